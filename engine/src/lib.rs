@@ -1,0 +1,10 @@
+//! Chicane's engine: an actor tree drawn by a CPU renderer, a 2D overlay, and the window, input
+//! and sound around them. It knows nothing of cars.
+
+mod frame;
+pub mod gfx;
+pub mod overlay;
+#[cfg(feature = "platform")]
+pub mod platform;
+
+pub use frame::{Frame, Rect};
