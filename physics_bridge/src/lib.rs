@@ -1,0 +1,43 @@
+//! Chicane's physics: cars on four raycast wheels in a rapier world, the lap gate, and the poses
+//! that are handed to the renderer's actors.
+//!
+//! Units are metres, seconds, kilograms and radians. Y is up. A car faces −Z, its right is +X, and
+//! its origin is on the ground midway between the axles.
+
+mod controls;
+mod envelope;
+mod gate;
+mod ground;
+mod impact;
+mod pose;
+mod scenery;
+mod spec;
+mod vehicle;
+mod wheel_rays;
+mod world;
+
+pub use controls::{Assists, Controls};
+pub use envelope::Envelope;
+pub use gate::{Crossing, Gate, GateState, Touch};
+pub use ground::Ground;
+pub use impact::{Impact, Obstacle};
+pub use pose::{CarPose, Pose};
+pub use scenery::{Block, Scenery};
+pub use spec::{
+    Aero, Axle, Body, BodyShape, CarSpec, Engine, Gearbox, Paint, SpecFault, Tyre, TyreCurve,
+    WheelPlace,
+};
+pub use vehicle::{CarState, Contact, WheelState};
+pub use world::World;
+
+/// Physics ticks in a second.
+pub const TICK_RATE: u32 = 120;
+/// The length of a tick, in seconds.
+pub const TICK: f32 = 1.0 / TICK_RATE as f32;
+/// In m/s².
+pub const GRAVITY: f32 = 9.81;
+
+/// At sea level, in kg/m³.
+const AIR_DENSITY: f32 = 1.2;
+/// Radians a second in one revolution a minute.
+const RPM: f32 = std::f32::consts::TAU / 60.0;

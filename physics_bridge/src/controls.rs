@@ -1,0 +1,111 @@
+//! What a driver can ask of a car.
+
+/// One tick's input, whoever made it. It is quantised so that it can be stored and sent exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Controls {
+    steer: i16,
+    throttle: u8,
+    brake: u8,
+    handbrake: u8,
+    /// The steering comes from on/off keys, so [`Assists::ramped_steering`] applies to it.
+    pub keyed: bool,
+    /// Changes gear once for each press.
+    pub shift_up: bool,
+    pub shift_down: bool,
+    /// Puts the car back on the road, once for each press.
+    pub reset: bool,
+}
+
+const STEER_STEPS: f32 = 2047.0;
+const PEDAL_STEPS: f32 = 255.0;
+
+impl Controls {
+    /// Steering runs from −1 (left) to 1 and the pedals from 0 to 1. Values beyond are clamped.
+    pub fn new(steer: f32, throttle: f32, brake: f32) -> Self {
+        Self {
+            steer: (steer.clamp(-1.0, 1.0) * STEER_STEPS).round() as i16,
+            throttle: pedal(throttle),
+            brake: pedal(brake),
+            ..Self::default()
+        }
+    }
+
+    #[must_use]
+    pub fn with_handbrake(self, handbrake: f32) -> Self {
+        Self { handbrake: pedal(handbrake), ..self }
+    }
+
+    pub fn steer(self) -> f32 {
+        f32::from(self.steer) / STEER_STEPS
+    }
+
+    pub fn throttle(self) -> f32 {
+        f32::from(self.throttle) / PEDAL_STEPS
+    }
+
+    pub fn brake(self) -> f32 {
+        f32::from(self.brake) / PEDAL_STEPS
+    }
+
+    pub fn handbrake(self) -> f32 {
+        f32::from(self.handbrake) / PEDAL_STEPS
+    }
+}
+
+fn pedal(travel: f32) -> u8 {
+    (travel.clamp(0.0, 1.0) * PEDAL_STEPS).round() as u8
+}
+
+/// Driver aids. Each works through the pedals, the brakes or the steering; none adds grip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Assists {
+    /// Eases each brake before its wheel locks.
+    pub abs: bool,
+    /// Eases the engine before the driven wheels spin.
+    pub traction_control: bool,
+    /// Catches a slide with opposite lock, one front brake and less throttle.
+    pub stability: bool,
+    /// Shrinks the lock with speed, to what the front tyres can use.
+    pub speed_sensitive_steering: bool,
+    /// Winds on/off keys in and out, so that a tap is a small correction.
+    pub ramped_steering: bool,
+    /// Changes gear, and reverses when the brake is held at a standstill.
+    pub automatic_gears: bool,
+}
+
+impl Assists {
+    /// No aid but the automatic gearbox.
+    pub const OFF: Self = Self {
+        abs: false,
+        traction_control: false,
+        stability: false,
+        speed_sensitive_steering: false,
+        ramped_steering: false,
+        automatic_gears: true,
+    };
+}
+
+impl Default for Assists {
+    fn default() -> Self {
+        Self {
+            abs: true,
+            traction_control: true,
+            stability: true,
+            speed_sensitive_steering: true,
+            ramped_steering: true,
+            automatic_gears: true,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wild_values_are_clamped_and_nan_is_nothing() {
+        let wild = Controls::new(-7.0, f32::INFINITY, -1.0);
+        assert_eq!((wild.steer(), wild.throttle(), wild.brake()), (-1.0, 1.0, 0.0));
+        assert_eq!(Controls::new(f32::NAN, f32::NAN, f32::NAN), Controls::default());
+    }
+}

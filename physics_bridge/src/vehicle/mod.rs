@@ -1,0 +1,205 @@
+//! One chassis on four raycast wheels. Only the wheels and the air push it.
+
+mod chassis;
+mod gears;
+mod hub;
+mod motor;
+mod state;
+mod steering;
+mod suspension;
+mod traction;
+mod tyre;
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{MassProperties, RigidBody};
+
+use crate::spec::FUEL_DENSITY;
+use crate::wheel_rays::{GroundMesh, NearbyGround};
+use crate::{AIR_DENSITY, Assists, CarSpec, Controls, Envelope, Pose, RPM, TICK};
+use chassis::{Chassis, Weight};
+use gears::{Gears, Pedals};
+use hub::Braking;
+use motor::Motor;
+pub use state::{CarState, Contact, WheelState};
+use steering::Steering;
+use traction::Traction;
+
+/// The shares of drag and of downforce that are lost right behind another car.
+const WAKE_DRAG: f32 = 0.35;
+const WAKE_DOWNFORCE: f32 = 0.1;
+/// The share of a front brake, and of the throttle, that the stability assist can take over.
+const STABILITY_BRAKE: f32 = 0.35;
+const STABILITY_LIFT: f32 = 0.85;
+/// The body's mass is brought up to date each time that this much fuel has gone, in kg.
+const WEIGHING_STEP: f32 = 0.25;
+/// How fast a flying car's tumble dies away, in 1/s.
+const TUMBLE_DAMPING: f32 = 1.5;
+
+pub(crate) struct Vehicle {
+    pub(crate) held: bool,
+    pub(crate) slipstream: f32,
+    spec: Arc<CarSpec>,
+    assists: Assists,
+    envelope: Envelope,
+    state: CarState,
+    weight: Weight,
+    steering: Steering,
+    gears: Gears,
+    motor: Motor,
+    traction: Traction,
+    nearby: NearbyGround,
+    /// How far round each wheel has rolled, in radians.
+    rolled: [f32; 4],
+}
+
+impl Vehicle {
+    pub(crate) fn new(spec: Arc<CarSpec>, assists: Assists, pose: Pose) -> Self {
+        let mut vehicle = Self {
+            held: false,
+            slipstream: 0.0,
+            assists,
+            envelope: Envelope::new(&spec),
+            state: CarState::default(),
+            weight: Weight::new(&spec, spec.mass()),
+            steering: Steering::default(),
+            gears: Gears::new(&spec),
+            motor: Motor::new(&spec),
+            traction: Traction::default(),
+            nearby: NearbyGround::default(),
+            rolled: [0.0; 4],
+            spec,
+        };
+        vehicle.restart(pose, Vec3::ZERO);
+        vehicle
+    }
+
+    pub(crate) fn spec(&self) -> &CarSpec {
+        &self.spec
+    }
+
+    pub(crate) fn state(&self) -> &CarState {
+        &self.state
+    }
+
+    pub(crate) fn mass_properties(&self) -> MassProperties {
+        self.weight.to_rapier()
+    }
+
+    pub(crate) fn forget_ground(&mut self) {
+        self.nearby = NearbyGround::default();
+    }
+
+    /// Starts afresh at `pose`, with the fuel that is left.
+    pub(crate) fn restart(&mut self, pose: Pose, velocity: Vec3) {
+        let (spec, speed) = (&self.spec, velocity.dot(pose.forward()));
+        let spin = speed / spec.driven_radius();
+        self.gears.suit(spin);
+        self.motor.speed = (spin * self.gears.ratio(spec)).max(spec.engine.idle_rpm * RPM);
+        (self.steering, self.traction) = Default::default();
+        self.state = CarState { velocity, speed, ..CarState::default() };
+        self.state.steering_lock = spec.front.steer.to_radians();
+        for (i, wheel) in self.state.wheels.iter_mut().enumerate() {
+            wheel.spin = speed / spec.axle(i).radius;
+        }
+        self.report_engine();
+        self.pose_wheels(pose);
+    }
+
+    /// Works out one tick's forces, and leaves them on `body`.
+    pub(crate) fn drive(&mut self, controls: Controls, body: &mut RigidBody, ground: &GroundMesh) {
+        self.weigh(body);
+        let (spec, state) = (&*self.spec, &mut self.state);
+        let car = (spec, &self.assists);
+        let slide = self.steering.steer(car, &self.envelope, controls, state);
+        let pedals = if self.held {
+            Pedals { throttle: controls.throttle(), brake: 1.0 }
+        } else {
+            self.gears.select(spec, self.assists.automatic_gears, controls, state)
+        };
+        state.brake = pedals.brake;
+        let braking = braking(spec, pedals.brake, controls.handbrake(), slide);
+
+        let mut chassis = Chassis::read(body, &self.weight);
+        suspension::support(spec, &mut state.wheels, &mut chassis, &mut self.nearby, ground);
+        chassis.expect_gravity();
+        blow(spec, self.slipstream, state, &mut chassis);
+
+        let throttle = pedals.throttle * (1.0 - STABILITY_LIFT * slide.abs());
+        // The clutch goes out with the handbrake, unless the driver is pulling against it.
+        let declutched = self.held || (controls.handbrake() > 0.5 && throttle == 0.0);
+        let mut shaft = self.motor.fire(spec, &self.gears, throttle, declutched);
+        self.traction.solve(car, braking, &mut shaft, &mut state.wheels, &mut chassis);
+        self.motor.settle(spec, &self.gears, &shaft, self.assists.traction_control);
+        chassis.write(body);
+        self.report_engine();
+    }
+
+    /// Takes up where rapier has moved the body to.
+    pub(crate) fn follow(&mut self, body: &RigidBody) {
+        let pose = Pose::from_rapier(body.position());
+        self.state.velocity = body.linvel();
+        self.state.angular_velocity = body.angvel();
+        self.state.speed = body.linvel().dot(pose.forward());
+        for (rolled, wheel) in self.rolled.iter_mut().zip(&self.state.wheels) {
+            let angle = *rolled + wheel.spin * TICK;
+            *rolled = angle - TAU * (angle / TAU).trunc();
+        }
+        self.pose_wheels(pose);
+    }
+
+    fn pose_wheels(&mut self, body: Pose) {
+        self.state.pose.body = body;
+        for (i, wheel) in self.state.wheels.iter().enumerate() {
+            let turn =
+                Quat::from_rotation_y(-wheel.steer_angle) * Quat::from_rotation_x(-self.rolled[i]);
+            let hub = self.spec.wheel(i).centre + Vec3::Y * wheel.compression;
+            self.state.pose.wheels[i] =
+                Pose { position: body.point(hub), rotation: body.rotation * turn };
+        }
+    }
+
+    fn report_engine(&mut self) {
+        self.state.rpm = self.motor.speed / RPM;
+        self.state.gear = self.gears.gear;
+        self.state.engine_load = self.motor.load;
+        self.state.fuel = self.motor.fuel;
+    }
+
+    fn weigh(&mut self, body: &mut RigidBody) {
+        let mass = self.spec.body.mass + self.motor.fuel * FUEL_DENSITY;
+        if (self.weight.mass - mass).abs() > WEIGHING_STEP {
+            self.weight = Weight::new(&self.spec, mass);
+            body.set_additional_mass_properties(self.weight.to_rapier(), false);
+        }
+    }
+}
+
+/// `slide` is the stability assist's share: positive when the tail is out to the right, which the
+/// right front brake pulls back in.
+fn braking(spec: &CarSpec, pedal: f32, handbrake: f32, slide: f32) -> [Braking; 4] {
+    let steadying = [-slide, slide, 0.0, 0.0].map(|share| STABILITY_BRAKE * share.max(0.0));
+    std::array::from_fn(|i| Braking {
+        foot: spec.axle(i).brake * (pedal + steadying[i]).min(1.0),
+        hand: spec.axle(i).handbrake * handbrake,
+    })
+}
+
+/// Applies drag and downforce.
+fn blow(spec: &CarSpec, slipstream: f32, state: &CarState, chassis: &mut Chassis) {
+    let aero = &spec.aero;
+    let drag = 0.5 * AIR_DENSITY * aero.drag_area * (1.0 - WAKE_DRAG * slipstream);
+    chassis.apply_at_centre(state.velocity * (-drag * state.velocity.length() * TICK));
+    if state.is_airborne() {
+        chassis.damp_spin(TUMBLE_DAMPING);
+        // Downforce comes mostly from the floor, which makes none away from the ground.
+        return;
+    }
+    let pressure = 0.5 * AIR_DENSITY * state.speed * state.speed.max(0.0);
+    let downforce = pressure * aero.downforce_area * (1.0 - WAKE_DOWNFORCE * slipstream);
+    let place =
+        Vec3::new(0.0, spec.body.centre_height, (0.5 - aero.front_share) * spec.wheelbase());
+    chassis.apply(&chassis.push_at(chassis.point(place), -chassis.up), downforce * TICK);
+}

@@ -1,0 +1,74 @@
+//! Springs, dampers, anti-roll bars and bump stops. They only ever push.
+
+use super::chassis::{Chassis, Push};
+use super::{Contact, WheelState};
+use crate::wheel_rays::{GroundMesh, NearbyGround};
+use crate::{CarSpec, TICK};
+
+/// How far above the hub's highest place a ray starts, in metres, so that a wheel driven deep into
+/// the ground by a landing still finds it.
+const RAY_HEADROOM: f32 = 0.3;
+/// The share of the closing speed, and of the overlap, that a bump stop takes up in a tick.
+const STOP_DAMPING: f32 = 0.5;
+const STOP_STIFFNESS: f32 = 0.1;
+/// Over this depth, in metres, a bump stop's damping comes in.
+const STOP_RUBBER: f32 = 0.02;
+/// Dampers are this much firmer in rebound, and softer in bump: a kerb jolts less, a landing settles.
+const REBOUND_BIAS: f32 = 0.25;
+
+/// Finds the ground under each wheel, and sets its contact and compression.
+pub(super) fn support(
+    spec: &CarSpec,
+    wheels: &mut [WheelState; 4],
+    chassis: &mut Chassis,
+    nearby: &mut NearbyGround,
+    ground: &GroundMesh,
+) {
+    let rays = std::array::from_fn(|i| {
+        let axle = spec.axle(i);
+        let top = spec.wheel(i).centre + glam::Vec3::Y * (axle.travel / 2.0 + RAY_HEADROOM);
+        (chassis.point(top), RAY_HEADROOM + axle.travel + axle.radius)
+    });
+    let hits = nearby.cast(ground, rays, -chassis.up, chassis.velocity);
+    let squeeze: [f32; 4] = std::array::from_fn(|i| {
+        hits[i].as_ref().map_or(0.0, |hit| rays[i].1 - hit.distance) - spec.axle(i).travel / 2.0
+    });
+
+    let mut pushes = [(Push::default(), 0.0); 4];
+    for (i, wheel) in wheels.iter_mut().enumerate() {
+        wheel.compression = squeeze[i];
+        wheel.contact = hits[i].as_ref().map(|hit| {
+            let point = rays[i].0 - chassis.up * hit.distance;
+            let push = chassis.push_at(point, hit.normal);
+            let closing = -chassis.speed_along(&push);
+            let load = force(spec, i, &squeeze, closing, push.mobility);
+            pushes[i] = (push, load);
+            Contact { point, normal: hit.normal, ground: hit.ground, load }
+        });
+    }
+    for (push, load) in &pushes {
+        chassis.apply(push, load * TICK);
+    }
+}
+
+/// In N.
+fn force(spec: &CarSpec, wheel: usize, squeeze: &[f32; 4], closing: f32, mobility: f32) -> f32 {
+    let axle = spec.axle(wheel);
+    let stop = axle.travel / 2.0;
+    let [own, other] = [squeeze[wheel], squeeze[wheel ^ 1]].map(|depth| depth.min(stop));
+    // The mass that this corner can count on moving when all four push at once, in kg.
+    let corner_mass = 0.4 / mobility;
+    // A damper that more than stopped that mass in a tick would shake the car apart.
+    let damper = (axle.damper * (1.0 - REBOUND_BIAS * closing.signum())).min(corner_mass / TICK);
+    let mut force = spec.resting_load(wheel)
+        + axle.spring * own
+        + axle.anti_roll * (own - other)
+        + damper * closing;
+    let overlap = squeeze[wheel] - stop;
+    if overlap > 0.0 {
+        let damping = STOP_DAMPING * (overlap / STOP_RUBBER).min(1.0);
+        let speed_change = damping * closing + STOP_STIFFNESS * overlap.min(0.15) / TICK;
+        force += (corner_mass * speed_change / TICK).max(0.0);
+    }
+    force.max(0.0)
+}

@@ -1,0 +1,123 @@
+//! A tyre's grip under combined slip.
+//!
+//! Slip along and across the tyre is each divided by the slip at which its curve peaks. The length
+//! of that pair says how far along the curve the tyre is, and its direction shares the grip out.
+//!
+//! The curve is not turned into a force directly, which would blow up near a standstill, where a
+//! hair of slip is the whole curve. It gives a compliance instead: the speed of slip for each unit
+//! of impulse. That falls to zero with the road speed, so a parked tyre is simply rigid.
+
+use glam::Vec2;
+
+use crate::{Contact, TICK, Tyre};
+
+/// Below this speed, in m/s, a tyre never fades from its peak to its sliding grip.
+const CRAWL: f32 = 2.0;
+/// Half of the fade is over this many peak slips past the peak.
+const FADE_WIDTH: f32 = 2.5;
+
+/// One tyre on one patch of ground. In each pair, x is along the tyre and y across it.
+#[derive(Clone, Copy)]
+pub(super) struct Grip {
+    /// As a share of the road speed.
+    pub(super) peak_slip: Vec2,
+    /// The most impulse in a tick, in N·s.
+    limit: Vec2,
+    /// The share of the peak that a full slide loses.
+    fade: Vec2,
+}
+
+/// The slip at which a tyre's grip peaks on ground of this looseness, as a share of the road speed.
+pub(crate) fn peak_slip(tyre: &Tyre, looseness: f32) -> Vec2 {
+    let slip = Vec2::new(tyre.longitudinal.peak_slip / 100.0, tyre.lateral.peak_slip.to_radians());
+    slip * (1.0 + 0.5 * looseness)
+}
+
+impl Grip {
+    pub(super) fn new(tyre: &Tyre, contact: &Contact, quarter_weight: f32) -> Self {
+        let peak = Vec2::new(tyre.longitudinal.peak_grip, tyre.lateral.peak_grip);
+        let sliding = Vec2::new(tyre.longitudinal.sliding_grip, tyre.lateral.sliding_grip);
+        let load = tyre.useful_load(contact.load.max(1.0), quarter_weight);
+        Self {
+            peak_slip: peak_slip(tyre, contact.ground.looseness),
+            limit: peak * (tyre.grip_on(&contact.ground) * load * TICK),
+            fade: (1.0 - sliding / peak) * (1.0 - 0.7 * contact.ground.looseness),
+        }
+    }
+
+    /// How far along its curve the tyre is: 1 at the peak. Speeds are in m/s.
+    pub(super) fn effort(&self, slip: Vec2, road_speed: f32) -> f32 {
+        (slip / self.peak_slip).length() / road_speed.max(CRAWL)
+    }
+
+    /// The speed of slip for each N·s, at this point of the curve.
+    pub(super) fn compliance(&self, slip: Vec2, road_speed: f32) -> Vec2 {
+        let scaled = (slip / self.peak_slip).length();
+        // The curve rises as s·(2 − s), so slip over force is v / (2 − s).
+        let secant = if scaled < road_speed {
+            Vec2::splat(road_speed * road_speed / (2.0 * road_speed - scaled))
+        } else {
+            let past = (scaled / road_speed.max(CRAWL) - 1.0).max(0.0) / FADE_WIDTH;
+            scaled / (1.0 - self.fade * (past * past / (1.0 + past * past)))
+        };
+        secant * self.peak_slip / self.limit
+    }
+
+    /// Shortens an impulse to what the tyre can give.
+    pub(super) fn clamp(&self, impulse: Vec2) -> Vec2 {
+        let share = (impulse / self.limit).length_squared();
+        if share > 1.0 { impulse / share.sqrt() } else { impulse }
+    }
+
+    /// How fast the tread may slip along the road, in m/s, and leave the grip that cornering is
+    /// using. `least` is the share of the peak slip that is allowed however hard the tyre corners.
+    pub(super) fn spare_slip(&self, sideways: f32, road_speed: f32, least: f32) -> f32 {
+        let speed = road_speed.max(CRAWL);
+        let cornering = sideways / (self.peak_slip.y * speed);
+        self.peak_slip.x * speed * (1.0 - cornering * cornering).max(least * least).sqrt()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::{Ground, TyreCurve};
+
+    const SPEED: f32 = 30.0;
+
+    /// The steady force, in N, at a slip given as shares of the road speed.
+    fn force(load: f32, slip: Vec2) -> Vec2 {
+        let curve = |peak_slip| TyreCurve { peak_slip, peak_grip: 1.0, sliding_grip: 0.8 };
+        let tyre = Tyre {
+            longitudinal: curve(10.0),
+            lateral: curve(0.1f32.to_degrees()),
+            load_sensitivity: 0.1,
+            loose_grip: 1.0,
+        };
+        let contact = Contact { point: Vec3::ZERO, normal: Vec3::Y, ground: Ground::TARMAC, load };
+        let grip = Grip::new(&tyre, &contact, 3000.0);
+        slip * SPEED / grip.compliance(slip * SPEED, SPEED) / TICK
+    }
+
+    #[test]
+    fn grip_peaks_and_fades_where_the_file_says() {
+        let along = |slip| force(3000.0, Vec2::new(slip, 0.0)).x;
+        assert!((along(0.1) - 3000.0).abs() < 1.0);
+        assert!(along(0.07) < along(0.1) && along(0.2) < along(0.1));
+        assert!((along(5.0) - 2400.0).abs() < 10.0);
+    }
+
+    #[test]
+    fn twice_the_load_gives_less_than_twice_the_grip() {
+        assert!((force(6000.0, Vec2::new(0.0, 0.1)).y - 6000.0 / 1.1).abs() < 2.0);
+    }
+
+    #[test]
+    fn wheelspin_spends_the_grip_for_cornering() {
+        let (rolling, spinning) = (Vec2::new(0.0, 0.08), Vec2::new(0.4, 0.08));
+        assert!(force(3000.0, spinning).y < 0.25 * force(3000.0, rolling).y);
+        assert!(force(3000.0, spinning).length() <= 3000.0);
+    }
+}

@@ -1,0 +1,227 @@
+//! The rapier world, stepped at a fixed rate.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode, PhysicsWorld,
+    RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
+};
+
+use crate::vehicle::Vehicle;
+use crate::wheel_rays::GroundMesh;
+use crate::{
+    Assists, Block, CarSpec, CarState, Controls, GRAVITY, Gate, Impact, Obstacle, Pose, Scenery,
+    TICK, Touch,
+};
+
+const CARS: Group = Group::GROUP_1;
+/// Friction coefficients. Bodywork is slippery, so that a glance slides along and does not grab.
+const BODY_FRICTION: f32 = 0.2;
+const WALL_FRICTION: f32 = 0.1;
+const GROUND_FRICTION: f32 = 0.5;
+const PROP_FRICTION: f32 = 0.8;
+/// The share of the closing speed that a car keeps in a rebound.
+const BODY_RESTITUTION: f32 = 0.1;
+
+/// Cars and scenery. Cars are known by the order in which they were added.
+pub struct World {
+    rapier: PhysicsWorld,
+    ground: GroundMesh,
+    gate: Option<(Gate, [ColliderHandle; 2])>,
+    props: Vec<RigidBodyHandle>,
+    cars: Vec<Car>,
+    impacts: Vec<Impact>,
+}
+
+struct Car {
+    vehicle: Vehicle,
+    body: RigidBodyHandle,
+    collider: ColliderHandle,
+    /// Where the car was when rapier last read its sensors, which it does as a step begins.
+    sensed_at: Vec3,
+}
+
+impl World {
+    pub fn new(scenery: Scenery) -> Self {
+        let mut rapier = PhysicsWorld::new();
+        rapier.gravity = Vec3::NEG_Y * GRAVITY;
+        rapier.integration_parameters.dt = TICK;
+        // Continuous collision detection holds back a body that slides along a mesh, and no car
+        // is short enough to pass a wall in one tick.
+        rapier.integration_parameters.max_ccd_substeps = 0;
+
+        let ground = scenery.ground.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES);
+        let walls = scenery.walls.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED);
+        for (shape, obstacle, friction) in [
+            (ground.clone(), Obstacle::Ground, GROUND_FRICTION),
+            (walls, Obstacle::Wall, WALL_FRICTION),
+        ] {
+            if let Some(shape) = shape {
+                let mesh = ColliderBuilder::new(shape).friction(friction);
+                rapier.insert_collider(mesh.user_data(obstacle.to_bits()), None);
+            }
+        }
+        let props = scenery.blocks.iter().filter_map(|b| add_block(&mut rapier, b)).collect();
+        let gate = scenery.gate.map(|gate| {
+            let sensors = gate.boxes().map(|(pose, half)| {
+                rapier.insert_collider(cuboid(half).position(pose.to_rapier()).sensor(true), None)
+            });
+            (gate, sensors)
+        });
+        let ground = GroundMesh { shape: ground, kinds: scenery.kinds };
+        Self { rapier, ground, gate, props, cars: Vec::new(), impacts: Vec::new() }
+    }
+
+    /// Adds a car at rest, and returns its number. `spec` must have no [faults](CarSpec::faults).
+    pub fn add_car(&mut self, spec: Arc<CarSpec>, assists: Assists, pose: Pose) -> usize {
+        self.add_vehicle(Vehicle::new(spec, assists, pose))
+    }
+
+    fn add_vehicle(&mut self, vehicle: Vehicle) -> usize {
+        let state = vehicle.state();
+        let body = RigidBodyBuilder::dynamic()
+            .pose(state.pose.body.to_rapier())
+            .linvel(state.velocity)
+            .angvel(state.angular_velocity)
+            .additional_mass_properties(vehicle.mass_properties())
+            .can_sleep(false);
+        let (middle, half) = vehicle.spec().hull();
+        let collider = cuboid(half)
+            .translation(middle)
+            .density(0.0)
+            .friction(BODY_FRICTION)
+            .restitution(BODY_RESTITUTION)
+            .collision_groups(car_groups(false))
+            .user_data(Obstacle::Car(self.cars.len()).to_bits());
+        let sensed_at = state.pose.body.position;
+        let (body, collider) = self.rapier.insert(body, collider);
+        self.cars.push(Car { vehicle, body, collider, sensed_at });
+        self.cars.len() - 1
+    }
+
+    /// Swaps the scenery, and leaves every car moving as it was.
+    pub fn replace_scenery(&mut self, scenery: Scenery) {
+        for Car { mut vehicle, .. } in std::mem::replace(self, Self::new(scenery)).cars {
+            vehicle.forget_ground();
+            self.add_vehicle(vehicle);
+        }
+    }
+
+    /// Runs one tick. A car with no entry in `controls` coasts.
+    pub fn step(&mut self, controls: &[Controls]) {
+        for (index, car) in self.cars.iter_mut().enumerate() {
+            let controls = controls.get(index).copied().unwrap_or_default();
+            car.sensed_at = car.vehicle.state().pose.body.position;
+            car.vehicle.drive(controls, &mut self.rapier.bodies[car.body], &self.ground);
+        }
+        self.rapier.step();
+        for car in &mut self.cars {
+            car.vehicle.follow(&self.rapier.bodies[car.body]);
+        }
+        self.collect_impacts();
+    }
+
+    fn collect_impacts(&mut self) {
+        self.impacts.clear();
+        for (index, car) in self.cars.iter().enumerate() {
+            let pairs = self.rapier.contact_pairs_with(car.collider);
+            for pair in pairs.filter(|pair| pair.has_any_active_contact()) {
+                let impulse = pair.total_impulse_magnitude();
+                let Some((_, contact)) = pair.find_deepest_contact() else { continue };
+                if impulse <= 0.0 {
+                    continue;
+                }
+                let (other, local) = if pair.collider1 == car.collider {
+                    (pair.collider2, contact.local_p1)
+                } else {
+                    (pair.collider1, contact.local_p2)
+                };
+                self.impacts.push(Impact {
+                    car: index,
+                    obstacle: Obstacle::from_bits(self.rapier.colliders[other].user_data),
+                    point: self.rapier.colliders[car.collider].position().transform_point(local),
+                    severity: impulse / self.rapier.bodies[car.body].mass(),
+                });
+            }
+        }
+    }
+
+    /// What cars' bodies touched in the last tick.
+    pub fn impacts(&self) -> &[Impact] {
+        &self.impacts
+    }
+
+    pub fn car(&self, car: usize) -> &CarState {
+        self.cars[car].vehicle.state()
+    }
+
+    /// Puts a car somewhere, with its wheels rolling at `velocity` and in a gear to suit.
+    pub fn place(&mut self, car: usize, pose: Pose, velocity: Vec3) {
+        let car = &mut self.cars[car];
+        let body = &mut self.rapier.bodies[car.body];
+        body.set_position(pose.to_rapier(), true);
+        body.set_linvel(velocity, true);
+        body.set_angvel(Vec3::ZERO, true);
+        car.vehicle.restart(pose, velocity);
+    }
+
+    /// A ghost passes through other cars.
+    pub fn set_ghost(&mut self, car: usize, ghost: bool) {
+        self.rapier.colliders[self.cars[car].collider].set_collision_groups(car_groups(ghost));
+    }
+
+    /// A held car has its brakes on and its clutch out, but can rev and steer.
+    pub fn set_held(&mut self, car: usize, held: bool) {
+        self.cars[car].vehicle.held = held;
+    }
+
+    /// How deep a car is in another's wake, from 0 to 1.
+    pub fn set_slipstream(&mut self, car: usize, depth: f32) {
+        self.cars[car].vehicle.slipstream = depth.clamp(0.0, 1.0);
+    }
+
+    /// What the gate's sensors said of a car as the last tick began.
+    pub fn gate_touch(&self, car: usize) -> Option<Touch> {
+        let (gate, sensors) = self.gate.as_ref()?;
+        let car = &self.cars[car];
+        let [a, b] =
+            sensors.map(|sensor| self.rapier.intersection_pair(sensor, car.collider) == Some(true));
+        Some(Touch { a, b, past: gate.beyond(car.sensed_at) > 0.0 })
+    }
+
+    /// The middle of each block that has a mass, in the order in which they were added.
+    pub fn prop_poses(&self) -> impl ExactSizeIterator<Item = Pose> {
+        self.props.iter().map(|&prop| Pose::from_rapier(self.rapier.bodies[prop].position()))
+    }
+
+    /// How far it is from `from` towards `to` until ground, a wall or a fixed block, if any is between.
+    pub fn line_of_sight(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        use rapier3d::prelude::{QueryFilter, Ray};
+        let (direction, length) = (to - from).normalize_and_length();
+        let filter = QueryFilter::only_fixed().exclude_sensors();
+        self.rapier.cast_ray(&Ray::new(from, direction), length, true, filter).map(|hit| hit.1)
+    }
+}
+
+fn cuboid(half: Vec3) -> ColliderBuilder {
+    ColliderBuilder::cuboid(half.x, half.y, half.z)
+}
+
+fn car_groups(ghost: bool) -> InteractionGroups {
+    let meets = if ghost { Group::ALL.difference(CARS) } else { Group::ALL };
+    InteractionGroups::new(CARS, meets, InteractionTestMode::And)
+}
+
+/// Returns the block's body, if it can move.
+fn add_block(rapier: &mut PhysicsWorld, block: &Block) -> Option<RigidBodyHandle> {
+    let (shape, pose) = (cuboid(block.half_extents), block.pose.to_rapier());
+    let Some(mass) = block.mass else {
+        let shape = shape.position(pose).friction(WALL_FRICTION);
+        rapier.insert_collider(shape.user_data(Obstacle::Wall.to_bits()), None);
+        return None;
+    };
+    let body = RigidBodyBuilder::dynamic().pose(pose).linear_damping(0.3).angular_damping(0.6);
+    let shape = shape.mass(mass).friction(PROP_FRICTION).user_data(Obstacle::Prop.to_bits());
+    Some(rapier.insert(body.sleeping(true), shape).0)
+}
