@@ -3,6 +3,7 @@
 mod commands;
 mod editor;
 mod reload;
+mod save;
 mod size;
 mod track_library;
 mod view;

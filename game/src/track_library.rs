@@ -1,1 +1,94 @@
+//! Finds tracks by name: those that ship with the game, and those in the user's data folder.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use chicane_tracks::json::Document;
+use chicane_tracks::{Draft, Report, Shipped, Track, nearest_name, printable, shipped};
+
+/// Where a track's JSON is.
+#[derive(Clone, Debug)]
+pub(crate) enum TrackSource {
+    Shipped(&'static Shipped),
+    File(PathBuf),
+}
+
+impl TrackSource {
+    /// Resolves a TRACK argument. With none, it is the first shipped track.
+    pub(crate) fn find(argument: Option<&str>) -> anyhow::Result<Self> {
+        let Some(argument) = argument else { return Ok(Self::Shipped(&shipped()[0])) };
+        let path = Path::new(argument);
+        if path.is_file() {
+            return Ok(Self::File(path.to_owned()));
+        }
+        let known = all();
+        if let Some(source) = known.iter().find(|it| it.name().eq_ignore_ascii_case(argument)) {
+            return Ok(source.clone());
+        }
+        if path.exists() || path.extension().is_some() || path.components().count() > 1 {
+            return Ok(Self::File(path.to_owned()));
+        }
+        let names: Vec<_> = known.iter().map(Self::name).collect();
+        let nearest =
+            nearest_name(argument, names.iter().map(String::as_str)).map_or("", |it| it.0);
+        bail!(
+            "there is no track or file named `{}`. The nearest is `{nearest}`, and `chicane list` \
+             shows them all",
+            printable(argument)
+        )
+    }
+
+    /// The name that TRACK takes.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Shipped(track) => track.name.to_owned(),
+            Self::File(path) => {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                let is_taken = shipped().iter().any(|track| track.name.eq_ignore_ascii_case(&stem));
+                let is_listed = path.parent() == user_folder().as_deref() && !is_taken;
+                printable(&if is_listed { stem } else { path.to_string_lossy() })
+            }
+        }
+    }
+
+    /// The file to watch for changes.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Shipped(_) => None,
+            Self::File(path) => Some(path),
+        }
+    }
+
+    pub(crate) fn document(&self) -> Result<Document, Report> {
+        match self {
+            Self::Shipped(track) => Document::parse(track.name, track.json.as_bytes()),
+            Self::File(path) => Document::read(path),
+        }
+    }
+
+    pub(crate) fn load(&self) -> Result<Track, Report> {
+        Draft::new(&self.document()?).finish()
+    }
+}
+
+/// The track that a TRACK argument names.
+pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Track> {
+    Ok(TrackSource::find(argument)?.load()?)
+}
+
+/// The shipped tracks, and then the user's in order of name. The user's may be broken.
+pub(crate) fn all() -> Vec<TrackSource> {
+    let entries = user_folder().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
+    files.sort();
+    let shipped = shipped().iter().map(TrackSource::Shipped);
+    shipped.chain(files.into_iter().map(TrackSource::File)).collect()
+}
+
+/// The folder of the user's own tracks, which need not exist.
+pub(crate) fn user_folder() -> Option<PathBuf> {
+    let home = std::env::var_os("CHICANE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    let usual = || Some(directories::ProjectDirs::from("", "", "chicane")?.data_dir().to_owned());
+    Some(home.or_else(usual)?.join("tracks"))
+}

@@ -1,0 +1,223 @@
+//! The faults that a schema cannot see: those in the shape of the road.
+
+use std::ops::Range;
+
+use crate::fault::Finding;
+use crate::format::{Place, Places, Structure, TrackFile};
+use crate::road::{BARRIER_ROOM, HEADROOM, Road, Station};
+use crate::track::{ControlPoint, GRID_LENGTH, Track};
+
+/// The least radius of a corner's inner edge, in metres.
+pub(crate) const INNER_RADIUS: f32 = 0.8;
+/// Slopes, as rise over run, that no car can race on and that few can.
+const IMPOSSIBLE_SLOPE: f32 = 0.45;
+const STEEP_SLOPE: f32 = 0.28;
+/// The fastest that banking may change without a warning, in radians a metre.
+const SHARP_TWIST: f32 = 0.02;
+
+/// The distances of the start and finish lines.
+pub(crate) fn lines(
+    file: &TrackFile,
+    places: &Places,
+    points: &[ControlPoint],
+    findings: &mut Vec<Finding>,
+) -> (f32, f32) {
+    let ends = (points[0].distance, points[points.len() - 1].distance);
+    let mut resolve = |place: &Option<Place>, path: &str| {
+        let found = match places.distance(place.as_ref()?, path) {
+            _ if places.is_loop => Err(Finding::error(path, "only a stage has this line")
+                .help("remove it, or add \"loop\": false. A loop starts at its first point")),
+            found => found,
+        };
+        found.map_err(|finding| findings.push(finding)).ok()
+    };
+    let start = resolve(&file.road.start, "road.start");
+    let finish = resolve(&file.road.finish, "road.finish");
+    if places.is_loop {
+        return (0.0, places.length);
+    }
+    if start.is_some_and(|start| start < GRID_LENGTH) {
+        let help = format!("put it at least {GRID_LENGTH} m after the first point");
+        findings.push(Finding::error("road.start", "there is no room for the grid").help(help));
+    }
+    if finish.is_some_and(|finish| finish > places.length - 20.0) {
+        let help = "put it at least 20 m before the last point";
+        findings.push(Finding::error("road.finish", "there is no room to stop").help(help));
+    }
+    let (start, finish) = (start.unwrap_or(ends.0), finish.unwrap_or(ends.1));
+    if finish < start + 20.0 {
+        let message = "the finish must be at least 20 m after the start";
+        findings.push(Finding::error("road.finish", message).help("move it further on"));
+        return ends;
+    }
+    (start, finish)
+}
+
+/// The distances at which sectors end.
+pub(crate) fn sectors(
+    file: &TrackFile,
+    places: &Places,
+    lap: Range<f32>,
+    findings: &mut Vec<Finding>,
+) -> Vec<f32> {
+    let Some(splits) = &file.sectors else {
+        let third = (lap.end - lap.start) / 3.0;
+        return vec![lap.start + third, lap.start + 2.0 * third, lap.end];
+    };
+    let mut ends = Vec::new();
+    for (index, split) in splits.iter().enumerate() {
+        let path = format!("sectors[{index}]");
+        match places.distance(split, &path) {
+            Ok(end) if end > ends.last().unwrap_or(&lap.start) + 1.0 && end < lap.end - 1.0 => {
+                ends.push(end);
+            }
+            Ok(_) => findings.push(
+                Finding::error(path, "this sector does not end after the one before it")
+                    .help("list the places in racing order, and leave out the start and finish"),
+            ),
+            Err(finding) => findings.push(finding),
+        }
+    }
+    ends.push(lap.end);
+    ends
+}
+
+pub(crate) fn run(track: &Track, findings: &mut Vec<Finding>) {
+    settings(track, findings);
+    corners(track, findings);
+    slopes(track, findings);
+    overlaps(track, findings);
+}
+
+fn settings(track: &Track, findings: &mut Vec<Finding>) {
+    let file = &track.file;
+    if file.name.trim().is_empty() {
+        findings.push(Finding::error("name", "the name is empty").help("give the track a name"));
+    }
+    if file.time.as_ref().is_some_and(|time| time.hours().is_none()) {
+        let help = "write a time from \"00:00\" to \"24:00\", or hours from 0 to 24";
+        findings.push(Finding::error("time", "this is not a time of day").help(help));
+    }
+    if file.medals.is_some_and(|it| it.gold > it.silver || it.silver > it.bronze) {
+        let help = "gold is the shortest time and bronze the longest";
+        findings.push(Finding::error("medals", "the medal times are out of order").help(help));
+    }
+    if !track.road().is_loop() && file.laps.is_some_and(|laps| laps != 1) {
+        findings.push(Finding::warning("laps", "a stage is driven once").help("remove `laps`"));
+    }
+    let open = track.road().stations.iter().filter(|it| it.structure != Structure::Tunnel);
+    let lowest = open.map(|station| station.centre.y).fold(f32::MAX, f32::min);
+    if file.landscape.water.is_some_and(|water| water > lowest) {
+        let help = format!("the lowest road is at {lowest:.1} m; put the water below that");
+        findings.push(Finding::warning("landscape.water", "the road runs under water").help(help));
+    }
+}
+
+/// The worst station of each run where `badness` is over 0.
+fn worst(road: &Road, badness: impl Fn(usize) -> f32) -> Vec<usize> {
+    let worst_of = |(first, count): (usize, usize)| {
+        road.ring.around(first, 0, count - 1).max_by(|&a, &b| badness(a).total_cmp(&badness(b)))
+    };
+    road.ring.runs(|i| badness(i) > 0.0).into_iter().filter_map(worst_of).collect()
+}
+
+/// The index of the file's point that is nearest to a station.
+fn point_near(track: &Track, station: usize) -> usize {
+    let (points, distance) = (track.points(), track.road().distance_of(station));
+    let next = points.partition_point(|point| point.distance < distance);
+    let apart = |&point: &usize| {
+        track.road().ring.apart(track.road().index_at(points[point].distance), station)
+    };
+    [next.saturating_sub(1), next % points.len()].into_iter().min_by_key(apart).unwrap_or(0)
+}
+
+/// Ties a finding to the point nearest a station, once for each point and kind of fault.
+fn add(track: &Track, station: usize, field: &str, finding: Finding, findings: &mut Vec<Finding>) {
+    let path = format!("road.points[{}]{field}", point_near(track, station));
+    if findings.last().is_none_or(|last| last.path != path) {
+        findings.push(Finding { path, ..finding }.at(track.road().stations[station].centre));
+    }
+}
+
+fn corners(track: &Track, findings: &mut Vec<Finding>) {
+    let stations = &track.road().stations;
+    let excess = |it: &Station| it.curvature.abs() * (it.half_width + INNER_RADIUS) - 1.0;
+    for index in worst(track.road(), |i| excess(&stations[i])) {
+        let (radius, width) =
+            (1.0 / stations[index].curvature.abs(), 2.0 * stations[index].half_width);
+        let message = format!(
+            "this corner is too tight: its radius is {radius:.1} m, and a road {width:.1} m wide \
+             needs {:.1} m",
+            width / 2.0 + INNER_RADIUS
+        );
+        let help = match (2.0 * (radius - INNER_RADIUS)).floor() {
+            fits if fits >= 4.0 => format!("spread the points out, or narrow the road to {fits} m"),
+            _ => "spread the points out, or check that they are in order".to_owned(),
+        };
+        add(track, index, "", Finding::error("", message).help(help), findings);
+    }
+}
+
+fn slopes(track: &Track, findings: &mut Vec<Finding>) {
+    let (road, stations) = (track.road(), &track.road().stations);
+    let slope = |i: usize| {
+        let rise = stations[i].forward.y.abs();
+        if stations[i].gap { 0.0 } else { rise / (1.0 - rise * rise).max(1e-6).sqrt() }
+    };
+    for index in worst(road, |i| slope(i) - STEEP_SLOPE) {
+        let percent = slope(index) * 100.0;
+        let finding = match slope(index) > IMPOSSIBLE_SLOPE {
+            true => Finding::error("", format!("a slope of {percent:.0}% cannot be driven")),
+            false => Finding::warning("", format!("a slope of {percent:.0}% is very steep")),
+        };
+        let help = format!(
+            "keep it under {:.0}%: bring the heights closer or move the points apart. A point \
+             without `y` is at 0",
+            STEEP_SLOPE * 100.0
+        );
+        add(track, index, ".y", finding.help(help), findings);
+    }
+    let twist = |i: usize| (stations[road.ring.step(i, 1)].right.y - stations[i].right.y).abs();
+    for index in worst(road, |i| twist(i) - SHARP_TWIST) {
+        let finding = Finding::warning("", "the banking changes sharply enough to lift a wheel");
+        let help = "spread the change over more road. A point without `bank` is level";
+        add(track, index, ".bank", finding.help(help), findings);
+    }
+}
+
+fn overlaps(track: &Track, findings: &mut Vec<Finding>) {
+    let road = track.road();
+    // For each station, the deepest clash with an earlier one: how deep, and with which.
+    let clash = |index: usize| {
+        let here = &road.stations[index];
+        let earlier = road.neighbours(index, BARRIER_ROOM).filter(|&(other, _)| other < index);
+        let clashes = earlier.filter(|(_, there)| {
+            let rise = (here.centre.y - there.centre.y).abs();
+            let level = [here, there].iter().all(|it| it.structure == Structure::Crossing);
+            rise < HEADROOM && !(level && rise < 0.15)
+        });
+        let depth = |there: &Station| 1.0 / (1.0 + here.plan().distance(there.plan()));
+        clashes.map(|(other, there)| (depth(there), other)).max_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let clashes: Vec<_> = (0..road.ring.count).map(clash).collect();
+    for index in worst(road, |i| clashes[i].map_or(0.0, |clash| clash.0)) {
+        let Some((_, other)) = clashes[index] else { continue };
+        let (here, there) = (&road.stations[index], &road.stations[other]);
+        let place = format!("{:.0} m", road.distance_of(other) - track.places.origin);
+        let rise = (here.centre.y - there.centre.y).abs();
+        let finding = if here.plan().distance(there.plan()) < 2.5 {
+            let message = format!(
+                "the road crosses itself (at {place}) with {rise:.1} m of headroom, and needs \
+                 {HEADROOM} m"
+            );
+            Finding::error("", message).help(
+                "raise one part with `y` to get a bridge, or keep both level and add a stretch \
+                 with \"structure\": \"crossing\"",
+            )
+        } else {
+            let help = format!("leave {BARRIER_ROOM} m between the edges: move or narrow the road");
+            Finding::error("", format!("the road runs into itself (at {place})")).help(help)
+        };
+        add(track, index, "", finding, findings);
+    }
+}

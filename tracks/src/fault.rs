@@ -1,0 +1,142 @@
+//! What is wrong with a file, where, and how to mend it.
+
+use std::fmt;
+use std::ops::Range;
+
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::text::printable;
+
+/// Characters of a long line that are shown on each side of a fault's start.
+const CONTEXT: usize = 110;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The file cannot be used.
+    Error,
+    /// The file works, but probably not as its author meant.
+    Warning,
+}
+
+/// A fault in a value, not yet tied to a line. [`crate::json::Document::report`] does that.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub severity: Severity,
+    /// The field, such as `road.points[3].x`. Empty for the whole file.
+    pub path: String,
+    pub message: String,
+    /// A way to mend it; may be empty.
+    pub help: String,
+    /// Where it is in the world, if anywhere.
+    pub position: Option<Vec3>,
+    /// Whether the key is at fault, and not its value.
+    pub(crate) in_key: bool,
+}
+
+impl Finding {
+    pub fn error(path: impl Into<String>, message: impl Into<String>) -> Self {
+        let (path, message, help) = (path.into(), message.into(), String::new());
+        Self { severity: Severity::Error, path, message, help, position: None, in_key: false }
+    }
+
+    pub fn warning(path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(path, message) }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub(crate) fn at(self, position: Vec3) -> Self {
+        Self { position: Some(position), ..self }
+    }
+}
+
+/// A fault at its place in a file. Lines and columns count characters from 1.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fault {
+    pub severity: Severity,
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+    pub help: String,
+    /// Where it is in the world, if anywhere.
+    #[serde(skip)]
+    pub position: Option<Vec3>,
+    /// The line's text, and the characters of it to underline.
+    #[serde(skip)]
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Fault {
+    /// Ties a finding to a range of bytes in `text`.
+    pub(crate) fn in_text(text: &str, span: Range<usize>, finding: Finding) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |at| start + at);
+        let end = text.floor_char_boundary(span.end).clamp(start, line_end);
+        let column = text[line_start..start].chars().count();
+        let (hidden, shown) = (column.saturating_sub(CONTEXT), column.min(CONTEXT));
+        let line = text[line_start..line_end].chars().skip(hidden).take(shown + CONTEXT);
+        let width = text[start..end].chars().take(CONTEXT).count().max(1);
+        let newline = if text.contains('\n') { b'\n' } else { b'\r' };
+        Self {
+            line: text[..start].bytes().filter(|&byte| byte == newline).count() + 1,
+            column: column + 1,
+            excerpt: Some((printable(&line.collect::<String>()), shown..shown + width)),
+            ..finding.into()
+        }
+    }
+}
+
+/// A fault in the file as a whole.
+impl From<Finding> for Fault {
+    fn from(Finding { severity, message, help, position, .. }: Finding) -> Self {
+        let (message, help) = (printable(&message), printable(&help));
+        Self { severity, line: 1, column: 1, message, help, position, excerpt: None }
+    }
+}
+
+/// Every fault of one file. It prints as a compiler's messages do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub file: String,
+    pub faults: Vec<Fault>,
+}
+
+impl Report {
+    /// A report of one fault.
+    pub fn of(file: &str, fault: impl Into<Fault>) -> Self {
+        Self { file: file.to_owned(), faults: vec![fault.into()] }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.faults.iter().any(|fault| fault.severity == Severity::Error)
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, fault) in self.faults.iter().enumerate() {
+            let Fault { line, column, message, help, .. } = fault;
+            write!(out, "{}{}", if index > 0 { "\n" } else { "" }, printable(&self.file))?;
+            if fault.excerpt.is_some() {
+                write!(out, ":{line}:{column}")?;
+            }
+            let label = if fault.severity == Severity::Warning { "warning: " } else { "" };
+            write!(out, ": {label}{message}")?;
+            if let Some((text, marked)) = &fault.excerpt {
+                let (indent, marks) = (" ".repeat(marked.start), "^".repeat(marked.len()));
+                write!(out, "\n{line:>5} | {text}\n      | {indent}{marks}")?;
+            }
+            if !help.is_empty() {
+                write!(out, "\n      = help: {help}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Report {}

@@ -1,0 +1,77 @@
+//! Places along the road, as files name them.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::fault::Finding;
+use crate::text::{nearest_name, quoted};
+
+/// A place along the road.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Place {
+    /// Metres along the road from the first point; negative is before it.
+    Distance(f32),
+    /// A point's name, alone or with metres added: "hairpin", "hairpin+40", "hairpin-25".
+    Named(String),
+}
+
+/// Turns places into distances along the built road.
+#[derive(Clone, Debug)]
+pub(crate) struct Places {
+    pub(crate) named: BTreeMap<String, f32>,
+    /// The distance of the first point: more than 0 after a stage's run-up.
+    pub(crate) origin: f32,
+    pub(crate) length: f32,
+    pub(crate) is_loop: bool,
+}
+
+impl Places {
+    pub(crate) fn distance(&self, place: &Place, path: &str) -> Result<f32, Finding> {
+        let distance = match place {
+            Place::Distance(metres) => self.origin + metres,
+            Place::Named(text) => self.by_name(text.trim()).ok_or_else(|| {
+                let help = match nearest_name(text, self.named.keys().map(String::as_str)) {
+                    Some((name, _)) => format!("the nearest name is `{name}`"),
+                    None => "give a point a `name`, or write metres without quotes".to_owned(),
+                };
+                Finding::error(path, format!("no point is named {}", quoted(text))).help(help)
+            })?,
+        };
+        // Lengths are shown rounded, so a place may overshoot the end by a little.
+        let least = if self.is_loop { -self.length } else { 0.0 };
+        let spills_over = self.is_loop && matches!(place, Place::Named(_));
+        let most = if spills_over { 2.0 * self.length } else { self.length };
+        if !(least - 1.0..=most + 1.0).contains(&distance) {
+            let (from, to) = (least - self.origin, self.length - self.origin);
+            return Err(Finding::error(path, "this place is beyond the end of the road")
+                .help(format!("keep it between {from:.0} and {to:.0} m")));
+        }
+        Ok(if self.is_loop { distance.rem_euclid(self.length) } else { distance.clamp(0.0, most) })
+    }
+
+    /// The start of the run between two places, and its length.
+    pub(crate) fn run(
+        &self,
+        (from, from_path): (&Place, &str),
+        (to, to_path): (&Place, &str),
+    ) -> Result<(f32, f32), Finding> {
+        let (start, end) = (self.distance(from, from_path)?, self.distance(to, to_path)?);
+        match end - start {
+            length if length > 1.0 => Ok((start, length)),
+            // From a place to itself is the whole lap.
+            length if self.is_loop => Ok((start, (length + self.length).min(self.length))),
+            _ => Err(Finding::error(to_path, "this ends before it begins")
+                .help("swap the two places, so that they are in racing order")),
+        }
+    }
+
+    fn by_name(&self, text: &str) -> Option<f32> {
+        self.named.get(text).copied().or_else(|| {
+            let (name, offset) = text.split_at(text.rfind(['+', '-'])?);
+            Some(self.named.get(name.trim_end())? + offset.replace(' ', "").parse::<f32>().ok()?)
+        })
+    }
+}

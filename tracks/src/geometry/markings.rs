@@ -1,0 +1,41 @@
+//! The start and finish lines and the grid boxes.
+
+use glam::{Vec2, Vec3};
+
+use super::{Mesher, PieceKind};
+use crate::format::Surface;
+use crate::track::{GRID_SLOTS, Track};
+
+/// Paint floats this far above the road, so that the road never shows through it.
+const LIFT: f32 = 0.015;
+/// The side of a chequered square, in metres.
+const SQUARE: f32 = 0.6;
+
+pub(super) fn build(mesher: &mut Mesher, track: &Track) {
+    let road = track.road();
+    let patch = |[from, to]: [f32; 2], [left, right]: [f32; 2]| -> [Vec3; 4] {
+        [(from, left), (from, right), (to, right), (to, left)].map(|(distance, lateral)| {
+            let frame = road.frame_at(distance);
+            frame.centre + frame.right * lateral + frame.up * LIFT
+        })
+    };
+    for slot in 0..GRID_SLOTS {
+        let (distance, lateral) = track.grid_slot(slot);
+        if road.frame_at(distance).surface == Surface::Tarmac {
+            let (front, left, right) = (distance + 2.7, lateral - 1.3, lateral + 1.3);
+            let mut paint =
+                |along, across| mesher.face((PieceKind::Paint, None), patch(along, across));
+            paint([front, front + 0.2], [left, right]);
+            paint([front - 1.2, front], [left, left + 0.15]);
+            paint([front - 1.2, front], [right - 0.15, right]);
+        }
+    }
+    for line in [track.start, track.finish].into_iter().take(if road.is_loop() { 1 } else { 2 }) {
+        let half = road.frame_at(line).half_width;
+        let squares = (2.0 * half / SQUARE).round();
+        let uvs = [(0.0, 0.0), (squares, 0.0), (squares, 3.0), (0.0, 3.0)].map(Vec2::from);
+        let corners = patch([line, line + 3.0 * SQUARE], [-half, half]);
+        mesher.quad((PieceKind::StartLine, None), corners, uvs);
+        mesher.end_chunk();
+    }
+}

@@ -1,0 +1,131 @@
+//! Tunnels and bridges.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::mesher::{Material, Mesher, outwards};
+use super::{Lamp, PieceKind, Solid, rows::runs};
+use crate::format::Structure;
+use crate::road::{Road, SHOULDER, Station};
+use crate::terrain::Ground;
+
+/// From the road to the crown of a tunnel, in metres.
+pub(crate) const TUNNEL_HEIGHT: f32 = 6.5;
+/// A tunnel's section: across, from -1 to 1, and up, from 0 to 1.
+const ARCH: [(f32, f32); 8] = [
+    (-1.0, 0.0),
+    (-1.0, 0.5),
+    (-0.82, 0.8),
+    (-0.36, 1.0),
+    (0.36, 1.0),
+    (0.82, 0.8),
+    (1.0, 0.5),
+    (1.0, 0.0),
+];
+const DECK_DEPTH: f32 = 0.9;
+/// Stations between piers, and between a tunnel's lamps.
+const PIER_SPACING: usize = 24;
+const LAMP_SPACING: usize = 18;
+const CONCRETE: Material = (PieceKind::Structure, None);
+
+pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize], ground: &Ground) {
+    for (structure, run) in runs(road, rows, |it, _| Some(it.structure)) {
+        match structure {
+            Structure::Tunnel => tunnel(mesher, road, run),
+            Structure::Bridge => bridge(mesher, road, run, ground),
+            Structure::Ground | Structure::Crossing => {}
+        }
+    }
+}
+
+/// A point of a section that is `wider` and `taller` than the tunnel itself.
+fn in_section(station: &Station, (across, up): (f32, f32), wider: f32, taller: f32) -> Vec3 {
+    let side = usize::from(across > 0.0);
+    station.beside(side, across.abs() * (station.sides[side].limit + wider))
+        + station.up * (up * (TUNNEL_HEIGHT + taller))
+}
+
+fn tunnel(mesher: &mut Mesher, road: &Road, run: &[usize]) {
+    // From right to left, so that the faces look inwards.
+    mesher.sweep((PieceKind::Tunnel, Some(Solid::Wall)), road, run, |_, it| {
+        std::array::from_fn::<_, 8, _>(|i| {
+            (in_section(it, ARCH[7 - i], 0.0, 0.0), 1.0 - i as f32 / 7.0)
+        })
+    });
+    for (row, beyond, order) in [(run[0], -1, 1), (run[run.len() - 1], 0, 0)] {
+        if road.stations[road.ring.step(row, beyond)].structure != Structure::Tunnel {
+            portal(mesher, road.row(row), order);
+        }
+    }
+}
+
+/// A square collar round the mouth, which hides where the land is cut. `order` is 1 at the entry.
+fn portal(mesher: &mut Mesher, station: &Station, order: usize) {
+    const COLLAR: [(f32, f32); 8] = [
+        (-1.0, -0.2),
+        (-1.0, 0.5),
+        (-1.0, 1.0),
+        (-0.36, 1.0),
+        (0.36, 1.0),
+        (1.0, 1.0),
+        (1.0, 0.5),
+        (1.0, -0.2),
+    ];
+    let inner = ARCH.map(|point| in_section(station, point, 0.0, 0.0));
+    let outer = COLLAR.map(|point| in_section(station, point, SHOULDER + 2.0, 2.6));
+    let back = station.forward * if order == 1 { 4.0 } else { -4.0 };
+    for i in 0..7 {
+        let front = [inner[i], inner[i + 1], outer[i + 1], outer[i]];
+        let flank = [outer[i], outer[i + 1], outer[i + 1] + back, outer[i] + back];
+        mesher.face(CONCRETE, outwards(order, front));
+        mesher.face(CONCRETE, outwards(order, flank));
+    }
+}
+
+fn bridge(mesher: &mut Mesher, road: &Road, run: &[usize], ground: &Ground) {
+    for face in 0..3 {
+        mesher.sweep(CONCRETE, road, run, |_, it| {
+            let (down, width) = (it.up * -DECK_DEPTH, it.rim(0).distance(it.rim(1)));
+            let under = [(it.rim(1), -DECK_DEPTH), (it.rim(1) + down, 0.0)];
+            let outline =
+                [under[0], under[1], (it.rim(0) + down, width), (it.rim(0), width + DECK_DEPTH)];
+            [outline[face], outline[face + 1]]
+        });
+    }
+    for row in (run[0]..run[run.len() - 1]).filter(|row| row % PIER_SPACING == 0) {
+        let station = road.row(row);
+        for side in 0..2 {
+            let top =
+                station.beside(side, station.half_width * 0.7) - station.up * (DECK_DEPTH / 2.0);
+            let on_a_road = road.near(top.xz(), 75.0).any(|(other, there)| {
+                road.are_strangers(row, other) && there.clearance(top.xz()) < 1.5
+            });
+            if !on_a_road {
+                pier(mesher, station, top, top.y - ground.height(top.xz()) + 2.0);
+            }
+        }
+    }
+}
+
+fn pier(mesher: &mut Mesher, station: &Station, top: Vec3, height: f32) {
+    let along = station.forward.with_y(0.0).normalize_or_zero() * 0.7;
+    let (across, down) = (along.cross(Vec3::Y) * 1.3, Vec3::Y * -height);
+    let corners =
+        [across - along, across + along, along - across, -across - along].map(|it| top + it);
+    for i in 0..4 {
+        let (a, b) = (corners[i], corners[(i + 1) % 4]);
+        mesher.face((PieceKind::Structure, Some(Solid::Wall)), [a + down, b + down, b, a]);
+    }
+}
+
+pub(super) fn tunnel_lamps(road: &Road) -> Vec<Lamp> {
+    let tunnels = road.ring.runs(|i| road.stations[i].structure == Structure::Tunnel);
+    let rows = tunnels
+        .into_iter()
+        .flat_map(|(first, count)| (first + LAMP_SPACING / 2..first + count).step_by(LAMP_SPACING));
+    let lamp = |it: &Station| Lamp {
+        position: it.centre + it.up * (TUNNEL_HEIGHT - 0.3),
+        range: 12.0 + it.half_width,
+        in_tunnel: true,
+    };
+    rows.map(|row| lamp(road.row(row))).collect()
+}

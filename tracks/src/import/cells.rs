@@ -1,0 +1,84 @@
+//! Splits a table into cells and reads its numbers, whichever way it was saved.
+
+use std::ops::Range;
+
+/// Rows that are looked at to find the separator.
+const SAMPLE: usize = 200;
+
+pub(super) struct Row {
+    /// Without the empty cells at its end.
+    pub(super) cells: Vec<String>,
+    /// Its bytes in the text.
+    pub(super) span: Range<usize>,
+}
+
+impl Row {
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub(super) fn is_comment(&self) -> bool {
+        self.cell(0).starts_with(['#', '%']) || self.cell(0).starts_with("//")
+    }
+
+    pub(super) fn numbers(&self) -> usize {
+        self.cells.iter().filter(|it| number(it, '.').or(number(it, ',')).is_some()).count()
+    }
+}
+
+/// The rows that are not blank, split at whichever separator gives the most rows of numbers.
+pub(super) fn rows(text: &str) -> impl Iterator<Item = Row> {
+    let score = |&separator: &u8| {
+        split(text, separator).take(SAMPLE).filter(|row| row.numbers() >= 2).count()
+    };
+    // Of equal scores the last wins: `1,5;2,5` has two numbers by either mark.
+    split(text, b", |\t;".iter().copied().max_by_key(score).unwrap_or(b','))
+}
+
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(separator);
+    let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
+    let rows = std::iter::from_fn(move || {
+        let start = reader.position().byte() as usize;
+        reader.read_record(&mut record).ok().filter(|&found| found)?;
+        let end = reader.position().byte() as usize;
+        let cells = record.iter().map(|cell| cell.trim().trim_matches(['"', '\'']).trim());
+        let mut cells: Vec<_> = cells.map(str::to_owned).collect();
+        if separator == b' ' {
+            cells.retain(|cell| !cell.is_empty());
+        }
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        let raw = text.get(start..end).unwrap_or("");
+        Some(Row { cells, span: end - raw.trim_start_matches(['\r', '\n']).len()..end })
+    });
+    rows.filter(|row| !row.cells.is_empty())
+}
+
+/// The decimal mark under which more of the cells are numbers; a point, if that settles nothing.
+pub(super) fn decimal_mark<'c>(cells: impl Iterator<Item = &'c str>) -> char {
+    let (mut votes, mut has_point, mut has_comma) = (0, false, false);
+    for cell in cells {
+        votes += i64::from(number(cell, ',').is_some()) - i64::from(number(cell, '.').is_some());
+        has_point |= cell.contains('.');
+        has_comma |= cell.contains(',');
+    }
+    if votes > 0 || votes == 0 && has_comma && !has_point { ',' } else { '.' }
+}
+
+/// A finite number, whose thousands may be grouped in threes.
+pub(super) fn number(cell: &str, mark: char) -> Option<f64> {
+    let cell = cell.replace('\u{2212}', "-");
+    let (whole, fraction) = cell.split_once(mark).unwrap_or((&cell, ""));
+    let is_grouping = |c: char| c.is_whitespace() || matches!(c, '.' | ',' | '\'' | '’');
+    let groups: Vec<_> = whole.split(is_grouping).collect();
+    let lead = groups[0].trim_start_matches(['-', '+']);
+    let is_grouped = (1..=3).contains(&lead.len())
+        && !lead.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3);
+    if groups.len() > 1 && !is_grouped {
+        return None;
+    }
+    let point = if fraction.is_empty() { "" } else { "." };
+    format!("{}{point}{fraction}", groups.concat()).parse().ok().filter(|it: &f64| it.is_finite())
+}

@@ -1,0 +1,90 @@
+//! Reads the tracks and routes of a GPX file.
+//!
+//! Loggers bend GPX in many ways, so only what is needed is read, and the rest may be anything.
+
+use glam::DVec2;
+use roxmltree::Node;
+
+use super::trace::{Point, Trace};
+use crate::fault::{Fault, Finding};
+use crate::text::quoted;
+
+pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
+    let text = whole.trim_start();
+    let fault = |span: std::ops::Range<usize>, message: String, help: &str| {
+        let skipped = whole.len() - text.len();
+        let finding = Finding::error("", message).help(help);
+        Box::new(Fault::in_text(whole, span.start + skipped..span.end + skipped, finding))
+    };
+    if let Some(at) = too_deep(text) {
+        return Err(fault(
+            at..at + 1,
+            "the elements are nested too deeply".into(),
+            "export it again",
+        ));
+    }
+    let document = roxmltree::Document::parse(text).map_err(|error| {
+        let line: usize =
+            text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
+        let column = text[line..].char_indices().nth(error.pos().col as usize - 1);
+        let at = line + column.map_or(0, |it| it.0);
+        fault(
+            at..at + 1,
+            format!("not valid XML: {error}"),
+            "the file may be cut short; export it again",
+        )
+    })?;
+    let root = document.root_element();
+    if !is(root, &["gpx"]) {
+        let message = format!("this is {} XML, not GPX", quoted(root.tag_name().name()));
+        return Err(fault(root.range(), message, "export it as GPX, GeoJSON or CSV"));
+    }
+    let number = |node: Node, name: &str, word: Option<&str>, limit: f64| {
+        let word = word.unwrap_or("").trim();
+        word.replace(',', ".").parse().ok().filter(|value: &f64| value.abs() <= limit).ok_or_else(
+            || {
+                let message =
+                    format!("`{name}` is {}, and must be a number within ±{limit}", quoted(word));
+                fault(node.range(), message, "mend or remove this point")
+            },
+        )
+    };
+    let mut traces = Vec::new();
+    for line in root.children().filter(|&node| is(node, &["trk", "rte"])) {
+        let mut points = Vec::new();
+        for node in line.descendants().filter(|&node| is(node, &["trkpt", "rtept"])) {
+            let longitude = number(node, "lon", node.attribute("lon"), 180.0)?;
+            let latitude = number(node, "lat", node.attribute("lat"), 90.0)?;
+            let height = child_text(node, "ele").map(|word| number(node, "ele", Some(word), 1e5));
+            let place = DVec2::new(longitude, latitude);
+            points.push(Point { place, height: height.transpose()?, sides: None });
+        }
+        let metadata = root.children().find(|&node| is(node, &["metadata"]));
+        let names = [Some(line), metadata].into_iter().filter_map(|it| child_text(it?, "name"));
+        let name = names.into_iter().find(|name| !name.eq_ignore_ascii_case("untitled"));
+        traces.push(Trace::new(name.map(str::to_owned), points, true));
+    }
+    Ok(traces)
+}
+
+/// Where the nesting passes any real file's. The parser recurses, and would run out of stack.
+fn too_deep(text: &str) -> Option<usize> {
+    let mut depth = 0_u32;
+    text.as_bytes().windows(2).position(|pair| {
+        match pair {
+            b"</" | b"/>" => depth = depth.saturating_sub(1),
+            [b'<', next] if !b"!?".contains(next) => depth += 1,
+            _ => {}
+        }
+        depth > 1000
+    })
+}
+
+fn is(node: Node, names: &[&str]) -> bool {
+    names.iter().any(|name| node.tag_name().name().eq_ignore_ascii_case(name))
+}
+
+fn child_text<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    let child = node.children().find(|&child| is(child, &[name]))?;
+    child.text().map(str::trim).filter(|text| !text.is_empty())
+}

@@ -1,0 +1,96 @@
+//! Makes room for a road: opens corners that no car could take, parts stretches that touch, and
+//! narrows the road where it still does not fit.
+
+use glam::DVec2;
+
+use super::line::{Line, blend};
+use super::{bridges, counted};
+use crate::checks::INNER_RADIUS;
+use crate::road::BARRIER_ROOM;
+
+/// The tightest centre line that is kept, in metres: a little over a car's turning circle.
+const TIGHTEST: f64 = 8.0;
+/// The road is moved, and not narrowed, to keep this width.
+const NARROWEST: f64 = 8.0;
+/// Along the road, samples this far apart are on different stretches.
+const STRANGERS: usize = 26;
+
+pub(super) fn ease(line: &mut Line, margin: f64, notes: &mut Vec<String>) {
+    let tightest = TIGHTEST + margin;
+    let apart = NARROWEST + f64::from(BARRIER_ROOM) + 0.6 + margin;
+    for round in 0..150 {
+        let is_tight = |i: usize| line.bend(i) * tightest > 1.0;
+        let pushes = pushes(line, apart);
+        let tight = line.ring.runs(is_tight).len();
+        let close = line.ring.runs(|i| pushes[i] != DVec2::ZERO).len();
+        if round == 0 && tight > 0 {
+            notes.push(format!(
+                "opened {} to a radius of {tightest:.0} m",
+                counted(tight, "corner")
+            ));
+        }
+        if round == 0 && close > 0 {
+            notes.push(format!(
+                "moved the road aside in {} where it touched itself",
+                counted(close, "place")
+            ));
+        }
+        if tight + close == 0 {
+            break;
+        }
+        let radius = 2 + round / 12;
+        let (fairer, shares) =
+            (line.fair(&line.places, radius), line.mask(2 * radius + 2, is_tight));
+        let pushes = line.blur(&pushes, 10);
+        blend(&mut line.places, &fairer, &shares);
+        line.places.iter_mut().zip(pushes).for_each(|(place, push)| *place += push);
+        line.respace();
+    }
+}
+
+/// For each sample, the step that takes it out of the way of the nearest other stretch.
+fn pushes(line: &Line, apart: f64) -> Vec<DVec2> {
+    let (grid, stacked) = (line.grid(), bridges::stacked(line));
+    let push = |index: usize| {
+        let here = line.places[index];
+        let is_in_the_way = |&other: &usize| {
+            line.ring.apart(index, other) > STRANGERS && !(stacked[index] && stacked[other])
+        };
+        let others = grid.near(here.as_vec2(), apart as f32).filter(is_in_the_way);
+        let away = others.map(|other| here - line.places[other]);
+        let away = away.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+        let short = apart - away.length();
+        (short > 0.0).then(|| away.normalize_or(line.chord(index).perp()) * (0.4 * short + 0.3))
+    };
+    (0..line.ring.count).map(|index| push(index).unwrap_or_default()).collect()
+}
+
+pub(super) fn narrow(line: &mut Line, stacked: &[bool], margin: f64, notes: &mut Vec<String>) {
+    let (grid, widest) = (line.grid(), line.widths.iter().copied().fold(0.0, f64::max));
+    let gap = f64::from(BARRIER_ROOM) + 0.5 + margin;
+    let fitting = |index: usize| {
+        let (here, width) = (line.places[index], line.widths[index]);
+        let radius = 1.0 / line.bend(index).max(1e-3);
+        let mut fits = 2.0 * (radius * 0.94 - f64::from(INNER_RADIUS) - margin);
+        for other in grid.near(here.as_vec2(), (widest + gap) as f32) {
+            let (distance, across) =
+                (here.distance(line.places[other]), (width + line.widths[other]) / 2.0);
+            let is_another_stretch = line.ring.apart(index, other) as f64 > 1.5 * distance + 3.0;
+            if is_another_stretch && !(stacked[index] && stacked[other]) {
+                fits = fits.min(width * (distance - gap) / across);
+            }
+        }
+        (fits.max(4.0) - width).min(0.0) as f32
+    };
+    let changes: Vec<_> = (0..line.ring.count).map(fitting).collect();
+    let changes = line.ring.taper(&changes, 0.12, 4);
+    line.widths.iter_mut().zip(&changes).for_each(|(it, &by)| *it = (*it + f64::from(by)).max(4.0));
+    let narrowed = line.ring.runs(|i| changes[i] < -0.05);
+    let within = (0..line.ring.count).filter(|&i| changes[i] < -0.05);
+    if let Some(least) = within.map(|i| line.widths[i]).min_by(f64::total_cmp) {
+        let places = counted(narrowed.len(), "place");
+        notes.push(format!(
+            "narrowed the road in {places} where it is tight, to {least:.1} m at least"
+        ));
+    }
+}

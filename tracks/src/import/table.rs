@@ -1,0 +1,227 @@
+//! Reads a centre line from CSV.
+
+use glam::DVec2;
+
+use super::cells::{self, Row};
+use super::trace::{MOST_POINTS, Point, Trace};
+use crate::fault::{Fault, Finding};
+use crate::text::quoted;
+
+const HEADER_HELP: &str = "begin with a header such as `x,y`, `x,y,width`, `x,y,height`, \
+                           `x,y,right,left` or `lon,lat,ele`";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Column {
+    X,
+    Y,
+    Z,
+    Longitude,
+    Latitude,
+    Height,
+    Width,
+    Right,
+    Left,
+}
+
+/// A heading's meaning, and the metres in its unit.
+fn column(heading: &str) -> Option<(Column, f64)> {
+    let heading = heading.to_lowercase();
+    let mut words: Vec<_> = heading.split(|c: char| !c.is_alphanumeric()).collect();
+    let has = |words: &[&str], names: &[&str]| words.iter().any(|word| names.contains(word));
+    let units = [("ft", 0.3048), ("feet", 0.3048), ("km", 1e3), ("cm", 1e-2), ("mm", 1e-3)];
+    let unit = units.iter().find(|unit| words.contains(&unit.0)).map_or(1.0, |unit| unit.1);
+    let filler = ["", "m", "metres", "meters", "deg", "degrees", "in", "tr", "track", "pos", "gps"];
+    words.retain(|word| !filler.contains(word) && units.iter().all(|unit| unit.0 != *word));
+    if words.len() == 2 && has(&words, &["left", "right", "l", "r"]) {
+        words.retain(|word| !["w", "width"].contains(word));
+    }
+    let column = match words.concat().as_str() {
+        "x" | "xm" | "east" | "easting" => Column::X,
+        "y" | "ym" | "north" | "northing" => Column::Y,
+        "z" | "zm" => Column::Z,
+        "lon" | "lng" | "long" | "longitude" => Column::Longitude,
+        "lat" | "latitude" => Column::Latitude,
+        "height" | "ele" | "elev" | "elevation" | "alt" | "altitude" => Column::Height,
+        "w" | "width" => Column::Width,
+        "right" | "wtrrightm" | "widthright" | "rightwidth" => Column::Right,
+        "left" | "wtrleftm" | "widthleft" | "leftwidth" => Column::Left,
+        _ => return None,
+    };
+    Some((column, unit))
+}
+
+struct Layout(Vec<Option<(Column, f64)>>);
+
+impl Layout {
+    fn of(header: &Row) -> Self {
+        // A `#` that stands apart in a table split at spaces heads no column.
+        let is_mark = header.cell(0) == "#" && header.span.len() > 1;
+        let skipped = usize::from(is_mark && column(header.cell(1)).is_some());
+        Self(header.cells[skipped..].iter().map(|heading| column(heading)).collect())
+    }
+
+    fn index(&self, wanted: Column) -> Option<usize> {
+        self.0.iter().position(|column| column.is_some_and(|it| it.0 == wanted))
+    }
+
+    fn has(&self, wanted: Column) -> bool {
+        self.index(wanted).is_some()
+    }
+
+    fn is_planar(&self) -> bool {
+        self.has(Column::X) && (self.has(Column::Y) || self.has(Column::Z))
+    }
+
+    fn gives_places(&self) -> bool {
+        self.is_planar() || self.has(Column::Longitude) && self.has(Column::Latitude)
+    }
+}
+
+pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fault>> {
+    let fault = |row: &Row, message: String, help: &str| {
+        Box::new(Fault::in_text(text, row.span.clone(), Finding::error("", message).help(help)))
+    };
+    let rows: Vec<_> = cells::rows(text).take(MOST_POINTS + 100).collect();
+    let (layout, first) = find_layout(&rows, notes).map_err(|(row, message)| match row {
+        Some(row) => fault(row, message, HEADER_HELP),
+        None => Box::new(Finding::error("", message).help(HEADER_HELP).into()),
+    })?;
+    let header = first.checked_sub(1).map(|index| &rows[index].cells);
+    let is_data = |row: &&Row| !row.is_comment() && Some(&row.cells) != header;
+    let data: Vec<_> = rows[first..].iter().filter(is_data).collect();
+    // A row of units may stand under the header.
+    let data = &data[usize::from(data.len() > 1 && data[0].numbers() == 0)..];
+    let known = || layout.0.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?)));
+    let mark = cells::decimal_mark(data.iter().flat_map(|row| known().map(|it| row.cell(it.0))));
+    let breadth = layout.0.len().max(header.map_or(0, Vec::len));
+
+    let mut table = Vec::new();
+    for row in data {
+        if row.cells.len() > breadth {
+            let message = format!("this row has {} cells, not {breadth}", row.cells.len());
+            return Err(fault(row, message, "with decimal commas, separate the cells with `;`"));
+        }
+        let mut values = [None; 9];
+        for (index, (column, unit)) in known() {
+            let (cell, number) = (row.cell(index), index + 1);
+            let is_optional = column as usize >= Column::Height as usize;
+            let message = match cells::number(cell, mark).map(|value| value * unit) {
+                Some(value) if is_in_range(column, value) => {
+                    values[column as usize] = Some(value);
+                    continue;
+                }
+                None if cell.is_empty() && is_optional => continue,
+                None if cell.is_empty() => format!("column {number} is empty"),
+                None => format!("{} in column {number} is not a number", quoted(cell)),
+                Some(value) => format!("{value} in column {number} cannot be {}", meaning(column)),
+            };
+            let help = format!("mend or remove the row. This file's decimal mark is `{mark}`");
+            return Err(fault(row, message, &help));
+        }
+        table.push(values);
+    }
+    Ok(to_trace(&layout, &table, notes))
+}
+
+fn is_in_range(column: Column, value: f64) -> bool {
+    match column {
+        Column::Longitude => (-180.0..=360.0).contains(&value),
+        Column::Latitude => value.abs() <= 90.0,
+        Column::Width | Column::Right | Column::Left => (0.0..=200.0).contains(&value),
+        _ => value.abs() < 1e9,
+    }
+}
+
+fn meaning(column: Column) -> &'static str {
+    match column {
+        Column::Longitude => "a longitude",
+        Column::Latitude => "a latitude",
+        Column::Width | Column::Right | Column::Left => "a width",
+        _ => "a place in metres",
+    }
+}
+
+/// The columns, and the first row after the header.
+fn find_layout<'r>(
+    rows: &'r [Row],
+    notes: &mut Vec<String>,
+) -> Result<(Layout, usize), (Option<&'r Row>, String)> {
+    if let Some(index) = rows.iter().take(100).rposition(|row| Layout::of(row).gives_places()) {
+        let index = rows.iter().position(|row| row.cells == rows[index].cells).unwrap_or(index);
+        let (header, mut layout) = (&rows[index], Layout::of(&rows[index]));
+        if header.cell(0) == "#"
+            && rows.get(index + 1).is_some_and(|it| it.cells.len() > layout.0.len())
+        {
+            layout.0.insert(0, None);
+        }
+        let headings = &header.cells[header.cells.len() - layout.0.len()..];
+        for (index, (heading, column)) in headings.iter().zip(&layout.0).enumerate() {
+            match column {
+                Some((column, _)) if layout.index(*column) != Some(index) => {
+                    return Err((Some(header), format!("two columns mean {}", quoted(heading))));
+                }
+                None if !heading.is_empty() => {
+                    notes.push(format!("ignored the column {}", quoted(heading)))
+                }
+                _ => {}
+            }
+        }
+        if layout.has(Column::Left) != layout.has(Column::Right) {
+            return Err((Some(header), "the width is given for only one side".to_owned()));
+        }
+        return Ok((layout, index + 1));
+    }
+    let is_numbers = |row: &Row| row.cells.len() >= 2 && row.numbers() == row.cells.len();
+    let first = rows.iter().position(is_numbers);
+    let first =
+        first.ok_or((None, "found no rows of numbers with two or more columns".to_owned()))?;
+    let count = rows[first].cells.len();
+    if let Some(above) = rows[..first].last().filter(|row| row.cells.len() == count) {
+        return Err((
+            Some(above),
+            "this is neither a row of numbers nor a known header".to_owned(),
+        ));
+    }
+    let (columns, names): (&[_], _) = match count {
+        2 => (&[Column::X, Column::Y], "east and north"),
+        4 => (
+            &[Column::X, Column::Y, Column::Right, Column::Left],
+            "east, north, right and left width",
+        ),
+        _ => {
+            return Err((
+                Some(&rows[first]),
+                format!("it is not clear what these {count} columns are"),
+            ));
+        }
+    };
+    notes.push(format!("found no header, and took the columns as {names}, in metres"));
+    Ok((Layout(columns.iter().map(|&column| Some((column, 1.0))).collect()), first))
+}
+
+fn to_trace(layout: &Layout, table: &[[Option<f64>; 9]], notes: &mut Vec<String>) -> Trace {
+    let range = |column: Column| {
+        let values = || table.iter().filter_map(|row| row[column as usize]);
+        values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
+    };
+    // Games put Y up and maps put Z up. A road is far broader than it is tall.
+    let y_is_up =
+        layout.has(Column::Z) && (!layout.has(Column::Y) || range(Column::Y) < range(Column::Z));
+    if layout.is_planar() && layout.has(Column::Z) {
+        let (south, up) = if y_is_up { ("z as south", "y") } else { ("y as north", "z") };
+        notes.push(format!("took x as east, {south} and {up} as height"));
+    }
+    let points = table.iter().map(|row| {
+        let get = |column: Column| row[column as usize];
+        let at = |column| get(column).unwrap_or(0.0);
+        let (place, up) = match (layout.is_planar(), y_is_up) {
+            (false, _) => (DVec2::new(at(Column::Longitude), at(Column::Latitude)), Column::Z),
+            (true, true) => (DVec2::new(at(Column::X), at(Column::Z)), Column::Y),
+            (true, false) => (DVec2::new(at(Column::X), -at(Column::Y)), Column::Z),
+        };
+        let sides = get(Column::Left).zip(get(Column::Right)).map(<[f64; 2]>::from);
+        let sides = sides.or(get(Column::Width).map(|width| [width / 2.0; 2]));
+        Point { place, height: get(Column::Height).or(get(up)), sides }
+    });
+    Trace::new(None, points.collect(), !layout.is_planar())
+}

@@ -1,0 +1,235 @@
+//! A file's points, and the tidying that they need before they can be smoothed.
+
+use glam::DVec2;
+
+use super::{ImportOptions, counted, usual_width};
+use crate::fault::Finding;
+use crate::road::curve::turn;
+use crate::road::grid::Grid;
+use crate::road::{LONGEST, SHORTEST};
+
+pub(super) const MOST_POINTS: usize = 500_000;
+/// Points closer than this, in metres, are one.
+const SAME_PLACE: f64 = 0.4;
+/// How near a recording comes to its earlier self on a second lap, in metres.
+const SAME_ROAD: f64 = 9.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Point {
+    /// East and south in metres, or longitude and latitude.
+    pub(super) place: DVec2,
+    pub(super) height: Option<f64>,
+    /// From the point to the left edge and to the right.
+    pub(super) sides: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Trace {
+    pub(super) name: Option<String>,
+    pub(super) points: Vec<Point>,
+    /// Whether the file gives the road's edges, which are then kept closely.
+    pub(super) has_widths: bool,
+    in_degrees: bool,
+}
+
+impl Trace {
+    pub(super) fn new(name: Option<String>, points: Vec<Point>, in_degrees: bool) -> Self {
+        let has_widths = points.iter().any(|point| point.sides.is_some());
+        Self { name, points, has_widths, in_degrees }
+    }
+
+    pub(super) fn length_in_metres(&self) -> f64 {
+        let mut flat = self.clone();
+        flat.project();
+        flat.steps().sum()
+    }
+
+    fn steps(&self) -> impl Iterator<Item = f64> {
+        self.points.windows(2).map(|pair| pair[0].place.distance(pair[1].place))
+    }
+
+    /// Leaves distinct points in metres, in racing order. Returns whether they make a loop.
+    pub(super) fn tidy(
+        &mut self,
+        options: &ImportOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<bool, Finding> {
+        if self.points.len() > MOST_POINTS {
+            let message = format!("the line has more than the limit of {MOST_POINTS} points");
+            return Err(Finding::error("", message).help("thin it out, or keep one lap"));
+        }
+        self.place(options.scale.unwrap_or(1.0), notes);
+        self.points.dedup_by(|next, kept| next.place.distance(kept.place) < SAME_PLACE);
+        self.drop_strays(notes);
+        let has_laps = options.is_loop != Some(false) && self.keep_one_lap(notes);
+        let (first, length) = (self.points[0].place, self.steps().sum::<f64>());
+        let gap = first.distance(self.points[self.points.len() - 1].place);
+        let usual_gap = (1.3 * self.steps().fold(0.0, f64::max)).min(0.75 * length);
+        let closes = has_laps || gap <= usual_gap.max((0.06 * length).min(600.0));
+        let is_loop = options.is_loop.unwrap_or(closes);
+        while is_loop && self.points.pop_if(|it| it.place.distance(first) < SAME_PLACE).is_some() {}
+        check_size(length + if is_loop { gap } else { 0.0 }, self.points.len(), is_loop)?;
+        if !is_loop {
+            notes
+                .push(format!("made a stage, whose ends are {gap:.0} m apart (--loop joins them)"));
+        } else if gap > 20.0 {
+            notes.push(format!(
+                "closed the loop across a gap of {gap:.0} m (--stage leaves it open)"
+            ));
+        }
+        self.centre_between_edges(is_loop);
+        if options.width.is_some() || !self.has_widths {
+            let width = options.width.unwrap_or_else(|| usual_width(length, is_loop));
+            self.points.iter_mut().for_each(|point| point.sides = Some([width / 2.0; 2]));
+            if options.width.is_none() {
+                notes
+                    .push(format!("the file gives no width, so it is {width} m (--width sets it)"));
+            }
+        }
+        if options.reverse {
+            // A loop keeps its start line.
+            self.points[usize::from(is_loop)..].reverse();
+        }
+        Ok(is_loop)
+    }
+
+    /// Maps degrees on to the plane that touches the WGS 84 ellipsoid at the first point.
+    fn project(&mut self) {
+        const RADIUS: f64 = 6_378_137.0;
+        const ECCENTRICITY_SQUARED: f64 = 0.006_694_38;
+        if !std::mem::take(&mut self.in_degrees) {
+            return;
+        }
+        let origin = self.points[0].place;
+        let (sin_0, cos_0) = libm::sincos(origin.y.to_radians());
+        let squash = 1.0 - ECCENTRICITY_SQUARED * sin_0 * sin_0;
+        let across = RADIUS / squash.sqrt();
+        let along = across * (1.0 - ECCENTRICITY_SQUARED) / squash;
+        for point in &mut self.points {
+            let (sin_east, cos_east) = libm::sincos((point.place.x - origin.x).to_radians());
+            let (sin, cos) = libm::sincos(point.place.y.to_radians());
+            let north = cos_0 * sin - sin_0 * cos * cos_east;
+            // Dividing by the depth keeps the far side of the world far away.
+            let depth = (sin_0 * sin + cos_0 * cos * cos_east).max(1e-3);
+            point.place = DVec2::new(across * cos * sin_east, -along * north) / depth;
+        }
+    }
+
+    /// Scales the line, and brings it to the origin if its coordinates are a map's.
+    fn place(&mut self, scale: f64, notes: &mut Vec<String>) {
+        let is_far = self.in_degrees || self.points[0].place.abs().max_element() * scale > 10_000.0;
+        self.project();
+        let origin = if is_far { self.points[0].place } else { DVec2::ZERO };
+        let first_height = self.points.iter().find_map(|point| point.height).unwrap_or(0.0);
+        let base = if is_far || first_height.abs() * scale > 3000.0 { first_height } else { 0.0 };
+        for point in &mut self.points {
+            point.place = (point.place - origin) * scale;
+            point.height = point.height.map(|height| ((height - base) * scale).clamp(-9e3, 9e3));
+        }
+        if origin != DVec2::ZERO {
+            notes.push("moved the first point to x = 0, z = 0".to_owned());
+        }
+        if base != 0.0 {
+            notes.push(format!("heights are from the first point's, {base:.0} m"));
+        }
+    }
+
+    /// Drops points where the line darts off or doubles back, and then goes on as it was.
+    fn drop_strays(&mut self, notes: &mut Vec<String>) {
+        let (points, mut kept) = (&self.points, Vec::<Point>::new());
+        for (index, &point) in points.iter().enumerate() {
+            let is_stray = || {
+                let &[.., earlier, before] = &kept[..] else { return None };
+                let [after, later] = [points.get(index + 1)?.place, points.get(index + 2)?.place];
+                let (arriving, leaving) = (point.place - before.place, after - point.place);
+                let goes_on = (before.place - earlier.place).dot(later - after) > 0.0;
+                Some(goes_on && turn(arriving, leaving).abs() > 2.4)
+            };
+            let is_repeat =
+                kept.last().is_some_and(|it| it.place.distance(point.place) < SAME_PLACE);
+            if is_stray() != Some(true) && !is_repeat {
+                kept.push(point);
+            }
+        }
+        if kept.len() < points.len() {
+            notes.push(format!("dropped {}", counted(points.len() - kept.len(), "stray point")));
+        }
+        self.points = kept;
+    }
+
+    /// Cuts a line that goes on round its own road down to the first whole lap.
+    fn keep_one_lap(&mut self, notes: &mut Vec<String>) -> bool {
+        const STRIDE: f64 = 4.0;
+        // Marks along the line, each with the point before it. Laps repeat within two limits' length.
+        let mut marks = vec![(0, self.points[0].place)];
+        for (index, pair) in self.points.windows(2).enumerate() {
+            let mut last = marks[marks.len() - 1].1;
+            while last.distance(pair[1].place) >= STRIDE
+                && (marks.len() as f64) < 2.0 * LONGEST / STRIDE
+            {
+                last = last.move_towards(pair[1].place, STRIDE);
+                marks.push((index, last));
+            }
+        }
+        let grid = Grid::new(16.0, marks.iter().map(|mark| mark.1.as_vec2()).enumerate());
+        let retraces = |early: usize, late: usize| {
+            let shared = (marks.len() - late).min(60);
+            let heights =
+                [early, late].map(|mark| self.points[marks[mark].0].height.unwrap_or(0.0));
+            (shared == 60 || early < 3 && shared > 1)
+                && (heights[0] - heights[1]).abs() < 25.0
+                && (0..shared).all(|n| marks[early + n].1.distance(marks[late + n].1) < SAME_ROAD)
+        };
+        let lap = (0..marks.len()).find_map(|late| {
+            let near = grid.near(marks[late].1.as_vec2(), SAME_ROAD as f32).take(200);
+            let apart = |early: usize| marks[early].1.distance(marks[late].1);
+            let earlier = near.filter(|&early| early + 25 < late && retraces(early, late));
+            Some((earlier.min_by(|&a, &b| apart(a).total_cmp(&apart(b)))?, late))
+        });
+        let Some((early, late)) = lap else { return false };
+        let spare = (marks.len() - (late - early)) as f64 * STRIDE;
+        // A line that merely ends on its first point is whole already.
+        if spare > 5.0 * STRIDE {
+            self.points.truncate(marks[late].0 + 1);
+            self.points.drain(..marks[early].0);
+            notes.push(format!(
+                "kept one lap, and left out {spare:.0} m that lead to it or repeat it"
+            ));
+        }
+        true
+    }
+
+    /// Moves each point midway between its edges, since a track's road is even about its line.
+    fn centre_between_edges(&mut self, is_loop: bool) {
+        let places: Vec<_> = self.points.iter().map(|point| point.place).collect();
+        let ring = crate::road::profile::Ring { count: places.len(), is_loop };
+        for (index, point) in self.points.iter_mut().enumerate() {
+            let forward = places[ring.step(index, 1)] - places[ring.step(index, -1)];
+            let [left, right] = point.sides.unwrap_or_default();
+            point.place += forward.normalize_or_zero().perp() * ((right - left) / 2.0);
+        }
+    }
+}
+
+fn check_size(length: f64, points: usize, is_loop: bool) -> Result<(), Finding> {
+    let (message, help) = if length < SHORTEST {
+        (
+            format!("the line is {length:.1} m long, and must be at least {SHORTEST} m"),
+            "if the numbers are degrees, head the columns `lon` and `lat`; for other units use --scale",
+        )
+    } else if length > LONGEST {
+        (
+            format!(
+                "the line is {:.0} km long, and the limit is {} km",
+                length / 1e3,
+                LONGEST / 1e3
+            ),
+            "look for a point far from the rest, or shrink it with --scale",
+        )
+    } else if is_loop && points < 3 {
+        ("a loop needs three different points".to_owned(), "add points, or use --stage")
+    } else {
+        return Ok(());
+    };
+    Err(Finding::error("", message).help(help))
+}

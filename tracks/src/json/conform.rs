@@ -1,0 +1,235 @@
+//! Holds a value against a generated JSON Schema.
+//!
+//! Unlike serde, this goes on after a fault. It also mends each one as best it can, so that the
+//! checks that need a whole value can run in the same pass.
+
+use std::fmt::Write;
+
+use serde_json::{Map, Value};
+
+use crate::fault::Finding;
+use crate::text::{nearest_name, quoted};
+
+/// How alike two names must be for one to be taken as a slip for the other.
+const A_SLIP: f64 = 0.6;
+
+pub(super) fn mend(value: &mut Value, schema: &Value) -> Vec<Finding> {
+    let mut walk = Walk { root: schema, path: String::new(), findings: Vec::new() };
+    walk.value(value, schema);
+    walk.findings
+}
+
+struct Walk<'s> {
+    root: &'s Value,
+    path: String,
+    findings: Vec<Finding>,
+}
+
+impl<'s> Walk<'s> {
+    /// Returns whether the value can be used, now that it has been mended.
+    fn value(&mut self, value: &mut Value, schema: &'s Value) -> bool {
+        let mut forms = Vec::new();
+        self.gather_forms(schema, &mut forms);
+        let fitting: Vec<_> = forms.iter().copied().filter(|form| fits(value, form)).collect();
+        let names: Vec<_> = forms.iter().flat_map(|form| names(form)).collect();
+        let Some(&form) = fitting.first() else {
+            self.wrong_type(value, &forms, &names);
+            return false;
+        };
+        match value {
+            Value::String(word)
+                if fitting.iter().all(|form| self::names(form).next().is_some()) =>
+            {
+                if !names.contains(&word.as_str()) {
+                    let nearest = nearest_name(word, names.iter().copied()).map_or("", |it| it.0);
+                    let help = format!("the nearest is `{nearest}`; all: {}", names.join(", "));
+                    self.fault(format!("unknown {} {}", self.field(), quoted(word)), help);
+                    *word = nearest.to_owned();
+                }
+            }
+            // Serde tells apart several forms of one type better than a guess here would.
+            _ if fitting.len() > 1 => {}
+            Value::Number(_) => {
+                self.number(value, schema);
+                self.number(value, form);
+            }
+            Value::Array(items) => return self.array(items, form),
+            Value::Object(fields) => return self.object(fields, form),
+            _ => {}
+        }
+        true
+    }
+
+    /// Flattens references and alternatives into the plain forms that a value may take.
+    fn gather_forms(&self, schema: &'s Value, forms: &mut Vec<&'s Value>) {
+        let target = schema.get("$ref").and_then(Value::as_str);
+        if let Some(target) = target.and_then(|target| self.root.pointer(target.get(1..)?)) {
+            self.gather_forms(target, forms);
+        } else if let Some(Value::Array(choices)) = schema.get("anyOf").or(schema.get("oneOf")) {
+            choices.iter().for_each(|choice| self.gather_forms(choice, forms));
+        } else {
+            forms.push(schema);
+        }
+    }
+
+    fn wrong_type(&mut self, value: &Value, forms: &[&Value], names: &[&str]) {
+        let mut wanted: Vec<_> = forms.iter().flat_map(|form| types(form)).map(in_words).collect();
+        wanted.retain(|&kind| kind != "null");
+        wanted.dedup();
+        let wanted = wanted.join(" or ");
+        let is_literal = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+        let help = match value.as_str() {
+            Some(text) if is_literal(text.trim()) => "remove the quotes".to_owned(),
+            _ if !names.is_empty() => format!("write one of these in quotes: {}", names.join(", ")),
+            _ => format!("write {wanted} here"),
+        };
+        let found = in_words(type_of(value));
+        self.fault(format!("{} should be {wanted}, not {found}", self.field()), help);
+    }
+
+    fn number(&mut self, value: &mut Value, form: &Value) {
+        let Some(number) = value.as_f64() else { return };
+        let bound = |key| form.get(key).and_then(|bound| Some((bound, bound.as_f64()?)));
+        let (least, most) = (bound("minimum"), bound("maximum"));
+        let broken = least.filter(|it| number < it.1).or(most.filter(|it| number > it.1));
+        let Some((nearest, _)) = broken else { return };
+        let range = match (least, most) {
+            (Some((_, least)), Some((_, most))) => format!("from {least} to {most}"),
+            (Some((_, least)), None) => format!("at least {least}"),
+            (None, _) => format!("at most {nearest}"),
+        };
+        let message = format!("{} is {value}, but must be {range}", self.field());
+        self.fault(message, format!("write a number that is {range}"));
+        *value = nearest.clone();
+    }
+
+    fn array(&mut self, items: &mut [Value], form: &'s Value) -> bool {
+        let (count, field) = (items.len() as u64, self.field());
+        if let Some(most) = form["maxItems"].as_u64().filter(|&most| count > most) {
+            let message = format!("{field} has {count} entries, and the limit is {most}");
+            self.fault(message, format!("remove {}", count - most));
+            return false;
+        }
+        let mut usable = true;
+        if let Some(least) = form["minItems"].as_u64().filter(|&least| count < least) {
+            let message = format!("{field} needs at least {least} entries, but has {count}");
+            self.fault(message, format!("add {} more", least - count));
+            usable = false;
+        }
+        let parent = self.path.len();
+        for (index, item) in items.iter_mut().enumerate() {
+            if let Some(schema) = form["prefixItems"].get(index).or(form.get("items")) {
+                let _ = write!(self.path, "[{index}]");
+                usable &= self.value(item, schema);
+                self.path.truncate(parent);
+            }
+        }
+        usable
+    }
+
+    fn object(&mut self, fields: &mut Map<String, Value>, form: &'s Value) -> bool {
+        let known = form["properties"].as_object();
+        let others = form.get("additionalProperties").filter(|schema| **schema != false);
+        let parent = self.path.len();
+        let (mut unknown, mut unusable) = (Vec::new(), Vec::new());
+        for (key, value) in fields.iter_mut() {
+            let _ = write!(self.path, ".{key}");
+            match known.and_then(|known| known.get(key)).or(others) {
+                Some(schema) if !self.value(value, schema) => unusable.push(key.clone()),
+                None if known.is_some() => unknown.push(key.clone()),
+                _ => {}
+            }
+            self.path.truncate(parent);
+        }
+        for key in unknown {
+            self.unknown_key(fields, &key, form);
+        }
+        let mut usable = true;
+        for key in form["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+            if !fields.contains_key(key) {
+                let about = form["properties"][key]["description"].as_str().unwrap_or("");
+                self.fault(format!("`{key}` is missing"), format!("add `{key}`. {about}"));
+            }
+            usable &= fields.contains_key(key) && !unusable.iter().any(|bad| bad == key);
+        }
+        fields.retain(|key, _| !unusable.contains(key));
+        usable
+    }
+
+    fn unknown_key(&mut self, fields: &mut Map<String, Value>, key: &str, form: &'s Value) {
+        let known = form["properties"].as_object().into_iter().flat_map(Map::keys);
+        let known: Vec<_> = known.map(String::as_str).filter(|key| *key != "$schema").collect();
+        let (nearest, likeness) = nearest_name(key, known.iter().copied()).unwrap_or(("", 0.0));
+        let help = match likeness >= A_SLIP {
+            true => format!("did you mean `{nearest}`?"),
+            false => format!("the nearest is `{nearest}`; all: {}", known.join(", ")),
+        };
+        let finding =
+            Finding::error(format!("{}.{key}", self.path), format!("unknown key {}", quoted(key)));
+        self.findings.push(Finding { in_key: true, ..finding.help(help) });
+        if let Some(mut value) = fields.swap_remove(key)
+            && likeness >= A_SLIP
+            && !fields.contains_key(nearest)
+        {
+            // The key is only a guess, so faults in its value are mended but not reported.
+            let reported = self.findings.len();
+            if self.value(&mut value, &form["properties"][nearest]) {
+                fields.insert(nearest.to_owned(), value);
+            }
+            self.findings.truncate(reported);
+        }
+    }
+
+    fn field(&self) -> String {
+        match self.path.rsplit_once('.') {
+            Some((_, last)) => quoted(last),
+            None => "the file".to_owned(),
+        }
+    }
+
+    fn fault(&mut self, message: String, help: String) {
+        self.findings.push(Finding::error(self.path.clone(), message).help(help.trim_end()));
+    }
+}
+
+fn one_or_many(value: &Value) -> impl Iterator<Item = &str> {
+    value.as_array().into_iter().flatten().chain([value]).filter_map(Value::as_str)
+}
+
+fn types(form: &Value) -> impl Iterator<Item = &str> {
+    one_or_many(&form["type"])
+}
+
+fn names(form: &Value) -> impl Iterator<Item = &str> {
+    one_or_many(&form["enum"]).chain(form["const"].as_str())
+}
+
+fn fits(value: &Value, form: &Value) -> bool {
+    let found = type_of(value);
+    form.get("type").is_none()
+        || types(form).any(|kind| kind == found || (kind, found) == ("number", "integer"))
+}
+
+fn type_of(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_f64() => "number",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
+}
+
+fn in_words(kind: &str) -> &str {
+    match kind {
+        "boolean" => "true or false",
+        "number" => "a number",
+        "integer" => "a whole number",
+        "string" => "text",
+        "array" => "a [list]",
+        "object" => "an {object}",
+        other => other,
+    }
+}

@@ -1,0 +1,113 @@
+//! A lenient reader for JSON that people write, for any type with a schema.
+//!
+//! It takes byte-order marks, UTF-16, comments and trailing commas, and reports every misspelt
+//! key, wrong type and value out of range at once, each at its line and column.
+
+mod conform;
+mod syntax;
+mod write;
+
+use std::io::Read;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::fault::{Fault, Finding, Report};
+use crate::text;
+pub use write::{number, to_text};
+
+/// The largest file that is read: several times a track of 100,000 points.
+const LARGEST_FILE: u64 = 64 << 20;
+/// Faults beyond this many are counted, not listed.
+const MOST_FAULTS: usize = 100;
+
+/// Reads a file that a person named, refusing folders and absurd sizes.
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Report> {
+    let refuse = |why| Report::of(&path.display().to_string(), Finding::error("", why));
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| refuse(format!("cannot read the file: {error}")))?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(refuse(format!("the file is over the limit of {} MB", LARGEST_FILE >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// A JSON file whose syntax is sound.
+#[derive(Clone, Debug)]
+pub struct Document {
+    file: String,
+    text: String,
+    value: Value,
+    repeated_keys: Vec<Fault>,
+}
+
+impl Document {
+    /// `file` names the text in messages.
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Report> {
+        let text = text::decode(bytes);
+        let tree = syntax::parse(&text).map_err(|fault| Report::of(file, *fault))?;
+        let mut repeated_keys = Vec::new();
+        let value = syntax::to_value(&text, &tree, &mut repeated_keys);
+        Ok(Self { file: file.to_owned(), text, value, repeated_keys })
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Report> {
+        Self::parse(&path.display().to_string(), &read_file(path)?)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// The document as a `T`, or everything in it that breaks `T`'s schema.
+    pub fn decode<T: DeserializeOwned + JsonSchema>(&self) -> Result<T, Report> {
+        let (decoded, findings) = self.salvage();
+        let report = self.report(findings);
+        decoded.filter(|_| !report.has_errors()).ok_or(report)
+    }
+
+    /// As much of a `T` as can be made out, so that further checks can run, and what was wrong.
+    pub fn salvage<T: DeserializeOwned + JsonSchema>(&self) -> (Option<T>, Vec<Finding>) {
+        let mut value = self.value.clone();
+        if let Some(object) = value.as_object_mut() {
+            object.shift_remove("$schema");
+        }
+        let mut findings = conform::mend(&mut value, schemars::schema_for!(T).as_value());
+        let decoded = serde_path_to_error::deserialize(value).map_err(|error| {
+            if findings.is_empty() {
+                findings.push(Finding::error(error.path().to_string(), error.inner().to_string()));
+            }
+        });
+        (decoded.ok(), findings)
+    }
+
+    /// Gives each finding its line and column. A path that is not in the file leads to the
+    /// nearest enclosing value that is.
+    pub fn report(&self, mut findings: Vec<Finding>) -> Report {
+        let mut faults = self.repeated_keys.clone();
+        findings.sort_by_key(|finding| finding.severity);
+        let unlisted = findings.split_off(findings.len().min(MOST_FAULTS));
+        if !findings.is_empty()
+            && let Ok(tree) = syntax::parse(&self.text)
+        {
+            faults.extend(findings.into_iter().map(|finding| {
+                let span = syntax::span(&tree, &finding.path, finding.in_key);
+                Fault::in_text(&self.text, span, finding)
+            }));
+        }
+        faults.sort_by_key(|fault| (fault.line, fault.column));
+        if let Some(worst) = unlisted.first() {
+            let more = Finding::error("", format!("and {} more", unlisted.len()));
+            faults.push(Finding { severity: worst.severity, ..more }.into());
+        }
+        Report { file: self.file.clone(), faults }
+    }
+}

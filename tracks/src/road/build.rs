@@ -1,0 +1,191 @@
+//! Builds the road from a file: its line, then its stretches and jumps, then its sides.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use super::centre_line::CentreLine;
+use super::curve::turn;
+use super::grid::Grid;
+use super::profile::{Ring, smoothstep};
+use super::{Road, Roadside, Station, limits, overpass, sides};
+use crate::fault::Finding;
+use crate::format::{Barrier, JumpSpec, Places, SideStyle, Structure, Surface, TrackFile};
+use crate::text::quoted;
+
+pub(crate) struct Built {
+    pub(crate) road: Road,
+    pub(crate) places: Places,
+    /// The distance of each of the file's points.
+    pub(crate) point_distances: Vec<f32>,
+}
+
+/// What the file says of one station.
+#[derive(Clone, Copy)]
+struct Plan {
+    surface: Surface,
+    structure: Structure,
+    gap: bool,
+    sides: [SideStyle; 2],
+}
+
+/// Fails only where there is no road to show; lesser faults are added to `findings`.
+pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Built, Finding> {
+    let mut line = CentreLine::new(&file.road, findings)?;
+    let ring = Ring { count: line.centres.len(), is_loop: file.road.is_loop.unwrap_or(true) };
+    let places = name_places(file, &line, ring, findings);
+    let mut plans = plan_stretches(file, &mut line, &places, ring, findings);
+    for (index, jump) in file.jumps.iter().enumerate() {
+        match places.distance(&jump.at, &format!("jumps[{index}].at")) {
+            Ok(lip) => raise_jump(jump, lip, &mut line, &mut plans, ring),
+            Err(finding) => findings.push(finding),
+        }
+    }
+    let stations: Vec<_> = (0..ring.count).map(|i| station(&line, ring, i, plans[i])).collect();
+    let filed = stations.iter().map(Station::plan).enumerate().step_by(Road::GRID_STRIDE);
+    let grid = Grid::new(32.0, filed);
+    let mut road =
+        Road { stations, step: line.step as f32, ring, grid, length: line.length as f32 };
+    let curvatures: Vec<_> = road.stations.iter().map(|station| station.curvature).collect();
+    for (station, curvature) in road.stations.iter_mut().zip(ring.blur(&curvatures, 1)) {
+        station.curvature = curvature;
+    }
+    overpass::find_bridges_and_crossings(&mut road);
+    let styles: Vec<_> = plans.iter().map(|plan| plan.sides).collect();
+    sides::furnish(&mut road, &styles, file.theme.unwrap_or_default());
+    limits::fit(&mut road);
+    overpass::open_crossings(&mut road);
+    Ok(Built { road, places, point_distances: line.point_distances })
+}
+
+fn name_places(
+    file: &TrackFile,
+    line: &CentreLine,
+    ring: Ring,
+    findings: &mut Vec<Finding>,
+) -> Places {
+    let mut named = BTreeMap::new();
+    for (index, point) in file.road.points.iter().enumerate() {
+        if let Some(name) = &point.name
+            && named.insert(name.trim().to_owned(), line.point_distances[index]).is_some()
+        {
+            let message = format!("two points are named {}", quoted(name));
+            let path = format!("road.points[{index}].name");
+            findings.push(Finding::error(path, message).help("rename one of them"));
+        }
+    }
+    let (origin, length) = (line.point_distances[0], line.length as f32);
+    Places { named, origin, length, is_loop: ring.is_loop }
+}
+
+fn plan_stretches(
+    file: &TrackFile,
+    line: &mut CentreLine,
+    places: &Places,
+    ring: Ring,
+    findings: &mut Vec<Finding>,
+) -> Vec<Plan> {
+    let style = file.road.style;
+    let surface = style.surface.unwrap_or(Surface::Tarmac);
+    let plain = Plan { surface, structure: Structure::Ground, gap: false, sides: style.sides() };
+    let mut plans = vec![plain; ring.count];
+    let step = line.step as f32;
+    let steps = |metres: f32| (metres / step).round() as usize;
+    for (index, stretch) in file.stretches.iter().enumerate() {
+        let paths = ["from", "to"].map(|key| format!("stretches[{index}].{key}"));
+        let (first, count) = match places.run((&stretch.from, &paths[0]), (&stretch.to, &paths[1]))
+        {
+            Ok((start, length)) => (steps(start), steps(length)),
+            Err(finding) => {
+                findings.push(finding);
+                continue;
+            }
+        };
+        let [left, right] = stretch.style.sides();
+        for i in ring.around(first, 0, count.saturating_sub(1)) {
+            let plan = &mut plans[i];
+            plan.surface = stretch.style.surface.unwrap_or(plan.surface);
+            plan.structure = stretch.structure.unwrap_or(plan.structure);
+            plan.sides = [left.over(plan.sides[0]), right.over(plan.sides[1])];
+        }
+        if let Some(width) = stretch.width {
+            blend_in(&mut line.widths, ring, (first, count), width, 30.0);
+        }
+        if let Some(bank) = stretch.bank {
+            blend_in(&mut line.banks, ring, (first, count), bank, 30.0 + 4.0 * bank.abs());
+        }
+    }
+    for (index, point) in file.road.points.iter().enumerate() {
+        if let Some(surface) = point.surface {
+            let from = if index == 0 { 0 } else { steps(line.point_distances[index]) };
+            let to = line.point_distances.get(index + 1).map_or(ring.count, |&next| steps(next));
+            plans.iter_mut().take(to).skip(from).for_each(|plan| plan.surface = surface);
+        }
+    }
+    plans
+}
+
+/// Sets a run of samples to `value`, and eases `margin` samples on each side towards it.
+fn blend_in(
+    values: &mut [f32],
+    ring: Ring,
+    (first, count): (usize, usize),
+    value: f32,
+    margin: f32,
+) {
+    let (first, last) = (ring.step(first, 0), ring.step(first, count as isize));
+    for (i, old) in values.iter_mut().enumerate() {
+        let inside = (ring.is_loop || i >= first) && (i + ring.count - first) % ring.count <= count;
+        let outside = if inside { 0 } else { ring.apart(i, first).min(ring.apart(i, last)) };
+        *old += (value - *old) * smoothstep(margin, 0.0, outside as f32);
+    }
+}
+
+/// The ramp is a parabola, so that its foot is smooth. The landing starts lower than the lip,
+/// so that a car which only just clears the gap still comes down on top of it.
+fn raise_jump(jump: &JumpSpec, lip: f32, line: &mut CentreLine, plans: &mut [Plan], ring: Ring) {
+    let height = jump.height.unwrap_or(1.2);
+    let ramp = jump.ramp.unwrap_or(20.0 * height).round();
+    let gap = jump.gap.unwrap_or(0.0).round();
+    let (landing, top) = (30.0 * height, if gap > 0.0 { 0.4 * height } else { height });
+    let lip = (f64::from(lip) / line.step).round() as isize;
+    for offset in -(ramp as isize)..(gap + landing) as isize {
+        if !ring.is_loop && !(0..ring.count as isize).contains(&(lip + offset)) {
+            continue;
+        }
+        let (i, past) = (ring.step(0, lip + offset), offset as f32);
+        line.centres[i].y += f64::from(if past <= 0.0 {
+            height * (1.0 + past / ramp) * (1.0 + past / ramp)
+        } else if past < gap {
+            height + (top - height) * past / gap
+        } else {
+            top * smoothstep(gap + landing, gap, past)
+        });
+        plans[i].gap |= (0.0..gap).contains(&past);
+    }
+}
+
+fn station(line: &CentreLine, ring: Ring, index: usize, plan: Plan) -> Station {
+    let [before, here, after] = [-1, 0, 1].map(|by| line.centres[ring.step(index, by)]);
+    let forward = (after - before).normalize_or(DVec3::X).as_vec3();
+    let level_right = forward.cross(Vec3::Y).normalize_or(Vec3::Z);
+    let (sin, cos) = libm::sincosf(line.banks[index].to_radians());
+    let right = level_right * cos + level_right.cross(forward) * sin;
+    let (arriving, leaving) = ((here - before).xz(), (after - here).xz());
+    let is_end = arriving.length().min(leaving.length()) == 0.0;
+    let half_width = line.widths[index] / 2.0;
+    let bare =
+        Roadside { limit: half_width, kerb: 0.0, verge: Surface::Grass, barrier: Barrier::None };
+    Station {
+        centre: here.as_vec3(),
+        forward,
+        right,
+        up: right.cross(forward),
+        half_width,
+        curvature: if is_end { 0.0 } else { (turn(arriving, leaving) / line.step) as f32 },
+        surface: plan.surface,
+        structure: plan.structure,
+        gap: plan.gap,
+        sides: [bare; 2],
+    }
+}

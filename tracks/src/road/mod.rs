@@ -1,0 +1,257 @@
+//! The road as a smooth ribbon, sampled about every metre of its true length.
+
+mod build;
+mod centre_line;
+mod corners;
+pub(crate) mod curve;
+pub(crate) mod grid;
+mod limits;
+mod overpass;
+pub(crate) mod profile;
+mod sides;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+pub(crate) use build::build;
+pub(crate) use centre_line::{DEFAULT_WIDTH, LONGEST, SHORTEST};
+pub use corners::Corner;
+pub(crate) use overpass::{BARRIER_ROOM, HEADROOM};
+
+use crate::format::{Barrier, Structure, Surface};
+use grid::Grid;
+use profile::Ring;
+
+/// The sign of lateral offsets on the left and on the right: the order of [`Station::sides`].
+pub(crate) const SIGNS: [f32; 2] = [-1.0, 1.0];
+/// Ground beyond the limit, on which the barrier stands, in metres.
+pub(crate) const SHOULDER: f32 = 0.5;
+
+/// The road's cross-section at one distance. Road, kerbs and verges lie in one plane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RoadFrame {
+    pub centre: Vec3,
+    pub forward: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub half_width: f32,
+    /// From the centre to the left barrier, or to the end of the verge; positive.
+    pub left_limit: f32,
+    pub right_limit: f32,
+    /// One over the radius seen from above; positive turns right.
+    pub curvature: f32,
+    pub surface: Surface,
+    pub structure: Structure,
+    /// Whether this is a jump's gap, with no road.
+    pub gap: bool,
+}
+
+/// A point in the road's own coordinates, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RoadPosition {
+    pub distance: f32,
+    /// To the right of the centre line.
+    pub lateral: f32,
+    /// Above the road's plane.
+    pub height: f32,
+}
+
+/// One sample. What cannot be blended holds from here to the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Station {
+    pub(crate) centre: Vec3,
+    pub(crate) forward: Vec3,
+    pub(crate) right: Vec3,
+    pub(crate) up: Vec3,
+    pub(crate) half_width: f32,
+    pub(crate) curvature: f32,
+    pub(crate) surface: Surface,
+    pub(crate) structure: Structure,
+    pub(crate) gap: bool,
+    pub(crate) sides: [Roadside; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Roadside {
+    /// From the centre to the barrier.
+    pub(crate) limit: f32,
+    /// The kerb's width, outside the road's edge.
+    pub(crate) kerb: f32,
+    pub(crate) verge: Surface,
+    pub(crate) barrier: Barrier,
+}
+
+impl Station {
+    pub(crate) fn plan(&self) -> Vec2 {
+        self.centre.xz()
+    }
+
+    /// The point `out` metres from the centre on one side, in the road's plane.
+    pub(crate) fn beside(&self, side: usize, out: f32) -> Vec3 {
+        self.centre + self.right * (SIGNS[side] * out)
+    }
+
+    /// Where the verge ends and the land begins.
+    pub(crate) fn rim(&self, side: usize) -> Vec3 {
+        self.beside(side, self.sides[side].limit + SHOULDER)
+    }
+
+    /// The level direction away from the road on one side.
+    pub(crate) fn outward(&self, side: usize) -> Vec2 {
+        self.forward.xz().perp().normalize_or_zero() * SIGNS[side]
+    }
+
+    pub(crate) fn side_of(&self, place: Vec2) -> usize {
+        usize::from(self.forward.xz().perp_dot(place - self.plan()) > 0.0)
+    }
+
+    /// How far a place on the map is beyond the rim; negative within it.
+    pub(crate) fn clearance(&self, place: Vec2) -> f32 {
+        place.distance(self.plan()) - self.sides[self.side_of(place)].limit - SHOULDER
+    }
+}
+
+/// A road, addressed by distance along its centre line.
+#[derive(Clone, Debug)]
+pub struct Road {
+    pub(crate) stations: Vec<Station>,
+    /// The distance between stations.
+    pub(crate) step: f32,
+    pub(crate) ring: Ring,
+    /// Every [`Self::GRID_STRIDE`]th station.
+    pub(crate) grid: Grid,
+    length: f32,
+}
+
+impl Road {
+    pub(crate) const GRID_STRIDE: usize = 3;
+
+    /// The whole road's length, with a stage's run-up and run-out.
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+
+    pub fn is_loop(&self) -> bool {
+        self.ring.is_loop
+    }
+
+    /// Brings a distance on to the road: round a loop, or to the nearer end of a stage.
+    pub fn wrap(&self, distance: f32) -> f32 {
+        if (0.0..self.length).contains(&distance) {
+            distance
+        } else if self.is_loop() {
+            // A tiny negative distance rounds up to the length itself.
+            Some(distance.rem_euclid(self.length)).filter(|&it| it < self.length).unwrap_or(0.0)
+        } else {
+            distance.clamp(0.0, self.length)
+        }
+    }
+
+    pub fn frame_at(&self, distance: f32) -> RoadFrame {
+        let steps = self.wrap(distance) / self.step;
+        let index = (steps as usize).min(self.ring.count - 1);
+        let (a, b) = (&self.stations[index], &self.stations[self.ring.step(index, 1)]);
+        let t = steps - index as f32;
+        let mix = |a: f32, b: f32| a + (b - a) * t;
+        let (forward, right) = (a.forward.lerp(b.forward, t), a.right.lerp(b.right, t));
+        let (forward, right) = (forward.normalize_or(a.forward), right.normalize_or(a.right));
+        RoadFrame {
+            centre: a.centre + (b.centre - a.centre) * t,
+            forward,
+            right,
+            up: right.cross(forward),
+            half_width: mix(a.half_width, b.half_width),
+            left_limit: mix(a.sides[0].limit, b.sides[0].limit),
+            right_limit: mix(a.sides[1].limit, b.sides[1].limit),
+            curvature: mix(a.curvature, b.curvature),
+            surface: a.surface,
+            structure: a.structure,
+            gap: a.gap,
+        }
+    }
+
+    /// Where a point is, found by walking from `near_distance` for at most about 100 m, so that
+    /// a bridge or a neighbouring straight never captures it.
+    pub fn locate(&self, point: Vec3, near_distance: f32) -> RoadPosition {
+        let ahead = |i: usize| (point - self.stations[i].centre).dot(self.stations[i].forward);
+        let mut index = self.index_at(near_distance);
+        for _ in 0..10 {
+            let station = &self.stations[index];
+            // Outside a bend, a metre travelled is less than a metre of centre line.
+            let stretch = 1.0 - station.curvature * (point - station.centre).dot(station.right);
+            let stride = (ahead(index) / stretch.max(1.0)).clamp(-8.0, 8.0) as isize;
+            if stride == 0 {
+                break;
+            }
+            index = self.ring.step(index, stride);
+        }
+        let (mut here, mut there) = (ahead(index), ahead(self.ring.step(index, 1)));
+        for _ in 0..24 {
+            if here < 0.0 {
+                index = self.ring.step(index, -1);
+            } else if there >= 0.0 {
+                index = self.ring.step(index, 1);
+            } else {
+                break;
+            }
+            (here, there) = (ahead(index), ahead(self.ring.step(index, 1)));
+        }
+        let t = if here > there { (here / (here - there)).clamp(0.0, 1.0) } else { 0.0 };
+        let (a, b) = (&self.stations[index], &self.stations[self.ring.step(index, 1)]);
+        let offset = point - a.centre - (b.centre - a.centre) * t;
+        RoadPosition {
+            distance: self.wrap((index as f32 + t) * self.step),
+            lateral: offset.dot(a.right.lerp(b.right, t)),
+            height: offset.dot(a.up.lerp(b.up, t)),
+        }
+    }
+
+    /// Where a point is, by the nearest part of the whole road.
+    pub fn locate_anywhere(&self, point: Vec3) -> RoadPosition {
+        let nearest = self.nearest(point.xz(), |station| station.centre.distance(point));
+        self.locate(point, self.distance_of(nearest))
+    }
+
+    /// Where a place on the map (X and Z) is, whatever the height of the nearest road.
+    pub fn locate_on_map(&self, place: Vec2) -> RoadPosition {
+        let nearest = self.nearest(place, |station| station.plan().distance(place));
+        let Station { centre, up, .. } = self.stations[nearest];
+        let height = centre.y - (place - centre.xz()).dot(up.xz()) / up.y.max(0.1);
+        self.locate(Vec3::new(place.x, height, place.y), self.distance_of(nearest))
+    }
+
+    fn nearest(&self, place: Vec2, measure: impl Fn(&Station) -> f32) -> usize {
+        const NEARBY: f32 = 40.0;
+        let measured = |index: usize| (measure(&self.stations[index]), index);
+        let closer = |a: &(f32, usize), b: &(f32, usize)| a.0.total_cmp(&b.0);
+        let nearby = self.grid.near(place, NEARBY).map(measured).min_by(closer);
+        let anywhere = || (0..self.ring.count).step_by(8).map(measured).min_by(closer);
+        nearby.filter(|found| found.0 <= NEARBY).or_else(anywhere).map_or(0, |found| found.1)
+    }
+
+    pub(crate) fn index_at(&self, distance: f32) -> usize {
+        self.ring.step(0, (self.wrap(distance) / self.step + 0.5) as isize)
+    }
+
+    pub(crate) fn distance_of(&self, index: usize) -> f32 {
+        index as f32 * self.step
+    }
+
+    /// The stations in the grid within `radius` of a place on the map.
+    pub(crate) fn near(&self, place: Vec2, radius: f32) -> impl Iterator<Item = (usize, &Station)> {
+        let stations = self.grid.near(place, radius).map(|index| (index, &self.stations[index]));
+        stations.filter(move |(_, it)| it.plan().distance_squared(place) <= radius * radius)
+    }
+
+    /// Whether two stations are far enough along the road to be different stretches: further
+    /// than half way round the tightest hairpin that their widths allow.
+    pub(crate) fn are_strangers(&self, a: usize, b: usize) -> bool {
+        let across = self.stations[a].half_width + self.stations[b].half_width + BARRIER_ROOM;
+        self.ring.apart(a, b) as f32 * self.step > 1.6 * across + 2.0
+    }
+
+    /// The furthest that any rim is from the centre line.
+    pub(crate) fn reach(&self) -> f32 {
+        let limits = self.stations.iter().flat_map(|station| station.sides.map(|side| side.limit));
+        limits.fold(0.0, f32::max) + SHOULDER
+    }
+}

@@ -1,0 +1,74 @@
+//! Chooses each side's kerb, verge, run-off and barrier: the file's word, or else the theme's.
+
+use super::Road;
+use crate::format::{Barrier, SideStyle, Structure, Surface, Theme};
+
+const KERB_WIDTH: f32 = 1.2;
+/// Run-off on bridges and in tunnels and crossings, in metres.
+const NARROW: f32 = 1.5;
+
+/// A theme's way with the roadside.
+struct Custom {
+    barrier: Barrier,
+    runoff: f32,
+    verge: Surface,
+    has_kerbs: bool,
+    /// The run-off outside slow corners, where it is gravel in front of tyres.
+    trap: Option<f32>,
+}
+
+fn custom(theme: Theme) -> Custom {
+    let (barrier, runoff, verge, has_kerbs, trap) = match theme {
+        Theme::Parkland => (Barrier::Armco, 6.0, Surface::Grass, true, Some(11.0)),
+        Theme::GrandPrix => (Barrier::Fence, 8.0, Surface::Grass, true, Some(16.0)),
+        Theme::Speedway => (Barrier::Fence, 3.0, Surface::Tarmac, false, None),
+        Theme::Coast => (Barrier::Stone, 3.0, Surface::Grass, true, None),
+        Theme::Mountain => (Barrier::Armco, 2.5, Surface::Grass, false, None),
+        Theme::City => (Barrier::Fence, 1.8, Surface::Tarmac, true, None),
+        Theme::Desert => (Barrier::Wood, 5.0, Surface::Dirt, false, None),
+        Theme::Snow => (Barrier::Snowbank, 2.5, Surface::Snow, false, None),
+    };
+    Custom { barrier, runoff, verge, has_kerbs, trap }
+}
+
+pub(super) fn furnish(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) {
+    let (custom, ring, corners) = (custom(theme), road.ring, road.corners());
+    for side in 0..2 {
+        let (mut kerbed, mut trapped) = (vec![false; ring.count], vec![false; ring.count]);
+        for corner in &corners {
+            let (entry, length) = (road.index_at(corner.entry), corner.length as usize);
+            if corner.outside() != side {
+                ring.around(entry, 2, length + 2).for_each(|i| kerbed[i] = true);
+            } else if corner.radius < 150.0 {
+                let exit = ring.step(entry, length as isize);
+                ring.around(exit, (length / 3).min(30), 25).for_each(|i| kerbed[i] = true);
+                if corner.radius < 80.0 && corner.angle.abs() > 0.8 {
+                    ring.around(entry, 15, length + 35).for_each(|i| trapped[i] = true);
+                }
+            }
+        }
+        let (mut runoffs, mut kerbs) = (Vec::new(), Vec::new());
+        for (i, station) in road.stations.iter_mut().enumerate() {
+            let (style, on_ground) = (styles[i][side], station.structure == Structure::Ground);
+            let paved = station.surface == Surface::Tarmac;
+            let trap = custom.trap.filter(|_| trapped[i] && on_ground && style.runoff.is_none());
+            let (barrier, verge) = match station.structure {
+                Structure::Bridge | Structure::Tunnel => (Barrier::Concrete, station.surface),
+                Structure::Crossing => (custom.barrier, station.surface),
+                Structure::Ground if trap.is_some() => (Barrier::Tyres, Surface::Gravel),
+                Structure::Ground => (custom.barrier, custom.verge),
+            };
+            station.sides[side].barrier = style.barrier.unwrap_or(barrier);
+            station.sides[side].verge = style.verge.filter(|_| on_ground).unwrap_or(verge);
+            let runoff = style.runoff.or(trap).unwrap_or(custom.runoff);
+            runoffs.push(if on_ground && !station.gap { runoff } else { runoff.min(NARROW) });
+            let usual = kerbed[i] && custom.has_kerbs && paved && on_ground;
+            kerbs.push(if style.kerbs.unwrap_or(usual) { KERB_WIDTH } else { 0.0 });
+        }
+        let (runoffs, kerbs) = (ring.taper(&runoffs, 0.15, 5), ring.taper(&kerbs, 0.4, 0));
+        for (i, station) in road.stations.iter_mut().enumerate() {
+            station.sides[side].limit = station.half_width + runoffs[i];
+            station.sides[side].kerb = kerbs[i];
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A prop's place on the map, before its height is known.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::format::{PropKind, Structure};
+use crate::road::{Road, SHOULDER, SIGNS, Station};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed {
+    pub(super) kind: PropKind,
+    pub(super) place: Vec2,
+    /// The unit direction in which its front looks.
+    pub(super) facing: Vec2,
+    pub(super) scale: Vec3,
+    /// The height of its base, where it stands on the road's own works and not on the land.
+    pub(super) height: Option<f32>,
+    pub(super) knockable: Option<bool>,
+    /// The range of its light, where that is not the usual one.
+    pub(super) range: Option<f32>,
+}
+
+impl Placed {
+    pub(super) fn new(kind: PropKind, place: Vec2, facing: Vec2, scale: f32) -> Self {
+        let scale = Vec3::splat(scale);
+        Self { kind, place, facing, scale, height: None, knockable: None, range: None }
+    }
+
+    /// Behind the barrier, with `gap` metres to spare. There is no such place in a tunnel, and
+    /// on a bridge only a pole finds a footing.
+    pub(super) fn beside(
+        kind: PropKind,
+        station: &Station,
+        side: usize,
+        gap: f32,
+        scale: f32,
+    ) -> Option<Self> {
+        let (outward, size) = (station.outward(side), kind.size() * scale);
+        let (facing, depth) = match kind.faces_traffic() {
+            true => (outward.perp() * SIGNS[side], size.x),
+            false => (-outward, size.z),
+        };
+        let behind = station.rim(side).xz() + outward * (gap + depth / 2.0);
+        let placed = Self::new(kind, behind, facing, scale);
+        match station.structure {
+            Structure::Tunnel => None,
+            Structure::Bridge if matches!(kind, PropKind::LampPost | PropKind::Flag) => {
+                let foot = station.beside(side, station.sides[side].limit + SHOULDER / 2.0);
+                Some(Self { place: foot.xz(), height: Some(foot.y), ..placed })
+            }
+            Structure::Bridge if gap < 5.0 => None,
+            _ => Some(placed),
+        }
+    }
+
+    /// On the road, `lateral` metres right of its centre, or astride it if it is of that kind.
+    pub(super) fn on_road(kind: PropKind, station: &Station, lateral: f32, scale: f32) -> Self {
+        let facing = station.outward(1).perp();
+        if !kind.spans_road() {
+            let foot = station.beside(1, lateral);
+            return Self { height: Some(foot.y), ..Self::new(kind, foot.xz(), facing, scale) };
+        }
+        let (left, right, size) = (station.rim(0), station.rim(1), kind.size());
+        let width = left.xz().distance(right.xz()) / 0.8;
+        let height = size.y * scale + (left.y - right.y).abs();
+        Self {
+            scale: Vec3::new(width / size.x, height / size.y, scale),
+            height: Some(left.y.min(right.y)),
+            ..Self::new(kind, left.midpoint(right).xz(), facing, scale)
+        }
+    }
+
+    pub(super) fn size(&self) -> Vec3 {
+        self.kind.size() * self.scale
+    }
+
+    /// The corners of a footprint of the given size.
+    pub(super) fn corners(&self, size: Vec3) -> [Vec2; 4] {
+        let (across, deep) = (self.facing.perp() * size.x / 2.0, self.facing * size.z / 2.0);
+        [across + deep, across - deep, -across - deep, deep - across].map(|it| self.place + it)
+    }
+
+    /// The point of a footprint of the given size that is nearest to a place.
+    pub(super) fn nearest_to(&self, size: Vec3, place: Vec2) -> Vec2 {
+        let along = |axis: Vec2, extent: f32| {
+            axis * (place - self.place).dot(axis).clamp(-extent / 2.0, extent / 2.0)
+        };
+        self.place + along(self.facing.perp(), size.x) + along(self.facing, size.z)
+    }
+
+    /// The least `gap` between a footprint and any station that is not underground. It is only
+    /// sure to be the least where it is under `within` metres from the centre line.
+    pub(super) fn least_gap(
+        &self,
+        road: &Road,
+        size: Vec3,
+        within: f32,
+        gap: impl Fn(&Station, Vec2) -> f32,
+    ) -> f32 {
+        let near = road.near(self.place, size.xz().length() / 2.0 + within);
+        let open = near.filter(|(_, station)| station.structure != Structure::Tunnel);
+        let gaps = open.map(|(_, station)| gap(station, self.nearest_to(size, station.plan())));
+        gaps.fold(f32::MAX, f32::min)
+    }
+
+    pub(super) fn is_knockable(&self) -> bool {
+        self.knockable.unwrap_or(self.kind.loose_mass().is_some())
+    }
+}

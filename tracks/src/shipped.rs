@@ -1,0 +1,28 @@
+//! The tracks that come with the game.
+
+use crate::{Report, Track};
+
+/// A track that is compiled into the program.
+#[derive(Clone, Copy, Debug)]
+pub struct Shipped {
+    /// The name that the command line takes.
+    pub name: &'static str,
+    pub json: &'static str,
+}
+
+impl Shipped {
+    pub fn load(&self) -> Result<Track, Report> {
+        Track::from_json(self.name, self.json.as_bytes())
+    }
+}
+
+macro_rules! tracks {
+    ($($name:literal),*) => {
+        &[$(Shipped { name: $name, json: include_str!(concat!("../shipped/", $name, ".json")) }),*]
+    };
+}
+
+/// The shipped tracks, easiest first.
+pub fn shipped() -> &'static [Shipped] {
+    tracks!["millbrook"]
+}

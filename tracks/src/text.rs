@@ -1,0 +1,46 @@
+//! Text as people save and type it.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Anything else is taken to be
+/// Windows-1252, which is what Western spreadsheets and old editors write.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ if std::str::from_utf8(bytes).is_ok() => (UTF_8, 0),
+        _ => (WINDOWS_1252, 0),
+    });
+    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+}
+
+/// Text from a file, with anything that would command a terminal replaced, one character for one.
+pub fn printable(text: &str) -> String {
+    let visible = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ if c.is_control() => '\u{fffd}',
+        _ => c,
+    };
+    text.chars().map(visible).collect()
+}
+
+/// The start of a user's word, short enough to quote in a message.
+pub(crate) fn quoted(word: &str) -> String {
+    let start: String = word.chars().take(40).collect();
+    format!("`{}{}`", printable(&start), if start.len() < word.len() { "…" } else { "" })
+}
+
+/// The name that is most like `word`, and how alike they are, from 0 to 1.
+pub fn nearest_name<'a>(
+    word: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<(&'a str, f64)> {
+    let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        (strsim::jaro_winkler(&word, &name) + strsim::normalized_damerau_levenshtein(&word, &name))
+            / 2.0
+    };
+    names.into_iter().map(|name| (name, likeness(name))).max_by(|a, b| a.1.total_cmp(&b.1))
+}

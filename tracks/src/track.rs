@@ -1,0 +1,174 @@
+//! A track that is ready to race.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use glam::Vec3;
+
+use crate::fault::{Finding, Report};
+use crate::format::{Medals, Places, Surface, Theme, TrackFile, Weather};
+use crate::geometry::Geometry;
+use crate::json::Document;
+use crate::road::{self, Road};
+use crate::text::printable;
+use crate::{checks, scenery};
+
+/// The number of places on the starting grid.
+pub const GRID_SLOTS: usize = 20;
+/// From the start line back to the first car's middle, and from each car to the next, in metres.
+const POLE: f32 = 6.0;
+const STAGGER: f32 = 5.0;
+/// The road that a full grid needs behind the line.
+pub(crate) const GRID_LENGTH: f32 = POLE + STAGGER * GRID_SLOTS as f32;
+const DEFAULT_HOUR: f32 = 14.5;
+
+/// A track, built from its file. Its text is safe to print.
+#[derive(Debug)]
+pub struct Track {
+    pub name: String,
+    pub description: String,
+    pub author: String,
+    pub credits: String,
+    /// 1 for a stage.
+    pub laps: u32,
+    /// The start line's distance along the road: 0 on a loop.
+    pub start: f32,
+    /// The finish line's distance along the road: on a loop, its length.
+    pub finish: f32,
+    /// The distances at which sectors end, rising. The last is `finish`.
+    pub sectors: Vec<f32>,
+    pub medals: Option<Medals>,
+    pub theme: Theme,
+    pub weather: Weather,
+    /// From 0 for a dry road to 1 for a soaked one.
+    pub wetness: f32,
+    pub(crate) file: TrackFile,
+    pub(crate) places: Places,
+    pub(crate) placed: Vec<scenery::Placed>,
+    hour: f32,
+    points: Vec<ControlPoint>,
+    road: Road,
+    geometry: OnceLock<Geometry>,
+}
+
+/// One of the file's points, with the defaults filled in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ControlPoint {
+    pub position: Vec3,
+    /// Its distance along the road.
+    pub distance: f32,
+    pub width: f32,
+    /// In degrees.
+    pub bank: f32,
+    pub surface: Surface,
+    pub name: Option<String>,
+}
+
+/// A file's faults, and as much of its track as could be built despite them.
+#[derive(Debug)]
+pub struct Draft {
+    pub track: Option<Track>,
+    pub report: Report,
+}
+
+impl Draft {
+    pub fn new(document: &Document) -> Self {
+        let (file, mut findings) = document.salvage::<TrackFile>();
+        let built = file.map(|file| Track::build(file, &mut findings));
+        let track = built.and_then(|built| built.map_err(|finding| findings.push(finding)).ok());
+        Self { track, report: document.report(findings) }
+    }
+
+    /// The track, unless the file has errors.
+    pub fn finish(self) -> Result<Track, Report> {
+        self.track.filter(|_| !self.report.has_errors()).ok_or(self.report)
+    }
+}
+
+impl Track {
+    /// `file` names the text in messages.
+    pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self, Report> {
+        Draft::new(&Document::parse(file, bytes)?).finish()
+    }
+
+    pub fn load(path: &Path) -> Result<Self, Report> {
+        Draft::new(&Document::read(path)?).finish()
+    }
+
+    fn build(file: TrackFile, findings: &mut Vec<Finding>) -> Result<Self, Finding> {
+        let built = road::build(&file, findings)?;
+        let road = built.road;
+        let points = file.road.points.iter().zip(built.point_distances).map(|(point, distance)| {
+            let frame = road.frame_at(distance + road.step);
+            ControlPoint {
+                position: glam::dvec3(point.x, point.y.unwrap_or(0.0), point.z).as_vec3(),
+                distance,
+                width: point.width.or(file.road.width).unwrap_or(road::DEFAULT_WIDTH),
+                bank: point.bank.unwrap_or(0.0),
+                surface: frame.surface,
+                name: point.name.as_deref().map(printable),
+            }
+        });
+        let points: Vec<_> = points.collect();
+        let (start, finish) = checks::lines(&file, &built.places, &points, findings);
+        let text = |text: &Option<String>| text.as_deref().map(printable).unwrap_or_default();
+        let weather = file.weather.unwrap_or_default();
+        let mut track = Self {
+            name: printable(&file.name),
+            description: text(&file.description),
+            author: text(&file.author),
+            credits: text(&file.credits),
+            laps: if road.is_loop() { file.laps.unwrap_or(3) } else { 1 },
+            start,
+            finish,
+            sectors: checks::sectors(&file, &built.places, start..finish, findings),
+            medals: file.medals,
+            theme: file.theme.unwrap_or_default(),
+            weather,
+            wetness: weather.wetness(),
+            hour: file.time.as_ref().and_then(|time| time.hours()).unwrap_or(DEFAULT_HOUR),
+            placed: Vec::new(),
+            places: built.places,
+            file,
+            points,
+            road,
+            geometry: OnceLock::new(),
+        };
+        track.placed = scenery::place_authored(&track, findings);
+        checks::run(&track, findings);
+        Ok(track)
+    }
+
+    pub fn road(&self) -> &Road {
+        &self.road
+    }
+
+    /// The length of a lap, or of a stage from line to line.
+    pub fn lap_length(&self) -> f32 {
+        self.finish - self.start
+    }
+
+    /// The file's points, in its order.
+    pub fn points(&self) -> &[ControlPoint] {
+        &self.points
+    }
+
+    /// The time of day in hours since midnight, so many seconds after the green light.
+    pub fn hour_at(&self, seconds: f32) -> f32 {
+        (self.hour + seconds.max(0.0) * self.file.time_rate.unwrap_or(0.0) / 3600.0) % 24.0
+    }
+
+    /// A starting place, counted from pole: its distance along the road and its lateral offset.
+    pub fn grid_slot(&self, slot: usize) -> (f32, f32) {
+        // A tiny loop closes the grid up, so that its tail does not reach round to the line.
+        let stagger = STAGGER.min((self.road.length() - 3.0 * POLE) / GRID_SLOTS as f32);
+        let distance = self.road.wrap(self.start - POLE - stagger * slot as f32);
+        let lateral = (self.road.frame_at(distance).half_width * 0.42).clamp(1.0, 3.2);
+        (distance, if slot.is_multiple_of(2) { -lateral } else { lateral })
+    }
+
+    /// Everything to see and to hit. It is built on the first call.
+    pub fn geometry(&self) -> &Geometry {
+        self.geometry.get_or_init(|| Geometry::new(self))
+    }
+}
