@@ -1,0 +1,44 @@
+//! Drawings that are made once and stamped on every frame.
+
+use glam::Vec2;
+
+use super::canvas::span;
+use super::colour::over;
+use super::{Area, Canvas};
+
+/// The longest side, in pixels.
+const LARGEST: f32 = 8192.0;
+
+/// A picture with transparency.
+#[derive(Clone, Debug, Default)]
+pub struct Sprite {
+    size: [u32; 2],
+    /// Premultiplied.
+    pixels: Vec<u32>,
+}
+
+impl Canvas<'_> {
+    /// Makes a sprite by drawing on a clear canvas of its own.
+    pub fn sprite(&mut self, size: Vec2, draw: impl FnOnce(&mut Canvas)) -> Sprite {
+        let size = size.ceil().max(Vec2::ONE).min(Vec2::splat(LARGEST)).as_uvec2().to_array();
+        let mut pixels = vec![0; size[0] as usize * size[1] as usize];
+        draw(&mut Canvas::new(&mut pixels, size, self.glyphs, &mut Vec::new()));
+        Sprite { size, pixels }
+    }
+
+    /// Lays a sprite down with its top left at the pixel nearest to `corner`.
+    pub fn stamp(&mut self, sprite: &Sprite, corner: Vec2) {
+        let (corner, [width, height]) = (corner.round(), sprite.size);
+        let Some(rect) = self.touch(Area::new(corner, Vec2::new(width as f32, height as f32)))
+        else {
+            return;
+        };
+        let skipped = (rect.x as f32 - corner.x) as usize;
+        for y in rect.y..rect.y + rect.height {
+            let source =
+                &sprite.pixels[(y as f32 - corner.y) as usize * width as usize + skipped..];
+            let row = &mut self.pixels[span(self.size[0], &rect, y)];
+            row.iter_mut().zip(source).for_each(|(pixel, &top)| *pixel = over(top, *pixel));
+        }
+    }
+}

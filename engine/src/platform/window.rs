@@ -1,0 +1,275 @@
+//! The window and its loop: hear the events, draw, show, wait.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{Fullscreen, Window, WindowId};
+
+use super::pads::Pads;
+use super::presenter::Screen;
+use super::{Event, Key, Modifiers, Presenter};
+use crate::{Frame, Rect};
+
+/// The limiter runs this much faster than the display, so that it is never what misses a refresh.
+const HEADROOM: f64 = 1.025;
+/// A loop that is late makes up at most this many frames.
+const CATCH_UP: u32 = 2;
+/// The longest side of a frame, in pixels.
+const LARGEST: u32 = 8192;
+/// A touchpad's pixels in one notch of a wheel.
+const NOTCH: f32 = 50.0;
+
+pub struct WindowOptions {
+    pub title: String,
+    /// In pixels.
+    pub width: u32,
+    pub height: u32,
+    /// None picks the faster.
+    pub presenter: Option<Presenter>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WindowError {
+    #[error("there is no display to open a window on")]
+    NoDisplay,
+    #[error("cannot show the window: {0}")]
+    Failed(String),
+}
+
+/// What a window runs.
+pub trait App {
+    fn event(&mut self, event: Event, host: &mut Host);
+
+    /// Moves on by `elapsed` and draws. `frame` is the window's size, and still holds the last
+    /// picture unless that size has changed.
+    fn draw(&mut self, frame: &mut Frame, elapsed: Duration, host: &mut Host) -> Drawn<'_>;
+}
+
+/// What [`App::draw`] changed.
+#[derive(Clone, Copy, Debug)]
+pub enum Drawn<'a> {
+    Everything,
+    Only(&'a [Rect]),
+    Nothing,
+}
+
+/// What an app can ask of its window.
+#[derive(Debug)]
+pub struct Host {
+    presenter: Presenter,
+    present_time: Duration,
+    title: Option<String>,
+    quitting: bool,
+}
+
+impl Host {
+    /// A host with no window, for driving an app from a test.
+    pub fn detached() -> Self {
+        Self {
+            presenter: Presenter::Softbuffer,
+            present_time: Duration::ZERO,
+            title: None,
+            quitting: false,
+        }
+    }
+
+    pub fn quit(&mut self) {
+        self.quitting = true;
+    }
+
+    pub fn is_quitting(&self) -> bool {
+        self.quitting
+    }
+
+    pub fn set_title(&mut self, title: &str) {
+        self.title = Some(title.replace(char::is_control, " "));
+    }
+
+    pub fn presenter(&self) -> Presenter {
+        self.presenter
+    }
+
+    /// How long the last frame took to show.
+    pub fn present_time(&self) -> Duration {
+        self.present_time
+    }
+}
+
+/// Opens a window and runs `app` in it until it quits. F11 fills the screen. A process can call
+/// this once.
+pub fn run(options: WindowOptions, app: &mut impl App) -> Result<(), WindowError> {
+    let events = EventLoop::new().map_err(|_| WindowError::NoDisplay)?;
+    let mut shell = Shell {
+        frame: Frame::new(1, 1),
+        options,
+        app,
+        host: Host::detached(),
+        pads: Pads::new(),
+        open: None,
+        period: Duration::ZERO,
+        due: Instant::now(),
+        drawn_at: None,
+        exposed: true,
+        failure: None,
+    };
+    events.run_app(&mut shell).map_err(|error| WindowError::Failed(error.to_string()))?;
+    shell.failure.map_or(Ok(()), |why| Err(WindowError::Failed(why)))
+}
+
+struct Shell<'a, A> {
+    options: WindowOptions,
+    app: &'a mut A,
+    host: Host,
+    pads: Pads,
+    open: Option<(Screen, Arc<Window>)>,
+    frame: Frame,
+    period: Duration,
+    due: Instant,
+    drawn_at: Option<Instant>,
+    /// The window system has lost some of the picture.
+    exposed: bool,
+    failure: Option<String>,
+}
+
+impl<A: App> Shell<'_, A> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<(), String> {
+        let attributes = Window::default_attributes()
+            .with_title(self.options.title.replace(char::is_control, " "))
+            .with_inner_size(PhysicalSize::new(self.options.width, self.options.height));
+        let window = Arc::new(events.create_window(attributes).map_err(|error| error.to_string())?);
+        let screen = Screen::open(&window, self.options.presenter)?;
+        let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+        let rate = f64::from(millihertz.unwrap_or(0).clamp(60_000, 240_000)) / 1000.0;
+        self.period = Duration::from_secs_f64(1.0 / (rate * HEADROOM));
+        self.host.presenter = screen.presenter();
+        self.open = Some((screen, window));
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<(), String> {
+        let Some((screen, window)) = &mut self.open else { return Ok(()) };
+        let now = Instant::now();
+        self.due =
+            (self.due + self.period).max(now.checked_sub(self.period * CATCH_UP).unwrap_or(now));
+        self.pads.poll(|event| self.app.event(event, &mut self.host));
+
+        let PhysicalSize { width, height } = window.inner_size();
+        let is_hidden = width == 0 || height == 0;
+        let size = [width, height].map(|side| side.min(LARGEST));
+        if !is_hidden && size != [self.frame.width(), self.frame.height()] {
+            (self.frame, self.exposed) = (Frame::new(size[0], size[1]), true);
+        }
+        let elapsed = self.drawn_at.replace(now).map_or(Duration::ZERO, |then| now - then);
+        let drawn = self.app.draw(&mut self.frame, elapsed, &mut self.host);
+        if let Some(title) = self.host.title.take() {
+            window.set_title(&title);
+        }
+        let damage = match drawn {
+            _ if is_hidden => return Ok(()),
+            _ if std::mem::take(&mut self.exposed) => None,
+            Drawn::Everything => None,
+            Drawn::Only(rects) => Some(rects),
+            Drawn::Nothing => return Ok(()),
+        };
+        let began = Instant::now();
+        screen.show(&self.frame, damage)?;
+        self.host.present_time = began.elapsed();
+        Ok(())
+    }
+
+    fn toggle_fullscreen(&self) {
+        if let Some((_, window)) = &self.open {
+            window.set_fullscreen(
+                window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
+            );
+        }
+    }
+}
+
+impl<A: App> ApplicationHandler for Shell<'_, A> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.open.is_none() {
+            self.failure = self.open(events).err();
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::RedrawRequested => self.exposed = true,
+            WindowEvent::Destroyed => {
+                self.open = None;
+                self.host.quit();
+            }
+            _ => {}
+        }
+        match translate(event) {
+            Some(Event::KeyDown { key: Key::F11, repeats: false, .. }) => self.toggle_fullscreen(),
+            Some(event) => self.app.event(event, &mut self.host),
+            None => {}
+        }
+    }
+
+    /// Frames are drawn here, after the last event, so that a key shows in the very next one.
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.failure.is_none() && !self.host.quitting && Instant::now() >= self.due {
+            self.failure = self.draw().err();
+        }
+        if self.failure.is_some() || self.host.quitting {
+            events.exit();
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(self.due));
+    }
+
+    /// The presenter must go before the connection to the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.open = None;
+    }
+}
+
+fn translate(event: WindowEvent) -> Option<Event> {
+    Some(match event {
+        WindowEvent::CloseRequested => Event::CloseRequested,
+        WindowEvent::Focused(focused) => Event::Focus(focused),
+        WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+            let KeyEvent {
+                physical_key: PhysicalKey::Code(key), logical_key, state, repeat, ..
+            } = event
+            else {
+                return None;
+            };
+            let character =
+                logical_key.to_text().and_then(|it| it.chars().next()?.to_lowercase().next());
+            match state {
+                // A key that was down as the window gained focus is held, not pressed.
+                ElementState::Pressed => {
+                    Event::KeyDown { key, character, repeats: repeat || is_synthetic }
+                }
+                ElementState::Released => Event::KeyUp(key),
+            }
+        }
+        WindowEvent::ModifiersChanged(held) => {
+            let held = held.state();
+            let control = held.control_key() || (cfg!(target_os = "macos") && held.super_key());
+            Event::Modifiers(Modifiers { shift: held.shift_key(), control, alt: held.alt_key() })
+        }
+        WindowEvent::CursorMoved { position, .. } => {
+            Event::MouseMoved(Vec2::new(position.x as f32, position.y as f32))
+        }
+        WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
+            Event::MouseDown(button)
+        }
+        WindowEvent::MouseInput { button, .. } => Event::MouseUp(button),
+        WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, y), .. } => Event::Wheel(y),
+        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
+            Event::Wheel(by.y as f32 / NOTCH)
+        }
+        _ => return None,
+    })
+}
