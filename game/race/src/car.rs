@@ -1,0 +1,113 @@
+//! One car in a race.
+
+use std::sync::Arc;
+
+use chicane_physics::{CarPose, CarSpec, CarState, Impact, Obstacle, TICK};
+
+use crate::{Entrant, Progress, Timing};
+
+/// A touch gentler than this, in m/s, is a car leaning on something and not a hit.
+const SOFTEST_HIT: f32 = 0.15;
+/// Touches within this many seconds of each other are one hit.
+const SAME_HIT: f32 = 0.5;
+
+#[derive(Clone, Debug)]
+pub struct Car {
+    pub(crate) entrant: Entrant,
+    pub(crate) state: CarState,
+    /// The pose a tick ago.
+    pub(crate) pose_was: CarPose,
+    pub(crate) progress: Progress,
+    pub(crate) timing: Timing,
+    pub(crate) place: usize,
+    pub(crate) resets: u32,
+    pub(crate) reset_held: bool,
+    /// In seconds.
+    pub(crate) overturned_for: f32,
+    /// The least time for which the car stays a ghost, in seconds, if it is one.
+    pub(crate) ghost: Option<f32>,
+    wall_hits: u32,
+    off_walls_for: f32,
+}
+
+impl Car {
+    pub(crate) fn new(entrant: Entrant, state: CarState, progress: Progress) -> Self {
+        Self {
+            entrant,
+            pose_was: state.pose,
+            state,
+            progress,
+            timing: Timing::default(),
+            place: 1,
+            resets: 0,
+            reset_held: false,
+            overturned_for: 0.0,
+            ghost: None,
+            wall_hits: 0,
+            off_walls_for: SAME_HIT,
+        }
+    }
+
+    pub fn entrant(&self) -> &Entrant {
+        &self.entrant
+    }
+
+    pub fn spec(&self) -> &Arc<CarSpec> {
+        &self.entrant.spec
+    }
+
+    /// As of the last tick.
+    pub fn state(&self) -> &CarState {
+        &self.state
+    }
+
+    /// The pose `alpha` of the way from the tick before the last to the last.
+    pub fn pose_at(&self, alpha: f32) -> CarPose {
+        self.pose_was.lerp(&self.state.pose, alpha)
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn timing(&self) -> &Timing {
+        &self.timing
+    }
+
+    /// In the standings, from 1.
+    pub fn place(&self) -> usize {
+        self.place
+    }
+
+    pub fn has_finished(&self) -> bool {
+        self.timing.finish().is_some()
+    }
+
+    /// Whether other cars pass through it: after a reset until it is clear, and after a stage.
+    pub fn is_ghost(&self) -> bool {
+        self.ghost.is_some()
+    }
+
+    /// Until the finish.
+    pub fn resets(&self) -> u32 {
+        self.resets
+    }
+
+    /// Until the finish. A scrape is one hit.
+    pub fn wall_hits(&self) -> u32 {
+        self.wall_hits
+    }
+
+    pub(crate) fn take_state(&mut self, state: &CarState) {
+        self.pose_was = self.state.pose;
+        self.state.clone_from(state);
+        self.off_walls_for += TICK;
+    }
+
+    pub(crate) fn take_impact(&mut self, impact: &Impact) {
+        if impact.obstacle == Obstacle::Wall && impact.severity > SOFTEST_HIT {
+            self.wall_hits += u32::from(self.off_walls_for >= SAME_HIT && !self.has_finished());
+            self.off_walls_for = 0.0;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A track as the physics and the rules see it.
+
+use chicane_physics::{Block, Gate, Ground, Pose, Scenery};
+use chicane_tracks::{PropBody, Road, RoadFrame, Solid, Surface, Track};
+use glam::Vec3;
+
+/// A car is on the course this far beyond the verge, and this far under the road, in metres.
+pub(crate) const LEEWAY: f32 = 2.0;
+/// The share of its grip that a soaked surface loses.
+const WET_LOSS: f32 = 0.25;
+
+/// Each surface, with its grip, its rolling resistance and its looseness.
+const SURFACES: [(Surface, f32, f32, f32); 6] = [
+    (Surface::Tarmac, 1.0, Ground::TARMAC.drag, 0.0),
+    (Surface::Kerb, 0.95, 0.015, 0.0),
+    (Surface::Grass, 0.6, 0.06, 1.0),
+    (Surface::Gravel, 0.62, 0.05, 1.0),
+    (Surface::Dirt, 0.7, 0.03, 0.8),
+    (Surface::Snow, 0.46, 0.03, 1.0),
+];
+
+pub(crate) fn ground_of(surface: Surface, wetness: f32) -> Ground {
+    let tag = SURFACES.iter().position(|row| row.0 == surface).unwrap_or(0);
+    let (_, grip, drag, looseness) = SURFACES[tag];
+    // Snow is as wet as it gets already.
+    let loss = if surface == Surface::Snow { 0.0 } else { WET_LOSS * wetness };
+    Ground { grip: grip * (1.0 - loss), drag, looseness, tag: tag as u8 }
+}
+
+/// The surface that a wheel's contact in a race is on.
+pub fn surface_of(ground: &Ground) -> Surface {
+    SURFACES.get(usize::from(ground.tag)).map_or(Surface::Tarmac, |row| row.0)
+}
+
+/// The colliders, from the same geometry as the meshes.
+pub(crate) fn scenery(track: &Track) -> Scenery {
+    let (mut scenery, geometry) = (Scenery::default(), track.geometry());
+    for piece in &geometry.pieces {
+        let (positions, triangles) = (&piece.positions, &piece.indices);
+        match piece.solid {
+            Some(Solid::Ground(surface)) => {
+                scenery.add_ground(positions, triangles, ground_of(surface, track.wetness));
+            }
+            Some(Solid::Wall) => scenery.add_wall(positions, triangles),
+            None => {}
+        }
+    }
+    for prop in &geometry.props {
+        let Some(half_extents) = prop.collider() else { continue };
+        let position = prop.position + Vec3::Y * half_extents.y;
+        let mass = if let PropBody::Knockable { mass } = prop.body { Some(mass) } else { None };
+        let pose = Pose { position, rotation: prop.rotation };
+        scenery.add_block(Block { pose, half_extents, mass });
+    }
+    scenery.set_gate(gate(track));
+    scenery
+}
+
+/// The gate at the finish, from barrier to barrier.
+pub(crate) fn gate(track: &Track) -> Gate {
+    let frame = track.road().frame_at(track.finish);
+    let line = pose_on(&frame, (frame.right_limit - frame.left_limit) / 2.0);
+    Gate { line, half_width: (frame.left_limit + frame.right_limit) / 2.0 + LEEWAY }
+}
+
+/// Standing on the road, `lateral` metres right of its centre, facing the way of the race.
+pub(crate) fn pose_on(frame: &RoadFrame, lateral: f32) -> Pose {
+    Pose::facing(frame.centre + frame.right * lateral, frame.forward, frame.up)
+}
+
+/// How far it is along the road between two distances, the short way round; negative backwards.
+pub(crate) fn span(road: &Road, from: f32, to: f32) -> f32 {
+    let gap = to - from;
+    if road.is_loop() { gap - road.length() * (gap / road.length()).round() } else { gap }
+}

@@ -1,0 +1,24 @@
+//! A fingerprint of a race's state, the same on every platform.
+
+use crate::Car;
+
+/// FNV-1a over the exact bits of everything that a car does.
+pub(crate) fn of(ticks: u64, cars: &[Car]) -> u64 {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut add = |bytes: &[u8]| {
+        for &byte in bytes {
+            hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    };
+    add(&ticks.to_le_bytes());
+    for Car { state, timing, resets, .. } in cars {
+        let body = state.pose.body;
+        let vectors = [body.position, state.velocity, state.angular_velocity];
+        let numbers = vectors.into_iter().flat_map(|vector| vector.to_array());
+        let numbers = numbers.chain(body.rotation.to_array()).chain([state.rpm, state.fuel]);
+        numbers.chain(state.wheels.map(|wheel| wheel.spin)).for_each(|it| add(&it.to_le_bytes()));
+        timing.laps().iter().for_each(|lap| add(&lap.as_millis().to_le_bytes()));
+        add(&resets.to_le_bytes());
+    }
+    hash
+}

@@ -1,0 +1,146 @@
+//! Lines to drive along, worked out from the road alone.
+
+use chicane_tracks::{Road, Track};
+use glam::{Vec3, Vec3Swizzles};
+
+use super::smoothest::{self, Section};
+
+/// About how far apart a line's nodes are, in metres.
+const SPACING: f32 = 3.0;
+/// From the line to the road's edge, and to a barrier, beyond the car's half width. In metres.
+const EDGE_MARGIN: f32 = 0.1;
+const WALL_MARGIN: f32 = 1.1;
+/// Between the sides of two cars that keep to their lanes, in metres.
+const LANE_GAP: f32 = 1.0;
+/// Round a jump's gap, curvature costs this many times more, for this many metres each way.
+const JUMP_STIFFNESS: f64 = 40.0;
+const JUMP_REACH: f32 = 30.0;
+
+/// The part of the road that a line may use.
+#[derive(Clone, Copy)]
+pub(super) enum Lane {
+    Whole,
+    Left,
+    Right,
+}
+
+/// A fast way round, as an offset from the centre at every few metres of road.
+#[derive(Clone, Debug)]
+pub struct RacingLine {
+    /// Along the centre line between nodes, in metres.
+    step: f32,
+    is_loop: bool,
+    points: Vec<Vec3>,
+    nodes: Vec<LinePoint>,
+}
+
+/// A line at one distance along the road.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct LinePoint {
+    /// Right of the centre, in metres.
+    pub(super) offset: f32,
+    /// The tangent of the angle from the road's direction: positive to the right.
+    pub(super) slant: f32,
+    /// In the road's plane, in 1/m: positive to the right.
+    pub(super) curvature: f32,
+}
+
+impl LinePoint {
+    pub(super) fn mix(self, other: Self, share: f32) -> Self {
+        let mix = |a: f32, b: f32| a + (b - a) * share;
+        Self {
+            offset: mix(self.offset, other.offset),
+            slant: mix(self.slant, other.slant),
+            curvature: mix(self.curvature, other.curvature),
+        }
+    }
+}
+
+impl RacingLine {
+    /// The line for a car `width` metres wide.
+    pub fn new(track: &Track, width: f32) -> Self {
+        Self::within(track.road(), width, Lane::Whole)
+    }
+
+    pub(super) fn within(road: &Road, width: f32, lane: Lane) -> Self {
+        let spans = (road.length() / SPACING).ceil().max(12.0) as usize;
+        let (step, is_loop) = (road.length() / spans as f32, road.is_loop());
+        let count = spans + usize::from(!is_loop);
+        let sections: Vec<_> =
+            (0..count).map(|i| section(road, i as f32 * step, width, lane)).collect();
+        let offsets = smoothest::offsets(&sections, is_loop);
+        let frames: Vec<_> = (0..count).map(|i| road.frame_at(i as f32 * step)).collect();
+        let points: Vec<_> = frames
+            .iter()
+            .zip(&offsets)
+            .map(|(at, &offset)| at.centre + at.right * offset as f32)
+            .collect();
+        let node = |i: usize| {
+            let (way, bend) = shape_at(&points, i, is_loop);
+            let frame = &frames[i];
+            LinePoint {
+                offset: offsets[i] as f32,
+                slant: way.dot(frame.right) / way.dot(frame.forward).max(0.2),
+                curvature: bend.dot(way.cross(frame.up)),
+            }
+        };
+        Self { step, is_loop, nodes: (0..count).map(node).collect(), points }
+    }
+
+    /// The nodes in the world, in racing order.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// The two nodes round a distance along the road, and the share of the way between them.
+    pub(super) fn between(&self, distance: f32) -> (usize, usize, f32) {
+        let (count, steps) = (self.nodes.len(), distance / self.step);
+        let steps = match self.is_loop {
+            true => steps.rem_euclid(count as f32),
+            false => steps.clamp(0.0, count as f32 - 1.001),
+        };
+        (steps as usize % count, (steps as usize + 1) % count, steps.fract())
+    }
+
+    pub(super) fn at(&self, distance: f32) -> LinePoint {
+        let (before, after, share) = self.between(distance);
+        self.nodes[before].mix(self.nodes[after], share)
+    }
+}
+
+/// The least and the greatest offset at which a car of this width stays on the road.
+pub(super) fn bounds(frame: &chicane_tracks::RoadFrame, width: f32) -> [f32; 2] {
+    let reach = |limit: f32| {
+        let edge = (frame.half_width - EDGE_MARGIN).min(limit - WALL_MARGIN);
+        (edge - width / 2.0).max(0.05)
+    };
+    [-reach(frame.left_limit), reach(frame.right_limit)]
+}
+
+fn section(road: &Road, distance: f32, width: f32, lane: Lane) -> Section {
+    let frame = road.frame_at(distance);
+    let [left, right] = bounds(&frame, width);
+    let inner = (width + LANE_GAP) / 2.0;
+    let bounds = match lane {
+        Lane::Whole => [left, right],
+        Lane::Left => [left, (-inner).max(left + 0.1)],
+        Lane::Right => [inner.min(right - 0.1), right],
+    };
+    let mut nearby = (-10..=10).map(|i| distance + i as f32 * JUMP_REACH / 10.0);
+    Section {
+        centre: frame.centre.xz().as_dvec2(),
+        right: frame.right.xz().as_dvec2(),
+        bounds: bounds.map(f64::from),
+        stiffness: if nearby.any(|at| road.frame_at(at).gap) { JUMP_STIFFNESS } else { 1.0 },
+    }
+}
+
+/// A path's direction at a node, and its curvature as a vector towards the middle of the bend.
+pub(super) fn shape_at(points: &[Vec3], node: usize, is_loop: bool) -> (Vec3, Vec3) {
+    let count = points.len();
+    let node = if is_loop { node } else { node.clamp(1, count - 2) };
+    let [a, b, c] = [count - 1, 0, 1].map(|step| points[(node + step) % count]);
+    let ((before, first), (after, second)) =
+        ((b - a).normalize_and_length(), (c - b).normalize_and_length());
+    ((before + after).normalize_or(after), (after - before) / first.midpoint(second).max(0.01))
+}

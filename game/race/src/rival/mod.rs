@@ -1,0 +1,100 @@
+//! Rivals. They see the race as a player does, and their only lever is [`Controls`].
+
+mod band;
+mod hands;
+mod line;
+mod pilot;
+mod plan;
+mod recovery;
+mod route;
+mod smoothest;
+mod tactics;
+
+use std::sync::Arc;
+
+use chicane_physics::{CarSpec, Controls};
+use chicane_tracks::Track;
+
+use crate::{Difficulty, Driver, Race};
+pub use line::RacingLine;
+use pilot::{Pilot, Temper};
+use plan::Nerve;
+pub use plan::SpeedPlan;
+use route::Route;
+
+/// Makes every car's controls, tick by tick.
+pub struct Drivers {
+    /// The track that the pilots' routes are for.
+    track: Arc<Track>,
+    pilots: Vec<Pilot>,
+    controls: Vec<Controls>,
+}
+
+impl Drivers {
+    /// Works out the lines and plans for a race. A restarted race needs new drivers.
+    pub fn new(race: &Race) -> Self {
+        let (track, entrants) = (race.track(), &race.setup().entrants);
+        let widest = entrants.iter().map(|it| it.spec.body.width).fold(0.0, f32::max);
+        let lines = Arc::new(route::lines(track, widest));
+        let mut routes: Vec<(&CarSpec, Difficulty, Arc<Route>)> = Vec::new();
+        let mut dice = fastrand::Rng::with_seed(race.setup().seed);
+        let pilots = entrants.iter().enumerate().map(|(car, entrant)| {
+            let level = match entrant.driver {
+                Driver::Rival(level) => level,
+                Driver::Player => Difficulty::Easy,
+            };
+            let known = routes.iter().find(|it| *it.0 == *entrant.spec && it.1 == level);
+            let route = known.map(|it| it.2.clone()).unwrap_or_else(|| {
+                let route = Arc::new(Route::new(track, lines.clone(), &entrant.spec, nerve(level)));
+                routes.push((&entrant.spec, level, route.clone()));
+                route
+            });
+            // The first car is the autopilot's, and always at its best.
+            let form = if car == 0 { 0.0 } else { dice.f32() };
+            Pilot::new(car, &entrant.spec, route, temper(level, form, dice.f32()))
+        });
+        let pilots: Vec<_> = pilots.collect();
+        Self { track: track.clone(), controls: vec![Controls::default(); pilots.len()], pilots }
+    }
+
+    /// The controls for the race's next tick. `players` has those of each [`Driver::Player`], in
+    /// order. A rival takes a player's car over once it has finished.
+    pub fn controls(&mut self, race: &Race, players: &[Controls]) -> &[Controls] {
+        if !Arc::ptr_eq(&self.track, race.track()) {
+            *self = Self::new(race);
+        }
+        let mut players = players.iter().copied();
+        for ((pilot, controls), car) in
+            self.pilots.iter_mut().zip(&mut self.controls).zip(race.cars())
+        {
+            let given =
+                (car.entrant.driver == Driver::Player).then(|| players.next().unwrap_or_default());
+            *controls = given.filter(|_| !car.has_finished()).unwrap_or_else(|| pilot.drive(race));
+        }
+        &self.controls
+    }
+}
+
+fn nerve(level: Difficulty) -> Nerve {
+    match level {
+        Difficulty::Easy => Nerve { cornering: 0.62, braking: 0.5 },
+        Difficulty::Medium => Nerve { cornering: 0.76, braking: 0.66 },
+        Difficulty::Hard => Nerve { cornering: 0.87, braking: 0.8 },
+        Difficulty::Expert => Nerve::FULL,
+    }
+}
+
+/// `form` and `alertness` run from 0, the best, to 1.
+fn temper(level: Difficulty, form: f32, alertness: f32) -> Temper {
+    let (throttle, reaction) = match level {
+        Difficulty::Easy => (0.75, 0.45),
+        Difficulty::Medium => (0.88, 0.3),
+        Difficulty::Hard => (1.0, 0.2),
+        Difficulty::Expert => (1.0, 0.12),
+    };
+    Temper {
+        pace: 1.0 - 0.04 * form,
+        throttle: throttle * (1.0 - 0.06 * form),
+        reaction: reaction * (1.0 + alertness),
+    }
+}

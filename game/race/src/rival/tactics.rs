@@ -1,0 +1,234 @@
+//! Racing among other cars: when to pass, where to leave room, and how close to follow.
+
+use chicane_physics::TICK;
+use chicane_tracks::RoadFrame;
+
+use super::line::{self, LinePoint};
+use super::route::Route;
+use crate::traffic::Neighbour;
+use crate::{Car, Race};
+
+/// Room left beside another car, and behind it at a standstill, in metres.
+const SIDE_ROOM: f32 = 0.75;
+const FOLLOWING_ROOM: f32 = 1.2;
+/// More room behind another car for each m/s, in seconds.
+const HEADWAY: f32 = 0.1;
+/// A pass begins this many seconds before the car ahead would be reached.
+const PASS_LEAD: f32 = 2.2;
+/// How fast a car moves between the racing line and a lane, in 1/s.
+const LANE_RATE: f32 = 0.8;
+/// How far ahead a neighbour's sideways motion is foreseen, in seconds.
+const FORESIGHT: f32 = 0.5;
+/// A lane is held for this many seconds after the reason for it has gone.
+const LANE_MEMORY: f32 = 0.6;
+
+#[derive(Default)]
+pub(super) struct Tactics {
+    /// As a [`Route`] takes it.
+    pub(super) side: f32,
+    wanted_side: f32,
+    hold_for: f32,
+    /// The car that is being passed.
+    quarry: Option<usize>,
+}
+
+/// What the traffic leaves of the road.
+pub(super) struct Opening {
+    pub(super) line: LinePoint,
+    /// In m/s.
+    pub(super) speed: f32,
+    /// Whether something that is not moving is in the way.
+    pub(super) is_blocked: bool,
+}
+
+/// A car in the road's own terms. Lengths are in metres and speeds in m/s.
+struct Body {
+    lateral: f32,
+    speed: f32,
+    /// To the right.
+    drift: f32,
+    /// Half of what it takes up along and across the road, however it is turned.
+    half_length: f32,
+    half_width: f32,
+}
+
+impl Body {
+    fn of(car: &Car, frame: &RoadFrame) -> Self {
+        let (state, size) = (&car.state, &car.spec().body);
+        let across = state.pose.body.forward().dot(frame.right).abs().min(1.0);
+        let along = (1.0 - across * across).sqrt();
+        Self {
+            lateral: car.progress.position().lateral,
+            speed: state.velocity.dot(frame.forward),
+            drift: state.velocity.dot(frame.right),
+            half_length: (size.length * along + size.width * across) / 2.0,
+            half_width: (size.length * across + size.width * along) / 2.0,
+        }
+    }
+
+    /// The least and the greatest lateral place of its middle over the next `time` seconds.
+    fn sweep(&self, time: f32) -> [f32; 2] {
+        let later = self.lateral + self.drift * time;
+        [self.lateral.min(later), self.lateral.max(later)]
+    }
+}
+
+/// One neighbour, measured from the car that is deciding.
+struct Encounter {
+    index: usize,
+    other: Body,
+    /// From nose to tail: negative when they overlap or it is behind.
+    gap: f32,
+    is_ahead: bool,
+    is_alongside: bool,
+    /// How far apart their middles must be to pass.
+    clearance: f32,
+}
+
+impl Tactics {
+    /// `braking` is how hard the car can slow, in m/s².
+    pub(super) fn decide(
+        &mut self,
+        (race, car): (&Race, usize),
+        frame: &RoadFrame,
+        route: &Route,
+        braking: f32,
+    ) -> Opening {
+        let (road, own_car) = (race.track().road(), &race.cars()[car]);
+        let (own, distance) = (Body::of(own_car, frame), own_car.progress.position().distance);
+        let sight = 25.0 + own.speed * (0.5 + own.speed / (2.0 * braking));
+        let meet = |near: Neighbour| {
+            let other = Body::of(near.car, &road.frame_at(distance + near.ahead));
+            let length = own.half_length + other.half_length;
+            // A faster car from behind is given its room a moment early.
+            let coming = 0.25 * (other.speed - own.speed).clamp(0.0, 10.0);
+            Encounter {
+                index: near.index,
+                gap: near.ahead - length,
+                is_ahead: near.ahead > 0.0,
+                is_alongside: (-length - 0.5 - coming..length + 0.5).contains(&near.ahead),
+                clearance: own.half_width + other.half_width + SIDE_ROOM,
+                other,
+            }
+        };
+        let edges = line::bounds(frame, own_car.spec().body.width);
+        let (mut corridor, mut speed, mut is_blocked) = ([f32::MIN, f32::MAX], f32::MAX, false);
+        let (mut alongside, mut quarry) = (0.0, None);
+        for it in
+            race.around(car, [12.0, sight]).filter(|it| it.car.progress.is_on_course()).map(meet)
+        {
+            let apart = own.lateral - it.other.lateral;
+            if it.is_alongside && apart.abs() > it.clearance - SIDE_ROOM - 0.6 {
+                alongside += apart.signum() / apart.abs().max(2.0);
+                keep_clear(&mut corridor, &it, apart.signum());
+            } else if it.is_ahead
+                && quarry.is_none()
+                && self.is_worth_passing(&own, &it, route, distance)
+            {
+                let side = self.passing_side(&own, &it, edges);
+                quarry = Some((it.index, side));
+                if side != 0.0 {
+                    keep_clear(&mut corridor, &it, side);
+                }
+            }
+            if it.is_ahead
+                && let Some(most) = following_speed(&own, &it, braking)
+            {
+                is_blocked |= most < 1.0 && it.other.speed.abs() < 1.0;
+                speed = speed.min(most);
+            }
+        }
+        self.quarry = quarry.map(|it| it.0);
+        let passing = quarry.map_or(0.0, |it| it.1);
+        let fits = |side: f32| own.speed < 1.02 * route.limit(distance + 0.3 * own.speed, side);
+        self.take_side(match alongside {
+            0.0 if passing != 0.0 && (passing == self.wanted_side || fits(passing)) => passing,
+            0.0 => 0.0,
+            _ => f32::signum(alongside),
+        });
+        let line = confine(route.line(distance, self.side), corridor, edges, &own, frame);
+        Opening { line, speed, is_blocked }
+    }
+
+    fn is_worth_passing(&self, own: &Body, it: &Encounter, route: &Route, distance: f32) -> bool {
+        let closing = own.speed - it.other.speed;
+        let keen = if self.quarry == Some(it.index) { 1.5 } else { 1.0 };
+        let near = it.gap < keen * (3.0 + 1.3 * HEADWAY * own.speed + PASS_LEAD * closing.max(0.0));
+        let line = route.line(distance + it.gap.max(0.0), self.side).offset;
+        let in_the_way =
+            [own.lateral, line].iter().any(|at| (at - it.other.lateral).abs() < it.clearance);
+        near && (in_the_way || self.quarry == Some(it.index))
+    }
+
+    /// −1 to pass on the left, 1 on the right, and 0 if there is no room.
+    fn passing_side(&self, own: &Body, it: &Encounter, edges: [f32; 2]) -> f32 {
+        let [left, right] = it.other.sweep(FORESIGHT);
+        let room = [left - it.clearance - edges[0], edges[1] - right - it.clearance];
+        let habit = if self.quarry == Some(it.index) { 2.0 * self.wanted_side } else { 0.0 };
+        let leaning = (own.lateral - it.other.lateral) + 0.3 * (room[1] - room[0]) + habit;
+        match room.map(|room| room > -0.4) {
+            [true, true] => leaning.signum(),
+            [true, false] => -1.0,
+            [false, true] => 1.0,
+            [false, false] => 0.0,
+        }
+    }
+
+    fn take_side(&mut self, side: f32) {
+        self.hold_for -= TICK;
+        if side != 0.0 {
+            (self.wanted_side, self.hold_for) = (side, LANE_MEMORY);
+        } else if self.hold_for <= 0.0 {
+            self.wanted_side = 0.0;
+        }
+        self.side += (self.wanted_side - self.side).clamp(-LANE_RATE * TICK, LANE_RATE * TICK);
+    }
+}
+
+/// Narrows the corridor to one `side` of a neighbour.
+fn keep_clear(corridor: &mut [f32; 2], it: &Encounter, side: f32) {
+    let [left, right] = it.other.sweep(FORESIGHT / 2.0);
+    if side > 0.0 {
+        corridor[0] = corridor[0].max(right + it.clearance);
+    } else {
+        corridor[1] = corridor[1].min(left - it.clearance);
+    }
+}
+
+/// The line, held inside the corridor and on the road.
+fn confine(
+    line: LinePoint,
+    corridor: [f32; 2],
+    edges: [f32; 2],
+    own: &Body,
+    frame: &RoadFrame,
+) -> LinePoint {
+    let offset = match corridor {
+        [left, right] if left <= right => line.offset.clamp(left, right),
+        [left, right] => left.midpoint(right).clamp(own.lateral - 0.5, own.lateral + 0.5),
+    };
+    let offset = offset.clamp(edges[0].min(line.offset), edges[1].max(line.offset));
+    // Held well off its line, a car runs parallel with the road.
+    let curvature = frame.curvature / (1.0 - frame.curvature * offset).max(0.3);
+    let parallel = LinePoint { offset, slant: 0.0, curvature };
+    LinePoint { offset, ..line.mix(parallel, ((offset - line.offset).abs() / 2.0).min(1.0)) }
+}
+
+/// The most speed from which the car can stay behind a neighbour that it would otherwise hit.
+fn following_speed(own: &Body, it: &Encounter, braking: f32) -> Option<f32> {
+    let closing = own.speed - it.other.speed;
+    let time = (it.gap.max(0.0) / closing.max(1.0)).min(1.0);
+    let width = it.clearance - SIDE_ROOM + if it.gap > 0.0 { 0.3 } else { -0.3 };
+    let [own_later, other_later] = [own, &it.other].map(|body| body.lateral + body.drift * time);
+    let (now, later) = (own.lateral - it.other.lateral, own_later - other_later);
+    // Far off, only where the cars will be counts; near by, where they are counts too.
+    let clear_now = now.abs() > width || it.gap > 2.0 + 0.8 * closing;
+    if clear_now && later.abs() > width && (now * later > 0.0 || it.gap > 2.0 + 0.8 * closing) {
+        return None;
+    }
+    let ahead = it.other.speed.max(0.0);
+    let room = it.gap - FOLLOWING_ROOM - HEADWAY * own.speed - 0.25 * closing.max(0.0);
+    let most =
+        if room > 0.0 { (ahead * ahead + 1.2 * braking * room).sqrt() } else { ahead + room };
+    Some(most.max(0.0))
+}

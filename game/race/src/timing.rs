@@ -1,0 +1,177 @@
+//! A car's laps and sectors, to the millisecond.
+
+use std::time::Duration;
+
+use chicane_physics::{Crossing, Gate, GateState, Pose, TICK, Touch};
+use chicane_tracks::Track;
+use glam::Vec3;
+
+use crate::progress::checkpoint_spacing;
+use crate::{Event, Progress};
+
+/// The gate only hears from a car this near the line along the road, in metres, and not from one
+/// on a bridge over it or on the next straight.
+const NEAR_LINE: f64 = 25.0;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timing {
+    gate: GateState,
+    /// How far the car's foremost point was beyond the line a tick ago, if it was near it.
+    nose: Option<f32>,
+    /// When that point last crossed the line forwards.
+    nose_crossed: Duration,
+    laps: Vec<Duration>,
+    lap_began: Duration,
+    sectors: Vec<Duration>,
+    best_sectors: Vec<Duration>,
+    sector_began: Duration,
+    /// When the car first reached each checkpoint of the race, in seconds.
+    checkpoints: Vec<f32>,
+    proven_was: f64,
+    finished: bool,
+}
+
+/// What the timing needs to know of one car after a tick.
+pub(crate) struct Sighting<'a> {
+    pub(crate) car: usize,
+    pub(crate) progress: &'a Progress,
+    pub(crate) body: Pose,
+    /// The middle and the half extents of the body's box.
+    pub(crate) hull: (Vec3, Vec3),
+    pub(crate) touch: Touch,
+    /// Since the green light, in seconds.
+    pub(crate) clock: f64,
+}
+
+impl Timing {
+    /// The laps that are complete.
+    pub fn laps(&self) -> &[Duration] {
+        &self.laps
+    }
+
+    pub fn best_lap(&self) -> Option<Duration> {
+        self.laps.iter().min().copied()
+    }
+
+    /// When the present lap began, from the green light.
+    pub fn lap_began(&self) -> Duration {
+        self.lap_began
+    }
+
+    /// The present lap's sectors that are complete.
+    pub fn sectors(&self) -> &[Duration] {
+        &self.sectors
+    }
+
+    /// The best time in each sector, over the laps that are complete.
+    pub fn best_sectors(&self) -> &[Duration] {
+        &self.best_sectors
+    }
+
+    /// The race's time, once the car has finished.
+    pub fn finish(&self) -> Option<Duration> {
+        self.finished.then_some(self.lap_began)
+    }
+
+    /// How long after `leader` this car reached its latest checkpoint, or the finish.
+    pub fn gap_to(&self, leader: &Self) -> Option<Duration> {
+        if let Some((own, theirs)) = self.finish().zip(leader.finish()) {
+            return own.checked_sub(theirs);
+        }
+        let shared = self.checkpoints.len().min(leader.checkpoints.len()).checked_sub(1)?;
+        Some(millis(f64::from(self.checkpoints[shared] - leader.checkpoints[shared])))
+    }
+
+    /// Forgets the gate, whose sensors are gone with the old track.
+    pub(crate) fn change_track(&mut self) {
+        (self.gate, self.nose) = (GateState::Clear, None);
+    }
+
+    /// A car that has been moved by hand has not crossed the line on its way.
+    pub(crate) fn lose_sight(&mut self) {
+        self.nose = None;
+    }
+
+    pub(crate) fn watch(
+        &mut self,
+        (track, gate, laps): (&Track, &Gate, u32),
+        seen: &Sighting,
+        events: &mut Vec<Event>,
+    ) {
+        if self.finished {
+            return;
+        }
+        let (proven, length) = (seen.progress.proven(), f64::from(track.lap_length()));
+        let lap_start = self.laps.len() as f64 * length;
+        let proven_was = std::mem::replace(&mut self.proven_was, proven);
+        let time_at = |distance: f64| {
+            let share = ((proven - distance) / (proven - proven_was).max(1e-6)).min(1.0);
+            seen.clock - share * f64::from(TICK)
+        };
+        let checkpoint = self.checkpoints.len() as f64 * checkpoint_spacing(track);
+        if proven >= checkpoint {
+            self.checkpoints.push(time_at(checkpoint) as f32);
+        }
+        if let Some([end, _, ..]) = track.sectors.get(self.sectors.len()..) {
+            let end = lap_start + f64::from(end - track.start);
+            if proven >= end {
+                self.end_sector(millis(time_at(end)), seen.car, events);
+            }
+        }
+
+        let past_line = proven - (proven / length).round() * length;
+        if past_line.abs() > NEAR_LINE || !seen.progress.is_on_course() {
+            (self.gate, self.nose) = (GateState::Clear, None);
+            return;
+        }
+        self.watch_nose(gate, seen);
+        let crossing;
+        (self.gate, crossing) = self.gate.next(seen.touch);
+        // The gate proves a crossing, and the distance proves the lap before it.
+        if crossing == Some(Crossing::Forward) && proven > lap_start + length - NEAR_LINE {
+            self.end_lap(seen.car, laps, events);
+        }
+    }
+
+    fn watch_nose(&mut self, gate: &Gate, seen: &Sighting) {
+        let (middle, half) = seen.hull;
+        let reach = (seen.body.rotation.inverse() * gate.line.forward()).abs().dot(half);
+        let nose = gate.beyond(seen.body.point(middle)) + reach;
+        match self.nose.replace(nose) {
+            Some(before) if before < 0.0 && nose >= 0.0 => {
+                self.nose_crossed = millis(seen.clock - f64::from(TICK * nose / (nose - before)));
+            }
+            None if nose >= 0.0 && self.nose_crossed <= self.sector_began => {
+                self.nose_crossed = millis(seen.clock);
+            }
+            _ => {}
+        }
+    }
+
+    fn end_sector(&mut self, now: Duration, car: usize, events: &mut Vec<Event>) {
+        let time = now.saturating_sub(self.sector_began);
+        events.push(Event::Sector { car, sector: self.sectors.len(), time });
+        self.sectors.push(time);
+        self.sector_began = now;
+    }
+
+    fn end_lap(&mut self, car: usize, laps: u32, events: &mut Vec<Event>) {
+        self.end_sector(self.nose_crossed, car, events);
+        self.best_sectors.resize(self.sectors.len(), Duration::MAX);
+        for (best, time) in self.best_sectors.iter_mut().zip(self.sectors.drain(..)) {
+            *best = time.min(*best);
+        }
+        let time = self.nose_crossed.saturating_sub(self.lap_began);
+        self.lap_began = self.nose_crossed;
+        self.laps.push(time);
+        events.push(Event::Lap { car, lap: self.laps.len() as u32, time });
+        self.finished = self.laps.len() as u32 >= laps;
+        if self.finished {
+            events.push(Event::Finish { car });
+        }
+    }
+}
+
+fn millis(seconds: f64) -> Duration {
+    Duration::from_millis((seconds * 1000.0).round() as u64)
+}
