@@ -1,11 +1,18 @@
 //! Chicane, the program: the command line, the screens and the view of a race.
 
+mod camera;
+mod car_library;
 mod commands;
 mod editor;
+mod line_up;
+mod outcome;
 mod reload;
 mod save;
+mod script;
 mod size;
+mod telemetry;
 mod track_library;
+mod user_data;
 mod view;
 
 use std::process::ExitCode;

@@ -6,6 +6,8 @@ use anyhow::bail;
 use chicane_tracks::json::Document;
 use chicane_tracks::{Draft, Report, Shipped, Track, nearest_name, printable, shipped};
 
+use crate::user_data;
+
 /// Where a track's JSON is.
 #[derive(Clone, Debug)]
 pub(crate) enum TrackSource {
@@ -45,7 +47,7 @@ impl TrackSource {
             Self::File(path) => {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
                 let is_taken = shipped().iter().any(|track| track.name.eq_ignore_ascii_case(&stem));
-                let is_listed = path.parent() == user_folder().as_deref() && !is_taken;
+                let is_listed = path.parent() == user_data::path("tracks").as_deref() && !is_taken;
                 printable(&if is_listed { stem } else { path.to_string_lossy() })
             }
         }
@@ -78,17 +80,7 @@ pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Track> {
 
 /// The shipped tracks, and then the user's in order of name. The user's may be broken.
 pub(crate) fn all() -> Vec<TrackSource> {
-    let entries = user_folder().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
-    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    files.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
-    files.sort();
+    let files = user_data::json_files("tracks");
     let shipped = shipped().iter().map(TrackSource::Shipped);
     shipped.chain(files.into_iter().map(TrackSource::File)).collect()
-}
-
-/// The folder of the user's own tracks, which need not exist.
-pub(crate) fn user_folder() -> Option<PathBuf> {
-    let home = std::env::var_os("CHICANE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let usual = || Some(directories::ProjectDirs::from("", "", "chicane")?.data_dir().to_owned());
-    Some(home.or_else(usual)?.join("tracks"))
 }

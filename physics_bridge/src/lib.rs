@@ -5,6 +5,7 @@
 //! its origin is on the ground midway between the axles.
 
 mod controls;
+mod dyno;
 mod envelope;
 mod gate;
 mod ground;
@@ -17,6 +18,7 @@ mod wheel_rays;
 mod world;
 
 pub use controls::{Assists, Controls};
+pub use dyno::Dyno;
 pub use envelope::Envelope;
 pub use gate::{Crossing, Gate, GateState, Touch};
 pub use ground::Ground;

@@ -18,6 +18,7 @@ pub mod json;
 mod road;
 mod scenery;
 mod shipped;
+pub mod table;
 mod terrain;
 mod text;
 mod track;

@@ -2,10 +2,13 @@
 
 mod bench;
 mod check;
+mod dyno;
 mod edit;
 mod import;
+mod list;
 mod schema;
 mod shot;
+mod sim;
 mod view;
 
 use std::process::ExitCode;
@@ -22,24 +25,30 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Sim(sim::Args),
     Shot(shot::Args),
     Bench(bench::Args),
     View(view::Args),
     Import(import::Args),
     Check(check::Args),
     Edit(edit::Args),
+    Dyno(dyno::Args),
+    List(list::Args),
     Schema(schema::Args),
 }
 
 impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Sim(args) => sim::run(args),
             Command::Shot(args) => shot::run(args),
             Command::Bench(args) => bench::run(args),
             Command::View(args) => view::run(args),
             Command::Import(args) => import::run(args),
             Command::Check(args) => check::run(args),
             Command::Edit(args) => edit::run(args),
+            Command::Dyno(args) => dyno::run(args),
+            Command::List(args) => list::run(args),
             Command::Schema(args) => schema::run(args),
         }
     }

@@ -5,29 +5,29 @@ use std::ops::Range;
 /// Rows that are looked at to find the separator.
 const SAMPLE: usize = 200;
 
-pub(super) struct Row {
+pub(crate) struct Row {
     /// Without the empty cells at its end.
-    pub(super) cells: Vec<String>,
+    pub(crate) cells: Vec<String>,
     /// Its bytes in the text.
-    pub(super) span: Range<usize>,
+    pub(crate) span: Range<usize>,
 }
 
 impl Row {
-    pub(super) fn cell(&self, column: usize) -> &str {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    pub(super) fn is_comment(&self) -> bool {
+    pub(crate) fn is_comment(&self) -> bool {
         self.cell(0).starts_with(['#', '%']) || self.cell(0).starts_with("//")
     }
 
-    pub(super) fn numbers(&self) -> usize {
+    pub(crate) fn numbers(&self) -> usize {
         self.cells.iter().filter(|it| number(it, '.').or(number(it, ',')).is_some()).count()
     }
 }
 
 /// The rows that are not blank, split at whichever separator gives the most rows of numbers.
-pub(super) fn rows(text: &str) -> impl Iterator<Item = Row> {
+pub(crate) fn rows(text: &str) -> impl Iterator<Item = Row> {
     let score = |&separator: &u8| {
         split(text, separator).take(SAMPLE).filter(|row| row.numbers() >= 2).count()
     };
@@ -56,7 +56,7 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 }
 
 /// The decimal mark under which more of the cells are numbers; a point, if that settles nothing.
-pub(super) fn decimal_mark<'c>(cells: impl Iterator<Item = &'c str>) -> char {
+pub(crate) fn decimal_mark<'c>(cells: impl Iterator<Item = &'c str>) -> char {
     let (mut votes, mut has_point, mut has_comma) = (0, false, false);
     for cell in cells {
         votes += i64::from(number(cell, ',').is_some()) - i64::from(number(cell, '.').is_some());
@@ -67,7 +67,7 @@ pub(super) fn decimal_mark<'c>(cells: impl Iterator<Item = &'c str>) -> char {
 }
 
 /// A finite number, whose thousands may be grouped in threes.
-pub(super) fn number(cell: &str, mark: char) -> Option<f64> {
+pub(crate) fn number(cell: &str, mark: char) -> Option<f64> {
     let cell = cell.replace('\u{2212}', "-");
     let (whole, fraction) = cell.split_once(mark).unwrap_or((&cell, ""));
     let is_grouping = |c: char| c.is_whitespace() || matches!(c, '.' | ',' | '\'' | '’');

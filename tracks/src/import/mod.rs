@@ -4,7 +4,7 @@
 //! made drivable, and then the few points are chosen that give the same road.
 
 mod bridges;
-mod cells;
+pub(crate) mod cells;
 mod fit;
 mod geojson;
 mod gpx;

@@ -1,0 +1,162 @@
+//! The cameras that follow a car. They move with the race's ticks, so their path is the same at
+//! any frame rate, and they have no roll: a view is only ever an eye and a target under world Y.
+
+mod chase;
+mod history;
+#[cfg(test)]
+mod tests;
+
+use chicane_physics::{CarSpec, Pose, TICK};
+use chicane_race::{Event, Race};
+use glam::Vec3;
+
+use chase::Chase;
+use history::History;
+
+/// The vertical field of view at rest, and what speed adds to it, in radians.
+const FIELD: f32 = 0.92;
+const WIDENING: f32 = 0.24;
+/// The speed at which the field has widened half way, in m/s.
+const HALF_WIDE: f32 = 50.0;
+/// Where the trail camera rides: behind and above the old position, in metres.
+const TRAIL: [f32; 2] = [6.0, 2.6];
+/// An eye keeps this far from anything solid, in metres.
+const STAND_OFF: f32 = 0.45;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CameraPose {
+    pub(crate) eye: Vec3,
+    pub(crate) target: Vec3,
+    /// In radians.
+    pub(crate) fov_y: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum CameraMode {
+    /// On a boom behind the car
+    #[default]
+    Chase,
+    /// From where the car was half a second ago
+    Trail,
+    /// From the car's nose
+    Bonnet,
+}
+
+impl CameraMode {
+    pub(crate) fn next(self) -> Self {
+        match self {
+            Self::Chase => Self::Bonnet,
+            Self::Bonnet => Self::Trail,
+            Self::Trail => Self::Chase,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["Chase", "Trail", "Bonnet"][self as usize]
+    }
+}
+
+/// How far it is from one point towards another until something solid, if anything is between.
+type Sight<'a> = &'a dyn Fn(Vec3, Vec3) -> Option<f32>;
+
+/// An eye and its target.
+type Look = [Vec3; 2];
+
+pub(crate) struct FollowCamera {
+    pub(crate) mode: CameraMode,
+    pub(crate) widens_with_speed: bool,
+    history: History,
+    chase: Chase,
+    /// In the car's own space.
+    bonnet: Vec3,
+    /// Smoothed, in m/s.
+    speed: f32,
+    /// For each mode, after the tick before the last and after the last.
+    looks: [[Look; 3]; 2],
+    fields: [f32; 2],
+}
+
+impl FollowCamera {
+    /// Follows the race's first car.
+    pub(crate) fn new(race: &Race) -> Self {
+        let car = &race.cars()[0];
+        Self::behind(car.spec(), car.state().pose.body, &|from, to| race.line_of_sight(from, to))
+    }
+
+    fn behind(spec: &CarSpec, body: Pose, sight: Sight) -> Self {
+        let mut camera = Self {
+            mode: CameraMode::default(),
+            widens_with_speed: true,
+            history: History::filled(body),
+            chase: Chase::new(spec, body),
+            bonnet: Vec3::new(0.0, 0.86 * spec.body.height, -0.27 * spec.body.length),
+            speed: 0.0,
+            looks: Default::default(),
+            fields: [FIELD; 2],
+        };
+        camera.looks = [camera.aim(body, sight); 2];
+        camera
+    }
+
+    pub(crate) fn after_tick(&mut self, race: &Race) {
+        let car = race.cars()[0].state();
+        if race.events().contains(&Event::Reset { car: 0 }) {
+            self.start_afresh(race);
+        } else {
+            self.follow(car.pose.body, car.velocity.length(), &|from, to| {
+                race.line_of_sight(from, to)
+            });
+        }
+    }
+
+    /// Refills the buffer with where the car now is.
+    pub(crate) fn start_afresh(&mut self, race: &Race) {
+        *self =
+            Self { mode: self.mode, widens_with_speed: self.widens_with_speed, ..Self::new(race) };
+    }
+
+    fn follow(&mut self, body: Pose, speed: f32, sight: Sight) {
+        self.history.record(body);
+        self.speed += (speed - self.speed) * 3.0 * TICK;
+        let wide = self.speed.powi(2) / (self.speed.powi(2) + HALF_WIDE.powi(2));
+        self.fields = [self.fields[1], FIELD + WIDENING * wide];
+        self.looks = [self.looks[1], self.aim(body, sight)];
+    }
+
+    fn aim(&mut self, body: Pose, sight: Sight) -> [Look; 3] {
+        let old = self.history.delayed();
+        let chase = self.chase.aim(body, old, sight);
+
+        let (foot, back) = (old.position + Vec3::Y, -self.chase.heading());
+        let trail =
+            short_of_walls(foot, old.position + back * TRAIL[0] + Vec3::Y * TRAIL[1], sight);
+
+        let bonnet = body.point(self.bonnet);
+        // Straight up or down there would be no way to tell where the horizon is.
+        let level = body.forward().with_y(0.0).normalize_or(self.chase.heading());
+        let ahead = level + Vec3::Y * (body.forward().y - 0.04).clamp(-0.8, 0.8);
+        [chase, [trail, body.position + Vec3::Y], [bonnet, bonnet + ahead * 10.0]]
+    }
+
+    /// `alpha` of the way from the tick before the last to the last.
+    pub(crate) fn pose_at(&self, alpha: f32) -> CameraPose {
+        let [before, after] = self.looks.map(|looks| looks[self.mode as usize]);
+        let widened = self.fields[0] + (self.fields[1] - self.fields[0]) * alpha;
+        CameraPose {
+            eye: before[0].lerp(after[0], alpha),
+            target: before[1].lerp(after[1], alpha),
+            fov_y: if self.widens_with_speed { widened } else { FIELD + WIDENING / 3.0 },
+        }
+    }
+}
+
+/// The share of the way from `from` to `to` that an eye can go.
+fn clear_share(from: Vec3, to: Vec3, sight: Sight) -> f32 {
+    let (way, length) = (to - from).normalize_and_length();
+    sight(from, to + way * STAND_OFF)
+        .map_or(1.0, |hit| ((hit - STAND_OFF) / length).clamp(0.02, 1.0))
+}
+
+fn short_of_walls(from: Vec3, to: Vec3, sight: Sight) -> Vec3 {
+    from.lerp(to, clear_share(from, to, sight))
+}

@@ -1,0 +1,93 @@
+//! `chicane sim`: a race with no window.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use chicane_physics::TICK;
+use chicane_race::{Difficulty, Drivers, Race};
+use chicane_tracks::printable;
+
+use crate::line_up::{self, LineUp, Usual};
+use crate::outcome::{self, Outcome};
+use crate::script::Script;
+use crate::{telemetry, track_library};
+
+/// With no `--seconds`, a race is given up once its cars could have finished at this many m/s.
+const SLOWEST: f64 = 5.0;
+const GRACE: f64 = 120.0;
+
+/// Race with no window, as fast as the machine can
+///
+/// One car races, at expert level, unless the flags say otherwise.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A name from `chicane list`, or a track file
+    track: Option<String>,
+    #[command(flatten)]
+    line_up: LineUp,
+    /// Stop this long after the green light
+    #[arg(long, value_name = "S", value_parser = line_up::seconds)]
+    seconds: Option<f64>,
+    /// Drive the first car from a table of time,steer,throttle,brake
+    #[arg(long, value_name = "CSV")]
+    inputs: Option<PathBuf>,
+    /// Write a row a tick for the first car
+    #[arg(long, value_name = "CSV")]
+    telemetry: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let track = track_library::load(args.track.as_deref())?;
+    let script = args.inputs.as_deref().map(Script::read).transpose()?;
+    let usual = Usual { cars: 1, difficulty: Difficulty::Expert, autopilot: script.is_none() };
+    let mut race = args.line_up.race(track, usual)?;
+    let length = f64::from(race.track().lap_length()) * f64::from(race.laps());
+    let limit = args.seconds.unwrap_or(GRACE + length / SLOWEST);
+
+    let began = Instant::now();
+    if let Some(path) = &args.telemetry {
+        let shown = printable(&path.to_string_lossy());
+        ensure!(!args.reads(path), "{shown} is a file being read; give the telemetry another name");
+        let log = |file| drive(&mut race, script.as_ref(), limit, Some(BufWriter::new(file)));
+        File::create(path).and_then(log).with_context(|| format!("cannot write {shown}"))?;
+    } else {
+        drive(&mut race, script.as_ref(), limit, None)?;
+    }
+    outcome::print(&Outcome::of(&race, began.elapsed()), args.json)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn reads(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        let named = self.track.iter().chain(&self.line_up.car).chain(&self.line_up.rival_car);
+        let mut files = named.map(Path::new).chain(self.inputs.as_deref());
+        files.any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    }
+}
+
+fn drive(
+    race: &mut Race,
+    script: Option<&Script>,
+    limit: f64,
+    mut log: Option<BufWriter<File>>,
+) -> io::Result<()> {
+    let mut drivers = Drivers::new(race);
+    log.as_mut().map_or(Ok(()), telemetry::write_header)?;
+    while !race.is_over() && race.clock() < limit - f64::from(TICK) / 2.0 {
+        let given = script.map(|script| script.at(race.clock()));
+        let controls = drivers.controls(race, given.as_slice());
+        race.step(controls);
+        if let Some(log) = log.as_mut().filter(|_| race.clock() > 0.0) {
+            telemetry::write_row(log, race, controls[0])?;
+        }
+    }
+    log.as_mut().map_or(Ok(()), Write::flush)
+}

@@ -1,0 +1,111 @@
+//! A race's result, for scripts and for people.
+
+use std::fmt;
+use std::time::Duration;
+
+use chicane_race::Race;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    track: String,
+    length_m: f64,
+    simulated_s: f64,
+    wall_s: f64,
+    state_hash: String,
+    /// In the order of entry: the player's first.
+    cars: Vec<CarOutcome>,
+}
+
+#[derive(Serialize)]
+struct CarOutcome {
+    name: String,
+    car: String,
+    place: usize,
+    finished: bool,
+    time_s: Option<f64>,
+    laps: Vec<f64>,
+    best_sectors: Vec<f64>,
+    resets: u32,
+    wall_hits: u32,
+}
+
+impl Outcome {
+    pub(crate) fn of(race: &Race, wall: Duration) -> Self {
+        let exact = |time: &Duration| time.as_millis() as f64 / 1000.0;
+        let cars = race.cars().iter().map(|car| CarOutcome {
+            name: car.entrant().name.clone(),
+            car: car.spec().name.clone(),
+            place: car.place(),
+            finished: car.has_finished(),
+            time_s: car.timing().finish().as_ref().map(exact),
+            laps: car.timing().laps().iter().map(exact).collect(),
+            best_sectors: car.timing().best_sectors().iter().map(exact).collect(),
+            resets: car.resets(),
+            wall_hits: car.wall_hits(),
+        });
+        Self {
+            track: race.track().name.clone(),
+            length_m: rounded(race.track().lap_length().into(), 1),
+            simulated_s: rounded(race.clock().max(0.0), 3),
+            wall_s: rounded(wall.as_secs_f64(), 4),
+            state_hash: format!("{:016x}", race.state_hash()),
+            cars: cars.collect(),
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}, {:.0} m\n", self.track, self.length_m)?;
+        writeln!(
+            out,
+            "    {:<10} {:<14} {:>10} {:>10}  Laps  Resets  Walls",
+            "Driver", "Car", "Time", "Best lap"
+        )?;
+        let mut cars: Vec<_> = self.cars.iter().collect();
+        cars.sort_by_key(|car| car.place);
+        for CarOutcome { place, name, car, time_s, laps, resets, wall_hits, .. } in cars {
+            let shown = |time: Option<f64>| {
+                time.map_or("-".to_owned(), |it| {
+                    LapTime(Duration::from_secs_f64(it + 1e-4)).to_string()
+                })
+            };
+            let (time, best) = (shown(*time_s), shown(laps.iter().copied().reduce(f64::min)));
+            let laps = laps.len();
+            writeln!(
+                out,
+                "{place:>2}  {name:<10} {car:<14} {time:>10} {best:>10}  {laps:>4}  {resets:>6}  {wall_hits:>5}"
+            )?;
+        }
+        write!(
+            out,
+            "\n{:.1} s raced in {:.2} s; state hash {}",
+            self.simulated_s, self.wall_s, self.state_hash
+        )
+    }
+}
+
+/// Prints as `1:23.456`.
+pub(crate) struct LapTime(pub(crate) Duration);
+
+impl fmt::Display for LapTime {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = self.0.as_secs();
+        write!(out, "{}:{:02}.{:03}", seconds / 60, seconds % 60, self.0.subsec_millis())
+    }
+}
+
+pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
+    (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)
+}
+
+/// Prints a command's result as JSON or as text. A reader that has gone away is no error.
+pub(crate) fn print(result: &(impl Serialize + fmt::Display), as_json: bool) -> anyhow::Result<()> {
+    use std::io::{ErrorKind, Write};
+    let text = if as_json { serde_json::to_string_pretty(result)? } else { result.to_string() };
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,19 @@
+//! Where the user's own tracks, cars and HUD layout are.
+
+use std::path::PathBuf;
+
+/// A file or folder in the user's data folder. It need not exist.
+pub(crate) fn path(name: &str) -> Option<PathBuf> {
+    let home = std::env::var_os("CHICANE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    let usual = || Some(directories::ProjectDirs::from("", "", "chicane")?.data_dir().to_owned());
+    Some(home.or_else(usual)?.join(name))
+}
+
+/// The JSON files in one of the user's folders, in order of name.
+pub(crate) fn json_files(folder: &str) -> Vec<PathBuf> {
+    let entries = path(folder).and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
+    files.sort();
+    files
+}
