@@ -24,5 +24,14 @@ macro_rules! tracks {
 
 /// The shipped tracks, easiest first.
 pub fn shipped() -> &'static [Shipped] {
-    tracks!["millbrook"]
+    tracks![
+        "millbrook",
+        "kingsfield",
+        "thunder-basin",
+        "capo-sirena",
+        "adler-pass",
+        "meridian",
+        "coyote-crossing",
+        "vinterskog"
+    ]
 }
