@@ -6,6 +6,7 @@ mod commands;
 mod editor;
 mod line_up;
 mod outcome;
+mod plan;
 mod reload;
 mod save;
 mod script;

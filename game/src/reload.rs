@@ -1,1 +1,152 @@
+//! Loads a file again whenever it is saved, off the main thread.
+//!
+//! The file is polled by its name, and not watched through the system. That costs one `stat` a
+//! poll, and works alike for editors that save by renaming, through links and on network drives.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
+use chicane_tracks::json::read_file;
+use chicane_tracks::{Report, Severity, Track};
+use glam::vec2;
+
+const POLL: Duration = Duration::from_millis(15);
+/// A broken file is not reported until it has stood this long: it may be half written.
+const PATIENCE: Duration = Duration::from_millis(120);
+/// For this long after a change the content is compared too, since a file's time can be coarse.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
+/// Stops watching when it is dropped.
+pub(crate) struct Watcher<T> {
+    loaded: Receiver<Result<T, Report>>,
+    _alive: Sender<()>,
+}
+
+/// Watches a track. `prepare` gets each good save, with its geometry built, on the watcher's
+/// thread: the place for any other slow work.
+pub(crate) fn watch_track<T: Send + 'static>(
+    path: &Path,
+    mut prepare: impl FnMut(Arc<Track>) -> T + Send + 'static,
+) -> Watcher<T> {
+    let name = path.display().to_string();
+    Watcher::new(path, move |bytes| {
+        let track = Track::from_json(&name, bytes)?;
+        track.geometry();
+        Ok(prepare(Arc::new(track)))
+    })
+}
+
+impl<T: Send + 'static> Watcher<T> {
+    pub(crate) fn new(
+        path: &Path,
+        load: impl FnMut(&[u8]) -> Result<T, Report> + Send + 'static,
+    ) -> Self {
+        let ((sender, loaded), (_alive, alive)) = (mpsc::channel(), mpsc::channel());
+        let (path, content) = (path.to_owned(), read_file(path));
+        std::thread::spawn(move || watch(path, content, load, &sender, &alive));
+        Self { loaded, _alive }
+    }
+
+    /// The latest save, if there has been one since the last call. It never waits.
+    pub(crate) fn poll(&self) -> Option<Result<T, Report>> {
+        self.loaded.try_iter().last()
+    }
+}
+
+fn watch<T>(
+    path: PathBuf,
+    mut content: Result<Vec<u8>, Report>,
+    mut load: impl FnMut(&[u8]) -> Result<T, Report>,
+    loaded: &Sender<Result<T, Report>>,
+    alive: &Receiver<()>,
+) {
+    let (mut stamp, mut stamped, mut broken) = (None, Instant::now(), None);
+    while alive.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+        let latest = path.metadata().ok().map(|it| (it.modified().ok(), it.len()));
+        if latest != stamp {
+            (stamp, stamped) = (latest, Instant::now());
+        }
+        let read = (stamped.elapsed() < COARSEST_CLOCK).then(|| read_file(&path));
+        if let Some(read) = read.filter(|read| *read != content) {
+            content = read;
+            broken = match content.as_deref().map_err(Report::clone).and_then(&mut load) {
+                Ok(good) => loaded.send(Ok(good)).ok().and(None),
+                Err(report) => Some((report, Instant::now())),
+            };
+        } else if let Some((report, _)) = broken.take_if(|it| it.1.elapsed() >= PATIENCE) {
+            let _ = loaded.send(Err(report));
+        }
+    }
+}
+
+/// Shows why a save was not loaded, across the top of the picture.
+pub(crate) fn draw_report(canvas: &mut Canvas, report: &Report) {
+    const SHOWN: usize = 3;
+    let line = (canvas.size().y / 32.0).max(13.0);
+    let errors: Vec<_> = report.faults.iter().filter(|it| it.severity == Severity::Error).collect();
+    let name = Path::new(&report.file).file_name().unwrap_or_default().to_string_lossy();
+    let style = TextStyle::new(line * 0.85, Rgba::WHITE);
+    let title = format!(
+        "{} was not loaded. This is the last good track.",
+        chicane_tracks::printable(&name)
+    );
+    let mut lines = vec![(title, style.coloured(Rgba::rgb(0xffd24a)))];
+    for fault in errors.iter().take(SHOWN) {
+        lines.push((
+            format!("Line {}, column {}: {}", fault.line, fault.column, fault.message),
+            style,
+        ));
+        lines.push((format!("      {}", fault.help), style.coloured(Rgba::rgb(0xe8c4c0))));
+    }
+    if errors.len() > SHOWN {
+        lines.push((format!("`chicane check` lists all {} errors.", errors.len()), style));
+    }
+    let size = vec2(canvas.size().x * 0.62, line * (lines.len() + 1) as f32);
+    let area = Area::new(vec2((canvas.size().x - size.x) / 2.0, canvas.size().y * 0.17), size);
+    canvas.panel(area, line / 3.0, Rgba::rgb(0x4a1216).faded(0.92));
+    for (row, (text, style)) in lines.iter().enumerate() {
+        let text = canvas.shorten(text, size.x - 2.0 * line, *style);
+        canvas.text(&text, area.min + vec2(line, line * (row + 1) as f32), *style);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn next<T: Send + 'static>(watcher: &Watcher<T>) -> Result<T, Report> {
+        watcher.loaded.recv_timeout(Duration::from_secs(60)).expect("the save was not noticed")
+    }
+
+    #[test]
+    fn saves_are_loaded_however_they_are_made_and_a_broken_one_names_its_place() {
+        let track = |name: &str| {
+            let points = r#"[{"x":0,"z":0},{"x":90,"z":0},{"x":45,"z":80}]"#;
+            format!("{{\"format\": 1,\n\"name\": \"{name}\",\n\"road\": {{\"points\": {points}}}}}")
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let [path, other] = ["track.json", "track.json~"].map(|name| folder.path().join(name));
+        fs::write(&path, track("One")).unwrap();
+        let watcher = watch_track(&path, |track| track.name.clone());
+
+        fs::write(&path, track("Two")).unwrap();
+        assert_eq!(next(&watcher).unwrap(), "Two");
+        for name in ["Six", "Ten"] {
+            fs::write(&other, track(name)).unwrap();
+            fs::rename(&other, &path).unwrap();
+            assert_eq!(next(&watcher).unwrap(), name);
+        }
+        fs::write(&path, track("Ten").replace("\"name\"", "\"nmae\"")).unwrap();
+        let report = next(&watcher).unwrap_err();
+        assert_eq!((report.faults[0].line, report.faults[0].column), (2, 1));
+        fs::remove_file(&path).unwrap();
+        assert!(next(&watcher).unwrap_err().to_string().contains("cannot read"));
+        fs::write(&path, track("Back")).unwrap();
+        assert_eq!(next(&watcher).unwrap(), "Back");
+    }
+}

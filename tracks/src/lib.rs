@@ -28,6 +28,7 @@ pub use format::{Barrier, Medals, PropKind, Structure, Surface, Theme, Weather, 
 pub use geometry::{Geometry, Lamp, Piece, PieceKind, Prop, PropBody, Solid};
 pub use import::{ImportOptions, Imported, import};
 pub use road::{Corner, Road, RoadFrame, RoadPosition};
+pub use scenery::OwnProp;
 pub use shipped::{Shipped, shipped};
 pub use text::{nearest_name, printable};
 pub use track::{ControlPoint, Draft, GRID_SLOTS, Track};

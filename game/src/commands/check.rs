@@ -1,8 +1,167 @@
+//! `chicane check`: every fault of each file, and proof that a track can be lapped.
+
+use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
+use chicane_physics::CarSpec;
+use chicane_race::drive_check;
+use chicane_tracks::json::Document;
+use chicane_tracks::{Draft, Fault, Finding, Medals, Report, Severity, Track, printable};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::car_library;
+use crate::track_library::TrackSource;
+
+/// Gold, silver and bronze, as shares of the best rival's time from a standing start.
+const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
+
+/// Report every fault in tracks, cars and HUD layouts
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// Files, or the names of tracks
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<String>,
+    /// Have a rival lap each track, and suggest medal times
+    #[arg(long)]
+    drive: bool,
+    /// The car to drive
+    #[arg(long, requires = "drive")]
+    car: Option<String>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`check` is not built yet")
+#[derive(Default, Serialize)]
+struct Outcome {
+    file: String,
+    ok: bool,
+    faults: Vec<Fault>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length_m: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drive: Option<Drive>,
+    /// What the file is, in words.
+    #[serde(skip)]
+    summary: String,
+}
+
+#[derive(Serialize)]
+struct Drive {
+    car: String,
+    lap_s: Option<f32>,
+    resets: usize,
+    wall_hits: usize,
+    medals: Option<Medals>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let car = args.drive.then(|| car_library::load(args.car.as_deref())).transpose()?;
+    let outcomes: Vec<_> = args.files.par_iter().map(|file| check(file, car.as_ref())).collect();
+    let mut out = std::io::stdout().lock();
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string_pretty(&Results { files: &outcomes })?)?;
+    } else {
+        outcomes.iter().try_for_each(|outcome| print(&mut out, outcome))?;
+    }
+    Ok(if outcomes.iter().all(|it| it.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+#[derive(Serialize)]
+struct Results<'o> {
+    files: &'o [Outcome],
+}
+
+fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
+    let mut outcome = Outcome { file: file.to_owned(), ..Outcome::default() };
+    let report = match read(file) {
+        Ok(document) if is_car(&document) => {
+            outcome.summary = "a car".to_owned();
+            let (spec, mut findings) = document.salvage::<CarSpec>();
+            let faults = spec.iter().flat_map(CarSpec::faults);
+            findings.extend(faults.map(|fault| Finding::error(&fault.field, fault.to_string())));
+            document.report(findings)
+        }
+        Ok(document) => check_track(&document, car, &mut outcome),
+        Err(report) => report,
+    };
+    Outcome { ok: !report.has_errors(), faults: report.faults, ..outcome }
+}
+
+/// Goes by several keys, so that one misspelling does not change what a file is taken for.
+fn is_car(document: &Document) -> bool {
+    let has = |key: &str| document.value().get(key).is_some();
+    !has("road") && ["body", "engine", "gearbox", "front", "rear"].into_iter().any(has)
+}
+
+fn read(file: &str) -> Result<Document, Report> {
+    let extension = Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
+    if ["csv", "gpx", "geojson"].iter().any(|outline| extension == *outline) {
+        let finding = Finding::error("", "this is an outline, and not yet a track");
+        return Err(Report::of(file, finding.help("make one from it with `chicane import`")));
+    }
+    let source = TrackSource::find(Some(file));
+    source.map_err(|error| Report::of(file, Finding::error("", error.to_string())))?.document()
+}
+
+fn check_track(document: &Document, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
+    let Draft { track, mut report } = Draft::new(document);
+    let Some(track) = track.filter(|_| !report.has_errors()) else { return report };
+    let kind = if track.road().is_loop() { "loop" } else { "stage" };
+    outcome.summary = format!("{}, a {kind} of {:.0} m", track.name, track.lap_length());
+    outcome.length_m = Some(track.lap_length());
+    if let Some(car) = car {
+        let (drive, findings) = drive(&Arc::new(track), car);
+        report.faults.extend(document.report(findings).faults);
+        outcome.drive = Some(drive);
+    }
+    report
+}
+
+fn drive(track: &Arc<Track>, car: &Arc<CarSpec>) -> (Drive, Vec<Finding>) {
+    let check = drive_check(track.clone(), car.clone());
+    let stuck = |&place| {
+        let distance = track.road().locate_anywhere(place).distance;
+        let point = track.points().partition_point(|it| it.distance <= distance).saturating_sub(1);
+        let message = format!("the car could not drive on at {:.0} m", distance - track.start);
+        Finding::error(format!("road.points[{point}]"), message)
+            .help("after this point, clear or widen the road, or ease its corner, crest or jump")
+    };
+    let mut findings: Vec<_> = check.resets.iter().map(stuck).collect();
+    findings.dedup_by(|a, b| a.path == b.path);
+    let lap_s = check.lap.map(|lap| lap.as_millis() as f32 / 1000.0);
+    let medals = lap_s.filter(|_| check.resets.is_empty()).map(|lap| {
+        let [gold, silver, bronze] = MEDAL_SHARES.map(|share| (lap * share * 2.0).ceil() / 2.0);
+        Medals { gold, silver, bronze }
+    });
+    let (resets, wall_hits) = (check.resets.len(), check.wall_hits.len());
+    (Drive { car: car.name.clone(), lap_s, resets, wall_hits, medals }, findings)
+}
+
+fn print(out: &mut impl Write, outcome: &Outcome) -> std::io::Result<()> {
+    let Outcome { file, faults, summary, .. } = outcome;
+    if !faults.is_empty() {
+        writeln!(out, "{}", Report { file: file.clone(), faults: faults.clone() })?;
+    }
+    match faults.iter().filter(|fault| fault.severity == Severity::Error).count() {
+        0 => writeln!(out, "{}: ok: {summary}", printable(file))?,
+        1 => writeln!(out, "{}: 1 error", printable(file))?,
+        errors => writeln!(out, "{}: {errors} errors", printable(file))?,
+    }
+    if let Some(Drive { car, lap_s: Some(lap), resets, wall_hits, medals }) = &outcome.drive {
+        writeln!(
+            out,
+            "  driven in {lap:.3} s by the {car}; resets: {resets}, wall hits: {wall_hits}"
+        )?;
+        if let Some(Medals { gold, silver, bronze }) = medals {
+            writeln!(
+                out,
+                r#"  "medals": {{ "gold": {gold}, "silver": {silver}, "bronze": {bronze} }}"#
+            )?;
+        }
+    }
+    Ok(())
 }

@@ -1,8 +1,33 @@
+//! `chicane schema`: the JSON Schema of a kind of file, for text editors.
+
+use std::io::Write;
 use std::process::ExitCode;
 
+/// Print the JSON Schema of a track, car or HUD file
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The kind of file
+    kind: Kind,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`schema` is not built yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Track,
+    Car,
+    Hud,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut schema = match args.kind {
+        Kind::Track => chicane_tracks::schema(),
+        Kind::Car => schemars::schema_for!(chicane_physics::CarSpec).to_value(),
+        Kind::Hud => schemars::schema_for!(chicane_physics::CarSpec).to_value(),
+    };
+    // Any file may name its schema, so the schema must allow that.
+    schema["properties"]["$schema"] = serde_json::json!({
+        "description": "The schema's address, for text editors. The game ignores it.",
+        "type": "string"
+    });
+    writeln!(std::io::stdout(), "{schema:#}")?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,1 +1,222 @@
+//! The track editor: a plan to draw on, a 3D view, and a test drive, all in one window.
 
+mod actions;
+mod disk;
+mod fields;
+mod panels;
+mod plan_pane;
+mod pointer;
+mod preview;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod widgets;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use chicane_engine::Frame;
+use chicane_engine::overlay::{Area, Overlay};
+use chicane_engine::platform::{App, Drawn, Event, Host, Modifiers, MouseButton};
+use chicane_tracks::json::Document;
+use glam::{Vec2, vec2};
+
+use crate::plan::{self, MapView};
+use actions::{Action, Question};
+use disk::Disk;
+use panels::Layout;
+use pointer::{Drag, Grip};
+use preview::Preview;
+use sheet::Sheet;
+use widgets::Widgets;
+
+/// What the side panel and the keys act on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Selection {
+    Track,
+    /// An index into `road.points`.
+    Point(usize),
+    /// An index into `props`.
+    Prop(usize),
+}
+
+impl Selection {
+    /// The path to one of its keys, or with none to the thing itself.
+    fn path(self, key: &str) -> String {
+        match self {
+            Self::Track => key.to_owned(),
+            Self::Point(index) => format!("road.points[{index}].{key}"),
+            Self::Prop(index) => format!("props[{index}].{key}"),
+        }
+    }
+
+    fn point(self) -> Option<usize> {
+        if let Self::Point(index) = self { Some(index) } else { None }
+    }
+}
+
+/// What a click on empty ground adds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Tool {
+    Points,
+    Props,
+}
+
+pub(crate) struct Editor {
+    sheet: Sheet,
+    disk: Disk,
+    selection: Selection,
+    tool: Tool,
+    /// The kind of the next prop: that of the last one selected.
+    prop_kind: String,
+    question: Option<Question>,
+    status: String,
+
+    layout: Layout,
+    map: MapView,
+    preview: Preview,
+    /// Whether the 3D view is the large one.
+    is_3d: bool,
+    pointer: Vec2,
+    modifiers: Modifiers,
+    drag: Option<Drag>,
+    /// What can be clicked in the last picture.
+    targets: Vec<(Area, Action)>,
+    overlay: Overlay,
+    is_stale: bool,
+}
+
+impl Editor {
+    /// Edits `document`, and saves it as `path`. `size` is the window's, in pixels.
+    pub(crate) fn new(document: Document, path: PathBuf, size: Vec2) -> Self {
+        let layout = Layout::new(size);
+        let mut editor = Self {
+            disk: Disk::new(path, document.text()),
+            sheet: Sheet::new(document),
+            selection: Selection::Track,
+            tool: Tool::Points,
+            prop_kind: "oak".to_owned(),
+            question: None,
+            status: String::new(),
+            layout,
+            map: MapView::fitting([], layout.main),
+            preview: Preview::new(),
+            is_3d: false,
+            pointer: Vec2::NEG_ONE,
+            modifiers: Modifiers::default(),
+            drag: None,
+            targets: Vec::new(),
+            overlay: Overlay::default(),
+            is_stale: true,
+        };
+        editor.fit();
+        editor
+    }
+
+    fn start_driving(&mut self) {}
+
+    fn scene_area(&self) -> Area {
+        if self.is_3d { self.layout.main } else { self.layout.inset }
+    }
+
+    fn press(&mut self, button: MouseButton, host: &mut Host) {
+        self.release();
+        let target = self.targets.iter().find(|target| target.0.contains(self.pointer));
+        let grip = match target {
+            Some(&(_, action)) if button == MouseButton::Left => return self.act(action, host),
+            _ if self.question.is_some() => return,
+            _ if self.scene_area().contains(self.pointer) => Grip::Orbit,
+            _ if self.layout.main.contains(self.pointer) => self.press_on_plan(button),
+            _ if self.layout.inset.contains(self.pointer) => {
+                // A click on the small plan takes the 3D view there.
+                let (map, places) = (self.inset_map(), self.sheet.places());
+                let apart = |index: &usize| map.pixel(places[*index]).distance(self.pointer);
+                let nearest = (0..places.len()).min_by(|a, b| apart(a).total_cmp(&apart(b)));
+                self.selection = nearest.map_or(Selection::Track, Selection::Point);
+                return;
+            }
+            _ => return,
+        };
+        self.status.clear();
+        self.drag = Some(Drag { grip, button, from: self.pointer, has_moved: false });
+    }
+
+    fn inset_map(&self) -> MapView {
+        let road = self.sheet.track.iter().flat_map(|track| plan::outline(track));
+        MapView::fitting(road.chain(self.sheet.places()), self.layout.inset)
+    }
+
+    /// Undo or another program may have taken the selection away.
+    fn check_selection(&mut self) {
+        let count = self.sheet.get("road.points").as_array().map_or(0, Vec::len);
+        if !self.sheet.get(&self.selection.path("")).is_object() {
+            let last = self.selection.point().and(count.checked_sub(1));
+            self.selection = last.map_or(Selection::Track, Selection::Point);
+        }
+        if let Some(kind) = self.sheet.get(&self.selection.path("kind")).as_str() {
+            kind.clone_into(&mut self.prop_kind);
+        }
+    }
+
+    fn paint(&mut self, frame: &mut Frame) {
+        let (unit, mut overlay) = (self.layout.unit, std::mem::take(&mut self.overlay));
+        // The plan spills over its edges, and whatever is drawn after it covers that.
+        let map = if self.is_3d { self.inset_map() } else { self.map };
+        plan_pane::draw(self, &mut overlay.on(frame), &map, unit, !self.is_3d);
+        self.preview.show(frame, self.scene_area());
+        let canvas = &mut overlay.on(frame);
+        self.preview.annotate(canvas, self.scene_area(), &self.sheet, self.selection, unit);
+        let mut widgets = Widgets { canvas, unit, pointer: self.pointer, targets: Vec::new() };
+        panels::draw(self, &mut widgets);
+        self.targets = widgets.targets;
+        self.overlay = overlay;
+    }
+}
+
+impl App for Editor {
+    fn event(&mut self, event: Event, host: &mut Host) {
+        self.is_stale = true;
+        match event {
+            Event::Modifiers(modifiers) => self.modifiers = modifiers,
+            Event::KeyDown { key, character, repeats } => {
+                let may_repeat = |action: &Action| {
+                    matches!(
+                        action,
+                        Action::Step(..) | Action::Walk(_) | Action::Undo | Action::Redo
+                    )
+                };
+                let action =
+                    self.action_for(key, character).filter(|it| !repeats || may_repeat(it));
+                action.into_iter().for_each(|action| self.act(action, host));
+            }
+            Event::MouseMoved(to) => self.move_pointer(to),
+            Event::MouseDown(button) => self.press(button, host),
+            Event::MouseUp(_) | Event::Focus(false) => self.release(),
+            Event::Wheel(notches) if self.scene_area().contains(self.pointer) => {
+                self.preview.zoom(notches)
+            }
+            Event::Wheel(notches) if self.layout.main.contains(self.pointer) => self.zoom(notches),
+            Event::CloseRequested => self.act(Action::Quit, host),
+            _ => {}
+        }
+        self.check_selection();
+    }
+
+    fn draw(&mut self, frame: &mut Frame, _elapsed: Duration, host: &mut Host) -> Drawn<'_> {
+        let layout = Layout::new(vec2(frame.width() as f32, frame.height() as f32));
+        self.is_stale |= self.hear_the_disk() | (layout != self.layout);
+        (self.layout, self.map.area) = (layout, layout.main);
+        if self.is_stale {
+            self.follow_pointer();
+            self.check_selection();
+        }
+        self.is_stale |= self.preview.update(&self.sheet, self.selection, self.scene_area());
+        if !std::mem::take(&mut self.is_stale) {
+            return Drawn::Nothing;
+        }
+        let mark = if self.disk.is_saved(self.sheet.text()) { "" } else { "*" };
+        host.set_title(&format!("{mark}{} - Chicane editor", self.disk.name()));
+        self.paint(frame);
+        Drawn::Everything
+    }
+}

@@ -30,8 +30,9 @@ fn rounded(value: f64, places: i32) -> f64 {
 
 pub(super) fn road(line: &Line, keeps_edges: bool, attempt: u8) -> Road {
     let care = 1.0 / f64::from(1 + attempt);
-    let aside = if keeps_edges { 0.1 } else { 0.25 } * care;
-    let tolerance = Tolerance { aside, heading: 0.025 * care, slope: 0.007, width: 0.25 * care };
+    let [aside, heading] =
+        if keeps_edges { [0.1, 0.03] } else { [0.35, 0.045] }.map(|it| it * care);
+    let tolerance = Tolerance { aside, heading, slope: 0.007, width: 0.25 * care };
     let last = line.ring.count - usize::from(!line.ring.is_loop);
     // On a loop the last knot is the first, one lap on.
     let mut knots: Vec<_> = (0..=4).map(|quarter| last * quarter / 4).collect();

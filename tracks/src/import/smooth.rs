@@ -10,6 +10,8 @@ use crate::road::profile::Ring;
 /// The most of a chord that a rounded corner takes, in metres, and of the length that it saves.
 const LONGEST_FILLET: f64 = 60.0;
 const MOST_SAVED: f64 = 0.009;
+/// A rounded corner may always pass this far inside its point, in metres.
+const CUT: f64 = 2.5;
 /// The steepest slope that is kept, and the sharpest crest or dip as one over its radius.
 const STEEPEST: f64 = 0.22;
 const SHARPEST_CREST: f64 = 1.0 / 800.0;
@@ -20,8 +22,8 @@ pub(super) fn follow(trace: &Trace, is_loop: bool, notes: &mut Vec<String>) -> L
     let noise = noise(&corners, ring);
     let mut line = Line::along(&rounded(&corners, ring), is_loop);
     let rough = line.places.clone();
-    let tolerance = if trace.has_widths { 0.06 } else { 0.3 } + 1.2 * noise;
-    let finest = if trace.has_widths { 2.0 } else { 3.0 } + 4.0 * noise.min(3.0);
+    let tolerance = if trace.has_widths { 0.06 } else { 0.5 } + 1.2 * noise;
+    let finest = if trace.has_widths { 2.0 } else { 4.0 } + 4.0 * noise.min(3.0);
     // From broad to fine, detail is put back only where the line would stray without it.
     let mut radius = (finest as usize * 4).min(line.ring.count / 20);
     line.places = line.fair(&rough, radius);
@@ -33,6 +35,15 @@ pub(super) fn follow(trace: &Trace, is_loop: bool, notes: &mut Vec<String>) -> L
     }
     line.widths = line.blur(&line.widths, 2);
     line.respace();
+    if is_loop {
+        // Rounding the first corner moved the start line along.
+        let from_start = |&index: &usize| line.places[index].distance(corners[0].xy());
+        let nearby = line.ring.around(0, LONGEST_FILLET as usize + 5, 0);
+        let start = nearby.min_by(|a, b| from_start(a).total_cmp(&from_start(b))).unwrap_or(0);
+        line.places.rotate_left(start);
+        line.heights.rotate_left(start);
+        line.widths.rotate_left(start);
+    }
     if noise > 0.2 {
         notes.push(format!("smoothed away about {noise:.1} m of noise"));
     }
@@ -104,8 +115,13 @@ fn rounded(corners: &[DVec4], ring: Ring) -> Vec<DVec4> {
         // A parabola that takes `t` of each chord is about `t θ² / 12` shorter than they are.
         let angle = turn(-back.xy(), ahead.xy());
         let affordable = MOST_SAVED * (a + b) / 2.0 * 12.0 / (angle * angle).max(1e-9);
-        let reach = affordable.min(LONGEST_FILLET).min(0.8 * a.min(b));
+        let close_by = 2.0 * CUT / libm::sin(angle.abs() / 2.0).max(1e-9);
+        let reach = affordable.max(close_by).min(LONGEST_FILLET).min(0.8 * a.min(b));
         let (from, to) = (back * (reach / a).min(0.5), ahead * (reach / b).min(0.5));
+        // The points lie on the road, so the parabola is moved back out towards its own.
+        let cut = (from + to).xy() / 4.0;
+        let outwards = -(cut * 0.6).clamp_length_max(1.0).extend(0.0).extend(0.0);
+        let (here, from, to) = (here + outwards, from * 0.9, to * 0.9);
         let steps = reach.ceil().max(2.0);
         let shares = (0..=steps as usize).map(|step| step as f64 / steps);
         points.extend(shares.map(|t| here + from * ((1.0 - t) * (1.0 - t)) + to * (t * t)));

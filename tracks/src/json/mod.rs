@@ -4,6 +4,7 @@
 //! key, wrong type and value out of range at once, each at its line and column.
 
 mod conform;
+mod edit;
 mod syntax;
 mod write;
 
@@ -16,6 +17,7 @@ use serde_json::Value;
 
 use crate::fault::{Fault, Finding, Report};
 use crate::text;
+pub use edit::Edit;
 pub use write::{number, to_text};
 
 /// The largest file that is read: several times a track of 100,000 points.

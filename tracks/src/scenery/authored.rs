@@ -11,6 +11,32 @@ use crate::track::Track;
 /// The most objects that a file may place, counting each of a row.
 const MOST_PROPS: usize = 100_000;
 
+/// One of the objects that the file itself places, as a map shows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OwnProp {
+    /// Its index in the file's `props`, which a row shares. A lamp has none.
+    pub entry: Option<usize>,
+    pub kind: PropKind,
+    /// X and Z.
+    pub place: Vec2,
+    /// The direction in which its front looks.
+    pub facing: Vec2,
+    pub scale: Vec3,
+}
+
+impl Track {
+    /// The file's props and lamps, without the theme's. This does not need the geometry.
+    pub fn own_props(&self) -> impl Iterator<Item = OwnProp> {
+        self.placed.iter().map(|&Placed { entry, kind, place, facing, scale, .. }| OwnProp {
+            entry,
+            kind,
+            place,
+            facing,
+            scale,
+        })
+    }
+}
+
 pub(crate) fn place_authored(track: &Track, findings: &mut Vec<Finding>) -> Vec<Placed> {
     let props = track.file.props.iter().enumerate();
     let props = props.map(|(index, prop)| (format!("props[{index}]"), prop.clone(), None));
@@ -20,13 +46,14 @@ pub(crate) fn place_authored(track: &Track, findings: &mut Vec<Finding>) -> Vec<
         (format!("lamps[{index}]"), post, *range)
     });
     let mut all = Vec::new();
-    for (path, spec, range) in props.chain(lamps) {
+    for (index, (path, spec, range)) in props.chain(lamps).enumerate() {
+        let entry = (index < track.file.props.len()).then_some(index);
         let row = place(track, &spec, &path).map_err(|finding| findings.push(finding));
         let (sin, cos) = libm::sincosf(spec.turn.unwrap_or(0.0).to_radians());
         let mut row = row.unwrap_or_default();
         for placed in &mut row {
             let facing = Vec2::new(cos, sin).rotate(placed.facing);
-            *placed = Placed { facing, knockable: spec.knockable, range, ..*placed };
+            *placed = Placed { facing, knockable: spec.knockable, range, entry, ..*placed };
         }
         // A row beside the road leaves out the few that would land on another part of it.
         if spec.site.to.is_some() && spec.site.side != Some(Side::Centre) {

@@ -6,6 +6,7 @@ mod placed;
 mod stage;
 mod trackside;
 
+pub use authored::OwnProp;
 pub(crate) use authored::place_authored;
 pub(crate) use placed::Placed;
 

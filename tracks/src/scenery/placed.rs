@@ -17,12 +17,14 @@ pub(crate) struct Placed {
     pub(super) knockable: Option<bool>,
     /// The range of its light, where that is not the usual one.
     pub(super) range: Option<f32>,
+    /// Its index in the file's `props`, if it is from there.
+    pub(super) entry: Option<usize>,
 }
 
 impl Placed {
     pub(super) fn new(kind: PropKind, place: Vec2, facing: Vec2, scale: f32) -> Self {
         let scale = Vec3::splat(scale);
-        Self { kind, place, facing, scale, height: None, knockable: None, range: None }
+        Self { kind, place, facing, scale, height: None, knockable: None, range: None, entry: None }
     }
 
     /// Behind the barrier, with `gap` metres to spare. There is no such place in a tunnel, and

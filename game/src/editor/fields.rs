@@ -1,0 +1,147 @@
+//! The values that the side panel shows, and how each steps up and down.
+
+use std::sync::LazyLock;
+
+use chicane_tracks::json::{Edit, number};
+use serde_json::Value;
+
+use super::Selection;
+use super::sheet::Sheet;
+
+static SCHEMA: LazyLock<Value> = LazyLock::new(chicane_tracks::schema);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Field {
+    Height,
+    Width,
+    Bank,
+    Surface,
+    Kind,
+    Turn,
+    Scale,
+    Theme,
+    Time,
+    Weather,
+    RoadWidth,
+    Shape,
+}
+
+/// How a field's value changes.
+enum Range {
+    /// The least, the most, the step and the unit.
+    Number(f64, f64, f64, &'static str),
+    /// Among the names of one of the schema's types.
+    Names(&'static str),
+    Clock,
+    Flag,
+}
+
+impl Field {
+    pub(super) fn of(selection: Selection) -> &'static [Self] {
+        match selection {
+            Selection::Point(_) => &[Self::Height, Self::Width, Self::Bank, Self::Surface],
+            Selection::Prop(_) => &[Self::Kind, Self::Turn, Self::Scale],
+            Selection::Track => {
+                &[Self::Theme, Self::Time, Self::Weather, Self::RoadWidth, Self::Shape]
+            }
+        }
+    }
+
+    /// Its label, and the letter that steps it: up alone, and down with Shift.
+    pub(super) fn label(self) -> (&'static str, char) {
+        match self {
+            Self::Height => ("Height", 'h'),
+            Self::Width | Self::RoadWidth => ("Width", 'w'),
+            Self::Bank => ("Bank", 'b'),
+            Self::Surface => ("Surface", 's'),
+            Self::Kind => ("Kind", 'k'),
+            Self::Turn => ("Turn", 'r'),
+            Self::Scale => ("Size", 's'),
+            Self::Theme => ("Theme", 't'),
+            Self::Time => ("Hour", 'h'),
+            Self::Weather => ("Weather", 'e'),
+            Self::Shape => ("Shape", 'l'),
+        }
+    }
+
+    /// Its key, the value that leaving the key out gives, and its range.
+    fn spec(self, sheet: &Sheet, selection: Selection) -> (&'static str, Value, Range) {
+        match self {
+            Self::Height => ("y", 0.into(), Range::Number(-1e4, 1e4, 1.0, " m")),
+            Self::Width => {
+                let road = Self::RoadWidth.value(sheet, Selection::Track);
+                ("width", road, Range::Number(4.0, 60.0, 1.0, " m"))
+            }
+            Self::Bank => ("bank", 0.into(), Range::Number(-45.0, 45.0, 1.0, "°")),
+            Self::Surface => {
+                let point = sheet.track.as_ref().zip(selection.point());
+                let usual =
+                    point.and_then(|(track, index)| Some(track.points().get(index)?.surface));
+                // With the key there, the built road cannot say what it would be without.
+                let usual = usual.filter(|_| sheet.get(&selection.path("surface")).is_null());
+                ("surface", serde_json::json!(usual), Range::Names("Surface"))
+            }
+            Self::Kind => ("kind", Value::Null, Range::Names("PropKind")),
+            Self::Turn => ("turn", 0.into(), Range::Number(-360.0, 360.0, 15.0, "°")),
+            Self::Scale => ("scale", 1.into(), Range::Number(0.1, 10.0, 0.1, " ×")),
+            Self::Theme => ("theme", "parkland".into(), Range::Names("Theme")),
+            Self::Time => ("time", "14:30".into(), Range::Clock),
+            Self::Weather => ("weather", "clear".into(), Range::Names("Weather")),
+            Self::RoadWidth => ("road.width", 12.into(), Range::Number(4.0, 60.0, 1.0, " m")),
+            Self::Shape => ("road.loop", true.into(), Range::Flag),
+        }
+    }
+
+    fn value(self, sheet: &Sheet, selection: Selection) -> Value {
+        let (key, usual, _) = self.spec(sheet, selection);
+        Some(sheet.get(&selection.path(key))).filter(|it| !it.is_null()).cloned().unwrap_or(usual)
+    }
+
+    pub(super) fn shown(self, sheet: &Sheet, selection: Selection) -> String {
+        match (self.value(sheet, selection), self.spec(sheet, selection).2) {
+            (Value::Bool(is_loop), _) => if is_loop { "loop" } else { "stage" }.to_owned(),
+            (Value::String(name), _) => chicane_tracks::printable(&name.replace('_', " ")),
+            (Value::Number(value), Range::Number(.., unit)) => format!("{value}{unit}"),
+            (Value::Number(value), _) => value.to_string(),
+            _ => "–".to_owned(),
+        }
+    }
+
+    /// The edit that moves it `by` steps. A value that is the default leaves the file.
+    pub(super) fn stepped(self, sheet: &Sheet, selection: Selection, by: i32) -> Edit {
+        let (old, (key, usual, range)) =
+            (self.value(sheet, selection), self.spec(sheet, selection));
+        let new = match range {
+            Range::Number(least, most, step, _) => {
+                number((old.as_f64().unwrap_or(0.0) + step * f64::from(by)).clamp(least, most), 2)
+            }
+            Range::Names(kind) => {
+                let names = names(kind);
+                let index = names.iter().position(|&name| old == name).unwrap_or(0) as i32;
+                names[(index + by).rem_euclid(names.len() as i32) as usize].into()
+            }
+            Range::Clock => {
+                let clock = old.as_str().and_then(|text| {
+                    let (hours, minutes) = text.trim().split_once(':')?;
+                    Some(hours.parse::<f64>().ok()? + minutes.parse::<f64>().ok()? / 60.0)
+                });
+                let hours = clock.or(old.as_f64()).unwrap_or(12.0).clamp(0.0, 24.0);
+                let minutes = ((hours * 60.0).round() as i32 + 30 * by).rem_euclid(24 * 60);
+                format!("{:02}:{:02}", minutes / 60, minutes % 60).into()
+            }
+            Range::Flag => (old == false).into(),
+        };
+        let path = selection.path(key);
+        if new == usual { Edit::Remove(path) } else { Edit::Set(path, new) }
+    }
+}
+
+/// The names that one of the schema's types allows.
+pub(super) fn names(kind: &str) -> Vec<&'static str> {
+    let schema: &'static Value = &SCHEMA["$defs"][kind];
+    let described = schema["oneOf"].as_array().into_iter().flatten().map(|form| &form["const"]);
+    described
+        .chain(schema["enum"].as_array().into_iter().flatten())
+        .filter_map(Value::as_str)
+        .collect()
+}

@@ -1,0 +1,172 @@
+//! The editor's layout, and all that surrounds the two views.
+
+use chicane_engine::overlay::{Area, Face, Rgba, TextStyle};
+use chicane_tracks::Severity;
+use glam::{Vec2, Vec3Swizzles, vec2};
+
+use super::fields::Field;
+use super::widgets::{ACCENT, ERROR, INK, Look, PALE, PANEL, WARNING, Widgets};
+use super::{Action, Editor, Question, Selection, Tool};
+use crate::plan;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Layout {
+    /// The measure of all sizes, in pixels.
+    pub(super) unit: f32,
+    /// The large view, and the small one over the side panel.
+    pub(super) main: Area,
+    pub(super) inset: Area,
+    size: Vec2,
+}
+
+impl Layout {
+    pub(super) fn new(size: Vec2) -> Self {
+        let unit = (size.y / 100.0).min(size.x / 160.0);
+        let (top, side) = ((5.6 * unit).round(), (size.x - 48.0 * unit).round());
+        let main = Area { min: vec2(0.0, top), max: vec2(side, (size.y - 14.0 * unit).round()) };
+        let inset = Area { min: vec2(side, top), max: vec2(size.x, (top + 29.0 * unit).round()) };
+        Self { unit, main, inset, size }
+    }
+}
+
+pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
+    let Layout { unit, main, inset, size } = editor.layout;
+    toolbar(editor, ui);
+    let side = Area { min: vec2(inset.min.x, inset.max.y), max: size };
+    ui.canvas.fill(side, PANEL);
+    let mut at = side.min + vec2(2.0, 3.2) * unit;
+    inspector(editor, ui, &mut at);
+    faults(editor, ui, at, side.max - vec2(2.0, 1.0) * unit);
+
+    let footer = Area { min: vec2(0.0, main.max.y), max: vec2(main.max.x, size.y) };
+    ui.canvas.fill(footer, INK);
+    if let Some(track) = &editor.sheet.track {
+        let mark = editor.selection.point().and_then(|index| track.points().get(index));
+        let area = Area { max: footer.max - vec2(0.0, 3.4 * unit), ..footer };
+        plan::draw_profile(ui.canvas, track, area, unit, mark.map(|point| point.distance));
+    }
+    let hint = match (editor.is_3d, editor.tool) {
+        (true, _) => {
+            "Drag: look round  ·  Wheel: zoom  ·  Left, Right: go along the road  ·  Tab: plan"
+        }
+        (_, Tool::Points) => {
+            "Click: add a point  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom"
+        }
+        (_, Tool::Props) => {
+            "Click: add a prop  ·  Drag: move  ·  Right click: delete  ·  K: next kind"
+        }
+    };
+    let (text, ink) =
+        if editor.status.is_empty() { (hint, PALE) } else { (&*editor.status, ACCENT) };
+    ui.label(text, vec2(2.0 * unit, size.y - 2.0 * unit), main.max.x - 4.0 * unit, ui.style(ink));
+    editor.question.iter().for_each(|question| ask(editor, ui, question));
+}
+
+fn toolbar(editor: &Editor, ui: &mut Widgets) {
+    let (Layout { unit, main, size, .. }, sheet) = (editor.layout, &editor.sheet);
+    ui.canvas.fill(Area::new(Vec2::ZERO, vec2(size.x, main.min.y)), INK);
+    let groups: [&[_]; 4] = [
+        &[
+            ("Save", Look::lit(!editor.disk.is_saved(sheet.text())), Action::Save),
+            ("Undo", Look::enabled(sheet.can_undo()), Action::Undo),
+            ("Redo", Look::enabled(sheet.can_redo()), Action::Redo),
+        ],
+        &[
+            ("Points", Look::lit(editor.tool == Tool::Points), Action::Use(Tool::Points)),
+            ("Props", Look::lit(editor.tool == Tool::Props), Action::Use(Tool::Props)),
+        ],
+        &[
+            (if editor.is_3d { "Plan (Tab)" } else { "3D (Tab)" }, Look::Plain, Action::SwapViews),
+            ("Fit (F)", Look::Plain, Action::Fit),
+        ],
+        &[("Test drive (Space)", Look::enabled(!sheet.report.has_errors()), Action::Drive)],
+    ];
+    let mut corner = vec2(unit, 0.8 * unit);
+    for group in groups {
+        group
+            .iter()
+            .for_each(|&(label, look, action)| ui.next_button(&mut corner, label, look, action));
+        corner.x += 1.8 * unit;
+    }
+    let length = sheet.track.as_ref().map(|it| format!("  ·  {:.0} m", it.lap_length()));
+    let title = editor.disk.name() + &length.unwrap_or_default();
+    let at = vec2(size.x - 2.0 * unit, main.min.y / 2.0);
+    ui.label(&title, at, at.x - corner.x, ui.style(PALE).right());
+}
+
+fn inspector(editor: &Editor, ui: &mut Widgets, at: &mut Vec2) {
+    let (unit, selection) = (ui.unit, editor.selection);
+    let title = match selection {
+        Selection::Point(0) => "Point 1, the start".to_owned(),
+        Selection::Point(index) => format!("Point {}", index + 1),
+        Selection::Prop(index) => format!("Prop {}", index + 1),
+        Selection::Track => "The whole track".to_owned(),
+    };
+    ui.canvas.text(&title, *at, TextStyle::new(2.8 * unit, Rgba::WHITE).face(Face::Bold));
+    if selection != Selection::Track {
+        let area = Area::new(*at + vec2(29.0, -1.8) * unit, vec2(15.0, 3.6) * unit);
+        ui.button(area, "Track (Esc)", Look::Plain, Action::Deselect);
+    }
+    for &field in Field::of(selection) {
+        at.y += 4.4 * unit;
+        let (label, key) = field.label();
+        ui.canvas.text(label, *at, ui.style(Rgba::WHITE));
+        ui.canvas.text(
+            &key.to_uppercase().to_string(),
+            *at + vec2(13.5 * unit, 0.0),
+            ui.style(PALE).centred(),
+        );
+        for (x, sign, by) in [(18.5, "−", -1), (42.0, "+", 1)] {
+            let area = Area::around(*at + vec2(x * unit, 0.0), vec2(4.0, 3.6) * unit);
+            ui.button(area, sign, Look::Plain, Action::Step(field, by));
+        }
+        let value = field.shown(&editor.sheet, selection);
+        ui.label(&value, *at + vec2(30.25 * unit, 0.0), 19.0 * unit, ui.style(ACCENT).centred());
+    }
+    at.y += 6.0 * unit;
+}
+
+fn faults(editor: &Editor, ui: &mut Widgets, mut at: Vec2, corner: Vec2) {
+    let (unit, faults) = (ui.unit, &editor.sheet.report.faults);
+    let title = match faults.len() {
+        _ if editor.sheet.places().len() < 3 && editor.sheet.track.is_none() => return,
+        0 => "No faults".to_owned(),
+        1 => "1 fault".to_owned(),
+        count => format!("{count} faults"),
+    };
+    ui.canvas.text(&title, at, TextStyle::new(2.8 * unit, Rgba::WHITE).face(Face::Bold));
+    at += vec2(4.0, 4.0) * unit;
+    for (number, fault) in (1..).zip(faults) {
+        if at.y + 3.0 * unit > corner.y {
+            break;
+        }
+        let (top, badge) = (at - vec2(4.0, 1.5) * unit, at - vec2(2.6 * unit, 0.0));
+        ui.canvas.disc(
+            badge,
+            1.4 * unit,
+            if fault.severity == Severity::Error { ERROR } else { WARNING },
+        );
+        let style = TextStyle::new(2.1 * unit, Rgba::WHITE);
+        ui.canvas.text(&number.to_string(), badge, style.centred());
+        ui.paragraph(&format!("Line {}: {}", fault.line, fault.message), &mut at, corner, style);
+        ui.paragraph(&fault.help, &mut at, corner, style.coloured(PALE));
+        let area = Area { min: top, max: vec2(corner.x, at.y - unit) };
+        ui.targets.extend(fault.position.map(|it| (area, Action::Show(it.xz()))));
+        at.y += 1.2 * unit;
+    }
+}
+
+fn ask(editor: &Editor, ui: &mut Widgets, question: &Question) {
+    let Layout { unit, size, .. } = editor.layout;
+    ui.targets.clear();
+    ui.canvas.fill(Area::new(Vec2::ZERO, size), Rgba::BLACK.faded(0.55));
+    let area = Area::around(size / 2.0, vec2(84.0, 22.0) * unit);
+    ui.canvas.panel(area, 1.2 * unit, PANEL);
+    let (text, answers) = question.wording(&editor.disk.name());
+    let mut at = area.min + vec2(4.0, 5.0) * unit;
+    ui.paragraph(&text, &mut at, area.max - 4.0 * unit, TextStyle::new(2.9 * unit, Rgba::WHITE));
+    let mut corner = vec2(at.x, area.max.y - 7.0 * unit);
+    for (index, &(label, _, action)) in answers.iter().enumerate() {
+        ui.next_button(&mut corner, label, Look::lit(index == 0), action);
+    }
+}

@@ -1,0 +1,85 @@
+//! Draws the editor's plan: a grid, the road, handles, and faults in their places.
+
+use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
+use chicane_tracks::{Severity, printable};
+use glam::{Vec2, Vec3Swizzles, vec2};
+
+use super::widgets::{ACCENT, ERROR, INK, WARNING};
+use super::{Editor, Selection};
+use crate::plan::{self, MapView};
+
+const PAPER: Rgba = Rgba::rgb(0xd3e0c0);
+const HANDLE: Rgba = Rgba::rgb(0x2a7de1);
+
+pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, map: &MapView, unit: f32, is_main: bool) {
+    let sheet = &editor.sheet;
+    canvas.fill(map.area, PAPER);
+    grid(canvas, map);
+    let places = sheet.places();
+    match &sheet.track {
+        Some(track) => {
+            plan::draw_road(canvas, track, map, unit);
+            for prop in
+                track.own_props().filter(|it| map.area.grown(200.0).contains(map.pixel(it.place)))
+            {
+                if prop.entry.map(Selection::Prop) == Some(editor.selection) {
+                    canvas.disc(map.pixel(prop.place), 1.2 * unit, ACCENT);
+                }
+                plan::draw_prop(canvas, map, prop.kind, prop.place, prop.facing, prop.scale);
+                canvas.disc(map.pixel(prop.place), 0.35 * unit, Rgba::rgb(0x6a3f8f));
+            }
+        }
+        None => {
+            let pixels: Vec<_> = places.iter().take(2000).map(|&place| map.pixel(place)).collect();
+            canvas.line(&pixels, 2.0, INK.faded(0.5));
+        }
+    }
+    let hovered = editor.hovered().map(|it| it.0).filter(|_| is_main);
+    let mut last = Vec2::MAX;
+    for (index, &place) in places.iter().enumerate() {
+        let (at, thing) = (map.pixel(place), Selection::Point(index));
+        let stands_out = thing == editor.selection || Some(thing) == hovered;
+        // From afar, handles that would hide the road are thinned out.
+        if !map.area.contains(at) || !stands_out && (!is_main || at.distance(last) < 1.6 * unit) {
+            continue;
+        }
+        last = at;
+        let radius = if stands_out { 1.0 } else { 0.6 } * unit;
+        canvas.disc(at, radius + 1.5, Rgba::WHITE);
+        canvas.disc(at, radius, if thing == editor.selection { ACCENT } else { HANDLE });
+        if let Some(name) = sheet.get(&thing.path("name")).as_str().filter(|_| is_main) {
+            canvas.text(
+                &printable(name),
+                at + vec2(1.6, -1.6) * unit,
+                TextStyle::new(2.1 * unit, INK),
+            );
+        }
+    }
+    for (number, fault) in (1..).zip(&sheet.report.faults) {
+        let Some(at) = fault.position.map(|it| map.pixel(it.xz())) else { continue };
+        let colour = if fault.severity == Severity::Error { ERROR } else { WARNING };
+        canvas.disc(at, 2.8 * unit, colour.faded(0.3));
+        canvas.arc(at, 2.8 * unit, 0.0..std::f32::consts::TAU, 2.0, colour);
+        let badge = at + vec2(2.6, -2.6) * unit;
+        canvas.disc(badge, 1.4 * unit, colour);
+        canvas.text(&number.to_string(), badge, TextStyle::new(2.1 * unit, Rgba::WHITE).centred());
+    }
+    plan::draw_scale_bar(canvas, map, unit, INK);
+    if places.len() < 3 && is_main {
+        let hint = "Click to lay the road's points, in racing order. Three make a loop.";
+        let at = vec2(map.area.centre().x, map.area.min.y + 5.0 * unit);
+        canvas.text(hint, at, TextStyle::new(2.8 * unit, INK).centred());
+    }
+}
+
+fn grid(canvas: &mut Canvas, map: &MapView) {
+    let spacing = 10_f32.powf((18.0 / map.zoom).log10().ceil());
+    let first = (map.place(map.area.min) / spacing).ceil() * spacing;
+    for (axis, along) in [(Vec2::X, Vec2::Y), (Vec2::Y, Vec2::X)] {
+        let lines = map.area.size().dot(axis) / (spacing * map.zoom);
+        for n in 0..=lines as usize {
+            let corner = map.pixel(first + n as f32 * spacing) * axis + map.area.min * along;
+            canvas.fill(Area::new(corner, axis + map.area.size() * along), INK.faded(0.08));
+        }
+    }
+}

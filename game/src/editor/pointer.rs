@@ -1,0 +1,175 @@
+//! What the mouse does on the plan: pick, add, drag, pan and zoom.
+
+use chicane_engine::platform::MouseButton;
+use chicane_tracks::json::{Edit, number};
+use glam::Vec2;
+use serde_json::json;
+
+use super::{Editor, Selection, Tool};
+
+/// How near a click must be to a thing, and how far a press must move to be a drag, in pixels.
+const REACH: f32 = 10.0;
+const SLACK: f32 = 3.0;
+
+/// A button that is being held.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Drag {
+    pub(super) grip: Grip,
+    pub(super) button: MouseButton,
+    /// Where it was pressed.
+    pub(super) from: Vec2,
+    pub(super) has_moved: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Grip {
+    /// The selection, which is so many metres from the pointer.
+    Selection(Vec2),
+    Map,
+    Orbit,
+}
+
+impl Editor {
+    /// The point or prop under the pointer.
+    pub(super) fn hovered(&self) -> Option<(Selection, Vec2)> {
+        let points = self.sheet.places().into_iter().enumerate();
+        let points = points.map(|(index, place)| (Selection::Point(index), place, 0.0));
+        let props =
+            self.sheet.track.iter().flat_map(|track| track.own_props()).filter_map(|prop| {
+                let radius = (prop.kind.size() * prop.scale).z / 2.0 * self.map.zoom;
+                Some((Selection::Prop(prop.entry?), prop.place, (radius - REACH).max(0.0)))
+            });
+        let measured = points.chain(props).map(|(thing, place, radius)| {
+            // A point wins over a large prop that it lies within.
+            let apart = self.map.pixel(place).distance(self.pointer);
+            (thing, place, if apart < REACH + radius { apart } else { f32::MAX })
+        });
+        let nearest = measured.min_by(|a, b| a.2.total_cmp(&b.2)).filter(|it| it.2 < f32::MAX);
+        nearest
+            .map(|(thing, place, _)| (thing, place))
+            .filter(|_| self.map.area.contains(self.pointer))
+    }
+
+    pub(super) fn press_on_plan(&mut self, button: MouseButton) -> Grip {
+        let place = self.map.place(self.pointer);
+        match (button, self.hovered()) {
+            (MouseButton::Left, Some((thing, its_place))) => {
+                self.selection = thing;
+                return Grip::Selection(its_place - place);
+            }
+            (MouseButton::Left, None) if self.tool == Tool::Points => self.add_point(place),
+            (MouseButton::Left, None) => self.add_prop(place),
+            _ => return Grip::Map,
+        }
+        Grip::Selection(Vec2::ZERO)
+    }
+
+    pub(super) fn move_pointer(&mut self, to: Vec2) {
+        let step = to - std::mem::replace(&mut self.pointer, to);
+        let Some(drag) = &mut self.drag else { return };
+        drag.has_moved |= to.distance(drag.from) > SLACK;
+        match drag.grip {
+            Grip::Map => self.map.centre -= step / self.map.zoom,
+            Grip::Orbit => self.preview.orbit(step),
+            // Rebuilding the road is left to `follow_pointer`, once a frame.
+            Grip::Selection(_) => {}
+        }
+    }
+
+    /// Brings what is being dragged to the pointer.
+    pub(super) fn follow_pointer(&mut self) {
+        let Some(Drag { grip: Grip::Selection(offset), has_moved: true, .. }) = self.drag else {
+            return;
+        };
+        let path = |key| self.selection.path(key);
+        if self.sheet.get(&path("x")).is_null() {
+            self.status = "This prop is placed along the road: change its `at` in the file.".into();
+            return;
+        }
+        let [x, z] = self.coordinates(self.map.place(self.pointer) + offset);
+        self.sheet.apply(&[Edit::Set(path("x"), x), Edit::Set(path("z"), z)]);
+    }
+
+    pub(super) fn release(&mut self) {
+        self.follow_pointer();
+        if let Some(Drag {
+            grip: Grip::Map, button: MouseButton::Right, has_moved: false, ..
+        }) = self.drag.take()
+        {
+            // A right click deletes what it is on, and elsewhere lets go of the selection.
+            self.selection = self.hovered().map_or(Selection::Track, |it| it.0);
+            self.delete();
+        }
+        self.sheet.settle();
+    }
+
+    /// Keeps the place under the pointer where it is.
+    pub(super) fn zoom(&mut self, notches: f32) {
+        let held = self.map.place(self.pointer);
+        self.map.zoom = (self.map.zoom * 1.2_f32.powf(notches)).clamp(0.004, 40.0);
+        self.map.centre += held - self.map.place(self.pointer);
+    }
+
+    /// With no more digits than the zoom lets a hand mean.
+    fn coordinates(&self, place: Vec2) -> [serde_json::Value; 2] {
+        place
+            .to_array()
+            .map(|it| number(it.clamp(-1e5, 1e5).into(), i32::from(self.map.zoom > 2.0)))
+    }
+
+    /// A click on the road splits it there. Elsewhere, it goes on from the selected point.
+    fn add_point(&mut self, place: Vec2) {
+        let places = self.sheet.places();
+        let nearest = self.sheet.track.as_ref().map(|track| {
+            let distance = track.road().locate_on_map(place).distance;
+            let frame = track.road().frame_at(distance);
+            let apart = place.distance(Vec2::new(frame.centre.x, frame.centre.z));
+            let index = track.points().partition_point(|point| point.distance <= distance);
+            (index, apart < frame.half_width + SLACK / self.map.zoom, frame)
+        });
+        let index = match (nearest, self.selection) {
+            (Some((index, true, _)), _) => index,
+            (_, Selection::Point(selected)) => selected + 1,
+            (Some((index, ..)), _) => index,
+            (None, _) => places.len(),
+        };
+        let [x, z] = self.coordinates(place);
+        let mut point = json!({ "x": x, "z": z });
+        // The new point takes after the road that it joins, so that it makes no dip or pinch.
+        let before = Selection::Point(index.saturating_sub(1));
+        for key in ["y", "width", "bank", "surface"] {
+            let inherited = self.sheet.get(&before.path(key));
+            let own = match (key, nearest) {
+                ("y", Some((_, true, frame))) => number(frame.centre.y.into(), 1),
+                ("bank", Some((_, true, frame))) => {
+                    number(frame.right.y.asin().to_degrees().into(), 0)
+                }
+                ("bank", _) => continue,
+                _ => inherited.clone(),
+            };
+            if !own.is_null() && own != 0 {
+                point[key] = own;
+            }
+        }
+        self.sheet.apply(&[Edit::Insert("road.points".into(), index, point)]);
+        self.selection = Selection::Point(index);
+    }
+
+    fn add_prop(&mut self, place: Vec2) {
+        let index = self.sheet.get("props").as_array().map_or(0, Vec::len);
+        let [x, z] = self.coordinates(place);
+        let prop = json!({ "kind": self.prop_kind, "x": x, "z": z });
+        self.sheet.apply(&[Edit::Insert("props".into(), index, prop)]);
+        self.selection = Selection::Prop(index);
+    }
+
+    pub(super) fn delete(&mut self) {
+        if self.selection != Selection::Track {
+            self.sheet.apply(&[Edit::Remove(self.selection.path(""))]);
+        }
+        self.selection = match self.selection {
+            Selection::Point(index) => Selection::Point(index.saturating_sub(1)),
+            _ => Selection::Track,
+        };
+    }
+}

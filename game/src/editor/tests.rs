@@ -1,0 +1,148 @@
+//! The editor under made-up events, with no window.
+
+use std::fs;
+
+use chicane_engine::platform::Key;
+
+use super::*;
+
+const TRACK: &str = r#"{
+  // A comment that must survive.
+  "format": 1,
+  "name": "Trial é",
+  "road": {
+    "points": [
+      { "x": 0, "z": 0 }, // the start
+      { "x": 200.0, "z": 0 },
+      { "x": 260, "z": 140 },
+      { "x": -60, "z": 160 },
+    ]
+  }
+}
+"#;
+
+struct Bench {
+    editor: Editor,
+    host: Host,
+    path: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("trial.json");
+        fs::write(&path, TRACK).unwrap();
+        let editor = Editor::new(Document::read(&path).unwrap(), path.clone(), vec2(1280.0, 720.0));
+        Self { editor, host: Host::detached(), path, _folder: folder }
+    }
+
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.editor.event(event, &mut self.host));
+    }
+
+    fn type_letter(&mut self, letter: char, control: bool) {
+        let key = Event::KeyDown { key: Key::KeyA, character: Some(letter), repeats: false };
+        self.send([Event::Modifiers(Modifiers { control, ..Modifiers::default() }), key]);
+    }
+
+    /// Presses at one place on the map and lets go at another.
+    fn drag(&mut self, button: MouseButton, from: Vec2, to: Vec2) {
+        let [from, to] = [from, to].map(|place| Event::MouseMoved(self.editor.map.pixel(place)));
+        self.send([from, Event::MouseDown(button), to, Event::MouseUp(button)]);
+    }
+
+    fn text(&self) -> String {
+        self.editor.sheet.text().to_owned()
+    }
+
+    fn change_outside(&mut self, text: &str) {
+        fs::write(&self.path, text).unwrap();
+        let wait = |_| std::thread::sleep(Duration::from_millis(10));
+        assert!((0..6000).map(wait).any(|()| self.editor.hear_the_disk()), "it was not noticed");
+    }
+}
+
+#[test]
+fn a_save_changes_only_what_was_edited() {
+    let mut bench = Bench::new();
+    bench.drag(MouseButton::Left, vec2(260.0, 140.0), vec2(280.0, 150.0));
+    "hhwbs".chars().for_each(|letter| bench.type_letter(letter, false));
+    bench.type_letter('s', true);
+    let point = r#""x": 280, "z": 150, "y": 2, "width": 13, "bank": 1, "surface": "kerb""#;
+    let expected = TRACK.replace(r#""x": 260, "z": 140"#, point);
+    assert_eq!(fs::read_to_string(&bench.path).unwrap(), expected);
+}
+
+#[test]
+fn a_hundred_edits_undo_and_redo_exactly() {
+    let (mut bench, mut random) = (Bench::new(), fastrand::Rng::with_seed(15));
+    let mut history = vec![bench.text()];
+    while history.len() <= 100 {
+        let anywhere = vec2(random.f32() * 300.0 - 50.0, random.f32() * 160.0);
+        let point = random.choice(bench.editor.sheet.places()).unwrap_or(anywhere);
+        match random.u8(..6) {
+            0 => bench.drag(MouseButton::Left, anywhere, anywhere),
+            1 => bench.drag(MouseButton::Left, point, anywhere),
+            2 => bench.drag(MouseButton::Right, point, point),
+            _ => bench.type_letter(
+                random.choice("hwbskrtelp".chars().collect::<Vec<_>>()).unwrap(),
+                false,
+            ),
+        }
+        history.extend(Some(bench.text()).filter(|text| Some(text) != history.last()));
+    }
+    for expected in history.iter().rev().skip(1) {
+        bench.type_letter('z', true);
+        assert_eq!(&bench.text(), expected);
+    }
+    for expected in &history[1..] {
+        bench.type_letter('y', true);
+        assert_eq!(&bench.text(), expected);
+    }
+}
+
+#[test]
+fn closing_asks_before_discarding() {
+    let mut bench = Bench::new();
+    bench.type_letter('t', false);
+    bench.send([Event::CloseRequested]);
+    bench.type_letter('c', false);
+    assert!(!bench.host.is_quitting());
+    bench.send([Event::CloseRequested]);
+    bench.type_letter('s', false);
+    assert!(bench.host.is_quitting());
+    assert!(fs::read_to_string(&bench.path).unwrap().contains("grand_prix"));
+}
+
+#[test]
+fn outside_edits_are_loaded_and_never_cost_work_on_either_side() {
+    let mut bench = Bench::new();
+    let [second, third] = ["Second", "Third"].map(|name| TRACK.replace("Trial", name));
+    bench.change_outside(&second);
+    assert_eq!(bench.text(), second);
+
+    bench.type_letter('t', false);
+    let mine = bench.text();
+    bench.change_outside(&third);
+    bench.type_letter('k', false);
+    bench.type_letter('s', true);
+    assert_eq!(bench.editor.question, Some(Question::Overwrite));
+    assert_eq!((fs::read_to_string(&bench.path).unwrap(), bench.text()), (third, mine.clone()));
+
+    bench.change_outside(TRACK);
+    bench.type_letter('l', false);
+    assert_eq!(bench.text(), TRACK);
+    bench.type_letter('z', true);
+    assert_eq!(bench.text(), mine);
+}
+
+#[test]
+fn it_draws_at_any_size() {
+    let mut bench = Bench::new();
+    for (width, height) in [(1, 1), (40, 900), (900, 12), (640, 360)] {
+        let mut frame = Frame::new(width, height);
+        let drawn = bench.editor.draw(&mut frame, Duration::ZERO, &mut bench.host);
+        assert!(matches!(drawn, Drawn::Everything));
+    }
+}

@@ -1,0 +1,91 @@
+//! Buttons and text for the editor's panels.
+
+use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
+use glam::{Vec2, vec2};
+
+use super::Action;
+
+pub(super) const INK: Rgba = Rgba::rgb(0x1c2230);
+pub(super) const PANEL: Rgba = Rgba::rgb(0x262e40);
+pub(super) const PALE: Rgba = Rgba::rgb(0xaab4c8);
+pub(super) const ACCENT: Rgba = Rgba::rgb(0xffb81f);
+pub(super) const ERROR: Rgba = Rgba::rgb(0xe0403a);
+pub(super) const WARNING: Rgba = Rgba::rgb(0xd98410);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    Plain,
+    Lit,
+    Disabled,
+}
+
+impl Look {
+    pub(super) fn lit(is_lit: bool) -> Self {
+        if is_lit { Self::Lit } else { Self::Plain }
+    }
+
+    pub(super) fn enabled(is_enabled: bool) -> Self {
+        if is_enabled { Self::Plain } else { Self::Disabled }
+    }
+}
+
+/// Draws widgets, and notes where each can be clicked.
+pub(super) struct Widgets<'c, 'f> {
+    pub(super) canvas: &'c mut Canvas<'f>,
+    /// The measure of all sizes, in pixels.
+    pub(super) unit: f32,
+    pub(super) pointer: Vec2,
+    pub(super) targets: Vec<(Area, Action)>,
+}
+
+impl Widgets<'_, '_> {
+    pub(super) fn style(&self, colour: Rgba) -> TextStyle {
+        TextStyle::new(2.4 * self.unit, colour)
+    }
+
+    pub(super) fn button(&mut self, area: Area, label: &str, look: Look, action: Action) {
+        let (ground, ink) = match look {
+            Look::Lit => (ACCENT, INK),
+            Look::Disabled => (Rgba::rgb(0x2c3548), PALE.faded(0.5)),
+            Look::Plain if area.contains(self.pointer) => (Rgba::rgb(0x566488), Rgba::WHITE),
+            Look::Plain => (Rgba::rgb(0x3d4964), Rgba::WHITE),
+        };
+        self.canvas.panel(area, 0.6 * self.unit, ground);
+        self.canvas.text(label, area.centre(), self.style(ink).centred());
+        self.targets.push((area, action));
+    }
+
+    /// A button as wide as its label, at `corner`, which then moves on past it.
+    pub(super) fn next_button(
+        &mut self,
+        corner: &mut Vec2,
+        label: &str,
+        look: Look,
+        action: Action,
+    ) {
+        let width = self.canvas.text_width(label, self.style(INK)) + 3.0 * self.unit;
+        self.button(Area::new(*corner, vec2(width, 4.0 * self.unit)), label, look, action);
+        corner.x += width + 0.7 * self.unit;
+    }
+
+    /// One line, cut short to fit.
+    pub(super) fn label(&mut self, text: &str, at: Vec2, width: f32, style: TextStyle) {
+        let text = self.canvas.shorten(text, width, style);
+        self.canvas.text(&text, at, style);
+    }
+
+    /// Wraps text from `at` downwards, and moves `at` to the line after it.
+    pub(super) fn paragraph(&mut self, text: &str, at: &mut Vec2, corner: Vec2, style: TextStyle) {
+        let mut words = text.split(' ').peekable();
+        while let Some(first) = words.next().filter(|_| at.y + style.size / 2.0 < corner.y) {
+            let (mut line, width) = (first.to_owned(), corner.x - at.x);
+            while let Some(word) = words
+                .next_if(|word| self.canvas.text_width(&format!("{line} {word}"), style) <= width)
+            {
+                line = format!("{line} {word}");
+            }
+            self.label(&line, *at, width, style);
+            at.y += style.size * 1.1;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The map's background: shaded land with contours, water and props.
+
+use chicane_engine::Frame;
+use chicane_engine::overlay::{Canvas, Rgba};
+use chicane_tracks::{PropKind, Theme, Track};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+
+use super::MapView;
+
+/// The land's height is looked up about this many times across the picture.
+const SAMPLES: u32 = 220;
+const WATER: Vec3 = vec3(150.0, 196.0, 222.0);
+
+fn paper(theme: Theme) -> Vec3 {
+    match theme {
+        Theme::Desert | Theme::Speedway => vec3(232.0, 212.0, 172.0),
+        Theme::Snow => vec3(232.0, 238.0, 244.0),
+        Theme::City => vec3(214.0, 212.0, 208.0),
+        _ => vec3(204.0, 222.0, 180.0),
+    }
+}
+
+pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
+    let (geometry, width) = (track.geometry(), frame.width());
+    let cell = width.max(frame.height()).div_ceil(SAMPLES);
+    let (columns, rows) = (width / cell + 3, frame.height() / cell + 3);
+    let height_at = |index: u32| {
+        let pixel = vec2((index % columns) as f32, (index / columns) as f32) * cell as f32;
+        geometry.ground_height(view.place(pixel))
+    };
+    let heights: Vec<_> = (0..columns * rows).map(height_at).collect();
+    let interval = super::labels::round_below(12.0 / view.zoom).max(2.0);
+    for (index, pixel) in (0..).zip(frame.pixels_mut()) {
+        let (x, y) = (index % width, index / width);
+        let share = vec2((x % cell) as f32, (y % cell) as f32) / cell as f32;
+        let blended = |first: u32| {
+            let along = |at: u32| {
+                heights[at as usize] * (1.0 - share.x) + heights[at as usize + 1] * share.x
+            };
+            along(first) * (1.0 - share.y) + along(first + columns) * share.y
+        };
+        let corner = y / cell * columns + x / cell;
+        let height = blended(corner);
+        // In metres a pixel.
+        let rise = (vec2(blended(corner + 1), blended(corner + columns)) - height) / cell as f32;
+        let pixels_from = |metres: f32| metres / rise.length().max(1e-4);
+        let off_contour = (height + interval / 2.0 - 0.3).rem_euclid(interval) - interval / 2.0;
+        let contour = (1.0 - pixels_from(off_contour.abs())).max(0.0);
+        let light = 1.0 + (0.22 * rise.element_sum() * view.zoom).clamp(-0.2, 0.08) - 0.1 * contour;
+        let wet = geometry.water_level().map_or(0.0, |level| 0.5 + pixels_from(level - height));
+        let colour = (paper(track.theme) * light).lerp(WATER, wet.clamp(0.0, 1.0));
+        let [red, green, blue] = colour.to_array().map(|channel| channel as u8);
+        *pixel = u32::from_be_bytes([0, red, green, blue]);
+    }
+}
+
+/// Draws a prop's footprint.
+pub(crate) fn draw_prop(
+    canvas: &mut Canvas,
+    view: &MapView,
+    kind: PropKind,
+    place: Vec2,
+    facing: Vec2,
+    scale: Vec3,
+) {
+    use PropKind::{Birch, Bush, Cactus, Mesa, Oak, Palm, Pine, Poplar, Rock};
+    let (centre, half) = (view.pixel(place), (kind.size() * scale).xz() * view.zoom / 2.0);
+    if half.max_element() < 0.4 {
+        return;
+    }
+    match kind {
+        Oak | Birch | Poplar | Pine | Palm | Cactus | Bush => {
+            canvas.disc(centre, half.x, Rgba::rgb(0x5c9458).faded(0.6));
+        }
+        Rock | Mesa => canvas.disc(centre, half.y, Rgba::rgb(0x968270).faded(0.6)),
+        _ => {
+            let (across, deep) = (facing.perp() * half.x, facing * half.y);
+            let corners = [across + deep, across - deep, -across - deep, deep - across];
+            canvas.polygon(&corners.map(|corner| centre + corner), Rgba::rgb(0x9a8f96));
+        }
+    }
+}
