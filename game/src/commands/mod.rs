@@ -6,6 +6,7 @@ mod dyno;
 mod edit;
 mod import;
 mod list;
+mod race;
 mod schema;
 mod shot;
 mod sim;
@@ -15,16 +16,17 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// A physics-driven 3D racing game that is smooth with no GPU.
+/// A physics-driven 3D racing game that is smooth with no GPU. With no command, it opens the game.
 #[derive(Parser)]
 #[command(name = "chicane", version)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Race(race::Args),
     Sim(sim::Args),
     Shot(shot::Args),
     Bench(bench::Args),
@@ -39,7 +41,9 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        match self.command {
+        let play = || Command::Race(race::Args::parse_from(["race"]));
+        match self.command.unwrap_or_else(play) {
+            Command::Race(args) => race::run(args),
             Command::Sim(args) => sim::run(args),
             Command::Shot(args) => shot::run(args),
             Command::Bench(args) => bench::run(args),

@@ -1,0 +1,79 @@
+//! What the HUD announces in the middle of the picture.
+
+use std::time::Duration;
+
+use chicane_race::{Race, Warning};
+use glam::vec2;
+
+use super::pen::Pen;
+use crate::outcome::LapTime;
+
+/// How long "GO" stays up, in seconds.
+const GO_TIME: f64 = 0.9;
+/// A player who is slower than this, in m/s, for this many seconds is told of the reset key.
+pub(super) const STRANDED: (f32, f32) = (1.0, 4.0);
+
+/// The pen's origin is the middle of the picture.
+pub(super) fn countdown(pen: &mut Pen, race: &Race) {
+    let clock = race.clock();
+    if clock > GO_TIME {
+        return;
+    }
+    let (word, fade) = match clock < 0.0 {
+        true => (format!("{:.0}", (-clock).ceil()), 1.0),
+        false => ("GO".to_owned(), (3.0 * (1.0 - clock / GO_TIME)).min(1.0) as f32),
+    };
+    let (plate, ink) = if clock < 0.0 {
+        (pen.shade(), pen.palette.text)
+    } else {
+        (pen.palette.accent, pen.palette.panel)
+    };
+    pen.plate(vec2(-85.0, -262.0), vec2(170.0, 100.0), plate.faded(fade));
+    pen.text(&word, vec2(-2.0, -212.0), pen.figures(100.0).coloured(ink.faded(fade)).centred());
+    if clock < 0.0 {
+        pen.text_within(
+            &race.track().name,
+            vec2(0.0, -300.0),
+            640.0,
+            pen.figures(36.0).centred().shadowed(),
+        );
+    }
+}
+
+pub(super) fn warning(pen: &mut Pen, warning: Warning) {
+    let (heading, advice) = match warning {
+        Warning::WrongWay => ("WRONG WAY", "Turn round, or press R"),
+        _ => ("CHECKPOINT MISSED", "Go back, or press R"),
+    };
+    let width = 70.0 + 24.0 * heading.len() as f32;
+    pen.plate(vec2(-width / 2.0, -230.0), vec2(width, 58.0), pen.palette.slower);
+    pen.text(heading, vec2(0.0, -201.0), pen.figures(42.0).coloured(pen.palette.panel).centred());
+    notice(pen, advice, -150.0);
+}
+
+/// A short line on a plate of its own, centred at height `y`.
+pub(crate) fn notice(pen: &mut Pen, text: &str, y: f32) {
+    let style = pen.words(19.0).centred();
+    let width = (pen.canvas.text_width(text, style) / pen.unit).min(760.0);
+    pen.plate(vec2(-width / 2.0 - 18.0, y - 16.0), vec2(width + 36.0, 32.0), pen.shade());
+    pen.text_within(text, vec2(0.0, y), 761.0, style);
+}
+
+/// A lap's time, as it is completed.
+pub(super) fn lap(pen: &mut Pen, race: &Race, time: Duration) {
+    let timing = race.cars()[0].timing();
+    let is_best = timing.laps().len() > 1 && timing.best_lap() == Some(time);
+    let colour = if is_best { pen.palette.faster } else { pen.palette.text };
+    pen.plate(vec2(-125.0, -300.0), vec2(250.0, 54.0), pen.shade());
+    pen.text(
+        &LapTime(time).to_string(),
+        vec2(0.0, -273.0),
+        pen.figures(42.0).coloured(colour).centred(),
+    );
+    match (is_best, timing.laps().len() + 1 == race.laps() as usize) {
+        (true, true) => notice(pen, "Best lap. One to go", -227.0),
+        (true, false) => notice(pen, "Best lap", -227.0),
+        (false, true) => notice(pen, "Final lap", -227.0),
+        (false, false) => {}
+    }
+}
