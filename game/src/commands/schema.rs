@@ -21,7 +21,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut schema = match args.kind {
         Kind::Track => chicane_tracks::schema(),
         Kind::Car => schemars::schema_for!(chicane_physics::CarSpec).to_value(),
-        Kind::Hud => schemars::schema_for!(chicane_physics::CarSpec).to_value(),
+        Kind::Hud => schemars::schema_for!(crate::hud::Layout).to_value(),
     };
     // Any file may name its schema, so the schema must allow that.
     schema["properties"]["$schema"] = serde_json::json!({

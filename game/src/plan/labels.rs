@@ -28,17 +28,18 @@ impl Lettering<'_, '_> {
         let size = vec2((self.canvas.text_width(&text, style) + unit).max(2.6 * unit), 2.6 * unit);
         let (anchor, edge) =
             (self.view.pixel(frame.centre.xz()), frame.half_width * self.view.zoom);
-        let tries = [(side, 0.9), (-side, 0.9), (side, 3.6), (-side, 3.6)].map(|(side, gap)| {
+        let tries = [0.9, 3.6, 7.0].into_iter().flat_map(|gap| [(side, gap), (-side, gap)]);
+        let mut tries = tries.map(|(side, gap)| {
             let way = frame.forward.xz().perp().normalize_or_zero() * side;
             Area::around(anchor + way * (edge + gap * unit + way.abs().dot(size) / 2.0), size)
         });
-        let is_free = |area: &&Area| {
+        let is_free = |area: &Area| {
             let meets =
                 |other: &Area| area.min.cmplt(other.max).all() && other.min.cmplt(area.max).all();
             !self.taken.iter().any(meets)
                 && !self.road.iter().any(|&it| area.grown(edge).contains(it))
         };
-        let Some(&area) = tries.iter().find(is_free) else { return };
+        let Some(area) = tries.find(is_free) else { return };
         self.canvas.line(
             &[anchor.move_towards(area.centre(), edge), area.centre()],
             1.0,

@@ -9,6 +9,8 @@ use super::MapView;
 
 /// The land's height is looked up about this many times across the picture.
 const SAMPLES: u32 = 220;
+/// The land ends some way from the road, so the map fades to plain paper by this many metres.
+const FADES_BY: f32 = 2200.0;
 const WATER: Vec3 = vec3(150.0, 196.0, 222.0);
 
 fn paper(theme: Theme) -> Vec3 {
@@ -24,11 +26,14 @@ pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
     let (geometry, width) = (track.geometry(), frame.width());
     let cell = width.max(frame.height()).div_ceil(SAMPLES);
     let (columns, rows) = (width / cell + 3, frame.height() / cell + 3);
+    let road: Vec<_> = super::outline(track).step_by(16).collect();
     let height_at = |index: u32| {
         let pixel = vec2((index % columns) as f32, (index / columns) as f32) * cell as f32;
-        geometry.ground_height(view.place(pixel))
+        let place = view.place(pixel);
+        let nearest = road.iter().map(|it| it.distance_squared(place)).fold(f32::MAX, f32::min);
+        (geometry.ground_height(place), ((FADES_BY - nearest.sqrt()) / 700.0).clamp(0.0, 1.0))
     };
-    let heights: Vec<_> = (0..columns * rows).map(height_at).collect();
+    let (heights, strengths): (Vec<_>, Vec<_>) = (0..columns * rows).map(height_at).unzip();
     let interval = super::labels::round_below(12.0 / view.zoom).max(2.0);
     for (index, pixel) in (0..).zip(frame.pixels_mut()) {
         let (x, y) = (index % width, index / width);
@@ -49,6 +54,7 @@ pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
         let light = 1.0 + (0.22 * rise.element_sum() * view.zoom).clamp(-0.2, 0.08) - 0.1 * contour;
         let wet = geometry.water_level().map_or(0.0, |level| 0.5 + pixels_from(level - height));
         let colour = (paper(track.theme) * light).lerp(WATER, wet.clamp(0.0, 1.0));
+        let colour = paper(track.theme).lerp(colour, strengths[corner as usize]);
         let [red, green, blue] = colour.to_array().map(|channel| channel as u8);
         *pixel = u32::from_be_bytes([0, red, green, blue]);
     }

@@ -76,7 +76,7 @@ pub(crate) fn number(cell: &str, mark: char) -> Option<f64> {
     let is_grouped = (1..=3).contains(&lead.len())
         && !lead.starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
-    if groups.len() > 1 && !is_grouped {
+    if groups.len() > 1 && !is_grouped || cell.ends_with(',') {
         return None;
     }
     let point = if fraction.is_empty() { "" } else { "." };

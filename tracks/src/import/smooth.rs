@@ -36,9 +36,9 @@ pub(super) fn follow(trace: &Trace, is_loop: bool, notes: &mut Vec<String>) -> L
     line.widths = line.blur(&line.widths, 2);
     line.respace();
     if is_loop {
-        // Rounding the first corner moved the start line along.
+        // Rounding the first corner moved the start line back.
         let from_start = |&index: &usize| line.places[index].distance(corners[0].xy());
-        let nearby = line.ring.around(0, LONGEST_FILLET as usize + 5, 0);
+        let nearby = line.ring.around(0, 0, (LONGEST_FILLET as usize + 5).min(line.ring.count / 4));
         let start = nearby.min_by(|a, b| from_start(a).total_cmp(&from_start(b))).unwrap_or(0);
         line.places.rotate_left(start);
         line.heights.rotate_left(start);

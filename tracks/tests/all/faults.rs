@@ -1,0 +1,81 @@
+//! Each fault is found, at its place, with a way to mend it.
+
+use chicane_tracks::{Severity, Track};
+
+use crate::{draft, stadium};
+
+/// The one fault of a file: its message and help.
+fn only_fault(json: &str) -> String {
+    let report = draft(json).report;
+    assert_eq!(report.faults.len(), 1, "{report}");
+    assert!(report.faults[0].severity == Severity::Error && !report.faults[0].help.is_empty());
+    format!("{}. {}", report.faults[0].message, report.faults[0].help)
+}
+
+#[test]
+fn all_faults_are_reported_at_once_in_their_places() {
+    let json = stadium("\"theme\": \"dessert\",\n  \"wether\": \"rain\",\n\"props\": [{ \"kind\": \"house\", \"x\": 50, \"z\": 0 }]")
+        .replace(r#""x": 100, "z": 0"#, r#""x": 100, "z": 0, "width": "wide""#);
+    let report = draft(&json).report;
+    let places: Vec<_> = report.faults.iter().map(|fault| (fault.line, fault.column)).collect();
+    assert_eq!(places, [(2, 52), (6, 10), (7, 3), (8, 11)], "{report}");
+    let expected = "test.json:7:3: unknown key `wether`
+    7 |   \"wether\": \"rain\",
+      |   ^^^^^^^^
+      = help: did you mean `weather`?";
+    assert!(report.to_string().contains(expected), "{report}");
+    assert!(report.faults[1].help.starts_with("the nearest is `desert`"));
+}
+
+#[test]
+fn faults_in_the_shape_of_the_road_are_named() {
+    let with_point = |point: &str| stadium("").replace(r#""x": 280, "z": 80"#, point);
+    assert!(
+        only_fault(&with_point(r#""x": 280, "z": 80 }, { "x": 280, "z": 84, "y": 3"#))
+            .contains("cannot be driven")
+    );
+    let kink = r#"{ "format": 1, "name": "Kink", "road": { "loop": false, "points": [
+        { "x": 0, "z": 0 }, { "x": 90, "z": 0 }, { "x": 100, "z": 0 },
+        { "x": 104, "z": 4 }, { "x": 104, "z": 14 }, { "x": 104, "z": 104 } ] } }"#;
+    assert!(only_fault(kink).contains("too tight"));
+    let eight = r#"{ "format": 1, "name": "Eight", "road": { "points": [
+        { "x": -90, "z": 70 }, { "x": 90, "z": -70 }, { "x": 190, "z": 0 },
+        { "x": 90, "z": 70 }, { "x": -90, "z": -70 }, { "x": -190, "z": 0 } ] } }"#;
+    assert!(only_fault(eight).contains("0.0 m of headroom"));
+}
+
+#[test]
+fn unknown_names_get_the_nearest() {
+    assert!(
+        only_fault(&stadium(r#""props": [{ "kind": "windmil", "at": 5 }]"#))
+            .contains("nearest is `windmill`")
+    );
+    assert!(only_fault(&stadium(r#""sectors": ["trun+5"]"#)).contains("nearest name is `turn`"));
+}
+
+#[test]
+fn limits_are_stated() {
+    assert!(only_fault(&stadium("").replace("280", "90000")).contains("the limit is 100 km"));
+    let crowd = stadium("")
+        .replace("\"points\": [", &format!("\"points\": [{}", r#"{"x":0,"z":0},"#.repeat(100_000)));
+    assert!(only_fault(&crowd).contains("the limit is 100000"));
+}
+
+#[test]
+fn broken_json_names_its_line_and_never_panics() {
+    let json = stadium(r#""author": "Zoë""#);
+    let report =
+        Track::from_json("t", json.replace("\"z\": 80 }", "\"z\" 80 }").as_bytes()).unwrap_err();
+    assert_eq!(report.faults[0].line, 3);
+    for cut in 0..json.len() {
+        assert!(Track::from_json("t", &json.as_bytes()[..cut]).is_err());
+    }
+    assert!(Track::from_json("t", "[".repeat(100_000).as_bytes()).is_err());
+}
+
+#[test]
+fn text_from_a_file_cannot_command_a_terminal() {
+    let draft = draft(&stadium("\"author\": \"\\u001b[2J\", \"\u{1b}[2J\": 1"));
+    assert!(draft.report.has_errors());
+    assert!(!format!("{}{}", draft.report, draft.track.unwrap().author).contains('\u{1b}'));
+}

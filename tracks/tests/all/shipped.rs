@@ -1,0 +1,31 @@
+//! The tracks that come with the game.
+
+use std::collections::HashSet;
+
+use chicane_tracks::shipped;
+
+use crate::{draft, survey};
+
+#[test]
+fn shipped_tracks_are_faultless_sound_and_dressed() {
+    let mut flaws = Vec::new();
+    for entry in shipped() {
+        let draft = draft(entry.json);
+        assert!(draft.report.faults.is_empty(), "{}", draft.report);
+        let track = draft.finish().unwrap();
+        assert!(track.geometry().props.len() > 300, "{} is bare", entry.name);
+        flaws.extend(survey::flaws(&track).iter().map(|flaw| format!("{}: {flaw}", entry.name)));
+    }
+    assert!(flaws.is_empty(), "{flaws:#?}");
+}
+
+#[test]
+fn each_shipped_track_has_its_own_theme_and_real_changes_in_height() {
+    let tracks: Vec<_> = shipped().iter().map(|entry| entry.load().unwrap()).collect();
+    assert_eq!(tracks.iter().map(|track| track.theme).collect::<HashSet<_>>().len(), 8);
+    for track in tracks {
+        let heights = || track.points().iter().map(|point| point.position.y);
+        let range = heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min);
+        assert!(range > 10.0, "{} rises only {range} m", track.name);
+    }
+}
