@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::car_library;
+use crate::hud::Layout;
 use crate::track_library::TrackSource;
 
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
@@ -78,7 +79,11 @@ struct Results<'o> {
 fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
     let mut outcome = Outcome { file: file.to_owned(), ..Outcome::default() };
     let report = match read(file) {
-        Ok(document) if is_car(&document) => {
+        Ok(document) if is_like(&document, &["colours", "widgets", "units"]) => {
+            outcome.summary = "a HUD layout".to_owned();
+            Layout::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
+        }
+        Ok(document) if is_like(&document, &["body", "engine", "gearbox", "front", "rear"]) => {
             outcome.summary = "a car".to_owned();
             let (spec, mut findings) = document.salvage::<CarSpec>();
             let faults = spec.iter().flat_map(CarSpec::faults);
@@ -92,9 +97,9 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
 }
 
 /// Goes by several keys, so that one misspelling does not change what a file is taken for.
-fn is_car(document: &Document) -> bool {
+fn is_like(document: &Document, keys: &[&str]) -> bool {
     let has = |key: &str| document.value().get(key).is_some();
-    !has("road") && ["body", "engine", "gearbox", "front", "rear"].into_iter().any(has)
+    !has("road") && keys.iter().any(|key| has(key))
 }
 
 fn read(file: &str) -> Result<Document, Report> {

@@ -12,13 +12,16 @@ use serde_json::json;
 use crate::editor::Editor;
 use crate::size::Size;
 use crate::track_library::TrackSource;
-use crate::user_data;
+use crate::{car_library, user_data};
 
 /// Open a track in the editor. A missing file starts a new track
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A track file, or the name of a shipped track to make a copy of
     track: String,
+    /// The car for test drives
+    #[arg(long)]
+    car: Option<String>,
     /// The window's size
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
@@ -40,7 +43,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             .into());
     }
     let Size { width, height } = args.size;
-    let mut editor = Editor::new(document, path, vec2(width as f32, height as f32));
+    let mut editor = Editor::new(
+        document,
+        path,
+        car_library::load(args.car.as_deref())?,
+        vec2(width as f32, height as f32),
+    );
     let options = WindowOptions { title: "Chicane editor".into(), width, height, presenter: None };
     platform::run(options, &mut editor).map_err(|error| match error {
         WindowError::NoDisplay => anyhow!(

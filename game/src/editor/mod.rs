@@ -8,16 +8,19 @@ mod plan_pane;
 mod pointer;
 mod preview;
 mod sheet;
+mod test_drive;
 #[cfg(test)]
 mod tests;
 mod widgets;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_engine::Frame;
 use chicane_engine::overlay::{Area, Overlay};
 use chicane_engine::platform::{App, Drawn, Event, Host, Modifiers, MouseButton};
+use chicane_physics::CarSpec;
 use chicane_tracks::json::Document;
 use glam::{Vec2, vec2};
 
@@ -28,6 +31,7 @@ use panels::Layout;
 use pointer::{Drag, Grip};
 use preview::Preview;
 use sheet::Sheet;
+use test_drive::TestDrive;
 use widgets::Widgets;
 
 /// What the side panel and the keys act on.
@@ -71,6 +75,8 @@ pub(crate) struct Editor {
     prop_kind: String,
     question: Option<Question>,
     status: String,
+    car: Arc<CarSpec>,
+    drive: Option<TestDrive>,
 
     layout: Layout,
     map: MapView,
@@ -88,7 +94,7 @@ pub(crate) struct Editor {
 
 impl Editor {
     /// Edits `document`, and saves it as `path`. `size` is the window's, in pixels.
-    pub(crate) fn new(document: Document, path: PathBuf, size: Vec2) -> Self {
+    pub(crate) fn new(document: Document, path: PathBuf, car: Arc<CarSpec>, size: Vec2) -> Self {
         let layout = Layout::new(size);
         let mut editor = Self {
             disk: Disk::new(path, document.text()),
@@ -98,6 +104,8 @@ impl Editor {
             prop_kind: "oak".to_owned(),
             question: None,
             status: String::new(),
+            car,
+            drive: None,
             layout,
             map: MapView::fitting([], layout.main),
             preview: Preview::new(),
@@ -112,8 +120,6 @@ impl Editor {
         editor.fit();
         editor
     }
-
-    fn start_driving(&mut self) {}
 
     fn scene_area(&self) -> Area {
         if self.is_3d { self.layout.main } else { self.layout.inset }
@@ -176,8 +182,13 @@ impl Editor {
 impl App for Editor {
     fn event(&mut self, event: Event, host: &mut Host) {
         self.is_stale = true;
+        if let Event::Modifiers(modifiers) = event {
+            self.modifiers = modifiers;
+        }
+        if self.drive_hears(event) {
+            return;
+        }
         match event {
-            Event::Modifiers(modifiers) => self.modifiers = modifiers,
             Event::KeyDown { key, character, repeats } => {
                 let may_repeat = |action: &Action| {
                     matches!(
@@ -202,7 +213,10 @@ impl App for Editor {
         self.check_selection();
     }
 
-    fn draw(&mut self, frame: &mut Frame, _elapsed: Duration, host: &mut Host) -> Drawn<'_> {
+    fn draw(&mut self, frame: &mut Frame, elapsed: Duration, host: &mut Host) -> Drawn<'_> {
+        if self.draw_drive(frame, elapsed, host) {
+            return Drawn::Everything;
+        }
         let layout = Layout::new(vec2(frame.width() as f32, frame.height() as f32));
         self.is_stale |= self.hear_the_disk() | (layout != self.layout);
         (self.layout, self.map.area) = (layout, layout.main);

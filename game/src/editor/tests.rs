@@ -33,7 +33,9 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("trial.json");
         fs::write(&path, TRACK).unwrap();
-        let editor = Editor::new(Document::read(&path).unwrap(), path.clone(), vec2(1280.0, 720.0));
+        let car = crate::car_library::load(None).unwrap();
+        let editor =
+            Editor::new(Document::read(&path).unwrap(), path.clone(), car, vec2(1280.0, 720.0));
         Self { editor, host: Host::detached(), path, _folder: folder }
     }
 

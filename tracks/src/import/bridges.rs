@@ -70,6 +70,7 @@ pub(super) fn stacked(line: &Line) -> Vec<bool> {
 pub(super) fn build(line: &mut Line, margin: f64, notes: &mut Vec<String>) -> Vec<bool> {
     let clearance = f64::from(HEADROOM) + 1.5 + margin;
     let crossings = crossings(line);
+    let mut bridged = vec![false; line.ring.count];
     // Lifting one bridge may lift the road under another, so go round until all are clear.
     for round in 0..8 {
         for &[earlier, later] in &crossings {
@@ -85,11 +86,12 @@ pub(super) fn build(line: &mut Line, margin: f64, notes: &mut Vec<String>) -> Ve
             if short > 0.05 {
                 lift(line, over, under, short);
             }
-            if round == 0 {
+            if round == 0 && !over.samples(line).any(|index| bridged[index]) {
                 let [over, under] =
                     [over, under].map(|it| line.ring.step(it.first, it.count as isize / 2));
                 notes.push(format!("built a bridge at {over} m, over the road at {under} m"));
             }
+            over.samples(line).for_each(|index| bridged[index] = true);
         }
     }
     stacked(line)

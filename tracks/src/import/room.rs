@@ -18,9 +18,12 @@ const STRANGERS: usize = 26;
 pub(super) fn ease(line: &mut Line, margin: f64, notes: &mut Vec<String>) {
     let tightest = TIGHTEST + margin;
     let apart = NARROWEST + f64::from(BARRIER_ROOM) + 0.6 + margin;
-    for round in 0..150 {
+    let length = line.length();
+    for round in 0..240 {
         let is_tight = |i: usize| line.bend(i) * tightest > 1.0;
-        let pushes = pushes(line, apart);
+        // The legs of a hairpin are spread, or rounding its tip would only wear it away.
+        let hairpins = line.mask(STRANGERS / 2 + 4, is_tight);
+        let pushes = pushes(line, |i| apart + (2.0 * tightest + 1.0 - apart) * hairpins[i]);
         let tight = line.ring.runs(is_tight).len();
         let close = line.ring.runs(|i| pushes[i] != DVec2::ZERO).len();
         if round == 0 && tight > 0 {
@@ -29,30 +32,40 @@ pub(super) fn ease(line: &mut Line, margin: f64, notes: &mut Vec<String>) {
                 counted(tight, "corner")
             ));
         }
-        if round == 0 && close > 0 {
+        let touching = line.ring.runs(|i| pushes[i] != DVec2::ZERO && hairpins[i] == 0.0).len();
+        if round == 0 && touching > 0 {
             notes.push(format!(
                 "moved the road aside in {} where it touched itself",
-                counted(close, "place")
+                counted(touching, "place")
             ));
         }
         if tight + close == 0 {
             break;
         }
-        let radius = 2 + round / 12;
+        let radius = 2 + round / 30;
         let (fairer, shares) =
             (line.fair(&line.places, radius), line.mask(2 * radius + 2, is_tight));
         let pushes = line.blur(&pushes, 10);
-        blend(&mut line.places, &fairer, &shares);
+        if close == 0 || round >= 60 || round % 10 == 9 {
+            blend(&mut line.places, &fairer, &shares);
+        }
         line.places.iter_mut().zip(pushes).for_each(|(place, push)| *place += push);
         line.respace();
+    }
+    let lost = 1.0 - line.length() / length;
+    if lost > 0.02 {
+        notes.push(format!(
+            "that shortened the road by {:.0}%; --scale would give it more room",
+            lost * 100.0
+        ));
     }
 }
 
 /// For each sample, the step that takes it out of the way of the nearest other stretch.
-fn pushes(line: &Line, apart: f64) -> Vec<DVec2> {
+fn pushes(line: &Line, apart: impl Fn(usize) -> f64) -> Vec<DVec2> {
     let (grid, stacked) = (line.grid(), bridges::stacked(line));
     let push = |index: usize| {
-        let here = line.places[index];
+        let (here, apart) = (line.places[index], apart(index));
         let is_in_the_way = |&other: &usize| {
             line.ring.apart(index, other) > STRANGERS && !(stacked[index] && stacked[other])
         };

@@ -137,13 +137,19 @@ impl Trace {
     /// Drops points where the line darts off or doubles back, and then goes on as it was.
     fn drop_strays(&mut self, notes: &mut Vec<String>) {
         let (points, mut kept) = (&self.points, Vec::<Point>::new());
+        let mut steps: Vec<_> = self.steps().chain([0.0]).collect();
+        let usual = *steps.select_nth_unstable_by(points.len() / 2, f64::total_cmp).1;
         for (index, &point) in points.iter().enumerate() {
             let is_stray = || {
                 let &[.., earlier, before] = &kept[..] else { return None };
                 let [after, later] = [points.get(index + 1)?.place, points.get(index + 2)?.place];
                 let (arriving, leaving) = (point.place - before.place, after - point.place);
                 let goes_on = (before.place - earlier.place).dot(later - after) > 0.0;
-                Some(goes_on && turn(arriving, leaving).abs() > 2.4)
+                // Among points that are all far apart, such a turn is a hairpin.
+                let shorter = arriving.length().min(leaving.length());
+                let is_odd = shorter < 25.0
+                    || shorter > 4.0 * usual && before.place.distance(after) < 4.0 * usual;
+                Some(goes_on && is_odd && turn(arriving, leaving).abs() > 2.4)
             };
             let is_repeat =
                 kept.last().is_some_and(|it| it.place.distance(point.place) < SAME_PLACE);

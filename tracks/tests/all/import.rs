@@ -122,6 +122,14 @@ fn a_crossing_gets_a_bridge_and_close_stretches_a_narrower_road() {
 }
 
 #[test]
+fn a_hairpin_drawn_as_one_point_is_opened_and_not_worn_away() {
+    let zigzag = [(0, 0), (400, 0), (0, 40), (400, 80), (900, 900)];
+    let (track, _) = plain(&csv(zigzag.map(|(x, y)| dvec2(x.into(), y.into()))));
+    assert_length(&track, 2164.0, 0.05);
+    assert!(curvatures(&track).all(|curvature| curvature.abs() < 1.0 / 6.0));
+}
+
+#[test]
 fn width_scale_and_reverse_apply() {
     let options =
         ImportOptions { width: Some(8.0), scale: Some(2.0), reverse: true, ..Default::default() };

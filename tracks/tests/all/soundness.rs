@@ -86,7 +86,8 @@ fn tunnels_bridges_jumps_and_banking_are_sound_in_every_theme() {
 
 #[test]
 fn the_survey_sees_what_is_wrong_with_a_faulty_track() {
-    let json = stadium("").replace(r#""x": 170, "z": 160"#, r#""x": 170, "z": 160 }, { "x": 0, "z": -60, "y": 2"#);
+    let json = stadium("")
+        .replace(r#""x": 170, "z": 160"#, r#""x": 170, "z": 160 }, { "x": 0, "z": -60, "y": 2"#);
     let found = flaws(&crate::draft(&json).track.unwrap()).join("\n");
     assert!(found.contains("over the road"), "{found}");
 }

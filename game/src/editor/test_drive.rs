@@ -1,0 +1,85 @@
+//! Driving the track as it stands in the editor, saved or not.
+
+use std::time::Duration;
+
+use chicane_engine::Frame;
+use chicane_engine::platform::{App, Audio, Event, Host, Key};
+use chicane_physics::Pose;
+use chicane_race::{Driver, Entrant, Race, RaceSetup};
+use glam::Vec3;
+
+use super::Editor;
+use crate::hud::Layout;
+use crate::outcome::LapTime;
+use crate::play::{RaceScreen, ScreenOptions, Stage};
+use crate::view::Quality;
+
+pub(super) struct TestDrive {
+    screen: RaceScreen,
+    /// Quitting the race only leads back to the editor.
+    host: Host,
+}
+
+impl Editor {
+    /// Starts from the grid or, with Shift, from the selected point.
+    pub(super) fn start_driving(&mut self) {
+        let Some(track) = self.sheet.track.clone().filter(|_| !self.sheet.report.has_errors())
+        else {
+            self.status =
+                "The track cannot be driven until it has a road and no errors.".to_owned();
+            return;
+        };
+        let player = Entrant::new("Player", self.car.clone(), Driver::Player);
+        let mut race = Race::new(track.clone(), RaceSetup::new(vec![player], 99));
+        let selected = self.selection.point().filter(|_| self.modifiers.shift);
+        if let Some(point) = selected.and_then(|index| track.points().get(index)) {
+            let frame = track.road().frame_at(point.distance);
+
+            race.place_car(0, Pose::facing(frame.centre, frame.forward, frame.up), Vec3::ZERO);
+            // This makes the race find the car on the road again.
+            race.change_track(track.clone());
+        }
+        let mut stage = Stage::new(race, Quality::default(), Layout::find(None).0);
+        stage.run_to(0.0);
+        let notice = Some("Arrows or WASD: drive     Esc: back to the editor".to_owned());
+        let options =
+            ScreenOptions { audio: Audio::open().ok(), notice, ..ScreenOptions::default() };
+        self.drive =
+            Some(TestDrive { screen: RaceScreen::new(stage, options), host: Host::detached() });
+    }
+
+    /// Returns whether a test drive took the event.
+    pub(super) fn drive_hears(&mut self, event: Event) -> bool {
+        let Some(TestDrive { screen, host }) = &mut self.drive else { return false };
+        match event {
+            Event::KeyDown { key: Key::Escape | Key::F5, repeats: false, .. }
+            | Event::CloseRequested => host.quit(),
+            _ => screen.event(event, host),
+        }
+        if host.is_quitting() {
+            let car = &screen.race().cars()[0];
+            self.status = match car.timing().laps().iter().min() {
+                Some(&best) => format!("Best lap: {}", LapTime(best)),
+                None => format!("Drove to {:.0} m", car.progress().distance()),
+            };
+            eprintln!("test drive: {}", self.status.to_lowercase());
+            self.drive = None;
+        }
+        event != Event::CloseRequested
+    }
+
+    /// Returns whether there is a test drive to draw.
+    pub(super) fn draw_drive(
+        &mut self,
+        frame: &mut Frame,
+        elapsed: Duration,
+        window: &mut Host,
+    ) -> bool {
+        let Some(TestDrive { screen, host }) = &mut self.drive else { return false };
+        if std::mem::take(&mut self.is_stale) {
+            window.set_title("Test drive - Chicane editor");
+        }
+        screen.draw(frame, elapsed, host);
+        true
+    }
+}
