@@ -1,0 +1,123 @@
+//! Car files: the shipped figures, impossible values, and any car that passes.
+
+use std::sync::Arc;
+
+use chicane_physics::{Assists, CarSpec, Controls, Ground, Pose, Scenery, World};
+use glam::{Quat, Vec3, vec3};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use crate::support::{CARS, Home, car_json};
+
+#[test]
+fn the_shipped_cars_measure_like_real_ones() {
+    let home = Home::new();
+    let figure = |dyno: &Value, name: &str| dyno[name].as_f64().unwrap();
+    for car in ["hatch", "coupe"] {
+        let dyno = home.json(&["dyno", car]);
+        assert!((5.7..=7.0).contains(&figure(&dyno, "zero_to_100_s")), "{dyno}");
+        assert!((33.0..=42.0).contains(&figure(&dyno, "brake_100_to_0_m")), "{dyno}");
+        assert!((0.9..=1.1).contains(&figure(&dyno, "skidpad_g")), "{dyno}");
+        assert!((220.0..=270.0).contains(&figure(&dyno, "top_speed_kmh")), "{dyno}");
+    }
+    assert!(figure(&home.json(&["dyno", "rally"]), "zero_to_100_s") < 4.5);
+    assert!(figure(&home.json(&["dyno", "racer"]), "skidpad_g") > 1.4);
+}
+
+#[test]
+fn an_impossible_value_is_refused_with_its_field_and_range() {
+    let home = Home::new();
+    for (pointer, value, complaint) in [
+        ("/body/mass", json!(0), "`body.mass` is 0, but must be from 100 to 10000 kg"),
+        ("/gearbox/ratios", json!([]), "`gearbox.ratios` has 0 gears, but must have from 1 to 12"),
+        ("/engine/torque/2/0", json!(1500), "`engine.torque[2]` is at 1500 rpm, but must be above"),
+        ("/front/spring", json!(1e30), "`front.spring` is"),
+    ] {
+        let mut car: Value = serde_json::from_str(&car_json("hatch")).unwrap();
+        *car.pointer_mut(pointer).unwrap() = value;
+        home.write("car.json", format!("{car:#}"));
+        for args in [&["dyno", "car.json"][..], &["sim", "--car", "car.json"]] {
+            let said = home.expect(1, args).1;
+            assert!(said.contains("car.json:") && said.contains(complaint), "{said}");
+        }
+    }
+}
+
+/// The JSON pointer of every fractional figure in a car.
+fn figures(value: &Value, path: String, found: &mut Vec<String>) {
+    match value {
+        Value::Object(members) => members.iter().for_each(|(key, it)| figures(it, format!("{path}/{key}"), found)),
+        Value::Array(items) => items.iter().zip(0..).for_each(|(it, i)| figures(it, format!("{path}/{i}"), found)),
+        Value::Number(number) if number.is_f64() => found.push(path),
+        _ => {}
+    }
+}
+
+/// A shipped car, with each change that leaves it passing. Each is tried at full strength and then
+/// weaker, which drives many figures to the ends of their ranges.
+fn mutant(base: &str, changes: &[(prop::sample::Index, f64)]) -> CarSpec {
+    let mut car = serde_json::to_value(&*crate::support::car(base)).unwrap();
+    let mut pointers = Vec::new();
+    figures(&car, String::new(), &mut pointers);
+    for (which, power) in changes {
+        let changed = |weakening: i32| {
+            let mut changed = car.clone();
+            let figure = changed.pointer_mut(which.get::<String>(&pointers)).unwrap();
+            *figure = json!(figure.as_f64().unwrap().max(0.05) * (power * 0.6_f64.powi(weakening)).exp());
+            changed
+        };
+        let passes = |it: &Value| serde_json::from_value::<CarSpec>(it.clone()).unwrap().faults().is_empty();
+        car = (0..6).map(changed).find(passes).unwrap_or(car);
+    }
+    serde_json::from_value(car).unwrap()
+}
+
+/// Rough ground in a pen.
+fn arena() -> Scenery {
+    let mut scenery = Scenery::plain(Ground::TARMAC);
+    let ramp = [vec3(-40.0, 0.0, -20.0), vec3(10.0, 0.0, -20.0), vec3(0.0, 3.0, -35.0)];
+    scenery.add_ground(&ramp, &[[0, 1, 2]], Ground { grip: 0.5, drag: 0.05, looseness: 1.0, tag: 1 });
+    for turn in 0..4_u8 {
+        let corners = [vec3(-60.0, -1.0, 60.0), vec3(60.0, -1.0, 60.0), vec3(60.0, 9.0, 60.0), vec3(-60.0, 9.0, 60.0)];
+        let corners = corners.map(|it| Quat::from_rotation_y(f32::from(turn) * std::f32::consts::FRAC_PI_2) * it);
+        scenery.add_wall(&corners, &[[0, 1, 2], [0, 2, 3]]);
+    }
+    scenery
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 96,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_car_that_passes_stays_finite_under_any_controls(
+        base in prop::sample::select(&CARS[..]),
+        changes in prop::collection::vec((any::<prop::sample::Index>(), -4.0..4.0), 0..150),
+        aids in any::<[bool; 6]>(),
+        speed in 0.0f32..90.0,
+        moves in prop::collection::vec((prop::array::uniform4(-1.5f32..1.5), any::<[bool; 3]>(), 1..150), 25),
+    ) {
+        let [abs, traction_control, stability, speed_sensitive_steering, ramped_steering, automatic_gears] = aids;
+        let assists = Assists { abs, traction_control, stability, speed_sensitive_steering, ramped_steering, automatic_gears };
+        let mut world = World::new(arena());
+        world.add_car(Arc::new(mutant(base, &changes)), assists, Pose::default());
+        world.place(0, Pose::default(), Vec3::NEG_Z * speed);
+        for ([steer, throttle, brake, handbrake], buttons, ticks) in moves {
+            let mut controls = Controls::new(steer, throttle + 0.5, brake).with_handbrake(handbrake - 0.5);
+            [controls.keyed, controls.shift_up, controls.shift_down] = buttons;
+            for _ in 0..ticks {
+                world.step(&[controls]);
+                let car = world.car(0);
+                prop_assert!(car.velocity.length() < 300.0 && car.angular_velocity.length() < 300.0, "{car:?}");
+                prop_assert!(car.pose.wheels.iter().all(|it| it.position.is_finite() && it.rotation.is_finite()));
+                prop_assert!(car.rpm.is_finite() && car.fuel.is_finite());
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! End-to-end tests: the real binary, and the shipped cars on the real physics.
+//!
+//! Those that need Xvfb or the public data in `../shared` are ignored unless asked for.
+
+mod cars;
+mod circuits;
+mod commands;
+mod handling;
+mod keyboard;
+mod laps;
+mod resets;
+mod rivals;
+mod solidity;
+mod support;
+mod window;
+mod xvfb;

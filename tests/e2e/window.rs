@@ -1,0 +1,114 @@
+//! The real window, with real key presses.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use chicane_engine::Frame;
+use serde_json::Value;
+
+use crate::support::{Home, stadium_json};
+use crate::xvfb::Window;
+
+const SMALL: [&str; 2] = ["--size", "640x360"];
+
+/// The number of pixels of the HUD's accent colour in a part of the screen.
+fn accent_in(frame: &Frame, [left, top, right, bottom]: [u32; 4]) -> usize {
+    let pixels = (left..right).flat_map(|x| (top..bottom).map(move |y| frame.rgb(x, y)));
+    pixels.filter(|pixel| pixel.iter().zip([255, 194, 26]).all(|(got, want)| got.abs_diff(want) < 3)).count()
+}
+
+fn shows_menu(window: &mut Window) -> bool {
+    accent_in(&window.screenshot(), [110, 130, 290, 160]) > 2000
+}
+
+fn is_still(window: &mut Window) -> bool {
+    let before = window.screenshot();
+    sleep(Duration::from_millis(400));
+    before == window.screenshot()
+}
+
+fn drive_steer_pause_and_quit(presenter: &str) {
+    let home = Home::new();
+    home.write("straight.json", stadium_json(2000.0, "", ""));
+    let args = ["race", "straight.json", "--cars", "1", "--json", "--presenter", presenter];
+    let mut window = Window::open(&home, &[&args[..], &SMALL].concat());
+    window.xdotool(&["keydown", "w"]);
+    // The needle swings up into the top half of the dial.
+    window.wait_for("speed", |it| accent_in(&it.screenshot(), [490, 215, 630, 272]) > 40);
+    window.xdotool(&["keydown", "Right"]);
+    let start = window.screenshot();
+    window.wait_for("the needle to fall at the wall", |it| accent_in(&it.screenshot(), [490, 215, 630, 272]) < 5);
+    window.xdotool(&["keyup", "Right", "keyup", "w"]);
+    let colours: std::collections::BTreeSet<_> = start.pixels().iter().collect();
+    assert!(colours.len() > 2000, "the picture has only {} colours", colours.len());
+
+    window.xdotool(&["key", "Escape"]);
+    window.wait_for("the menu", shows_menu);
+    window.wait_for("the picture to stand still", is_still);
+    window.xdotool(&["key", "Escape"]);
+    window.wait_for("the race to go on", |it| !shows_menu(it) && !is_still(it));
+    window.xdotool(&["key", "Escape"]);
+    window.wait_for("the menu", shows_menu);
+    window.xdotool(&["key", "q"]);
+
+    let (printed, said) = window.finish();
+    let result: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(result["presenter"], presenter);
+    // On a straight, only steering finds a wall.
+    assert!(result["cars"][0]["wall_hits"].as_u64() > Some(0), "{result}");
+    assert!(said.lines().filter(|line| line.contains("sound") || line.contains("ALSA")).count() <= 1, "{said}");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn keys_drive_steer_pause_and_quit_through_softbuffer() {
+    drive_steer_pause_and_quit("softbuffer");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn keys_drive_steer_pause_and_quit_through_pixels() {
+    drive_steer_pause_and_quit("pixels");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_tiny_resized_or_hidden_window_is_fine() {
+    for presenter in ["softbuffer", "pixels"] {
+        let home = Home::new();
+        let mut window = Window::open(&home, &["race", "--autopilot", "--size", "1x1", "--presenter", presenter]);
+        let id = window.id.clone();
+        for (width, height) in [("3", "700"), ("900", "2"), ("640", "360")] {
+            window.xdotool(&["windowsize", "--sync", &id, width, height]);
+            sleep(Duration::from_millis(200));
+        }
+        window.xdotool(&["windowunmap", "--sync", &id, "sleep", "0.3", "windowmap", "--sync", &id]);
+        window.xdotool(&["windowfocus", "--sync", &id, "key", "Escape"]);
+        window.wait_for("the menu at the new size", shows_menu);
+        window.xdotool(&["key", "ctrl+q"]);
+        window.finish();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_saved_track_changes_the_running_race_and_a_broken_one_does_not() {
+    let home = Home::new();
+    home.write("live.json", stadium_json(300.0, "", ""));
+    home.write("hud.json", r#"{ "format": 1, "widgets": [{ "kind": "speedo" }] }"#);
+    let mut window = Window::open(&home, &[&["race", "live.json", "--cars", "1", "--json"][..], &SMALL].concat());
+    window.wait_for("the shipped HUD", |it| accent_in(&it.screenshot(), [490, 215, 630, 350]) > 40);
+    window.xdotool(&["key", "Escape"]);
+    window.wait_for("the menu", |it| shows_menu(it) && is_still(it));
+    for text in [stadium_json(400.0, r#""width":20,"#, ""), "{ \"format\": 1,\n  \"name\" }".to_owned()] {
+        let before = window.screenshot();
+        home.write("draft", text);
+        std::fs::rename(home.path("draft"), home.path("live.json")).unwrap();
+        window.wait_for("the save to show", |it| it.screenshot() != before && is_still(it));
+    }
+    window.xdotool(&["key", "q"]);
+    let (printed, said) = window.finish();
+    let result: Value = serde_json::from_str(&printed).unwrap();
+    assert!(result["length_m"].as_f64() > Some(1050.0) && result["cars"][0]["resets"] == 0, "{result}");
+    assert!(said.contains("live.json:2:") && said.contains("`speedometer`"), "{said}");
+}
