@@ -47,8 +47,12 @@ fn an_impossible_value_is_refused_with_its_field_and_range() {
 /// The JSON pointer of every fractional figure in a car.
 fn figures(value: &Value, path: String, found: &mut Vec<String>) {
     match value {
-        Value::Object(members) => members.iter().for_each(|(key, it)| figures(it, format!("{path}/{key}"), found)),
-        Value::Array(items) => items.iter().zip(0..).for_each(|(it, i)| figures(it, format!("{path}/{i}"), found)),
+        Value::Object(members) => {
+            members.iter().for_each(|(key, it)| figures(it, format!("{path}/{key}"), found))
+        }
+        Value::Array(items) => {
+            items.iter().zip(0..).for_each(|(it, i)| figures(it, format!("{path}/{i}"), found))
+        }
         Value::Number(number) if number.is_f64() => found.push(path),
         _ => {}
     }
@@ -64,10 +68,12 @@ fn mutant(base: &str, changes: &[(prop::sample::Index, f64)]) -> CarSpec {
         let changed = |weakening: i32| {
             let mut changed = car.clone();
             let figure = changed.pointer_mut(which.get::<String>(&pointers)).unwrap();
-            *figure = json!(figure.as_f64().unwrap().max(0.05) * (power * 0.6_f64.powi(weakening)).exp());
+            *figure =
+                json!(figure.as_f64().unwrap().max(0.05) * (power * 0.6_f64.powi(weakening)).exp());
             changed
         };
-        let passes = |it: &Value| serde_json::from_value::<CarSpec>(it.clone()).unwrap().faults().is_empty();
+        let passes =
+            |it: &Value| serde_json::from_value::<CarSpec>(it.clone()).unwrap().faults().is_empty();
         car = (0..6).map(changed).find(passes).unwrap_or(car);
     }
     serde_json::from_value(car).unwrap()
@@ -77,10 +83,20 @@ fn mutant(base: &str, changes: &[(prop::sample::Index, f64)]) -> CarSpec {
 fn arena() -> Scenery {
     let mut scenery = Scenery::plain(Ground::TARMAC);
     let ramp = [vec3(-40.0, 0.0, -20.0), vec3(10.0, 0.0, -20.0), vec3(0.0, 3.0, -35.0)];
-    scenery.add_ground(&ramp, &[[0, 1, 2]], Ground { grip: 0.5, drag: 0.05, looseness: 1.0, tag: 1 });
+    scenery.add_ground(
+        &ramp,
+        &[[0, 1, 2]],
+        Ground { grip: 0.5, drag: 0.05, looseness: 1.0, tag: 1 },
+    );
     for turn in 0..4_u8 {
-        let corners = [vec3(-60.0, -1.0, 60.0), vec3(60.0, -1.0, 60.0), vec3(60.0, 9.0, 60.0), vec3(-60.0, 9.0, 60.0)];
-        let corners = corners.map(|it| Quat::from_rotation_y(f32::from(turn) * std::f32::consts::FRAC_PI_2) * it);
+        let corners = [
+            vec3(-60.0, -1.0, 60.0),
+            vec3(60.0, -1.0, 60.0),
+            vec3(60.0, 9.0, 60.0),
+            vec3(-60.0, 9.0, 60.0),
+        ];
+        let corners = corners
+            .map(|it| Quat::from_rotation_y(f32::from(turn) * std::f32::consts::FRAC_PI_2) * it);
         scenery.add_wall(&corners, &[[0, 1, 2], [0, 2, 3]]);
     }
     scenery

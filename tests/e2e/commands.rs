@@ -17,13 +17,25 @@ fn column(csv: &str, name: &str) -> Vec<f64> {
 #[test]
 fn sim_gives_the_documented_fields_and_the_same_hash_twice() {
     let home = home_with_track();
-    let race = |seed| home.json(&["sim", "oval.json", "--laps", "2", "--cars", "3", "--seed", seed]);
+    let race =
+        |seed| home.json(&["sim", "oval.json", "--laps", "2", "--cars", "3", "--seed", seed]);
     let result = race("1");
-    assert_eq!((&result["track"], result["cars"].as_array().unwrap().len()), (&"Stadium".into(), 3));
-    assert!(["length_m", "simulated_s", "wall_s"].iter().all(|field| result[field].as_f64() > Some(0.0)));
+    assert_eq!(
+        (&result["track"], result["cars"].as_array().unwrap().len()),
+        (&"Stadium".into(), 3)
+    );
+    assert!(
+        ["length_m", "simulated_s", "wall_s"]
+            .iter()
+            .all(|field| result[field].as_f64() > Some(0.0))
+    );
     let car = &result["cars"][0];
-    assert_eq!((&car["finished"], &car["resets"], &car["wall_hits"]), (&true.into(), &0.into(), &0.into()));
-    let laps: Vec<_> = car["laps"].as_array().unwrap().iter().map(|lap| lap.as_f64().unwrap()).collect();
+    assert_eq!(
+        (&car["finished"], &car["resets"], &car["wall_hits"]),
+        (&true.into(), &0.into(), &0.into())
+    );
+    let laps: Vec<_> =
+        car["laps"].as_array().unwrap().iter().map(|lap| lap.as_f64().unwrap()).collect();
     assert!(laps.len() == 2 && (laps[0] + laps[1] - car["time_s"].as_f64().unwrap()).abs() < 1e-6);
     assert_eq!(result["state_hash"], race("1")["state_hash"]);
     assert_ne!(result["state_hash"], race("2")["state_hash"]);
@@ -34,8 +46,20 @@ fn inputs_drive_the_car_and_telemetry_has_a_row_a_tick() {
     let home = home_with_track();
     let rows = "0,0,1,0,0\n3,0,0,1,0\n8,0,0,0,1\n";
     home.write("in.csv", format!("time,steer,throttle,brake,reset\n{rows}"));
-    let result = home.json(&["sim", "oval.json", "--inputs", "in.csv", "--telemetry", "out.csv", "--seconds", "10"]);
-    assert_eq!((&result["cars"][0]["finished"], &result["simulated_s"]), (&false.into(), &10.0.into()));
+    let result = home.json(&[
+        "sim",
+        "oval.json",
+        "--inputs",
+        "in.csv",
+        "--telemetry",
+        "out.csv",
+        "--seconds",
+        "10",
+    ]);
+    assert_eq!(
+        (&result["cars"][0]["finished"], &result["simulated_s"]),
+        (&false.into(), &10.0.into())
+    );
     assert_eq!(result["cars"][0]["resets"], 1, "a held reset fires once");
     let csv = home.read("out.csv");
     let [time, x, speed] = ["time", "x", "speed"].map(|name| column(&csv, name));
@@ -49,12 +73,17 @@ fn inputs_saved_in_other_ways_give_the_same_race() {
     let home = home_with_track();
     let hash = |bytes: &[u8]| {
         home.write("in.csv", bytes);
-        home.json(&["sim", "oval.json", "--inputs", "in.csv", "--seconds", "3"])["state_hash"].clone()
+        home.json(&["sim", "oval.json", "--inputs", "in.csv", "--seconds", "3"])["state_hash"]
+            .clone()
     };
     let clean = "time,steer,throttle,brake\n0,0,1,0\n1.5,-0.25,0.5,0\n";
-    let utf16: Vec<u8> = [0xfeff].into_iter().chain(clean.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        [0xfeff].into_iter().chain(clean.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let spreadsheet = "\u{feff}My lap\r\n\r\nBrake;Time (s);Steer;Throttle;Note\r\n0;0;0;1;go\r\n0;1,5;-0,25;0,5;\r\n";
-    assert_eq!([hash(&utf16), hash(spreadsheet.as_bytes())], [hash(clean.as_bytes()), hash(clean.as_bytes())]);
+    assert_eq!(
+        [hash(&utf16), hash(spreadsheet.as_bytes())],
+        [hash(clean.as_bytes()), hash(clean.as_bytes())]
+    );
     assert_ne!(hash(clean.as_bytes()), hash(clean.replace("-0.25", "0.25").as_bytes()));
 }
 
@@ -62,7 +91,10 @@ fn inputs_saved_in_other_ways_give_the_same_race() {
 fn bad_inputs_name_the_line_and_the_cause() {
     let home = home_with_track();
     for (csv, complaint) in [
-        ("time,steer,throttle,brake\n0,2,0,0\n", "in.csv:2:1: `steer` is 2, but must be from -1 to 1"),
+        (
+            "time,steer,throttle,brake\n0,2,0,0\n",
+            "in.csv:2:1: `steer` is 2, but must be from -1 to 1",
+        ),
         ("time,steer,throttle,brake\n0,0,NaN,0\n", "in.csv:2:1: `throttle` is `NaN`"),
         ("time,steer,throttle,brake\n2,0,0,0\n1,0,0,0\n", "in.csv:3:1: `time` is 1, which is less"),
         ("time,steer,throttle,brake,handbreak\n0,0,0,0,1\n", "did you mean `handbrake`"),
@@ -94,7 +126,13 @@ fn a_missing_or_broken_track_gives_the_file_line_and_cause() {
 
 #[test]
 fn a_wrong_call_exits_with_2() {
-    for flags in [["--cars", "0"], ["--cars", "21"], ["--laps", "0"], ["--seconds", "nan"], ["--difficulty", "x"]] {
+    for flags in [
+        ["--cars", "0"],
+        ["--cars", "21"],
+        ["--laps", "0"],
+        ["--seconds", "nan"],
+        ["--difficulty", "x"],
+    ] {
         Home::new().expect(2, &[&["sim"][..], &flags].concat());
     }
 }
@@ -102,7 +140,10 @@ fn a_wrong_call_exits_with_2() {
 #[test]
 fn with_no_display_the_message_points_to_sim_and_shot() {
     let (_, said) = Home::new().expect(1, &[]);
-    assert!(["no display", "chicane sim", "chicane shot"].iter().all(|it| said.contains(it)), "{said}");
+    assert!(
+        ["no display", "chicane sim", "chicane shot"].iter().all(|it| said.contains(it)),
+        "{said}"
+    );
 }
 
 #[test]

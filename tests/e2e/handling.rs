@@ -21,7 +21,11 @@ impl Proving {
     }
 
     /// The car after each tick. With `TRACES` naming a folder, they are saved there for plotting.
-    pub(crate) fn drive(&mut self, seconds: f32, mut driver: impl FnMut(&CarState) -> Controls) -> Vec<CarState> {
+    pub(crate) fn drive(
+        &mut self,
+        seconds: f32,
+        mut driver: impl FnMut(&CarState) -> Controls,
+    ) -> Vec<CarState> {
         let tick = |_| {
             let controls = driver(self.0.car(0));
             self.0.step(&[controls]);
@@ -40,10 +44,24 @@ fn record(car: &CarState, controls: Controls) {
     use std::io::Write;
     let Some(folder) = std::env::var_os("TRACES") else { return };
     let name = std::thread::current().name().unwrap_or("trace").replace("::", "-");
-    let file = std::fs::File::options().create(true).append(true).open(std::path::Path::new(&folder).join(name + ".csv"));
+    let file = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(std::path::Path::new(&folder).join(name + ".csv"));
     let (body, drift) = (car.pose.body, car.drift_angle().to_degrees());
     let [x, y, z] = body.position.to_array();
-    let figures = [x, y, z, car.velocity.length(), drift, car.yaw_rate(), body.forward().y, body.right().y, controls.steer(), controls.throttle()];
+    let figures = [
+        x,
+        y,
+        z,
+        car.velocity.length(),
+        drift,
+        car.yaw_rate(),
+        body.forward().y,
+        body.right().y,
+        controls.steer(),
+        controls.throttle(),
+    ];
     writeln!(file.unwrap(), "{}", figures.map(|it| it.to_string()).join(",")).unwrap();
 }
 
@@ -55,7 +73,8 @@ pub(crate) fn most(states: &[CarState], of: impl Fn(&CarState) -> f32) -> f32 {
 fn strip(scenery: &mut Scenery, [left, right]: [f32; 2], profile: &[(f32, f32)]) {
     for pair in profile.windows(2) {
         let [(y0, z0), (y1, z1)] = [pair[0], pair[1]];
-        let corners = [vec3(left, y0, z0), vec3(right, y0, z0), vec3(right, y1, z1), vec3(left, y1, z1)];
+        let corners =
+            [vec3(left, y0, z0), vec3(right, y0, z0), vec3(right, y1, z1), vec3(left, y1, z1)];
         scenery.add_ground(&corners, &[[0, 1, 2], [0, 2, 3]], Ground::TARMAC);
     }
 }
@@ -70,9 +89,13 @@ fn the_handbrake_holds_on_a_20_per_cent_slope() {
             let rotation = Quat::from_rotation_x(0.2_f32.atan()) * Quat::from_rotation_y(turn);
             test.0.place(0, Pose { position: Vec3::ZERO, rotation }, Vec3::ZERO);
             let parked = Controls::default().with_handbrake(1.0);
-            let [before, after] = [2.0, 60.0].map(|seconds| test.hold(seconds, parked).pose.body.position);
+            let [before, after] =
+                [2.0, 60.0].map(|seconds| test.hold(seconds, parked).pose.body.position);
             assert!(before.distance(after) < 0.01, "{name} crept {} m", before.distance(after));
-            assert!(before.length() < 0.1 && test.hold(4.0, Controls::default()).pose.body.position.y < -0.5);
+            assert!(
+                before.length() < 0.1
+                    && test.hold(4.0, Controls::default()).pose.body.position.y < -0.5
+            );
         }
     }
 }
@@ -95,7 +118,10 @@ fn the_coupe_holds_a_drift_and_catches_it_with_countersteer() {
     for car in &held {
         let angle = -car.drift_angle().to_degrees();
         assert!((20.0..=40.0).contains(&angle) && car.speed > 8.0, "{angle}° at {} m/s", car.speed);
-        assert!(car.wheels[0].steer_angle < 0.0 && car.yaw_rate() > 0.0, "it is not on opposite lock");
+        assert!(
+            car.wheels[0].steer_angle < 0.0 && car.yaw_rate() > 0.0,
+            "it is not on opposite lock"
+        );
     }
     let caught = test.drive(3.0, |car| balance(car, 0.0, 0.3));
     assert!(most(&caught, |car| car.drift_angle()) < 0.1, "it snapped the other way");
@@ -109,9 +135,17 @@ fn the_hatch_tightens_its_line_on_a_lifted_throttle() {
     let lifted = test.drive(1.0, |_| Controls::new(0.14, 0.0, 0.0));
     let (before, after) = (&cornering[719], &lifted[95]);
     // Slowing tightens any car's line. This one turns faster, with its tail further out.
-    assert!(after.yaw_rate() > 1.1 * before.yaw_rate(), "{} to {}", before.yaw_rate(), after.yaw_rate());
+    assert!(
+        after.yaw_rate() > 1.1 * before.yaw_rate(),
+        "{} to {}",
+        before.yaw_rate(),
+        after.yaw_rate()
+    );
     assert!(after.drift_angle() < before.drift_angle() - 0.01);
-    assert!(most(&test.drive(3.0, |_| Controls::new(0.14, 0.0, 0.0)), |car| car.drift_angle().abs()) < 0.3);
+    assert!(
+        most(&test.drive(3.0, |_| Controls::new(0.14, 0.0, 0.0)), |car| car.drift_angle().abs())
+            < 0.3
+    );
 }
 
 #[test]
@@ -119,13 +153,23 @@ fn every_car_takes_a_kerb_cleanly() {
     for name in CARS {
         let mut scenery = Scenery::plain(Ground::TARMAC);
         // 6 cm high with 2 cm ribs, under the right wheels: harsher than any that a track builds.
-        let ribs = (0..=40_u8).map(|i| (if i % 40 == 0 { 0.0 } else { 0.06 + 0.02 * f32::from(i % 2) }, -15.0 - 0.5 * f32::from(i)));
+        let ribs = (0..=40_u8).map(|i| {
+            (
+                if i % 40 == 0 { 0.0 } else { 0.06 + 0.02 * f32::from(i % 2) },
+                -15.0 - 0.5 * f32::from(i),
+            )
+        });
         strip(&mut scenery, [0.3, 3.0], &ribs.collect::<Vec<_>>());
-        let run = Proving::new(name, Assists::OFF, 30.0, scenery).drive(3.0, |_| Controls::new(0.0, 0.3, 0.0));
+        let run = Proving::new(name, Assists::OFF, 30.0, scenery)
+            .drive(3.0, |_| Controls::new(0.0, 0.3, 0.0));
         assert!(most(&run, |car| car.wheels[1].compression) > 0.03, "{name} never felt the kerb");
         assert!(most(&run, |car| car.drift_angle().abs()) < 0.04, "{name} was thrown sideways");
         assert!(most(&run, |car| car.pose.body.position.y) < 0.12, "{name} was launched");
-        assert!(run[359].speed > 28.5 && run[359].pose.body.forward().x.abs() < 0.05, "{name}: {:?}", run[359]);
+        assert!(
+            run[359].speed > 28.5 && run[359].pose.body.forward().x.abs() < 0.05,
+            "{name}: {:?}",
+            run[359]
+        );
     }
 }
 
@@ -133,17 +177,31 @@ fn every_car_takes_a_kerb_cleanly() {
 fn every_car_lands_a_2_m_jump_cleanly() {
     for (name, speed) in CARS.into_iter().flat_map(|name| [(name, 20.0), (name, 32.0)]) {
         let mut scenery = Scenery::plain(Ground::TARMAC);
-        strip(&mut scenery, [-5.0, 5.0], &[(0.0, -10.0), (0.15, -15.0), (0.5, -20.0), (2.0, -35.0)]);
-        let run = Proving::new(name, Assists::OFF, speed, scenery).drive(5.5, |_| Controls::new(0.0, 0.25, 0.0));
+        strip(
+            &mut scenery,
+            [-5.0, 5.0],
+            &[(0.0, -10.0), (0.15, -15.0), (0.5, -20.0), (2.0, -35.0)],
+        );
+        let run = Proving::new(name, Assists::OFF, speed, scenery)
+            .drive(5.5, |_| Controls::new(0.0, 0.25, 0.0));
         let take_off = run.iter().position(CarState::is_airborne).unwrap();
         let landing = take_off + run[take_off..].iter().position(|car| !car.is_airborne()).unwrap();
         let after = &run[landing..];
         assert!(most(&run, |car| car.pose.body.position.y) > 2.0);
-        assert!(most(&run, |car| car.pose.body.forward().y.abs()) < 0.35, "{name} tumbled at {speed}");
-        assert!(most(&after[12..], |car| car.pose.body.position.y) < 0.3, "{name} bounced at {speed}");
+        assert!(
+            most(&run, |car| car.pose.body.forward().y.abs()) < 0.35,
+            "{name} tumbled at {speed}"
+        );
+        assert!(
+            most(&after[12..], |car| car.pose.body.position.y) < 0.3,
+            "{name} bounced at {speed}"
+        );
         assert!(most(after, |car| car.drift_angle().abs()) < 0.05, "{name} slewed at {speed}");
         assert!(after[60].speed > 0.88 * run[landing - 1].speed, "{name} dug in at {speed}");
-        assert!(most(&after[180..], |car| car.velocity.y.abs()) < 0.05, "{name} did not settle at {speed}");
+        assert!(
+            most(&after[180..], |car| car.velocity.y.abs()) < 0.05,
+            "{name} did not settle at {speed}"
+        );
     }
 }
 
@@ -154,30 +212,42 @@ fn each_assist_does_its_job_and_can_be_turned_off() {
         change(&mut assists);
         [Assists::OFF, assists]
     };
-    let stopping = with(|it| it.abs = true).map(|aids| Proving::level("hatch", aids, 30.0).hold(1.0, Controls::new(0.0, 0.0, 1.0)));
+    let stopping = with(|it| it.abs = true)
+        .map(|aids| Proving::level("hatch", aids, 30.0).hold(1.0, Controls::new(0.0, 0.0, 1.0)));
     assert!(stopping[0].wheels[0].spin < 1.0 && stopping[1].wheels[0].spin > 40.0);
     assert!(stopping[1].speed < stopping[0].speed - 0.5);
 
     let snow = || Scenery::plain(Ground { grip: 0.45, ..Ground::TARMAC });
-    let starting = with(|it| it.traction_control = true).map(|aids| Proving::new("coupe", aids, 0.0, snow()).hold(2.0, Controls::new(0.0, 1.0, 0.0)));
+    let starting = with(|it| it.traction_control = true).map(|aids| {
+        Proving::new("coupe", aids, 0.0, snow()).hold(2.0, Controls::new(0.0, 1.0, 0.0))
+    });
     assert!(starting[0].wheels[2].slide > 0.9 && starting[1].wheels[2].slide < 0.2);
 
-    let slide = |aids| most(&Proving::level("coupe", aids, 12.0).drive(3.0, |_| Controls::new(0.25, 1.0, 0.0)), |car| car.drift_angle().abs());
+    let slide = |aids| {
+        most(
+            &Proving::level("coupe", aids, 12.0).drive(3.0, |_| Controls::new(0.25, 1.0, 0.0)),
+            |car| car.drift_angle().abs(),
+        )
+    };
     let sliding = with(|it| it.stability = true).map(slide);
     assert!(sliding[0] > 0.6 && sliding[1] < 0.25, "{sliding:?}");
 
-    let lock = with(|it| it.speed_sensitive_steering = true).map(|aids| Proving::level("hatch", aids, 30.0).hold(0.1, Controls::default()).steering_lock);
+    let lock = with(|it| it.speed_sensitive_steering = true).map(|aids| {
+        Proving::level("hatch", aids, 30.0).hold(0.1, Controls::default()).steering_lock
+    });
     assert!(lock[1] < lock[0] / 4.0);
 
     let mut key = Controls::new(1.0, 0.0, 0.0);
     key.keyed = true;
-    let wound = with(|it| it.ramped_steering = true).map(|aids| Proving::level("hatch", aids, 0.0).hold(0.1, key).wheels[0].steer_angle);
+    let wound = with(|it| it.ramped_steering = true)
+        .map(|aids| Proving::level("hatch", aids, 0.0).hold(0.1, key).wheels[0].steer_angle);
     assert!(wound[1] < 0.45 * wound[0]);
 }
 
 #[test]
 fn manual_gears_change_once_a_press_and_refuse_to_over_rev() {
-    let mut test = Proving::level("hatch", Assists { automatic_gears: false, ..Assists::default() }, 0.0);
+    let mut test =
+        Proving::level("hatch", Assists { automatic_gears: false, ..Assists::default() }, 0.0);
     let [mut up, mut down] = [Controls::new(0.0, 1.0, 0.0); 2];
     let flat_out = test.hold(5.0, up);
     assert!(flat_out.gear == 1 && flat_out.rpm > 6700.0);
@@ -198,5 +268,8 @@ fn fuel_is_burnt_and_has_weight() {
     test.hold(120.0, Controls::new(0.0, 1.0, 0.0));
     let later = weight(&mut test);
     let (litres, kilograms) = (full.0 - later.0, full.1 - later.1);
-    assert!((2.0..8.0).contains(&litres) && (kilograms - 0.74 * litres).abs() < 0.4, "{litres} l, {kilograms} kg");
+    assert!(
+        (2.0..8.0).contains(&litres) && (kilograms - 0.74 * litres).abs() < 0.4,
+        "{litres} l, {kilograms} kg"
+    );
 }

@@ -66,7 +66,8 @@ impl KeyDriver {
             ((share * self.path.len() as f32) as usize).min(self.path.len() - 1)
         };
         // Where the car must be by now, if it has kept on as it was seen.
-        let way = Quat::from_rotation_y(-car.yaw_rate() * late) * (car.velocity + car.pose.body.forward());
+        let way = Quat::from_rotation_y(-car.yaw_rate() * late)
+            * (car.velocity + car.pose.body.forward());
         let here = car.pose.body.position + car.velocity.midpoint(way) * late;
         let to_goal = (self.path[node(speed * (late + 0.55) + 7.0)] - here).with_y(0.0);
         let bend = 2.0 * to_goal.cross(way.with_y(0.0).normalize()).y / to_goal.length_squared();
@@ -74,7 +75,11 @@ impl KeyDriver {
         let tightest = (self.envelope.cornering(speed, &ground, 1.0) / (speed * speed)).min(0.2);
         let effort = bend / tightest;
         let wanted = 0.62 * effort + 0.25 * (effort - car.yaw_rate() / speed / tightest);
-        let steer = if wanted.abs() > self.wound * wanted.signum() + 0.02 && wanted.abs() > 0.06 { wanted.signum() } else { 0.0 };
+        let steer = if wanted.abs() > self.wound * wanted.signum() + 0.02 && wanted.abs() > 0.06 {
+            wanted.signum()
+        } else {
+            0.0
+        };
 
         let limit = [late, late + 0.25].map(|time| self.limits[node(speed * time)]);
         let limit = 0.92 * limit[0].min(limit[1]);
@@ -83,11 +88,16 @@ impl KeyDriver {
 }
 
 fn lap_with_keys(track: &Arc<Track>, name: &str) -> Car {
-    let (mut heat, mut driver) = (Heat::new(track, &[(name, Driver::Player)], 1), KeyDriver::new(track, name));
+    let (mut heat, mut driver) =
+        (Heat::new(track, &[(name, Driver::Player)], 1), KeyDriver::new(track, name));
     while !heat.race.is_over() {
         heat.tick(driver.drive(&heat.race));
         let (state, place) = (heat.first().state(), heat.first().progress().distance());
-        assert!(state.drift_angle().abs() < 0.6 || state.speed < 4.0, "{name} spun at {place} m of {}", track.name);
+        assert!(
+            state.drift_angle().abs() < 0.6 || state.speed < 4.0,
+            "{name} spun at {place} m of {}",
+            track.name
+        );
         assert!(heat.race.clock() < 300.0, "{name} is stuck at {place} m of {}", track.name);
     }
     heat.first().clone()
@@ -104,18 +114,29 @@ fn a_late_driver_on_keys_laps_near_the_best_rival_and_beats_the_easiest() {
             });
             let car = lap_with_keys(&track, name);
             let time = car.timing().laps()[0].as_secs_f32();
-            let summary = format!("{name} on {}: {time} s, against {best} and {easiest}; {} wall hits", track.name, car.wall_hits());
+            let summary = format!(
+                "{name} on {}: {time} s, against {best} and {easiest}; {} wall hits",
+                track.name,
+                car.wall_hits()
+            );
             println!("{summary} {:.3}", time / best);
-            assert!(car.resets() == 0 && time < 1.15 * best && time < easiest || std::env::var("X").is_ok(), "{summary}");
+            assert!(
+                car.resets() == 0 && time < 1.15 * best && time < easiest
+                    || std::env::var("X").is_ok(),
+                "{summary}"
+            );
         }
     }
 }
 
 #[test]
 fn full_lock_at_150_kmh_neither_rolls_nor_spins() {
-    for (name, throttle, brake) in CARS.into_iter().flat_map(|it| [(it, true, false), (it, false, false), (it, false, true)]) {
+    for (name, throttle, brake) in
+        CARS.into_iter().flat_map(|it| [(it, true, false), (it, false, false), (it, false, true)])
+    {
         let mut test = Proving::level(name, Assists::default(), 150.0 / 3.6);
-        let run = [1.0, -1.0, 1.0].map(|way| test.drive(1.0, |_| keys(way, throttle, brake))).concat();
+        let run =
+            [1.0, -1.0, 1.0].map(|way| test.drive(1.0, |_| keys(way, throttle, brake))).concat();
         let moving: Vec<_> = run.into_iter().take_while(|car| car.speed > 12.0).collect();
         let slide = most(&moving, |car| car.drift_angle().abs()).to_degrees();
         assert!(slide < 14.0, "{name} slid {slide}° with throttle {throttle} and brake {brake}");
@@ -131,6 +152,9 @@ fn a_100_ms_tap_is_a_small_correction() {
         test.drive(0.1, |_| keys(1.0, true, false));
         let after = test.drive(1.5, |_| keys(0.0, true, false)).pop().unwrap();
         let turned = after.pose.body.forward().x.asin().to_degrees();
-        assert!((0.3..3.0).contains(&turned) && after.yaw_rate().abs() < 0.01, "{name} turned {turned}°");
+        assert!(
+            (0.3..3.0).contains(&turned) && after.yaw_rate().abs() < 0.01,
+            "{name} turned {turned}°"
+        );
     }
 }

@@ -28,7 +28,12 @@ fn carry(heat: &mut Heat, steps: usize, path: impl Fn(f32) -> Pose) {
 }
 
 /// Carries the car along the road between two distances at `speed`, posed by `manner`.
-fn carry_along(heat: &mut Heat, [from, to]: [f32; 2], speed: f32, manner: impl Fn(Pose, f32) -> Pose) {
+fn carry_along(
+    heat: &mut Heat,
+    [from, to]: [f32; 2],
+    speed: f32,
+    manner: impl Fn(Pose, f32) -> Pose,
+) {
     let track = heat.race.track().clone();
     carry(heat, ((to - from).abs() / speed / TICK) as usize, |share| {
         let distance = from + (to - from) * share;
@@ -47,7 +52,10 @@ fn a_lap_counts_on_the_verge_in_the_air_in_a_spin_and_at_100_metres_a_second() {
     let manners: [(&str, f32, fn(Pose, f32) -> Pose); 5] = [
         ("on the verge", 40.0, |pose, _| Pose { position: pose.point(Vec3::X * 11.0), ..pose }),
         ("in the air", 40.0, |pose, _| Pose { position: pose.point(Vec3::Y * 10.0), ..pose }),
-        ("backwards", 40.0, |pose, _| Pose { rotation: pose.rotation * Quat::from_rotation_y(PI), ..pose }),
+        ("backwards", 40.0, |pose, _| Pose {
+            rotation: pose.rotation * Quat::from_rotation_y(PI),
+            ..pose
+        }),
         ("spinning", 25.0, |pose, at| Pose { rotation: Quat::from_rotation_y(at * 0.6), ..pose }),
         ("at 100 m/s", 100.0, |pose, _| pose),
     ];
@@ -68,7 +76,10 @@ fn a_thrown_car_is_timed_at_its_nose_to_the_millisecond() {
         let length = heat.race.track().lap_length();
         carry_along(&mut heat, [-6.0, length - lead], 60.0, |pose, _| pose);
         let pose = on_road(heat.race.track(), -lead, 0.0);
-        let thrown = Pose { position: pose.point(Vec3::Y * 2.0), rotation: pose.rotation * Quat::from_rotation_y(turn) };
+        let thrown = Pose {
+            position: pose.point(Vec3::Y * 2.0),
+            rotation: pose.rotation * Quat::from_rotation_y(turn),
+        };
         heat.race.place_car(0, thrown, pose.forward() * speed);
         let mut track = vec![(heat.race.clock(), thrown.position.x)];
         while laps(&heat) == 0 {
@@ -115,7 +126,9 @@ impl Heat {
 fn a_lap_backwards_must_be_driven_again_before_any_counts() {
     let mut heat = solo("");
     let length = heat.race.track().lap_length();
-    carry_along(&mut heat, [-6.0, -length - 20.0], 50.0, |pose, _| Pose::facing(pose.position, -pose.forward(), Vec3::Y));
+    carry_along(&mut heat, [-6.0, -length - 20.0], 50.0, |pose, _| {
+        Pose::facing(pose.position, -pose.forward(), Vec3::Y)
+    });
     assert_eq!(heat.first().progress().warning(), Some(Warning::WrongWay));
     carry_along(&mut heat, [-length - 20.0, 20.0], 50.0, |pose, _| pose);
     assert_eq!((laps(&heat), heat.first().progress().warning()), (0, None));
@@ -192,7 +205,9 @@ fn sectors_add_up_to_the_lap_and_gaps_follow_the_standings() {
             }
         }
         if race.cars()[0].timing().laps().len() == 1 {
-            assert!(race.cars()[0].timing().gap_to(race.cars()[1].timing()).unwrap().as_secs() >= 2);
+            assert!(
+                race.cars()[0].timing().gap_to(race.cars()[1].timing()).unwrap().as_secs() >= 2
+            );
         }
         race.is_over()
     });
@@ -206,11 +221,18 @@ fn progress_never_leaps_when_a_car_falls_off_a_bridge() {
         {"x":190,"z":0,"y":5},{"x":90,"z":90,"y":8},{"x":0,"z":0,"y":9},{"x":-90,"z":-90,"y":7},{"x":-190,"z":0,"y":3}]}}"#,
     );
     let mut heat = Heat::new(&eight, &[("hatch", EXPERT), ("coupe", EXPERT)], 2);
-    let (mut was, mut has_fallen) = ([0, 1].map(|car| heat.race.cars()[car].progress().distance()), false);
+    let (mut was, mut has_fallen) =
+        ([0, 1].map(|car| heat.race.cars()[car].progress().distance()), false);
     while !Race::is_over(&heat.race) {
-        if !has_fallen && heat.first().state().pose.body.position.distance(vec3(0.0, 9.0, 0.0)) < 4.0 {
+        if !has_fallen
+            && heat.first().state().pose.body.position.distance(vec3(0.0, 9.0, 0.0)) < 4.0
+        {
             let below = on_road(&eight, eight.points()[1].distance + 14.0, 0.0);
-            heat.race.place_car(0, Pose { position: below.point(Vec3::Y * 6.0), ..below }, below.forward() * 10.0);
+            heat.race.place_car(
+                0,
+                Pose { position: below.point(Vec3::Y * 6.0), ..below },
+                below.forward() * 10.0,
+            );
             has_fallen = true;
         }
         heat.tick(Controls::default());

@@ -13,7 +13,8 @@ fn a_reset_anywhere_leaves_the_car_upright_clear_no_further_on_and_able_to_finis
     let track = stadium(500.0, "", JUMP);
     let field = [("hatch", EXPERT), ("coupe", EXPERT), ("hatch", EXPERT)];
     let round_jump = (130..215).step_by(5);
-    for distance in (0..track.lap_length() as u32 - 5).step_by(45).chain(round_jump).map(f64::from) {
+    for distance in (0..track.lap_length() as u32 - 5).step_by(45).chain(round_jump).map(f64::from)
+    {
         let mut heat = Heat::new(&track, &field, 1);
         heat.run_until(90.0, |race| race.cars()[0].progress().distance() > distance);
         let before = heat.first().progress().distance();
@@ -24,7 +25,11 @@ fn a_reset_anywhere_leaves_the_car_upright_clear_no_further_on_and_able_to_finis
         assert!(body.up().y > 0.97 && !heat.first().state().is_airborne(), "at {distance} m");
         assert!(heat.first().progress().distance() < before + 0.5, "at {distance} m");
         heat.run_until(150.0, Race::is_over);
-        assert_eq!(heat.race.cars().iter().map(|car| car.resets()).sum::<u32>(), 1, "at {distance} m");
+        assert_eq!(
+            heat.race.cars().iter().map(|car| car.resets()).sum::<u32>(),
+            1,
+            "at {distance} m"
+        );
     }
 }
 
@@ -33,17 +38,24 @@ fn a_car_is_never_put_down_in_traffic_and_is_a_ghost_until_it_is_clear() {
     let track = stadium(500.0, "", "");
     let mut heat = Heat::new(&track, &[("hatch", Driver::Player); 6], 1);
     for car in 0..6 {
-        let pose = on_road(&track, 20.0 - 6.0 * (car / 2) as f32, if car % 2 == 0 { 3.0 } else { -1.0 });
+        let pose =
+            on_road(&track, 20.0 - 6.0 * (car / 2) as f32, if car % 2 == 0 { 3.0 } else { -1.0 });
         heat.race.place_car(car, pose, Vec3::ZERO);
     }
     heat.run(0.5, Controls::default());
     heat.tick_with_reset();
     let place = heat.first().state().pose.body.position;
-    assert!(heat.race.cars()[1..].iter().all(|car| car.state().pose.body.position.distance(place) > 6.0));
+    assert!(
+        heat.race.cars()[1..]
+            .iter()
+            .all(|car| car.state().pose.body.position.distance(place) > 6.0)
+    );
 
     heat.race.place_car(1, heat.first().state().pose.body, Vec3::ZERO);
     heat.run(5.0, Controls::default());
-    assert!(heat.first().is_ghost() && heat.first().state().pose.body.position.distance(place) < 0.1);
+    assert!(
+        heat.first().is_ghost() && heat.first().state().pose.body.position.distance(place) < 0.1
+    );
     heat.race.place_car(1, on_road(&track, 30.0, 0.0), Vec3::ZERO);
     heat.run(0.1, Controls::default());
     assert!(!heat.first().is_ghost());
@@ -79,5 +91,8 @@ fn a_changed_track_leaves_the_car_where_it_was_with_its_laps() {
     assert!(after.velocity.distance(before.velocity) < 0.2);
     heat.run_until(150.0, Race::is_over);
     let laps = heat.first().timing().laps();
-    assert!(laps.len() == 3 && laps[1].abs_diff(laps[2]).as_secs() < 2 && heat.first().resets() == 0, "{laps:?}");
+    assert!(
+        laps.len() == 3 && laps[1].abs_diff(laps[2]).as_secs() < 2 && heat.first().resets() == 0,
+        "{laps:?}"
+    );
 }

@@ -10,13 +10,23 @@ use rayon::prelude::*;
 
 use crate::support::{CARS, EXPERT, Heat, car, on_road, stadium};
 
-const LEVELS: [Difficulty; 4] = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Expert];
+const LEVELS: [Difficulty; 4] =
+    [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Expert];
 
 /// A full grid of hatches and coupés, behind which `last` starts.
-pub(crate) fn full_grid(track: &Arc<Track>, last: &str, level: Difficulty, laps: u32, seed: u64) -> Heat {
+pub(crate) fn full_grid(
+    track: &Arc<Track>,
+    last: &str,
+    level: Difficulty,
+    laps: u32,
+    seed: u64,
+) -> Heat {
     let cars = [car("hatch"), car("coupe")];
     let field = [car(last)].into_iter().chain(cars.into_iter().cycle()).take(20);
-    let mut setup = RaceSetup::new(field.map(|spec| Entrant::new("Rival", spec, Driver::Rival(level))).collect(), laps);
+    let mut setup = RaceSetup::new(
+        field.map(|spec| Entrant::new("Rival", spec, Driver::Rival(level))).collect(),
+        laps,
+    );
     setup.seed = seed;
     Heat::of(track, setup)
 }
@@ -27,19 +37,31 @@ pub(crate) fn resets(race: &Race) -> u32 {
 
 #[test]
 fn a_full_grid_finishes_every_track_though_some_start_nose_to_the_wall() {
-    let races: Vec<_> = shipped().iter().flat_map(|track| (0..4).map(move |seed| (track, seed))).collect();
+    let races: Vec<_> =
+        shipped().iter().flat_map(|track| (0..4).map(move |seed| (track, seed))).collect();
     let race = |&(source, seed): &(&chicane_tracks::Shipped, usize)| {
         let track = Arc::new(source.load().unwrap());
         let mut heat = full_grid(&track, CARS[seed], LEVELS[seed], 1, seed as u64);
         for car in [1 + seed, 8 + seed, 15 + seed] {
             let distance = heat.race.cars()[car].progress().position().distance;
-            let (frame, side) = (track.road().frame_at(distance), if car % 2 == 0 { 1.0 } else { -1.0 });
+            let (frame, side) =
+                (track.road().frame_at(distance), if car % 2 == 0 { 1.0 } else { -1.0 });
             let limit = if side > 0.0 { frame.right_limit } else { frame.left_limit };
             let position = frame.centre + frame.right * side * (limit - 2.5) + frame.up * 0.1;
-            heat.race.place_car(car, Pose::facing(position, frame.right * side, frame.up), Vec3::ZERO);
+            heat.race.place_car(
+                car,
+                Pose::facing(position, frame.right * side, frame.up),
+                Vec3::ZERO,
+            );
         }
         heat.run_until(300.0, Race::is_over);
-        println!("{} {seed}: {} resets, {} walls, {:.0}", track.name, resets(&heat.race), heat.race.cars().iter().map(|c| c.wall_hits()).sum::<u32>(), heat.race.clock());
+        println!(
+            "{} {seed}: {} resets, {} walls, {:.0}",
+            track.name,
+            resets(&heat.race),
+            heat.race.cars().iter().map(|c| c.wall_hits()).sum::<u32>(),
+            heat.race.clock()
+        );
         resets(&heat.race)
     };
     let resets: u32 = races.par_iter().map(race).sum();
@@ -50,8 +72,11 @@ fn a_full_grid_finishes_every_track_though_some_start_nose_to_the_wall() {
 fn a_rival_backs_out_of_a_wall_and_turns_round_with_no_reset() {
     let track = stadium(400.0, r#""runoff":2,"#, "");
     for name in CARS {
-        for (lateral, degrees) in [(5.5, 90.0_f32), (-5.5, -90.0), (5.5, 140.0), (0.0, 180.0), (-5.8, -40.0)] {
-            let (mut heat, pose) = (Heat::new(&track, &[(name, EXPERT)], 1), on_road(&track, 10.0, lateral));
+        for (lateral, degrees) in
+            [(5.5, 90.0_f32), (-5.5, -90.0), (5.5, 140.0), (0.0, 180.0), (-5.8, -40.0)]
+        {
+            let (mut heat, pose) =
+                (Heat::new(&track, &[(name, EXPERT)], 1), on_road(&track, 10.0, lateral));
             let rotation = pose.rotation * glam::Quat::from_rotation_y(-degrees.to_radians());
             heat.race.place_car(0, Pose { rotation, ..pose }, Vec3::ZERO);
             heat.run_until(25.0, |race| race.cars()[0].progress().distance() > 80.0);
@@ -89,7 +114,8 @@ fn rivals_lap_times_hold_while_the_player_is_parked() {
 fn weave(race: &Race, speed: f32) -> Controls {
     let (car, road) = (&race.cars()[0], race.track().road());
     let (body, distance) = (car.state().pose.body, car.progress().position().distance + 10.0);
-    let lateral = (road.frame_at(distance).half_width - 2.5).min(3.0) * (race.clock() * 0.9).sin() as f32;
+    let lateral =
+        (road.frame_at(distance).half_width - 2.5).min(3.0) * (race.clock() * 0.9).sin() as f32;
     let goal = on_road(race.track(), distance, lateral).position - body.position;
     let angle = 2.0 * car.spec().wheelbase() * goal.dot(body.right()) / goal.length_squared();
     Controls::new(angle / car.state().steering_lock, speed - car.state().speed, 0.0)
@@ -100,13 +126,23 @@ fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
     for (source, level) in shipped().iter().zip(LEVELS.into_iter().rev().cycle()) {
         let track = Arc::new(source.load().unwrap());
         let mut field = vec![("hatch", Driver::Player)];
-        field.extend(["coupe", "hatch", "rally", "hatch", "coupe"].map(|name| (name, Driver::Rival(level))));
+        field.extend(
+            ["coupe", "hatch", "rally", "hatch", "coupe"].map(|name| (name, Driver::Rival(level))),
+        );
         let mut heat = Heat::new(&track, &field, 3);
         // The player is driven up the road a little at a time, so that it starts well ahead.
         let grid = heat.first().progress().position().distance;
         for metres in 0..300_u16 {
             heat.race.place_car(0, on_road(&track, grid + f32::from(metres), 0.0), Vec3::ZERO);
-            heat.race.place_car(0, Pose { position: on_road(&track, grid + f32::from(metres), 0.0).point(Vec3::Y * if metres < 299 { 3.0 } else { 0.0 }), ..on_road(&track, grid + f32::from(metres), 0.0) }, Vec3::ZERO);
+            heat.race.place_car(
+                0,
+                Pose {
+                    position: on_road(&track, grid + f32::from(metres), 0.0)
+                        .point(Vec3::Y * if metres < 299 { 3.0 } else { 0.0 }),
+                    ..on_road(&track, grid + f32::from(metres), 0.0)
+                },
+                Vec3::ZERO,
+            );
             heat.tick(Controls::default());
         }
         assert_eq!(heat.first().place(), 1);
@@ -121,10 +157,19 @@ fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
                     hardest = hardest.max(impact.severity);
                 }
             }
-            assert!(heat.race.clock() < 90.0, "on {} the player is still {}", track.name, heat.first().place());
+            assert!(
+                heat.race.clock() < 90.0,
+                "on {} the player is still {}",
+                track.name,
+                heat.first().place()
+            );
         }
         println!("{}: {hardest} {}", track.name, heat.race.clock());
-        assert!(hardest < 1.0 && resets(&heat.race) == 0 || std::env::var("X").is_ok(), "on {} a blow of {hardest} m/s", track.name);
+        assert!(
+            hardest < 1.0 && resets(&heat.race) == 0 || std::env::var("X").is_ok(),
+            "on {} a blow of {hardest} m/s",
+            track.name
+        );
     }
 }
 
@@ -132,7 +177,11 @@ fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
 fn rivals_avoid_a_wreck_across_the_road() {
     let track = stadium(900.0, "", "");
     for lateral in [-3.0, 0.0, 3.0] {
-        let mut heat = Heat::new(&track, &[("hatch", Driver::Player), ("racer", EXPERT), ("coupe", EXPERT), ("hatch", EXPERT)], 2);
+        let mut heat = Heat::new(
+            &track,
+            &[("hatch", Driver::Player), ("racer", EXPERT), ("coupe", EXPERT), ("hatch", EXPERT)],
+            2,
+        );
         let pose = on_road(&track, -20.0, lateral);
         let wreck = Pose::facing(pose.position, pose.right(), Vec3::Y);
         heat.run(3.0, Controls::default());
@@ -141,6 +190,9 @@ fn rivals_avoid_a_wreck_across_the_road() {
             heat.tick(Controls::default().with_handbrake(1.0));
             assert!(heat.race.clock() < 90.0);
         }
-        assert!(heat.first().state().pose.body.position.distance(wreck.position) < 0.05, "it was hit at {lateral} m");
+        assert!(
+            heat.first().state().pose.body.position.distance(wreck.position) < 0.05,
+            "it was hit at {lateral} m"
+        );
     }
 }

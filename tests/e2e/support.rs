@@ -69,7 +69,10 @@ pub(crate) fn shared(path: &str) -> PathBuf {
 }
 
 pub(crate) fn car_json(name: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/cars/{name}.json"))).unwrap()
+    std::fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/cars/{name}.json")),
+    )
+    .unwrap()
 }
 
 pub(crate) fn car(name: &str) -> Arc<CarSpec> {
@@ -86,8 +89,12 @@ pub(crate) fn stadium_json(straight: f32, road: &str, rest: &str) -> String {
     let (half, far) = (straight / 2.0, straight / 2.0 + 50.0);
     let points = [(0.0, 0), (half / 2.0, 0), (half, 0), (far, -50), (half, -100), (0.0, -100)];
     let back = [(-half, -100), (-far, -50), (-half, 0), (-half / 2.0, 0)];
-    let points: Vec<_> = points.iter().chain(&back).map(|(x, z)| format!(r#"{{"x":{x},"z":{z}}}"#)).collect();
-    format!(r#"{{"format":1,"name":"Stadium",{rest}"road":{{{road}"points":[{}]}}}}"#, points.join(","))
+    let points: Vec<_> =
+        points.iter().chain(&back).map(|(x, z)| format!(r#"{{"x":{x},"z":{z}}}"#)).collect();
+    format!(
+        r#"{{"format":1,"name":"Stadium",{rest}"road":{{{road}"points":[{}]}}}}"#,
+        points.join(",")
+    )
 }
 
 pub(crate) fn stadium(straight: f32, road: &str, rest: &str) -> Arc<Track> {
@@ -143,7 +150,11 @@ impl Heat {
     /// Runs until `is_done`, which must come within `limit` seconds of the green light.
     pub(crate) fn run_until(&mut self, limit: f64, mut is_done: impl FnMut(&Race) -> bool) {
         while !is_done(&self.race) {
-            assert!(self.race.clock() < limit, "{} was not done in {limit} s", self.race.track().name);
+            assert!(
+                self.race.clock() < limit,
+                "{} was not done in {limit} s",
+                self.race.track().name
+            );
             self.tick(Controls::default());
         }
     }

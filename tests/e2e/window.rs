@@ -14,7 +14,9 @@ const SMALL: [&str; 2] = ["--size", "640x360"];
 /// The number of pixels of the HUD's accent colour in a part of the screen.
 fn accent_in(frame: &Frame, [left, top, right, bottom]: [u32; 4]) -> usize {
     let pixels = (left..right).flat_map(|x| (top..bottom).map(move |y| frame.rgb(x, y)));
-    pixels.filter(|pixel| pixel.iter().zip([255, 194, 26]).all(|(got, want)| got.abs_diff(want) < 3)).count()
+    pixels
+        .filter(|pixel| pixel.iter().zip([255, 194, 26]).all(|(got, want)| got.abs_diff(want) < 3))
+        .count()
 }
 
 fn shows_menu(window: &mut Window) -> bool {
@@ -37,7 +39,9 @@ fn drive_steer_pause_and_quit(presenter: &str) {
     window.wait_for("speed", |it| accent_in(&it.screenshot(), [490, 215, 630, 272]) > 40);
     window.xdotool(&["keydown", "Right"]);
     let start = window.screenshot();
-    window.wait_for("the needle to fall at the wall", |it| accent_in(&it.screenshot(), [490, 215, 630, 272]) < 5);
+    window.wait_for("the needle to fall at the wall", |it| {
+        accent_in(&it.screenshot(), [490, 215, 630, 272]) < 5
+    });
     window.xdotool(&["keyup", "Right", "keyup", "w"]);
     let colours: std::collections::BTreeSet<_> = start.pixels().iter().collect();
     assert!(colours.len() > 2000, "the picture has only {} colours", colours.len());
@@ -56,7 +60,10 @@ fn drive_steer_pause_and_quit(presenter: &str) {
     assert_eq!(result["presenter"], presenter);
     // On a straight, only steering finds a wall.
     assert!(result["cars"][0]["wall_hits"].as_u64() > Some(0), "{result}");
-    assert!(said.lines().filter(|line| line.contains("sound") || line.contains("ALSA")).count() <= 1, "{said}");
+    assert!(
+        said.lines().filter(|line| line.contains("sound") || line.contains("ALSA")).count() <= 1,
+        "{said}"
+    );
 }
 
 #[test]
@@ -76,7 +83,10 @@ fn keys_drive_steer_pause_and_quit_through_pixels() {
 fn a_tiny_resized_or_hidden_window_is_fine() {
     for presenter in ["softbuffer", "pixels"] {
         let home = Home::new();
-        let mut window = Window::open(&home, &["race", "--autopilot", "--size", "1x1", "--presenter", presenter]);
+        let mut window = Window::open(
+            &home,
+            &["race", "--autopilot", "--size", "1x1", "--presenter", presenter],
+        );
         let id = window.id.clone();
         for (width, height) in [("3", "700"), ("900", "2"), ("640", "360")] {
             window.xdotool(&["windowsize", "--sync", &id, width, height]);
@@ -96,11 +106,16 @@ fn a_saved_track_changes_the_running_race_and_a_broken_one_does_not() {
     let home = Home::new();
     home.write("live.json", stadium_json(300.0, "", ""));
     home.write("hud.json", r#"{ "format": 1, "widgets": [{ "kind": "speedo" }] }"#);
-    let mut window = Window::open(&home, &[&["race", "live.json", "--cars", "1", "--json"][..], &SMALL].concat());
+    let mut window = Window::open(
+        &home,
+        &[&["race", "live.json", "--cars", "1", "--json"][..], &SMALL].concat(),
+    );
     window.wait_for("the shipped HUD", |it| accent_in(&it.screenshot(), [490, 215, 630, 350]) > 40);
     window.xdotool(&["key", "Escape"]);
     window.wait_for("the menu", |it| shows_menu(it) && is_still(it));
-    for text in [stadium_json(400.0, r#""width":20,"#, ""), "{ \"format\": 1,\n  \"name\" }".to_owned()] {
+    for text in
+        [stadium_json(400.0, r#""width":20,"#, ""), "{ \"format\": 1,\n  \"name\" }".to_owned()]
+    {
         let before = window.screenshot();
         home.write("draft", text);
         std::fs::rename(home.path("draft"), home.path("live.json")).unwrap();
@@ -109,6 +124,9 @@ fn a_saved_track_changes_the_running_race_and_a_broken_one_does_not() {
     window.xdotool(&["key", "q"]);
     let (printed, said) = window.finish();
     let result: Value = serde_json::from_str(&printed).unwrap();
-    assert!(result["length_m"].as_f64() > Some(1050.0) && result["cars"][0]["resets"] == 0, "{result}");
+    assert!(
+        result["length_m"].as_f64() > Some(1050.0) && result["cars"][0]["resets"] == 0,
+        "{result}"
+    );
     assert!(said.contains("live.json:2:") && said.contains("`speedometer`"), "{said}");
 }

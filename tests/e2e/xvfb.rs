@@ -64,7 +64,10 @@ impl Window {
     /// Runs xdotool on this screen, and returns what it printed.
     pub(crate) fn xdotool(&self, args: &[&str]) -> String {
         let output = Command::new("xdotool").args(args).env("DISPLAY", &self.display).output();
-        String::from_utf8(output.expect("xdotool is not installed").stdout).unwrap().trim().to_owned()
+        String::from_utf8(output.expect("xdotool is not installed").stdout)
+            .unwrap()
+            .trim()
+            .to_owned()
     }
 
     /// The whole screen, from the XWD file that the server draws into.
@@ -73,7 +76,9 @@ impl Window {
         let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]);
         let (header, colours) = (field(0) as usize, field(19) as usize);
         let mut frame = Frame::new(field(4), field(5));
-        for (pixel, bytes) in frame.pixels_mut().iter_mut().zip(file[header + 12 * colours..].as_chunks().0) {
+        for (pixel, bytes) in
+            frame.pixels_mut().iter_mut().zip(file[header + 12 * colours..].as_chunks().0)
+        {
             *pixel = u32::from_le_bytes(*bytes) & 0xff_ffff;
         }
         frame
