@@ -1,0 +1,27 @@
+//! Lights that are worked out each frame.
+
+use glam::Vec3;
+
+/// A light at its actor's origin, which shines along the actor's -Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Linear intensity.
+    pub colour: Vec3,
+    pub beam: Beam,
+}
+
+/// Point and spot lights fall off smoothly, to nothing at `range` metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Beam {
+    /// From infinitely far away. The first in the tree is the sun, which casts the shadows.
+    Directional,
+    Point {
+        range: f32,
+    },
+    /// Full within `inner` radians of its axis, and dark beyond `outer`.
+    Spot {
+        range: f32,
+        inner: f32,
+        outer: f32,
+    },
+}

@@ -1,0 +1,79 @@
+//! How a surface answers light.
+
+use glam::Vec3;
+
+/// How light is spread over a triangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shading {
+    /// The surface's own colour, whatever the lights.
+    Unlit,
+    /// Lit at the corners, by the triangle's own normal.
+    Flat,
+    /// Lit at the corners, by the vertices' normals.
+    #[default]
+    Gouraud,
+    /// For ground and walls, whose triangles are large. Sun and sky are as for `Gouraud`, but
+    /// shadows and the pools of point and spot lights fall on each pixel. It has no highlights.
+    Ground,
+}
+
+/// What a surface's alpha does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Transparency {
+    #[default]
+    Opaque,
+    /// Pixels whose alpha is below this, from 0 to 1, are holes.
+    CutOut(f32),
+    /// Mixed with what is behind. Models are drawn from far to near.
+    Blended,
+}
+
+/// The look of a surface. Its colour, the vertex colours and the texture multiply together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub shading: Shading,
+    pub colour: Vec3,
+    /// Multiplies the alpha of vertices and texture, from 0 to 1.
+    pub opacity: f32,
+    pub transparency: Transparency,
+    /// The name of a registered texture. While there is none of that name, the surface is plain.
+    pub texture: Option<String>,
+    /// Share of sky light and baked lamp light that is returned, usually 1.
+    pub ambient: f32,
+    /// Share of direct light that is scattered, usually 1.
+    pub diffuse: f32,
+    /// Strength of highlights, from 0 to 1.
+    pub specular: f32,
+    /// Tightness of highlights, from about 4 (rubber) to 100 (glass).
+    pub shininess: f32,
+    /// Added to the lit colour, before the texture tints it.
+    pub emissive: Vec3,
+    /// How much of the sky is mirrored at a grazing angle, from 0 to 1. Head on, it is a quarter.
+    pub reflection: f32,
+    pub two_sided: bool,
+    /// How much fog acts on the surface, from 0 to 1.
+    pub fog: f32,
+    /// Among surfaces in one plane, the higher layer shows, at any distance.
+    pub layer: u8,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            shading: Shading::Gouraud,
+            colour: Vec3::ONE,
+            opacity: 1.0,
+            transparency: Transparency::Opaque,
+            texture: None,
+            ambient: 1.0,
+            diffuse: 1.0,
+            specular: 0.0,
+            shininess: 24.0,
+            emissive: Vec3::ZERO,
+            reflection: 0.0,
+            two_sided: false,
+            fog: 1.0,
+            layer: 0,
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! Walks the actor tree, and lists what is in view in the order to draw it.
+
+use std::sync::LazyLock;
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use super::lens::{Lens, rows};
+use super::lights::Lights;
+use crate::gfx::bounds::length;
+use crate::gfx::mipmaps::Mipmaps;
+use crate::gfx::prepared::{PreparedMesh, PreparedModel};
+use crate::gfx::{
+    Actor, BakedLight, Id, Material, Role, Scene, Settings, ShadowBand, ShadowHull, Transparency,
+};
+
+static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
+/// Room for a busy frame.
+const RESERVED: usize = 1 << 15;
+/// The top bits of a sort key: opaque things come first, then these.
+const CUT_OUT: u32 = 1 << 29;
+const DECAL: u32 = 2 << 29;
+const BLENDED: u32 = 3 << 29;
+
+/// One mesh of one actor.
+pub(super) struct Draw<'a> {
+    pub(super) mesh: &'a PreparedMesh,
+    pub(super) material: &'a Material,
+    pub(super) mipmaps: Option<&'a Mipmaps>,
+    pub(super) to_view: [Vec4; 3],
+    /// Its transform turns it inside out, so its front faces run clockwise.
+    pub(super) mirrored: bool,
+    pub(super) tint: Vec3,
+    pub(super) light: BakedLight,
+    pub(super) sunlight: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct ClusterInView {
+    key: u32,
+    pub(super) draw: u32,
+    pub(super) cluster: u32,
+    /// A bit for each local light that may reach it.
+    pub(super) lights: u32,
+}
+
+pub(super) struct Caster<'a> {
+    pub(super) hulls: &'a [ShadowHull],
+    pub(super) to_view: Affine3A,
+    pub(super) band: ShadowBand,
+    /// A ball round it, in view space.
+    pub(super) centre: Vec3,
+    pub(super) radius: f32,
+    /// Falls to 0 at the distance where shadows end.
+    pub(super) strength: f32,
+}
+
+pub(super) struct DrawList<'a> {
+    pub(super) draws: Vec<Draw<'a>>,
+    pub(super) casters: Vec<Caster<'a>>,
+    pub(super) lights: Lights,
+    pub(super) triangles: usize,
+    clusters: Vec<ClusterInView>,
+}
+
+/// What an actor passes to its children.
+#[derive(Clone, Copy)]
+struct Inherited {
+    to_view: Affine3A,
+    /// The most that `to_view` lengthens anything.
+    stretch: f32,
+    material: Option<Id<Material>>,
+    tint: Vec3,
+    light: BakedLight,
+    sunlight: f32,
+    draw_distance: f32,
+}
+
+struct Walk<'a, 'w> {
+    list: &'w mut DrawList<'a>,
+    scene: &'a Scene,
+    lens: &'w Lens,
+    settings: &'w Settings,
+}
+
+impl Default for DrawList<'_> {
+    fn default() -> Self {
+        Self {
+            draws: Vec::with_capacity(RESERVED),
+            casters: Vec::with_capacity(RESERVED / 4),
+            clusters: Vec::with_capacity(RESERVED),
+            ..Self::unallocated()
+        }
+    }
+}
+
+impl<'a> DrawList<'a> {
+    pub(super) fn unallocated() -> Self {
+        let (draws, casters, lights, clusters) = Default::default();
+        Self { draws, casters, lights, triangles: 0, clusters }
+    }
+
+    /// An empty list for another scene, in the same memory: `collect` reuses a vector in place.
+    pub(super) fn recycled<'b>(mut self) -> DrawList<'b> {
+        self.clusters.clear();
+        DrawList {
+            draws: self.draws.into_iter().map_while(|_| None).collect(),
+            casters: self.casters.into_iter().map_while(|_| None).collect(),
+            lights: self.lights,
+            triangles: 0,
+            clusters: self.clusters,
+        }
+    }
+
+    pub(super) fn fill(&mut self, scene: &'a Scene, lens: &Lens, settings: &Settings) {
+        self.lights.begin(&scene.environment, lens);
+        let world = Inherited {
+            to_view: lens.to_view,
+            stretch: 1.0,
+            material: None,
+            tint: Vec3::ONE,
+            light: BakedLight::default(),
+            sunlight: 1.0,
+            draw_distance: f32::INFINITY,
+        };
+        let mut walk = Walk { list: self, scene, lens, settings };
+        walk.visit(scene.root(), &world);
+        scene.decals.iter().for_each(|decals| walk.add_mesh(&decals.mesh, &world));
+        self.lights.finish();
+        if !self.lights.local.is_empty() {
+            self.find_lights();
+        }
+        self.clusters.sort_unstable_by_key(|it| it.key);
+    }
+
+    fn find_lights(&mut self) {
+        for listed in &mut self.clusters {
+            let draw = &self.draws[listed.draw as usize];
+            let bounds = draw.mesh.clusters[listed.cluster as usize].bounds;
+            let (centre, half) = (bounds.centre().extend(1.0), bounds.size().extend(0.0) / 2.0);
+            let reach = length(draw.to_view.map(|row| row.abs().dot(half)).into());
+            listed.lights =
+                self.lights.reaching(draw.to_view.map(|row| row.dot(centre)).into(), reach);
+        }
+    }
+
+    /// One of so many shares of the opaque clusters or, for the number after them, all the others.
+    pub(super) fn share(&self, number: usize, shares: usize) -> &[ClusterInView] {
+        let opaque = self.clusters.partition_point(|cluster| cluster.key < CUT_OUT);
+        match number < shares {
+            true => &self.clusters[opaque * number / shares..opaque * (number + 1) / shares],
+            false => &self.clusters[opaque..],
+        }
+    }
+}
+
+impl<'a> Walk<'a, '_> {
+    fn visit(&mut self, id: Id<Actor>, parent: &Inherited) {
+        let Some(node) = self.scene.nodes.get(id) else { return };
+        let actor = &node.actor;
+        if !actor.visible || node.bounds.is_empty() {
+            return;
+        }
+        let centre = parent.to_view.transform_point3(node.bounds.centre());
+        let radius = node.bounds.radius() * parent.stretch;
+        let distance = length(centre) - radius;
+        let draw_distance =
+            parent.draw_distance.min(actor.draw_distance * self.settings.draw_distance);
+        let seen = self.lens.sees(centre, radius);
+        let may_cast =
+            distance < self.settings.shadow_distance && self.settings.shadow_distance > 0.0;
+        if distance > draw_distance || !(seen || may_cast) {
+            return;
+        }
+        let to_view = parent.to_view * actor.transform;
+        let axes = [to_view.matrix3.x_axis, to_view.matrix3.y_axis, to_view.matrix3.z_axis];
+        let skew = (0..3).map(|axis| axes[axis].dot(axes[(axis + 1) % 3]).abs()).sum::<f32>();
+        let longest = axes.iter().fold(0.0, |most, axis| axis.length_squared().max(most));
+        let mut own = Inherited {
+            to_view,
+            stretch: (longest + skew).sqrt(),
+            material: actor.material.or(parent.material),
+            tint: parent.tint * actor.tint,
+            light: BakedLight {
+                sky: parent.light.sky * actor.light.sky,
+                lamp: parent.light.lamp + actor.light.lamp,
+            },
+            sunlight: parent.sunlight * actor.sunlight,
+            draw_distance,
+        };
+        node.children.iter().for_each(|&child| self.visit(child, &own));
+        match actor.role {
+            Role::Light(light) if seen => self.list.lights.add(light, &to_view),
+            Role::Model(model) => {
+                let Some(model) = self.scene.registry.models.items.get(model) else { return };
+                let size = 5.0 * (1.0 - distance / draw_distance);
+                if size < 1.0 {
+                    own.to_view.matrix3 *= size;
+                    own.stretch *= size;
+                }
+                if may_cast && !model.shadows.is_empty() {
+                    let strength =
+                        (3.0 * (1.0 - distance / self.settings.shadow_distance)).min(1.0);
+                    let (hulls, to_view, band) =
+                        (&model.shadows[..], own.to_view, actor.shadow_band);
+                    self.list.casters.push(Caster {
+                        hulls,
+                        to_view,
+                        band,
+                        centre,
+                        radius,
+                        strength,
+                    });
+                }
+                if seen {
+                    self.add_model(model, &own, distance);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add_model(&mut self, model: &'a PreparedModel, own: &Inherited, distance: f32) {
+        let pixel = self.lens.divisor(distance.max(0.0)) / (self.lens.focal.y * own.stretch);
+        let allowed = self.settings.detail_error * pixel;
+        let coarsest = model.details.iter().rfind(|detail| detail.error <= allowed);
+        if let Some(detail) = coarsest.or(model.details.first()) {
+            detail.meshes.iter().for_each(|mesh| self.add_mesh(mesh, own));
+        }
+    }
+
+    fn add_mesh(&mut self, mesh: &'a PreparedMesh, own: &Inherited) {
+        let registry = &self.scene.registry;
+        let bound = mesh.material.or(own.material).and_then(|id| registry.materials.items.get(id));
+        let material = bound.map_or_else(|| &*PLAIN, |bound| &bound.material);
+        let list = &mut *self.list;
+        let (before, draw) = (list.clusters.len(), list.draws.len() as u32);
+        for (number, cluster) in mesh.clusters.iter().enumerate() {
+            let centre = own.to_view.transform_point3(cluster.bounds.centre());
+            if cluster.triangles > 0 && self.lens.sees(centre, cluster.radius * own.stretch) {
+                // The bits of positive floats sort as the floats do.
+                let distance = (centre.z - self.lens.near).max(0.0).to_bits() >> 2;
+                let key = match material.transparency {
+                    Transparency::Opaque => distance,
+                    Transparency::CutOut(_) => CUT_OUT | distance,
+                    Transparency::Blended if material.layer > 0 => {
+                        DECAL | u32::from(material.layer)
+                    }
+                    Transparency::Blended => BLENDED | (CUT_OUT - 1 - distance),
+                };
+                list.clusters.push(ClusterInView { key, draw, cluster: number as u32, lights: 0 });
+                list.triangles += cluster.triangles as usize;
+            }
+        }
+        if list.clusters.len() > before {
+            let texture = bound.and_then(|bound| registry.textures.items.get(bound.texture?));
+            list.draws.push(Draw {
+                mesh,
+                material,
+                mipmaps: texture.map(|(_, mipmaps)| mipmaps),
+                to_view: rows(&own.to_view),
+                mirrored: own.to_view.matrix3.determinant() < 0.0,
+                tint: own.tint,
+                light: own.light,
+                sunlight: own.sunlight,
+            });
+        }
+    }
+}

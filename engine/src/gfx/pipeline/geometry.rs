@@ -1,0 +1,223 @@
+//! Puts triangles on the screen eight at a time, drops those that cannot show, and sorts the rest
+//! into tiles.
+
+use super::bins::Bins;
+use super::clip;
+use super::cull::{ClusterInView, Draw, DrawList};
+use super::lens::Lens;
+use super::pixels::TILE;
+use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples};
+
+/// Corners snap to a grid with this many bits of fraction.
+pub(super) const SUBPIXEL_BITS: i32 = 8;
+pub(super) const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
+/// Pixels from the centre within which nothing is clipped: as far as edge sums fit in 32 bits.
+pub(super) const GUARD_BAND: f32 = 8000.0;
+/// Each layer is brought forward by its depth's change over this many pixels, which outweighs the
+/// snapping, and by this share of the depth, which outweighs rounding.
+const LAYER_PIXELS: f32 = 1.0 / 24.0;
+const LAYER_SHARE: f32 = 3e-5;
+
+/// Up to eight triangles on the screen, all clockwise, in the lanes that they have in their mesh.
+#[derive(Clone, Copy)]
+pub(super) struct Packet {
+    pub(super) x: [Lanes<i32>; 3],
+    pub(super) y: [Lanes<i32>; 3],
+    /// Its change with each pixel across and down, and its value at the first corner.
+    pub(super) depth: [Lanes<f32>; 3],
+    pub(super) nearest: Lanes<f32>,
+    pub(super) source: Source,
+}
+
+/// Where a packet came from.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    pub(super) draw: u32,
+    pub(super) packet: u32,
+    pub(super) lights: u32,
+}
+
+/// The output of one job.
+pub(super) struct Batch {
+    pub(super) packets: Vec<Packet>,
+    /// A packet's number, above a byte of the lanes that touch the tile.
+    pub(super) bins: Bins<u32>,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self { packets: Vec::with_capacity(1 << 13), bins: Bins::default() }
+    }
+}
+
+pub(super) struct Job<'a> {
+    pub(super) batch: &'a mut Batch,
+    pub(super) list: &'a DrawList<'a>,
+    pub(super) clusters: &'a [ClusterInView],
+    pub(super) lens: &'a Lens,
+}
+
+impl Kernel for Job<'_> {
+    fn run<S: Simd>(self) {
+        let Self { batch, list, clusters, lens } = self;
+        batch.packets.clear();
+        S::enter(
+            #[inline(always)]
+            || {
+                for listed in clusters {
+                    let draw = &list.draws[listed.draw as usize];
+                    for packet in draw.mesh.clusters[listed.cluster as usize].packets.clone() {
+                        let source = Source { draw: listed.draw, packet, lights: listed.lights };
+                        batch.add::<S>(lens, draw, source);
+                    }
+                }
+            },
+        );
+        batch.bins.sort(lens.tile_count());
+    }
+}
+
+#[inline(always)]
+pub(super) fn corners_in_view<S: Simd>(draw: &Draw, packet: u32) -> [Triples<S>; 3] {
+    let [a, b, c] = &draw.mesh.corners[packet as usize];
+    let rows = &draw.to_view;
+    [
+        Triples::load(a).transformed(rows),
+        Triples::load(b).transformed(rows),
+        Triples::load(c).transformed(rows),
+    ]
+}
+
+/// [`Lens::divisor`], eight at once.
+#[inline(always)]
+pub(super) fn divisors<S: Simd>(lens: &Lens, z: Floats<S>) -> Floats<S> {
+    if lens.perspective { z } else { Floats::splat(1.0) }
+}
+
+/// The first and last pixel centres between three coordinates.
+#[inline(always)]
+pub(super) fn span<S: Simd>([a, b, c]: [Ints<S>; 3]) -> [Ints<S>; 2] {
+    [
+        (a.min(b).min(c) + ((1 << SUBPIXEL_BITS) - 1)) >> SUBPIXEL_BITS,
+        a.max(b).max(c) >> SUBPIXEL_BITS,
+    ]
+}
+
+impl Batch {
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, lens: &Lens, draw: &Draw, source: Source) {
+        let corners = corners_in_view::<S>(draw, source.packet);
+        let (near, limit) = (Floats::splat(lens.near), GUARD_BAND / lens.focal);
+        let (mut whole, mut ahead) = (Ints::splat(-1), Ints::splat(0));
+        for corner in corners {
+            let (divisor, is_ahead) = (divisors(lens, corner.z), near.less_equal(corner.z));
+            let across = corner.x.abs().less_equal(divisor * limit.x);
+            whole = whole & is_ahead & across & corner.y.abs().less_equal(divisor * limit.y);
+            ahead = ahead | is_ahead;
+        }
+        self.project(lens, draw, source, corners, whole);
+        let cut = ahead.and_not(whole).signs();
+        if cut != 0 {
+            let corners = [corners[0].lanes(), corners[1].lanes(), corners[2].lanes()];
+            S::enter(
+                #[inline(always)]
+                || {
+                    for (lanes, [a, b, c]) in &clip::pieces(lens, &corners, cut) {
+                        let corners = [Triples::<S>::load(a), Triples::load(b), Triples::load(c)];
+                        if *lanes != 0 {
+                            self.project(lens, draw, source, corners, Ints::mask(*lanes));
+                        }
+                    }
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn project<S: Simd>(
+        &mut self,
+        lens: &Lens,
+        draw: &Draw,
+        source: Source,
+        corners: [Triples<S>; 3],
+        lanes: Ints<S>,
+    ) {
+        let zero = Ints::<S>::splat(0);
+        let (mut x, mut y, mut depth) = ([zero; 3], [zero; 3], [corners[0].z; 3]);
+        let (focal, centre) = (lens.focal * SUBPIXELS, lens.centre * SUBPIXELS);
+        for (n, corner) in corners.into_iter().enumerate() {
+            let inverse = divisors(lens, corner.z).recip();
+            x[n] = (corner.x * focal.x * inverse + centre.x).round();
+            y[n] = (corner.y * focal.y * inverse + centre.y).round();
+            depth[n] = if lens.perspective { inverse } else { Floats::splat(lens.far) - corner.z };
+        }
+        let ([left, right], [top, bottom]) = (span(x), span(y));
+        let (left, right) = (left.max(zero), right.min(Ints::splat(lens.size[0] as i32 - 1)));
+        let (top, bottom) = (top.max(zero), bottom.min(Ints::splat(lens.size[1] as i32 - 1)));
+        let (dx, dy) = ([x[1] - x[0], x[2] - x[0]], [y[1] - y[0], y[2] - y[0]]);
+        let fx = [dx[0].to_floats(), dx[1].to_floats()];
+        let fy = [dy[0].to_floats(), dy[1].to_floats()];
+        // Floats can lose a sliver's sign, but then the wrapped integers hold its exact area.
+        let rough = fx[0] * fy[1] - fx[1] * fy[0];
+        let exact = (dx[0] * dy[1] - dx[1] * dy[0]).to_floats();
+        let area = exact.where_or(rough.abs().less(Floats::splat(1e9)), rough);
+        let (anticlockwise, clockwise) =
+            (area.less(Floats::splat(0.0)), Floats::splat(0.0).less(area));
+        let facing = match (draw.material.two_sided, draw.mirrored) {
+            (true, _) => anticlockwise | clockwise,
+            (false, false) => anticlockwise,
+            (false, true) => clockwise,
+        };
+        let shown = (lanes & facing).and_not(right.less(left) | bottom.less(top));
+        if shown.signs() == 0 {
+            return;
+        }
+
+        let (rise, per_area) =
+            ([depth[1] - depth[0], depth[2] - depth[0]], Floats::splat(SUBPIXELS) / area);
+        let across = (rise[0] * fy[1] - rise[1] * fy[0]) * per_area;
+        let down = (rise[1] * fx[0] - rise[0] * fx[1]) * per_area;
+        let (mut first, mut nearest) = (depth[0], depth[0].max(depth[1]).max(depth[2]));
+        if draw.material.layer > 0 {
+            let farthest = depth[0].min(depth[1]).min(depth[2]);
+            let step = (across.abs() + down.abs()) * LAYER_PIXELS + farthest.abs() * LAYER_SHARE;
+            let lift = step * f32::from(draw.material.layer);
+            (first, nearest) = (first + lift, nearest + lift);
+        }
+        let number = self.packets.len() as u32;
+        self.packets.push(Packet {
+            x: clockwise_order(x, anticlockwise),
+            y: clockwise_order(y, anticlockwise),
+            depth: [across.lanes(), down.lanes(), first.lanes()],
+            nearest: nearest.lanes(),
+            source,
+        });
+
+        let ([left, right], columns) = tile_spans([left, right], shown);
+        let ([top, bottom], rows) = tile_spans([top, bottom], shown);
+        for row in rows[0]..rows[1] + 1 {
+            let in_row = shown.and_not(Ints::splat(row).less(top) | bottom.less(Ints::splat(row)));
+            for column in columns[0]..columns[1] + 1 {
+                let here = Ints::splat(column);
+                let lanes = in_row.and_not(here.less(left) | right.less(here)).signs();
+                if lanes != 0 {
+                    self.bins
+                        .push(row as usize * lens.tiles[0] + column as usize, number << 8 | lanes);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn clockwise_order<S: Simd>([a, b, c]: [Ints<S>; 3], swap: Ints<S>) -> [Lanes<i32>; 3] {
+    [a.lanes(), c.where_or(swap, b).lanes(), b.where_or(swap, c).lanes()]
+}
+
+/// The first and last tile of each lane, and of all those that are shown.
+#[inline(always)]
+fn tile_spans<S: Simd>([first, last]: [Ints<S>; 2], shown: Ints<S>) -> ([Ints<S>; 2], [i32; 2]) {
+    let (first, last) = (first >> TILE.ilog2() as i32, last >> TILE.ilog2() as i32);
+    let lowest = first.where_or(shown, Ints::splat(1 << 20)).to_floats().lowest();
+    ([first, last], [lowest as i32, (last & shown).to_floats().highest() as i32])
+}

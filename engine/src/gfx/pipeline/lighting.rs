@@ -1,0 +1,177 @@
+//! The colour of one corner of eight triangles.
+//!
+//! Light adds up as linear intensity. Its square root, which is close to sRGB's curve, then scales
+//! the surface's own colour, so no pixel needs converting.
+
+use glam::{Mat3, Vec3, Vec4};
+
+use super::Staged;
+use super::cull::Draw;
+use super::lights::Lights;
+use crate::gfx::prepared::CornerLooks;
+use crate::gfx::simd::{Floats, Ints, Simd, Triples, set_bits};
+use crate::gfx::{Fog, Shading, Transparency};
+
+/// A pixel is its texel times `scaled`, plus `added`. All run from 0 to about 1.
+pub(super) struct Lit<S: Simd> {
+    pub(super) scaled: Triples<S>,
+    pub(super) added: Triples<S>,
+    /// What `scaled` would be under a light of 1.
+    pub(super) albedo: Triples<S>,
+    /// Opacity or, on an opaque surface, the share of its colour that a shadow takes.
+    pub(super) alpha: Floats<S>,
+}
+
+/// What the three corners have in common.
+pub(super) struct Surface<'a, S: Simd> {
+    pub(super) staged: &'a Staged<'a>,
+    pub(super) draw: &'a Draw<'a>,
+    /// The unit normal on the side that is seen.
+    pub(super) face: Triples<S>,
+    /// The back is seen.
+    pub(super) reversed: Ints<S>,
+    pub(super) normal_rows: [Vec4; 3],
+    pub(super) local_lights: u32,
+}
+
+/// Turns normals as `rows` turns points, but for their length.
+#[inline(always)]
+pub(super) fn normal_rows(draw: &Draw) -> [Vec4; 3] {
+    let [x, y, z] = draw.to_view.map(Vec4::truncate);
+    let turn = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let size = turn.x_axis.abs().element_sum() + turn.y_axis.abs().element_sum();
+    let scale = if draw.mirrored { -1.0 } else { 1.0 } / size;
+    // Normals are stored as bytes with 128 for zero.
+    [turn.x_axis, turn.y_axis, turn.z_axis]
+        .map(|row| (row * scale).extend(-128.0 * scale * row.element_sum()))
+}
+
+/// How much of a surface is hidden at a distance.
+#[inline(always)]
+fn haze<S: Simd>(fog: Fog, distance: Floats<S>) -> Floats<S> {
+    let thickness =
+        (distance - fog.start).positive_part() * ((std::f32::consts::SQRT_2 - 1.0) / fog.half);
+    (thickness + 1.0).squared().recip().one_minus()
+}
+
+impl<S: Simd> Surface<'_, S> {
+    #[inline(always)]
+    pub(super) fn corner(&self, point: Triples<S>, looks: &CornerLooks) -> Lit<S> {
+        let (material, lights) = (self.draw.material, self.staged.lights);
+        let bytes = Ints::<S>::load(&looks.colour);
+        let albedo =
+            Triples::from_bytes(bytes) * Triples::splat(material.colour * self.draw.tint / 255.0);
+        let (zero, none) = (Floats::splat(0.0), Triples::splat(Vec3::ZERO));
+        let mut lit = Lit { scaled: albedo, added: none, albedo, alpha: zero };
+        let fog = lights.environment.fog.filter(|_| material.fog > 0.0);
+        if material.shading != Shading::Unlit || fog.is_some() {
+            let distance = (point.dot(point) + 1e-20).sqrt();
+            let sight = match self.staged.lens.perspective {
+                true => point * distance.recip(),
+                false => Triples::splat(Vec3::Z),
+            };
+            if material.shading != Shading::Unlit {
+                self.light(&mut lit, point, sight, looks);
+            }
+            lit.scaled = lit.scaled + Triples::splat(material.emissive);
+            if let Some(fog) = fog {
+                let hidden = haze(fog, distance) * material.fog;
+                let clear = hidden.one_minus();
+                lit.added = lit.added.towards(lights.sky(sight), hidden);
+                (lit.scaled, lit.albedo, lit.alpha) =
+                    (lit.scaled * clear, albedo * clear, lit.alpha * clear);
+            }
+        } else {
+            lit.scaled = lit.scaled + Triples::splat(material.emissive);
+        }
+        if material.transparency != Transparency::Opaque {
+            lit.alpha = (bytes >> 24 & 0xff).to_floats() * (material.opacity / 255.0);
+        } else if material.shading == Shading::Ground {
+            // Never nothing, which would mean that it is not ground.
+            lit.alpha = lit.alpha.max(Floats::splat(2.0 / 255.0));
+        }
+        lit
+    }
+
+    #[inline(always)]
+    fn light(&self, lit: &mut Lit<S>, point: Triples<S>, sight: Triples<S>, looks: &CornerLooks) {
+        let (draw, material, lights) = (self.draw, self.draw.material, self.staged.lights);
+        let normal = if material.shading == Shading::Flat {
+            self.face
+        } else {
+            let normal =
+                Triples::from_bytes(Ints::load(&looks.normal)).transformed(&self.normal_rows);
+            normal * (normal.dot(normal) + 1e-30).sqrt().recip().negated_where(self.reversed)
+        };
+        let baked = Triples::from_bytes(Ints::<S>::load(&looks.light));
+        let open = baked.x.squared() * (draw.light.sky / 65025.0);
+        let lamp = baked.y.squared() * (1.0 / 65025.0) + draw.light.lamp;
+        let upness = normal.dot(Triples::splat(lights.up)) * 0.5 + 0.5;
+        let around = &lights.environment;
+        let lamp = lamp
+            * (open.one_minus().squared().squared() * (1.0 - around.outdoor_lamps)
+                + around.outdoor_lamps);
+        let from_sky = Triples::splat(around.ground_light * material.ambient)
+            .towards(Triples::splat(around.sky_light * material.ambient), upness);
+        let mut light =
+            from_sky * open + Triples::splat(around.lamp_light * material.ambient) * lamp;
+
+        let is_ground = material.shading == Shading::Ground;
+        let shines = material.specular > 0.0 && !is_ground;
+        let facing = sight.dot(normal);
+        let mirrored = sight - normal * (facing + facing);
+        let (mut highlight, mut from_sun) = (Triples::splat(Vec3::ZERO), Floats::splat(0.0));
+        let sunlit = open * draw.sunlight;
+        for (number, distant) in lights.distant.iter().enumerate() {
+            let (towards, colour) =
+                (Triples::splat(distant.towards), Triples::splat(distant.colour));
+            let scattered = normal.dot(towards).positive_part() * sunlit * material.diffuse;
+            light = light + colour * scattered;
+            if number == 0 {
+                from_sun = scattered * distant.colour.y;
+            }
+            if shines {
+                highlight = highlight
+                    + colour * (gleam(mirrored.dot(towards), material.shininess) * sunlit);
+            }
+        }
+        for number in set_bits(if is_ground { 0 } else { self.local_lights }) {
+            let local = &lights.local[number];
+            let ((strength, towards), colour) =
+                (local.arriving(point), Triples::splat(local.colour));
+            light = light
+                + colour * (normal.dot(towards).positive_part() * strength * material.diffuse);
+            if shines {
+                highlight = highlight
+                    + colour * (gleam(mirrored.dot(towards), material.shininess) * strength);
+            }
+        }
+        lit.scaled = lit.albedo * light.sqrt();
+        if is_ground {
+            lit.alpha =
+                (from_sun / (light.y + 1e-9)).one_minus().positive_part().sqrt().one_minus();
+        }
+        if material.reflection > 0.0 {
+            let glancing = facing.abs().one_minus();
+            let share = (glancing.squared() * glancing * 0.75 + 0.25) * material.reflection;
+            lit.scaled = lit.scaled * share.one_minus();
+            lit.alpha = lit.alpha * share.one_minus();
+            lit.added = surroundings(lights, mirrored) * (share * open);
+        }
+        if shines {
+            lit.added = lit.added + highlight * Floats::splat(material.specular);
+        }
+    }
+}
+
+/// Close to `cosine` to the power of `shininess`.
+#[inline(always)]
+fn gleam<S: Simd>(cosine: Floats<S>, shininess: f32) -> Floats<S> {
+    (cosine.one_minus() * (shininess / 4.0)).one_minus().positive_part().squared().squared()
+}
+
+/// What a mirror shows: the sky, and darker land below the horizon.
+#[inline(always)]
+fn surroundings<S: Simd>(lights: &Lights, direction: Triples<S>) -> Triples<S> {
+    lights.sky(direction) * (direction.dot(Triples::splat(lights.up)) * 4.0 + 1.0).clamp(0.3, 1.0)
+}

@@ -1,0 +1,232 @@
+//! The stages of a frame: cull, project and sort into tiles, then finish each tile in cache.
+
+mod bins;
+mod clip;
+mod cull;
+mod facets;
+mod geometry;
+mod hulls;
+mod lens;
+mod lighting;
+mod lights;
+mod pixels;
+mod raster;
+mod sample;
+mod shade;
+mod shadows;
+mod sky;
+mod smooth;
+mod sprites;
+mod target;
+mod tile;
+mod upscale;
+
+use std::sync::Mutex;
+use std::time::Instant;
+
+use super::simd::{Kernel, Simd, TexelColumn};
+use super::workers::{Workers, lock};
+use super::{Scene, Settings, Stats, Viewport};
+use crate::{Frame, Rect};
+use cull::{Draw, DrawList};
+use geometry::Batch;
+use hulls::Hulls;
+use lens::Lens;
+use lights::Lights;
+use smooth::{Border, Crossings};
+use sprites::Sprites;
+use target::Target;
+use tile::Tile;
+
+const LONGEST_SIDE: u32 = 8192;
+const MOST_THREADS: usize = 30;
+/// Batches of opaque geometry for each thread: enough to even out their load.
+const BATCHES_PER_THREAD: usize = 4;
+
+/// Draws scenes. It keeps its threads and its memory from one frame to the next.
+pub struct Renderer {
+    pub settings: Settings,
+    workers: Workers,
+    list: DrawList<'static>,
+    /// The last holds what is cut out or blended.
+    batches: Vec<Batch>,
+    hulls: Hulls,
+    sprites: Sprites,
+    /// One for each thread.
+    tiles: Vec<Mutex<Tile>>,
+    borders: Vec<Border>,
+    seams: Crossings,
+    /// The picture before it is enlarged.
+    reduced: Vec<u32>,
+    scratch_rows: Vec<Mutex<upscale::Rows>>,
+}
+
+/// All that a tile is drawn from.
+struct Staged<'a> {
+    lens: &'a Lens,
+    lights: &'a Lights,
+    draws: &'a [Draw<'a>],
+    batches: &'a [Batch],
+    hulls: &'a Hulls,
+    sprites: &'a Sprites,
+    texels: &'a [TexelColumn],
+    smooth_edges: bool,
+}
+
+impl Staged<'_> {
+    #[inline(always)]
+    fn packet(&self, id: tile::TriangleId) -> &geometry::Packet {
+        &self.batches[id as usize >> 24].packets[(id as usize & 0xff_ffff) >> 3]
+    }
+}
+
+enum GeometryJob<'a> {
+    Hulls(&'a mut Hulls),
+    Sprites(&'a mut Sprites),
+    Batch(usize, &'a mut Batch),
+}
+
+impl Renderer {
+    /// A renderer that uses every core.
+    pub fn new(settings: Settings) -> Self {
+        Self::with_threads(settings, std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// The picture is the same with any number of threads.
+    pub fn with_threads(settings: Settings, threads: usize) -> Self {
+        let workers = Workers::new(threads.min(MOST_THREADS));
+        let threads = workers.threads();
+        Self {
+            settings,
+            workers,
+            list: DrawList::default(),
+            batches: (0..=threads * BATCHES_PER_THREAD).map(|_| Batch::default()).collect(),
+            hulls: Hulls::default(),
+            sprites: Sprites::default(),
+            tiles: (0..threads).map(|_| Mutex::default()).collect(),
+            borders: Vec::new(),
+            seams: Crossings::default(),
+            reduced: Vec::new(),
+            scratch_rows: (0..threads).map(|_| Mutex::default()).collect(),
+        }
+    }
+
+    /// Fills the viewport's part of the frame, and leaves the rest.
+    pub fn draw(&mut self, scene: &mut Scene, viewport: &Viewport, frame: &mut Frame) -> Stats {
+        let Rect { x, y, width, height } = viewport.rect;
+        let width = width.min(frame.width().saturating_sub(x)).min(LONGEST_SIDE);
+        let height = height.min(frame.height().saturating_sub(y)).min(LONGEST_SIDE);
+        if width == 0 || height == 0 {
+            return Stats::default();
+        }
+        let size = [width as usize, height as usize];
+        let stride = frame.width() as usize;
+        let pixels = &mut frame.pixels_mut()[y as usize * stride + x as usize..];
+        let scale = if self.settings.scale < 1.0 { self.settings.scale.max(0.1) } else { 1.0 };
+        let small = size.map(|side| (side as f32 * scale).ceil() as usize);
+        if small == size {
+            return self.draw_into(scene, &Lens::new(viewport, size, size), pixels, stride);
+        }
+        let mut reduced = std::mem::take(&mut self.reduced);
+        // Room for the full size, so that no change of scale allocates.
+        reduced.resize(size[0] * size[1] + upscale::OVERREAD, 0);
+        let lens = Lens::new(viewport, small, size);
+        let mut stats = self.draw_into(scene, &lens, &mut reduced, small[0]);
+        let started = Instant::now();
+        let bands = Mutex::new(upscale::bands(&reduced, small, pixels, stride, size));
+        let (rows, instructions) = (&self.scratch_rows, self.settings.instructions);
+        self.workers.run(&|thread| {
+            while let Some(band) = next(&bands) {
+                instructions.run((band, &mut *lock(&rows[thread])));
+            }
+        });
+        drop(bands);
+        stats.finish += started.elapsed();
+        self.reduced = reduced;
+        stats
+    }
+
+    fn draw_into(
+        &mut self,
+        scene: &mut Scene,
+        lens: &Lens,
+        pixels: &mut [u32],
+        stride: usize,
+    ) -> Stats {
+        let mut last = Instant::now();
+        let mut lap = || std::mem::replace(&mut last, Instant::now()).elapsed();
+        let Settings { instructions, smooth_edges, .. } = self.settings;
+        scene.refresh();
+        let mut list = std::mem::replace(&mut self.list, DrawList::unallocated()).recycled();
+        list.fill(scene, lens, &self.settings);
+        let mut stats = Stats { triangles: list.triangles, cull: lap(), ..Stats::default() };
+
+        let opaque_batches = self.batches.len() - 1;
+        let batches = self.batches.iter_mut().enumerate().map(|(n, it)| GeometryJob::Batch(n, it));
+        let others = [GeometryJob::Hulls(&mut self.hulls), GeometryJob::Sprites(&mut self.sprites)];
+        let jobs = Mutex::new(others.into_iter().chain(batches.rev()));
+        self.workers.run(&|_| {
+            while let Some(job) = next(&jobs) {
+                match job {
+                    GeometryJob::Hulls(hulls) => hulls.fill(&list, lens),
+                    GeometryJob::Sprites(sprites) => sprites.fill(scene, lens),
+                    GeometryJob::Batch(number, batch) => {
+                        let clusters = list.share(number, opaque_batches);
+                        instructions.run(geometry::Job { batch, list: &list, clusters, lens });
+                    }
+                }
+            }
+        });
+        drop(jobs);
+        stats.geometry = lap();
+
+        let staged = Staged {
+            lens,
+            lights: &list.lights,
+            draws: &list.draws,
+            batches: &self.batches,
+            hulls: &self.hulls,
+            sprites: &self.sprites,
+            texels: &scene.registry.texels.0,
+            smooth_edges,
+        };
+        if self.borders.len() < lens.tile_count() {
+            self.borders.resize(lens.tile_count(), Border::default());
+        }
+        let jobs = Mutex::new(Target::split(pixels, stride, lens.size).zip(&mut self.borders));
+        self.workers.run(&|thread| {
+            let tile = &mut *lock(&self.tiles[thread]);
+            while let Some((target, border)) = next(&jobs) {
+                instructions.run(TileJob { tile, staged: &staged, target, border });
+            }
+        });
+        drop(jobs);
+        stats.tiles = lap();
+
+        if smooth_edges {
+            let (crossings, borders) = (&mut self.seams, &self.borders[..]);
+            instructions.run(smooth::Seams { crossings, borders, staged: &staged, pixels, stride });
+        }
+        stats.finish = lap();
+        self.list = list.recycled();
+        stats
+    }
+}
+
+/// Takes a job, and lets go of the queue before it is done.
+fn next<T>(queue: &Mutex<impl Iterator<Item = T>>) -> Option<T> {
+    lock(queue).next()
+}
+
+struct TileJob<'a> {
+    tile: &'a mut Tile,
+    staged: &'a Staged<'a>,
+    target: Target<'a>,
+    border: &'a mut Border,
+}
+
+impl Kernel for TileJob<'_> {
+    fn run<S: Simd>(self) {
+        self.tile.draw::<S>(self.staged, self.target, self.border);
+    }
+}

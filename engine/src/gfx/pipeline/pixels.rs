@@ -1,0 +1,191 @@
+//! How a tile's pixels lie in memory, and colours as 16-bit sums.
+//!
+//! A block is 4 pixels across and 2 down, one to a lane. Blocks run down a strip and then on to the
+//! next. A cell is 8 pixels a side, so a tile's cells are the bits of a `u64`, row by row.
+
+use std::ops::{Index, IndexMut};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples};
+
+/// A tile's side, in pixels.
+pub(super) const TILE: usize = 64;
+pub(super) const BLOCKS: usize = TILE * TILE / 8;
+/// Blocks in a strip.
+pub(super) const STRIP: usize = TILE / 2;
+/// A cell's blocks, from its first.
+pub(super) const CELL_BLOCKS: [usize; 8] = [0, 1, 2, 3, STRIP, STRIP + 1, STRIP + 2, STRIP + 3];
+/// The lanes of a block, from its top left pixel.
+pub(super) const LANE_X: Lanes<f32> = Lanes([0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0, 3.0]);
+pub(super) const LANE_Y: Lanes<f32> = Lanes([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
+/// Full brightness in a [`Colours`] that is about to be packed: a byte with two bits of fraction.
+pub(super) const WHITE: f32 = 1020.0;
+
+/// A value for each pixel of a tile. A spare strip lets the last pixels read their neighbours.
+#[derive(Clone)]
+pub(super) struct Plane<T>(Box<Aligned<[[T; 8]; BLOCKS + STRIP]>>);
+
+#[derive(Clone)]
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+impl<T: Pod> Default for Plane<T> {
+    fn default() -> Self {
+        Self(Box::new(Aligned([Zeroable::zeroed(); BLOCKS + STRIP])))
+    }
+}
+
+impl<T: Pod> Plane<T> {
+    #[inline(always)]
+    pub(super) fn blocks(&mut self) -> Blocks<'_, T> {
+        Blocks(&mut self.0.0)
+    }
+
+    /// Indexed by [`pixel_index`].
+    #[inline(always)]
+    pub(super) fn flat<U: Pod>(&self) -> &[U] {
+        bytemuck::cast_slice(self.0.0.as_flattened())
+    }
+
+    #[inline(always)]
+    pub(super) fn flat_mut<U: Pod>(&mut self) -> &mut [U] {
+        bytemuck::cast_slice_mut(self.0.0.as_flattened_mut())
+    }
+}
+
+/// A plane borrowed for a hot loop, which then need not fetch its address after every store.
+pub(super) struct Blocks<'a, T>(&'a mut [[T; 8]; BLOCKS + STRIP]);
+
+impl<T: Copy> Blocks<'_, T> {
+    #[inline(always)]
+    pub(super) fn get(&self, block: usize) -> Lanes<T> {
+        Lanes(self[block])
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, block: usize, lanes: Lanes<T>) {
+        self[block] = lanes.0;
+    }
+
+    #[inline(always)]
+    pub(super) fn fill(&mut self, value: T) {
+        self.0[..BLOCKS].fill([value; 8]);
+    }
+}
+
+impl<T> Index<usize> for Blocks<'_, T> {
+    type Output = [T; 8];
+
+    #[inline(always)]
+    fn index(&self, block: usize) -> &[T; 8] {
+        &self.0[block % BLOCKS]
+    }
+}
+
+impl<T> IndexMut<usize> for Blocks<'_, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, block: usize) -> &mut [T; 8] {
+        &mut self.0[block % BLOCKS]
+    }
+}
+
+#[inline(always)]
+pub(super) fn pixel_index(x: usize, y: usize) -> usize {
+    x / 4 * (4 * TILE) + 4 * y + x % 4
+}
+
+#[inline(always)]
+pub(super) fn first_block_of(cell: usize) -> usize {
+    cell % 8 * 2 * STRIP + cell / 8 * 4
+}
+
+/// The coordinates of a block's pixels in its tile.
+#[inline(always)]
+pub(super) fn coordinates<S: Simd>(block: usize) -> [Floats<S>; 2] {
+    const fn table<const N: usize>(lanes: Lanes<f32>, step: usize) -> [Lanes<f32>; N] {
+        let (mut table, mut n) = ([lanes; N], 0);
+        while n < 8 * N {
+            table[n / 8].0[n % 8] += (n / 8 * step) as f32;
+            n += 1;
+        }
+        table
+    }
+    static ACROSS: [Lanes<f32>; TILE / 4] = table(LANE_X, 4);
+    static DOWN: [Lanes<f32>; STRIP] = table(LANE_Y, 2);
+    [Floats::load(&ACROSS[block % BLOCKS / STRIP]), Floats::load(&DOWN[block % STRIP])]
+}
+
+/// Eight colours: blue with red, and green with alpha.
+#[derive(Clone, Copy)]
+pub(super) struct Colours<S: Simd>(pub(super) [Pairs<S>; 2]);
+
+macro_rules! by_half {
+    ($($name:ident |$a:ident, $b:ident| $body:expr;)*) => {$(
+        #[inline(always)]
+        pub(super) fn $name(self, other: Self) -> Self {
+            let ([$a, $b], second) = ([self.0[0], other.0[0]], [self.0[1], other.0[1]]);
+            let first = $body;
+            let [$a, $b] = second;
+            Self([first, $body])
+        }
+    )*};
+}
+
+impl<S: Simd> Colours<S> {
+    by_half! {
+        plus |a, b| a + b;
+        minus |a, b| a - b;
+        mul_high |a, b| a.mul_high(b);
+    }
+
+    #[inline(always)]
+    pub(super) fn grey(level: Pairs<S>) -> Self {
+        Self([level; 2])
+    }
+
+    /// Rounds channels, and holds them between 0 and `most`.
+    #[inline(always)]
+    pub(super) fn new(rgb: Triples<S>, alpha: Floats<S>, most: f32) -> Self {
+        let (red, green) = (rgb.x.clamp(0.0, most).round(), rgb.y.clamp(0.0, most).round());
+        let (blue, alpha) = (rgb.z.clamp(0.0, most).round(), alpha.clamp(0.0, most).round());
+        Self([Pairs::join(blue, red), Pairs::join(green, alpha)])
+    }
+
+    #[inline(always)]
+    pub(super) fn rgb(self) -> Triples<S> {
+        let (blue_red, green) = (self.0[0].bits(), self.0[1].bits());
+        let (x, y, z) = (blue_red >> 16, green << 16 >> 16, blue_red << 16 >> 16);
+        Triples { x: x.to_floats(), y: y.to_floats(), z: z.to_floats() }
+    }
+
+    #[inline(always)]
+    pub(super) fn alpha(self) -> Ints<S> {
+        self.0[1].bits() >> 16
+    }
+
+    #[inline(always)]
+    pub(super) fn times_four(self) -> Self {
+        Self([self.0[0].times_four(), self.0[1].times_four()])
+    }
+
+    /// Goes `amount` 32768ths of the way to `other`.
+    #[inline(always)]
+    pub(super) fn towards(self, other: Self, amount: Pairs<S>) -> Self {
+        Self([self.0[0].towards(other.0[0], amount), self.0[1].towards(other.0[1], amount)])
+    }
+
+    /// From pixels, to the middle of each byte's range on the scale of [`WHITE`].
+    #[inline(always)]
+    pub(super) fn unpack(pixels: Ints<S>) -> Self {
+        let (blue_red, green_alpha) = ((pixels << 2) & 0x03fc_03fc, (pixels >> 6) & 0x03fc_03fc);
+        Self([(blue_red | 0x0002_0002).pairs(), (green_alpha | 0x0002_0002).pairs()])
+    }
+
+    #[inline(always)]
+    pub(super) fn pack(self) -> Ints<S> {
+        let (low, high) = (Pairs::splat(0), Pairs::splat(255));
+        let blue_red = (self.0[0] >> 2).max(low).min(high);
+        blue_red.bits() | (self.0[1] >> 2).max(low).min(high).bits() << 8
+    }
+}

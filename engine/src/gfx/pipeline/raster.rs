@@ -1,0 +1,305 @@
+//! Finds the pixels of a tile where a triangle is nearer than all before it.
+//!
+//! An edge's sum is exact, in integers, and not negative inside the triangle. A centre exactly on
+//! an edge belongs to the triangle on its right or, if the edge is level, below it.
+
+use super::geometry::{Packet, SUBPIXEL_BITS, SUBPIXELS, span};
+use super::pixels::{BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, first_block_of};
+use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
+
+/// A block's number, above a byte of its lanes.
+pub(super) type Fragment = u32;
+/// Room for fragments: a power of two, and many times a tile.
+pub(super) const FRAGMENTS: usize = 32 * BLOCKS;
+/// A triangle whose box has more blocks than this is tested cell by cell first.
+const SMALL: i32 = 16;
+/// A sum beyond this keeps its sign all over a tile, and is held here so that it cannot wrap.
+const FAR_FROM_EDGE: f32 = (1 << 30) as f32;
+
+pub(super) struct DepthBuffer {
+    pub(super) depths: Plane<f32>,
+    /// No pixel of a cell is farther than this.
+    pub(super) farthest: [Lanes<f32>; 8],
+    pub(super) fragments: Box<[Fragment; FRAGMENTS]>,
+}
+
+impl Default for DepthBuffer {
+    fn default() -> Self {
+        Self {
+            depths: Plane::default(),
+            farthest: Default::default(),
+            fragments: Box::new([0; FRAGMENTS]),
+        }
+    }
+}
+
+/// A packet's triangles, as one tile sees them.
+pub(super) struct Outlines {
+    /// For each edge: its sum's change across and down, and its value at the box's origin.
+    edges: [[Lanes<i32>; 3]; 3],
+    /// Likewise.
+    pub(super) depth: [Lanes<f32>; 3],
+    /// Of the box, in pixels. That of a large triangle is the tile's.
+    pub(super) origin: [Lanes<i32>; 2],
+    first: [Lanes<i32>; 2],
+    last: [Lanes<i32>; 2],
+    large: u32,
+    /// The triangles that may show.
+    pub(super) lanes: u32,
+}
+
+impl DepthBuffer {
+    #[inline(always)]
+    pub(super) fn clear(&mut self, depth: f32) {
+        self.depths.blocks().fill(depth);
+        self.farthest = [Lanes([depth; 8]); 8];
+    }
+
+    /// Prepares those of a packet's `lanes` that are not hidden already.
+    #[inline(always)]
+    pub(super) fn outlines<S: Simd>(
+        &self,
+        packet: &Packet,
+        lanes: u32,
+        tile: [usize; 2],
+    ) -> Option<Outlines> {
+        let x = from_corner::<S>(&packet.x, tile[0]);
+        let y = from_corner::<S>(&packet.y, tile[1]);
+        let (zero, end) = (Ints::<S>::splat(0), Ints::splat(TILE as i32 - 1));
+        let ([left, right], [top, bottom]) = (span(x), span(y));
+        let (left, right, top, bottom) =
+            (left.max(zero), right.min(end), top.max(zero), bottom.min(end));
+        let lanes =
+            lanes & !self.hidden([left, right], [top, bottom], Floats::load(&packet.nearest));
+        if lanes == 0 {
+            return None;
+        }
+        let blocks = ((right >> 2) - (left >> 2) + 1).to_floats()
+            * ((bottom >> 1) - (top >> 1) + 1).to_floats();
+        let large = Floats::splat(SMALL as f32).less(blocks);
+        let origin = [(left & !3).and_not(large), (top & !1).and_not(large)];
+        let mut edges = [[Lanes::default(); 3]; 3];
+        for (from, edge) in edges.iter_mut().enumerate() {
+            let to = (from + 1) % 3;
+            let (across, down) = (y[from] - y[to], x[to] - x[from]);
+            let owns_ties = zero.less(across) | (across.equal(zero) & zero.less(down));
+            let fraction = (1 << SUBPIXEL_BITS) - 1;
+            let within = across * (x[from] & fraction) + down * (y[from] & fraction);
+            let (dx, dy) =
+                (origin[0] - (x[from] >> SUBPIXEL_BITS), origin[1] - (y[from] >> SUBPIXEL_BITS));
+            let exact =
+                across * dx + down * dy + ((Ints::splat(-1) - owns_ties - within) >> SUBPIXEL_BITS);
+            let rough = across.to_floats() * dx.to_floats() + down.to_floats() * dy.to_floats();
+            let held = rough.clamp(-FAR_FROM_EDGE, FAR_FROM_EDGE).round();
+            let sum = exact.where_or(rough.abs().less(Floats::splat(FAR_FROM_EDGE)), held);
+            *edge = [across.lanes(), down.lanes(), sum.lanes()];
+        }
+        let [across, down, at_corner] = &packet.depth;
+        let dx = origin[0].to_floats() - x[0].to_floats() * (1.0 / SUBPIXELS);
+        let dy = origin[1].to_floats() - y[0].to_floats() * (1.0 / SUBPIXELS);
+        let depth = Floats::load(at_corner) + (Floats::load(across) * dx + Floats::load(down) * dy);
+        Some(Outlines {
+            edges,
+            depth: [*across, *down, depth.lanes()],
+            origin: [origin[0].lanes(), origin[1].lanes()],
+            first: [left.lanes(), top.lanes()],
+            last: [right.lanes(), bottom.lanes()],
+            large: large.signs(),
+            lanes,
+        })
+    }
+
+    /// The boxes up to three cells wide that lie wholly behind what is drawn.
+    #[inline(always)]
+    fn hidden<S: Simd>(
+        &self,
+        [left, right]: [Ints<S>; 2],
+        [top, bottom]: [Ints<S>; 2],
+        nearest: Floats<S>,
+    ) -> u32 {
+        let (left, right, top, bottom) = (left >> 3, right >> 3, top >> 3, bottom >> 3);
+        let middle = (left + right) >> 1;
+        let mut shows = Ints::splat(2).less(right - left);
+        for (row, cells) in self.farthest.iter().enumerate() {
+            let (cells, row) = (Floats::<S>::load(cells), Ints::splat(row as i32));
+            let farthest =
+                cells.permuted(left).min(cells.permuted(middle)).min(cells.permuted(right));
+            shows = shows | farthest.less(nearest).and_not(row.less(top) | bottom.less(row));
+        }
+        !shows.signs()
+    }
+
+    /// Lists one triangle's fragments from `count` on, and returns where they end.
+    #[inline(always)]
+    pub(super) fn rasterise<S: Simd, const WRITE: bool>(
+        &mut self,
+        outlines: &Outlines,
+        lane: usize,
+        mut count: usize,
+    ) -> usize {
+        let lane = lane & 7;
+        let (mut depths, fragments) = (self.depths.blocks(), &mut *self.fragments);
+        let first = [outlines.first[0].0[lane] as usize, outlines.first[1].0[lane] as usize];
+        let last = [outlines.last[0].0[lane] as usize, outlines.last[1].0[lane] as usize];
+        let triangle = Sums::<S>::of(outlines, lane);
+        let [across, down, origin] = triangle;
+        let (lane_x, lane_y) = (Floats::<S>::load(&LANE_X), Floats::<S>::load(&LANE_Y));
+        let start = origin
+            .plus(across.times(lane_x.round(), lane_x))
+            .plus(down.masked(Ints::mask(0xf0), lane_y));
+        let (next_row, next_strip) =
+            (down.plus(down), across.plus(across).plus(across.plus(across)));
+        macro_rules! test_block {
+            ($sums:expr, $block:expr) => {{
+                let (sums, block): (Sums<S>, usize) = ($sums, $block);
+                let old = Floats::load(&depths.get(block));
+                let passed = old.less(sums.depth).and_not(sums.outside() >> 31);
+                let new = sums.depth.where_or(passed, old);
+                if WRITE {
+                    depths.set(block, new.lanes());
+                }
+                let lanes = passed.signs();
+                fragments[count % FRAGMENTS] = (block as u32) << 8 | lanes;
+                count += usize::from(lanes != 0);
+                new
+            }};
+        }
+
+        if outlines.large >> lane & 1 == 0 {
+            let (top, bottom) = (first[1] / 2, last[1] / 2);
+            let (mut block, end) = (first[0] / 4 * STRIP + top, last[0] / 4 * STRIP + bottom);
+            let mut strip = start;
+            while block <= end {
+                let mut sums = strip;
+                for row in 0..bottom - top + 1 {
+                    test_block!(sums, block + row);
+                    sums = sums.plus(next_row);
+                }
+                (strip, block) = (strip.plus(next_strip), block + STRIP);
+            }
+            return count;
+        }
+
+        // The corner of each cell in a row where each sum is greatest.
+        let columns = Ints::<S>::count() << 3;
+        let best = across.positive_part().plus(down.positive_part()).scaled(7);
+        let mut corners = origin.plus(best).plus(across.times(columns, columns.to_floats()));
+        let (next_cells, in_box) = (down.scaled(8), (2 << (last[0] / 8)) - (1 << (first[0] / 8)));
+        corners = corners.plus(down.scaled(first[1] as i32 & !7));
+        let mut cells = 0_u64;
+        for row in first[1] / 8..last[1] / 8 + 1 {
+            let nearer = Floats::load(&self.farthest[row % 8]).less(corners.depth);
+            cells |=
+                u64::from(nearer.and_not(corners.outside()).signs() & in_box) << (8 * (row % 8));
+            corners = corners.plus(next_cells);
+        }
+        for cell in set_bits(cells) {
+            let block = first_block_of(cell);
+            let mut sums =
+                start.plus(Sums::moved(outlines, lane, [cell as i32 % 8 * 8, cell as i32 / 8 * 8]));
+            let (mut beside, mut farthest) = (sums.plus(next_strip), Floats::splat(f32::MAX));
+            for row in 0..4 {
+                farthest = farthest.min(test_block!(sums, block + row));
+                sums = sums.plus(next_row);
+            }
+            for row in 0..4 {
+                farthest = farthest.min(test_block!(beside, block + STRIP + row));
+                beside = beside.plus(next_row);
+            }
+            if WRITE {
+                self.farthest[cell / 8 % 8].0[cell % 8] = farthest.lowest();
+            }
+        }
+        count
+    }
+}
+
+#[inline(always)]
+fn from_corner<S: Simd>([a, b, c]: &[Lanes<i32>; 3], corner: usize) -> [Ints<S>; 3] {
+    let corner = (corner as i32) << SUBPIXEL_BITS;
+    [Ints::load(a) - corner, Ints::load(b) - corner, Ints::load(c) - corner]
+}
+
+/// A triangle's three edge sums and its depth at eight places, or their change over a step.
+#[derive(Clone, Copy)]
+struct Sums<S: Simd> {
+    edges: [Ints<S>; 3],
+    depth: Floats<S>,
+}
+
+macro_rules! sums {
+    (|$n:ident| $edge:expr, $depth:expr) => {
+        Sums {
+            edges: [
+                {
+                    let $n = 0;
+                    $edge
+                },
+                {
+                    let $n = 1;
+                    $edge
+                },
+                {
+                    let $n = 2;
+                    $edge
+                },
+            ],
+            depth: $depth,
+        }
+    };
+}
+
+impl<S: Simd> Sums<S> {
+    /// The change across, the change down, and the value at the origin.
+    #[inline(always)]
+    fn of(outlines: &Outlines, lane: usize) -> [Self; 3] {
+        let (edges, depth) = (&outlines.edges, &outlines.depth);
+        [
+            sums!(|n| Ints::lane(&edges[n][0], lane), Floats::lane(&depth[0], lane)),
+            sums!(|n| Ints::lane(&edges[n][1], lane), Floats::lane(&depth[1], lane)),
+            sums!(|n| Ints::lane(&edges[n][2], lane), Floats::lane(&depth[2], lane)),
+        ]
+    }
+
+    /// The change over so many pixels across and down.
+    #[inline(always)]
+    fn moved(outlines: &Outlines, lane: usize, [x, y]: [i32; 2]) -> Self {
+        let (edges, depth) = (&outlines.edges, &outlines.depth);
+        sums!(
+            |n| Ints::splat(edges[n][0].0[lane] * x + edges[n][1].0[lane] * y),
+            Floats::splat(depth[0].0[lane] * x as f32 + depth[1].0[lane] * y as f32)
+        )
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        sums!(|n| self.edges[n] + other.edges[n], self.depth + other.depth)
+    }
+
+    #[inline(always)]
+    fn times(self, whole: Ints<S>, same: Floats<S>) -> Self {
+        sums!(|n| self.edges[n] * whole, self.depth * same)
+    }
+
+    #[inline(always)]
+    fn scaled(self, by: i32) -> Self {
+        self.times(Ints::splat(by), Floats::splat(by as f32))
+    }
+
+    /// Times one or zero.
+    #[inline(always)]
+    fn masked(self, mask: Ints<S>, same: Floats<S>) -> Self {
+        sums!(|n| self.edges[n] & mask, self.depth * same)
+    }
+
+    #[inline(always)]
+    fn positive_part(self) -> Self {
+        sums!(|n| self.edges[n].max(Ints::splat(0)), self.depth.positive_part())
+    }
+
+    /// Negative outside the triangle.
+    #[inline(always)]
+    fn outside(self) -> Ints<S> {
+        self.edges[0] | self.edges[1] | self.edges[2]
+    }
+}

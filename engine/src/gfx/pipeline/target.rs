@@ -1,0 +1,65 @@
+//! Lends each tile its own rectangle of the frame.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use super::pixels::TILE;
+
+/// The pixels of one tile. No two overlap.
+pub(super) struct Target<'a> {
+    /// Counted across, then down.
+    pub(super) number: usize,
+    pub(super) origin: [usize; 2],
+    size: [usize; 2],
+    first: *mut u32,
+    stride: usize,
+    borrowed: PhantomData<&'a mut [u32]>,
+}
+
+// SAFETY: a target is the only way to its pixels, like a mutable slice.
+unsafe impl Send for Target<'_> {}
+
+/// The tiles of a picture that have not been handed out yet.
+pub(super) struct Targets<'a>(Target<'a>);
+
+impl<'a> Target<'a> {
+    pub(super) fn split(pixels: &'a mut [u32], stride: usize, size: [usize; 2]) -> Targets<'a> {
+        assert!(
+            size[0] > 0 && size[0] <= stride && (size[1] - 1) * stride + size[0] <= pixels.len()
+        );
+        let first = pixels.as_mut_ptr();
+        Targets(Self { number: 0, origin: [0; 2], size, first, stride, borrowed: PhantomData })
+    }
+
+    pub(super) fn size(&self) -> [usize; 2] {
+        self.size
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&mut self, y: usize) -> &mut [u32] {
+        assert!(y < self.size[1]);
+        // SAFETY: the row lies in the slice that `split` checked and borrowed, and in no other tile.
+        unsafe { std::slice::from_raw_parts_mut(self.first.add(y * self.stride), self.size[0]) }
+    }
+}
+
+impl<'a> Iterator for Targets<'a> {
+    type Item = Target<'a>;
+
+    fn next(&mut self) -> Option<Target<'a>> {
+        let whole = &mut self.0;
+        let across = whole.size[0].div_ceil(TILE);
+        let (x, y) = (whole.number % across * TILE, whole.number / across * TILE);
+        if y >= whole.size[1] {
+            return None;
+        }
+        whole.number += 1;
+        Some(Target {
+            number: whole.number - 1,
+            origin: [x, y],
+            size: [TILE.min(whole.size[0] - x), TILE.min(whole.size[1] - y)],
+            first: whole.first.wrapping_add(y * whole.stride + x),
+            ..*whole
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! Enlarges a reduced picture, bilinearly.
+
+use super::pixels::Colours;
+use super::tile::stage;
+use crate::gfx::simd::{Ints, Kernel, Lanes, Pairs, Simd};
+
+/// Pixels past the end of the source that may be read, and given no weight.
+pub(super) const OVERREAD: usize = 16;
+/// Rows in one job.
+const BAND: usize = 48;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(super) struct Rows {
+    /// For each eight pixels: the first that they read, where each reads from there, and the
+    /// weight of the next.
+    columns: Vec<(usize, Lanes<i32>, Lanes<i32>)>,
+    /// The widths that `columns` is for.
+    widths: [usize; 2],
+    /// Two rows of the source, already widened: an even one and an odd one.
+    widened: [Vec<[Lanes<i32>; 2]>; 2],
+}
+
+pub(super) struct Band<'a> {
+    source: &'a [u32],
+    from: [usize; 2],
+    to: [usize; 2],
+    first_row: usize,
+    pixels: &'a mut [u32],
+    stride: usize,
+}
+
+pub(super) fn bands<'a>(
+    source: &'a [u32],
+    from: [usize; 2],
+    pixels: &'a mut [u32],
+    stride: usize,
+    to: [usize; 2],
+) -> impl Iterator<Item = Band<'a>> {
+    let bands = (0..to[1]).step_by(BAND).zip(pixels.chunks_mut(BAND * stride));
+    bands.map(move |(first_row, pixels)| Band { source, from, to, first_row, pixels, stride })
+}
+
+/// The source pixel at or before an enlarged one, and the weight of the next in 32768ths.
+fn source_of(pixel: usize, from: usize, to: usize) -> (usize, i16) {
+    let exact =
+        ((pixel as f64 + 0.5) * from as f64 / to as f64 - 0.5).clamp(0.0, (from - 1) as f64);
+    (exact as usize, ((exact - exact as usize as f64) * 32767.0) as i16)
+}
+
+impl Rows {
+    fn fit(&mut self, from: usize, to: usize) {
+        if std::mem::replace(&mut self.widths, [from, to]) != [from, to] {
+            self.columns.clear();
+            self.columns.extend((0..to).step_by(8).map(|x| {
+                let sources: [_; 8] = std::array::from_fn(|lane| source_of(x + lane, from, to));
+                let offsets = sources.map(|source| (source.0 - sources[0].0) as i32);
+                (
+                    sources[0].0,
+                    Lanes(offsets),
+                    Lanes(sources.map(|source| i32::from(source.1) * 0x1_0001)),
+                )
+            }));
+            self.widened.iter_mut().for_each(|row| row.resize(to.div_ceil(8), Default::default()));
+        }
+    }
+}
+
+impl Kernel for (Band<'_>, &mut Rows) {
+    fn run<S: Simd>(self) {
+        let (Band { source, from, to, first_row, pixels, stride }, rows) = self;
+        rows.fit(from[0], to[0]);
+        let mut held = [usize::MAX; 2];
+        stage!(for (y, row) in (first_row..to[1]).zip(pixels.chunks_mut(stride)) {
+            let (above, weight) = source_of(y, from[1], to[1]);
+            let below = (above + 1).min(from[1] - 1);
+            for line in [above, below] {
+                if std::mem::replace(&mut held[line % 2], line) != line {
+                    let source = &source[line * from[0]..];
+                    for (wide, (first, offsets, weights)) in
+                        rows.widened[line % 2].iter_mut().zip(&rows.columns)
+                    {
+                        let left = Colours::<S>::unpack(
+                            Ints::read(source, *first).permuted(Ints::load(offsets)),
+                        );
+                        let right = Colours::unpack(
+                            Ints::read(source, first + 1).permuted(Ints::load(offsets)),
+                        );
+                        let [blue_red, green] = left.towards(right, Pairs::load(weights)).0;
+                        *wide = [blue_red.lanes(), green.lanes()];
+                    }
+                }
+            }
+            let lines = rows.widened[above % 2].iter().zip(&rows.widened[below % 2]);
+            for (eight, (upper, lower)) in row[..to[0]].chunks_mut(8).zip(lines) {
+                let upper = Colours::<S>([Pairs::load(&upper[0]), Pairs::load(&upper[1])]);
+                let lower = Colours([Pairs::load(&lower[0]), Pairs::load(&lower[1])]);
+                let mixed: [u32; 8] =
+                    bytemuck::cast(upper.towards(lower, Pairs::splat(weight)).pack().lanes().0);
+                match eight.first_chunk_mut::<8>() {
+                    Some(whole) => *whole = mixed,
+                    None => eight.copy_from_slice(&mixed[..eight.len()]),
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,135 @@
+//! Models as the pipeline reads them: triangles in packets of eight, one to a SIMD lane, and
+//! packets in small clusters that are culled as a whole.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
+
+use super::clustering::{self, Placed};
+use super::colour::to_bytes;
+use super::simd::Lanes;
+use super::{Bounds, Id, Material, Mesh, Model, ShadowHull, Vertex};
+
+/// Positions by corner, then axis. Unused lanes hold a point, which covers no pixel.
+pub(crate) type Corners = [[Lanes<f32>; 3]; 3];
+
+/// What shading needs of one corner of eight triangles. Kept apart from the positions because
+/// most triangles are never shaded.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CornerLooks {
+    pub(crate) uv: [Lanes<f32>; 2],
+    /// Bytes: red, green, blue, alpha.
+    pub(crate) colour: Lanes<i32>,
+    /// Bytes: x, y, z, each from -1 to 1.
+    pub(crate) normal: Lanes<i32>,
+    /// Bytes: the square roots of sky and lamp light, which spends the precision on the dark.
+    pub(crate) light: Lanes<i32>,
+}
+
+pub(crate) struct Cluster {
+    pub(crate) bounds: Bounds,
+    pub(crate) radius: f32,
+    pub(crate) packets: Range<u32>,
+    pub(crate) triangles: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct PreparedMesh {
+    pub(crate) material_name: Option<String>,
+    pub(crate) material: Option<Id<Material>>,
+    pub(crate) clusters: Vec<Cluster>,
+    pub(crate) corners: Vec<Corners>,
+    pub(crate) looks: Vec<[CornerLooks; 3]>,
+}
+
+pub(crate) struct PreparedDetail {
+    pub(crate) error: f32,
+    pub(crate) meshes: Vec<PreparedMesh>,
+}
+
+pub(crate) struct PreparedModel {
+    pub(crate) bounds: Bounds,
+    pub(crate) details: Vec<PreparedDetail>,
+    pub(crate) shadows: Vec<ShadowHull>,
+}
+
+impl PreparedModel {
+    pub(crate) fn new(model: Model) -> Self {
+        let prepare = |detail: super::Detail| PreparedDetail {
+            error: detail.error,
+            meshes: detail.meshes.into_iter().map(PreparedMesh::new).collect(),
+        };
+        let details: Vec<_> = model.details.into_iter().map(prepare).collect();
+        let clusters =
+            details.iter().flat_map(|detail| &detail.meshes).flat_map(|mesh| &mesh.clusters);
+        let hulls = model.shadows.iter().flat_map(|hull| &hull.points);
+        let hulls = Bounds::around(hulls.copied().filter(|point| point.is_finite()));
+        let bounds = clusters.fold(hulls, |all, cluster| all.union(cluster.bounds));
+        Self { bounds, details, shadows: model.shadows }
+    }
+}
+
+impl PreparedMesh {
+    fn new(mesh: Mesh) -> Self {
+        let vertex =
+            |index: u32| mesh.vertices.get(index as usize).filter(|v| v.position.is_finite());
+        let place = |&indices: &[u32; 3]| {
+            let corners = [vertex(indices[0])?, vertex(indices[1])?, vertex(indices[2])?];
+            Some(Placed { indices, bounds: Bounds::around(corners.map(|corner| corner.position)) })
+        };
+        let mut triangles: Vec<Placed> = mesh.triangles.iter().filter_map(place).collect();
+        let mut prepared = Self::default();
+        clustering::split(&mut triangles, &mut |cluster| {
+            let first = prepared.add_cluster(cluster.len().div_ceil(8));
+            for (index, triangle) in cluster.iter().enumerate() {
+                let corners = triangle.indices.map(|index| mesh.vertices[index as usize]);
+                prepared.set_triangle(first, index, &corners);
+            }
+        });
+        prepared.corners.shrink_to_fit();
+        prepared.looks.shrink_to_fit();
+        Self { material_name: mesh.material, ..prepared }
+    }
+
+    /// Adds an empty cluster with room for so many packets, and returns its number.
+    pub(crate) fn add_cluster(&mut self, packets: usize) -> usize {
+        let start = self.corners.len();
+        self.corners.resize(start + packets, Corners::default());
+        self.looks.resize(start + packets, Default::default());
+        let packets = start as u32..start as u32;
+        self.clusters.push(Cluster { bounds: Bounds::EMPTY, radius: 0.0, packets, triangles: 0 });
+        self.clusters.len() - 1
+    }
+
+    /// Makes `vertices` the cluster's triangle number `index`, and its last.
+    pub(crate) fn set_triangle(&mut self, cluster: usize, index: usize, vertices: &[Vertex; 3]) {
+        let positions = vertices.map(|vertex| vertex.position);
+        let cluster = &mut self.clusters[cluster];
+        let earlier = if index == 0 { Bounds::EMPTY } else { cluster.bounds };
+        cluster.bounds = earlier.union(Bounds::around(positions));
+        cluster.radius = cluster.bounds.radius();
+        cluster.triangles = index as u32 + 1;
+        cluster.packets.end = cluster.packets.start + cluster.triangles.div_ceil(8);
+        let (packet, lane) = (cluster.packets.end as usize - 1, index % 8);
+        if lane == 0 {
+            let point = positions[0].to_array().map(|coordinate| Lanes([coordinate; 8]));
+            self.corners[packet] = [point; 3];
+        }
+        let face = (positions[1] - positions[0]).cross(positions[2] - positions[0]);
+        for (corner, vertex) in vertices.iter().enumerate() {
+            for axis in 0..3 {
+                self.corners[packet][corner][axis].0[lane] = vertex.position[axis];
+            }
+            let pack = |fractions| i32::from_le_bytes(to_bytes(fractions));
+            let normal =
+                vertex.normal.try_normalize().unwrap_or_else(|| face.normalize_or(Vec3::Y));
+            let looks = &mut self.looks[packet][corner];
+            looks.uv[0].0[lane] = vertex.uv.x;
+            looks.uv[1].0[lane] = vertex.uv.y;
+            looks.colour.0[lane] = pack(vertex.colour);
+            looks.normal.0[lane] = pack(((normal * 127.0 + 128.0) / 255.0).extend(0.0));
+            let light = Vec4::new(vertex.light.sky.sqrt(), vertex.light.lamp.sqrt(), 0.0, 0.0);
+            looks.light.0[lane] = pack(light);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The actor tree, and everything else that a frame is drawn from.
+
+use std::ops::{Index, IndexMut};
+
+use glam::{Affine3A, Vec3};
+
+use super::pool::Pool;
+use super::{Actor, Beam, Bounds, Decals, Environment, Id, Particle, Registry, Role, Viewport};
+use crate::Rect;
+
+pub(crate) struct Node {
+    pub(crate) actor: Actor,
+    parent: Option<Id<Actor>>,
+    pub(crate) children: Vec<Id<Actor>>,
+    /// Round its models, lights and descendants, in its parent's space.
+    pub(crate) bounds: Bounds,
+    /// The bounds are out of date, as are those of every ancestor.
+    stale: bool,
+}
+
+/// A tree of actors, with the resources that they use.
+///
+/// Indexing with an actor's [`Id`] reads or changes it, and panics if it has been removed.
+pub struct Scene {
+    pub registry: Registry,
+    pub environment: Environment,
+    pub particles: Vec<Particle>,
+    pub decals: Vec<Decals>,
+    pub(crate) nodes: Pool<Actor, Node>,
+    root: Id<Actor>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let mut nodes = Pool::default();
+        let root = nodes.insert(Node::new(Actor::default(), None));
+        Self {
+            registry: Registry::default(),
+            environment: Environment::default(),
+            particles: Vec::new(),
+            decals: Vec::new(),
+            nodes,
+            root,
+        }
+    }
+}
+
+impl Node {
+    fn new(actor: Actor, parent: Option<Id<Actor>>) -> Self {
+        Self { actor, parent, children: Vec::new(), bounds: Bounds::EMPTY, stale: true }
+    }
+}
+
+impl Scene {
+    pub fn root(&self) -> Id<Actor> {
+        self.root
+    }
+
+    /// # Panics
+    /// If `parent` has been removed.
+    pub fn add(&mut self, parent: Id<Actor>, actor: Actor) -> Id<Actor> {
+        self.mark_stale(parent);
+        let id = self.nodes.insert(Node::new(actor, Some(parent)));
+        self.nodes.get_mut(parent).expect("the parent has been removed").children.push(id);
+        id
+    }
+
+    /// Removes an actor and its descendants. The root stays.
+    pub fn remove(&mut self, id: Id<Actor>) {
+        let Some(parent) = self.nodes.get(id).and_then(|node| node.parent) else { return };
+        self.mark_stale(parent);
+        if let Some(parent) = self.nodes.get_mut(parent) {
+            parent.children.retain(|&child| child != id);
+        }
+        let mut doomed = vec![id];
+        while let Some(id) = doomed.pop() {
+            doomed.extend(self.nodes.remove(id).into_iter().flat_map(|node| node.children));
+        }
+    }
+
+    pub fn get(&self, id: Id<Actor>) -> Option<&Actor> {
+        self.nodes.get(id).map(|node| &node.actor)
+    }
+
+    /// An actor and its descendants, each before its children.
+    pub fn subtree(&self, top: Id<Actor>) -> impl Iterator<Item = Id<Actor>> {
+        let mut waiting = vec![top];
+        std::iter::from_fn(move || {
+            let id = waiting.pop()?;
+            waiting.extend(self.nodes.get(id)?.children.iter().rev());
+            Some(id)
+        })
+    }
+
+    /// The first actor of that name.
+    pub fn find(&self, name: &str) -> Option<Id<Actor>> {
+        self.subtree(self.root).find(|&id| self[id].name == name)
+    }
+
+    /// From an actor's own space to the world's.
+    pub fn world_transform(&self, id: Id<Actor>) -> Affine3A {
+        let line = std::iter::successors(self.nodes.get(id), |node| self.nodes.get(node.parent?));
+        line.fold(Affine3A::IDENTITY, |below, node| node.actor.transform * below)
+    }
+
+    /// What a camera actor sees, or nothing if the actor is no camera.
+    pub fn viewport(&self, id: Id<Actor>, rect: Rect) -> Option<Viewport> {
+        let Role::Camera(camera) = self.get(id)?.role else { return None };
+        Some(Viewport::new(camera, self.world_transform(id), rect))
+    }
+
+    /// The box in world space round the models of an actor and its descendants.
+    pub fn model_bounds(&self, top: Id<Actor>) -> Bounds {
+        self.subtree(top).fold(Bounds::EMPTY, |all, id| match self[id].role {
+            Role::Model(model) => {
+                all.union(self.registry.model_bounds(model).transformed(&self.world_transform(id)))
+            }
+            _ => all,
+        })
+    }
+
+    /// Brings names and bounds up to date, before a frame.
+    pub(crate) fn refresh(&mut self) {
+        if self.registry.bind() {
+            self.nodes.items_mut().for_each(|node| node.stale = true);
+        }
+        self.refresh_bounds(self.root);
+    }
+
+    fn refresh_bounds(&mut self, id: Id<Actor>) -> Bounds {
+        let Some(node) = self.nodes.get_mut(id) else { return Bounds::EMPTY };
+        if !std::mem::take(&mut node.stale) {
+            return node.bounds;
+        }
+        let own = match node.actor.role {
+            Role::Model(model) => self.registry.model_bounds(model),
+            Role::Light(light) => match light.beam {
+                Beam::Directional => Bounds::EVERYWHERE,
+                Beam::Point { range } | Beam::Spot { range, .. } => {
+                    Bounds { min: Vec3::splat(-range), max: Vec3::splat(range) }
+                }
+            },
+            Role::Group | Role::Camera(_) => Bounds::EMPTY,
+        };
+        let children = std::mem::take(&mut node.children);
+        let all = children.iter().fold(own, |all, &child| all.union(self.refresh_bounds(child)));
+        let Some(node) = self.nodes.get_mut(id) else { return Bounds::EMPTY };
+        node.children = children;
+        // A transform that is not finite must not spoil the bounds of its siblings.
+        let bounds = all.transformed(&node.actor.transform);
+        node.bounds = if bounds.is_empty() { Bounds::EMPTY } else { bounds };
+        node.bounds
+    }
+
+    fn mark_stale(&mut self, id: Id<Actor>) {
+        let mut next = Some(id);
+        while let Some(node) = next.and_then(|id| self.nodes.get_mut(id)).filter(|node| !node.stale)
+        {
+            node.stale = true;
+            next = node.parent;
+        }
+    }
+}
+
+impl Index<Id<Actor>> for Scene {
+    type Output = Actor;
+
+    fn index(&self, id: Id<Actor>) -> &Actor {
+        self.get(id).expect("the actor has been removed")
+    }
+}
+
+impl IndexMut<Id<Actor>> for Scene {
+    fn index_mut(&mut self, id: Id<Actor>) -> &mut Actor {
+        self.mark_stale(id);
+        &mut self.nodes.get_mut(id).expect("the actor has been removed").actor
+    }
+}

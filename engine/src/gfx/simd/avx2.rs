@@ -1,0 +1,138 @@
+//! The AVX2 backend.
+//!
+//! [`Avx2`] is private and is named only in [`try_run`], after the processor has been asked. That
+//! is what makes each intrinsic below sound.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Kernel, Simd, TexelColumn};
+
+#[derive(Clone, Copy)]
+struct Avx2;
+
+/// Gives the kernel back if the processor lacks AVX2.
+pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<(), K> {
+    if !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")) {
+        return Err(kernel);
+    }
+    kernel.run::<Avx2>();
+    Ok(())
+}
+
+#[target_feature(enable = "avx2,bmi1")]
+#[inline(never)]
+fn with_features<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+macro_rules! operations {
+    ($($name:ident($($argument:ident $(: $kind:ty)?),*) => $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($($argument: operations!(@kind $($kind)?)),*) -> __m256i {
+            // SAFETY: the processor has AVX2, as the module's comment explains.
+            cast(unsafe { $body })
+        }
+    )*};
+    (@kind) => { __m256i };
+    (@kind $kind:ty) => { $kind };
+}
+
+impl Simd for Avx2 {
+    type Bits = __m256i;
+
+    #[inline(always)]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        // SAFETY: `try_run` found these features.
+        unsafe { with_features(work) }
+    }
+
+    operations! {
+        f_add(a, b) => _mm256_add_ps(cast(a), cast(b));
+        f_sub(a, b) => _mm256_sub_ps(cast(a), cast(b));
+        f_mul(a, b) => _mm256_mul_ps(cast(a), cast(b));
+        f_div(a, b) => _mm256_div_ps(cast(a), cast(b));
+        f_min(a, b) => _mm256_min_ps(cast(a), cast(b));
+        f_max(a, b) => _mm256_max_ps(cast(a), cast(b));
+        f_less(a, b) => _mm256_cmp_ps::<_CMP_LT_OQ>(cast(a), cast(b));
+        f_less_equal(a, b) => _mm256_cmp_ps::<_CMP_LE_OQ>(cast(a), cast(b));
+        f_sqrt(a) => _mm256_sqrt_ps(cast(a));
+        f_round(a) => _mm256_cvtps_epi32(cast(a));
+        i_add(a, b) => _mm256_add_epi32(a, b);
+        i_sub(a, b) => _mm256_sub_epi32(a, b);
+        i_mul(a, b) => _mm256_mullo_epi32(a, b);
+        i_min(a, b) => _mm256_min_epi32(a, b);
+        i_max(a, b) => _mm256_max_epi32(a, b);
+        i_less(a, b) => _mm256_cmpgt_epi32(b, a);
+        i_equal(a, b) => _mm256_cmpeq_epi32(a, b);
+        i_to_float(a) => _mm256_cvtepi32_ps(a);
+        i_shift_left(a, count: i32) => _mm256_sllv_epi32(a, _mm256_set1_epi32(count));
+        i_shift_right(a, count: i32) => _mm256_srav_epi32(a, _mm256_set1_epi32(count));
+        and(a, b) => _mm256_and_si256(a, b);
+        or(a, b) => _mm256_or_si256(a, b);
+        xor(a, b) => _mm256_xor_si256(a, b);
+        and_not(a, b) => _mm256_andnot_si256(b, a);
+        h_add(a, b) => _mm256_add_epi16(a, b);
+        h_sub(a, b) => _mm256_sub_epi16(a, b);
+        h_min(a, b) => _mm256_min_epi16(a, b);
+        h_max(a, b) => _mm256_max_epi16(a, b);
+        h_mul_high(a, b) => _mm256_mulhi_epi16(a, b);
+        h_shift_right(a, count: i32) => _mm256_sra_epi16(a, _mm_cvtsi32_si128(count));
+        h_spread(a) => _mm256_shuffle_epi8(a, cast([[0x0100_0100, 0x0504_0504, 0x0908_0908, 0x0d0c_0d0c_i32]; 2]));
+        permute(a, from) => _mm256_permutevar8x32_epi32(a, from);
+        splat(value: i32) => _mm256_set1_epi32(value);
+        select(mask, yes, no) => _mm256_blendv_ps(cast(no), cast(yes), cast(mask));
+    }
+
+    #[inline(always)]
+    fn sign_bits(a: __m256i) -> u32 {
+        // SAFETY: the processor has AVX2.
+        unsafe { _mm256_movemask_ps(cast(a)) as u32 }
+    }
+
+    #[inline(always)]
+    fn f_lowest(a: __m256i) -> f32 {
+        // SAFETY: the processor has AVX2.
+        unsafe {
+            let four =
+                _mm_min_ps(_mm256_castps256_ps128(cast(a)), _mm256_extractf128_ps::<1>(cast(a)));
+            let two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)))
+        }
+    }
+
+    /// One load fetches a pixel's four texels, which is far quicker than gathers on older cores.
+    #[inline(always)]
+    fn blend_columns(texels: &[TexelColumn], index: __m256i, lower: __m256i) -> [__m256i; 4] {
+        assert!(texels.len() >= 2);
+        let last = (texels.len() - 2).min(i32::MAX as usize) as i32;
+        // SAFETY: the processor has AVX2. Each load reads two columns from an index that the
+        // unsigned minimum holds to `len - 2`.
+        unsafe {
+            let stored: [u32; 8] = cast(_mm256_min_epu32(index, _mm256_set1_epi32(last)));
+            let mut rows = [_mm256_setzero_ps(); 4];
+            for (lane, row) in rows.iter_mut().enumerate() {
+                // Volatile, because reloading is cheaper than extracting lanes from the register.
+                let low = std::ptr::read_volatile(&stored[lane]) as usize;
+                let high = std::ptr::read_volatile(&stored[lane + 4]) as usize;
+                let start = texels.as_ptr();
+                *row = cast(_mm256_loadu2_m128i(start.add(high).cast(), start.add(low).cast()));
+            }
+            let first =
+                [_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])];
+            let next = [_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])];
+            // Bytes (64 - lower, lower) in each half.
+            let lower = Self::h_spread(lower);
+            let upper = _mm256_sub_epi16(_mm256_set1_epi16(64), lower);
+            let weights = _mm256_or_si256(upper, _mm256_slli_epi16::<8>(lower));
+            [
+                _mm256_maddubs_epi16(cast(_mm256_shuffle_ps::<0x44>(first[0], first[1])), weights),
+                _mm256_maddubs_epi16(cast(_mm256_shuffle_ps::<0xee>(first[0], first[1])), weights),
+                _mm256_maddubs_epi16(cast(_mm256_shuffle_ps::<0x44>(next[0], next[1])), weights),
+                _mm256_maddubs_epi16(cast(_mm256_shuffle_ps::<0xee>(next[0], next[1])), weights),
+            ]
+        }
+    }
+}

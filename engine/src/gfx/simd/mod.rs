@@ -1,0 +1,89 @@
+//! Eight lanes of arithmetic, on instructions chosen at run time.
+//!
+//! Every backend gives the same bits, so there is no fused multiply-add and no approximate
+//! reciprocal here. Code that is generic over [`Simd`] must be `#[inline(always)]` up to the
+//! nearest [`Simd::enter`], closures included, or it is compiled without the wide instructions.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+mod space;
+mod vectors;
+
+pub(crate) use space::Triples;
+pub(crate) use vectors::{Floats, Ints, Lanes, Pairs, set_bits};
+
+/// A texel and the one below it, channel by channel: blue, red, green, alpha.
+pub(crate) type TexelColumn = [u8; 8];
+
+/// Work that can run on any backend.
+pub(crate) trait Kernel {
+    fn run<S: Simd>(self);
+}
+
+/// Which instructions a renderer uses. All of them draw the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Instructions {
+    /// AVX2 where the processor has it, and otherwise the portable path.
+    #[default]
+    Fastest,
+    /// What every processor of the target has: SSE2 or NEON.
+    Portable,
+}
+
+impl Instructions {
+    pub(crate) fn run(self, kernel: impl Kernel) {
+        #[cfg(target_arch = "x86_64")]
+        let kernel = match self {
+            Self::Fastest => match avx2::try_run(kernel) {
+                Ok(()) => return,
+                Err(kernel) => kernel,
+            },
+            Self::Portable => kernel,
+        };
+        kernel.run::<portable::Portable>();
+    }
+}
+
+macro_rules! binary_operations {
+    ($($name:ident)*) => { $(fn $name(a: Self::Bits, b: Self::Bits) -> Self::Bits;)* };
+}
+
+/// Operations on 256 bits, read as 8 floats (`f_`), 8 integers (`i_`) or 16 halves (`h_`).
+pub(crate) trait Simd: Copy + 'static {
+    type Bits: bytemuck::Pod;
+
+    /// Runs `work` as a function of its own, compiled with this backend's instructions.
+    fn enter<R>(work: impl FnOnce() -> R) -> R;
+
+    binary_operations!(f_add f_sub f_mul f_div f_min f_max f_less f_less_equal);
+    binary_operations!(i_add i_sub i_mul i_min i_max i_less i_equal and or xor and_not);
+    binary_operations!(h_add h_sub h_min h_max h_mul_high);
+
+    fn splat(value: i32) -> Self::Bits;
+    fn f_sqrt(a: Self::Bits) -> Self::Bits;
+    fn f_round(a: Self::Bits) -> Self::Bits;
+    fn i_to_float(a: Self::Bits) -> Self::Bits;
+    fn i_shift_left(a: Self::Bits, count: i32) -> Self::Bits;
+    /// Keeps the sign.
+    fn i_shift_right(a: Self::Bits, count: i32) -> Self::Bits;
+    fn h_shift_right(a: Self::Bits, count: i32) -> Self::Bits;
+    /// Copies each lane's low half over its high half.
+    fn h_spread(a: Self::Bits) -> Self::Bits;
+    /// Each lane of `mask` is all ones or all zeros.
+    fn select(mask: Self::Bits, yes: Self::Bits, no: Self::Bits) -> Self::Bits;
+    fn sign_bits(a: Self::Bits) -> u32;
+    /// The least of eight floats, all of which are numbers.
+    fn f_lowest(a: Self::Bits) -> f32;
+    /// Each lane takes the lane of `a` that the low three bits of `from` name.
+    fn permute(a: Self::Bits, from: Self::Bits) -> Self::Bits;
+
+    /// For each lane, blends the texels of the column at `index` and of the next one, giving
+    /// the lower texel `lower` 64ths. Returns (blue, red) and (green, alpha) of the first column,
+    /// then of the second. An index past the end reads the last columns.
+    fn blend_columns(
+        texels: &[TexelColumn],
+        index: Self::Bits,
+        lower: Self::Bits,
+    ) -> [Self::Bits; 4];
+}

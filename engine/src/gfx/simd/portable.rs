@@ -1,0 +1,122 @@
+//! The backend for every processor: `wide` turns it into SSE2, NEON or WebAssembly SIMD.
+
+use bytemuck::cast;
+use wide::{f32x4, f32x8, i16x16, i32x8};
+
+use super::{Simd, TexelColumn};
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+macro_rules! operations {
+    ($kind:ty: $($name:ident($($argument:ident),*) => $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($($argument: i32x8),*) -> i32x8 {
+            $(let $argument: $kind = cast($argument);)*
+            cast($body)
+        }
+    )*};
+}
+
+impl Simd for Portable {
+    type Bits = i32x8;
+
+    #[inline(never)]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    operations! { f32x8:
+        f_add(a, b) => a + b;
+        f_sub(a, b) => a - b;
+        f_mul(a, b) => a * b;
+        f_div(a, b) => a / b;
+        f_min(a, b) => a.fast_min(b);
+        f_max(a, b) => a.fast_max(b);
+        f_less(a, b) => a.simd_lt(b);
+        f_less_equal(a, b) => a.simd_le(b);
+        f_sqrt(a) => a.sqrt();
+        f_round(a) => a.fast_round_int();
+    }
+
+    operations! { i32x8:
+        i_add(a, b) => a + b;
+        i_sub(a, b) => a - b;
+        i_mul(a, b) => a * b;
+        i_min(a, b) => a.min(b);
+        i_max(a, b) => a.max(b);
+        i_less(a, b) => a.simd_lt(b);
+        i_equal(a, b) => a.simd_eq(b);
+        i_to_float(a) => f32x8::from_i32x8(a);
+        and(a, b) => a & b;
+        or(a, b) => a | b;
+        xor(a, b) => a ^ b;
+        and_not(a, b) => a & !b;
+        h_spread(a) => (a & i32x8::splat(0xffff)) | (a << 16);
+        select(mask, yes, no) => (mask & yes) | (!mask & no);
+    }
+
+    operations! { i16x16:
+        h_add(a, b) => a + b;
+        h_sub(a, b) => a - b;
+        h_min(a, b) => a.min(b);
+        h_max(a, b) => a.max(b);
+        h_mul_high(a, b) => a.mul_keep_high(b);
+    }
+
+    #[inline(always)]
+    fn splat(value: i32) -> i32x8 {
+        i32x8::splat(value)
+    }
+
+    #[inline(always)]
+    fn i_shift_left(a: i32x8, count: i32) -> i32x8 {
+        a << count
+    }
+
+    #[inline(always)]
+    fn i_shift_right(a: i32x8, count: i32) -> i32x8 {
+        a >> count
+    }
+
+    #[inline(always)]
+    fn h_shift_right(a: i32x8, count: i32) -> i32x8 {
+        cast(cast::<_, i16x16>(a) >> count)
+    }
+
+    #[inline(always)]
+    fn sign_bits(a: i32x8) -> u32 {
+        cast::<_, f32x8>(a).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn f_lowest(a: i32x8) -> f32 {
+        let [low, high]: [f32x4; 2] = cast(a);
+        let [a, b, c, d] = low.fast_min(high).to_array();
+        a.min(b).min(c.min(d))
+    }
+
+    #[inline(always)]
+    fn permute(a: i32x8, from: i32x8) -> i32x8 {
+        let lanes = a.to_array();
+        from.to_array().map(|lane| lanes[lane as usize & 7]).into()
+    }
+
+    #[inline(always)]
+    fn blend_columns(texels: &[TexelColumn], index: i32x8, lower: i32x8) -> [i32x8; 4] {
+        let mut words = [[0_u32; 8]; 4];
+        for (lane, index) in index.to_array().into_iter().enumerate() {
+            let at = (index as u32 as usize).min(texels.len() - 2);
+            let quad: [u32; 4] = cast([texels[at], texels[at + 1]]);
+            for (word, value) in words.iter_mut().zip(quad) {
+                word[lane] = value;
+            }
+        }
+        let lower: i16x16 = cast(Self::h_spread(lower));
+        let (upper, byte) = (i16x16::splat(64) - lower, i16x16::splat(0xff));
+        words.map(|word| {
+            let both: i16x16 = cast(word);
+            cast((both & byte) * upper + ((both >> 8) & byte) * lower)
+        })
+    }
+}

@@ -1,0 +1,297 @@
+//! Typed vectors with operators, over any backend.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Shl, Shr, Sub};
+
+use bytemuck::cast;
+
+use super::Simd;
+
+/// Eight values at rest, aligned for one load.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub(crate) struct Lanes<T>(pub(crate) [T; 8]);
+
+/// The numbers of the bits that are set, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits: u64 = bits.into();
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// For each byte, its bits as the lanes of a mask.
+static MASKS: [Lanes<i32>; 256] = {
+    let mut masks = [Lanes([0; 8]); 256];
+    let mut bit = 0;
+    while bit < 256 * 8 {
+        masks[bit / 8].0[bit % 8] = -((bit as i32 / 8) >> (bit % 8) & 1);
+        bit += 1;
+    }
+    masks
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Floats<S: Simd>(pub(crate) S::Bits);
+
+/// Also serves as a mask, each lane all ones or all zeros.
+#[derive(Clone, Copy)]
+pub(crate) struct Ints<S: Simd>(pub(crate) S::Bits);
+
+/// Two signed 16-bit numbers a lane: two channels of a colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Pairs<S: Simd>(pub(crate) S::Bits);
+
+macro_rules! operators {
+    ($vector:ident, $scalar:ty: $($trait:ident $method:ident $operation:ident),*) => {$(
+        impl<S: Simd> $trait for $vector<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(S::$operation(self.0, other.0))
+            }
+        }
+
+        impl<S: Simd> $trait<$scalar> for $vector<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: $scalar) -> Self {
+                Self(S::$operation(self.0, Self::splat(other).0))
+            }
+        }
+    )*};
+}
+
+macro_rules! methods {
+    ($($name:ident $operation:ident -> $result:ident),*) => {$(
+        #[inline(always)]
+        pub(crate) fn $name(self, other: Self) -> $result<S> {
+            $result(S::$operation(self.0, other.0))
+        }
+    )*};
+}
+
+macro_rules! memory {
+    ($element:ty) => {
+        #[inline(always)]
+        pub(crate) fn load(lanes: &Lanes<$element>) -> Self {
+            Self(cast(lanes.0))
+        }
+
+        #[inline(always)]
+        pub(crate) fn lanes(self) -> Lanes<$element> {
+            Lanes(cast(self.0))
+        }
+
+        /// One of the lanes, in all eight.
+        #[inline(always)]
+        pub(crate) fn lane(lanes: &Lanes<$element>, lane: usize) -> Self {
+            Self(S::splat(cast(lanes.0[lane & 7])))
+        }
+    };
+}
+
+macro_rules! choices {
+    () => {
+        #[inline(always)]
+        pub(crate) fn permuted(self, from: Ints<S>) -> Self {
+            Self(S::permute(self.0, from.0))
+        }
+
+        /// `self` where the mask is set, and `other` elsewhere.
+        #[inline(always)]
+        pub(crate) fn where_or(self, mask: Ints<S>, other: Self) -> Self {
+            Self(S::select(mask.0, self.0, other.0))
+        }
+    };
+}
+
+operators!(Floats, f32: Add add f_add, Sub sub f_sub, Mul mul f_mul, Div div f_div);
+operators!(Ints, i32: Add add i_add, Sub sub i_sub, Mul mul i_mul);
+operators!(Ints, i32: BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
+operators!(Pairs, i16: Add add h_add, Sub sub h_sub);
+
+impl<S: Simd> Floats<S> {
+    memory!(f32);
+    choices!();
+    methods!(min f_min -> Floats, max f_max -> Floats);
+    methods!(less f_less -> Ints, less_equal f_less_equal -> Ints);
+
+    #[inline(always)]
+    pub(crate) fn splat(value: f32) -> Self {
+        Self(S::splat(value.to_bits() as i32))
+    }
+
+    /// A lane that is not a number becomes `low`.
+    #[inline(always)]
+    pub(crate) fn clamp(self, low: f32, high: f32) -> Self {
+        self.max(Self::splat(low)).min(Self::splat(high))
+    }
+
+    #[inline(always)]
+    pub(crate) fn positive_part(self) -> Self {
+        self.max(Self::splat(0.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn lowest(self) -> f32 {
+        S::f_lowest(self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn highest(self) -> f32 {
+        -(self * -1.0).lowest()
+    }
+
+    #[inline(always)]
+    pub(crate) fn squared(self) -> Self {
+        self * self
+    }
+
+    #[inline(always)]
+    pub(crate) fn abs(self) -> Self {
+        Self(S::and(self.0, S::splat(i32::MAX)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn sqrt(self) -> Self {
+        Self(S::f_sqrt(self.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn recip(self) -> Self {
+        Self::splat(1.0) / self
+    }
+
+    #[inline(always)]
+    pub(crate) fn one_minus(self) -> Self {
+        Self::splat(1.0) - self
+    }
+
+    #[inline(always)]
+    pub(crate) fn round(self) -> Ints<S> {
+        Ints(S::f_round(self.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> Ints<S> {
+        Ints(self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn negated_where(self, mask: Ints<S>) -> Self {
+        Self((self.bits() ^ (mask & i32::MIN)).0)
+    }
+}
+
+impl<S: Simd> Ints<S> {
+    memory!(i32);
+    choices!();
+    methods!(min i_min -> Ints, max i_max -> Ints, less i_less -> Ints, equal i_equal -> Ints);
+    methods!(and_not and_not -> Ints);
+
+    #[inline(always)]
+    pub(crate) fn splat(value: i32) -> Self {
+        Self(S::splat(value))
+    }
+
+    /// The reverse of [`Self::signs`].
+    #[inline(always)]
+    pub(crate) fn mask(bits: u8) -> Self {
+        Self::load(&MASKS[usize::from(bits)])
+    }
+
+    /// Each lane's number.
+    #[inline(always)]
+    pub(crate) fn count() -> Self {
+        Self::load(&Lanes([0, 1, 2, 3, 4, 5, 6, 7]))
+    }
+
+    /// Eight values from `start` on.
+    #[inline(always)]
+    pub(crate) fn read(values: &[u32], start: usize) -> Self {
+        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[start..start + 8])))
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_floats(self) -> Floats<S> {
+        Floats(S::i_to_float(self.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn pairs(self) -> Pairs<S> {
+        Pairs(self.0)
+    }
+
+    /// Each lane's low 16 bits, in both halves.
+    #[inline(always)]
+    pub(crate) fn spread(self) -> Pairs<S> {
+        Pairs(S::h_spread(self.0))
+    }
+
+    /// Bit `n` is lane `n`'s sign.
+    #[inline(always)]
+    pub(crate) fn signs(self) -> u32 {
+        S::sign_bits(self.0)
+    }
+}
+
+impl<S: Simd> Shl<i32> for Ints<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn shl(self, count: i32) -> Self {
+        Self(S::i_shift_left(self.0, count))
+    }
+}
+
+impl<S: Simd> Shr<i32> for Ints<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn shr(self, count: i32) -> Self {
+        Self(S::i_shift_right(self.0, count))
+    }
+}
+
+impl<S: Simd> Pairs<S> {
+    memory!(i32);
+    methods!(min h_min -> Pairs, max h_max -> Pairs, mul_high h_mul_high -> Pairs);
+
+    #[inline(always)]
+    pub(crate) fn splat(value: i16) -> Self {
+        Self(S::splat(i32::from(value) << 16 | i32::from(value as u16)))
+    }
+
+    /// From two vectors whose lanes lie between 0 and 32767.
+    #[inline(always)]
+    pub(crate) fn join(low: Ints<S>, high: Ints<S>) -> Self {
+        (low | high << 16).pairs()
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> Ints<S> {
+        Ints(self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn times_four(self) -> Self {
+        let twice = self + self;
+        twice + twice
+    }
+
+    /// Goes `amount` 32768ths of the way to `other`, which is less than 16384 away.
+    #[inline(always)]
+    pub(crate) fn towards(self, other: Self, amount: Self) -> Self {
+        let way = other - self;
+        self + (way + way).mul_high(amount)
+    }
+}
+
+impl<S: Simd> Shr<i32> for Pairs<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn shr(self, count: i32) -> Self {
+        Self(S::h_shift_right(self.0, count))
+    }
+}

@@ -1,0 +1,166 @@
+//! Pictures for surfaces, as their authors give them.
+
+use std::io::Cursor;
+
+use glam::{Vec2, Vec4};
+use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
+
+use super::LoadError;
+use super::colour::to_bytes;
+
+/// The longest side that is kept. Larger pictures are scaled down.
+const LONGEST_SIDE: u32 = 2048;
+/// The longest side that is read from a file.
+const LONGEST_DECODED_SIDE: u32 = 16384;
+
+/// What lies past a texture's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// A picture with mipmaps, filtered bilinearly. Coordinate (0, 0) is its top left corner.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    pub(crate) image: Image,
+    /// Across, then down.
+    pub wrap: [Wrap; 2],
+    /// Shrinks each axis on its own, at three times the memory. A surface that runs away along
+    /// one axis, as a road does, then stays sharp across the other.
+    pub anisotropic: bool,
+}
+
+/// Rows of red, green, blue and alpha.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Image {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) texels: Vec<[u8; 4]>,
+}
+
+impl Texture {
+    /// Asks `paint` for the colour and alpha at the centre of each texel, both from 0 to 1.
+    pub fn painted(width: u32, height: u32, mut paint: impl FnMut(Vec2) -> Vec4) -> Self {
+        let [width, height] = [width, height].map(|side| side.clamp(1, LONGEST_SIDE));
+        let size = Vec2::new(width as f32, height as f32);
+        let centre = |x, y| (Vec2::new(x as f32, y as f32) + 0.5) / size;
+        Self::from(Image::from_fn(width, height, |x, y| to_bytes(paint(centre(x, y)))))
+    }
+
+    /// Reads a PNG or JPEG.
+    pub fn decode(bytes: &[u8]) -> Result<Self, LoadError> {
+        let image = match bytes {
+            [0x89, b'P', b'N', b'G', ..] => decode_png(bytes),
+            [0xff, 0xd8, ..] => decode_jpeg(bytes),
+            _ => Err("it is neither PNG nor JPEG".into()),
+        };
+        image.map(Self::from).map_err(|cause| LoadError::Picture(cause.to_string()))
+    }
+
+    fn from(image: Image) -> Self {
+        Self { image: image.with_sides_of_two(), wrap: [Wrap::Repeat; 2], anisotropic: false }
+    }
+}
+
+type Decoded = Result<Image, Box<dyn std::error::Error>>;
+
+fn decode_png(bytes: &[u8]) -> Decoded {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    let (width, height) = reader.info().size();
+    if width.max(height) > LONGEST_DECODED_SIDE {
+        return Err(format!("{width}x{height} is over {LONGEST_DECODED_SIDE} a side").into());
+    }
+    let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
+    let info = reader.next_frame(&mut samples)?;
+    Image::from_samples(info.width, info.height, &samples, info.color_type.samples())
+}
+
+fn decode_jpeg(bytes: &[u8]) -> Decoded {
+    let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(Cursor::new(bytes), options);
+    let samples = decoder.decode()?;
+    let (width, height) = decoder.dimensions().ok_or("it has no size")?;
+    Image::from_samples(
+        width as u32,
+        height as u32,
+        &samples,
+        samples.len() / (width * height).max(1),
+    )
+}
+
+impl Image {
+    pub(crate) fn from_fn(
+        width: u32,
+        height: u32,
+        mut at: impl FnMut(u32, u32) -> [u8; 4],
+    ) -> Self {
+        let texels = (0..width * height).map(|index| at(index % width, index / width)).collect();
+        Self { width, height, texels }
+    }
+
+    fn from_samples(width: u32, height: u32, samples: &[u8], channels: usize) -> Decoded {
+        let count = width as usize * height as usize;
+        if count == 0 || channels == 0 || samples.len() < count * channels {
+            return Err("it has no pixels".into());
+        }
+        let texel = |samples: &[u8]| match *samples {
+            [red, green, blue, alpha, ..] => [red, green, blue, alpha],
+            [red, green, blue] => [red, green, blue, 255],
+            [grey, alpha] => [grey, grey, grey, alpha],
+            _ => [samples[0], samples[0], samples[0], 255],
+        };
+        Ok(Self {
+            width,
+            height,
+            texels: samples.chunks(channels).take(count).map(texel).collect(),
+        })
+    }
+
+    pub(crate) fn at(&self, x: u32, y: u32) -> [u8; 4] {
+        self.texels[(y * self.width + x) as usize]
+    }
+
+    /// Averages neighbours across, down or both. A side of one stays one.
+    pub(crate) fn halved(&self, across: bool, down: bool) -> Self {
+        let dx = u32::from(across && self.width > 1);
+        let dy = u32::from(down && self.height > 1);
+        Self::from_fn(self.width >> dx, self.height >> dy, |x, y| {
+            // Ties round up and down in turn, so that a chain of halvings keeps its brightness.
+            let rounding = 1 + ((x ^ y) & 1) as u16;
+            let (x, y) = (x << dx, y << dy);
+            let four =
+                [self.at(x, y), self.at(x + dx, y), self.at(x, y + dy), self.at(x + dx, y + dy)];
+            let sum =
+                |channel: usize| four.iter().map(|texel| u16::from(texel[channel])).sum::<u16>();
+            std::array::from_fn(|channel| ((sum(channel) + rounding) / 4) as u8)
+        })
+    }
+
+    /// Resamples so that each side is a power of two, and wrapping is a mask.
+    fn with_sides_of_two(mut self) -> Self {
+        while self.width.max(self.height) >= 2 * LONGEST_SIDE {
+            self = self.halved(self.width >= 2 * LONGEST_SIDE, self.height >= 2 * LONGEST_SIDE);
+        }
+        let old = [self.width, self.height];
+        let new = old.map(|side| side.next_power_of_two().min(LONGEST_SIDE));
+        if new == old {
+            return self;
+        }
+        let source = |at: u32, axis: usize| {
+            let exact = ((at as f32 + 0.5) * old[axis] as f32 / new[axis] as f32 - 0.5).max(0.0);
+            let last = old[axis] - 1;
+            ((exact as u32).min(last), (exact as u32 + 1).min(last), exact.fract())
+        };
+        Self::from_fn(new[0], new[1], |x, y| {
+            let ((left, right, across), (top, bottom, down)) = (source(x, 0), source(y, 1));
+            let texel = |x, y| Vec4::from(self.at(x, y).map(f32::from));
+            let row = |y| texel(left, y).lerp(texel(right, y), across);
+            to_bytes(row(top).lerp(row(bottom), down) / 255.0)
+        })
+    }
+}
