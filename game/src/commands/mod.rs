@@ -10,6 +10,7 @@ mod race;
 mod schema;
 mod shot;
 mod sim;
+mod subject;
 mod view;
 
 use std::process::ExitCode;

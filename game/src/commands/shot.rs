@@ -1,8 +1,118 @@
+//! `chicane shot`: one frame, as a PNG.
+
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use anyhow::Context;
+use chicane_engine::Frame;
+use chicane_engine::overlay::Rgba;
+use chicane_race::Race;
+use chicane_tracks::printable;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, ValueEnum};
+use glam::Vec3;
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`shot` is not built yet")
+use super::Cli;
+use super::subject::{Subject, SubjectArgs};
+use crate::camera::{CameraMode, CameraPose};
+use crate::play::Stage;
+use crate::{plan, save, view};
+
+/// Save the frame that the window would show
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    subject: SubjectArgs,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+    /// For a track: chase, trail, bonnet, front, side, aerial or top. For a model: orbit, or one
+    /// of its own [default: chase, or the model's first]
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// Leave the HUD out
+    #[arg(long)]
+    no_hud: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TrackCamera {
+    Chase,
+    Trail,
+    Bonnet,
+    Front,
+    Side,
+    Aerial,
+    Top,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let track_camera = match args.camera.as_deref().filter(|_| args.subject.model().is_none()) {
+        Some(name) => TrackCamera::from_str(name, true).unwrap_or_else(|_| refuse_camera(name)),
+        None => TrackCamera::Chase,
+    };
+    let mut frame = args.subject.frame();
+    match args.subject.open()? {
+        Subject::Race(mut stage) => draw_race(&mut stage, track_camera, !args.no_hud, &mut frame),
+        Subject::Model(mut model) => {
+            let camera = args.camera.map_or(Ok(Some(0)), |name| model.find_camera(&name))?;
+            model.draw(camera, &mut frame);
+        }
+    }
+    let mut png = Vec::new();
+    frame
+        .write_png(&mut png)
+        .and_then(|()| save::replace(&args.output, &png))
+        .with_context(|| format!("cannot write {}", printable(&args.output.to_string_lossy())))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn refuse_camera(name: &str) -> ! {
+    let known = TrackCamera::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
+    let message = format!("a track has no camera {name:?}; it has {}", known.join(", "));
+    Cli::command().error(ErrorKind::InvalidValue, message).exit()
+}
+
+fn draw_race(stage: &mut Stage, camera: TrackCamera, has_hud: bool, frame: &mut Frame) {
+    let race = stage.race();
+    let pose = match camera {
+        TrackCamera::Top => return draw_plan(race, frame),
+        TrackCamera::Front => onlooker(race, [2.9, 1.1, -6.2], [0.0, 0.75, 0.6], 0.62),
+        TrackCamera::Side => onlooker(race, [-5.2, 1.3, 3.6], [0.0, 0.8, -0.6], 0.68),
+        TrackCamera::Aerial => onlooker(race, [-24.0, 34.0, 48.0], [0.0, 6.0, -30.0], 0.85),
+        TrackCamera::Chase | TrackCamera::Trail | TrackCamera::Bonnet => {
+            stage.camera.mode = match camera {
+                TrackCamera::Trail => CameraMode::Trail,
+                TrackCamera::Bonnet => CameraMode::Bonnet,
+                _ => CameraMode::Chase,
+            };
+            _ = if has_hud { stage.draw(frame) } else { stage.draw_scene(frame) };
+            return;
+        }
+    };
+    stage.draw_scene_from(&pose, frame);
+}
+
+/// A view of the first car. The eye and its target are in metres: right, up and back from it.
+fn onlooker(race: &Race, eye: [f32; 3], target: [f32; 3], fov_y: f32) -> CameraPose {
+    let body = race.cars()[0].state().pose.body;
+    let ahead = body.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
+    let place = |[right, up, back]: [f32; 3]| {
+        let level = ahead.cross(Vec3::Y) * right - ahead * back;
+        // Near the car it follows the road's slope, so that it stays above the ground.
+        let rise = (body.point(Vec3::new(right, 0.0, back)).y - body.position.y).clamp(-2.0, 2.0);
+        body.position + level + Vec3::Y * (up + rise)
+    };
+    CameraPose { eye: place(eye), target: place(target), fov_y }
+}
+
+fn draw_plan(race: &Race, frame: &mut Frame) {
+    let marker = |(number, car): (usize, &chicane_race::Car)| {
+        let [red, green, blue] =
+            view::paint_of(race, number).to_array().map(|it| (it * 255.0) as u8);
+        (car.state().pose.body.position, Rgba::rgb(u32::from_be_bytes([0, red, green, blue])))
+    };
+    let cars: Vec<_> = race.cars().iter().enumerate().map(marker).collect();
+    plan::draw(race.track(), &cars, frame);
 }

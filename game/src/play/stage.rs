@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_engine::Frame;
+use chicane_engine::gfx::Stats;
 use chicane_engine::overlay::Overlay;
 use chicane_physics::{Controls, TICK};
 use chicane_race::{Drivers, Race};
 use chicane_tracks::Track;
 
 use super::tick_clock::TickClock;
-use crate::camera::FollowCamera;
+use crate::camera::{CameraPose, FollowCamera};
 use crate::hud::{Hud, Layout};
 use crate::sound::RaceSound;
-use crate::view::{Quality, RaceView, Stats};
+use crate::view::{Quality, RaceView};
 
 pub(crate) struct Stage {
     pub(crate) camera: FollowCamera,
@@ -80,11 +81,15 @@ impl Stage {
     }
 
     pub(crate) fn draw_scene(&mut self, frame: &mut Frame) -> Stats {
+        self.draw_scene_from(&self.camera.pose_at(self.clock.alpha()), frame)
+    }
+
+    pub(crate) fn draw_scene_from(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
         let alpha = self.clock.alpha();
         let now = self.race.clock() + f64::from(alpha * TICK);
         let elapsed = (now - std::mem::replace(&mut self.drawn_at, now)).max(0.0);
         self.view.update(&self.race, alpha, elapsed as f32);
-        self.view.draw(&self.camera.pose_at(alpha), frame)
+        self.view.draw(camera, frame)
     }
 
     pub(super) fn draw_hud(&mut self, frame: &mut Frame) {

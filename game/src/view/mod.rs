@@ -1,38 +1,121 @@
-//! The view of a race.
-use crate::camera::CameraPose;
-use chicane_engine::Frame;
-use chicane_race::Race;
+//! How a race looks. Nothing flows back from here to the race.
+
+mod baking;
+mod cars;
+mod daylight;
+mod effects;
+mod finishes;
+mod land;
+mod model;
+mod noise;
+mod palette;
+mod props;
+mod quality;
+mod roadway;
+mod shape;
+mod signs;
+mod sky;
+mod surfaces;
+mod track;
+mod weather;
+
 use std::time::Duration;
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(crate) enum Quality {
-    #[default]
-    Medium,
+use chicane_engine::Frame;
+use chicane_engine::gfx::{DynamicResolution, Instructions, Stats};
+use chicane_race::Race;
+
+use crate::camera::CameraPose;
+use cars::CarActors;
+pub(crate) use cars::paint_of;
+use effects::Effects;
+pub(crate) use model::ModelView;
+pub(crate) use quality::Quality;
+pub(crate) use track::TrackView;
+
+/// A race's actors, and the renderer that draws them.
+pub(crate) struct RaceView {
+    track: TrackView,
+    cars: Vec<CarActors>,
+    effects: Effects,
+    /// The race's clock at the last tick, which shows when it starts again.
+    clock: f64,
+    /// How far through that tick the actors stand.
+    alpha: f32,
+    budget: Option<Duration>,
+    resolution: DynamicResolution,
 }
-
-pub(crate) struct Stats;
-
-impl Stats {
-    pub(crate) fn stages(&self) -> [(&'static str, Duration); 0] {
-        []
-    }
-}
-
-pub(crate) struct RaceView;
 
 impl RaceView {
-    pub(crate) fn new(_: &Race, _: Quality) -> Self {
-        Self
+    pub(crate) fn new(race: &Race, quality: Quality) -> Self {
+        let mut track = TrackView::new(race.track(), quality);
+        let cars = CarActors::for_race(race, &mut track.scene);
+        let effects = Effects::new(race, &mut track.scene, quality);
+        let resolution = DynamicResolution::default();
+        let mut view = Self {
+            track,
+            cars,
+            effects,
+            clock: race.clock(),
+            alpha: 1.0,
+            budget: None,
+            resolution,
+        };
+        view.update(race, 1.0, 0.0);
+        view
     }
-    pub(crate) fn set_track(&mut self, _: &Race) {}
-    pub(crate) fn after_tick(&mut self, _: &Race) {}
-    pub(crate) fn update(&mut self, _: &Race, _: f32, _: f32) {}
-    pub(crate) fn hold_budget(&mut self, _: Option<Duration>) {}
+
+    /// Call this after the race's track has changed.
+    pub(crate) fn set_track(&mut self, race: &Race) {
+        let fresh = Self::new(race, self.track.quality);
+        *self = Self { budget: self.budget, resolution: self.resolution.clone(), ..fresh };
+    }
+
+    /// Lays skid marks and throws smoke. Call it after every tick.
+    pub(crate) fn after_tick(&mut self, race: &Race) {
+        if race.clock() < std::mem::replace(&mut self.clock, race.clock()) {
+            self.effects.clear(&mut self.track.scene);
+        }
+        self.effects.tick(race, &self.track.baker, &mut self.track.scene);
+    }
+
+    /// Copies every pose to its actor, `alpha` of the way from the last tick but one to the last.
+    /// `elapsed` is the seconds since the last call.
+    pub(crate) fn update(&mut self, race: &Race, alpha: f32, elapsed: f32) {
+        let clock = race.clock() as f32 + (alpha - 1.0) * chicane_physics::TICK;
+        self.track.set_time(race.track().hour_at(clock), clock);
+        let TrackView { scene, baker, daylight, scenery, .. } = &mut self.track;
+        for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
+            actors.place(scene, &car.pose_at(alpha));
+            actors.light(scene, car, baker, daylight, elapsed);
+        }
+        scenery.place_loose(scene, race.prop_poses());
+        self.alpha = alpha;
+    }
+
+    /// Lowers the resolution whenever drawing takes longer than this. With none, it stays full.
+    pub(crate) fn hold_budget(&mut self, budget: Option<Duration>) {
+        self.budget = budget;
+    }
+
+    pub(crate) fn use_instructions(&mut self, instructions: Instructions) {
+        self.track.renderer.settings.instructions = instructions;
+    }
+
+    /// The share of the frame's width that the next scene will be drawn at.
     pub(crate) fn render_scale(&self) -> f32 {
-        1.0
+        self.budget.map_or(1.0, |_| self.resolution.scale())
     }
-    pub(crate) fn draw(&mut self, _: &CameraPose, frame: &mut Frame) -> Stats {
-        frame.pixels_mut().fill(0x6090b0);
-        Stats
+
+    pub(crate) fn draw(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
+        self.track.renderer.settings.scale = self.render_scale();
+        let (scene, quality) = (&mut self.track.scene, self.track.quality);
+        self.effects.show(scene, &self.track.daylight, self.alpha, camera.eye);
+        cars::shine(&self.cars, scene, camera, quality.headlamp_beams());
+        let stats = self.track.draw(camera, frame);
+        if let Some(budget) = self.budget {
+            self.resolution.record(&stats, budget);
+        }
+        stats
     }
 }

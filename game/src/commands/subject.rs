@@ -1,0 +1,73 @@
+//! What `shot` and `bench` draw: a race or a model, chosen by the same flags.
+
+use std::path::{Path, PathBuf};
+
+use chicane_engine::Frame;
+use chicane_engine::gfx::{Instructions, Settings};
+use chicane_race::Difficulty;
+
+use crate::hud::Layout;
+use crate::line_up::{self, LineUp, Usual};
+use crate::play::Stage;
+use crate::size::Size;
+use crate::track_library;
+use crate::view::{ModelView, Quality};
+
+#[derive(clap::Args)]
+pub(super) struct SubjectArgs {
+    /// A name from `chicane list`, a track file, or a glTF or GLB model
+    #[arg(value_name = "TRACK|MODEL")]
+    subject: Option<String>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720")]
+    size: Size,
+    /// Seconds from the green light, for which rivals drive every car
+    #[arg(long, value_name = "S", value_parser = line_up::seconds, default_value_t = 0.0)]
+    time: f64,
+    #[command(flatten)]
+    line_up: LineUp,
+    /// How much is drawn
+    #[arg(long, value_enum, default_value_t)]
+    quality: Quality,
+    /// A HUD layout [default: hud.json in your data folder, or the shipped one]
+    #[arg(long, value_name = "FILE")]
+    hud: Option<PathBuf>,
+    /// Do without AVX2. The picture is the same
+    #[arg(long)]
+    portable: bool,
+}
+
+pub(super) enum Subject {
+    Race(Box<Stage>),
+    Model(Box<ModelView>),
+}
+
+impl SubjectArgs {
+    pub(super) fn frame(&self) -> Frame {
+        Frame::new(self.size.width, self.size.height)
+    }
+
+    /// The model's file, if it is a model that is named.
+    pub(super) fn model(&self) -> Option<&Path> {
+        self.subject.as_deref().filter(|name| ModelView::is_model(name)).map(Path::new)
+    }
+
+    pub(super) fn open(&self) -> anyhow::Result<Subject> {
+        let instructions =
+            if self.portable { Instructions::Portable } else { Instructions::Fastest };
+        if let Some(path) = self.model() {
+            let settings = Settings { instructions, ..self.quality.settings() };
+            return Ok(Subject::Model(Box::new(ModelView::open(path, settings)?)));
+        }
+        let usual = Usual { cars: 8, difficulty: Difficulty::Medium, autopilot: true };
+        let race = self.line_up.race(track_library::load(self.subject.as_deref())?, usual)?;
+        let (layout, broken_hud) = Layout::find(self.hud.as_deref());
+        if let Some(report) = broken_hud {
+            eprintln!("{report}\nwarning: the HUD file is broken, so the shipped layout is used");
+        }
+        let mut stage = Stage::new(race, self.quality, layout);
+        stage.view.use_instructions(instructions);
+        stage.run_to(self.time);
+        Ok(Subject::Race(Box::new(stage)))
+    }
+}

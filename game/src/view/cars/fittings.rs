@@ -1,0 +1,256 @@
+//! All that is fixed to a car's skin: lamps, grilles, arches, mirrors, wings and numbers.
+
+use std::f32::consts::PI;
+
+use chicane_physics::BodyShape;
+use glam::{Affine3A, Vec3};
+
+use super::bodywork::{Bodywork, TRIM};
+use crate::view::finishes::Finish;
+use crate::view::shape::{Shape, laid_forwards, moved, turned};
+use crate::view::signs::Sign;
+
+const HEADLAMP: u32 = 0xfff6dc;
+const STEEL: u32 = 0xb9bec8;
+
+/// The middle of the right headlamp, and of the right tail lamp.
+pub(super) fn lamps(car: &Bodywork) -> [Vec3; 2] {
+    let head = match car.spec.body.shape {
+        BodyShape::Racer => {
+            Vec3::new(0.82 * car.half_width(0.04), car.shoulder(0.04) - 0.02, car.z(0.03))
+        }
+        _ => Vec3::new(0.7 * car.half_width(0.0), car.shoulder(0.0) - 0.08, car.z(0.0)),
+    };
+    [head, Vec3::new(0.68 * car.half_width(1.0), car.shoulder(1.0) - 0.11, car.z(1.0))]
+}
+
+/// A space whose front is the car's tail.
+fn at_tail(car: &Bodywork) -> Affine3A {
+    moved([0.0, 0.0, car.z(1.0)]) * turned(2.0)
+}
+
+fn disc(shape: &mut Shape, centre: [f32; 3], radius: f32, thickness: f32) {
+    let sides = [10, 6, 4][shape.level];
+    shape.within(laid_forwards(centre), |shape| {
+        shape.lathe([0.0; 3], sides, &[(radius, 0.0), (radius, thickness), (0.0, thickness)]);
+    });
+}
+
+/// White, for the actor to tint.
+pub(super) fn tail_lamps(car: &Bodywork, shape: &mut Shape) {
+    let (Vec3 { x, y, .. }, half) = (lamps(car)[1], car.half_width(1.0));
+    shape.place = at_tail(car);
+    shape.finish(Finish::Glow).both_sides(|shape| match car.spec.body.shape {
+        BodyShape::Hatch => {
+            _ = shape.taper([x, y - 0.055, 0.0], [0.42 * half, 0.12, 0.05], [0.5 * half, 0.05])
+        }
+        BodyShape::Coupe => [-0.09, 0.09]
+            .into_iter()
+            .for_each(|offset| disc(shape, [x + offset, y, 0.0], 0.068, 0.03)),
+        BodyShape::Rally => _ = shape.block([x, y - 0.05, 0.0], [0.5 * half, 0.1, 0.05]),
+        BodyShape::Racer => {
+            shape.block([0.45 * half, y + 0.02, 0.0], [0.9 * half, 0.035, 0.05]);
+            shape.block([0.88 * half, y - 0.2, 0.0], [0.05, 0.22, 0.05]);
+        }
+    });
+}
+
+pub(super) fn add(car: &Bodywork, shape: &mut Shape) {
+    let body = &car.spec.body;
+    // The chassis, which stops daylight showing through the arches.
+    let inside = car.spec.wheel(1).centre.x.min(car.spec.wheel(3).centre.x)
+        - car.spec.wheel(3).width / 2.0
+        - 0.08;
+    let top = car.deck(0.12).min(car.shoulder(0.12)) - 0.06;
+    shape
+        .finish(Finish::Matte)
+        .paint(0x101116)
+        .block([0.0, body.clearance, 0.0], [2.0 * inside, top - body.clearance, 0.8 * body.length]);
+    shape.within(at_tail(car), |shape| tail(car, shape));
+    shape.within(moved([0.0, 0.0, car.z(0.0)]), |shape| nose(car, shape));
+    shape.both_sides(|shape| wing(car, shape));
+    if shape.level == 2 {
+        return;
+    }
+    shape.both_sides(|shape| {
+        car.arches().into_iter().for_each(|arch| flare(car, shape, arch));
+        let foot = car.cabin_section(car.design.cabin[0].0 + 0.07)[0];
+        let mirror = [foot.x + 0.13, car.shoulder(0.35) + 0.06, foot.z];
+        shape.finish(Finish::Paint).tint(car.livery.markings).taper(
+            mirror,
+            [0.19, 0.1, 0.1],
+            [0.16, 0.06],
+        );
+        shape.finish(Finish::Matte).paint(TRIM).rod(foot, mirror, 0.04);
+    });
+    let (number, door) = (Sign::Number(car.livery.number), 0.5);
+    let (low, high) = (body.clearance + 0.16, car.shoulder(door) - 0.09);
+    let (side, out) = (
+        (high - low).min(0.42),
+        car.half_width(door - 0.05).max(car.half_width(door + 0.05)) + 0.004,
+    );
+    for quarters in [1.0, -1.0] {
+        shape.within(turned(quarters), |shape| {
+            _ = shape.sign(number, [0.0, (low + high) / 2.0, -out], [1.1 * side, side])
+        });
+    }
+    let roof = moved([0.0, body.height + 0.004, car.z(car.design.cabin[2].0)])
+        * turned(2.0)
+        * Affine3A::from_rotation_x(PI / 2.0);
+    shape.within(roof, |shape| _ = shape.sign(number, [0.0; 3], [0.44, 0.44]));
+}
+
+/// A lip round a wheel arch, and the dark well inside it.
+fn flare(car: &Bodywork, shape: &mut Shape, (centre, radius): (Vec3, f32)) {
+    let steps = [8, 4][shape.level];
+    let ring = |step: usize| {
+        let (sine, cosine) = (PI * (1.16 * step as f32 / steps as f32 - 0.08)).sin_cos();
+        [
+            (-0.3, 0.0),
+            (car.design.flare, -0.005),
+            (car.design.flare, 0.025),
+            (-0.012, 0.05 + car.design.flare),
+        ]
+        .map(|(out, wider)| {
+            let point = centre + Vec3::new(0.0, sine, -cosine) * (radius + wider);
+            let length = 0.5 + point.z / car.spec.body.length;
+            Vec3::new(
+                car.half_width(length) + out,
+                point.y.min(car.shoulder(length) - 0.02),
+                point.z,
+            )
+        })
+    };
+    for (here, next) in (0..steps).map(|step| (ring(step), ring(step + 1))) {
+        for edge in 0..3 {
+            match edge == 0 || car.spec.body.shape == BodyShape::Hatch {
+                true => shape.finish(Finish::Matte).paint(TRIM),
+                false => shape.finish(Finish::Paint).tint(car.livery.paint),
+            };
+            shape.face(&[here[edge], here[edge + 1], next[edge + 1], next[edge]]);
+        }
+    }
+}
+
+fn nose(car: &Bodywork, shape: &mut Shape) {
+    let (half, floor, top, lamp) =
+        (car.half_width(0.0), car.floor(0.0), car.shoulder(0.0), lamps(car)[0]);
+    shape.finish(Finish::Matte).paint(TRIM);
+    shape.block([0.0, floor - 0.03, 0.12], [2.0 * car.half_width(0.04), 0.035, 0.36]);
+    shape.taper(
+        [0.0, floor + 0.03, 0.0],
+        [1.5 * half, 0.42 * (top - floor), 0.03],
+        [1.25 * half, 0.03],
+    );
+    if car.spec.body.shape == BodyShape::Racer {
+        let on_wing = |length: f32, out: f32| {
+            Vec3::new(
+                out * car.half_width(length),
+                car.shoulder(length) + 0.02,
+                car.z(length) - car.z(0.0),
+            )
+        };
+        let glass =
+            [on_wing(0.03, 0.74), on_wing(0.075, 0.78), on_wing(0.075, 0.92), on_wing(0.03, 0.92)];
+        shape.finish(Finish::Lamp).paint(HEADLAMP).both_sides(|shape| _ = shape.face(&glass));
+        return;
+    }
+    shape.block([0.0, lamp.y - 0.045, 0.0], [0.9 * half, 0.09, 0.02]);
+    shape.finish(Finish::Lamp).paint(HEADLAMP).both_sides(|shape| {
+        shape.taper([lamp.x, lamp.y - 0.05, 0.02], [0.4 * half, 0.11, 0.08], [0.52 * half, 0.08]);
+        if car.spec.body.shape == BodyShape::Rally {
+            [0.12, 0.36].into_iter().for_each(|x| disc(shape, [x, lamp.y - 0.07, 0.0], 0.1, 0.08));
+        }
+    });
+}
+
+fn tail(car: &Bodywork, shape: &mut Shape) {
+    let (half, floor, lamp) = (car.half_width(1.0), car.floor(1.0), lamps(car)[1]);
+    shape.finish(Finish::Matte).paint(TRIM);
+    let bumper = floor + 0.16;
+    if car.spec.body.shape == BodyShape::Racer {
+        shape.block([0.0, floor - 0.08, 0.0], [1.66 * half, lamp.y - floor + 0.08, 0.02]);
+    } else {
+        shape.block([0.0, lamp.y - 0.08, 0.0], [1.9 * half, 0.16, 0.02]);
+        shape.taper([0.0, floor - 0.06, 0.1], [1.6 * half, 0.22, 0.26], [1.9 * half, 0.3]);
+        shape.finish(Finish::Paint).tint(car.livery.paint).taper(
+            [0.0, bumper, 0.05],
+            [2.04 * half, 0.1, 0.26],
+            [1.98 * half, 0.14],
+        );
+    }
+    if shape.level == 2 {
+        return;
+    }
+    let plate = (lamp.y - 0.09 - bumper - 0.11).clamp(0.12, 0.16);
+    shape.sign(
+        Sign::Advert(car.livery.number),
+        [0.0, lamp.y - 0.1 - plate / 2.0, -0.03],
+        [3.6 * plate, 0.9 * plate],
+    );
+    shape.finish(Finish::Matte).both_sides(|shape| {
+        let pipe = [
+            if car.spec.body.shape == BodyShape::Racer { 0.1 } else { 0.58 * half },
+            floor + 0.05,
+            0.0,
+        ];
+        disc(shape.paint(STEEL), pipe, 0.055, 0.1);
+        disc(shape.paint(0x08080a), pipe, 0.04, 0.105);
+        for fin in [0.12, 0.34] {
+            shape.paint(0x3a3e49).block([fin * half + 0.1, floor - 0.09, 0.08], [0.02, 0.13, 0.32]);
+        }
+    });
+}
+
+/// The right half of the wing, and whatever else marks out the shape.
+fn wing(car: &Bodywork, shape: &mut Shape) {
+    let (body, livery) = (&car.spec.body, car.livery);
+    let (half, roof) = (body.width / 2.0, car.cabin_section(car.design.cabin[3].0)[2]);
+    let (span, chord, height, length) = match body.shape {
+        BodyShape::Hatch => (roof.x + 0.04, 0.3, roof.y, car.design.cabin[3].0 + 0.03),
+        BodyShape::Coupe => (0.8 * half, 0.2, car.deck(0.97) + 0.075, 0.972),
+        BodyShape::Rally => (0.84 * half, 0.3, car.deck(0.95) + 0.27, 0.955),
+        BodyShape::Racer => (0.94 * half, 0.38, 0.98 * body.height, 0.96),
+    };
+    let colour = if body.shape == BodyShape::Racer { livery.paint } else { livery.markings };
+    shape.within(moved([0.0, height, car.z(length)]) * Affine3A::from_rotation_x(-0.16), |shape| {
+        shape
+            .finish(Finish::Paint)
+            .tint(colour)
+            .block([span / 2.0, 0.001, 0.0], [span, 0.03, chord]);
+        if matches!(body.shape, BodyShape::Rally | BodyShape::Racer) {
+            shape.tint(livery.markings).block([span, -0.16, 0.0], [0.025, 0.24, chord + 0.06]);
+            if shape.place.matrix3.determinant() > 0.0 {
+                shape.cast_block([0.0; 3], [2.0 * span, 0.05, chord]);
+            }
+        }
+    });
+    shape.finish(Finish::Matte).paint(TRIM);
+    if body.shape != BodyShape::Hatch {
+        let foot = car.deck(length) - 0.03;
+        shape.taper(
+            [0.55 * span, foot, car.z(length)],
+            [0.035, height - foot, 0.7 * chord],
+            [0.03, 0.45 * chord],
+        );
+    }
+    match body.shape {
+        BodyShape::Rally => {
+            shape.taper([0.0, body.height - 0.03, car.z(0.47)], [0.34, 0.08, 0.3], [0.3, 0.2]);
+            for (centre, radius) in car.arches() {
+                shape
+                    .tint(livery.markings)
+                    .block([centre.x, 0.09, centre.z + radius + 0.04], [0.27, 0.3, 0.015]);
+            }
+        }
+        BodyShape::Racer => {
+            let (front, back) = (car.z(0.6), car.z(0.94));
+            shape.finish(Finish::Paint).tint(livery.markings);
+            shape.block(
+                [0.0, car.deck(0.9), (front + back) / 2.0],
+                [0.025, 0.97 * body.height - car.deck(0.9), back - front],
+            );
+        }
+        BodyShape::Hatch | BodyShape::Coupe => {}
+    }
+}

@@ -1,0 +1,39 @@
+//! A right wheel, centred on its hub with its axle along X.
+
+use std::f32::consts::FRAC_PI_2;
+
+use chicane_physics::WheelPlace;
+use glam::{Affine3A, Vec3};
+
+use super::bodywork::Bodywork;
+use crate::view::shape::Shape;
+
+pub(super) fn build(shape: &mut Shape, wheel: WheelPlace, car: &Bodywork) {
+    let (radius, half, rim) = (wheel.radius, wheel.width / 2.0, car.design.rim * wheel.radius);
+    let (sides, hub) = ([18, 10, 6][shape.level], [0.0; 3]);
+    shape.place = Affine3A::from_rotation_z(-FRAC_PI_2);
+    shape.paint(0x26272d);
+    if shape.level > 0 {
+        shape.lathe(hub, sides, &[(0.0, -half), (radius, -half), (radius, half), (rim, half)]);
+        shape.tint(car.livery.rims * 0.62).lathe(hub, sides, &[(rim, half), (0.0, half)]);
+        return;
+    }
+    let shoulder = 0.1 * radius;
+    let tyre = [
+        (0.0, -half),
+        (radius - shoulder, -half),
+        (radius, shoulder - half),
+        (radius, half - shoulder),
+        (radius - shoulder, half),
+        (rim, half),
+    ];
+    shape.lathe(hub, sides, &tyre);
+    shape.paint(0x111216).lathe(hub, sides, &[(0.9 * rim, half), (0.0, half - 0.06)]);
+    shape.tint(car.livery.rims).lathe(hub, sides, &[(rim, half), (0.88 * rim, half + 0.006)]);
+    shape.lathe(hub, 6, &[(0.24 * rim, half), (0.0, half + 0.015)]);
+    let width = 0.8 * rim / car.design.spokes as f32;
+    shape.around(car.design.spokes, |shape, _| {
+        let corner = |out: f32, side: f32| Vec3::new(out * rim, half + 0.002, side * width);
+        shape.face(&[corner(0.1, 0.7), corner(0.92, 1.0), corner(0.92, -1.0), corner(0.1, -0.7)]);
+    });
+}

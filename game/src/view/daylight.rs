@@ -1,0 +1,160 @@
+//! The light and the sky's colours at an hour of the day.
+
+use std::f32::consts::PI;
+
+use chicane_engine::gfx::{BakedLight, Environment, Fog, Sky, rgb};
+use chicane_tracks::Weather;
+use glam::Vec3;
+
+use super::noise::{mix, smooth_step};
+use super::palette::Palette;
+
+const SUNRISE: f32 = 6.0;
+const SUNSET: f32 = 19.0;
+/// The sine of the sun's greatest height.
+const NOON: f32 = 0.8;
+/// Light comes from at least this high, so that level ground keeps some at sunset.
+const LOWEST_LIGHT: f32 = 0.26;
+const MOON: Vec3 = Vec3::new(0.55, 0.48, -0.68);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Daylight {
+    pub(super) environment: Environment,
+    /// Towards the sun, and towards the moon.
+    pub(super) sun: Vec3,
+    pub(super) moon: Vec3,
+    /// Towards whichever of them lights the land, and its intensity.
+    pub(super) towards_light: Vec3,
+    pub(super) direct: Vec3,
+    /// From 0 by day to 1 when the stars are out.
+    pub(super) night: f32,
+    /// From 0 to 1.
+    pub(super) overcast: f32,
+}
+
+/// The sky with the sun at one height.
+#[derive(Clone, Copy)]
+struct Mood {
+    /// The sine of that height.
+    sun: f32,
+    /// Zenith, horizon, glow, direct light, sky light.
+    colours: [Vec3; 5],
+}
+
+fn moods(palette: &Palette) -> [Mood; 6] {
+    let mood = |sun, [zenith, horizon, glow]: [u32; 3], direct: [f32; 3], sky: [f32; 3]| Mood {
+        sun,
+        colours: [rgb(zenith), rgb(horizon), rgb(glow), direct.into(), sky.into()],
+    };
+    [
+        mood(-0.19, [0x070c26, 0x27305e, 0x000000], [0.07, 0.1, 0.19], [0.06, 0.08, 0.17]),
+        mood(-0.06, [0x1a2660, 0x8a5c8c, 0x703810], [0.0, 0.0, 0.0], [0.2, 0.19, 0.36]),
+        mood(0.01, [0x34479a, 0xe8908a, 0x786010], [1.1, 0.42, 0.18], [0.3, 0.26, 0.44]),
+        mood(0.11, [0x3f62b8, 0xf7b48c, 0x706020], [1.6, 0.86, 0.38], [0.33, 0.31, 0.48]),
+        mood(0.27, [0x3a7ad4, 0xe9dcc8, 0x484020], [1.2, 0.95, 0.6], [0.35, 0.39, 0.54]),
+        mood(
+            0.48,
+            [palette.zenith, palette.horizon, 0x2a2614],
+            [0.92, 0.82, 0.62],
+            [0.36, 0.43, 0.58],
+        ),
+    ]
+}
+
+impl Daylight {
+    pub(super) fn new(palette: &Palette, weather: Weather, hour: f32) -> Self {
+        let day = SUNSET - SUNRISE;
+        let since = (hour - SUNRISE).rem_euclid(24.0);
+        let turn = PI * if since < day { since / day } else { 1.0 + (since - day) / (24.0 - day) };
+        let sun = Vec3::new(turn.cos(), turn.sin() * NOON, turn.sin() * (1.0 - NOON * NOON).sqrt());
+        let moods = moods(palette);
+        let next = moods.partition_point(|mood| mood.sun < sun.y).clamp(1, moods.len() - 1);
+        let (from, to) = (moods[next - 1], moods[next]);
+        let share = ((sun.y - from.sun) / (to.sun - from.sun)).clamp(0.0, 1.0);
+        let [zenith, horizon, glow, direct, sky_light] =
+            std::array::from_fn(|n| from.colours[n].lerp(to.colours[n], share));
+
+        let (overcast, haze) = match weather {
+            Weather::Clear => (0.0, palette.haze),
+            Weather::Overcast => (0.8, 0.6 * palette.haze),
+            Weather::Fog => (1.0, 130.0),
+            Weather::Rain => (0.9, 520.0),
+            Weather::Snow => (0.65, 420.0),
+        };
+        let night = smooth_step(-0.02, -0.17, sun.y);
+        let gloom = if weather == Weather::Rain { 0.8 } else { 1.0 };
+        let grey =
+            |colour: Vec3| Vec3::new(0.93, 0.99, 1.08) * colour.dot(Vec3::new(0.3, 0.55, 0.15));
+        let clouded = overcast * (1.0 - 0.7 * night);
+        let horizon = horizon.lerp(grey(horizon) * 0.95 * gloom, clouded);
+        let zenith = zenith.lerp(horizon * Vec3::new(0.66, 0.7, 0.78), clouded);
+        let moon = MOON.normalize();
+        // The direct light is nothing at the moment that it passes from sun to moon.
+        let towards_light = if sun.y < moods[1].sun {
+            moon
+        } else {
+            sun.with_y(sun.y.max(LOWEST_LIGHT)).normalize()
+        };
+        let sky_light = sky_light + grey(direct) * towards_light.y * overcast * 0.55 * gloom;
+        let bounce = rgb(palette.ground[0]).lerp(Vec3::splat(0.7), 0.55);
+        let direct = direct * (1.0 - 0.85 * overcast);
+        let lamps = smooth_step(0.065, 0.035, sun.y);
+        Self {
+            environment: Environment {
+                sky: Sky {
+                    zenith,
+                    horizon,
+                    glow: glow * (1.0 - 0.8 * overcast),
+                    glow_direction: sun,
+                },
+                fog: Some(Fog { start: 0.02 * haze, half: mix(haze, haze.min(900.0), night) }),
+                sky_light,
+                ground_light: (sky_light + direct * towards_light.y * 0.5) * bounce * bounce * 1.1,
+                lamp_light: Vec3::new(1.55, 1.12, 0.62),
+                outdoor_lamps: if weather == Weather::Fog { 1.0 } else { lamps },
+            },
+            sun,
+            moon,
+            towards_light,
+            direct,
+            night,
+            overcast,
+        }
+    }
+
+    /// What multiplies the colour of smoke or snow that hangs in this light.
+    pub(super) fn on_particles(&self, baked: BakedLight) -> Vec3 {
+        let around = &self.environment;
+        let lamps = baked.lamp * around.outdoor_lamps.max(1.0 - baked.sky);
+        let light = (around.sky_light + self.direct * 0.55) * baked.sky + around.lamp_light * lamps;
+        light.min(Vec3::ONE).map(f32::sqrt)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chicane_tracks::Theme;
+
+    use super::*;
+
+    fn at(hour: f32) -> Daylight {
+        Daylight::new(Palette::of(Theme::Coast), Weather::Clear, hour)
+    }
+
+    #[test]
+    fn the_sun_sets_in_the_west_and_the_lamps_come_on() {
+        assert!(at(SUNSET).sun.abs_diff_eq(Vec3::NEG_X, 1e-3));
+        assert_eq!((at(14.0).environment.outdoor_lamps, at(14.0).night), (0.0, 0.0));
+        assert_eq!((at(22.0).environment.outdoor_lamps, at(22.0).night), (1.0, 1.0));
+    }
+
+    #[test]
+    fn the_light_never_jumps() {
+        for step in 0..24 * 360 {
+            let [a, b] = [step, step + 1].map(|step| at(step as f32 / 360.0 % 24.0));
+            let change = a.towards_light * a.direct.x - b.towards_light * b.direct.x;
+            assert!(change.length() < 0.02, "at step {step}");
+            assert!(a.environment.sky.horizon.abs_diff_eq(b.environment.sky.horizon, 0.01));
+        }
+    }
+}

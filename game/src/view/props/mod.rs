@@ -1,0 +1,293 @@
+//! The actors of a track's props. Props of one kind and look share a model.
+
+mod buildings;
+mod landmarks;
+mod nature;
+mod trackside;
+
+use std::collections::{BTreeMap, HashMap};
+
+use chicane_engine::gfx::{Actor, BakedLight, Id, Model, Particle, Role, Scene, ShadowBand, rgb};
+use chicane_physics::Pose;
+use chicane_tracks::{Lamp, Prop, PropBody, PropKind, Theme, Track};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+
+use super::baking::Baker;
+use super::finishes::Finish;
+use super::noise::{hash, mix, smooth_step};
+use super::palette::Palette;
+use super::shape::{Shape, moved};
+
+/// Looks of each kind.
+const VARIANTS: u8 = 8;
+/// Props are grouped in squares of these sides, in metres, so that whole squares are culled.
+const SQUARES: [f32; 2] = [400.0, 100.0];
+/// A prop is drawn to this many times its size away.
+const SEEN_FOR: f32 = 110.0;
+/// In metres.
+const GLOW_SEEN_FOR: f32 = 420.0;
+
+/// What a model is made from.
+#[derive(Clone, Copy)]
+struct Order {
+    kind: PropKind,
+    theme: Theme,
+    palette: &'static Palette,
+    variant: usize,
+    size: Vec3,
+}
+
+impl Order {
+    fn pick<const N: usize>(&self, choices: [u32; N]) -> u32 {
+        choices[self.variant % N]
+    }
+
+    fn seed(&self, salt: i32) -> i32 {
+        self.variant as i32 * 31 + salt
+    }
+
+    fn model(&self, build: impl Fn(&mut Shape, &Self)) -> Model {
+        let errors: &[f32] = match self.kind {
+            PropKind::Oak
+            | PropKind::Birch
+            | PropKind::Poplar
+            | PropKind::Pine
+            | PropKind::Palm => &[0.0, 0.24, 0.55],
+            PropKind::Bush | PropKind::Rock | PropKind::Cactus => &[0.0, 0.13, 0.3],
+            PropKind::TyreStack | PropKind::Barrel | PropKind::Cone => &[0.0, 0.06],
+            _ => &[0.0, 0.4],
+        };
+        let level = |(level, &error)| {
+            let mut shape = Shape::new(level);
+            build(&mut shape, self);
+            (error, shape)
+        };
+        Shape::into_model(errors.iter().enumerate().map(level).collect())
+    }
+}
+
+fn builder(kind: PropKind) -> fn(&mut Shape, &Order) {
+    use PropKind::*;
+    match kind {
+        Oak => nature::oak,
+        Birch => nature::birch,
+        Poplar => nature::poplar,
+        Pine => nature::pine,
+        Palm => nature::palm,
+        Cactus => nature::cactus,
+        Bush => nature::bush,
+        Rock => nature::rock,
+        Mesa => nature::mesa,
+        RockArch => nature::arch,
+        House => buildings::house,
+        Block | Tower => buildings::offices,
+        Pits => buildings::pits,
+        Grandstand => buildings::grandstand,
+        Hut => buildings::hut,
+        Tent => buildings::tent,
+        Billboard => trackside::billboard,
+        Flag => trackside::flag,
+        Gantry | Footbridge => trackside::span,
+        Board50 | Board100 | Board150 | ChevronLeft | ChevronRight => trackside::board,
+        LampPost => trackside::lamp_post,
+        Floodlight => trackside::floodlight,
+        Cone | Barrel | Bale | Crate | TyreStack => trackside::clutter,
+        Windmill => landmarks::windmill,
+        FerrisWheel => landmarks::ferris_wheel,
+        WaterTower => landmarks::water_tower,
+        Lighthouse => landmarks::lighthouse,
+        Castle => landmarks::castle,
+        Spire => landmarks::spire,
+        Church => landmarks::church,
+        Boat => landmarks::boat,
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scenery {
+    /// In the order of the race's poses, each with the transform from its box to its model.
+    loose: Vec<(Id<Actor>, Affine3A)>,
+    /// Each with its hub, and its speed in rad/s.
+    turning: Vec<(Id<Actor>, Vec3, f32)>,
+    /// Each with its place in its row.
+    start_lights: Vec<(Id<Actor>, usize)>,
+    lamps: Vec<Lamp>,
+}
+
+impl Scenery {
+    pub(super) fn new(track: &Track, baker: &Baker, scene: &mut Scene) -> Self {
+        let geometry = track.geometry();
+        let mut scenery = Self { lamps: geometry.lamps.clone(), ..Self::default() };
+        let (mut models, mut squares) = (HashMap::new(), BTreeMap::new());
+        for (number, prop) in geometry.props.iter().enumerate() {
+            // What spans the road is built to its own width, so that its lettering is not stretched.
+            let own = prop.kind.spans_road().then_some(number);
+            let (built, scale) =
+                if own.is_some() { (prop.scale, Vec3::ONE) } else { (Vec3::ONE, prop.scale) };
+            let (kind, theme, variant) =
+                (prop.kind, track.theme, usize::from(prop.variant % VARIANTS));
+            let order = Order {
+                kind,
+                theme,
+                palette: Palette::of(theme),
+                variant,
+                size: kind.size() * built,
+            };
+            let model = *models.entry((kind, variant, own)).or_insert_with(|| {
+                scene.registry.add(&format!("prop {number}"), order.model(builder(kind)))
+            });
+            let is_loose = matches!(prop.body, PropBody::Knockable { .. });
+            let parent = (0..SQUARES.len()).fold(scene.root(), |parent, depth| {
+                let square = (prop.position.xz() / SQUARES[depth]).floor().as_ivec2().to_array();
+                *squares
+                    .entry((depth, is_loose, square))
+                    .or_insert_with(|| scene.add(parent, Actor::default()))
+            });
+            let actor = scene.add(parent, actor(prop, model, scale, baker));
+            if let Some(half) = prop.collider().filter(|_| is_loose) {
+                scenery
+                    .loose
+                    .push((actor, moved([0.0, -half.y, 0.0]) * Affine3A::from_scale(scale)));
+            }
+            scenery.add_moving_parts(scene, actor, &order);
+        }
+        let mut fitting = Shape::new(0);
+        fitting.finish(Finish::Glow).paint(0xffedc2).taper(
+            [0.0, 0.01, 0.0],
+            [0.7, 0.25, 0.7],
+            [1.0, 1.0],
+        );
+        let fitting =
+            Role::Model(scene.registry.add("tunnel lamp", Shape::into_model(vec![(0.0, fitting)])));
+        for lamp in geometry.lamps.iter().filter(|lamp| lamp.in_tunnel) {
+            scene.add(scene.root(), Actor::new(fitting, moved(lamp.position.into())));
+        }
+        scenery
+    }
+
+    fn add_moving_parts(&mut self, scene: &mut Scene, parent: Id<Actor>, order: &Order) {
+        let mut add = |build: fn(&mut Shape, &Order), at: Vec3| {
+            let name = format!("{:?} part {}", order.kind, order.variant);
+            let model = scene
+                .registry
+                .find(&name)
+                .unwrap_or_else(|| scene.registry.add(&name, order.model(build)));
+            scene.add(parent, Actor::new(Role::Model(model), moved(at.into())))
+        };
+        match order.kind {
+            PropKind::Windmill => {
+                self.turning.push((add(landmarks::sails, Vec3::ZERO), landmarks::SAILS_HUB, 0.5))
+            }
+            PropKind::FerrisWheel => self.turning.push((
+                add(landmarks::big_wheel, Vec3::ZERO),
+                landmarks::WHEEL_HUB,
+                0.06,
+            )),
+            PropKind::Gantry => {
+                let places = trackside::start_light_places(order).into_iter().enumerate();
+                self.start_lights
+                    .extend(places.map(|(number, at)| (add(trackside::start_light, at), number)));
+            }
+            _ => {}
+        }
+    }
+
+    /// `clock` is in seconds from the green light.
+    pub(super) fn animate(&self, scene: &mut Scene, clock: f32) {
+        for &(actor, hub, speed) in &self.turning {
+            scene[actor].transform = moved(hub.into()) * Affine3A::from_rotation_z(clock * speed);
+        }
+        for &(actor, number) in &self.start_lights {
+            // They light from the outside in, a pair each second.
+            let due = number.min(trackside::START_LIGHTS - 1 - number) as f32
+                - chicane_race::COUNTDOWN as f32;
+            scene[actor].tint = rgb(match clock {
+                ..0.0 if clock >= due => 0xff2a20,
+                0.0..6.0 => 0x38ff8a,
+                _ => 0x33282a,
+            });
+        }
+    }
+
+    pub(super) fn place_loose(&self, scene: &mut Scene, poses: impl Iterator<Item = Pose>) {
+        for (&(actor, to_model), pose) in self.loose.iter().zip(poses) {
+            let transform =
+                Affine3A::from_rotation_translation(pose.rotation, pose.position) * to_model;
+            // Most lie still, and their squares' bounds can then stay as they are.
+            if scene[actor].transform != transform {
+                scene[actor].transform = transform;
+            }
+        }
+    }
+
+    /// Adds the halo round each lamp that is alight.
+    pub(super) fn add_glows(&self, scene: &mut Scene, eye: Vec3, outdoor_lamps: f32) {
+        for lamp in &self.lamps {
+            let distance = lamp.position.distance_squared(eye).sqrt();
+            let (level, radius) =
+                if lamp.in_tunnel { (0.8, 1.0) } else { (outdoor_lamps, 0.055 * lamp.range) };
+            let opacity = 0.7
+                * level
+                * smooth_step(GLOW_SEEN_FOR * radius, 0.0, distance)
+                * smooth_step(3.0, 8.0, distance / radius);
+            if opacity > 0.0 {
+                let glow = Particle::at(lamp.position - Vec3::Y * 0.2, radius, rgb(0xffd08a));
+                scene.particles.push(Particle { opacity, glowing: true, ..glow });
+            }
+        }
+    }
+}
+
+fn actor(prop: &Prop, model: Id<Model>, scale: Vec3, baker: &Baker) -> Actor {
+    let size = prop.kind.size() * prop.scale;
+    let front =
+        prop.position + prop.rotation * Vec3::new(0.0, (0.4 * size.y).min(4.0), -0.5 * size.z);
+    let light = baker.light(front, Vec3::ZERO);
+    let is_small = size.y < 3.0;
+    Actor {
+        tint: Vec3::splat(mix(0.92, 1.04, hash(prop.position.x as i32, prop.position.z as i32))),
+        // A lamp lights only the foot of something tall.
+        light: BakedLight {
+            sky: if is_small { light.sky } else { 1.0 },
+            lamp: light.lamp * (9.0 / size.y).min(1.0),
+        },
+        draw_distance: SEEN_FOR * size.max_element().max(2.0),
+        shadow_band: ShadowBand { above: (0.35 * size.y).min(8.0), below: 0.6 * size.y + 0.5 },
+        ..Actor::new(
+            Role::Model(model),
+            Affine3A::from_scale_rotation_translation(scale, prop.rotation, prop.position),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chicane_engine::gfx::Bounds;
+
+    use super::*;
+
+    /// The track keeps only a prop's stated box off the road, and sets its base on the ground.
+    #[test]
+    fn every_model_stands_on_the_ground_and_fills_its_box() {
+        for &kind in PropKind::ALL {
+            for (variant, theme) in
+                [Theme::Parkland, Theme::Desert, Theme::Snow, Theme::City].into_iter().enumerate()
+            {
+                let order =
+                    Order { kind, theme, palette: Palette::of(theme), variant, size: kind.size() };
+                for detail in order.model(builder(kind)).details {
+                    let vertices = detail.meshes.iter().flat_map(|mesh| &mesh.vertices);
+                    let bounds = Bounds::around(vertices.map(|vertex| vertex.position));
+                    let allowed =
+                        kind.size() * 0.6 + if kind == PropKind::LampPost { 2.4 } else { 0.5 };
+                    let reach = bounds.max.max(-bounds.min);
+                    assert!(
+                        bounds.min.y <= 0.011 && bounds.max.y > 0.5 * kind.size().y,
+                        "{kind:?}: {bounds:?}"
+                    );
+                    assert!(reach.x <= allowed.x && reach.z <= allowed.z, "{kind:?}: {bounds:?}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Trees, plants and rocks. Each reaches below its base, so that it meets a slope.
+
+use std::f32::consts::PI;
+
+use chicane_engine::gfx::rgb;
+use chicane_tracks::Theme;
+use glam::{Affine3A, Vec3};
+
+use super::Order;
+use crate::view::finishes::Finish;
+use crate::view::noise::{hash, mix};
+use crate::view::shape::{Shape, moved};
+
+const BARK: u32 = 0x6e4e36;
+const SNOW: u32 = 0xf2f6fd;
+
+/// The last of a palette's leaves is its accent, and the rarest.
+fn leaves(order: &Order) -> Vec3 {
+    rgb(order.palette.leaves[[0, 1, 2, 0, 1, 2, 1, 3][order.variant % 8]])
+}
+
+fn trunk(shape: &mut Shape, colour: u32, radius: f32, height: f32) {
+    let sides = [5, 3, 3][shape.level];
+    shape.paint(colour).lathe([0.0; 3], sides, &[(1.3 * radius, -1.0), (0.7 * radius, height)]);
+    shape.cast(
+        vec![
+            Vec3::X * radius,
+            Vec3::Z * radius,
+            Vec3::new(-radius, 0.0, -radius),
+            Vec3::new(radius, height, 0.0),
+            Vec3::new(-radius, height, radius),
+            Vec3::new(0.0, height, -radius),
+        ],
+        0.2,
+    );
+}
+
+pub(super) fn oak(shape: &mut Shape, order: &Order) {
+    trunk(shape, BARK, 0.45, 5.0);
+    shape.shading = [9.5, 3.0, 0.7];
+    shape.tint(leaves(order));
+    if shape.level == 2 {
+        shape.lump([0.0, 6.9, 0.0], [3.7, 4.0, 3.7], order.seed(0));
+        return;
+    }
+    shape.lump([0.0, 7.8, 0.0], [3.2, 3.1, 3.2], order.seed(0));
+    shape.around(3, |shape, bough| {
+        let luck = hash(order.seed(1), bough as i32);
+        let centre = [2.0, mix(5.0, 6.4, luck), 0.0];
+        shape.tint(leaves(order) * mix(0.9, 1.06, luck)).lump(
+            centre,
+            [2.3, 2.0, 2.4],
+            order.seed(bough as i32 + 2),
+        );
+        if shape.level == 0 {
+            shape.paint(BARK).rod([0.0, 2.6, 0.0], centre, 0.3);
+        }
+    });
+    shape.cast_lathe([0.0; 3], &[(2.6, 3.8), (4.1, 6.0), (2.4, 9.8)]);
+}
+
+pub(super) fn birch(shape: &mut Shape, order: &Order) {
+    trunk(shape, 0xe9e6dc, 0.22, 6.0);
+    shape.shading = [9.0, 3.0, 0.75];
+    shape.tint(leaves(order).lerp(rgb(0xe6ec9a), 0.2)).lump(
+        [0.2, 7.0, 0.0],
+        [1.9, 3.0, 1.9],
+        order.seed(0),
+    );
+    if shape.level < 2 {
+        shape.lump([-0.9, 4.9, 0.4], [1.4, 1.6, 1.4], order.seed(1));
+    }
+    shape.cast_lathe([0.0; 3], &[(1.2, 3.8), (2.1, 6.5), (0.0, 10.0)]);
+}
+
+pub(super) fn poplar(shape: &mut Shape, order: &Order) {
+    let outline: &[(f32, f32)] = match shape.level {
+        0 => &[(0.0, 1.2), (1.2, 2.4), (1.65, 5.0), (1.4, 8.5), (0.8, 12.0), (0.0, 15.0)],
+        _ => &[(0.0, 0.8), (1.7, 4.0), (1.35, 9.5), (0.0, 15.0)],
+    };
+    trunk(shape, BARK, 0.3, 2.5);
+    shape.shading = [12.0, 1.0, 0.72];
+    let sides = [6, 5, 4][shape.level];
+    shape.tint(rgb(order.palette.needles[1]).lerp(leaves(order), 0.4)).crumpled(
+        Vec3::ZERO,
+        Vec3::ONE,
+        sides,
+        outline,
+        order.seed(0),
+    );
+    shape.cast_lathe([0.0; 3], &[(1.0, 2.0), (1.6, 6.5), (0.0, 15.0)]);
+}
+
+pub(super) fn pine(shape: &mut Shape, order: &Order) {
+    let (needles, sides) = (rgb(order.pick(order.palette.needles)), [7, 5, 4][shape.level]);
+    if shape.level < 2 {
+        trunk(shape, BARK, 0.32, 2.6);
+    }
+    let tiers: &[(f32, f32, f32)] = match shape.level {
+        0 | 1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
+        _ => &[(3.2, 0.0, 9.5), (2.0, 6.5, 14.0)],
+    };
+    shape.shading = [11.0, 1.0, 0.74];
+    for (tier, &(radius, foot, top)) in tiers.iter().enumerate() {
+        shape.within(Affine3A::from_rotation_y((tier + order.variant) as f32), |shape| {
+            let hem = if order.theme == Theme::Snow { 0.2 } else { 1.0 };
+            let snow_line = (radius * (1.0 - hem), mix(foot, top, hem));
+            shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), snow_line]);
+            if shape.level == 0 {
+                shape.lathe([0.0; 3], sides, &[(0.0, foot + 0.5), (radius, foot)]);
+            }
+            shape.paint(SNOW).lathe([0.0; 3], sides, &[snow_line, (0.0, top)]);
+        });
+    }
+    shape.cast_lathe([0.0; 3], &[(2.8, 2.2), (0.0, 14.0)]);
+}
+
+pub(super) fn palm(shape: &mut Shape, order: &Order) {
+    let lean = mix(0.3, 0.8, hash(order.seed(0), 1));
+    let (joints, fronds) = [(4, 9), (2, 7), (1, 5)][shape.level];
+    let stem = |share: f32| Vec3::new(lean * share * share, mix(-1.0, 8.6, share), 0.0);
+    for joint in 0..joints {
+        let [from, to] = [joint, joint + 1].map(|joint| joint as f32 / joints as f32);
+        shape.paint([0x9a7650, 0x8a6744][joint % 2]).rod(
+            stem(from),
+            stem(to + 0.01),
+            mix(0.5, 0.3, from),
+        );
+    }
+    shape.cast(
+        vec![
+            Vec3::X * 0.25,
+            Vec3::Z * 0.25,
+            Vec3::new(-0.2, 0.0, -0.2),
+            stem(1.0) + 0.2,
+            stem(1.0) - 0.2,
+        ],
+        0.2,
+    );
+    shape.place = moved(stem(1.0).into());
+    shape.finish(Finish::Cloth).around(fronds, |shape, frond| {
+        let rise = [1.3, 0.3, 0.8][frond % 3];
+        let (middle, tip) = (Vec3::new(1.7, rise, 0.0), Vec3::new(3.3, 1.2 * rise - 1.7, 0.0));
+        let edges = [0.6, -0.6].map(|side| middle + Vec3::new(0.0, -0.35, side));
+        shape.tint(rgb(order.palette.leaves[frond % 2]) * 1.05);
+        for edge in edges {
+            shape.face(&[Vec3::ZERO, edge, middle]).face(&[middle, edge, tip]);
+        }
+        shape.cast(vec![Vec3::ZERO, edges[0], edges[1], tip], 0.25);
+    });
+}
+
+pub(super) fn cactus(shape: &mut Shape, order: &Order) {
+    let sides = [6, 4, 3][shape.level];
+    let limb =
+        |radius: f32, foot: f32, top: f32| [(radius, foot), (radius, top - radius), (0.0, top)];
+    shape.paint(order.pick([0x4f9455, 0x5fa058])).lathe([0.0; 3], sides, &limb(0.4, -0.5, 5.0));
+    shape.cast_block([0.0; 3], [0.6, 4.9, 0.6]).around(2, |shape, arm| {
+        let elbow = mix(1.6, 2.8, hash(order.seed(0), arm as i32));
+        shape.rod([0.0, elbow - 0.2, 0.0], [1.05, elbow + 0.1, 0.0], 0.36);
+        shape
+            .lathe([0.95, 0.0, 0.0], sides, &limb(0.28, elbow, elbow + 1.7))
+            .cast_block([0.95, elbow, 0.0], [0.45, 1.6, 0.45]);
+    });
+}
+
+pub(super) fn bush(shape: &mut Shape, order: &Order) {
+    shape.shading = [1.5, 0.0, 0.72];
+    shape.tint(leaves(order)).lump([0.2, 0.6, 0.0], [1.2, 1.2, 1.2], order.seed(0));
+    if shape.level == 0 {
+        shape.tint(leaves(order) * 1.08).lump([-0.75, 0.35, 0.3], [0.8, 0.8, 0.8], order.seed(1));
+    }
+    shape.cast_lathe([0.0; 3], &[(1.25, 0.2), (0.7, 1.5)]);
+}
+
+pub(super) fn rock(shape: &mut Shape, order: &Order) {
+    shape.shading = [1.8, 0.0, 0.8];
+    shape.paint(order.palette.rock);
+    let outline = [(0.9, -0.5), (1.0, 0.3), (0.6, 0.85), (0.0, 1.0)];
+    let sides = [6, 5, 4][shape.level];
+    shape.crumpled(Vec3::ZERO, Vec3::new(1.8, 2.4, 1.6), sides, &outline, order.seed(0));
+    if shape.level == 0 {
+        shape.crumpled(
+            Vec3::new(1.2, 0.0, 0.7),
+            Vec3::new(0.8, 1.0, 0.8),
+            5,
+            &outline,
+            order.seed(1),
+        );
+    }
+    shape.cast_lathe([0.0; 3], &[(1.7, 0.3), (0.9, 2.1)]);
+}
+
+/// The colour of a band of sandstone.
+fn stratum(order: &Order, band: usize) -> Vec3 {
+    rgb(order.palette.rock).lerp(rgb(0xf5d2a0), [0.3, 0.0, 0.22, 0.04, 0.38, 0.1][band % 6])
+}
+
+pub(super) fn mesa(shape: &mut Shape, order: &Order) {
+    const SIDES: usize = 11;
+    let outline = [
+        (1.08, -0.25),
+        (0.7, 0.32),
+        (0.66, 0.55),
+        (0.62, 0.6),
+        (0.6, 0.86),
+        (0.56, 1.0),
+        (0.0, 1.02),
+    ];
+    let rings = outline.map(|(radius, height): (f32, f32)| {
+        std::array::from_fn::<_, SIDES, _>(|side| {
+            let bulge = mix(0.75, 1.08, hash(order.seed(0), side as i32))
+                + 0.06 * hash(side as i32, (height * 99.0) as i32)
+                - 0.03;
+            let (sine, cosine) = (2.0 * PI * side as f32 / SIDES as f32).sin_cos();
+            Vec3::new(cosine * radius * bulge / 2.0, height, -sine * radius * bulge / 2.0)
+                * order.size
+        })
+    });
+    for (band, pair) in rings.windows(2).enumerate() {
+        shape.tint(stratum(order, band)).band(&pair[0], &pair[1]);
+    }
+    shape.cast(rings[1].iter().chain(&rings[5]).copied().collect(), 1.0);
+}
+
+pub(super) fn arch(shape: &mut Shape, order: &Order) {
+    let Vec3 { x: width, y: height, z: depth } = order.size;
+    // From the foot of the right leg to the crown: the inner edge, then the outer.
+    let half = [
+        ((0.4, -0.2), (0.54, -0.2)),
+        ((0.405, 0.3), (0.52, 0.34)),
+        ((0.37, 0.52), (0.49, 0.68)),
+        ((0.24, 0.68), (0.32, 0.93)),
+        ((0.0, 0.75), (0.0, 1.0)),
+    ];
+    let whole =
+        half.into_iter().chain(half[..4].iter().rev().map(|&((a, b), (c, d))| ((-a, b), (-c, d))));
+    let ring = |(number, (inner, outer)): (usize, ((f32, f32), (f32, f32)))| {
+        let [inner, outer] = [inner, outer].map(|(x, y)| Vec3::new(x * width, y * height, 0.0));
+        [(0.0, 0.25), (0.5, 0.5), (1.0, 0.28), (1.0, -0.28), (0.5, -0.5), (0.0, -0.25)].map(
+            |(out, z): (f32, f32)| {
+                let luck = hash(order.seed(number as i32), (9.0 * z + 30.0 * out) as i32);
+                inner.lerp(outer, out * mix(0.85, 1.1, luck))
+                    + Vec3::Z * z * depth * mix(0.7, 1.0, luck)
+            },
+        )
+    };
+    let rings: Vec<_> = whole.enumerate().map(ring).collect();
+    for (band, pair) in rings.windows(2).enumerate() {
+        shape
+            .tint(stratum(order, band.min(7 - band)))
+            .band(&pair[0], &pair[1])
+            .cast(pair.concat(), 0.5);
+    }
+}

@@ -1,0 +1,52 @@
+//! How much is drawn.
+
+use chicane_engine::gfx::Settings;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Quality {
+    /// No edge smoothing, and less in the distance
+    Low,
+    /// For two or three cores
+    Medium,
+    /// For four to seven cores: longer views and shadows
+    High,
+    /// For eight or more
+    Ultra,
+}
+
+impl Default for Quality {
+    /// The level that suits this machine.
+    fn default() -> Self {
+        match std::thread::available_parallelism().map_or(1, usize::from) {
+            ..=1 => Self::Low,
+            2..=3 => Self::Medium,
+            4..=7 => Self::High,
+            _ => Self::Ultra,
+        }
+    }
+}
+
+impl Quality {
+    pub(crate) fn settings(self) -> Settings {
+        let (detail_error, draw_distance, shadow_distance) =
+            [(2.0, 0.6, 50.0), (1.0, 1.0, 130.0), (0.6, 1.5, 220.0), (0.3, 2.5, 350.0)]
+                [self as usize];
+        Settings {
+            smooth_edges: self != Self::Low,
+            detail_error,
+            draw_distance,
+            shadow_distance,
+            ..Settings::default()
+        }
+    }
+
+    /// How many cars' headlamps light the road.
+    pub(super) fn headlamp_beams(self) -> usize {
+        [1, 3, 6, 12][self as usize]
+    }
+
+    /// The most puffs of smoke and dust at once.
+    pub(super) fn puffs(self) -> usize {
+        [200, 500, 900, 1500][self as usize]
+    }
+}

@@ -1,0 +1,135 @@
+//! The road and all that is built along it, as meshes.
+
+use chicane_engine::gfx::{Mesh, Vertex};
+use chicane_race::RacingLine;
+use chicane_tracks::{Barrier, Piece, PieceKind, Surface, Track};
+use glam::{Vec2, Vec3};
+
+use super::baking::Baker;
+use super::land::ground_colour;
+use super::noise::{rolling, smooth_step};
+use super::palette::Palette;
+use super::surfaces::{self, GRAIN_SIZE};
+
+/// The car whose line is rubbered in, and the half width of the mark, in metres.
+const CAR_WIDTH: f32 = 2.4;
+const RUBBER_REACH: f32 = 2.6;
+
+pub(super) struct Roadway<'a> {
+    track: &'a Track,
+    /// The racing line's offset to the right, at even steps along the road.
+    line: Vec<f32>,
+    step: f32,
+}
+
+impl<'a> Roadway<'a> {
+    pub(super) fn new(track: &'a Track) -> Self {
+        let (road, line) = (track.road(), RacingLine::new(track, CAR_WIDTH));
+        let step = road.length() / (line.points().len() - usize::from(!road.is_loop())) as f32;
+        let offset = |(node, &point)| road.locate(point, node as f32 * step).lateral;
+        Self { track, line: line.points().iter().enumerate().map(offset).collect(), step }
+    }
+
+    pub(super) fn mesh(&self, piece: &Piece, baker: &Baker) -> Mesh {
+        let material = surfaces::name(piece.kind);
+        let plain = |index: u32| {
+            let index = index as usize;
+            Vertex {
+                normal: piece.normals[index],
+                uv: piece.uvs[index],
+                ..Vertex::at(piece.positions[index])
+            }
+        };
+        let dress = |vertex| self.dress(piece.kind, vertex, baker);
+        match piece.kind {
+            PieceKind::Road(_) => {
+                let triangles =
+                    piece.indices.iter().flat_map(|corners| split_across(corners.map(plain)));
+                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
+            }
+            PieceKind::Barrier(_) => {
+                let triangles =
+                    piece.indices.iter().map(|corners| reading_forwards(corners.map(plain)));
+                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
+            }
+            _ => {
+                let vertices = (0..piece.positions.len() as u32).map(plain).map(dress).collect();
+                Mesh { material: Some(material), vertices, triangles: piece.indices.clone() }
+            }
+        }
+    }
+
+    /// Colours and lights a vertex, and turns its coordinates into its texture's.
+    fn dress(&self, kind: PieceKind, vertex: Vertex, baker: &Baker) -> Vertex {
+        let Vertex { position, normal, uv, .. } = vertex;
+        let palette = Palette::of(self.track.theme);
+        let (colour, uv) = match kind {
+            PieceKind::Road(surface) => {
+                (self.wear(surface, uv), Vec2::new(uv.x, uv.y / surfaces::ROAD_REPEAT))
+            }
+            PieceKind::Kerb => (Vec3::ONE, Vec2::new(uv.x, uv.y / surfaces::KERB_REPEAT)),
+            PieceKind::Verge(Surface::Grass) => (
+                palette.surface(Surface::Grass).lerp(ground_colour(palette, position), 0.5),
+                uv / GRAIN_SIZE,
+            ),
+            PieceKind::Verge(surface) => (palette.surface(surface), uv / GRAIN_SIZE),
+            PieceKind::Barrier(barrier) => {
+                (Vec3::ONE, Vec2::new(uv.y / surfaces::barrier_repeat(barrier), 1.0 - uv.x))
+            }
+            PieceKind::CatchFence => {
+                (Vec3::ONE, Vec2::new(uv.y / surfaces::barrier_repeat(Barrier::Armco), 1.0 - uv.x))
+            }
+            PieceKind::Tunnel => (Vec3::ONE, Vec2::new(uv.x, uv.y / 6.0)),
+            PieceKind::Structure => (Vec3::ONE, uv / 4.0),
+            PieceKind::StartLine => (Vec3::ONE, uv / 2.0),
+            PieceKind::Paint | PieceKind::Terrain | PieceKind::Water => (Vec3::ONE, uv),
+        };
+        // A tunnel's portal stands in the open.
+        let cover = if kind == PieceKind::Structure { 0.0 } else { baker.cover(position) };
+        Vertex {
+            uv,
+            colour: colour.extend(1.0),
+            light: baker.light_under(cover, position, normal),
+            ..vertex
+        }
+    }
+
+    /// Darker along the racing line, and patchy elsewhere.
+    fn wear(&self, surface: Surface, uv: Vec2) -> Vec3 {
+        let frame = self.track.road().frame_at(uv.y);
+        let lateral = (2.0 * uv.x - 1.0) * frame.half_width;
+        let node = uv.y / self.step;
+        let [here, next] = [0, 1].map(|ahead| self.line[(node as usize + ahead) % self.line.len()]);
+        let on_line =
+            smooth_step(RUBBER_REACH, 0.0, (lateral - here - (next - here) * node.fract()).abs());
+        let rubber = on_line * (0.13 + 0.11 * smooth_step(0.0, 0.015, frame.curvature.abs()));
+        let patches = 0.97 + 0.03 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
+        let strength = if surface == Surface::Snow { Vec3::new(0.8, 0.65, 0.4) } else { Vec3::ONE };
+        (1.0 - rubber * strength) * patches
+    }
+}
+
+/// Halves the two sides of a road triangle that run across the road. Those along it stay whole, so
+/// the road still meets the verge exactly.
+fn split_across(mut corners: [Vertex; 3]) -> Vec<[Vertex; 3]> {
+    let Some(tip) = (0..3).find(|tip| corners[(tip + 1) % 3].uv.x == corners[(tip + 2) % 3].uv.x)
+    else {
+        return vec![corners];
+    };
+    corners.rotate_left(tip);
+    let [tip, a, b] = corners;
+    let [near_a, near_b] = [a, b].map(|end| Vertex {
+        position: tip.position.midpoint(end.position),
+        normal: tip.normal.midpoint(end.normal),
+        uv: tip.uv.midpoint(end.uv),
+        ..tip
+    });
+    vec![[tip, near_a, near_b], [near_a, a, b], [near_a, b, near_b]]
+}
+
+/// Makes `v` grow to the right of someone facing a wall, so that its lettering is not mirrored.
+fn reading_forwards(corners: [Vertex; 3]) -> [Vertex; 3] {
+    let [a, b, c] = corners.map(|corner| corner.uv);
+    let sign = if (b - a).perp_dot(c - a) > 0.0 { -1.0 } else { 1.0 };
+    corners.map(|corner| Vertex { uv: corner.uv * Vec2::new(1.0, sign), ..corner })
+}

@@ -1,0 +1,205 @@
+//! The textures and materials of a track's pieces.
+
+use std::collections::HashSet;
+use std::f32::consts::TAU;
+
+use chicane_engine::gfx::{
+    Material, Mesh, Registry, Shading, Texture, Transparency, Vertex, Wrap, rgb,
+};
+use chicane_tracks::{Barrier, PieceKind, Surface, Track};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::noise::{hash, smooth_step, tiling};
+use super::palette::Palette;
+use super::signs;
+
+pub(super) const LAND: &str = "land";
+pub(super) const FAR_LAND: &str = "far land";
+pub(super) const WATER: &str = "water";
+const GRAIN: &str = "grain";
+/// The metres that one repeat of a texture covers.
+pub(super) const GRAIN_SIZE: f32 = 9.0;
+pub(super) const ROAD_REPEAT: f32 = 12.0;
+pub(super) const KERB_REPEAT: f32 = 3.0;
+/// The brightness of the ground's texture, seen from afar.
+pub(super) const GRAIN_MEAN: f32 = 0.93;
+const LINE: u32 = 0xf4f1e6;
+
+pub(super) fn name(kind: PieceKind) -> String {
+    format!("{kind:?}")
+}
+
+pub(super) fn barrier_repeat(barrier: Barrier) -> f32 {
+    if barrier == Barrier::Fence { 64.0 } else { 4.0 }
+}
+
+/// A mesh of triangles that share no vertices.
+pub(super) fn unshared(material: &str, triangles: impl Iterator<Item = [Vertex; 3]>) -> Mesh {
+    let vertices: Vec<Vertex> = triangles.flatten().collect();
+    let triangles =
+        (0..vertices.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+    Mesh { material: Some(material.into()), vertices, triangles }
+}
+
+pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette) {
+    let ground = Material { shading: Shading::Ground, ..Material::default() };
+    let grained = Material { texture: Some(GRAIN.into()), ..ground.clone() };
+    let wet = Material {
+        colour: Vec3::splat(1.0 - 0.28 * track.wetness),
+        reflection: 0.5 * track.wetness,
+        ..ground.clone()
+    };
+    let grain = |at| {
+        GRAIN_MEAN
+            + 0.022 * tiling(at, [6; 2])
+            + 0.026 * tiling(at, [24; 2])
+            + 0.03 * tiling(at, [80; 2])
+    };
+    registry.add(GRAIN, opaque([128, 128], |at| Vec3::splat(grain(at))));
+    registry.add(LAND, grained.clone());
+    registry.add(FAR_LAND, ground.clone());
+    let kinds: HashSet<PieceKind> =
+        track.geometry().pieces.iter().map(|piece| piece.kind).collect();
+    for kind in kinds {
+        let name = if kind == PieceKind::Water { WATER.into() } else { name(kind) };
+        let mut material = match kind {
+            PieceKind::Road(Surface::Tarmac) | PieceKind::Kerb => wet.clone(),
+            PieceKind::Verge(Surface::Tarmac) => {
+                Material { texture: grained.texture.clone(), ..wet.clone() }
+            }
+            PieceKind::Verge(_) => grained.clone(),
+            PieceKind::StartLine => Material { layer: 1, ..wet.clone() },
+            PieceKind::Paint => Material { layer: 1, colour: rgb(LINE), ..ground.clone() },
+            PieceKind::CatchFence => {
+                Material { transparency: Transparency::Blended, ..Material::default() }
+            }
+            PieceKind::Water => {
+                Material { reflection: 0.8, specular: 0.45, shininess: 40.0, ..Material::default() }
+            }
+            _ => ground.clone(),
+        };
+        if let Some(mut texture) = texture(kind, palette) {
+            texture.anisotropic = true;
+            texture.wrap = match kind {
+                PieceKind::Road(_) | PieceKind::Kerb | PieceKind::Tunnel => {
+                    [Wrap::Clamp, Wrap::Repeat]
+                }
+                PieceKind::Barrier(_) | PieceKind::CatchFence => [Wrap::Repeat, Wrap::Clamp],
+                _ => texture.wrap,
+            };
+            registry.add(&name, texture);
+            material.texture = Some(name.clone());
+        }
+        registry.add(&name, material);
+    }
+}
+
+fn opaque([width, height]: [u32; 2], paint: impl Fn(Vec2) -> Vec3) -> Texture {
+    Texture::painted(width, height, |at| paint(at).extend(1.0))
+}
+
+fn within(value: f32, middle: f32, reach: f32) -> bool {
+    (value - middle).abs() < reach
+}
+
+fn texture(kind: PieceKind, palette: &Palette) -> Option<Texture> {
+    Some(match kind {
+        PieceKind::Road(Surface::Tarmac) => opaque([512, 128], |at| tarmac(palette, at)),
+        PieceKind::Road(surface) => opaque([256, 128], |at| {
+            let ruts = 0.035 * tiling(at, [22, 2])
+                + 0.03 * tiling(at, [70, 5])
+                + 0.03 * tiling(at, [128, 64]);
+            let edge = smooth_step(0.44, 0.5, (at.x - 0.5).abs() + 0.015 * tiling(at, [8, 12]));
+            let packed = if surface == Surface::Snow {
+                Vec3::new(0.8, 0.85, 0.93)
+            } else {
+                Vec3::splat(0.84)
+            };
+            palette.surface(surface) * (packed.lerp(Vec3::splat(GRAIN_MEAN), edge) + ruts)
+        }),
+        PieceKind::Kerb => opaque([16, 128], |at| {
+            rgb(palette.kerb[usize::from(at.y < 0.5)]) * (0.86 + 0.14 * smooth_step(0.0, 0.4, at.x))
+        }),
+        PieceKind::Barrier(Barrier::Fence) => signs::hoardings(),
+        PieceKind::Barrier(barrier) => opaque([128, 32], |at| wall(barrier, palette, at)),
+        PieceKind::CatchFence => Texture::painted(128, 64, |at| {
+            let is_wire = (at.y * 4.0).fract() < 0.06;
+            let alpha = if within(at.x, 0.5, 0.014) {
+                1.0
+            } else if is_wire {
+                0.6
+            } else {
+                0.1
+            };
+            Vec4::new(0.52, 0.56, 0.62, alpha)
+        }),
+        PieceKind::Tunnel => opaque([256, 64], |at| {
+            let up = 0.5 - (at.x - 0.5).abs();
+            let colour = match up {
+                ..0.02 => 0x55565c,
+                ..0.075 => 0xf0ece0,
+                ..0.09 => 0x2f9ab5,
+                _ => 0xa9a7a4,
+            };
+            rgb(colour) * if at.y < 0.04 { 0.72 } else { 0.97 + 0.03 * tiling(at, [24, 4]) }
+        }),
+        PieceKind::Structure => opaque([64, 64], |at| {
+            rgb(0xc9c5bc)
+                * if at.min_element() < 0.02 { 0.82 } else { 0.96 + 0.04 * tiling(at, [6, 3]) }
+        }),
+        PieceKind::StartLine => {
+            opaque([64, 64], |at| rgb(if (at.x < 0.5) == (at.y < 0.5) { LINE } else { 0x24252b }))
+        }
+        PieceKind::Water => opaque([128, 128], |at| {
+            Vec3::splat(
+                0.86 + 0.14
+                    * smooth_step(0.1, 0.7, 0.7 * tiling(at, [20, 6]) + 0.4 * tiling(at, [48, 16])),
+            )
+        }),
+        PieceKind::Verge(_) | PieceKind::Terrain | PieceKind::Paint => return None,
+    })
+}
+
+fn tarmac(palette: &Palette, at: Vec2) -> Vec3 {
+    let grit =
+        0.035 * tiling(at, [256, 128]) + 0.025 * tiling(at, [60, 6]) + 0.015 * tiling(at, [9, 3]);
+    let colour = match palette.centre_line {
+        _ if within((at.x - 0.5).abs(), 0.476, 0.008) => LINE,
+        Some(colour) if within(at.x, 0.5, 0.006) && at.y < 0.35 => colour,
+        _ => palette.tarmac,
+    };
+    rgb(colour) * (1.0 + grit)
+}
+
+/// `at` runs along four metres of barrier, and from its top to its foot.
+fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
+    let foot = 1.0 - 0.25 * smooth_step(0.7, 1.0, at.y);
+    foot * match barrier {
+        Barrier::Armco if at.y > 0.82 && !within(at.x, 0.5, 0.02) => rgb(0x4a5058),
+        Barrier::Armco => {
+            let joint = if within(at.x, 0.5, 0.012) { 0.8 } else { 1.0 };
+            rgb(0xdde3ea) * (0.84 + 0.16 * (at.y / 0.82 * 3.0 * TAU).cos()) * joint
+        }
+        Barrier::Tyres => {
+            let round = ((at.x * 6.0).fract() * TAU / 2.0).sin().sqrt()
+                * (0.8 + 0.2 * ((at.y * 4.0).fract() * TAU / 2.0).sin());
+            rgb(if at.y > 0.5 { 0x3a3c44 } else { palette.kerb[usize::from(at.x < 0.5)] })
+                * (0.35 + 0.65 * round)
+        }
+        Barrier::Stone => {
+            let row = (at.y * 3.0) as i32;
+            let along = at.x * 6.0 + 0.5 * row as f32;
+            let is_joint = along.fract() < 0.06 || (at.y * 3.0).fract() > 0.9;
+            let stone = rgb(palette.rock).lerp(rgb(0xe6dcc8), 0.55);
+            stone * if is_joint { 0.68 } else { 0.86 + 0.14 * hash(along as i32 % 6, row) }
+        }
+        Barrier::Wood if within((at.x * 2.0).fract(), 0.5, 0.05) => rgb(0x7a5433),
+        Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x4d3622),
+        Barrier::Wood => rgb(0xbd8d58) * (0.93 + 0.07 * tiling(at, [4, 16])),
+        Barrier::Snowbank => rgb(0xf6f9ff) * (0.96 + 0.04 * tiling(at, [6, 3])) / foot.sqrt(),
+        Barrier::Concrete | Barrier::Fence | Barrier::None => {
+            let colour = if at.y < 0.25 { palette.kerb[usize::from(at.x < 0.5)] } else { 0xe6e3dc };
+            rgb(colour) * if at.x < 0.012 { 0.7 } else { 0.97 + 0.03 * tiling(at, [10, 2]) }
+        }
+    }
+}

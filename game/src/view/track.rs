@@ -1,0 +1,99 @@
+//! A track and its surroundings, with no cars.
+
+use chicane_engine::Frame;
+use chicane_engine::gfx::{Camera, Projection, Renderer, Scene, Stats, Viewport, uvn};
+use chicane_tracks::{PieceKind, Track, Weather};
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::baking::Baker;
+use super::daylight::Daylight;
+use super::palette::Palette;
+use super::props::Scenery;
+use super::roadway::Roadway;
+use super::sky::Heavens;
+use super::{Quality, finishes, land, surfaces, weather};
+use crate::camera::CameraPose;
+use chicane_engine::gfx::{Actor, Model, Role};
+
+/// In metres: past the clouds and the stars.
+const FAR: f32 = 14_000.0;
+
+pub(crate) struct TrackView {
+    pub(super) scene: Scene,
+    pub(super) renderer: Renderer,
+    pub(super) quality: Quality,
+    pub(super) baker: Baker,
+    pub(super) scenery: Scenery,
+    pub(super) daylight: Daylight,
+    palette: &'static Palette,
+    weather: Weather,
+    heavens: Heavens,
+    /// Seconds from the green light.
+    clock: f32,
+    /// Of the road's highest point, in metres.
+    summit: f32,
+}
+
+impl TrackView {
+    pub(crate) fn new(track: &Track, quality: Quality) -> Self {
+        let (mut scene, palette) = (Scene::default(), Palette::of(track.theme));
+        let (baker, roadway) = rayon::join(|| Baker::new(track), || Roadway::new(track));
+        surfaces::register(&mut scene.registry, track, palette);
+        finishes::register(&mut scene.registry);
+        let dress = |piece: &chicane_tracks::Piece| match piece.kind {
+            PieceKind::Terrain | PieceKind::Water => land::mesh(piece, track, &baker),
+            _ => roadway.mesh(piece, &baker),
+        };
+        let meshes: Vec<_> = track.geometry().pieces.par_iter().map(dress).collect();
+        for (number, mesh) in meshes.into_iter().enumerate() {
+            let model = scene.registry.add(&format!("piece {number}"), Model::from(mesh));
+            scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
+        }
+        let scenery = Scenery::new(track, &baker, &mut scene);
+        let heavens = Heavens::new(&mut scene, track.weather);
+        let mut view = Self {
+            scene,
+            renderer: Renderer::new(quality.settings()),
+            quality,
+            baker,
+            scenery,
+            daylight: Daylight::new(palette, track.weather, track.hour_at(0.0)),
+            palette,
+            weather: track.weather,
+            heavens,
+            clock: 0.0,
+            summit: track.points().iter().map(|point| point.position.y).fold(f32::MIN, f32::max),
+        };
+        view.set_time(track.hour_at(0.0), 0.0);
+        view
+    }
+
+    pub(super) fn set_time(&mut self, hour: f32, clock: f32) {
+        (self.daylight, self.clock) = (Daylight::new(self.palette, self.weather, hour), clock);
+        finishes::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
+        self.scenery.animate(&mut self.scene, clock);
+    }
+
+    pub(crate) fn draw(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
+        let (scene, daylight, eye) = (&mut self.scene, &self.daylight, camera.eye);
+        // From high above, the haze and the limits of detail start at the ground.
+        let altitude = (eye.y - self.summit - 20.0).max(0.0);
+        scene.environment = daylight.environment;
+        if let Some(fog) = &mut scene.environment.fog {
+            fog.start += 1.3 * altitude;
+        }
+        let (settings, usual) = (&mut self.renderer.settings, self.quality.settings());
+        settings.draw_distance = usual.draw_distance + altitude / 500.0;
+
+        self.heavens.show(scene, daylight, eye, self.clock);
+        self.scenery.add_glows(scene, eye, daylight.environment.outdoor_lamps);
+        weather::fall(scene, self.weather, camera, self.clock, &self.baker, daylight);
+        let projection = Projection::Perspective { fov_y: camera.fov_y };
+        let lens = Camera { projection, near: 0.15, far: FAR + altitude };
+        let viewport = Viewport::new(lens, uvn(eye, camera.target, Vec3::Y), frame.rect());
+        let stats = self.renderer.draw(scene, &viewport, frame);
+        scene.particles.clear();
+        stats
+    }
+}
