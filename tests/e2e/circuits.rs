@@ -80,8 +80,7 @@ fn the_best_rival_laps_cleanly_near_its_plan_and_its_line_matches_the_published_
             assert!(
                 car.wall_hits() + car.resets() == 0
                     && line_ratio < 1.02
-                    && (lap_ratio - 1.0).abs() < 0.05
-                    || std::env::var("X").is_ok(),
+                    && (lap_ratio - 1.0).abs() < 0.05,
                 "{summary}"
             );
         }

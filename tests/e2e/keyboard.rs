@@ -120,11 +120,7 @@ fn a_late_driver_on_keys_laps_near_the_best_rival_and_beats_the_easiest() {
                 car.wall_hits()
             );
             println!("{summary} {:.3}", time / best);
-            assert!(
-                car.resets() == 0 && time < 1.15 * best && time < easiest
-                    || std::env::var("X").is_ok(),
-                "{summary}"
-            );
+            assert!(car.resets() == 0 && time < 1.15 * best && time < easiest, "{summary}");
         }
     }
 }

@@ -62,21 +62,27 @@ fn a_car_is_never_put_down_in_traffic_and_is_a_ghost_until_it_is_clear() {
 }
 
 #[test]
-fn a_car_on_its_roof_or_in_a_gap_is_put_back_unasked() {
-    let track = stadium(500.0, "", JUMP);
+fn a_car_on_its_roof_is_put_back_unasked() {
+    let track = stadium(500.0, "", "");
     let mut heat = Heat::new(&track, &[("hatch", Driver::Player)], 1);
     let body = heat.first().state().pose.body;
     let rotation = body.rotation * Quat::from_rotation_z(std::f32::consts::PI);
     heat.race.place_car(0, Pose { position: body.point(Vec3::Y * 1.6), rotation }, Vec3::ZERO);
     heat.run(4.0, Controls::default());
     assert!(heat.first().resets() == 1 && heat.first().state().pose.body.up().y > 0.99);
+}
 
-    while heat.first().resets() == 1 {
+#[test]
+fn a_car_too_slow_for_a_jump_drives_out_of_its_pit() {
+    let mut heat = Heat::new(&stadium(500.0, "", JUMP), &[("hatch", Driver::Player)], 1);
+    let mut lowest = 0.0_f32;
+    while heat.first().progress().distance() < 230.0 {
+        lowest = lowest.min(heat.first().progress().position().height);
         let is_slow = heat.first().state().speed < 8.0;
         heat.tick(Controls::new(0.0, if is_slow { 0.6 } else { 0.0 }, 0.0));
         assert!(heat.race.clock() < 60.0, "the car was left at {:?}", heat.first().progress());
     }
-    assert!(heat.first().progress().position().distance < 60.0, "it has no run-up");
+    assert!(lowest < -0.5 && heat.first().resets() == 0, "it sank {lowest} m");
 }
 
 #[test]

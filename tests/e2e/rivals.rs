@@ -55,13 +55,6 @@ fn a_full_grid_finishes_every_track_though_some_start_nose_to_the_wall() {
             );
         }
         heat.run_until(300.0, Race::is_over);
-        println!(
-            "{} {seed}: {} resets, {} walls, {:.0}",
-            track.name,
-            resets(&heat.race),
-            heat.race.cars().iter().map(|c| c.wall_hits()).sum::<u32>(),
-            heat.race.clock()
-        );
         resets(&heat.race)
     };
     let resets: u32 = races.par_iter().map(race).sum();
@@ -130,19 +123,12 @@ fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
             ["coupe", "hatch", "rally", "hatch", "coupe"].map(|name| (name, Driver::Rival(level))),
         );
         let mut heat = Heat::new(&track, &field, 3);
-        // The player is driven up the road a little at a time, so that it starts well ahead.
+        // The player is carried over the grid and up the road, so that it starts well ahead.
         let grid = heat.first().progress().position().distance;
         for metres in 0..300_u16 {
-            heat.race.place_car(0, on_road(&track, grid + f32::from(metres), 0.0), Vec3::ZERO);
-            heat.race.place_car(
-                0,
-                Pose {
-                    position: on_road(&track, grid + f32::from(metres), 0.0)
-                        .point(Vec3::Y * if metres < 299 { 3.0 } else { 0.0 }),
-                    ..on_road(&track, grid + f32::from(metres), 0.0)
-                },
-                Vec3::ZERO,
-            );
+            let pose = on_road(&track, grid + f32::from(metres), 0.0);
+            let position = pose.point(Vec3::Y * if metres < 299 { 3.0 } else { 0.0 });
+            heat.race.place_car(0, Pose { position, ..pose }, Vec3::ZERO);
             heat.tick(Controls::default());
         }
         assert_eq!(heat.first().place(), 1);
@@ -164,9 +150,8 @@ fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
                 heat.first().place()
             );
         }
-        println!("{}: {hardest} {}", track.name, heat.race.clock());
         assert!(
-            hardest < 1.0 && resets(&heat.race) == 0 || std::env::var("X").is_ok(),
+            hardest < 1.0 && resets(&heat.race) == 0,
             "on {} a blow of {hardest} m/s",
             track.name
         );
