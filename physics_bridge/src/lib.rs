@@ -4,17 +4,18 @@
 //! Units are metres, seconds, kilograms and radians. Y is up. A car faces −Z, its right is +X, and
 //! its origin is on the ground midway between the axles.
 
+mod contacts;
 mod controls;
 mod dyno;
 mod envelope;
 mod gate;
 mod ground;
 mod impact;
+mod nearby;
 mod pose;
 mod scenery;
 mod spec;
 mod vehicle;
-mod wheel_rays;
 mod world;
 
 pub use controls::{Assists, Controls};

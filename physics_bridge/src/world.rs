@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode, PhysicsWorld,
-    RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
+    ActiveHooks, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
+    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
 };
 
+use crate::contacts::{Closeness, ContactRules};
+use crate::nearby::Meshes;
 use crate::vehicle::Vehicle;
-use crate::wheel_rays::GroundMesh;
 use crate::{
     Assists, Block, CarSpec, CarState, Controls, GRAVITY, Gate, Impact, Obstacle, Pose, Scenery,
     TICK, Touch,
@@ -27,10 +28,11 @@ const BODY_RESTITUTION: f32 = 0.1;
 /// Cars and scenery. Cars are known by the order in which they were added.
 pub struct World {
     rapier: PhysicsWorld,
-    ground: GroundMesh,
+    meshes: Meshes,
     gate: Option<(Gate, [ColliderHandle; 2])>,
     props: Vec<RigidBodyHandle>,
     cars: Vec<Car>,
+    closeness: Vec<Closeness>,
     impacts: Vec<Impact>,
 }
 
@@ -50,15 +52,23 @@ impl World {
         // Continuous collision detection holds back a body that slides along a mesh, and no car
         // is short enough to pass a wall in one tick.
         rapier.integration_parameters.max_ccd_substeps = 0;
+        // Each contact must keep its own triangle, for `ContactRules` to judge it by.
+        rapier.integration_parameters.contact_clustering = false;
 
         let ground = scenery.ground.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES);
         let walls = scenery.walls.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED);
-        for (shape, obstacle, friction) in [
-            (ground.clone(), Obstacle::Ground, GROUND_FRICTION),
-            (walls, Obstacle::Wall, WALL_FRICTION),
+        let filtered = ActiveHooks::FILTER_CONTACT_PAIRS;
+        for (shape, obstacle, friction, hooks) in [
+            (ground.clone(), Obstacle::Ground, GROUND_FRICTION, filtered),
+            (
+                walls.clone(),
+                Obstacle::Wall,
+                WALL_FRICTION,
+                filtered | ActiveHooks::MODIFY_SOLVER_CONTACTS,
+            ),
         ] {
             if let Some(shape) = shape {
-                let mesh = ColliderBuilder::new(shape).friction(friction);
+                let mesh = ColliderBuilder::new(shape).friction(friction).active_hooks(hooks);
                 rapier.insert_collider(mesh.user_data(obstacle.to_bits()), None);
             }
         }
@@ -69,8 +79,9 @@ impl World {
             });
             (gate, sensors)
         });
-        let ground = GroundMesh { shape: ground, kinds: scenery.kinds };
-        Self { rapier, ground, gate, props, cars: Vec::new(), impacts: Vec::new() }
+        let meshes = Meshes { ground, kinds: scenery.kinds, walls };
+        let (cars, closeness, impacts) = Default::default();
+        Self { rapier, meshes, gate, props, cars, closeness, impacts }
     }
 
     /// Adds a car at rest, and returns its number. `spec` must have no [faults](CarSpec::faults).
@@ -103,19 +114,21 @@ impl World {
     /// Swaps the scenery, and leaves every car moving as it was.
     pub fn replace_scenery(&mut self, scenery: Scenery) {
         for Car { mut vehicle, .. } in std::mem::replace(self, Self::new(scenery)).cars {
-            vehicle.forget_ground();
+            vehicle.forget_scenery();
             self.add_vehicle(vehicle);
         }
     }
 
     /// Runs one tick. A car with no entry in `controls` coasts.
     pub fn step(&mut self, controls: &[Controls]) {
+        self.closeness.clear();
         for (index, car) in self.cars.iter_mut().enumerate() {
             let controls = controls.get(index).copied().unwrap_or_default();
             car.sensed_at = car.vehicle.state().pose.body.position;
-            car.vehicle.drive(controls, &mut self.rapier.bodies[car.body], &self.ground);
+            self.closeness.push(car.vehicle.look_round(&self.meshes));
+            car.vehicle.drive(controls, &mut self.rapier.bodies[car.body], &self.meshes.kinds);
         }
-        self.rapier.step();
+        self.rapier.step_with_events(&ContactRules(&self.closeness), &());
         for car in &mut self.cars {
             car.vehicle.follow(&self.rapier.bodies[car.body]);
         }

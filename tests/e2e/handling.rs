@@ -106,11 +106,12 @@ fn the_coupe_holds_a_drift_and_catches_it_with_countersteer() {
     // A right-hand turn, and a tug on the handbrake to break the tail loose.
     test.hold(0.5, Controls::new(0.25, 0.4, 0.0));
     test.hold(0.45, Controls::new(0.25, 1.0, 0.0).with_handbrake(1.0));
+    assert!(test.0.car(0).wheels[2].spin.abs() < 1.0, "the engine overcame the handbrake");
     let mut last = test.0.car(0).drift_angle();
     let mut balance = |car: &CarState, wanted: f32, throttle: f32| {
         let angle = car.drift_angle();
         let rate = (angle - std::mem::replace(&mut last, angle)) / TICK;
-        let wheels = 0.8 * angle + 1.2 * (angle - wanted) + 0.25 * rate;
+        let wheels = 0.7 * angle + 1.2 * (angle - wanted) + 0.16 * rate;
         Controls::new(wheels / car.steering_lock, throttle + 1.5 * (angle - wanted).min(0.3), 0.0)
     };
     test.drive(1.0, |car| balance(car, -0.52, 0.8));

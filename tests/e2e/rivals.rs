@@ -69,7 +69,7 @@ fn a_rival_backs_out_of_a_wall_and_turns_round_with_no_reset() {
             [(5.5, 90.0_f32), (-5.5, -90.0), (5.5, 140.0), (0.0, 180.0), (-5.8, -40.0)]
         {
             let (mut heat, pose) =
-                (Heat::new(&track, &[(name, EXPERT)], 1), on_road(&track, 10.0, lateral));
+                (Heat::new(&track, &[(name, EXPERT)], 1), on_road(&track, -10.0, lateral));
             let rotation = pose.rotation * glam::Quat::from_rotation_y(-degrees.to_radians());
             heat.race.place_car(0, Pose { rotation, ..pose }, Vec3::ZERO);
             heat.run_until(25.0, |race| race.cars()[0].progress().distance() > 80.0);

@@ -103,8 +103,9 @@ fn cars_push_each_other_and_a_slipstream_gives_a_tow() {
     let speeds_after = |lateral: f32, gap: f32, speeds: [f32; 2]| {
         let mut heat =
             Heat::new(&track, &[("hatch", Driver::Player), ("hatch", Driver::Player)], 1);
-        for (car, pose) in
-            [on_road(&track, 0.0, lateral), on_road(&track, gap, 0.0)].into_iter().enumerate()
+        for (car, pose) in [on_road(&track, -20.0, lateral), on_road(&track, gap - 20.0, 0.0)]
+            .into_iter()
+            .enumerate()
         {
             heat.race.place_car(car, pose, pose.forward() * speeds[car]);
         }

@@ -16,9 +16,10 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{MassProperties, RigidBody};
 
+use crate::contacts::Closeness;
+use crate::nearby::{Meshes, Nearby, TOUCHING, TurnedBox};
 use crate::spec::FUEL_DENSITY;
-use crate::wheel_rays::{GroundMesh, NearbyGround};
-use crate::{AIR_DENSITY, Assists, CarSpec, Controls, Envelope, Pose, RPM, TICK};
+use crate::{AIR_DENSITY, Assists, CarSpec, Controls, Envelope, Ground, Pose, RPM, TICK};
 use chassis::{Chassis, Weight};
 use gears::{Gears, Pedals};
 use hub::Braking;
@@ -37,6 +38,8 @@ const STABILITY_LIFT: f32 = 0.85;
 const WEIGHING_STEP: f32 = 0.25;
 /// How fast a flying car's tumble dies away, in 1/s.
 const TUMBLE_DAMPING: f32 = 1.5;
+/// In m/s.
+const PULLING_AWAY: f32 = 3.0;
 
 pub(crate) struct Vehicle {
     pub(crate) held: bool,
@@ -50,7 +53,10 @@ pub(crate) struct Vehicle {
     gears: Gears,
     motor: Motor,
     traction: Traction,
-    nearby: NearbyGround,
+    ground: Nearby,
+    walls: Nearby,
+    /// The middle and the half extents of all that the body and the wheels' rays can touch.
+    reach: (Vec3, Vec3),
     /// How far round each wheel has rolled, in radians.
     rolled: [f32; 4],
 }
@@ -68,7 +74,9 @@ impl Vehicle {
             gears: Gears::new(&spec),
             motor: Motor::new(&spec),
             traction: Traction::default(),
-            nearby: NearbyGround::default(),
+            ground: Nearby::default(),
+            walls: Nearby::default(),
+            reach: reach_of(&spec),
             rolled: [0.0; 4],
             spec,
         };
@@ -88,8 +96,17 @@ impl Vehicle {
         self.weight.to_rapier()
     }
 
-    pub(crate) fn forget_ground(&mut self) {
-        self.nearby = NearbyGround::default();
+    pub(crate) fn forget_scenery(&mut self) {
+        (self.ground, self.walls) = Default::default();
+    }
+
+    /// Finds the triangles that this tick needs.
+    pub(crate) fn look_round(&mut self, meshes: &Meshes) -> Closeness {
+        let CarState { pose, velocity, .. } = &self.state;
+        let [reach, hull] = [self.reach, self.spec.hull()].map(|it| TurnedBox::new(&pose.body, it));
+        self.ground.cover(&meshes.ground, &reach, *velocity);
+        self.walls.cover(&meshes.walls, &reach, *velocity);
+        Closeness { ground: self.ground.may_touch(&hull), walls: self.walls.may_touch(&hull) }
     }
 
     /// Starts afresh at `pose`, with the fuel that is left.
@@ -109,7 +126,7 @@ impl Vehicle {
     }
 
     /// Works out one tick's forces, and leaves them on `body`.
-    pub(crate) fn drive(&mut self, controls: Controls, body: &mut RigidBody, ground: &GroundMesh) {
+    pub(crate) fn drive(&mut self, controls: Controls, body: &mut RigidBody, kinds: &[Ground]) {
         self.weigh(body);
         let (spec, state) = (&*self.spec, &mut self.state);
         let car = (spec, &self.assists);
@@ -123,13 +140,15 @@ impl Vehicle {
         let braking = braking(spec, pedals.brake, controls.handbrake(), slide);
 
         let mut chassis = Chassis::read(body, &self.weight);
-        suspension::support(spec, &mut state.wheels, &mut chassis, &mut self.nearby, ground);
+        suspension::support(spec, &mut state.wheels, &mut chassis, &self.ground, kinds);
         chassis.expect_gravity();
         blow(spec, self.slipstream, state, &mut chassis);
 
         let throttle = pedals.throttle * (1.0 - STABILITY_LIFT * slide.abs());
-        // The clutch goes out with the handbrake, unless the driver is pulling against it.
-        let declutched = self.held || (controls.handbrake() > 0.5 && throttle == 0.0);
+        // The clutch goes out with the handbrake, so that the rear wheels lock, unless the driver
+        // is pulling away against it or only the front wheels are driven.
+        let may_pull = spec.gearbox.front_drive == 1.0 || state.speed.abs() < PULLING_AWAY;
+        let declutched = self.held || (controls.handbrake() > 0.5 && !(may_pull && throttle > 0.0));
         let mut shaft = self.motor.fire(spec, &self.gears, throttle, declutched);
         self.traction.solve(car, braking, &mut shaft, &mut state.wheels, &mut chassis);
         self.motor.settle(spec, &self.gears, &shaft, self.assists.traction_control);
@@ -175,6 +194,15 @@ impl Vehicle {
             body.set_additional_mass_properties(self.weight.to_rapier(), false);
         }
     }
+}
+
+fn reach_of(spec: &CarSpec) -> (Vec3, Vec3) {
+    let (middle, half) = spec.hull();
+    let (mut low, mut high) = (middle - half, middle + half);
+    for (top, length) in (0..4).map(|wheel| suspension::ray(spec, wheel)) {
+        (low, high) = (low.min(top - Vec3::Y * length), high.max(top));
+    }
+    (low.midpoint(high), (high - low) / 2.0 + 2.0 * TOUCHING)
 }
 
 /// `slide` is the stability assist's share: positive when the tail is out to the right, which the

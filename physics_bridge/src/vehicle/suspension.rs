@@ -1,9 +1,11 @@
 //! Springs, dampers, anti-roll bars and bump stops. They only ever push.
 
+use glam::Vec3;
+
 use super::chassis::{Chassis, Push};
 use super::{Contact, WheelState};
-use crate::wheel_rays::{GroundMesh, NearbyGround};
-use crate::{CarSpec, TICK};
+use crate::nearby::Nearby;
+use crate::{CarSpec, Ground, TICK};
 
 /// How far above the hub's highest place a ray starts, in metres, so that a wheel driven deep into
 /// the ground by a landing still finds it.
@@ -16,20 +18,23 @@ const STOP_RUBBER: f32 = 0.02;
 /// Dampers are this much firmer in rebound, and softer in bump: a kerb jolts less, a landing settles.
 const REBOUND_BIAS: f32 = 0.25;
 
+/// Where a wheel's ray starts, in the car's own space, and how far down it goes.
+pub(super) fn ray(spec: &CarSpec, wheel: usize) -> (Vec3, f32) {
+    let axle = spec.axle(wheel);
+    let top = spec.wheel(wheel).centre + Vec3::Y * (axle.travel / 2.0 + RAY_HEADROOM);
+    (top, RAY_HEADROOM + axle.travel + axle.radius)
+}
+
 /// Finds the ground under each wheel, and sets its contact and compression.
 pub(super) fn support(
     spec: &CarSpec,
     wheels: &mut [WheelState; 4],
     chassis: &mut Chassis,
-    nearby: &mut NearbyGround,
-    ground: &GroundMesh,
+    ground: &Nearby,
+    kinds: &[Ground],
 ) {
-    let rays = std::array::from_fn(|i| {
-        let axle = spec.axle(i);
-        let top = spec.wheel(i).centre + glam::Vec3::Y * (axle.travel / 2.0 + RAY_HEADROOM);
-        (chassis.point(top), RAY_HEADROOM + axle.travel + axle.radius)
-    });
-    let hits = nearby.cast(ground, rays, -chassis.up, chassis.velocity);
+    let rays = [0, 1, 2, 3].map(|i| ray(spec, i)).map(|(top, length)| (chassis.point(top), length));
+    let hits = rays.map(|(from, length)| ground.cast(from, -chassis.up, length));
     let squeeze: [f32; 4] = std::array::from_fn(|i| {
         hits[i].as_ref().map_or(0.0, |hit| rays[i].1 - hit.distance) - spec.axle(i).travel / 2.0
     });
@@ -43,7 +48,7 @@ pub(super) fn support(
             let closing = -chassis.speed_along(&push);
             let load = force(spec, i, &squeeze, closing, push.mobility);
             pushes[i] = (push, load);
-            Contact { point, normal: hit.normal, ground: hit.ground, load }
+            Contact { point, normal: hit.normal, ground: kinds[hit.triangle], load }
         });
     }
     for (push, load) in &pushes {

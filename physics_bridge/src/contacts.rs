@@ -1,0 +1,53 @@
+//! Which contacts between cars and the scenery's meshes rapier looks for, and which it keeps.
+
+use rapier3d::prelude::{ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags};
+
+use crate::Obstacle;
+
+/// The cosine of the most by which a wall's push may differ from its face's normal: just over 45°,
+/// so that a square corner still pushes every way.
+const SQUARE_ENOUGH: f32 = 0.7;
+
+/// Whether a car's body is near enough to each mesh to touch it in this tick.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Closeness {
+    pub(crate) ground: bool,
+    pub(crate) walls: bool,
+}
+
+/// One entry for each car.
+pub(crate) struct ContactRules<'a>(pub(crate) &'a [Closeness]);
+
+impl PhysicsHooks for ContactRules<'_> {
+    /// A floor rides a hand's breadth over the road, where rapier would test it against each triangle.
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let kinds = [pair.collider1, pair.collider2]
+            .map(|collider| Obstacle::from_bits(pair.colliders[collider].user_data));
+        let is_close = match kinds {
+            [Obstacle::Car(car), Obstacle::Ground] | [Obstacle::Ground, Obstacle::Car(car)] => {
+                self.0[car].ground
+            }
+            [Obstacle::Car(car), Obstacle::Wall] | [Obstacle::Wall, Obstacle::Car(car)] => {
+                self.0[car].walls
+            }
+            _ => true,
+        };
+        is_close.then(SolverFlags::default)
+    }
+
+    /// A box that slides along a wall meets the edge of each next triangle end on. Those contacts
+    /// would stop it dead, so a wall only pushes out of its faces.
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        let meshes = [pair.collider1, pair.collider2]
+            .map(|collider| pair.colliders[collider].shape().as_trimesh());
+        let Some(contact) = pair.rigid_mut() else { return };
+        let triangle = match meshes {
+            [Some(mesh), _] => mesh.triangle(contact.manifold.subshape1),
+            [_, Some(mesh)] => mesh.triangle(contact.manifold.subshape2),
+            _ => return,
+        };
+        if triangle.normal().is_none_or(|face| face.dot(*contact.normal).abs() < SQUARE_ENOUGH) {
+            contact.solver_contacts.clear();
+        }
+    }
+}
