@@ -1,12 +1,19 @@
 //! Which contacts between cars and the scenery's meshes rapier looks for, and which it keeps.
 
-use rapier3d::prelude::{ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags};
+use glam::Vec3;
+use rapier3d::prelude::{
+    ContactModificationContext, ModifiableManifold, PairFilterContext, PhysicsHooks, RigidBody,
+    SolverFlags,
+};
 
 use crate::Obstacle;
 
 /// The cosine of the most by which a wall's push may differ from its face's normal: just over 45°,
 /// so that a square corner still pushes every way.
 const SQUARE_ENOUGH: f32 = 0.7;
+
+/// The sine of the most by which a car may lean on a wall and still meet it with its side.
+const SIDE_ON: f32 = 0.5;
 
 /// Whether a car's body is near enough to each mesh to touch it in this tick.
 #[derive(Clone, Copy, Default)]
@@ -40,6 +47,8 @@ impl PhysicsHooks for ContactRules<'_> {
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
         let meshes = [pair.collider1, pair.collider2]
             .map(|collider| pair.colliders[collider].shape().as_trimesh());
+        let bodies = pair.bodies;
+        let body = pair.rigid_body1.or(pair.rigid_body2).map(|body| &bodies[body]);
         let Some(contact) = pair.rigid_mut() else { return };
         let triangle = match meshes {
             [Some(mesh), _] => mesh.triangle(contact.manifold.subshape1),
@@ -48,6 +57,22 @@ impl PhysicsHooks for ContactRules<'_> {
         };
         if triangle.normal().is_none_or(|face| face.dot(*contact.normal).abs() < SQUARE_ENOUGH) {
             contact.solver_contacts.clear();
+        }
+        if let Some(body) = body {
+            spread_blow(contact, body);
+        }
+    }
+}
+
+/// Bodywork crumples, and takes a blow over its whole height. A rigid box would take it on one
+/// corner and be levered over, so the contacts move to the level of the centre of mass.
+fn spread_blow(contact: &mut ModifiableManifold, body: &RigidBody) {
+    let up = *body.rotation() * Vec3::Y;
+    if up.dot(*contact.normal).abs() < SIDE_ON {
+        for point in contact.solver_contacts.iter_mut() {
+            let shift = up * up.dot(body.center_of_mass() - point.anchor1);
+            point.anchor1 += shift;
+            point.anchor2 += shift;
         }
     }
 }

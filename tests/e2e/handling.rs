@@ -105,7 +105,7 @@ fn the_coupe_holds_a_drift_and_catches_it_with_countersteer() {
     let mut test = Proving::level("coupe", Assists::OFF, 15.0);
     // A right-hand turn, and a tug on the handbrake to break the tail loose.
     test.hold(0.5, Controls::new(0.25, 0.4, 0.0));
-    test.hold(0.45, Controls::new(0.25, 1.0, 0.0).with_handbrake(1.0));
+    test.hold(0.28, Controls::new(0.25, 1.0, 0.0).with_handbrake(1.0));
     assert!(test.0.car(0).wheels[2].spin.abs() < 1.0, "the engine overcame the handbrake");
     let mut last = test.0.car(0).drift_angle();
     let mut balance = |car: &CarState, wanted: f32, throttle: f32| {

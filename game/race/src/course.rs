@@ -71,5 +71,6 @@ pub(crate) fn pose_on(frame: &RoadFrame, lateral: f32) -> Pose {
 /// How far it is along the road between two distances, the short way round; negative backwards.
 pub(crate) fn span(road: &Road, from: f32, to: f32) -> f32 {
     let gap = to - from;
-    if road.is_loop() { gap - road.length() * (gap / road.length()).round() } else { gap }
+    let goes_round = road.is_loop() && gap.abs() > road.length() / 2.0;
+    if goes_round { gap - road.length() * (gap / road.length()).round() } else { gap }
 }

@@ -5,7 +5,7 @@
 //! missed, and gains nothing until it comes back.
 
 use chicane_physics::{CarState, TICK};
-use chicane_tracks::{Road, RoadPosition, Track};
+use chicane_tracks::{Road, RoadFrame, RoadPosition, Track};
 use glam::Vec3;
 
 use crate::course::{LEEWAY, span};
@@ -36,6 +36,8 @@ pub enum Warning {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Progress {
     position: RoadPosition,
+    /// The road at `position`.
+    frame: RoadFrame,
     /// From the start line, over all laps: negative on the grid.
     proven: f64,
     /// Follows `proven`, but never leaps.
@@ -52,9 +54,10 @@ pub(crate) fn checkpoint_spacing(track: &Track) -> f64 {
 }
 
 impl Progress {
-    pub(crate) fn new(position: RoadPosition, proven: f64) -> Self {
+    pub(crate) fn new(road: &Road, position: RoadPosition, proven: f64) -> Self {
         Self {
             position,
+            frame: road.frame_at(position.distance),
             proven,
             ranked: proven,
             on_course: true,
@@ -81,6 +84,10 @@ impl Progress {
         }
     }
 
+    pub(crate) fn frame(&self) -> &RoadFrame {
+        &self.frame
+    }
+
     pub(crate) fn proven(&self) -> f64 {
         self.proven
     }
@@ -97,7 +104,8 @@ impl Progress {
     pub(crate) fn follow(&mut self, track: &Track, car: &CarState) {
         let (road, body) = (track.road(), &car.pose.body);
         let found = road.locate(body.position, self.position.distance);
-        let outside = outside_by(road, &found, body.position);
+        let frame = road.frame_at(found.distance);
+        let outside = outside_by(&frame, &found, body.position);
         let step = span(road, self.position.distance, found.distance);
         let spacing = checkpoint_spacing(track);
         let checkpoint = ((self.proven / spacing).floor() + 1.0) * spacing;
@@ -106,7 +114,7 @@ impl Progress {
 
         self.on_course = outside <= 0.0 && (unbroken || short_of_checkpoint);
         if self.on_course {
-            self.move_to(road, found);
+            self.move_to(road, found, frame);
         } else if !short_of_checkpoint || outside > LOST || found.height < -2.0 * LEEWAY {
             self.missed_for += TICK;
         } else {
@@ -114,7 +122,7 @@ impl Progress {
         }
         self.ranked += (self.proven - self.ranked).clamp(-STANDINGS_STEP, STANDINGS_STEP);
 
-        let forward = road.frame_at(self.position.distance).forward;
+        let forward = self.frame.forward;
         if body.forward().dot(forward) > 0.0 {
             self.wrong_way_for = 0.0;
         } else if car.velocity.dot(forward) < -WRONG_WAY_SPEED {
@@ -122,16 +130,16 @@ impl Progress {
         }
     }
 
-    /// Takes the car to be on the course at `position`.
-    pub(crate) fn move_to(&mut self, road: &Road, position: RoadPosition) {
+    /// Takes the car to be on the course at `position`, where the road is `frame`.
+    pub(crate) fn move_to(&mut self, road: &Road, position: RoadPosition, frame: RoadFrame) {
         self.proven += f64::from(span(road, self.position.distance, position.distance));
-        (self.position, self.on_course, self.missed_for) = (position, true, 0.0);
+        (self.position, self.frame) = (position, frame);
+        (self.on_course, self.missed_for) = (true, 0.0);
     }
 }
 
 /// How far `point`, located at `found`, is outside the course, in metres; negative within it.
-fn outside_by(road: &Road, found: &RoadPosition, point: Vec3) -> f32 {
-    let frame = road.frame_at(found.distance);
+fn outside_by(frame: &RoadFrame, found: &RoadPosition, point: Vec3) -> f32 {
     let sideways = (found.lateral - frame.right_limit).max(-found.lateral - frame.left_limit);
     let upright = (-found.height).max(found.height - CEILING);
     // Only a point that the road's search could not reach is ahead of or behind its cross-section.

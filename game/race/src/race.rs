@@ -39,7 +39,7 @@ impl Race {
             world.set_held(index, true);
             let behind_line = (track.start - distance).rem_euclid(road.length());
             let position = RoadPosition { distance, lateral, height: 0.0 };
-            let progress = Progress::new(position, -f64::from(behind_line));
+            let progress = Progress::new(road, position, -f64::from(behind_line));
             Car::new(entrant.clone(), world.car(index).clone(), progress)
         });
         let mut cars: Vec<_> = cars.collect();
@@ -108,9 +108,10 @@ impl Race {
     fn reset(&mut self, index: usize) {
         let road = self.track.road();
         let place = reset::find_place(road, &self.cars, index);
-        let pose = pose_on(&road.frame_at(place.distance), place.lateral);
+        let frame = road.frame_at(place.distance);
+        let pose = pose_on(&frame, place.lateral);
         let car = &mut self.cars[index];
-        car.progress.move_to(road, place);
+        car.progress.move_to(road, place, frame);
         car.resets += u32::from(!car.has_finished());
         (car.ghost, car.overturned_for) = (Some(reset::GHOST_TIME), 0.0);
         self.world.set_ghost(index, true);
@@ -187,7 +188,7 @@ impl Race {
                 );
             }
             self.world.set_ghost(index, self.cars[index].is_ghost());
-            self.cars[index].progress = Progress::new(found, proven);
+            self.cars[index].progress = Progress::new(road, found, proven);
             self.cars[index].timing.change_track();
         }
         self.traffic.update(&self.cars);

@@ -96,6 +96,10 @@ impl RacingLine {
     pub(super) fn between(&self, distance: f32) -> (usize, usize, f32) {
         let (count, steps) = (self.nodes.len(), distance / self.step);
         let steps = match self.is_loop {
+            _ if (0.0..count as f32 - 1.001).contains(&steps) => {
+                let before = steps as usize;
+                return (before, before + 1, steps - before as f32);
+            }
             true => steps.rem_euclid(count as f32),
             false => steps.clamp(0.0, count as f32 - 1.001),
         };

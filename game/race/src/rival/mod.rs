@@ -78,8 +78,8 @@ impl Drivers {
 fn nerve(level: Difficulty) -> Nerve {
     match level {
         Difficulty::Easy => Nerve { cornering: 0.62, braking: 0.5 },
-        Difficulty::Medium => Nerve { cornering: 0.76, braking: 0.66 },
-        Difficulty::Hard => Nerve { cornering: 0.87, braking: 0.8 },
+        Difficulty::Medium => Nerve { cornering: 0.74, braking: 0.64 },
+        Difficulty::Hard => Nerve { cornering: 0.85, braking: 0.76 },
         Difficulty::Expert => Nerve::FULL,
     }
 }
@@ -88,8 +88,8 @@ fn nerve(level: Difficulty) -> Nerve {
 fn temper(level: Difficulty, form: f32, alertness: f32) -> Temper {
     let (throttle, reaction) = match level {
         Difficulty::Easy => (0.75, 0.45),
-        Difficulty::Medium => (0.88, 0.3),
-        Difficulty::Hard => (1.0, 0.2),
+        Difficulty::Medium => (0.86, 0.3),
+        Difficulty::Hard => (0.96, 0.2),
         Difficulty::Expert => (1.0, 0.12),
     };
     Temper {

@@ -49,10 +49,9 @@ impl Pilot {
         }
         let car = &race.cars()[self.car];
         let (state, position) = (&car.state, car.progress.position());
-        let (frame, speed) =
-            (race.track().road().frame_at(position.distance), state.speed.max(0.0));
+        let (frame, speed) = (car.progress.frame(), state.speed.max(0.0));
         let braking = self.hands.envelope().braking(0.5 * speed, &ground_under(state), 1.0);
-        let opening = self.tactics.decide((race, self.car), &frame, &self.route, braking.max(1.0));
+        let opening = self.tactics.decide((race, self.car), &self.route, braking.max(1.0));
 
         let (side, here) = (self.tactics.side, position.distance);
         let mut line = opening.line;
@@ -74,7 +73,7 @@ impl Pilot {
         };
         let parked = car.has_finished() && !race.track().road().is_loop();
         let eager = aim.speed > 1.0 || opening.is_blocked;
-        let rescue = if parked { None } else { self.recovery.take_over(car, &frame, eager) };
-        rescue.unwrap_or_else(|| self.hands.work(state, &frame, position.lateral, &aim))
+        let rescue = if parked { None } else { self.recovery.take_over(car, frame, eager) };
+        rescue.unwrap_or_else(|| self.hands.work(state, frame, position.lateral, &aim))
     }
 }

@@ -53,8 +53,8 @@ struct Body {
 }
 
 impl Body {
-    fn of(car: &Car, frame: &RoadFrame) -> Self {
-        let (state, size) = (&car.state, &car.spec().body);
+    fn of(car: &Car) -> Self {
+        let (state, size, frame) = (&car.state, &car.spec().body, car.progress.frame());
         let across = state.pose.body.forward().dot(frame.right).abs().min(1.0);
         let along = (1.0 - across * across).sqrt();
         Self {
@@ -90,15 +90,15 @@ impl Tactics {
     pub(super) fn decide(
         &mut self,
         (race, car): (&Race, usize),
-        frame: &RoadFrame,
         route: &Route,
         braking: f32,
     ) -> Opening {
-        let (road, own_car) = (race.track().road(), &race.cars()[car]);
-        let (own, distance) = (Body::of(own_car, frame), own_car.progress.position().distance);
+        let own_car = &race.cars()[car];
+        let frame = own_car.progress.frame();
+        let (own, distance) = (Body::of(own_car), own_car.progress.position().distance);
         let sight = 25.0 + own.speed * (0.5 + own.speed / (2.0 * braking));
         let meet = |near: Neighbour| {
-            let other = Body::of(near.car, &road.frame_at(distance + near.ahead));
+            let other = Body::of(near.car);
             let length = own.half_length + other.half_length;
             // A faster car from behind is given its room a moment early.
             let coming = 0.25 * (other.speed - own.speed).clamp(0.0, 10.0);
