@@ -91,6 +91,11 @@ impl Screen {
 }
 
 fn has_real_gpu() -> bool {
+    // With no device, asking the drivers would only cost time and let them print complaints.
+    let devices = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
+    if cfg!(target_os = "linux") && !devices.iter().any(|it| std::path::Path::new(it).exists()) {
+        return false;
+    }
     let mut options = wgpu::InstanceDescriptor::new_without_display_handle();
     options.backends = wgpu::Backends::PRIMARY;
     let adapters = pollster::block_on(

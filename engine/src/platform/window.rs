@@ -117,6 +117,7 @@ pub fn run(options: WindowOptions, app: &mut impl App) -> Result<(), WindowError
         due: Instant::now(),
         drawn_at: None,
         exposed: true,
+        focused: false,
         failure: None,
     };
     events.run_app(&mut shell).map_err(|error| WindowError::Failed(error.to_string()))?;
@@ -135,6 +136,7 @@ struct Shell<'a, A> {
     drawn_at: Option<Instant>,
     /// The window system has lost some of the picture.
     exposed: bool,
+    focused: bool,
     failure: Option<String>,
 }
 
@@ -203,6 +205,8 @@ impl<A: App> ApplicationHandler for Shell<'_, A> {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::RedrawRequested => self.exposed = true,
+            // A new window is told that it has no focus, which is no loss of it.
+            WindowEvent::Focused(now) if now == std::mem::replace(&mut self.focused, now) => return,
             WindowEvent::Destroyed => {
                 self.open = None;
                 self.host.quit();

@@ -42,8 +42,8 @@ pub(super) struct Chase {
 impl Chase {
     pub(super) fn new(spec: &CarSpec, body: Pose) -> Self {
         Self {
-            length: 3.5 + 0.6 * spec.body.length,
-            height: 1.15 + 0.8 * spec.body.height,
+            length: 4.1 + 0.6 * spec.body.length,
+            height: 1.35 + 0.85 * spec.body.height,
             pivot_height: 0.9 * spec.body.height,
             yaw: yaw_of(body.forward()),
             pitch: body.forward().y.clamp(-STEEPEST, STEEPEST),

@@ -46,6 +46,9 @@ pub(super) struct Args {
     /// How much is drawn
     #[arg(long, value_enum, default_value_t)]
     quality: Quality,
+    /// Never lower the resolution to hold the frame rate
+    #[arg(long)]
+    full_resolution: bool,
     /// A HUD layout [default: hud.json in your data folder, or the shipped one]
     #[arg(long, value_name = "FILE")]
     hud: Option<PathBuf>,
@@ -87,8 +90,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         audio.inspect_err(|why| eprintln!("note: {why}, so the game is silent")).ok()
     });
     let watch = source.path().map(Path::to_owned);
-    let mut screen =
-        RaceScreen::new(stage, ScreenOptions { seconds: args.seconds, watch, audio, notice });
+    let Args { seconds, full_resolution, .. } = args;
+    let options = ScreenOptions { seconds, watch, audio, full_resolution, notice };
+    let mut screen = RaceScreen::new(stage, options);
     let Size { width, height } = args.size;
     match platform::run(
         WindowOptions { title, width, height, presenter: args.presenter },

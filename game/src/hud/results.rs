@@ -38,7 +38,7 @@ pub(super) fn draw(pen: &mut Pen, race: &Race) {
         let (car, middle) = (&cars[index], top + row / 2.0 - 1.0);
         let (plate, ink) = match index {
             0 => (pen.palette.text, pen.palette.panel),
-            _ => (pen.palette.panel.faded(0.85), pen.palette.text),
+            _ => (pen.palette.panel.faded(0.93), pen.palette.text),
         };
         pen.plate(vec2(left, top), vec2(WIDTH, row - 2.0), plate);
         let style = pen.figures(8.0 + 0.42 * row).coloured(ink);

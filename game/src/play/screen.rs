@@ -33,6 +33,8 @@ pub(crate) struct ScreenOptions {
     /// The track's file, to reload when it is saved.
     pub(crate) watch: Option<PathBuf>,
     pub(crate) audio: Option<Audio>,
+    /// Never lowers the resolution to hold the frame rate.
+    pub(crate) full_resolution: bool,
     /// A line to show as the race begins.
     pub(crate) notice: Option<String>,
 }
@@ -43,6 +45,7 @@ pub(crate) struct RaceScreen {
     pause: Option<Pause>,
     mouse: Vec2,
     seconds: Option<f64>,
+    budget: Option<Duration>,
     watcher: Option<Watcher<Arc<Track>>>,
     /// Why the last save of the track was not loaded.
     broken_save: Option<Report>,
@@ -73,6 +76,7 @@ impl RaceScreen {
             pause: None,
             mouse: Vec2::NEG_ONE,
             seconds: options.seconds,
+            budget: (!options.full_resolution).then_some(SCENE_BUDGET),
             watcher: options.watch.map(|path| reload::watch_track(&path, |track| track)),
             broken_save: None,
             notice: options.notice.or(keys).map(|text| (text, NOTICE_TIME)),
@@ -181,7 +185,7 @@ impl RaceScreen {
         if self.shows_times {
             self.times.draw(pen, self.stage.view.render_scale());
         }
-        self.stage.view.hold_budget(Some(SCENE_BUDGET));
+        self.stage.view.hold_budget(self.budget);
         let last = [("overlay", scene_done.elapsed()), ("present", host.present_time())];
         let stages = [("physics", physics)].into_iter().chain(stats.stages()).chain(last);
         self.times.smooth(elapsed, stages);

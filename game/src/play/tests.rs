@@ -42,7 +42,8 @@ impl Window {
     fn new() -> Self {
         let mut stage = stage_of(solo_race());
         stage.run_to(0.0);
-        let screen = RaceScreen::new(stage, ScreenOptions::default());
+        let options = ScreenOptions { full_resolution: true, ..ScreenOptions::default() };
+        let screen = RaceScreen::new(stage, options);
         Self { screen, frame: Frame::new(640, 360), host: Host::detached() }
     }
 
@@ -61,7 +62,7 @@ fn the_same_inputs_give_the_same_race_and_camera_at_any_frame_rate() {
         let mut stage =
             stage_of(race_of(Usual { cars: 3, difficulty: Difficulty::Hard, autopilot: false }));
         let mut path = Vec::new();
-        for second in 1..=35 {
+        for second in 1..=50 {
             for frame in 0..fps {
                 let [from, to] = [frame, frame + 1].map(|it| Duration::from_secs(1) * it / fps);
                 stage.advance(to - from, |race| {
@@ -94,6 +95,12 @@ fn a_stall_drops_time() {
 fn a_key_press_shows_in_the_picture_within_two_frames() {
     let picture = |key: Option<Key>| {
         let mut window = Window::new();
+        // Rolling, since at rest the front wheels cannot be seen from behind.
+        window.send(down(Key::KeyW));
+        for _ in 0..10 {
+            window.screen.draw(&mut window.frame, Duration::from_millis(200), &mut window.host);
+        }
+        window.send(Event::KeyUp(Key::KeyW));
         window.draw();
         key.into_iter().for_each(|key| window.send(down(key)));
         window.draw();
@@ -102,7 +109,7 @@ fn a_key_press_shows_in_the_picture_within_two_frames() {
     };
     let idle = picture(None);
     assert!(idle == picture(Some(Key::KeyJ)), "a key that does nothing changed the picture");
-    for key in [Key::ArrowUp, Key::ArrowLeft, Key::KeyD] {
+    for key in [Key::ArrowUp, Key::KeyS, Key::ArrowLeft, Key::KeyD] {
         assert!(idle != picture(Some(key)), "{key:?} did not show");
     }
 }
