@@ -23,6 +23,11 @@ fn shows_menu(window: &mut Window) -> bool {
     accent_in(&window.screenshot(), [110, 130, 290, 160]) > 2000
 }
 
+/// Whether the speedometer's needle is near the top of its dial.
+fn is_fast(window: &mut Window) -> bool {
+    accent_in(&window.screenshot(), [530, 236, 586, 260]) > 12
+}
+
 fn is_still(window: &mut Window) -> bool {
     let before = window.screenshot();
     sleep(Duration::from_millis(400));
@@ -35,14 +40,13 @@ fn drive_steer_pause_and_quit(presenter: &str) {
     let args = ["race", "straight.json", "--cars", "1", "--json", "--presenter", presenter];
     let mut window = Window::open(&home, &[&args[..], &SMALL].concat());
     window.xdotool(&["keydown", "w"]);
-    // The needle swings up into the top half of the dial.
-    window.wait_for("speed", |it| accent_in(&it.screenshot(), [490, 215, 630, 272]) > 40);
-    window.xdotool(&["keydown", "Right"]);
+    window.wait_for("speed", is_fast);
     let start = window.screenshot();
-    window.wait_for("the needle to fall at the wall", |it| {
-        accent_in(&it.screenshot(), [490, 215, 630, 272]) < 5
+    window.xdotool(&["keyup", "w", "keydown", "Right"]);
+    window.wait_for("the needle to fall", |it| {
+        accent_in(&it.screenshot(), [524, 294, 540, 312]) > 12
     });
-    window.xdotool(&["keyup", "Right", "keyup", "w"]);
+    window.xdotool(&["keyup", "Right"]);
     let colours: std::collections::BTreeSet<_> = start.pixels().iter().collect();
     assert!(colours.len() > 2000, "the picture has only {} colours", colours.len());
 

@@ -13,6 +13,7 @@
 
 mod canvas;
 mod colour;
+mod plates;
 mod shapes;
 mod sprite;
 mod text;

@@ -30,10 +30,6 @@ impl Canvas<'_> {
         self.fill_path(path.finish(), colour);
     }
 
-    pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Rgba) {
-        self.fill_path(PathBuilder::from_circle(centre.x, centre.y, radius), colour);
-    }
-
     pub fn polygon(&mut self, corners: &[Vec2], colour: Rgba) {
         self.fill_path(through(corners.iter().copied()), colour);
     }

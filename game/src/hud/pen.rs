@@ -1,7 +1,7 @@
 //! The HUD's hand: leaning plates and figures, in the layout's units.
 
-use chicane_engine::overlay::{Canvas, Face, Rgba, TextStyle};
-use glam::{Vec2, vec2};
+use chicane_engine::overlay::{Area, Canvas, Face, Rgba, TextStyle};
+use glam::Vec2;
 
 use super::layout::Palette;
 
@@ -55,10 +55,6 @@ impl Pen<'_, '_> {
 
     /// A parallelogram. `corner` and `size` are those of the rectangle that it leans out of.
     pub(crate) fn plate(&mut self, corner: Vec2, size: Vec2, colour: Rgba) {
-        let lean = vec2(LEAN * size.y / 2.0, 0.0);
-        let corners = [lean, size.with_y(0.0) + lean, size - lean, size.with_x(0.0) - lean];
-        // Whole rows keep the long edges crisp.
-        let corners = corners.map(|it| self.pixel(corner + it)).map(|it| it.with_y(it.y.round()));
-        self.canvas.polygon(&corners, colour);
+        self.canvas.plate(Area::new(self.pixel(corner), size * self.unit), LEAN, colour);
     }
 }

@@ -12,9 +12,14 @@ const EDGE_MARGIN: f32 = 0.1;
 const WALL_MARGIN: f32 = 1.1;
 /// Between the sides of two cars that keep to their lanes, in metres.
 const LANE_GAP: f32 = 1.0;
-/// Round a jump's gap, curvature costs this many times more, for this many metres each way.
+/// What a node counts as its surroundings, in metres each way.
+const SURROUNDINGS: f32 = 30.0;
+/// Round a jump's gap, curvature costs this many times more.
 const JUMP_STIFFNESS: f64 = 40.0;
-const JUMP_REACH: f32 = 30.0;
+/// The cost of length on a straight, in 1/m², and the share of the road's squared curvature that a
+/// bend adds to it: a metre takes longer there, so a hairpin is not taken round the outside.
+const LENGTH_COST: f32 = 1.0 / (170.0 * 170.0);
+const BEND_LENGTH_COST: f32 = 0.8;
 
 /// The part of the road that a line may use.
 #[derive(Clone, Copy)]
@@ -130,12 +135,15 @@ fn section(road: &Road, distance: f32, width: f32, lane: Lane) -> Section {
         Lane::Left => [left, (-inner).max(left + 0.1)],
         Lane::Right => [inner.min(right - 0.1), right],
     };
-    let mut nearby = (-10..=10).map(|i| distance + i as f32 * JUMP_REACH / 10.0);
+    let nearby: [_; 21] =
+        std::array::from_fn(|i| road.frame_at(distance + SURROUNDINGS * (i as f32 / 10.0 - 1.0)));
+    let bend = nearby.iter().map(|it| it.curvature).sum::<f32>() / nearby.len() as f32;
     Section {
         centre: frame.centre.xz().as_dvec2(),
         right: frame.right.xz().as_dvec2(),
         bounds: bounds.map(f64::from),
-        stiffness: if nearby.any(|at| road.frame_at(at).gap) { JUMP_STIFFNESS } else { 1.0 },
+        stiffness: if nearby.iter().any(|it| it.gap) { JUMP_STIFFNESS } else { 1.0 },
+        length_cost: (LENGTH_COST + BEND_LENGTH_COST * bend * bend).into(),
     }
 }
 

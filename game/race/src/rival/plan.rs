@@ -161,7 +161,8 @@ impl Planner {
             let after = limits[(index + 1) % count];
             let (spare, weight) = self.spare(node, after);
             let brakes = self.envelope.braking(after, &node.ground, weight) * self.nerve.braking;
-            let slowing = (brakes * spare + self.coasting(node, after)).max(0.0);
+            // Braking lightens the tail, so less of it is dared in a bend than the tyres could give.
+            let slowing = (brakes * spare * spare + self.coasting(node, after)).max(0.0);
             let limit = limits[index].min((after * after + 2.0 * slowing * node.length).sqrt());
             limits[index] = self.take_off(index, limit, &limits);
         }

@@ -1,6 +1,6 @@
 //! The smoothest path through a corridor.
 //!
-//! Each node slides along its own cross-section of the road. The cost is `∫κ² ds + λ∫ds`: little
+//! Each node slides along its own cross-section of the road. The cost is `∫(κ² + λ) ds`: little
 //! curvature lets a car go fast, and the length term keeps it from going the long way round for
 //! nothing. Gauss-Newton steps on that cost are held inside the corridor by a primal-dual barrier.
 
@@ -8,8 +8,6 @@ use glam::DVec2;
 
 use super::band::RingSystem;
 
-/// λ, in 1/m². A bend of radius 1/√λ costs as much for its curvature as for its length.
-const LENGTH_COST: f64 = 1.0 / (170.0 * 170.0);
 const STEPS: usize = 36;
 /// The barrier's first weight, and the share of it that each step keeps.
 const BARRIER: f64 = 1e-4;
@@ -29,6 +27,8 @@ pub(super) struct Section {
     pub(super) bounds: [f64; 2],
     /// Multiplies the cost of curvature here.
     pub(super) stiffness: f64,
+    /// λ, in 1/m². A bend of radius 1/√λ costs as much for its curvature as for its length.
+    pub(super) length_cost: f64,
 }
 
 /// The offset at each section.
@@ -76,12 +76,12 @@ fn linearise(sections: &[Section], offsets: &[f64], is_loop: bool) -> RingSystem
     let point = |node: usize| sections[node].centre + sections[node].right * offsets[node];
     let mut system = RingSystem::new(count);
     for node in 0..if is_loop { count } else { count - 1 } {
-        let next = (node + 1) % count;
+        let (next, length_cost) = ((node + 1) % count, sections[node].length_cost);
         let (way, length) = (point(next) - point(node)).normalize_and_length();
         let ends = [(node, -sections[node].right), (next, sections[next].right)];
-        ends.iter().for_each(|&(end, right)| system.add_value(end, -LENGTH_COST * way.dot(right)));
+        ends.iter().for_each(|&(end, right)| system.add_value(end, -length_cost * way.dot(right)));
         let across = ends.map(|(end, right)| (end, way.perp_dot(right)));
-        system.add_square(&across, LENGTH_COST / length.max(0.1));
+        system.add_square(&across, length_cost / length.max(0.1));
         if !is_loop && node == 0 {
             continue;
         }
