@@ -18,7 +18,13 @@ impl Row {
     }
 
     pub(crate) fn is_comment(&self) -> bool {
-        self.cell(0).starts_with(['#', '%']) || self.cell(0).starts_with("//")
+        let first = self.cell(0);
+        // A spreadsheet writes `#N/A` or `####` where a number went wrong.
+        let is_error = first
+            .strip_prefix('#')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '#'));
+        ["#", "%", "//", "```"].iter().any(|mark| first.starts_with(mark))
+            && !(is_error && self.numbers() > 0)
     }
 
     pub(crate) fn numbers(&self) -> usize {
@@ -68,7 +74,7 @@ pub(crate) fn decimal_mark<'c>(cells: impl Iterator<Item = &'c str>) -> char {
 
 /// A finite number, whose thousands may be grouped in threes.
 pub(crate) fn number(cell: &str, mark: char) -> Option<f64> {
-    let cell = cell.replace('\u{2212}', "-");
+    let cell = cell.strip_suffix('m').unwrap_or(cell).trim_end().replace('\u{2212}', "-");
     let (whole, fraction) = cell.split_once(mark).unwrap_or((&cell, ""));
     let is_grouping = |c: char| c.is_whitespace() || matches!(c, '.' | ',' | '\'' | '’');
     let groups: Vec<_> = whole.split(is_grouping).collect();

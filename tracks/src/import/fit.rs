@@ -4,6 +4,7 @@ use glam::DVec2;
 use serde_json::{Map, Value};
 
 use super::line::Line;
+use crate::checks::INNER_RADIUS;
 use crate::json::number;
 use crate::road::curve::{Curve, turn};
 use crate::road::profile::Profile;
@@ -105,7 +106,12 @@ fn misfits(line: &Line, knots: &[usize], tolerance: &Tolerance) -> Vec<Option<us
             let forward = line.chord(index) + line.chord(line.ring.step(index, -1));
             let (here, next) = (index as f64, line.ring.step(index, 1));
             let climb = heights.at(here + 1.0) - heights.at(here);
+            let further = (t + 0.01).min(span as f64 + 0.9999);
+            let bend = turn(velocity(t), velocity(further)).abs()
+                / curve.at(t).distance(curve.at(further));
             [
+                // The curve may be a little tighter than the line, but never too tight for the road.
+                bend * (widths.at(here) / 2.0 + f64::from(INNER_RADIUS) + 0.15),
                 curve.at(t).distance(line.places[index]) / tolerance.aside,
                 turn(velocity(t), forward).abs() / tolerance.heading,
                 (climb - (line.heights[next] - line.heights[index])).abs() / tolerance.slope,

@@ -70,7 +70,7 @@ pub fn import(file: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
         let mut notes = notes.clone();
         let mut line = smooth.clone();
         let margin = f64::from(attempt) * 0.6;
-        room::ease(&mut line, margin, &mut notes);
+        room::ease(&mut line, trace.has_widths, margin, &mut notes);
         smooth::level_out(&mut line, &mut notes);
         let stacked = bridges::build(&mut line, margin, &mut notes);
         room::narrow(&mut line, &stacked, margin, &mut notes);

@@ -10,25 +10,29 @@ use crate::road::BARRIER_ROOM;
 
 /// The tightest centre line that is kept, in metres: a little over a car's turning circle.
 const TIGHTEST: f64 = 8.0;
+/// The same where the file gives the real edges, which are worth more than comfort.
+const TIGHTEST_SURVEYED: f64 = 6.8;
 /// The road is moved, and not narrowed, to keep this width.
 const NARROWEST: f64 = 8.0;
 /// Along the road, samples this far apart are on different stretches.
 const STRANGERS: usize = 26;
 
-pub(super) fn ease(line: &mut Line, margin: f64, notes: &mut Vec<String>) {
-    let tightest = TIGHTEST + margin;
+pub(super) fn ease(line: &mut Line, keeps_edges: bool, margin: f64, notes: &mut Vec<String>) {
+    let tightest = if keeps_edges { TIGHTEST_SURVEYED } else { TIGHTEST } + margin;
     let apart = NARROWEST + f64::from(BARRIER_ROOM) + 0.6 + margin;
     let length = line.length();
     for round in 0..240 {
-        let is_tight = |i: usize| line.bend(i) * tightest > 1.0;
+        // A corner that resists is let off lightly, since more smoothing would cut it short.
+        let least = tightest - (round as f64 / 30.0).min(1.5);
+        let is_tight = |i: usize| line.bend(i) * least > 1.0;
         // The legs of a hairpin are spread, or rounding its tip would only wear it away.
         let hairpins = line.mask(STRANGERS / 2 + 4, is_tight);
-        let pushes = pushes(line, |i| apart + (2.0 * tightest + 1.0 - apart) * hairpins[i]);
+        let pushes = pushes(line, |i| apart + (2.6 * tightest - apart) * hairpins[i]);
         let tight = line.ring.runs(is_tight).len();
         let close = line.ring.runs(|i| pushes[i] != DVec2::ZERO).len();
         if round == 0 && tight > 0 {
             notes.push(format!(
-                "opened {} to a radius of {tightest:.0} m",
+                "opened {} to a radius of about {tightest:.0} m",
                 counted(tight, "corner")
             ));
         }
@@ -42,7 +46,7 @@ pub(super) fn ease(line: &mut Line, margin: f64, notes: &mut Vec<String>) {
         if tight + close == 0 {
             break;
         }
-        let radius = 2 + round / 30;
+        let radius = 2 + round / 60;
         let (fairer, shares) =
             (line.fair(&line.places, radius), line.mask(2 * radius + 2, is_tight));
         let pushes = line.blur(&pushes, 10);

@@ -76,6 +76,7 @@ fn an_unclear_table_is_refused_with_its_line_and_cause() {
         ),
         (table("a,b,c,d\n", |row| row.join(",")), ":1:1: this is neither"),
         (clean.replace("60.000", "6O.000"), ":12:1: `6O.000` in column 2 is not a number"),
+        (clean.replace("1190.500", "#DIV/0!"), ":2:1: `#DIV/0!` in column 1"),
         (clean.replace("60.000", "NaN"), ":12:1: `NaN`"),
         (clean.replace("60.000", ""), ":12:1: column 2 is empty"),
         (clean.replace("6.500", "-6.5"), ":2:1: -6.5 in column 4 cannot be a width"),
