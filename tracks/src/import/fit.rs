@@ -55,22 +55,47 @@ pub(super) fn road(line: &Line, keeps_edges: bool, attempt: u8) -> Road {
 
     let mut widths = line.widths.clone();
     let width = rounded(*widths.select_nth_unstable_by(last / 2, f64::total_cmp).1, 1);
-    let point = |&knot: &usize| {
+    let widest = widest_at_knots(line, &knots);
+    let point = |(&knot, widest): (&usize, f64)| {
+        let own_width = line.widths[knot].min(widest);
         let mut point = Map::new();
         point.insert("x".into(), number(line.places[knot].x, 2));
         point.insert("z".into(), number(line.places[knot].y, 2));
         if rounded(line.heights[knot], 2) != 0.0 {
             point.insert("y".into(), number(line.heights[knot], 2));
         }
-        if rounded(line.widths[knot], 1) != width {
-            point.insert("width".into(), number(line.widths[knot], 1));
+        if rounded(own_width, 1) != width {
+            point.insert("width".into(), number(own_width, 1));
         }
         point.into()
     };
-    Road {
-        width,
-        points: knots.iter().filter(|&&knot| knot < line.ring.count).map(point).collect(),
+    Road { width, points: knots.iter().zip(widest).map(point).collect() }
+}
+
+/// The knots that become points, and the curve through them.
+fn curve<'k>(line: &Line, knots: &'k [usize]) -> (&'k [usize], Curve) {
+    let own = &knots[..knots.len() - usize::from(line.ring.is_loop)];
+    let places: Vec<DVec2> = own.iter().map(|&it| line.places[it].map(|x| rounded(x, 2))).collect();
+    (own, Curve::through(&places, line.ring.is_loop))
+}
+
+/// The widest road that each point allows. The curve can be a little tighter than the line.
+fn widest_at_knots(line: &Line, knots: &[usize]) -> Vec<f64> {
+    let (own, curve) = curve(line, knots);
+    let mut widest = vec![f64::MAX; own.len()];
+    for span in 0..curve.span_count() {
+        let steps = (knots[span + 1] - knots[span]).max(2);
+        let places: Vec<_> =
+            (0..=steps).map(|n| curve.at(span as f64 + n as f64 / steps as f64)).collect();
+        let radius =
+            |it: &[DVec2]| it[0].distance(it[2]) / 2.0 / turn(it[1] - it[0], it[2] - it[1]).abs();
+        let tightest = places.windows(3).map(radius).fold(1e3, f64::min);
+        for end in [span, (span + 1) % own.len()] {
+            widest[end] =
+                widest[end].min(2.0 * (tightest - f64::from(INNER_RADIUS)) - 0.3).max(4.0);
+        }
     }
+    widest
 }
 
 fn refine(line: &Line, knots: &mut Vec<usize>, tolerance: &Tolerance) {
@@ -86,9 +111,7 @@ fn refine(line: &Line, knots: &mut Vec<usize>, tolerance: &Tolerance) {
 
 /// For each span that strays from the line and can be split, the sample at which to split it.
 fn misfits(line: &Line, knots: &[usize], tolerance: &Tolerance) -> Vec<Option<usize>> {
-    let own = &knots[..knots.len() - usize::from(line.ring.is_loop)];
-    let places: Vec<DVec2> = own.iter().map(|&it| line.places[it].map(|x| rounded(x, 2))).collect();
-    let curve = Curve::through(&places, line.ring.is_loop);
+    let (own, curve) = curve(line, knots);
     let distances: Vec<_> = knots.iter().map(|&knot| knot as f64).collect();
     let heights = Profile::new(&distances, own.iter().map(|&it| rounded(line.heights[it], 2)));
     let widths = Profile::new(&distances, own.iter().map(|&it| line.widths[it]));
@@ -106,12 +129,7 @@ fn misfits(line: &Line, knots: &[usize], tolerance: &Tolerance) -> Vec<Option<us
             let forward = line.chord(index) + line.chord(line.ring.step(index, -1));
             let (here, next) = (index as f64, line.ring.step(index, 1));
             let climb = heights.at(here + 1.0) - heights.at(here);
-            let further = (t + 0.01).min(span as f64 + 0.9999);
-            let bend = turn(velocity(t), velocity(further)).abs()
-                / curve.at(t).distance(curve.at(further));
             [
-                // The curve may be a little tighter than the line, but never too tight for the road.
-                bend * (widths.at(here) / 2.0 + f64::from(INNER_RADIUS) + 0.15),
                 curve.at(t).distance(line.places[index]) / tolerance.aside,
                 turn(velocity(t), forward).abs() / tolerance.heading,
                 (climb - (line.heights[next] - line.heights[index])).abs() / tolerance.slope,
