@@ -153,6 +153,15 @@ impl Track {
         &self.points
     }
 
+    /// A place as the file gives it, such as `120` or `"hairpin-25"`, moved along the road.
+    pub fn shifted_place(
+        &self,
+        place: &serde_json::Value,
+        metres: f32,
+    ) -> Option<serde_json::Value> {
+        self.places.shifted(&serde_json::from_value(place.clone()).ok()?, metres)
+    }
+
     /// The time of day in hours since midnight, so many seconds after the green light.
     pub fn hour_at(&self, seconds: f32) -> f32 {
         (self.hour + seconds.max(0.0) * self.file.time_rate.unwrap_or(0.0) / 3600.0) % 24.0

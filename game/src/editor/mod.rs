@@ -3,6 +3,7 @@
 mod actions;
 mod disk;
 mod fields;
+mod marks;
 mod panels;
 mod plan_pane;
 mod pointer;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_engine::Frame;
-use chicane_engine::overlay::{Area, Overlay};
+use chicane_engine::overlay::{Area, Overlay, Rgba, TextStyle};
 use chicane_engine::platform::{App, Drawn, Event, Host, Modifiers, MouseButton};
 use chicane_physics::CarSpec;
 use chicane_tracks::json::Document;
@@ -32,7 +33,7 @@ use pointer::{Drag, Grip};
 use preview::Preview;
 use sheet::Sheet;
 use test_drive::TestDrive;
-use widgets::Widgets;
+use widgets::{INK, PALE, Widgets};
 
 /// What the side panel and the keys act on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +132,7 @@ impl Editor {
         let grip = match target {
             Some(&(_, action)) if button == MouseButton::Left => return self.act(action, host),
             _ if self.question.is_some() => return,
-            _ if self.scene_area().contains(self.pointer) => Grip::Orbit,
+            _ if self.scene_area().contains(self.pointer) => self.press_on_scene(button),
             _ if self.layout.main.contains(self.pointer) => self.press_on_plan(button),
             _ if self.layout.inset.contains(self.pointer) => {
                 // A click on the small plan takes the 3D view there.
@@ -169,9 +170,17 @@ impl Editor {
         // The plan spills over its edges, and whatever is drawn after it covers that.
         let map = if self.is_3d { self.inset_map() } else { self.map };
         plan_pane::draw(self, &mut overlay.on(frame), &map, unit, !self.is_3d);
-        self.preview.show(frame, self.scene_area());
+        let (area, has_picture) = (self.scene_area(), self.preview.show(frame, self.scene_area()));
         let canvas = &mut overlay.on(frame);
-        self.preview.annotate(canvas, self.scene_area(), &self.sheet, self.selection, unit);
+        if has_picture {
+            let names = self.is_3d.then(|| TextStyle::new(2.3 * unit, Rgba::WHITE).shadowed());
+            marks::draw(self, canvas, &|point| Some(self.preview.project(point, area)?.0), names);
+        } else {
+            let note =
+                if self.sheet.track.is_some() { "Building…" } else { "No road to show yet" };
+            canvas.fill(area, INK);
+            canvas.text(note, area.centre(), TextStyle::new(2.4 * unit, PALE).centred());
+        }
         let mut widgets = Widgets { canvas, unit, pointer: self.pointer, targets: Vec::new() };
         panels::draw(self, &mut widgets);
         self.targets = widgets.targets;
@@ -224,7 +233,12 @@ impl App for Editor {
             self.follow_pointer();
             self.check_selection();
         }
-        self.is_stale |= self.preview.update(&self.sheet, self.selection, self.scene_area());
+        self.preview.follow(self.sheet.track.as_ref());
+        // The camera holds still under a point that is being lifted.
+        if !matches!(self.drag, Some(Drag { grip: Grip::Height { .. }, .. })) {
+            self.preview.aim(self.selection, elapsed);
+        }
+        self.is_stale |= self.preview.refresh(self.scene_area());
         if !std::mem::take(&mut self.is_stale) {
             return Drawn::Nothing;
         }

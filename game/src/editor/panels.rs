@@ -1,12 +1,11 @@
 //! The editor's layout, and all that surrounds the two views.
 
 use chicane_engine::overlay::{Area, Face, Rgba, TextStyle};
-use chicane_tracks::Severity;
 use glam::{Vec2, Vec3Swizzles, vec2};
 
 use super::fields::Field;
-use super::widgets::{ACCENT, ERROR, INK, Look, PALE, PANEL, WARNING, Widgets};
-use super::{Action, Editor, Question, Selection, Tool};
+use super::widgets::{ACCENT, INK, Look, PALE, PANEL, Widgets};
+use super::{Action, Editor, Question, Selection, Tool, marks};
 use crate::plan;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +46,7 @@ pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
     }
     let hint = match (editor.is_3d, editor.tool) {
         (true, _) => {
-            "Drag: look round  ·  Wheel: zoom  ·  Left, Right: go along the road  ·  Tab: plan"
+            "Drag a point: raise or lower  ·  Drag: look round  ·  Wheel: zoom  ·  Left, Right: along the road"
         }
         (_, Tool::Points) => {
             "Click: add a point  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom"
@@ -141,13 +140,8 @@ fn faults(editor: &Editor, ui: &mut Widgets, mut at: Vec2, corner: Vec2) {
             break;
         }
         let (top, badge) = (at - vec2(4.0, 1.5) * unit, at - vec2(2.6 * unit, 0.0));
-        ui.canvas.disc(
-            badge,
-            1.4 * unit,
-            if fault.severity == Severity::Error { ERROR } else { WARNING },
-        );
+        marks::badge(ui.canvas, number, fault, badge, unit);
         let style = TextStyle::new(2.1 * unit, Rgba::WHITE);
-        ui.canvas.text(&number.to_string(), badge, style.centred());
         ui.paragraph(&format!("Line {}: {}", fault.line, fault.message), &mut at, corner, style);
         ui.paragraph(&fault.help, &mut at, corner, style.coloured(PALE));
         let area = Area { min: top, max: vec2(corner.x, at.y - unit) };

@@ -1,15 +1,13 @@
 //! Draws the editor's plan: a grid, the road, handles, and faults in their places.
 
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
-use chicane_tracks::{Severity, printable};
-use glam::{Vec2, Vec3Swizzles, vec2};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::widgets::{ACCENT, ERROR, INK, WARNING};
-use super::{Editor, Selection};
+use super::widgets::{ACCENT, INK};
+use super::{Editor, Selection, marks};
 use crate::plan::{self, MapView};
 
 const PAPER: Rgba = Rgba::rgb(0xd3e0c0);
-const HANDLE: Rgba = Rgba::rgb(0x2a7de1);
 
 pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, map: &MapView, unit: f32, is_main: bool) {
     let sheet = &editor.sheet;
@@ -34,36 +32,8 @@ pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, map: &MapView, unit: f3
             canvas.line(&pixels, 2.0, INK.faded(0.5));
         }
     }
-    let hovered = editor.hovered().map(|it| it.0).filter(|_| is_main);
-    let mut last = Vec2::MAX;
-    for (index, &place) in places.iter().enumerate() {
-        let (at, thing) = (map.pixel(place), Selection::Point(index));
-        let stands_out = thing == editor.selection || Some(thing) == hovered;
-        // From afar, handles that would hide the road are thinned out.
-        if !map.area.contains(at) || !stands_out && (!is_main || at.distance(last) < 1.6 * unit) {
-            continue;
-        }
-        last = at;
-        let radius = if stands_out { 1.0 } else { 0.6 } * unit;
-        canvas.disc(at, radius + 1.5, Rgba::WHITE);
-        canvas.disc(at, radius, if thing == editor.selection { ACCENT } else { HANDLE });
-        if let Some(name) = sheet.get(&thing.path("name")).as_str().filter(|_| is_main) {
-            canvas.text(
-                &printable(name),
-                at + vec2(1.6, -1.6) * unit,
-                TextStyle::new(2.1 * unit, INK),
-            );
-        }
-    }
-    for (number, fault) in (1..).zip(&sheet.report.faults) {
-        let Some(at) = fault.position.map(|it| map.pixel(it.xz())) else { continue };
-        let colour = if fault.severity == Severity::Error { ERROR } else { WARNING };
-        canvas.disc(at, 2.8 * unit, colour.faded(0.3));
-        canvas.arc(at, 2.8 * unit, 0.0..std::f32::consts::TAU, 2.0, colour);
-        let badge = at + vec2(2.6, -2.6) * unit;
-        canvas.disc(badge, 1.4 * unit, colour);
-        canvas.text(&number.to_string(), badge, TextStyle::new(2.1 * unit, Rgba::WHITE).centred());
-    }
+    let project = |point: Vec3| Some(map.pixel(point.xz())).filter(|&it| map.area.contains(it));
+    marks::draw(editor, canvas, &project, is_main.then(|| TextStyle::new(2.1 * unit, INK)));
     plan::draw_scale_bar(canvas, map, unit, INK);
     if places.len() < 3 && is_main {
         let hint = "Click to lay the road's points, in racing order. Three make a loop.";

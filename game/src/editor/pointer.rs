@@ -1,4 +1,4 @@
-//! What the mouse does on the plan: pick, add, drag, pan and zoom.
+//! What the mouse does in the two views: pick, add, drag, pan and zoom.
 
 use chicane_engine::platform::MouseButton;
 use chicane_tracks::json::{Edit, number};
@@ -25,13 +25,49 @@ pub(super) struct Drag {
 pub(super) enum Grip {
     /// The selection, which is so many metres from the pointer.
     Selection(Vec2),
+    /// A point in the 3D view: its height when it was taken, and the metres in a pixel there.
+    Height {
+        from: f32,
+        metres: f32,
+    },
+    /// A prop that is placed along the road, held at this distance.
+    AlongRoad(f32),
     Map,
     Orbit,
 }
 
 impl Editor {
-    /// The point or prop under the pointer.
-    pub(super) fn hovered(&self) -> Option<(Selection, Vec2)> {
+    /// The point or prop under the pointer, in the large view.
+    pub(super) fn under_pointer(&self) -> Option<Selection> {
+        match self.is_3d {
+            true => self.hovered_in_scene().map(|it| it.0),
+            false => self.hovered().map(|it| it.0),
+        }
+    }
+
+    fn hovered_in_scene(&self) -> Option<(Selection, Grip)> {
+        let seen =
+            self.sheet.positions().into_iter().enumerate().filter_map(|(index, position)| {
+                let (pixel, metres) = self.preview.project(position, self.layout.main)?;
+                Some((
+                    pixel.distance(self.pointer),
+                    index,
+                    Grip::Height { from: position.y, metres },
+                ))
+            });
+        let nearest = seen.filter(|it| it.0 < REACH).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map(|(_, index, grip)| (Selection::Point(index), grip))
+    }
+
+    pub(super) fn press_on_scene(&mut self, button: MouseButton) -> Grip {
+        let held = self.hovered_in_scene().filter(|_| self.is_3d && button == MouseButton::Left);
+        let Some((point, grip)) = held else { return Grip::Orbit };
+        self.selection = point;
+        grip
+    }
+
+    /// What is under the pointer on the plan, and its place.
+    fn hovered(&self) -> Option<(Selection, Vec2)> {
         let points = self.sheet.places().into_iter().enumerate();
         let points = points.map(|(index, place)| (Selection::Point(index), place, 0.0));
         let props =
@@ -55,7 +91,11 @@ impl Editor {
         match (button, self.hovered()) {
             (MouseButton::Left, Some((thing, its_place))) => {
                 self.selection = thing;
-                return Grip::Selection(its_place - place);
+                let track = self.sheet.track.as_ref();
+                return match track.filter(|_| !self.sheet.get(&thing.path("at")).is_null()) {
+                    Some(track) => Grip::AlongRoad(track.road().locate_on_map(place).distance),
+                    None => Grip::Selection(its_place - place),
+                };
             }
             (MouseButton::Left, None) if self.tool == Tool::Points => self.add_point(place),
             (MouseButton::Left, None) => self.add_prop(place),
@@ -72,22 +112,37 @@ impl Editor {
             Grip::Map => self.map.centre -= step / self.map.zoom,
             Grip::Orbit => self.preview.orbit(step),
             // Rebuilding the road is left to `follow_pointer`, once a frame.
-            Grip::Selection(_) => {}
+            _ => {}
         }
     }
 
     /// Brings what is being dragged to the pointer.
     pub(super) fn follow_pointer(&mut self) {
-        let Some(Drag { grip: Grip::Selection(offset), has_moved: true, .. }) = self.drag else {
-            return;
+        let Some(drag) = self.drag.filter(|drag| drag.has_moved) else { return };
+        let (path, place) = (|key| self.selection.path(key), self.map.place(self.pointer));
+        let edits = match (drag.grip, &self.sheet.track) {
+            (Grip::Selection(offset), _) => {
+                let [x, z] = self.coordinates(place + offset);
+                vec![Edit::Set(path("x"), x), Edit::Set(path("z"), z)]
+            }
+            (Grip::Height { from, metres }, _) => {
+                let height = from + (drag.from.y - self.pointer.y) * metres;
+                vec![Edit::Set(path("y"), number(height.clamp(-1e4, 1e4).into(), 1))]
+            }
+            (Grip::AlongRoad(held), Some(track)) => {
+                let (road, distance) = (track.road(), track.road().locate_on_map(place).distance);
+                let laps = if road.is_loop() { (distance - held) / road.length() } else { 0.0 };
+                let by = (distance - held - laps.round() * road.length()).round();
+                self.drag = Some(Drag { grip: Grip::AlongRoad(held + by), ..drag });
+                let shift = |path: String| {
+                    let moved = track.shifted_place(self.sheet.get(&path), by)?;
+                    Some(Edit::Set(path, moved))
+                };
+                [path("at"), path("to")].into_iter().filter_map(shift).collect()
+            }
+            _ => return,
         };
-        let path = |key| self.selection.path(key);
-        if self.sheet.get(&path("x")).is_null() {
-            self.status = "This prop is placed along the road: change its `at` in the file.".into();
-            return;
-        }
-        let [x, z] = self.coordinates(self.map.place(self.pointer) + offset);
-        self.sheet.apply(&[Edit::Set(path("x"), x), Edit::Set(path("z"), z)]);
+        self.sheet.apply(&edits);
     }
 
     pub(super) fn release(&mut self) {

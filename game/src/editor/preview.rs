@@ -1,18 +1,180 @@
-use super::{Selection, sheet::Sheet};
-use chicane_engine::{
-    Frame,
-    overlay::{Area, Canvas},
-};
-pub(super) struct Preview;
+//! The editor's 3D view: the track as it will be raced, under a camera that circles the selection.
+
+use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use chicane_engine::Frame;
+use chicane_engine::overlay::Area;
+use chicane_tracks::Track;
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+
+use super::Selection;
+use crate::camera::CameraPose;
+use crate::view::{Quality, TrackView};
+
+/// The vertical field of view, in radians.
+const FIELD: f32 = 0.8;
+/// The camera goes most of the way to a new selection in this many seconds.
+const GLIDE: f32 = 0.12;
+/// The eye stays this far above the land, in metres.
+const HOVER: f32 = 3.0;
+
+/// What the camera circles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Focus {
+    place: Vec3,
+    /// The usual direction of view, in radians clockwise from north, and distance, in metres.
+    bearing: f32,
+    distance: f32,
+}
+
+impl Focus {
+    fn on(track: &Track, selection: Selection) -> Self {
+        let bearing = |way: Vec2| way.x.atan2(-way.y);
+        let point = selection.point().and_then(|index| track.points().get(index));
+        let prop = track.own_props().find(|it| it.entry.map(Selection::Prop) == Some(selection));
+        if let Some(point) = point {
+            let forward = track.road().frame_at(point.distance).forward.xz();
+            Self { place: point.position, bearing: bearing(forward), distance: 70.0 }
+        } else if let Some(prop) = prop {
+            let size = prop.kind.size() * prop.scale;
+            let height = track.geometry().ground_height(prop.place) + size.y / 3.0;
+            let (place, distance) = (vec3(prop.place.x, height, prop.place.y), size.length() * 2.0);
+            Self { place, bearing: bearing(-prop.facing), distance: distance.max(25.0) }
+        } else {
+            let places = || track.points().iter().map(|point| point.position);
+            let (low, high) =
+                (places().fold(Vec3::MAX, Vec3::min), places().fold(Vec3::MIN, Vec3::max));
+            let distance = (0.95 * low.distance(high)).max(120.0);
+            Self { place: low.midpoint(high), bearing: 0.0, distance }
+        }
+    }
+
+    fn towards(self, goal: Self, share: f32) -> Self {
+        let turn = (goal.bearing - self.bearing + PI).rem_euclid(TAU) - PI;
+        if self.place.distance(goal.place) + (self.distance - goal.distance).abs() + turn.abs()
+            < 0.1
+        {
+            return goal;
+        }
+        Self {
+            place: self.place.lerp(goal.place, share),
+            bearing: self.bearing + turn * share,
+            distance: self.distance + (goal.distance - self.distance) * share,
+        }
+    }
+}
+
+struct Built {
+    track: Arc<Track>,
+    view: TrackView,
+}
+
+pub(super) struct Preview {
+    built: Option<Built>,
+    /// Land, scenery and light take far longer than the road, so they follow a moment behind.
+    building: Option<JoinHandle<Built>>,
+    focus: Option<Focus>,
+    /// What the user has added to the focus: a turn and a tilt in radians, and a factor of distance.
+    turn: f32,
+    tilt: f32,
+    reach: f32,
+    picture: Frame,
+    /// The camera of `picture`, unless it is out of date.
+    drawn_from: Option<CameraPose>,
+}
+
 impl Preview {
     pub(super) fn new() -> Self {
-        Self
+        Self {
+            built: None,
+            building: None,
+            focus: None,
+            turn: 0.0,
+            tilt: 0.5,
+            reach: 1.0,
+            picture: Frame::new(1, 1),
+            drawn_from: None,
+        }
     }
-    pub(super) fn orbit(&mut self, _: glam::Vec2) {}
-    pub(super) fn zoom(&mut self, _: f32) {}
-    pub(super) fn show(&self, _: &mut Frame, _: Area) {}
-    pub(super) fn annotate(&self, _: &mut Canvas, _: Area, _: &Sheet, _: Selection, _: f32) {}
-    pub(super) fn update(&mut self, _: &Sheet, _: Selection, _: Area) -> bool {
-        false
+
+    /// Follows a drag of so many pixels.
+    pub(super) fn orbit(&mut self, step: Vec2) {
+        self.turn += step.x * 0.007;
+        self.tilt = (self.tilt + step.y * 0.005).clamp(0.03, 1.5);
+    }
+
+    pub(super) fn zoom(&mut self, notches: f32) {
+        self.reach = (self.reach * 0.85_f32.powf(notches)).clamp(0.1, 12.0);
+    }
+
+    /// Takes a finished build, and starts the next if the track has changed since.
+    pub(super) fn follow(&mut self, track: Option<&Arc<Track>>) {
+        if let Some(finished) = self.building.take_if(|thread| thread.is_finished()) {
+            (self.built, self.drawn_from) = (finished.join().ok(), None);
+        }
+        let Some(track) = track else {
+            (self.built, self.drawn_from) = (None, None);
+            return;
+        };
+        let is_current = self.built.as_ref().is_some_and(|it| Arc::ptr_eq(&it.track, track));
+        if !is_current && self.building.is_none() {
+            let track = track.clone();
+            let build = move || Built { view: TrackView::new(&track, Quality::default()), track };
+            self.building = Some(std::thread::spawn(build));
+        }
+    }
+
+    /// Moves the camera on towards the selection.
+    pub(super) fn aim(&mut self, selection: Selection, elapsed: Duration) {
+        let goal = self.built.as_ref().map(|built| Focus::on(&built.track, selection));
+        let share = 1.0 - (-elapsed.as_secs_f32() / GLIDE).exp();
+        self.focus = goal.map(|goal| self.focus.map_or(goal, |focus| focus.towards(goal, share)));
+    }
+
+    /// Draws the picture again if anything in it has changed, and returns whether it had.
+    pub(super) fn refresh(&mut self, area: Area) -> bool {
+        let (Some(Built { track, view }), Some(focus)) = (&mut self.built, self.focus) else {
+            return false;
+        };
+        let ((sin, cos), distance) =
+            ((focus.bearing + self.turn).sin_cos(), focus.distance * self.reach);
+        let forward = vec3(sin, 0.0, -cos) * self.tilt.cos() - Vec3::Y * self.tilt.sin();
+        let mut eye = focus.place - forward * distance;
+        eye.y = eye.y.max(track.geometry().ground_height(eye.xz()) + HOVER);
+        let camera = CameraPose { eye, target: focus.place, fov_y: FIELD };
+        let size = area.size().as_uvec2().max(glam::UVec2::ONE);
+        if (self.picture.width(), self.picture.height()) != size.into() {
+            (self.picture, self.drawn_from) = (Frame::new(size.x, size.y), None);
+        }
+        let is_stale = self.drawn_from.replace(camera) != Some(camera);
+        if is_stale {
+            view.draw(&camera, &mut self.picture);
+        }
+        is_stale
+    }
+
+    /// Copies the picture into `area`, and returns whether there is one.
+    pub(super) fn show(&self, frame: &mut Frame, area: Area) -> bool {
+        let (corner, width) = (area.min.as_uvec2().as_usizevec2(), frame.width() as usize);
+        let rows = frame.pixels_mut().chunks_mut(width).skip(corner.y);
+        let own_rows = self.picture.pixels().chunks(self.picture.width() as usize);
+        for (row, own) in rows.zip(own_rows) {
+            row.iter_mut().skip(corner.x).zip(own).for_each(|(pixel, &own)| *pixel = own);
+        }
+        self.drawn_from.is_some()
+    }
+
+    /// Where a point of the world is within `area`, and the metres in a pixel there.
+    pub(super) fn project(&self, point: Vec3, area: Area) -> Option<(Vec2, f32)> {
+        let CameraPose { eye, target, .. } = self.drawn_from?;
+        let forward = (target - eye).normalize_or(Vec3::NEG_Z);
+        let (right, offset) = (forward.cross(Vec3::Y).normalize_or(Vec3::X), point - eye);
+        let metres = offset.dot(forward) * 2.0 * (FIELD / 2.0).tan() / area.size().y;
+        let pixel =
+            area.centre() + vec2(offset.dot(right), -offset.dot(right.cross(forward))) / metres;
+        (metres > 0.0 && area.contains(pixel)).then_some((pixel, metres))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use chicane_tracks::json::{Document, Edit};
 use chicane_tracks::{Draft, Report, Track};
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde_json::Value;
 
 /// One step of history: at byte `at`, `old` became `new`.
@@ -62,11 +62,16 @@ impl Sheet {
         })
     }
 
-    /// Where the file's points are on the map, even if they make no road.
-    pub(super) fn places(&self) -> Vec<Vec2> {
+    /// Where the file's points are, even if they make no road.
+    pub(super) fn positions(&self) -> Vec<Vec3> {
         let metres = |value: &Value| value.as_f64().unwrap_or(0.0).clamp(-1e5, 1e5) as f32;
         let points = self.get("road.points").as_array().into_iter().flatten();
-        points.map(|point| vec2(metres(&point["x"]), metres(&point["z"]))).collect()
+        points.map(|point| ["x", "y", "z"].map(|axis| metres(&point[axis])).into()).collect()
+    }
+
+    /// The same, on the map.
+    pub(super) fn places(&self) -> Vec<Vec2> {
+        self.positions().into_iter().map(Vec3::xz).collect()
     }
 
     /// Makes edits, which are one step of history with any others up to [`Self::settle`].

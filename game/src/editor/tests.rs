@@ -3,6 +3,7 @@
 use std::fs;
 
 use chicane_engine::platform::Key;
+use chicane_tracks::Track;
 
 use super::*;
 
@@ -74,6 +75,42 @@ fn a_save_changes_only_what_was_edited() {
     let point = r#""x": 280, "z": 150, "y": 2, "width": 13, "bank": 1, "surface": "kerb""#;
     let expected = TRACK.replace(r#""x": 260, "z": 140"#, point);
     assert_eq!(fs::read_to_string(&bench.path).unwrap(), expected);
+}
+
+#[test]
+fn a_row_of_props_is_dragged_along_the_road() {
+    let mut bench = Bench::new();
+    let row = r#""props": [{ "kind": "oak", "at": 60, "to": "bend-90" }], "road""#;
+    let text = TRACK.replace("\"road\"", row).replace("200.0,", "200.0, \"name\": \"bend\",");
+    bench.change_outside(&text);
+    let track = bench.editor.sheet.track.clone().unwrap();
+    let ahead = track.road().frame_at(85.0).centre;
+    let oak = track.own_props().next().unwrap().place;
+    bench.drag(MouseButton::Left, oak, vec2(ahead.x, ahead.z));
+    assert_eq!(bench.text(), text.replace("\"at\": 60", "\"at\": 85").replace("-90", "-65"));
+}
+
+#[test]
+fn the_3d_view_shows_the_road_under_its_points_and_a_point_can_be_lifted_there() {
+    let (mut bench, mut frame) = (Bench::new(), Frame::new(1280, 720));
+    bench.editor.act(Action::SwapViews, &mut bench.host);
+    let Bench { editor, host, .. } = &mut bench;
+    let mut find = |point| {
+        std::thread::sleep(Duration::from_millis(10));
+        editor.draw(&mut frame, Duration::from_secs(9), host);
+        let (pixel, metres) = editor.preview.project(point, editor.layout.main)?;
+        Some((pixel, metres, frame.rgb(pixel.x as u32, pixel.y as u32)))
+    };
+    let corner = glam::vec3(260.0, 0.0, 140.0);
+    let (handle, metres, _) = (0..6000).find_map(|_| find(corner)).expect("it was never built");
+    let road = Track::from_json("trial", TRACK.as_bytes()).unwrap();
+    let on_road = road.road().frame_at(road.points()[2].distance + 60.0).centre;
+    let [red, green, blue] = find(on_road).unwrap().2;
+    assert!(red.abs_diff(green) < 20 && blue.abs_diff(green) < 30, "the road is not grey there");
+
+    let [from, to] = [handle, handle - vec2(0.0, 6.0 / metres)].map(Event::MouseMoved);
+    bench.send([from, Event::MouseDown(MouseButton::Left), to, Event::MouseUp(MouseButton::Left)]);
+    assert_eq!(bench.text(), TRACK.replace("\"z\": 140", "\"z\": 140, \"y\": 6"));
 }
 
 #[test]

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::fault::Finding;
+use crate::json::number;
 use crate::text::{nearest_name, quoted};
 
 /// A place along the road.
@@ -68,10 +70,31 @@ impl Places {
         }
     }
 
-    fn by_name(&self, text: &str) -> Option<f32> {
-        self.named.get(text).copied().or_else(|| {
-            let (name, offset) = text.split_at(text.rfind(['+', '-'])?);
-            Some(self.named.get(name.trim_end())? + offset.replace(' ', "").parse::<f32>().ok()?)
+    /// The same place `by` metres further on, written in the same way.
+    pub(crate) fn shifted(&self, place: &Place, by: f32) -> Option<Value> {
+        let (name, metres) = match place {
+            Place::Distance(metres) if self.is_loop => (None, (metres + by) % self.length),
+            Place::Distance(metres) => (None, metres + by),
+            Place::Named(text) => self.split(text.trim()).map(|it| (Some(it.0), it.1 + by))?,
+        };
+        let written = number(metres.into(), 2);
+        Some(match name {
+            None => written,
+            Some(name) if written == 0 => name.into(),
+            Some(name) => format!("{name}{}{written}", if metres > 0.0 { "+" } else { "" }).into(),
         })
+    }
+
+    /// A point's name, and the metres that are added to it.
+    fn split<'t>(&self, text: &'t str) -> Option<(&'t str, f32)> {
+        if self.named.contains_key(text) {
+            return Some((text, 0.0));
+        }
+        let (name, offset) = text.split_at(text.rfind(['+', '-'])?);
+        Some((name.trim_end(), offset.replace(' ', "").parse().ok()?))
+    }
+
+    fn by_name(&self, text: &str) -> Option<f32> {
+        self.split(text).and_then(|(name, offset)| Some(self.named.get(name)? + offset))
     }
 }

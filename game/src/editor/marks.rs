@@ -1,0 +1,59 @@
+//! The handles and fault rings that are drawn over both views.
+
+use std::f32::consts::TAU;
+
+use chicane_engine::overlay::{Canvas, Rgba, TextStyle};
+use chicane_tracks::{Fault, Severity, printable};
+use glam::{Vec2, Vec3, vec2};
+
+use super::widgets::{ACCENT, ERROR, WARNING};
+use super::{Editor, Selection};
+
+const HANDLE: Rgba = Rgba::rgb(0x2a7de1);
+
+/// Gives the pixel of a point of the world, if it is in the view.
+pub(super) type Projection<'p> = &'p dyn Fn(Vec3) -> Option<Vec2>;
+
+/// With `names`, the style of the points' names, it draws every handle. Without, only the selected.
+pub(super) fn draw(
+    editor: &Editor,
+    canvas: &mut Canvas,
+    project: Projection,
+    names: Option<TextStyle>,
+) {
+    let (sheet, unit) = (&editor.sheet, editor.layout.unit);
+    let hovered = names.and_then(|_| editor.under_pointer());
+    let mut last = Vec2::MAX;
+    for (index, position) in sheet.positions().into_iter().enumerate() {
+        let (Some(at), thing) = (project(position), Selection::Point(index)) else { continue };
+        let stands_out = thing == editor.selection || Some(thing) == hovered;
+        let name = sheet.get(&thing.path("name")).as_str();
+        // From afar, handles that would hide the road are thinned out.
+        if !stands_out && (names.is_none() || name.is_none() && at.distance(last) < 1.6 * unit) {
+            continue;
+        }
+        last = at;
+        let radius = if stands_out { 1.0 } else { 0.6 } * unit;
+        canvas.disc(at, radius + 1.5, Rgba::WHITE);
+        canvas.disc(at, radius, if thing == editor.selection { ACCENT } else { HANDLE });
+        if let (Some(name), Some(style)) = (name, names) {
+            canvas.text(&printable(name), at + vec2(1.6, -1.6) * unit, style);
+        }
+    }
+    for (number, fault) in (1..).zip(&sheet.report.faults) {
+        let Some(at) = fault.position.and_then(project) else { continue };
+        canvas.disc(at, 2.8 * unit, colour(fault).faded(0.3));
+        canvas.arc(at, 2.8 * unit, 0.0..TAU, 2.0, colour(fault));
+        badge(canvas, number, fault, at + vec2(2.6, -2.6) * unit, unit);
+    }
+}
+
+/// A fault's number, which ties its ring to its entry in the list.
+pub(super) fn badge(canvas: &mut Canvas, number: u32, fault: &Fault, at: Vec2, unit: f32) {
+    canvas.disc(at, 1.4 * unit, colour(fault));
+    canvas.text(&number.to_string(), at, TextStyle::new(2.1 * unit, Rgba::WHITE).centred());
+}
+
+fn colour(fault: &Fault) -> Rgba {
+    if fault.severity == Severity::Error { ERROR } else { WARNING }
+}
