@@ -117,7 +117,20 @@ pub(crate) fn draw_report(canvas: &mut Canvas, report: &Report) {
 mod tests {
     use std::fs;
 
+    use chicane_engine::Frame;
+    use chicane_engine::platform::{App, Host};
+    use chicane_race::Difficulty;
+
     use super::*;
+    use crate::hud::Layout;
+    use crate::line_up::{LineUp, Usual};
+    use crate::play::{RaceScreen, ScreenOptions, Stage};
+    use crate::view::Quality;
+
+    fn track(name: &str) -> String {
+        let points = r#"[{"x":0,"z":0},{"x":180,"z":0},{"x":90,"z":160}]"#;
+        format!("{{\"format\": 1,\n\"name\": \"{name}\",\n\"road\": {{\"points\": {points}}}}}")
+    }
 
     fn next<T: Send + 'static>(watcher: &Watcher<T>) -> Result<T, Report> {
         watcher.loaded.recv_timeout(Duration::from_secs(60)).expect("the save was not noticed")
@@ -125,10 +138,6 @@ mod tests {
 
     #[test]
     fn saves_are_loaded_however_they_are_made_and_a_broken_one_names_its_place() {
-        let track = |name: &str| {
-            let points = r#"[{"x":0,"z":0},{"x":90,"z":0},{"x":45,"z":80}]"#;
-            format!("{{\"format\": 1,\n\"name\": \"{name}\",\n\"road\": {{\"points\": {points}}}}}")
-        };
         let folder = tempfile::tempdir().unwrap();
         let [path, other] = ["track.json", "track.json~"].map(|name| folder.path().join(name));
         fs::write(&path, track("One")).unwrap();
@@ -148,5 +157,41 @@ mod tests {
         assert!(next(&watcher).unwrap_err().to_string().contains("cannot read"));
         fs::write(&path, track("Back")).unwrap();
         assert_eq!(next(&watcher).unwrap(), "Back");
+    }
+
+    #[test]
+    fn a_save_changes_the_race_under_the_car_and_a_broken_one_leaves_the_last_good_track() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("track.json");
+        fs::write(&path, track("One")).unwrap();
+        let usual = Usual { cars: 1, difficulty: Difficulty::Hard, autopilot: true };
+        let race = LineUp::default().race(Track::load(&path).unwrap(), usual).unwrap();
+        let mut stage = Stage::new(race, Quality::Low, Layout::shipped());
+        stage.run_to(5.0);
+        let options = ScreenOptions { watch: Some(path.clone()), ..ScreenOptions::default() };
+        let mut screen = RaceScreen::new(stage, options);
+        let car = |screen: &RaceScreen| {
+            let state = screen.race().cars()[0].state();
+            (state.pose.body.position, state.velocity)
+        };
+        let before = car(&screen);
+
+        // No time passes in the race, so only a save can change the picture.
+        let mut save = |text: String, has_come: &dyn Fn(&RaceScreen, bool) -> bool| {
+            fs::write(&path, text).unwrap();
+            let mut frame = Frame::new(320, 180);
+            let mut shows = |_| {
+                std::thread::sleep(Duration::from_millis(10));
+                screen.draw(&mut frame, Duration::ZERO, &mut Host::detached());
+                let [red, _, blue] = frame.rgb(252, 40);
+                has_come(&screen, red < 100 && blue < 50)
+            };
+            assert!((0..6000).any(&mut shows), "the save never showed");
+            assert_eq!(car(&screen), before);
+            screen.race().track().name.clone()
+        };
+        save(track("Two"), &|screen, _| screen.race().track().name == "Two");
+        assert_eq!(save(track("Six").replace("180,", "180"), &|_, shows_error| shows_error), "Two");
+        assert_eq!(save(track("Ten"), &|_, shows_error| !shows_error), "Ten");
     }
 }

@@ -5,6 +5,7 @@
 mod cars;
 mod circuits;
 mod commands;
+mod editor;
 mod handling;
 mod keyboard;
 mod laps;
@@ -12,5 +13,7 @@ mod resets;
 mod rivals;
 mod solidity;
 mod support;
+mod tracks;
+mod tracks_manual;
 mod window;
 mod xvfb;

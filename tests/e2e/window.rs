@@ -12,7 +12,7 @@ use crate::xvfb::Window;
 const SMALL: [&str; 2] = ["--size", "640x360"];
 
 /// The number of pixels of the HUD's accent colour in a part of the screen.
-fn accent_in(frame: &Frame, [left, top, right, bottom]: [u32; 4]) -> usize {
+pub(crate) fn accent_in(frame: &Frame, [left, top, right, bottom]: [u32; 4]) -> usize {
     let pixels = (left..right).flat_map(|x| (top..bottom).map(move |y| frame.rgb(x, y)));
     pixels
         .filter(|pixel| pixel.iter().zip([255, 194, 26]).all(|(got, want)| got.abs_diff(want) < 3))

@@ -37,10 +37,15 @@ pub fn nearest_name<'a>(
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<(&'a str, f64)> {
     let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
-    let likeness = |name: &str| {
-        let name = name.to_lowercase();
-        (strsim::jaro_winkler(&word, &name) + strsim::normalized_damerau_levenshtein(&word, &name))
-            / 2.0
+    let measure = |name: &'a str| {
+        let lower = name.to_lowercase();
+        let spelling = strsim::normalized_damerau_levenshtein(&word, &lower);
+        let likeness = (strsim::jaro_winkler(&word, &lower) + spelling) / 2.0;
+        // People seldom slip on the first letter, and often give part of a name, or more than it.
+        let starts_alike = word.chars().next() == lower.chars().next();
+        let overlaps =
+            word.len().min(lower.len()) > 2 && (word.contains(&lower) || lower.contains(&word));
+        (likeness + 0.2 * f64::from(starts_alike) + 0.25 * f64::from(overlaps), (name, likeness))
     };
-    names.into_iter().map(|name| (name, likeness(name))).max_by(|a, b| a.1.total_cmp(&b.1))
+    names.into_iter().map(measure).max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
 }

@@ -94,12 +94,13 @@ impl<'s> Walk<'s> {
         let broken = least.filter(|it| number < it.1).or(most.filter(|it| number > it.1));
         let Some((nearest, _)) = broken else { return };
         let range = match (least, most) {
+            (Some((_, least)), Some((_, most))) if least == most => least.to_string(),
             (Some((_, least)), Some((_, most))) => format!("from {least} to {most}"),
             (Some((_, least)), None) => format!("at least {least}"),
             (None, _) => format!("at most {nearest}"),
         };
         let message = format!("{} is {value}, but must be {range}", self.field());
-        self.fault(message, format!("write a number that is {range}"));
+        self.fault(message, format!("the nearest that will do is {nearest}"));
         *value = nearest.clone();
     }
 

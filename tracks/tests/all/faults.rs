@@ -46,10 +46,12 @@ fn faults_in_the_shape_of_the_road_are_named() {
 
 #[test]
 fn unknown_names_get_the_nearest() {
-    assert!(
-        only_fault(&stadium(r#""props": [{ "kind": "windmil", "at": 5 }]"#))
-            .contains("nearest is `windmill`")
-    );
+    let slips =
+        [("windmil", "windmill"), ("oke", "oak"), ("PineTree", "pine"), ("arch", "rock_arch")];
+    for (word, nearest) in slips {
+        let fault = only_fault(&stadium(&format!(r#""props": [{{ "kind": "{word}", "at": 5 }}]"#)));
+        assert!(fault.contains(&format!("nearest is `{nearest}`")), "{fault}");
+    }
     assert!(only_fault(&stadium(r#""sectors": ["trun+5"]"#)).contains("nearest name is `turn`"));
 }
 
