@@ -184,6 +184,12 @@ impl PropKind {
         matches!(self, Self::Gantry | Self::Footbridge | Self::RockArch)
     }
 
+    /// Whether it is there to be seen from afar.
+    pub(crate) fn is_landmark(self) -> bool {
+        use PropKind::{Castle, Church, FerrisWheel, Lighthouse, Spire, WaterTower, Windmill};
+        matches!(self, Windmill | FerrisWheel | WaterTower | Lighthouse | Castle | Spire | Church)
+    }
+
     /// The mass in kilograms of what is light enough to be knocked over by default.
     pub(crate) fn loose_mass(self) -> Option<f32> {
         match self {

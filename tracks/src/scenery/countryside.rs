@@ -10,6 +10,9 @@ use crate::format::Theme;
 use crate::road::profile::smoothstep;
 use crate::terrain::noise::rolling;
 
+/// How far scenery is sown beyond the ends of a stage, in metres.
+const BEYOND_ENDS: f32 = 200.0;
+
 /// One kind of growth, scattered in a band beside the road.
 struct Layer {
     /// Neighbours tend to be of the same kind. Repeats make a kind more common.
@@ -91,29 +94,46 @@ pub(super) fn plant(stage: &mut Stage, theme: Theme, density: f32, seed: u32) {
     if theme == Theme::City {
         line_streets(stage, density);
     }
+    let (road, corners) = (stage.road, stage.road.corners());
     for (number, layer) in (0..).zip(layers(theme)) {
-        let tries = 2.0 * layer.tries * density * stage.road.length() / 100.0;
+        let per_metre = layer.tries * density / 100.0;
         let seed = seed.wrapping_mul(64).wrapping_add(100 + 8 * number);
+        // The land goes on beyond a stage's ends.
+        let beyond = if road.is_loop() { 0.0 } else { layer.band.1.min(BEYOND_ENDS) };
+        let tries = 2.0 * per_metre * (road.length() + 2.0 * beyond);
         for n in 0..tries as usize {
-            let index = (n as f32 / tries * stage.road.ring.count as f32) as usize;
-            sow(stage, &layer, index, n % 2, seed);
+            let distance = n as f32 / tries * (road.length() + 2.0 * beyond) - beyond;
+            sow(stage, &layer, distance, n % 2, seed);
+        }
+        // The outside of a corner fills the driver's view all the way there, and its land fans out.
+        let backdrop = Layer { cover: (layer.cover * 2.0).min(1.0), ..layer };
+        for corner in &corners {
+            let fan = corner.angle.abs() * (layer.band.0 + layer.band.1).min(240.0) / 2.0;
+            for _ in 0..(per_metre * fan) as usize {
+                let distance = corner.entry + stage.between(0.0, corner.length);
+                sow(stage, &backdrop, distance, corner.outside(), seed);
+            }
         }
     }
 }
 
-fn sow(stage: &mut Stage, layer: &Layer, index: usize, side: usize, seed: u32) {
-    let station = *stage.road.row(index);
+fn sow(stage: &mut Stage, layer: &Layer, distance: f32, side: usize, seed: u32) {
+    let mut station = stage.road.stations[stage.road.index_at(distance)];
+    if !stage.road.is_loop() && distance != stage.road.wrap(distance) {
+        station.centre += station.forward * (distance - stage.road.wrap(distance));
+        station.sides[side].limit = -layer.band.0;
+    }
     // More of them near the road, where each one counts for more.
     let out = stage.random.f32() * stage.between(0.5, 1.0);
     let out = layer.band.0 + (layer.band.1 - layer.band.0) * out;
     let scale = stage.between(layer.scale.0, layer.scale.1);
     let (sin, cos) = libm::sincosf(stage.between(0.0, TAU));
     let (outward, anyway) = (station.outward(side), Vec2::new(cos, sin));
-    // The sideways shift also fills the land beyond a stage's ends and outside its hairpins.
+    // The sideways shift also fills the land outside hairpins.
     let along = outward.perp() * stage.between(-0.7, 0.7) * (out + 5.0);
     let place = station.plan() + outward * (station.sides[side].limit + out) + along;
     let patch = 0.5 + rolling(place / 140.0, seed);
-    if stage.random.f32() < 0.96 * smoothstep(layer.cover - 0.1, layer.cover + 0.1, patch.min(0.9))
+    if stage.random.f32() < 0.92 * smoothstep(layer.cover - 0.1, layer.cover + 0.1, patch.min(0.9))
     {
         return;
     }

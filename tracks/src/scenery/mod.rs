@@ -24,6 +24,7 @@ pub(crate) fn dress(track: &Track, ground: &Ground) -> (Vec<Prop>, Vec<Lamp>) {
     let density = landscape.scenery.unwrap_or(1.0);
     if density > 0.0 {
         trackside::furnish(&mut stage, track);
+        track.placed.iter().for_each(|placed| stage.keep_in_sight(placed));
         countryside::plant(&mut stage, track.theme, density, seed);
     }
     (stage.props, stage.lamps)

@@ -11,6 +11,10 @@ use crate::terrain::Ground;
 
 /// Where there is no barrier, scenery this near to the road is solid, in metres.
 const WITHIN_REACH: f32 = 60.0;
+/// A landmark is kept in sight from this far away, in metres, by drivers who head this nearly
+/// towards it, as a cosine.
+const SIGHT: f32 = 240.0;
+const AHEAD: f32 = 0.87;
 
 pub(super) struct Stage<'t> {
     pub(super) road: &'t Road,
@@ -90,6 +94,22 @@ impl<'t> Stage<'t> {
         true
     }
 
+    /// Keeps later props from hiding a landmark from the road that leads towards it.
+    pub(super) fn keep_in_sight(&mut self, landmark: &Placed) {
+        if !landmark.kind.is_landmark() {
+            return;
+        }
+        for (_, station) in self.road.near(landmark.place, SIGHT).filter(|it| it.0 % 30 == 0) {
+            let (way, length) = (landmark.place - station.plan()).normalize_and_length();
+            if way.dot(station.forward.xz()) > AHEAD {
+                let middle = landmark.place.midpoint(station.plan());
+                // A crate is a cube of one metre.
+                let lane = Placed::new(PropKind::Crate, middle, way, 1.0);
+                self.take_room(Placed { scale: Vec3::new(6.0, 1.0, length), ..lane });
+            }
+        }
+    }
+
     /// The lowest and highest ground under a prop.
     fn footing(&self, placed: &Placed) -> (f32, f32) {
         if let Some(height) = placed.height.filter(|_| !placed.kind.spans_road()) {
@@ -147,7 +167,11 @@ impl<'t> Stage<'t> {
             range: placed.range.unwrap_or(range),
             in_tunnel: false,
         }));
-        self.taken.insert(self.placed.len(), place, room(&placed).xz().length() / 2.0);
+        self.take_room(placed);
+    }
+
+    fn take_room(&mut self, placed: Placed) {
+        self.taken.insert(self.placed.len(), placed.place, room(&placed).xz().length() / 2.0);
         self.placed.push(placed);
     }
 }

@@ -26,13 +26,13 @@ struct Character {
 
 fn character(theme: Theme) -> Character {
     let (hills, skyline, is_craggy, has_water) = match theme {
-        Theme::Parkland => ((15.0, 210.0), 190.0, false, true),
-        Theme::GrandPrix => ((9.0, 260.0), 230.0, false, false),
-        Theme::Speedway => ((2.0, 300.0), 260.0, true, false),
-        Theme::Coast => ((26.0, 190.0), 330.0, false, true),
-        Theme::Mountain => ((55.0, 240.0), 820.0, true, true),
+        Theme::Parkland => ((15.0, 210.0), 270.0, false, true),
+        Theme::GrandPrix => ((9.0, 260.0), 340.0, false, false),
+        Theme::Speedway => ((2.0, 300.0), 430.0, true, false),
+        Theme::Coast => ((26.0, 190.0), 420.0, false, true),
+        Theme::Mountain => ((55.0, 240.0), 760.0, true, true),
         Theme::City => ((0.0, 300.0), 170.0, false, false),
-        Theme::Desert => ((13.0, 130.0), 240.0, true, false),
+        Theme::Desert => ((13.0, 130.0), 270.0, true, false),
         Theme::Snow => ((24.0, 200.0), 520.0, true, false),
     };
     Character { hills, skyline, is_craggy, has_water }
@@ -147,7 +147,7 @@ impl<'t> Relief<'t> {
             true => ridged(place / 1000.0, seed + 4),
             false => 0.5 + 0.6 * rolling(place / 620.0, seed + 4),
         };
-        let far = skyline * peaks * smoothstep(220.0, 1900.0, distance);
+        let far = skyline * peaks * smoothstep(200.0, 1700.0, distance);
         let mut land = sum / weights + (hills + far) * self.landscape.hills.unwrap_or(1.0);
         if let (Some(limit), Some(water)) = (self.sea_limit, self.water) {
             let seaward = shore.min(limit) - place.x + 25.0 * rolling(place / 110.0, seed + 8);
