@@ -13,7 +13,7 @@ use chicane_tracks::json::read_file;
 use chicane_tracks::{Report, Severity, Track};
 use glam::vec2;
 
-const POLL: Duration = Duration::from_millis(15);
+const POLL: Duration = Duration::from_millis(10);
 /// A broken file is not reported until it has stood this long: it may be half written.
 const PATIENCE: Duration = Duration::from_millis(120);
 /// For this long after a change the content is compared too, since a file's time can be coarse.
@@ -25,18 +25,9 @@ pub(crate) struct Watcher<T> {
     _alive: Sender<()>,
 }
 
-/// Watches a track. `prepare` gets each good save, with its geometry built, on the watcher's
-/// thread: the place for any other slow work.
-pub(crate) fn watch_track<T: Send + 'static>(
-    path: &Path,
-    mut prepare: impl FnMut(Arc<Track>) -> T + Send + 'static,
-) -> Watcher<T> {
+pub(crate) fn watch_track(path: &Path) -> Watcher<Arc<Track>> {
     let name = path.display().to_string();
-    Watcher::new(path, move |bytes| {
-        let track = Track::from_json(&name, bytes)?;
-        track.geometry();
-        Ok(prepare(Arc::new(track)))
-    })
+    Watcher::new(path, move |bytes| Track::from_json(&name, bytes).map(Arc::new))
 }
 
 impl<T: Send + 'static> Watcher<T> {
@@ -122,10 +113,11 @@ mod tests {
     use chicane_race::Difficulty;
 
     use super::*;
+    use crate::camera::CameraPose;
     use crate::hud::Layout;
     use crate::line_up::{LineUp, Usual};
     use crate::play::{RaceScreen, ScreenOptions, Stage};
-    use crate::view::Quality;
+    use crate::view::{Quality, TrackView};
 
     fn track(name: &str) -> String {
         let points = r#"[{"x":0,"z":0},{"x":180,"z":0},{"x":90,"z":160}]"#;
@@ -141,14 +133,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [path, other] = ["track.json", "track.json~"].map(|name| folder.path().join(name));
         fs::write(&path, track("One")).unwrap();
-        let watcher = watch_track(&path, |track| track.name.clone());
+        let watcher = watch_track(&path);
 
         fs::write(&path, track("Two")).unwrap();
-        assert_eq!(next(&watcher).unwrap(), "Two");
+        assert_eq!(next(&watcher).unwrap().name, "Two");
         for name in ["Six", "Ten"] {
             fs::write(&other, track(name)).unwrap();
             fs::rename(&other, &path).unwrap();
-            assert_eq!(next(&watcher).unwrap(), name);
+            assert_eq!(next(&watcher).unwrap().name, name);
         }
         fs::write(&path, track("Ten").replace("\"name\"", "\"nmae\"")).unwrap();
         let report = next(&watcher).unwrap_err();
@@ -156,7 +148,26 @@ mod tests {
         fs::remove_file(&path).unwrap();
         assert!(next(&watcher).unwrap_err().to_string().contains("cannot read"));
         fs::write(&path, track("Back")).unwrap();
-        assert_eq!(next(&watcher).unwrap(), "Back");
+        assert_eq!(next(&watcher).unwrap().name, "Back");
+    }
+
+    #[test]
+    fn a_view_that_has_changed_track_draws_what_a_new_one_does() {
+        let night =
+            track("Two").replace("180", "240").replace("1,", r#"1, "theme": "city", "time": 23,"#);
+        let [day, night] =
+            [track("One"), night].map(|it| Track::from_json("t", it.as_bytes()).unwrap());
+        let picture = |view: &mut TrackView| {
+            let (eye, target) = (glam::vec3(-30.0, 12.0, 30.0), glam::Vec3::ZERO);
+            let mut frame = Frame::new(320, 180);
+            view.draw(&CameraPose { eye, target, fov_y: 1.0 }, &mut frame);
+            frame
+        };
+        let mut view = TrackView::new(&day, Quality::Low);
+        for track in [&night, &day] {
+            view.set_track(track);
+            assert!(picture(&mut view) == picture(&mut TrackView::new(track, Quality::Low)));
+        }
     }
 
     #[test]

@@ -58,6 +58,14 @@ fn check_lists_every_fault_of_every_file_at_its_place() {
 }
 
 #[test]
+fn check_refuses_a_broken_model() {
+    let home = Home::new();
+    home.write("cut.glb", b"glTF\x02\0\0\0");
+    let (printed, _) = home.expect(1, &["check", "cut.glb"]);
+    assert!(printed.ends_with("cut.glb: 1 error\n") && !printed.contains("JSON"), "{printed}");
+}
+
+#[test]
 fn drive_suggests_medals_that_can_be_pasted_in_and_finds_a_blocked_road() {
     let home = Home::new();
     home.write("open.json", stadium_json(200.0, "", ""));

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::mipmaps::{Mipmaps, Texels};
 use super::pool::Pool;
 use super::prepared::PreparedModel;
@@ -117,6 +119,15 @@ resource!(Texture, textures, |texture, registry| {
 impl Registry {
     pub fn add<T: Resource>(&mut self, name: &str, resource: T) -> Id<T> {
         resource.put(name, self)
+    }
+
+    /// Adds named models, which are made and prepared on every core.
+    pub fn add_models(
+        &mut self,
+        models: impl IndexedParallelIterator<Item = (String, Model)>,
+    ) -> Vec<Id<Model>> {
+        let prepared: Vec<_> = models.map(|(name, it)| (name, PreparedModel::new(it))).collect();
+        prepared.into_iter().map(|(name, model)| self.models.put(&name, model)).collect()
     }
 
     /// Adds a PNG or JPEG file. For models, see [`Scene::load_gltf`](super::Scene::load_gltf).

@@ -15,11 +15,12 @@ use serde::Serialize;
 use crate::car_library;
 use crate::hud::Layout;
 use crate::track_library::TrackSource;
+use crate::view::{ModelView, Quality};
 
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
 const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
 
-/// Report every fault in tracks, cars and HUD layouts
+/// Report every fault in tracks, cars, HUD layouts and models
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files, or the names of tracks
@@ -78,6 +79,13 @@ struct Results<'o> {
 
 fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
     let mut outcome = Outcome { file: file.to_owned(), ..Outcome::default() };
+    if ModelView::is_model(file) {
+        let opened = ModelView::open(Path::new(file), Quality::Low.settings());
+        let fault =
+            |error: anyhow::Error| Finding::error("", error.root_cause().to_string()).into();
+        let faults: Vec<_> = opened.err().map(fault).into_iter().collect();
+        return Outcome { ok: faults.is_empty(), faults, summary: "a model".to_owned(), ..outcome };
+    }
     let report = match read(file) {
         Ok(document) if is_like(&document, &["colours", "widgets", "units"]) => {
             outcome.summary = "a HUD layout".to_owned();

@@ -76,6 +76,8 @@ pub(super) struct Preview {
     built: Option<Built>,
     /// Land, scenery and light take far longer than the road, so they follow a moment behind.
     building: Option<JoinHandle<Built>>,
+    /// The view before `built`, which is quicker to change than a new one is to make.
+    spare: Option<TrackView>,
     focus: Option<Focus>,
     /// What the user has added to the focus: a turn and a tilt in radians, and a factor of distance.
     turn: f32,
@@ -91,6 +93,7 @@ impl Preview {
         Self {
             built: None,
             building: None,
+            spare: None,
             focus: None,
             turn: 0.0,
             tilt: 0.5,
@@ -113,6 +116,7 @@ impl Preview {
     /// Takes a finished build, and starts the next if the track has changed since.
     pub(super) fn follow(&mut self, track: Option<&Arc<Track>>) {
         if let Some(finished) = self.building.take_if(|thread| thread.is_finished()) {
+            self.spare = self.built.take().map(|built| built.view);
             (self.built, self.drawn_from) = (finished.join().ok(), None);
         }
         let Some(track) = track else {
@@ -121,8 +125,12 @@ impl Preview {
         };
         let is_current = self.built.as_ref().is_some_and(|it| Arc::ptr_eq(&it.track, track));
         if !is_current && self.building.is_none() {
-            let track = track.clone();
-            let build = move || Built { view: TrackView::new(&track, Quality::default()), track };
+            let (track, mut spare) = (track.clone(), self.spare.take());
+            let build = move || {
+                spare.iter_mut().for_each(|view| view.set_track(&track));
+                let view = spare.unwrap_or_else(|| TrackView::new(&track, Quality::default()));
+                Built { track, view }
+            };
             self.building = Some(std::thread::spawn(build));
         }
     }

@@ -77,7 +77,7 @@ impl RaceScreen {
             mouse: Vec2::NEG_ONE,
             seconds: options.seconds,
             budget: (!options.full_resolution).then_some(SCENE_BUDGET),
-            watcher: options.watch.map(|path| reload::watch_track(&path, |track| track)),
+            watcher: options.watch.as_deref().map(reload::watch_track),
             broken_save: None,
             notice: options.notice.or(keys).map(|text| (text, NOTICE_TIME)),
             times: FrameTimes::new(),

@@ -103,10 +103,15 @@ impl Stage {
         self.hud.start_afresh();
     }
 
+    /// The race waits for this, with every core at work: a picture drawn meanwhile would only
+    /// make the new one later.
     pub(super) fn change_track(&mut self, track: Arc<Track>) {
-        self.race.change_track(track);
-        let Self { view, race, .. } = self;
-        ((), self.drivers) = rayon::join(|| view.set_track(race), || Drivers::new(race));
+        let (setup, Self { view, race, .. }) = (self.race.setup().clone(), &mut *self);
+        let rebuild = || {
+            track.geometry();
+            rayon::join(|| view.set_track(&track), || race.change_track(track.clone()))
+        };
+        (_, self.drivers) = rayon::join(rebuild, || Drivers::on(&track, &setup));
         self.hud.start_afresh();
     }
 }

@@ -65,10 +65,9 @@ impl RaceView {
         view
     }
 
-    /// Call this after the race's track has changed.
-    pub(crate) fn set_track(&mut self, race: &Race) {
-        let fresh = Self::new(race, self.track.quality);
-        *self = Self { budget: self.budget, resolution: self.resolution.clone(), ..fresh };
+    pub(crate) fn set_track(&mut self, track: &chicane_tracks::Track) {
+        self.track.set_track(track);
+        self.effects.clear(&mut self.track.scene);
     }
 
     /// Lays skid marks and throws smoke. Call it after every tick.

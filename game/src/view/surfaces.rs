@@ -55,7 +55,9 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
             + 0.026 * tiling(at, [24; 2])
             + 0.03 * tiling(at, [80; 2])
     };
-    registry.add(GRAIN, opaque([128, 128], |at| Vec3::splat(grain(at))));
+    if registry.find::<Texture>(GRAIN).is_none() {
+        registry.add(GRAIN, opaque([128, 128], |at| Vec3::splat(grain(at))));
+    }
     registry.add(LAND, grained.clone());
     registry.add(FAR_LAND, ground.clone());
     let kinds: HashSet<PieceKind> =
@@ -78,7 +80,11 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
             }
             _ => ground.clone(),
         };
-        if let Some(mut texture) = texture(kind, palette) {
+        // Textures stay for the next track of the same theme.
+        let painted = format!("{:?} {name}", track.theme);
+        if registry.find::<Texture>(&painted).is_some() {
+            material.texture = Some(painted);
+        } else if let Some(mut texture) = texture(kind, palette) {
             texture.anisotropic = true;
             texture.wrap = match kind {
                 PieceKind::Road(_) | PieceKind::Kerb | PieceKind::Tunnel => {
@@ -87,8 +93,8 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
                 PieceKind::Barrier(_) | PieceKind::CatchFence => [Wrap::Repeat, Wrap::Clamp],
                 _ => texture.wrap,
             };
-            registry.add(&name, texture);
-            material.texture = Some(name.clone());
+            registry.add(&painted, texture);
+            material.texture = Some(painted);
         }
         registry.add(&name, material);
     }

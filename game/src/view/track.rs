@@ -14,7 +14,7 @@ use super::roadway::Roadway;
 use super::sky::Heavens;
 use super::{Quality, finishes, land, surfaces, weather};
 use crate::camera::CameraPose;
-use chicane_engine::gfx::{Actor, Model, Role};
+use chicane_engine::gfx::{Actor, Id, Model, Role};
 
 /// In metres: past the clouds and the stars.
 const FAR: f32 = 14_000.0;
@@ -33,26 +33,53 @@ pub(crate) struct TrackView {
     clock: f32,
     /// Of the road's highest point, in metres.
     summit: f32,
+    /// What the track has added to the scene.
+    own_actors: Vec<Id<Actor>>,
+    own_models: Vec<Id<Model>>,
 }
 
 impl TrackView {
     pub(crate) fn new(track: &Track, quality: Quality) -> Self {
-        let (mut scene, palette) = (Scene::default(), Palette::of(track.theme));
+        let mut scene = Scene::default();
+        finishes::register(&mut scene.registry);
+        Self::within(scene, track, quality)
+    }
+
+    /// Swaps the track, and keeps all else in the scene: cars, materials and textures.
+    pub(crate) fn set_track(&mut self, track: &Track) {
+        let mut scene = std::mem::take(&mut self.scene);
+        self.own_actors.drain(..).for_each(|actor| scene.remove(actor));
+        self.own_models.drain(..).for_each(|model| _ = scene.registry.remove(model));
+        let mut fresh = Self::within(scene, track, self.quality);
+        std::mem::swap(&mut fresh.renderer, &mut self.renderer);
+        *self = fresh;
+    }
+
+    fn within(mut scene: Scene, track: &Track, quality: Quality) -> Self {
+        let palette = Palette::of(track.theme);
+        let actors = |scene: &Scene| scene.subtree(scene.root()).collect::<Vec<_>>();
+        let models = |scene: &Scene| scene.registry.list().map(|it| it.1).collect::<Vec<_>>();
+        let (other_actors, other_models) = (actors(&scene), models(&scene));
         let (baker, roadway) = rayon::join(|| Baker::new(track), || Roadway::new(track));
         surfaces::register(&mut scene.registry, track, palette);
-        finishes::register(&mut scene.registry);
         let dress = |piece: &chicane_tracks::Piece| match piece.kind {
             PieceKind::Terrain | PieceKind::Water => land::mesh(piece, track, &baker),
             _ => roadway.mesh(piece, &baker),
         };
-        let meshes: Vec<_> = track.geometry().pieces.par_iter().map(dress).collect();
-        for (number, mesh) in meshes.into_iter().enumerate() {
-            let model = scene.registry.add(&format!("piece {number}"), Model::from(mesh));
+        let pieces = track.geometry().pieces.par_iter().enumerate();
+        let pieces = pieces.map(|(number, piece)| (format!("piece {number}"), dress(piece).into()));
+        for model in scene.registry.add_models(pieces) {
             scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
         }
         let scenery = Scenery::new(track, &baker, &mut scene);
         let heavens = Heavens::new(&mut scene, track.weather);
         let mut view = Self {
+            // A walk of the tree meets what was there before first.
+            own_actors: actors(&scene).split_off(other_actors.len()),
+            own_models: models(&scene)
+                .into_iter()
+                .filter(|it| !other_models.contains(it))
+                .collect(),
             scene,
             renderer: Renderer::new(quality.settings()),
             quality,

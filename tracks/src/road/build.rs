@@ -13,6 +13,11 @@ use crate::fault::Finding;
 use crate::format::{Barrier, JumpSpec, Places, SideStyle, Structure, Surface, TrackFile};
 use crate::text::quoted;
 
+/// The side of a cell of the road's grid, and the most road that may lie in one, in metres: some
+/// twenty storeys. The work of keeping stretches apart grows with the square of that.
+const CELL: f32 = 32.0;
+const MOST_IN_A_CELL: usize = 800;
+
 pub(crate) struct Built {
     pub(crate) road: Road,
     pub(crate) places: Places,
@@ -43,7 +48,16 @@ pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Bui
     }
     let stations: Vec<_> = (0..ring.count).map(|i| station(&line, ring, i, plans[i])).collect();
     let filed = stations.iter().map(Station::plan).enumerate().step_by(Road::GRID_STRIDE);
-    let grid = Grid::new(32.0, filed);
+    let grid = Grid::new(CELL, filed);
+    if grid.fullest().len() * Road::GRID_STRIDE > MOST_IN_A_CELL {
+        let distance = grid.fullest()[0] as f32 * line.step as f32;
+        let point = line.point_distances.partition_point(|&it| it <= distance).saturating_sub(1);
+        let message = format!(
+            "over {MOST_IN_A_CELL} m of road lie in one square of {CELL} m after this point"
+        );
+        let help = "keep one lap, and check that `x` and `z` are in metres";
+        return Err(Finding::error(format!("road.points[{point}]"), message).help(help));
+    }
     let mut road =
         Road { stations, step: line.step as f32, ring, grid, length: line.length as f32 };
     let curvatures: Vec<_> = road.stations.iter().map(|station| station.curvature).collect();

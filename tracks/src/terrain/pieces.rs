@@ -1,8 +1,9 @@
 //! Cuts the land and its water into pieces that can be culled.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 use spade::Triangulation;
 
 use super::{Ground, Vertex};
@@ -72,7 +73,7 @@ fn add_faces<'f>(
     faces: impl Iterator<Item = &'f [usize; 3]>,
     position_and_normal: impl Fn(usize) -> (Vec3, Vec3),
 ) {
-    let (piece, mut added) = (mesher.piece(material), HashMap::new());
+    let (piece, mut added) = (mesher.piece(material), FxHashMap::default());
     for face in faces {
         let corners = face.map(|index| {
             *added.entry(index).or_insert_with(|| {

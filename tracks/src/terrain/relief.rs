@@ -56,6 +56,11 @@ pub(super) fn is_open(station: &Station) -> bool {
     matches!(station.structure, Structure::Ground | Structure::Crossing)
 }
 
+/// Several times quicker in a long loop than `f32::min`, which must look for NaN.
+fn lesser(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
 impl<'t> Relief<'t> {
     pub(super) fn new(track: &'t Track) -> Self {
         let (road, landscape) = (track.road(), &track.file.landscape);
@@ -80,15 +85,19 @@ impl<'t> Relief<'t> {
 
     /// The distance to the centre line: exact nearby, and near enough from afar.
     pub(super) fn distance_to_road(&self, place: Vec2) -> f32 {
-        let nearest = |points: &mut dyn Iterator<Item = Vec2>| {
-            points.map(|point| point.distance_squared(place)).fold(f32::MAX, f32::min).sqrt()
-        };
-        let rough = nearest(&mut self.outline.iter().map(|point| point.xz()));
+        let squares = self.outline.iter().map(|point| point.xz().distance_squared(place));
+        self.refine_distance(place, squares.fold(f32::MAX, lesser).sqrt())
+    }
+
+    /// `rough` is the distance to the nearest point of the outline.
+    fn refine_distance(&self, place: Vec2, rough: f32) -> f32 {
         let spacing = self.road.length() / self.outline.len() as f32;
-        if rough > 90.0 + spacing {
+        // From three spacings away, that is within 1.5% already.
+        if rough > (3.0 * spacing).min(90.0 + spacing) {
             return rough;
         }
-        rough.min(nearest(&mut self.road.near(place, 90.0).map(|(_, it)| it.plan())))
+        let near = self.road.near(place, rough.min(90.0));
+        near.map(|(_, it)| it.plan().distance_squared(place)).fold(rough * rough, lesser).sqrt()
     }
 
     /// How far a place is from the rim of any road that lies on the ground.
@@ -134,11 +143,10 @@ impl<'t> Relief<'t> {
             let squared = point.xz().distance_squared(place);
             let weight = 1e8 / ((squared + 3600.0) * (squared + 3600.0));
             (sum, weights) = (sum + point.y * weight, weights + weight);
-            nearest = nearest.min(squared);
-            shore = shore.min(point.x + 1.1 * (point.z - place.y).abs());
+            nearest = lesser(nearest, squared);
+            shore = lesser(shore, point.x + 1.1 * (point.z - place.y).abs());
         }
-        let distance =
-            if nearest < 250.0 * 250.0 { self.distance_to_road(place) } else { nearest.sqrt() };
+        let distance = self.refine_distance(place, nearest.sqrt());
         let Character { hills: (height, breadth), skyline, is_craggy, .. } = self.character;
         let seed = self.landscape.seed.unwrap_or(0).wrapping_mul(16);
         let hills =

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use chicane_physics::{CarSpec, Controls};
 use chicane_tracks::Track;
 
-use crate::{Difficulty, Driver, Race};
+use crate::{Difficulty, Driver, Race, RaceSetup};
 pub use line::RacingLine;
 use pilot::{Pilot, Temper};
 use plan::Nerve;
@@ -33,11 +33,16 @@ pub struct Drivers {
 impl Drivers {
     /// Works out the lines and plans for a race. A restarted race needs new drivers.
     pub fn new(race: &Race) -> Self {
-        let (track, entrants) = (race.track(), &race.setup().entrants);
+        Self::on(race.track(), race.setup())
+    }
+
+    /// The same for a track that the race has yet to change to.
+    pub fn on(track: &Arc<Track>, setup: &RaceSetup) -> Self {
+        let entrants = &setup.entrants;
         let widest = entrants.iter().map(|it| it.spec.body.width).fold(0.0, f32::max);
         let lines = Arc::new(route::lines(track, widest));
         let mut routes: Vec<(&CarSpec, Difficulty, Arc<Route>)> = Vec::new();
-        let mut dice = fastrand::Rng::with_seed(race.setup().seed);
+        let mut dice = fastrand::Rng::with_seed(setup.seed);
         let pilots = entrants.iter().enumerate().map(|(car, entrant)| {
             let level = match entrant.driver {
                 Driver::Rival(level) => level,
