@@ -184,6 +184,12 @@ impl PropKind {
         matches!(self, Self::Gantry | Self::Footbridge | Self::RockArch)
     }
 
+    /// How far its walls must be drawn below its base, in metres at scale 1.
+    pub fn footings(self) -> f32 {
+        use PropKind::{Block, Grandstand, House, Hut, Pits, Tower};
+        if matches!(self, House | Block | Tower | Pits | Grandstand | Hut) { 3.0 } else { 0.0 }
+    }
+
     /// Whether it is there to be seen from afar.
     pub(crate) fn is_landmark(self) -> bool {
         use PropKind::{Castle, Church, FerrisWheel, Lighthouse, Spire, WaterTower, Windmill};

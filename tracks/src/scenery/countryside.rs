@@ -102,14 +102,16 @@ pub(super) fn plant(stage: &mut Stage, theme: Theme, density: f32, seed: u32) {
         let beyond = if road.is_loop() { 0.0 } else { layer.band.1.min(BEYOND_ENDS) };
         let tries = 2.0 * per_metre * (road.length() + 2.0 * beyond);
         for n in 0..tries as usize {
-            let distance = n as f32 / tries * (road.length() + 2.0 * beyond) - beyond;
+            let distance = n as f32 / (2.0 * per_metre) - beyond;
+            stage.reseed(seed, n);
             sow(stage, &layer, distance, n % 2, seed);
         }
         // The outside of a corner fills the driver's view all the way there, and its land fans out.
         let backdrop = Layer { cover: (layer.cover * 2.0).min(1.0), ..layer };
-        for corner in &corners {
+        for (turn, corner) in corners.iter().enumerate() {
             let fan = corner.angle.abs() * (layer.band.0 + layer.band.1).min(240.0) / 2.0;
-            for _ in 0..(per_metre * fan) as usize {
+            for n in 0..(per_metre * fan) as usize {
+                stage.reseed(seed.wrapping_add(1), turn << 12 | n);
                 let distance = corner.entry + stage.between(0.0, corner.length);
                 sow(stage, &backdrop, distance, corner.outside(), seed);
             }
@@ -161,6 +163,7 @@ fn line_streets(stage: &mut Stage, density: f32) {
         let mut distance = 0.0;
         while distance < stage.road.length() {
             let station = stage.road.stations[stage.road.index_at(distance)];
+            stage.reseed(2 + side as u32, distance as usize);
             let kind = if stage.random.f32() < 0.22 { Tower } else { Block };
             let (scale, gap) = (stage.between(0.8, 1.15), stage.between(4.5, 7.0));
             let mut placed = Placed::beside(kind, &station, side, gap, scale);

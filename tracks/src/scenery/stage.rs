@@ -11,9 +11,9 @@ use crate::terrain::Ground;
 
 /// Where there is no barrier, scenery this near to the road is solid, in metres.
 const WITHIN_REACH: f32 = 60.0;
-/// A landmark is kept in sight from this far away, in metres, by drivers who head this nearly
+/// A landmark is kept in sight from this many times its height, for drivers who head this nearly
 /// towards it, as a cosine.
-const SIGHT: f32 = 240.0;
+const SIGHT: f32 = 7.0;
 const AHEAD: f32 = 0.87;
 
 pub(super) struct Stage<'t> {
@@ -24,6 +24,7 @@ pub(super) struct Stage<'t> {
     pub(super) lamps: Vec<Lamp>,
     placed: Vec<Placed>,
     taken: Grid,
+    seed: u32,
     reach: f32,
     is_fenced: bool,
 }
@@ -38,9 +39,17 @@ impl<'t> Stage<'t> {
             lamps: Vec::new(),
             placed: Vec::new(),
             taken: Grid::new(24.0, []),
+            seed,
             reach: road.reach(),
             is_fenced: !road.stations.iter().any(is_unfenced),
         }
+    }
+
+    /// Starts the dice afresh for one decision, so that an edit elsewhere does not reshuffle it.
+    pub(super) fn reseed(&mut self, purpose: u32, number: usize) {
+        let key = u64::from(purpose) << 32 | number as u64;
+        let spread = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.random.seed(spread ^ u64::from(self.seed).wrapping_mul(0xbf58_476d_1ce4_e5b9));
     }
 
     pub(super) fn between(&mut self, low: f32, high: f32) -> f32 {
@@ -99,13 +108,17 @@ impl<'t> Stage<'t> {
         if !landmark.kind.is_landmark() {
             return;
         }
-        for (_, station) in self.road.near(landmark.place, SIGHT).filter(|it| it.0 % 30 == 0) {
-            let (way, length) = (landmark.place - station.plan()).normalize_and_length();
+        let size = landmark.size();
+        let viewpoints = self.road.near(landmark.place, (SIGHT * size.y).min(450.0));
+        for (_, station) in viewpoints.filter(|it| it.0 % 30 == 0) {
+            let way = (landmark.place - station.plan()).normalize_or_zero();
             if way.dot(station.forward.xz()) > AHEAD {
-                let middle = landmark.place.midpoint(station.plan());
+                // The lane goes on behind it, so that it stands against the sky.
+                let ends = [station.plan(), landmark.place + way * (1.5 * size.y).min(250.0)];
+                let scale = Vec3::new(0.4 * size.x, 1.0, ends[0].distance(ends[1]));
                 // A crate is a cube of one metre.
-                let lane = Placed::new(PropKind::Crate, middle, way, 1.0);
-                self.take_room(Placed { scale: Vec3::new(6.0, 1.0, length), ..lane });
+                let lane = Placed::new(PropKind::Crate, ends[0].midpoint(ends[1]), way, 1.0);
+                self.take_room(Placed { scale, ..lane });
             }
         }
     }
@@ -147,7 +160,12 @@ impl<'t> Stage<'t> {
         if let Some(road_height) = placed.height.filter(|_| kind.spans_road()) {
             scale.y += (road_height - base) / kind.size().y;
         }
-        let position = Vec3::new(place.x, base, place.y);
+        // On a slope a building shows some of its footings, and does not bury its ground floor.
+        let plinth = match kind.footings() * scale.y {
+            depth if depth == 0.0 || placed.is_knockable() => 0.0,
+            depth => (self.ground.height(place) - base).clamp(0.0, depth),
+        };
+        let position = Vec3::new(place.x, base + plinth, place.y);
         let rotation = Quat::from_rotation_y(libm::atan2f(-facing.x, -facing.y));
         self.props.push(Prop {
             kind,

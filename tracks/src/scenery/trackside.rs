@@ -57,8 +57,10 @@ pub(super) fn furnish(stage: &mut Stage, track: &Track) {
     lights(stage, track);
     // The infield is on the side that the lap turns to.
     let infield = usize::from(corners.iter().map(|corner| corner.angle).sum::<f32>() >= 0.0);
+    stage.reseed(0, 0);
     paddock(stage, track, infield);
-    for corner in &corners {
+    for (number, corner) in corners.iter().enumerate() {
+        stage.reseed(1, number);
         spectators(stage, track.theme, corner);
     }
     if matches!(track.theme, Theme::Parkland | Theme::GrandPrix | Theme::City) {

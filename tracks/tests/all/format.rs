@@ -98,6 +98,15 @@ fn props_stand_singly_or_in_rows_and_light_ones_can_be_knocked() {
 }
 
 #[test]
+fn a_new_prop_leaves_the_rest_of_the_scenery_where_it_was() {
+    let [before, after] = ["", r#""props": [{ "kind": "house", "at": 150 }]"#].map(|more| {
+        track(&stadium(more)).geometry().props.iter().map(|it| it.position).collect::<Vec<_>>()
+    });
+    let moved = before.iter().filter(|place| !after.contains(place)).count();
+    assert!(before.len() > 400 && moved < 10, "{moved} of {} moved", before.len());
+}
+
+#[test]
 fn the_day_passes_at_its_rate() {
     let track = track(&stadium(r#""time": "23:30", "time_rate": 60, "weather": "rain""#));
     assert_eq!([track.hour_at(-3.0), track.hour_at(60.0), track.wetness], [23.5, 0.5, 1.0]);
