@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::Vec3;
 
 use crate::fault::{Finding, Report};
-use crate::format::{Medals, Places, Surface, Theme, TrackFile, Weather};
+use crate::format::{Medals, Places, Structure, Surface, Theme, TrackFile, Weather};
 use crate::geometry::Geometry;
 use crate::json::Document;
 use crate::road::{self, Road};
@@ -61,6 +61,7 @@ pub struct ControlPoint {
     /// In degrees.
     pub bank: f32,
     pub surface: Surface,
+    pub structure: Structure,
     pub name: Option<String>,
 }
 
@@ -106,6 +107,7 @@ impl Track {
                 width: point.width.or(file.road.width).unwrap_or(road::DEFAULT_WIDTH),
                 bank: point.bank.unwrap_or(0.0),
                 surface: frame.surface,
+                structure: frame.structure,
                 name: point.name.as_deref().map(printable),
             }
         });

@@ -13,6 +13,8 @@ pub(super) enum Action {
     Undo,
     Redo,
     Use(Tool),
+    /// Sets the kind of the next prop.
+    Pick(&'static str),
     Step(Field, i32),
     Delete,
     Deselect,
@@ -133,6 +135,9 @@ impl Editor {
             Action::Undo => self.sheet.undo(),
             Action::Redo => self.sheet.redo(),
             Action::Use(tool) => (self.tool, self.is_3d) = (tool, false),
+            Action::Pick(kind) => {
+                (self.prop_kind, self.selection) = (kind.into(), Selection::Track)
+            }
             Action::Step(field, by) => {
                 self.sheet.apply(&[field.stepped(&self.sheet, self.selection, by)])
             }

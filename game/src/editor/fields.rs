@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use chicane_tracks::json::{Edit, number};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Selection;
 use super::sheet::Sheet;
@@ -16,6 +16,7 @@ pub(super) enum Field {
     Width,
     Bank,
     Surface,
+    Structure,
     Kind,
     Turn,
     Scale,
@@ -39,7 +40,9 @@ enum Range {
 impl Field {
     pub(super) fn of(selection: Selection) -> &'static [Self] {
         match selection {
-            Selection::Point(_) => &[Self::Height, Self::Width, Self::Bank, Self::Surface],
+            Selection::Point(_) => {
+                &[Self::Height, Self::Width, Self::Bank, Self::Surface, Self::Structure]
+            }
             Selection::Prop(_) => &[Self::Kind, Self::Turn, Self::Scale],
             Selection::Track => {
                 &[Self::Theme, Self::Time, Self::Weather, Self::RoadWidth, Self::Shape]
@@ -54,6 +57,7 @@ impl Field {
             Self::Width | Self::RoadWidth => ("Width", 'w'),
             Self::Bank => ("Bank", 'b'),
             Self::Surface => ("Surface", 's'),
+            Self::Structure => ("Structure", 't'),
             Self::Kind => ("Kind", 'k'),
             Self::Turn => ("Turn", 'r'),
             Self::Scale => ("Size", 's'),
@@ -66,6 +70,11 @@ impl Field {
 
     /// Its key, the value that leaving the key out gives, and its range.
     fn spec(self, sheet: &Sheet, selection: Selection) -> (&'static str, Value, Range) {
+        let point = sheet.track.as_ref().and_then(|track| track.points().get(selection.point()?));
+        // With the key there, the built road cannot say what it would be without.
+        let unless_given = |key, built| {
+            if sheet.get(&selection.path(key)).is_null() { built } else { Value::Null }
+        };
         match self {
             Self::Height => ("y", 0.into(), Range::Number(-1e4, 1e4, 1.0, " m")),
             Self::Width => {
@@ -74,12 +83,12 @@ impl Field {
             }
             Self::Bank => ("bank", 0.into(), Range::Number(-45.0, 45.0, 1.0, "°")),
             Self::Surface => {
-                let point = sheet.track.as_ref().zip(selection.point());
-                let usual =
-                    point.and_then(|(track, index)| Some(track.points().get(index)?.surface));
-                // With the key there, the built road cannot say what it would be without.
-                let usual = usual.filter(|_| sheet.get(&selection.path("surface")).is_null());
-                ("surface", serde_json::json!(usual), Range::Names("Surface"))
+                let built = json!(point.map(|point| point.surface));
+                ("surface", unless_given("surface", built), Range::Names("Surface"))
+            }
+            Self::Structure => {
+                let built = json!(point.map(|point| point.structure));
+                ("structure", unless_given("structure", built), Range::Names("Structure"))
             }
             Self::Kind => ("kind", Value::Null, Range::Names("PropKind")),
             Self::Turn => ("turn", 0.into(), Range::Number(-360.0, 360.0, 15.0, "°")),

@@ -27,7 +27,7 @@ pub(super) fn draw(
     for (index, position) in sheet.positions().into_iter().enumerate() {
         let (Some(at), thing) = (project(position), Selection::Point(index)) else { continue };
         let stands_out = thing == editor.selection || Some(thing) == hovered;
-        let name = sheet.get(&thing.path("name")).as_str();
+        let name = sheet.get(&thing.path("name")).as_str().or((index == 0).then_some("Start"));
         // From afar, handles that would hide the road are thinned out.
         if !stands_out && (names.is_none() || name.is_none() && at.distance(last) < 1.6 * unit) {
             continue;

@@ -169,6 +169,7 @@ impl Editor {
         let (unit, mut overlay) = (self.layout.unit, std::mem::take(&mut self.overlay));
         // The plan spills over its edges, and whatever is drawn after it covers that.
         let map = if self.is_3d { self.inset_map() } else { self.map };
+        self.preview.land().inspect(|land| land.show(&map, frame));
         plan_pane::draw(self, &mut overlay.on(frame), &map, unit, !self.is_3d);
         let (area, has_picture) = (self.scene_area(), self.preview.show(frame, self.scene_area()));
         let canvas = &mut overlay.on(frame);

@@ -3,7 +3,7 @@
 use chicane_engine::overlay::{Area, Face, Rgba, TextStyle};
 use glam::{Vec2, Vec3Swizzles, vec2};
 
-use super::fields::Field;
+use super::fields::{self, Field};
 use super::widgets::{ACCENT, INK, Look, PALE, PANEL, Widgets};
 use super::{Action, Editor, Question, Selection, Tool, marks};
 use crate::plan;
@@ -31,6 +31,9 @@ impl Layout {
 pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
     let Layout { unit, main, inset, size } = editor.layout;
     toolbar(editor, ui);
+    if editor.tool == Tool::Props && !editor.is_3d {
+        palette(editor, ui);
+    }
     let side = Area { min: vec2(inset.min.x, inset.max.y), max: size };
     ui.canvas.fill(side, PANEL);
     let mut at = side.min + vec2(2.0, 3.2) * unit;
@@ -52,7 +55,7 @@ pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
             "Click: add a point  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom"
         }
         (_, Tool::Props) => {
-            "Click: add a prop  ·  Drag: move  ·  Right click: delete  ·  K: next kind"
+            "Click: add a prop  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom"
         }
     };
     let (text, ink) =
@@ -91,6 +94,23 @@ fn toolbar(editor: &Editor, ui: &mut Widgets) {
     let title = editor.disk.name() + &length.unwrap_or_default();
     let at = vec2(size.x - 2.0 * unit, main.min.y / 2.0);
     ui.label(&title, at, at.x - corner.x, ui.style(PALE).right());
+}
+
+/// Every kind of prop, down the left of the plan.
+fn palette(editor: &Editor, ui: &mut Widgets) {
+    let (Layout { unit, main, .. }, kinds) = (editor.layout, fields::names("PropKind"));
+    let rows = kinds.len().div_ceil(2);
+    let cell = vec2(15.0, 3.5) * unit;
+    let area = Area::new(main.min, cell * vec2(2.0, rows as f32) + unit);
+    ui.canvas.fill(area, PANEL);
+    for (index, kind) in kinds.into_iter().enumerate() {
+        let corner =
+            main.min + unit / 2.0 + cell * vec2((index / rows) as f32, (index % rows) as f32);
+        let (area, look) = (Area::new(corner, cell), Look::lit(editor.prop_kind == kind));
+        ui.button(area.grown(-0.15 * unit), &kind.replace('_', " "), look, Action::Pick(kind));
+    }
+    // A click between two buttons must not reach the plan beneath.
+    ui.targets.push((area, Action::Use(Tool::Props)));
 }
 
 fn inspector(editor: &Editor, ui: &mut Widgets, at: &mut Vec2) {

@@ -11,7 +11,9 @@ const PAPER: Rgba = Rgba::rgb(0xd3e0c0);
 
 pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, map: &MapView, unit: f32, is_main: bool) {
     let sheet = &editor.sheet;
-    canvas.fill(map.area, PAPER);
+    if editor.preview.land().is_none() {
+        canvas.fill(map.area, PAPER);
+    }
     grid(canvas, map);
     let places = sheet.places();
     match &sheet.track {

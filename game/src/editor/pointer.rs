@@ -192,7 +192,7 @@ impl Editor {
         let mut point = json!({ "x": x, "z": z });
         // The new point takes after the road that it joins, so that it makes no dip or pinch.
         let before = Selection::Point(index.saturating_sub(1));
-        for key in ["y", "width", "bank", "surface"] {
+        for key in ["y", "width", "bank", "surface", "structure"] {
             let inherited = self.sheet.get(&before.path(key));
             let own = match (key, nearest) {
                 ("y", Some((_, true, frame))) => number(frame.centre.y.into(), 1),

@@ -12,6 +12,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::Selection;
 use crate::camera::CameraPose;
+use crate::plan::LandMap;
 use crate::view::{Quality, TrackView};
 
 /// The vertical field of view, in radians.
@@ -70,6 +71,7 @@ impl Focus {
 struct Built {
     track: Arc<Track>,
     view: TrackView,
+    land: LandMap,
 }
 
 pub(super) struct Preview {
@@ -129,10 +131,14 @@ impl Preview {
             let build = move || {
                 spare.iter_mut().for_each(|view| view.set_track(&track));
                 let view = spare.unwrap_or_else(|| TrackView::new(&track, Quality::default()));
-                Built { track, view }
+                Built { land: LandMap::new(&track), track, view }
             };
             self.building = Some(std::thread::spawn(build));
         }
+    }
+
+    pub(super) fn land(&self) -> Option<&LandMap> {
+        self.built.as_ref().map(|built| &built.land)
     }
 
     /// Moves the camera on towards the selection.
@@ -144,7 +150,7 @@ impl Preview {
 
     /// Draws the picture again if anything in it has changed, and returns whether it had.
     pub(super) fn refresh(&mut self, area: Area) -> bool {
-        let (Some(Built { track, view }), Some(focus)) = (&mut self.built, self.focus) else {
+        let (Some(Built { track, view, .. }), Some(focus)) = (&mut self.built, self.focus) else {
             return false;
         };
         let ((sin, cos), distance) =

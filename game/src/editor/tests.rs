@@ -78,6 +78,19 @@ fn a_save_changes_only_what_was_edited() {
 }
 
 #[test]
+fn a_prop_is_picked_from_the_palette_and_a_tunnel_is_one_key() {
+    let mut bench = Bench::new();
+    bench.drag(MouseButton::Left, vec2(200.0, 0.0), vec2(200.0, 0.0));
+    "tp".chars().for_each(|letter| bench.type_letter(letter, false));
+    bench.editor.draw(&mut Frame::new(1280, 720), Duration::ZERO, &mut bench.host);
+    let button = bench.editor.targets.iter().find(|it| it.1 == Action::Pick("castle")).unwrap().0;
+    bench.send([Event::MouseMoved(button.centre()), Event::MouseDown(MouseButton::Left)]);
+    bench.drag(MouseButton::Left, vec2(100.0, 80.0), vec2(100.0, 80.0));
+    assert!(bench.text().contains(r#""x": 200.0, "z": 0, "structure": "tunnel""#));
+    assert!(bench.text().contains(r#"{ "kind": "castle", "x": 100, "z": 80 }"#));
+}
+
+#[test]
 fn a_row_of_props_is_dragged_along_the_road() {
     let mut bench = Bench::new();
     let row = r#""props": [{ "kind": "oak", "at": 60, "to": "bend-90" }], "road""#;

@@ -1,7 +1,7 @@
 //! The map's background: shaded land with contours, water and props.
 
 use chicane_engine::Frame;
-use chicane_engine::overlay::{Canvas, Rgba};
+use chicane_engine::overlay::{Area, Canvas, Rgba};
 use chicane_tracks::{PropKind, Theme, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
@@ -58,6 +58,58 @@ pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
         let [red, green, blue] = colour.to_array().map(|channel| channel as u8);
         *pixel = u32::from_be_bytes([0, red, green, blue]);
     }
+}
+
+/// A track's land and water, drawn once, to be shown at any scale.
+pub(crate) struct LandMap {
+    picture: Frame,
+    view: MapView,
+    paper: u32,
+}
+
+impl LandMap {
+    const SIDE: u32 = 768;
+
+    pub(crate) fn new(track: &Track) -> Self {
+        let (mut picture, side) = (Frame::new(Self::SIDE, Self::SIDE), Self::SIDE as f32);
+        let fitted =
+            MapView::fitting(super::outline(track), Area::new(Vec2::ZERO, Vec2::splat(side)));
+        let view = MapView { zoom: 0.6 * fitted.zoom, ..fitted };
+        shade(track, &view, &mut picture);
+        let [red, green, blue] = paper(track.theme).to_array().map(|channel| channel as u8);
+        Self { picture, view, paper: u32::from_be_bytes([0, red, green, blue]) }
+    }
+
+    /// Fills the area of `view`.
+    pub(crate) fn show(&self, view: &MapView, frame: &mut Frame) {
+        let (side, width) = (Self::SIDE as usize, frame.width() as usize);
+        let [low, high] = [view.area.min, view.area.max].map(|it| it.as_usizevec2());
+        // Along one axis: the picture's pixel, the share of the next, and the share of the paper.
+        let source = |pixel: usize, axis: usize| {
+            let at = self.view.pixel(view.place(Vec2::splat(pixel as f32)))[axis];
+            let (inside, at) = (at.min(side as f32 - at), at.clamp(0.0, side as f32 - 2.0));
+            (
+                at as usize,
+                (at.fract() * 256.0) as u32,
+                (256.0 - 6.0 * inside).clamp(0.0, 256.0) as u32,
+            )
+        };
+        let columns: Vec<_> = (low.x..high.x).map(|x| source(x, 0)).collect();
+        for (y, row) in frame.pixels_mut().chunks_mut(width).enumerate().take(high.y).skip(low.y) {
+            let (line, down, row_fade) = source(y, 1);
+            let lines = &self.picture.pixels()[line * side..];
+            for (pixel, &(x, across, fade)) in row.iter_mut().skip(low.x).zip(&columns) {
+                let [upper, lower] = [x, x + side].map(|at| mix(lines[at], lines[at + 1], across));
+                *pixel = mix(mix(upper, lower, down), self.paper, fade.max(row_fade));
+            }
+        }
+    }
+}
+
+/// `share` of `b` is out of 256.
+fn mix(a: u32, b: u32, share: u32) -> u32 {
+    let part = |mask: u32| (((a & mask) * (256 - share) + (b & mask) * share) >> 8) & mask;
+    part(0xff_00ff) | part(0xff00)
 }
 
 /// Draws a prop's footprint.

@@ -10,7 +10,7 @@ use chicane_tracks::Track;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 pub(crate) use labels::{draw_profile, draw_scale_bar};
-pub(crate) use land::draw_prop;
+pub(crate) use land::{LandMap, draw_prop};
 pub(crate) use road::draw_road;
 
 /// Which part of the map a picture shows. North is up.

@@ -47,6 +47,8 @@ pub(crate) struct PointSpec {
     pub(crate) bank: Option<f32>,
     /// The surface from here to the next point.
     pub(crate) surface: Option<Surface>,
+    /// What carries or covers the road from here to the next point.
+    pub(crate) structure: Option<Structure>,
     /// A name by which stretches, jumps, sectors, props and lamps can refer to this point.
     pub(crate) name: Option<String>,
 }
@@ -175,7 +177,7 @@ pub enum Barrier {
 }
 
 /// What carries or covers a stretch of road.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Structure {
     /// The road lies on the ground, in the open.

@@ -130,10 +130,11 @@ fn plan_stretches(
         }
     }
     for (index, point) in file.road.points.iter().enumerate() {
-        if let Some(surface) = point.surface {
-            let from = if index == 0 { 0 } else { steps(line.point_distances[index]) };
-            let to = line.point_distances.get(index + 1).map_or(ring.count, |&next| steps(next));
-            plans.iter_mut().take(to).skip(from).for_each(|plan| plan.surface = surface);
+        let from = if index == 0 { 0 } else { steps(line.point_distances[index]) };
+        let to = line.point_distances.get(index + 1).map_or(ring.count, |&next| steps(next));
+        for plan in plans.iter_mut().take(to).skip(from) {
+            plan.surface = point.surface.unwrap_or(plan.surface);
+            plan.structure = point.structure.unwrap_or(plan.structure);
         }
     }
     plans

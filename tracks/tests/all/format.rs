@@ -49,6 +49,16 @@ fn a_stretch_changes_only_its_own_part_and_may_cross_the_start_line() {
 }
 
 #[test]
+fn a_points_surface_and_structure_hold_as_far_as_the_next() {
+    let more = r#""x": 100, "z": 0, "surface": "dirt", "structure": "tunnel""#;
+    let track = track(&stadium("").replace(r#""x": 100, "z": 0"#, more));
+    let frames = [97.0, 103.0, 197.0, 203.0].map(|distance| track.road().frame_at(distance));
+    let is_changed =
+        frames.map(|it| (it.surface == Surface::Dirt, it.structure == Structure::Tunnel));
+    assert_eq!(is_changed, [false, true, true, false].map(|it| (it, it)));
+}
+
+#[test]
 fn a_stage_runs_from_its_first_point_to_its_last_with_room_at_both_ends() {
     let track = track(
         r#"{ "format": 1, "name": "Drag", "road": { "loop": false,
