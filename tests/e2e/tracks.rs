@@ -76,16 +76,16 @@ fn drive_suggests_medals_that_can_be_pasted_in_and_finds_a_blocked_road() {
     let gold = Track::load(&home.path("open.json")).unwrap().medals.unwrap().gold;
     assert!((0.0..0.5).contains(&(f64::from(gold) - drive["lap_s"].as_f64().unwrap())), "{drive}");
 
-    // Nothing in the file is at fault, but no car climbs 35% on snow.
-    let hill = r#"{ "format": 1, "name": "Wall", "road": { "loop": false, "surface": "snow", "points": [
+    // A knockable prop may stand on the road, but this one is wedged between the barriers.
+    let blocked = r#"{ "format": 1, "name": "Blocked", "road": { "loop": false, "points": [
         { "x": 0, "z": 0 },
-        { "x": 20, "z": 0 },
-        { "x": 200, "z": 0, "y": 40 },
-        { "x": 400, "z": 0, "y": 100 } ] } }"#;
-    home.write("hill.json", hill);
-    home.expect(0, &["check", "hill.json"]);
-    let (printed, _) = home.expect(1, &["check", "hill.json", "--drive"]);
-    assert!(printed.contains("hill.json:3:9: the car could not drive on"), "{printed}");
+        { "x": 100, "z": 0 },
+        { "x": 400, "z": 0 } ] },
+        "props": [{ "kind": "block", "at": 150, "side": "centre", "knockable": true }] }"#;
+    home.write("blocked.json", blocked);
+    home.expect(0, &["check", "blocked.json"]);
+    let (printed, _) = home.expect(1, &["check", "blocked.json", "--drive"]);
+    assert!(printed.contains("blocked.json:3:9: the car could not drive on at 1"), "{printed}");
     assert!(!printed.contains("medals"), "{printed}");
 }
 

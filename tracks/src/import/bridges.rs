@@ -1,13 +1,18 @@
 //! Lifts one stretch over another wherever the line crosses itself.
 
 use super::line::Line;
+use crate::fault::Finding;
 use crate::road::HEADROOM;
 use crate::road::profile::smoothstep;
 
 /// The longest ramp, in metres: gentle enough to keep a car at 300 km/h on the road.
 const RAMP: usize = 220;
-/// A line with more crossings than this is a scribble, and the rest are left as faults.
-const MOST_CROSSINGS: usize = 200;
+/// The shortest, which climbs at about 20%.
+const SHORTEST_RAMP: usize = 50;
+/// A line with more crossings than this is a scribble, as is one with more metres than this in a
+/// cell of its grid: about eight passes.
+const MOST_CROSSINGS: usize = 24;
+const MOST_IN_A_CELL: usize = 150;
 
 /// The part of one stretch that lies over or under the other.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +60,19 @@ fn crossings(line: &Line) -> Vec<[Zone; 2]> {
         // A tiny curl is no crossing: opening the corner undoes it.
         later.filter(move |&b| line.ring.apart(a, b) > 40 && cross(a, b)).map(move |b| (a, b))
     });
-    pairs.take(MOST_CROSSINGS).map(|(a, b)| [zone(a, b), zone(b, a)]).collect()
+    pairs.take(MOST_CROSSINGS + 1).map(|(a, b)| [zone(a, b), zone(b, a)]).collect()
+}
+
+/// No road can be made of a scribble, and trying takes minutes.
+pub(super) fn refuse_scribble(line: &Line) -> Result<(), Finding> {
+    let message = if line.grid().fullest().len() > MOST_IN_A_CELL {
+        "the line passes the same place too many times".to_owned()
+    } else if crossings(line).len() > MOST_CROSSINGS {
+        format!("the line crosses itself more than the limit of {MOST_CROSSINGS} times")
+    } else {
+        return Ok(());
+    };
+    Err(Finding::error("", message).help("check that the points are in order, and are one lap"))
 }
 
 /// For each sample, whether it is at a crossing.
@@ -64,6 +81,20 @@ pub(super) fn stacked(line: &Line) -> Vec<bool> {
     let zones = crossings(line).into_iter().flatten();
     zones.flat_map(|zone| zone.samples(line)).for_each(|index| stacked[index] = true);
     stacked
+}
+
+/// The first sample and the length of each loop that is too short to climb over its own tail.
+pub(super) fn curls(line: &Line) -> Vec<(usize, usize)> {
+    let ring = line.ring;
+    let ways = crossings(line).into_iter().flat_map(|[a, b]| [(a, b), (b, a)]);
+    let curl = |(from, to): (Zone, Zone)| {
+        let ahead = |from: usize, to: usize| (to + ring.count - from % ring.count) % ring.count;
+        let is_short = ahead(from.first + from.count, to.first) < SHORTEST_RAMP;
+        let first = ring.step(from.first, from.count as isize / 2);
+        (is_short && (ring.is_loop || from.first < to.first))
+            .then(|| (first, ahead(first, to.first + to.count / 2)))
+    };
+    ways.filter_map(curl).collect()
 }
 
 /// Returns [`stacked`].

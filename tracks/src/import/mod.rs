@@ -59,10 +59,12 @@ pub fn import(file: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
     let mut trace =
         pieces::choose(traces, options.feature.as_deref(), &mut notes).map_err(refuse)?;
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-    let name = trace.name.clone().unwrap_or_else(|| stem.replace('_', " "));
+    let name = trace.name.clone().filter(|name| !name.trim().is_empty());
+    let name = text::printable(&name.unwrap_or_else(|| stem.replace('_', " ")));
     let name = if name.trim().is_empty() { "Imported" } else { name.trim() };
     let is_loop = trace.tidy(options, &mut notes).map_err(refuse)?;
     let smooth = smooth::follow(&trace, is_loop, &mut notes);
+    bridges::refuse_scribble(&smooth).map_err(refuse)?;
 
     // Each further attempt leaves more room for the difference between the line and its points.
     let mut attempt = 0;
@@ -86,7 +88,9 @@ pub fn import(file: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
 
 fn read(file: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<Vec<Trace>, Report> {
     let text = text::decode(bytes);
-    let is_json = |start: &str| ["{", "//", "/*"].iter().any(|mark| start.starts_with(mark));
+    let is_json = |start: &str| {
+        ["{", "//", "/*", "```json", "```\n{"].iter().any(|mark| start.starts_with(mark))
+    };
     let refuse = |message, help| Err(Report::of(file, Finding::error("", message).help(help)));
     match text.trim_start() {
         "" => refuse("the file is empty", "give a CSV, GeoJSON or GPX file with a line in it"),

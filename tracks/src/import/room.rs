@@ -79,7 +79,15 @@ fn pushes(line: &Line, apart: impl Fn(usize) -> f64) -> Vec<DVec2> {
         let short = apart - away.length();
         (short > 0.0).then(|| away.normalize_or(line.chord(index).perp()) * (0.4 * short + 0.3))
     };
-    (0..line.ring.count).map(|index| push(index).unwrap_or_default()).collect()
+    let mut pushes: Vec<_> = (0..line.ring.count).map(|it| push(it).unwrap_or_default()).collect();
+    for (first, count) in bridges::curls(line) {
+        // A curl swells away from its crossing.
+        for index in line.ring.around(first, 0, count) {
+            pushes[index] +=
+                (line.places[index] - line.places[first]).clamp_length_max(20.0) * 0.03;
+        }
+    }
+    pushes
 }
 
 pub(super) fn narrow(line: &mut Line, stacked: &[bool], margin: f64, notes: &mut Vec<String>) {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::cells::{self, Row};
-use super::trace::{MOST_POINTS, Point, Trace};
+use super::trace::{MOST_POINTS, Point, Trace, too_many_points};
 use crate::fault::{Fault, Finding};
 use crate::text::quoted;
 
@@ -82,6 +82,9 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fau
         Box::new(Fault::in_text(text, row.span.clone(), Finding::error("", message).help(help)))
     };
     let rows: Vec<_> = cells::rows(text).take(MOST_POINTS + 100).collect();
+    if rows.len() == MOST_POINTS + 100 {
+        return Err(Box::new(too_many_points().into()));
+    }
     let (layout, first) = find_layout(&rows, notes).map_err(|(row, message)| match row {
         Some(row) => fault(row, message, HEADER_HELP),
         None => Box::new(Finding::error("", message).help(HEADER_HELP).into()),
@@ -117,6 +120,10 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fau
             };
             let help = format!("mend or remove the row. This file's decimal mark is `{mark}`");
             return Err(fault(row, message, &help));
+        }
+        if values[Column::Left as usize].is_some() != values[Column::Right as usize].is_some() {
+            let message = "this row gives the width on only one side".to_owned();
+            return Err(fault(row, message, "give both sides, or neither"));
         }
         table.push(values);
     }

@@ -55,8 +55,7 @@ impl Trace {
         notes: &mut Vec<String>,
     ) -> Result<bool, Finding> {
         if self.points.len() > MOST_POINTS {
-            let message = format!("the line has more than the limit of {MOST_POINTS} points");
-            return Err(Finding::error("", message).help("thin it out, or keep one lap"));
+            return Err(too_many_points());
         }
         self.place(options.scale.unwrap_or(1.0), notes);
         self.points.dedup_by(|next, kept| next.place.distance(kept.place) < SAME_PLACE);
@@ -215,6 +214,11 @@ impl Trace {
             point.place += forward.normalize_or_zero().perp() * ((right - left) / 2.0);
         }
     }
+}
+
+pub(super) fn too_many_points() -> Finding {
+    let message = format!("the line has more than the limit of {MOST_POINTS} points");
+    Finding::error("", message).help("thin it out, or keep one lap")
 }
 
 fn check_size(length: f64, points: usize, is_loop: bool) -> Result<(), Finding> {

@@ -36,16 +36,13 @@ impl<'s> Walk<'s> {
             self.wrong_type(value, &forms, &names);
             return false;
         };
+        let is_choice = fitting.iter().all(|form| self::names(form).next().is_some());
         match value {
-            Value::String(word)
-                if fitting.iter().all(|form| self::names(form).next().is_some()) =>
-            {
-                if !names.contains(&word.as_str()) {
-                    let nearest = nearest_name(word, names.iter().copied()).map_or("", |it| it.0);
-                    let help = format!("the nearest is `{nearest}`; all: {}", names.join(", "));
-                    self.fault(format!("unknown {} {}", self.field(), quoted(word)), help);
-                    *word = nearest.to_owned();
-                }
+            Value::String(word) if is_choice && !names.contains(&word.as_str()) => {
+                let nearest = nearest_name(word, names.iter().copied()).map_or("", |it| it.0);
+                let help = format!("the nearest is `{nearest}`; all: {}", names.join(", "));
+                self.fault(format!("unknown {} {}", self.field(), quoted(word)), help);
+                *word = nearest.to_owned();
             }
             // Serde tells apart several forms of one type better than a guess here would.
             _ if fitting.len() > 1 => {}

@@ -32,6 +32,8 @@ pub(super) fn parse(text: &str) -> Result<Node<'_>, Box<Fault>> {
             });
             let help = if after.starts_with(['“', '”', '„', '‘', '’']) {
                 "use straight quotes (\"), not curly ones"
+            } else if after.starts_with('`') {
+                "remove the lines of ``` that were copied with it"
             } else if decimal_comma {
                 "write numbers with a decimal point, as in 12.5"
             } else {

@@ -33,7 +33,7 @@ fn custom(theme: Theme) -> Custom {
 
 pub(super) fn furnish(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) {
     let (custom, ring, corners) = (custom(theme), road.ring, road.corners());
-    for side in 0..2 {
+    for side in [0, 1] {
         let (mut kerbed, mut trapped) = (vec![false; ring.count], vec![false; ring.count]);
         for corner in &corners {
             let (entry, length) = (road.index_at(corner.entry), corner.length as usize);

@@ -61,6 +61,8 @@ fn limits_are_stated() {
     let crowd = stadium("")
         .replace("\"points\": [", &format!("\"points\": [{}", r#"{"x":0,"z":0},"#.repeat(100_000)));
     assert!(only_fault(&crowd).contains("the limit is 100000"));
+    let flood = Track::from_json("t", crowd.repeat(2).as_bytes()).unwrap_err();
+    assert!(flood.to_string().contains("limit of 150000"), "{flood}");
     let lap = r#"{"x":0,"z":0},{"x":90,"z":0},{"x":45,"z":80},"#;
     let laps = stadium("").replace("\"points\": [", &format!("\"points\": [{}", lap.repeat(250)));
     assert!(only_fault(&laps).contains("over 800 m of road lie in one square"));

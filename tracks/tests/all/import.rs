@@ -197,6 +197,14 @@ fn a_file_of_several_lines_asks_which() {
 }
 
 #[test]
+fn rows_that_are_out_of_order_are_refused() {
+    let mut places: Vec<_> = circle(200.0, 60).take(60).collect();
+    fastrand::Rng::with_seed(4).shuffle(&mut places);
+    let report = import("test", csv(places).as_bytes(), &ImportOptions::default()).unwrap_err();
+    assert!(report.to_string().contains("the points are in order"), "{report}");
+}
+
+#[test]
 fn scribbles_never_panic() {
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..40 {

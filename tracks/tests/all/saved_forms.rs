@@ -80,6 +80,8 @@ fn an_unclear_table_is_refused_with_its_line_and_cause() {
         (clean.replace("60.000", "NaN"), ":12:1: `NaN`"),
         (clean.replace("60.000", ""), ":12:1: column 2 is empty"),
         (clean.replace("6.500", "-6.5"), ":2:1: -6.5 in column 4 cannot be a width"),
+        (clean.replace("6.500", ""), ":2:1: this row gives the width on only one side"),
+        ("```json\n{}\n```".to_owned(), "remove the lines of ```"),
         (clean.replace("left", "x"), "two columns mean `x`"),
         ("9.28,45.61\n9.29,45.62\n9.28,45.63\n".to_owned(), "if the numbers are degrees"),
     ];

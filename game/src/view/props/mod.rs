@@ -282,7 +282,8 @@ mod tests {
                         kind.size() * 0.6 + if kind == PropKind::LampPost { 2.4 } else { 0.5 };
                     let reach = bounds.max.max(-bounds.min);
                     assert!(
-                        bounds.min.y <= 0.011 - kind.footings() && bounds.max.y > 0.5 * kind.size().y,
+                        bounds.min.y <= 0.011 - kind.footings()
+                            && bounds.max.y > 0.5 * kind.size().y,
                         "{kind:?}: {bounds:?}"
                     );
                     assert!(reach.x <= allowed.x && reach.z <= allowed.z, "{kind:?}: {bounds:?}");
