@@ -7,7 +7,7 @@ use super::texture::{Image, Texture, Wrap};
 /// Levels along one axis: enough for the longest side, mirrored.
 pub(crate) const LEVELS: usize = 16;
 /// Texel coordinates carry this many bits of fraction.
-pub(crate) const FRACTION_BITS: i32 = 8;
+pub(crate) const FRACTION_BITS: i32 = 6;
 
 /// The first columns are white, for surfaces with no texture.
 pub(crate) struct Texels(pub(crate) Vec<TexelColumn>);
@@ -23,21 +23,25 @@ impl Default for Texels {
 #[repr(align(32))]
 pub(crate) struct Level {
     pub(crate) start: i32,
-    pub(crate) stride: i32,
+    /// In halves: from a texel to the next across, and down.
+    pub(crate) strides: i32,
     /// Its share of the full size, across and down.
     pub(crate) scale: [f32; 2],
-    /// Size less one.
-    pub(crate) mask: [i32; 2],
+    /// In halves: its size less one.
+    pub(crate) masks: i32,
 }
 
 pub(crate) struct Mipmaps {
     /// By the halvings wanted down, then across.
     pub(crate) levels: Box<[[Level; LEVELS]; LEVELS]>,
+    /// The most halvings across and down.
+    pub(crate) deepest: [i32; 2],
     pub(crate) anisotropic: bool,
+    /// Its coordinates can wrap at 16 bits.
+    pub(crate) steps_fit: bool,
     /// From texture coordinates to fractional texels.
     pub(crate) scale: [f32; 2],
     pub(crate) wrap: [Wrap; 2],
-    pub(crate) clamped: bool,
 }
 
 impl Texels {
@@ -49,14 +53,14 @@ impl Texels {
         for down in 0..LEVELS {
             if !texture.anisotropic {
                 let shift = deepest.map(|deepest| down.min(deepest));
-                levels[down] = [self.store(&row_start, shift); LEVELS];
+                if down <= deepest[0].max(deepest[1]) {
+                    levels[shift[1]][shift[0]] = self.store(&row_start, shift);
+                }
                 row_start = row_start.halved(true, true);
-            } else if down > deepest[1] {
-                levels[down] = levels[down - 1];
-            } else {
+            } else if down <= deepest[1] {
                 let mut image = row_start.clone();
                 for across in 0..=deepest[0] {
-                    levels[down][across..].fill(self.store(&image, [across, down]));
+                    levels[down][across] = self.store(&image, [across, down]);
                     image = image.halved(true, false);
                 }
                 row_start = row_start.halved(false, true);
@@ -65,10 +69,12 @@ impl Texels {
         let sides = [texture.image.width, texture.image.height];
         Mipmaps {
             levels,
+            deepest: deepest.map(|halvings| halvings as i32),
             anisotropic: texture.anisotropic,
+            steps_fit: !texture.wrap.contains(&Wrap::Clamp)
+                && deepest.iter().all(|&halvings| halvings as i32 + FRACTION_BITS <= 16),
             scale: sides.map(|side| (side << FRACTION_BITS) as f32),
             wrap: texture.wrap,
-            clamped: texture.wrap.contains(&Wrap::Clamp),
         }
     }
 
@@ -83,9 +89,9 @@ impl Texels {
         }
         Level {
             start,
-            stride: image.width as i32 + 1,
+            strides: 1 | (image.width as i32 + 1) << 16,
             scale: shift.map(|shift| 1.0 / (1 << shift) as f32),
-            mask: [last_x as i32, last_y as i32],
+            masks: (last_x | last_y << 16) as i32,
         }
     }
 }

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 
 use super::clustering::{self, Placed};
 use super::colour::to_bytes;
-use super::simd::Lanes;
+use super::simd::{Lanes, Simd, prefetch};
 use super::{Bounds, Id, Material, Mesh, Model, ShadowHull, Vertex};
 
 /// Positions by corner, then axis. Unused lanes hold a point, which covers no pixel.
@@ -89,6 +89,17 @@ impl PreparedMesh {
         prepared.corners.shrink_to_fit();
         prepared.looks.shrink_to_fit();
         Self { material_name: mesh.material, ..prepared }
+    }
+
+    /// Readies a packet to be shaded.
+    #[inline(always)]
+    pub(crate) fn prefetch<S: Simd>(&self, packet: u32) {
+        prefetch::<S, _>(self.corners[packet as usize].as_flattened());
+        for looks in &self.looks[packet as usize] {
+            S::prefetch(&looks.uv);
+            S::prefetch(&looks.colour);
+            S::prefetch(&looks.light);
+        }
     }
 
     /// Adds an empty cluster with room for so many packets, and returns its number.

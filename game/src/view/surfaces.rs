@@ -87,10 +87,8 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
         } else if let Some(mut texture) = texture(kind, palette) {
             texture.anisotropic = true;
             texture.wrap = match kind {
-                PieceKind::Road(_) | PieceKind::Kerb | PieceKind::Tunnel => {
-                    [Wrap::Clamp, Wrap::Repeat]
-                }
-                PieceKind::Barrier(_) | PieceKind::CatchFence => [Wrap::Repeat, Wrap::Clamp],
+                PieceKind::Kerb => [Wrap::Mirror, Wrap::Repeat],
+                PieceKind::Barrier(_) | PieceKind::CatchFence => [Wrap::Repeat, Wrap::Mirror],
                 _ => texture.wrap,
             };
             registry.add(&painted, texture);

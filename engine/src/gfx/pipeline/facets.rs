@@ -6,11 +6,11 @@
 
 use super::Staged;
 use super::cull::Draw;
-use super::geometry::{Source, corners_in_view, divisors};
-use super::lighting::{Surface, normal_rows};
+use super::geometry::{Packet, Source, corners_in_view, divisors};
+use super::lighting::Surface;
 use super::pixels::{Colours, WHITE};
-use super::sample;
-use super::tile::stage;
+use super::tile::{NO_TRIANGLE, TriangleId, stage};
+use crate::gfx::prepared::CornerLooks;
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits};
 use crate::gfx::{Shading, Transparency, Wrap};
 
@@ -18,9 +18,7 @@ use crate::gfx::{Shading, Transparency, Wrap};
 pub(super) const WHOLE: f32 = 16384.0;
 /// A scale of 1 in [`Facets::scaled`]. Up to twice as much fits.
 pub(super) const UNIT: f32 = 4096.0;
-/// One mip level serves a triangle whose far corner is at most this many times as far as its near.
-const ONE_LEVEL_WITHIN: f32 = 1.12;
-pub(super) const LEVEL_VARIES: i32 = -1;
+const CACHED: usize = 64;
 
 /// A value at the first corner, and its changes to the second and third.
 pub(super) type Ramp<T> = [Lanes<T>; 3];
@@ -29,63 +27,105 @@ pub(super) type ColourRamp = [Ramp<i32>; 2];
 
 #[derive(Default)]
 pub(super) struct Facets {
+    /// Each triangle's one colour, if they are tiny. The other fields are then unused.
+    pub(super) flat: Option<Lanes<i32>>,
     /// One over the divisor, and the second and third corners' weights over it. Each is a change
-    /// across, a change down, and a value at the tile's origin.
+    /// across, a change down, and a value in the middle of the picture.
     pub(super) planes: [[Lanes<f32>; 3]; 3],
     /// In fractional texels of the full size.
     pub(super) uv: [Ramp<f32>; 2],
-    pub(super) level: Lanes<i32>,
+    /// The most that any channel changes towards the second corner and the third, of 255.
+    pub(super) contrast: [Lanes<f32>; 2],
     /// The least and greatest of the first plane within the triangle.
     pub(super) nearness: [Lanes<f32>; 2],
     pub(super) scaled: ColourRamp,
     pub(super) added: ColourRamp,
     pub(super) has_added: bool,
     /// A bit for each light that falls on single pixels. The fields below serve those.
-    pub(super) pools: Lanes<i32>,
+    pub(super) pools: u32,
     pub(super) albedo: ColourRamp,
     pub(super) position: [[Lanes<f32>; 3]; 3],
     pub(super) normal: [Lanes<f32>; 3],
 }
 
+/// The facets of the packets that a thread has met lately, since neighbouring tiles share many.
+pub(super) struct FacetCache {
+    packets: [TriangleId; CACHED],
+    facets: Box<[Facets; CACHED]>,
+}
+
+impl Default for FacetCache {
+    fn default() -> Self {
+        Self {
+            packets: [NO_TRIANGLE; CACHED],
+            facets: Box::new(std::array::from_fn(|_| Facets::default())),
+        }
+    }
+}
+
+impl FacetCache {
+    pub(super) fn forget(&mut self) {
+        self.packets.fill(NO_TRIANGLE);
+    }
+
+    /// `id` is that of the packet's first triangle.
+    #[inline(always)]
+    pub(super) fn of<S: Simd>(&mut self, staged: &Staged, id: TriangleId) -> &Facets {
+        let packet = staged.packet(id);
+        // Tiny packets seldom meet a second tile, so they share a slot of their own.
+        let slot = if packet.is_tiny {
+            0
+        } else {
+            1 + ((id as u32).wrapping_mul(0x9e37_79b1) >> 16) as usize % (CACHED - 1)
+        };
+        if std::mem::replace(&mut self.packets[slot], id) != id {
+            self.facets[slot].prepare::<S>(staged, packet);
+        }
+        &self.facets[slot]
+    }
+}
+
 impl Facets {
     #[inline(never)]
-    pub(super) fn prepare<S: Simd>(&mut self, staged: &Staged, source: Source, tile: [usize; 2]) {
+    fn prepare<S: Simd>(&mut self, staged: &Staged, packet: &Packet) {
         stage!({
+            let source = packet.source;
             let (draw, lens) = (&staged.draws[source.draw as usize], staged.lens);
             let corners = corners_in_view::<S>(draw, source.packet);
-            let centre = [lens.centre.x - tile[0] as f32, lens.centre.y - tile[1] as f32];
             let mut on_screen = corners;
             for point in &mut on_screen {
-                let z = divisors(lens, point.z);
-                let (x, y) = (
-                    point.x * lens.focal.x + z * centre[0],
-                    point.y * lens.focal.y + z * centre[1],
-                );
-                *point = Triples { x, y, z };
+                *point = Triples {
+                    x: point.x * lens.focal.x,
+                    y: point.y * lens.focal.y,
+                    z: divisors(lens, point.z),
+                };
             }
             let (p, e, f) =
                 (on_screen[0], on_screen[1] - on_screen[0], on_screen[2] - on_screen[0]);
             let normal = e.cross(f);
             let volume = normal.dot(p);
-            let inverse = volume.recip();
-            let planes =
-                [normal * inverse, f.cross(p) * (inverse * WHOLE), p.cross(e) * (inverse * WHOLE)];
-            self.planes = [planes[0].lanes(), planes[1].lanes(), planes[2].lanes()];
-            if draw.mipmaps.is_some() {
-                self.map_texture(draw, source, planes, [p.z, on_screen[1].z, on_screen[2].z]);
+            let surface =
+                Surface::new(staged, draw, source.lights, corners, Floats::splat(0.0).less(volume));
+            let looks = &draw.mesh.looks[source.packet as usize];
+            self.flat = None;
+            if packet.is_tiny && surface.is_plain() && are_even::<S>(looks) {
+                self.flat = Some(flat_colours(&surface, corners, looks));
+            } else {
+                let inverse = volume.recip();
+                let planes = [
+                    normal * inverse,
+                    f.cross(p) * (inverse * WHOLE),
+                    p.cross(e) * (inverse * WHOLE),
+                ];
+                self.planes = [planes[0].lanes(), planes[1].lanes(), planes[2].lanes()];
+                self.map_texture(draw, source, [p.z, on_screen[1].z, on_screen[2].z]);
+                self.light(&surface, corners, looks);
             }
-            self.light(staged, draw, source, corners, Floats::splat(0.0).less(volume));
         });
     }
 
     #[inline(always)]
-    fn map_texture<S: Simd>(
-        &mut self,
-        draw: &Draw,
-        source: Source,
-        planes: [Triples<S>; 3],
-        [a, b, c]: [Floats<S>; 3],
-    ) {
+    fn map_texture<S: Simd>(&mut self, draw: &Draw, source: Source, [a, b, c]: [Floats<S>; 3]) {
         let Some(mipmaps) = draw.mipmaps else { return };
         let looks = &draw.mesh.looks[source.packet as usize];
         let mut changes = [[a; 2]; 2];
@@ -101,52 +141,33 @@ impl Facets {
         }
         let (near, far) = (a.min(b).min(c), a.max(b).max(c));
         self.nearness = [far.recip().lanes(), near.max(Floats::splat(1e-9)).recip().lanes()];
-        let middle = [Floats::splat(WHOLE / 3.0); 2];
-        let level = sample::levels(mipmaps, planes, changes, middle, (a + b + c) * (1.0 / 3.0));
-        self.level =
-            level.where_or(far.less(near * ONE_LEVEL_WITHIN), Ints::splat(LEVEL_VARIES)).lanes();
     }
 
-    /// `clockwise` is how the triangles run on the screen.
     #[inline(always)]
     fn light<S: Simd>(
         &mut self,
-        staged: &Staged,
-        draw: &Draw,
-        source: Source,
+        surface: &Surface<S>,
         corners: [Triples<S>; 3],
-        clockwise: Ints<S>,
+        looks: &[CornerLooks; 3],
     ) {
-        let material = draw.material;
-        let pooled = material.shading == Shading::Ground && source.lights != 0;
-        let sides = [corners[1] - corners[0], corners[2] - corners[0]];
-        let mut face = sides[0];
-        if pooled || material.shading == Shading::Flat {
-            face =
-                sides[0].cross(sides[1]).normalised() * Floats::splat(1.0).negated_where(clockwise);
-        }
-        let is_lit = material.shading != Shading::Unlit;
-        let surface = Surface {
-            staged,
-            draw,
-            face,
-            reversed: clockwise ^ -i32::from(draw.mirrored),
-            normal_rows: if is_lit { normal_rows(draw) } else { draw.to_view },
-            local_lights: source.lights,
-        };
-        let is_plain =
-            material.transparency == Transparency::Opaque && draw.mipmaps.is_none() && !pooled;
-        let may_add = (is_lit && material.specular + material.reflection > 0.0)
-            || (staged.lights.environment.fog.is_some() && material.fog > 0.0);
+        let (staged, draw, material) = (surface.staged, surface.draw, surface.draw.material);
+        self.pools =
+            if surface.is_pooled() { pools(staged, surface.local_lights, corners) } else { 0 };
+        let has_pools = self.pools != 0;
+        let is_opaque = material.transparency == Transparency::Opaque;
+        let is_plain = is_opaque && draw.mipmaps.is_none() && !has_pools;
+        let may_add = (material.shading != Shading::Unlit
+            && material.specular + material.reflection > 0.0)
+            || (staged.lights.environment.fog.is_some() && material.fog > 0.0)
+            || (material.shading == Shading::Ground && draw.mipmaps.is_some());
         self.has_added = may_add && !is_plain;
-        let (unit, zero) = (Floats::splat(UNIT), Floats::splat(0.0));
-        for (corner, looks) in draw.mesh.looks[source.packet as usize].iter().enumerate() {
+        let (unit, zero, most) = (Floats::splat(UNIT), Floats::splat(0.0), 2.0 * UNIT - 1.0);
+        for (corner, looks) in looks.iter().enumerate() {
             let lit = surface.corner(corners[corner], looks);
             // With no texture to come between them, the two terms are one.
             let scaled = if is_plain { lit.scaled + lit.added } else { lit.scaled };
-            let has_alpha = material.transparency != Transparency::Opaque;
             // A shadow's share is added, so that the texture's alpha does not scale it.
-            let alpha = if has_alpha || draw.mipmaps.is_none() {
+            let alpha = if !is_opaque || draw.mipmaps.is_none() {
                 [lit.alpha, zero]
             } else {
                 [zero, lit.alpha]
@@ -154,51 +175,105 @@ impl Facets {
             set_corner(
                 &mut self.scaled,
                 corner,
-                Colours::new(scaled * unit, alpha[0] * unit, 2.0 * UNIT - 1.0),
+                Colours::new(scaled * unit, alpha[0] * unit, most),
             );
-            let white = Floats::splat(4.0 * WHITE);
-            set_corner(
-                &mut self.added,
-                corner,
-                Colours::new(lit.added * white, alpha[1] * white, 2.0 * UNIT - 1.0),
-            );
-            if pooled {
-                set_corner(
-                    &mut self.albedo,
-                    corner,
-                    Colours::new(lit.albedo * unit, zero, 2.0 * UNIT - 1.0),
-                );
+            if self.has_added {
+                let (white, half_step) =
+                    (Floats::splat(4.0 * WHITE), Colours::grey(Pairs::splat(8)));
+                let added = Colours::new(lit.added * white, alpha[1] * white, most - 8.0);
+                set_corner(&mut self.added, corner, added.plus(half_step));
+            }
+            if has_pools {
+                let albedo = lit.albedo * (unit * material.diffuse.sqrt());
+                set_corner(&mut self.albedo, corner, Colours::new(albedo, zero, most));
             }
         }
-        self.has_added |= material.shading == Shading::Ground && draw.mipmaps.is_some();
-        self.pools = Lanes::default();
-        if pooled {
+        if draw.mipmaps.is_some() {
+            for (corner, contrast) in (1..).zip(&mut self.contrast) {
+                let added = if self.has_added { steepest::<S>(&self.added, corner) } else { zero };
+                *contrast =
+                    ((steepest::<S>(&self.scaled, corner) + added) * (255.0 / 4.0 / UNIT)).lanes();
+            }
+        }
+        if has_pools {
             let per_weight = Floats::splat(1.0 / WHOLE);
-            self.position = [
-                corners[0].lanes(),
-                (sides[0] * per_weight).lanes(),
-                (sides[1] * per_weight).lanes(),
-            ];
-            self.normal = face.lanes();
-            self.pools = pools(staged, source.lights, corners).lanes();
+            let sides =
+                [(corners[1] - corners[0]) * per_weight, (corners[2] - corners[0]) * per_weight];
+            self.position = [corners[0].lanes(), sides[0].lanes(), sides[1].lanes()];
+            self.normal = surface.face.lanes();
         }
     }
 }
 
-/// For each triangle, those of the `candidates` whose balls touch its own.
+/// Whether each triangle's corners are much alike in colour and in normal.
 #[inline(always)]
-fn pools<S: Simd>(staged: &Staged, candidates: u32, corners: [Triples<S>; 3]) -> Ints<S> {
+fn are_even<S: Simd>([a, b, c]: &[CornerLooks; 3]) -> bool {
+    let mut apart = Ints::<S>::splat(0);
+    for (from, to) in [
+        (&a.colour, &b.colour),
+        (&a.colour, &c.colour),
+        (&a.normal, &b.normal),
+        (&a.normal, &c.normal),
+    ] {
+        let (from, to) = (Ints::<S>::load(from), Ints::load(to));
+        apart = apart | from.bytes_above(to) | to.bytes_above(from);
+    }
+    (apart & !0x3f3f_3f3f).equal(Ints::splat(0)).signs() == 0xff
+}
+
+/// Lights each triangle once, near its middle, and gives the pixel.
+#[inline(always)]
+fn flat_colours<S: Simd>(
+    surface: &Surface<S>,
+    corners: [Triples<S>; 3],
+    [a, b, c]: &[CornerLooks; 3],
+) -> Lanes<i32> {
+    let looks = CornerLooks {
+        colour: mean_bytes::<S>([&a.colour, &b.colour, &c.colour]),
+        normal: mean_bytes::<S>([&a.normal, &b.normal, &c.normal]),
+        light: mean_bytes::<S>([&a.light, &b.light, &c.light]),
+        ..CornerLooks::default()
+    };
+    let lit =
+        surface.corner((corners[0] + corners[1] + corners[2]) * Floats::splat(1.0 / 3.0), &looks);
+    let colours =
+        Colours::new((lit.scaled + lit.added) * Floats::splat(WHITE), lit.alpha * WHITE, WHITE);
+    colours.plus(Colours::grey(Pairs::splat(2))).pack().lanes()
+}
+
+/// Byte by byte. The last counts double, which needs no division.
+#[inline(always)]
+fn mean_bytes<S: Simd>([a, b, c]: [&Lanes<i32>; 3]) -> Lanes<i32> {
+    #[inline(always)]
+    fn mean<S: Simd>(a: Ints<S>, b: Ints<S>) -> Ints<S> {
+        (a & b) + ((a ^ b) >> 1 & 0x7f7f_7f7f)
+    }
+    mean(mean(Ints::<S>::load(a), Ints::load(b)), Ints::load(c)).lanes()
+}
+
+/// The greatest change in any channel from the first corner to another.
+#[inline(always)]
+fn steepest<S: Simd>(ramp: &ColourRamp, corner: usize) -> Floats<S> {
+    let (a, b, zero) =
+        (Pairs::<S>::load(&ramp[0][corner]), Pairs::load(&ramp[1][corner]), Pairs::splat(0));
+    let most = a.max(zero - a).max(b.max(zero - b)).bits();
+    (most & 0xffff).max(most >> 16).to_floats()
+}
+
+/// Those of the `candidates` that may reach any of the triangles.
+#[inline(always)]
+fn pools<S: Simd>(staged: &Staged, candidates: u32, corners: [Triples<S>; 3]) -> u32 {
     let centre = (corners[0] + corners[1] + corners[2]) * Floats::splat(1.0 / 3.0);
     let mut squared = Floats::splat(0.0);
     for corner in corners {
         squared = squared.max((corner - centre).dot(corner - centre));
     }
-    let (radius, mut pools) = (squared.sqrt(), Ints::splat(0));
+    let (radius, mut pools) = (squared.sqrt(), 0);
     for number in set_bits(candidates) {
         let light = &staged.lights.local[number];
         let offset = centre - Triples::splat(light.centre);
-        pools =
-            pools | (offset.dot(offset).less((radius + light.radius).squared()) & (1 << number));
+        pools |= u32::from(offset.dot(offset).less((radius + light.radius).squared()).signs() != 0)
+            << number;
     }
     pools
 }

@@ -6,7 +6,7 @@ use super::clip;
 use super::cull::{ClusterInView, Draw, DrawList};
 use super::lens::Lens;
 use super::pixels::TILE;
-use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples};
+use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples, prefetch};
 
 /// Corners snap to a grid with this many bits of fraction.
 pub(super) const SUBPIXEL_BITS: i32 = 8;
@@ -18,6 +18,9 @@ pub(super) const GUARD_BAND: f32 = 8000.0;
 const LAYER_PIXELS: f32 = 1.0 / 24.0;
 const LAYER_SHARE: f32 = 3e-5;
 
+/// The most that a tiny triangle's width and height add up to, in pixels.
+const TINY: i32 = 18;
+
 /// Up to eight triangles on the screen, all clockwise, in the lanes that they have in their mesh.
 #[derive(Clone, Copy)]
 pub(super) struct Packet {
@@ -27,6 +30,18 @@ pub(super) struct Packet {
     pub(super) depth: [Lanes<f32>; 3],
     pub(super) nearest: Lanes<f32>,
     pub(super) source: Source,
+    /// Its triangles are too small on the screen to show more than one colour each.
+    pub(super) is_tiny: bool,
+}
+
+impl Packet {
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self) {
+        prefetch::<S, _>(&self.x);
+        prefetch::<S, _>(&self.y);
+        prefetch::<S, _>(&self.depth);
+        S::prefetch(&self.source);
+    }
 }
 
 /// Where a packet came from.
@@ -115,7 +130,7 @@ impl Batch {
             whole = whole & is_ahead & across & corner.y.abs().less_equal(divisor * limit.y);
             ahead = ahead | is_ahead;
         }
-        self.project(lens, draw, source, corners, whole);
+        self.project::<S, false>(lens, draw, source, corners, whole);
         let cut = ahead.and_not(whole).signs();
         if cut != 0 {
             let corners = [corners[0].lanes(), corners[1].lanes(), corners[2].lanes()];
@@ -125,7 +140,13 @@ impl Batch {
                     for (lanes, [a, b, c]) in &clip::pieces(lens, &corners, cut) {
                         let corners = [Triples::<S>::load(a), Triples::load(b), Triples::load(c)];
                         if *lanes != 0 {
-                            self.project(lens, draw, source, corners, Ints::mask(*lanes));
+                            self.project::<S, true>(
+                                lens,
+                                draw,
+                                source,
+                                corners,
+                                Ints::mask(*lanes),
+                            );
                         }
                     }
                 },
@@ -134,7 +155,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn project<S: Simd>(
+    fn project<S: Simd, const CLIPPED: bool>(
         &mut self,
         lens: &Lens,
         draw: &Draw,
@@ -152,6 +173,7 @@ impl Batch {
             depth[n] = if lens.perspective { inverse } else { Floats::splat(lens.far) - corner.z };
         }
         let ([left, right], [top, bottom]) = (span(x), span(y));
+        let is_large = Ints::splat(TINY).less(right - left + bottom - top);
         let (left, right) = (left.max(zero), right.min(Ints::splat(lens.size[0] as i32 - 1)));
         let (top, bottom) = (top.max(zero), bottom.min(Ints::splat(lens.size[1] as i32 - 1)));
         let (dx, dy) = ([x[1] - x[0], x[2] - x[0]], [y[1] - y[0], y[2] - y[0]]);
@@ -191,6 +213,7 @@ impl Batch {
             depth: [across.lanes(), down.lanes(), first.lanes()],
             nearest: nearest.lanes(),
             source,
+            is_tiny: !CLIPPED && (is_large & shown).signs() == 0,
         });
 
         let ([left, right], columns) = tile_spans([left, right], shown);

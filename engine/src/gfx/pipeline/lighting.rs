@@ -29,14 +29,14 @@ pub(super) struct Surface<'a, S: Simd> {
     /// The unit normal on the side that is seen.
     pub(super) face: Triples<S>,
     /// The back is seen.
-    pub(super) reversed: Ints<S>,
-    pub(super) normal_rows: [Vec4; 3],
+    reversed: Ints<S>,
+    normal_rows: [Vec4; 3],
     pub(super) local_lights: u32,
 }
 
 /// Turns normals as `rows` turns points, but for their length.
 #[inline(always)]
-pub(super) fn normal_rows(draw: &Draw) -> [Vec4; 3] {
+fn normal_rows(draw: &Draw) -> [Vec4; 3] {
     let [x, y, z] = draw.to_view.map(Vec4::truncate);
     let turn = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
     let size = turn.x_axis.abs().element_sum() + turn.y_axis.abs().element_sum();
@@ -54,7 +54,46 @@ fn haze<S: Simd>(fog: Fog, distance: Floats<S>) -> Floats<S> {
     (thickness + 1.0).squared().recip().one_minus()
 }
 
-impl<S: Simd> Surface<'_, S> {
+impl<'a, S: Simd> Surface<'a, S> {
+    /// `clockwise` is how the triangles run on the screen.
+    #[inline(always)]
+    pub(super) fn new(
+        staged: &'a Staged,
+        draw: &'a Draw,
+        local_lights: u32,
+        corners: [Triples<S>; 3],
+        clockwise: Ints<S>,
+    ) -> Self {
+        let shading = draw.material.shading;
+        let mut surface = Self {
+            staged,
+            draw,
+            face: corners[0],
+            reversed: clockwise ^ -i32::from(draw.mirrored),
+            normal_rows: if shading == Shading::Unlit { draw.to_view } else { normal_rows(draw) },
+            local_lights,
+        };
+        if surface.is_pooled() || shading == Shading::Flat {
+            let across = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+            surface.face = across.normalised() * Floats::splat(1.0).negated_where(clockwise);
+        }
+        surface
+    }
+
+    /// Point and spot lights may fall on its single pixels.
+    #[inline(always)]
+    pub(super) fn is_pooled(&self) -> bool {
+        self.draw.material.shading == Shading::Ground && self.local_lights != 0
+    }
+
+    /// Its pixels take nothing but its corners' colours.
+    #[inline(always)]
+    pub(super) fn is_plain(&self) -> bool {
+        self.draw.mipmaps.is_none()
+            && self.draw.material.transparency == Transparency::Opaque
+            && !self.is_pooled()
+    }
+
     #[inline(always)]
     pub(super) fn corner(&self, point: Triples<S>, looks: &CornerLooks) -> Lit<S> {
         let (material, lights) = (self.draw.material, self.staged.lights);

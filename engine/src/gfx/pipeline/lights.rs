@@ -111,6 +111,25 @@ impl Lights {
 }
 
 impl Local {
+    /// The share of its light that falls on points of a surface, unless none does.
+    #[inline(always)]
+    pub(super) fn falling_on<S: Simd>(
+        &self,
+        points: Triples<S>,
+        normal: Triples<S>,
+    ) -> Option<Floats<S>> {
+        let offset = Triples::splat(self.position) - points;
+        let squared = offset.dot(offset) + 1e-12;
+        let falloff = (squared * self.inverse_range_squared).one_minus();
+        let nearness = squared.sqrt().recip();
+        let beam = offset.dot(Triples::splat(self.axis * -self.cone[0])) * nearness + self.cone[1];
+        if Floats::splat(0.0).less(falloff.min(beam)).signs() == 0 {
+            return None;
+        }
+        let strength = (falloff.positive_part() * beam.clamp(0.0, 1.0)).squared();
+        Some(strength * (offset.dot(normal) * nearness).positive_part())
+    }
+
     /// The share of its light that arrives at points, and the unit directions back to it.
     #[inline(always)]
     pub(super) fn arriving<S: Simd>(&self, points: Triples<S>) -> (Floats<S>, Triples<S>) {

@@ -6,18 +6,21 @@ mod cull;
 mod facets;
 mod geometry;
 mod hulls;
+mod interpolate;
 mod lens;
 mod lighting;
 mod lights;
 mod pixels;
 mod raster;
 mod sample;
+mod seams;
 mod shade;
 mod shadows;
 mod sky;
 mod smooth;
 mod sprites;
 mod target;
+mod texturing;
 mod tile;
 mod upscale;
 
@@ -33,7 +36,8 @@ use geometry::Batch;
 use hulls::Hulls;
 use lens::Lens;
 use lights::Lights;
-use smooth::{Border, Crossings};
+use seams::{Border, Seams};
+use smooth::Crossings;
 use sprites::Sprites;
 use target::Target;
 use tile::Tile;
@@ -42,6 +46,8 @@ const LONGEST_SIDE: u32 = 8192;
 const MOST_THREADS: usize = 30;
 /// Batches of opaque geometry for each thread: enough to even out their load.
 const BATCHES_PER_THREAD: usize = 4;
+/// A thread takes up to this many tiles side by side, which share triangles and texels.
+const LONGEST_RUN: usize = 5;
 
 /// Draws scenes. It keeps its threads and its memory from one frame to the next.
 pub struct Renderer {
@@ -107,7 +113,9 @@ impl Renderer {
             borders: Vec::new(),
             seams: Crossings::default(),
             reduced: Vec::new(),
-            scratch_rows: (0..threads).map(|_| Mutex::default()).collect(),
+            scratch_rows: (0..threads)
+                .map(|_| Mutex::new(upscale::Rows::new(LONGEST_SIDE as usize)))
+                .collect(),
         }
     }
 
@@ -193,11 +201,22 @@ impl Renderer {
         if self.borders.len() < lens.tile_count() {
             self.borders.resize(lens.tile_count(), Border::default());
         }
+        let run_length = (lens.tile_count() / (24 * self.tiles.len())).clamp(1, LONGEST_RUN);
         let jobs = Mutex::new(Target::split(pixels, stride, lens.size).zip(&mut self.borders));
         self.workers.run(&|thread| {
             let tile = &mut *lock(&self.tiles[thread]);
-            while let Some((target, border)) = next(&jobs) {
-                instructions.run(TileJob { tile, staged: &staged, target, border });
+            tile.facets.forget();
+            loop {
+                let run: [_; LONGEST_RUN] = {
+                    let mut jobs = lock(&jobs);
+                    std::array::from_fn(|n| if n < run_length { jobs.next() } else { None })
+                };
+                if run[0].is_none() {
+                    break;
+                }
+                for (target, border) in run.into_iter().flatten() {
+                    instructions.run(TileJob { tile, staged: &staged, target, border });
+                }
             }
         });
         drop(jobs);
@@ -205,7 +224,7 @@ impl Renderer {
 
         if smooth_edges {
             let (crossings, borders) = (&mut self.seams, &self.borders[..]);
-            instructions.run(smooth::Seams { crossings, borders, staged: &staged, pixels, stride });
+            instructions.run(Seams { crossings, borders, staged: &staged, pixels, stride });
         }
         stats.finish = lap();
         self.list = list.recycled();

@@ -116,6 +116,38 @@ pub(super) fn coordinates<S: Simd>(block: usize) -> [Floats<S>; 2] {
     [Floats::load(&ACROSS[block % BLOCKS / STRIP]), Floats::load(&DOWN[block % STRIP])]
 }
 
+/// The coordinates of one tile's pixels, from the middle of the picture.
+#[derive(Default)]
+pub(super) struct Grid {
+    across: [Lanes<f32>; TILE / 4],
+    down: [Lanes<f32>; STRIP],
+}
+
+impl Grid {
+    #[inline(always)]
+    pub(super) fn move_to<S: Simd>(&mut self, [left, top]: [f32; 2]) {
+        for (strip, across) in self.across.iter_mut().enumerate() {
+            *across = (coordinates::<S>(strip * STRIP)[0] + left).lanes();
+        }
+        for (block, down) in self.down.iter_mut().enumerate() {
+            *down = (coordinates::<S>(block)[1] + top).lanes();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn corner(&self) -> [f32; 2] {
+        [self.across[0].0[0], self.down[0].0[0]]
+    }
+
+    #[inline(always)]
+    pub(super) fn of<S: Simd>(&self, block: usize) -> [Floats<S>; 2] {
+        [
+            Floats::load(&self.across[block % BLOCKS / STRIP]),
+            Floats::load(&self.down[block % STRIP]),
+        ]
+    }
+}
+
 /// Eight colours: blue with red, and green with alpha.
 #[derive(Clone, Copy)]
 pub(super) struct Colours<S: Simd>(pub(super) [Pairs<S>; 2]);
@@ -144,6 +176,17 @@ impl<S: Simd> Colours<S> {
         Self([level; 2])
     }
 
+    #[inline(always)]
+    pub(super) fn load([blue_red, green_alpha]: &[Lanes<i32>; 2]) -> Self {
+        Self([Pairs::load(blue_red), Pairs::load(green_alpha)])
+    }
+
+    /// One of the lanes, in all eight.
+    #[inline(always)]
+    pub(super) fn lane([blue_red, green_alpha]: &[Lanes<i32>; 2], lane: usize) -> Self {
+        Self([Pairs::lane(blue_red, lane), Pairs::lane(green_alpha, lane)])
+    }
+
     /// Rounds channels, and holds them between 0 and `most`.
     #[inline(always)]
     pub(super) fn new(rgb: Triples<S>, alpha: Floats<S>, most: f32) -> Self {
@@ -169,6 +212,11 @@ impl<S: Simd> Colours<S> {
         Self([self.0[0].times_four(), self.0[1].times_four()])
     }
 
+    #[inline(always)]
+    pub(super) fn quarter(self) -> Self {
+        Self([self.0[0] >> 2, self.0[1] >> 2])
+    }
+
     /// Goes `amount` 32768ths of the way to `other`.
     #[inline(always)]
     pub(super) fn towards(self, other: Self, amount: Pairs<S>) -> Self {
@@ -184,8 +232,7 @@ impl<S: Simd> Colours<S> {
 
     #[inline(always)]
     pub(super) fn pack(self) -> Ints<S> {
-        let (low, high) = (Pairs::splat(0), Pairs::splat(255));
-        let blue_red = (self.0[0] >> 2).max(low).min(high);
-        blue_red.bits() | (self.0[1] >> 2).max(low).min(high).bits() << 8
+        let [blue_red, green_alpha] = self.quarter().0;
+        blue_red.to_bytes(green_alpha)
     }
 }

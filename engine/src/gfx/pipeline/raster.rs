@@ -4,17 +4,81 @@
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
 use super::geometry::{Packet, SUBPIXEL_BITS, SUBPIXELS, span};
-use super::pixels::{BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, first_block_of};
+use super::pixels::{BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, coordinates, first_block_of};
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
 
-/// A block's number, above a byte of its lanes.
-pub(super) type Fragment = u32;
+/// Some pixels of one block, and the triangle of a packet that covers them.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct Fragment(u32);
+
+impl Fragment {
+    #[inline(always)]
+    fn new(lane: usize, block: usize, pixels: u32) -> Self {
+        Self(((lane << 17) + (block << 8)) as u32 | pixels)
+    }
+
+    /// The triangle's, in its packet.
+    #[inline(always)]
+    pub(super) fn lane(self) -> usize {
+        self.0 as usize >> 17 & 7
+    }
+
+    #[inline(always)]
+    pub(super) fn block(self) -> usize {
+        (self.0 as usize >> 8) % BLOCKS
+    }
+
+    /// A bit for each.
+    #[inline(always)]
+    pub(super) fn pixels(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline(always)]
+    pub(super) fn mask<S: Simd>(self) -> Ints<S> {
+        Ints::mask(self.pixels())
+    }
+
+    #[inline(always)]
+    pub(super) fn without(self, pixels: u8) -> Self {
+        Self(self.0 & !u32::from(pixels))
+    }
+
+    #[inline(always)]
+    pub(super) fn lanes_and_blocks<S: Simd>(eight: Ints<S>) -> (Ints<S>, Ints<S>) {
+        (eight >> 17, eight >> 8 & (BLOCKS as i32 - 1))
+    }
+}
+
 /// Room for fragments: a power of two, and many times a tile.
 pub(super) const FRAGMENTS: usize = 32 * BLOCKS;
 /// A triangle whose box has more blocks than this is tested cell by cell first.
 const SMALL: i32 = 16;
 /// A sum beyond this keeps its sign all over a tile, and is held here so that it cannot wrap.
 const FAR_FROM_EDGE: f32 = (1 << 30) as f32;
+
+macro_rules! sums {
+    (|$n:ident| $edge:expr, $depth:expr) => {
+        Sums {
+            edges: [
+                {
+                    let $n = 0;
+                    $edge
+                },
+                {
+                    let $n = 1;
+                    $edge
+                },
+                {
+                    let $n = 2;
+                    $edge
+                },
+            ],
+            depth: $depth,
+        }
+    };
+}
 
 pub(super) struct DepthBuffer {
     pub(super) depths: Plane<f32>,
@@ -28,7 +92,7 @@ impl Default for DepthBuffer {
         Self {
             depths: Plane::default(),
             farthest: Default::default(),
-            fragments: Box::new([0; FRAGMENTS]),
+            fragments: Box::new([Fragment(0); FRAGMENTS]),
         }
     }
 }
@@ -38,14 +102,26 @@ pub(super) struct Outlines {
     /// For each edge: its sum's change across and down, and its value at the box's origin.
     edges: [[Lanes<i32>; 3]; 3],
     /// Likewise.
-    pub(super) depth: [Lanes<f32>; 3],
+    depth: [Lanes<f32>; 3],
     /// Of the box, in pixels. That of a large triangle is the tile's.
-    pub(super) origin: [Lanes<i32>; 2],
+    origin: [Lanes<i32>; 2],
     first: [Lanes<i32>; 2],
     last: [Lanes<i32>; 2],
     large: u32,
     /// The triangles that may show.
     pub(super) lanes: u32,
+}
+
+impl Outlines {
+    #[inline(always)]
+    pub(super) fn depth_of<S: Simd>(&self, fragment: Fragment) -> Floats<S> {
+        let ([x, y], lane) = (coordinates::<S>(fragment.block()), fragment.lane());
+        let across = (x - Ints::lane(&self.origin[0], lane).to_floats())
+            * Floats::lane(&self.depth[0], lane);
+        let down = (y - Ints::lane(&self.origin[1], lane).to_floats())
+            * Floats::lane(&self.depth[1], lane);
+        Floats::lane(&self.depth[2], lane) + across + down
+    }
 }
 
 impl DepthBuffer {
@@ -151,15 +227,17 @@ impl DepthBuffer {
             (down.plus(down), across.plus(across).plus(across.plus(across)));
         macro_rules! test_block {
             ($sums:expr, $block:expr) => {{
-                let (sums, block): (Sums<S>, usize) = ($sums, $block);
+                let sums: Sums<S> = $sums;
+                test_block!(sums.depth.or_sign_of(sums.outside()), $block, inside)
+            }};
+            ($depth:expr, $block:expr, inside) => {{
+                let (depth, block): (Floats<S>, usize) = ($depth, $block);
                 let old = Floats::load(&depths.get(block));
-                let passed = old.less(sums.depth).and_not(sums.outside() >> 31);
-                let new = sums.depth.where_or(passed, old);
+                let (lanes, new) = (old.less(depth).signs(), depth.max(old));
                 if WRITE {
                     depths.set(block, new.lanes());
                 }
-                let lanes = passed.signs();
-                fragments[count % FRAGMENTS] = (block as u32) << 8 | lanes;
+                fragments[count % FRAGMENTS] = Fragment::new(lane, block, lanes);
                 count += usize::from(lanes != 0);
                 new
             }};
@@ -186,29 +264,46 @@ impl DepthBuffer {
         let mut corners = origin.plus(best).plus(across.times(columns, columns.to_floats()));
         let (next_cells, in_box) = (down.scaled(8), (2 << (last[0] / 8)) - (1 << (first[0] / 8)));
         corners = corners.plus(down.scaled(first[1] as i32 & !7));
-        let mut cells = 0_u64;
+        let range = across.magnitude().plus(down.magnitude()).scaled(7);
+        let (mut cells, mut covered) = (0_u64, 0_u64);
         for row in first[1] / 8..last[1] / 8 + 1 {
             let nearer = Floats::load(&self.farthest[row % 8]).less(corners.depth);
+            let worst = sums!(|n| corners.edges[n] - range.edges[n], corners.depth);
             cells |=
                 u64::from(nearer.and_not(corners.outside()).signs() & in_box) << (8 * (row % 8));
+            covered |= u64::from(worst.outside().signs() ^ 0xff) << (8 * (row % 8));
             corners = corners.plus(next_cells);
         }
-        for cell in set_bits(cells) {
-            let block = first_block_of(cell);
-            let mut sums =
-                start.plus(Sums::moved(outlines, lane, [cell as i32 % 8 * 8, cell as i32 / 8 * 8]));
-            let (mut beside, mut farthest) = (sums.plus(next_strip), Floats::splat(f32::MAX));
+        macro_rules! finish_cell {
+            ($cell:expr, $farthest:expr) => {
+                if WRITE {
+                    self.farthest[$cell / 8 % 8].0[$cell % 8] = $farthest.lowest();
+                }
+            };
+        }
+        for cell in set_bits(cells & covered) {
+            let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
+            let mut depth = start.depth + Sums::moved(outlines, lane, cell).depth;
+            for row in 0..4 {
+                farthest = farthest.min(test_block!(depth, block + row, inside));
+                farthest = farthest.min(test_block!(
+                    depth + next_strip.depth,
+                    block + STRIP + row,
+                    inside
+                ));
+                depth = depth + next_row.depth;
+            }
+            finish_cell!(cell, farthest);
+        }
+        for cell in set_bits(cells & !covered) {
+            let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
+            let mut sums = start.plus(Sums::moved(outlines, lane, cell));
             for row in 0..4 {
                 farthest = farthest.min(test_block!(sums, block + row));
+                farthest = farthest.min(test_block!(sums.plus(next_strip), block + STRIP + row));
                 sums = sums.plus(next_row);
             }
-            for row in 0..4 {
-                farthest = farthest.min(test_block!(beside, block + STRIP + row));
-                beside = beside.plus(next_row);
-            }
-            if WRITE {
-                self.farthest[cell / 8 % 8].0[cell % 8] = farthest.lowest();
-            }
+            finish_cell!(cell, farthest);
         }
         count
     }
@@ -227,43 +322,28 @@ struct Sums<S: Simd> {
     depth: Floats<S>,
 }
 
-macro_rules! sums {
-    (|$n:ident| $edge:expr, $depth:expr) => {
-        Sums {
-            edges: [
-                {
-                    let $n = 0;
-                    $edge
-                },
-                {
-                    let $n = 1;
-                    $edge
-                },
-                {
-                    let $n = 2;
-                    $edge
-                },
-            ],
-            depth: $depth,
-        }
-    };
-}
-
 impl<S: Simd> Sums<S> {
     /// The change across, the change down, and the value at the origin.
     #[inline(always)]
     fn of(outlines: &Outlines, lane: usize) -> [Self; 3] {
         let (edges, depth) = (&outlines.edges, &outlines.depth);
         [
-            sums!(|n| Ints::lane(&edges[n][0], lane), Floats::lane(&depth[0], lane)),
-            sums!(|n| Ints::lane(&edges[n][1], lane), Floats::lane(&depth[1], lane)),
+            sums!(
+                |n| Ints::lane(&edges[n][0], lane).pinned(),
+                Floats::lane(&depth[0], lane).pinned()
+            ),
+            sums!(
+                |n| Ints::lane(&edges[n][1], lane).pinned(),
+                Floats::lane(&depth[1], lane).pinned()
+            ),
             sums!(|n| Ints::lane(&edges[n][2], lane), Floats::lane(&depth[2], lane)),
         ]
     }
 
-    /// The change over so many pixels across and down.
+    /// The change from the tile's corner to a cell's.
     #[inline(always)]
-    fn moved(outlines: &Outlines, lane: usize, [x, y]: [i32; 2]) -> Self {
+    fn moved(outlines: &Outlines, lane: usize, cell: usize) -> Self {
+        let (x, y) = (cell as i32 % 8 * 8, cell as i32 / 8 * 8);
         let (edges, depth) = (&outlines.edges, &outlines.depth);
         sums!(
             |n| Ints::splat(edges[n][0].0[lane] * x + edges[n][1].0[lane] * y),
@@ -273,7 +353,7 @@ impl<S: Simd> Sums<S> {
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
-        sums!(|n| self.edges[n] + other.edges[n], self.depth + other.depth)
+        sums!(|n| (self.edges[n] + other.edges[n]).pinned(), self.depth + other.depth)
     }
 
     #[inline(always)]
@@ -295,6 +375,11 @@ impl<S: Simd> Sums<S> {
     #[inline(always)]
     fn positive_part(self) -> Self {
         sums!(|n| self.edges[n].max(Ints::splat(0)), self.depth.positive_part())
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        sums!(|n| self.edges[n].max(Ints::splat(0) - self.edges[n]), self.depth.abs())
     }
 
     /// Negative outside the triangle.

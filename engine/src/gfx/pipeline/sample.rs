@@ -2,72 +2,146 @@
 
 use super::pixels::Colours;
 use crate::gfx::Wrap;
-use crate::gfx::mipmaps::{FRACTION_BITS, LEVELS, Mipmaps};
-use crate::gfx::simd::{Floats, Ints, Pairs, Simd, TexelColumn, Triples};
+use crate::gfx::mipmaps::{FRACTION_BITS, LEVELS, Level, Mipmaps};
+use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, TexelColumn};
 
-/// A white texel, as [`bilinear`] gives it.
+/// A white texel, as [`Footprint::filter`] gives it.
 pub(super) const WHITE_TEXEL: i16 = 255 * 64;
+const HALF_TEXEL: f32 = (1 << (FRACTION_BITS - 1)) as f32;
 
-/// The level whose texels are nearest in size to a pixel, as an index to [`bilinear`].
-///
-/// `planes` and `changes` are as in `Facets`. `weights` and `divisor` say where on the triangle.
+/// How often to halve the texture, across it and down it, for its texels to be nearest in size to
+/// a pixel. It takes the change in its coordinates over a pixel across the screen, and down.
 #[inline(always)]
-pub(super) fn levels<S: Simd>(
+pub(super) fn halvings<S: Simd>(
     mipmaps: &Mipmaps,
-    planes: [Triples<S>; 3],
-    changes: [[Floats<S>; 2]; 2],
-    weights: [Floats<S>; 2],
-    divisor: Floats<S>,
-) -> Ints<S> {
-    let across = [planes[1].x - weights[0] * planes[0].x, planes[2].x - weights[1] * planes[0].x];
-    let down = [planes[1].y - weights[0] * planes[0].y, planes[2].y - weights[1] * planes[0].y];
-    let [u, v] = changes;
-    let u_across = (u[0] * across[0] + u[1] * across[1]).squared();
-    let v_across = (v[0] * across[0] + v[1] * across[1]).squared();
-    let u_down = (u[0] * down[0] + u[1] * down[1]).squared();
-    let v_down = (v[0] * down[0] + v[1] * down[1]).squared();
-    let scale = divisor.squared();
-    let row = LEVELS.ilog2() as i32;
-    if mipmaps.anisotropic {
-        halvings((v_across + v_down) * scale) << row | halvings((u_across + u_down) * scale)
-    } else {
-        halvings((u_across + v_across).max(u_down + v_down) * scale) << row
-    }
+    across: [Floats<S>; 2],
+    down: [Floats<S>; 2],
+) -> [Ints<S>; 2] {
+    let (across, down) =
+        ([across[0].squared(), across[1].squared()], [down[0].squared(), down[1].squared()]);
+    let halvings = match mipmaps.anisotropic {
+        true => [logarithm(across[0] + down[0]), logarithm(across[1] + down[1])],
+        false => [logarithm((across[0] + across[1]).max(down[0] + down[1])); 2],
+    };
+    [
+        halvings[0].min(Ints::splat(mipmaps.deepest[0])),
+        halvings[1].min(Ints::splat(mipmaps.deepest[1])),
+    ]
 }
 
-/// The logarithm of a step, to the nearest whole number, read from the exponent of its square.
+/// That of a step in texels, to the nearest whole number, read from the exponent of its square.
 #[inline(always)]
-fn halvings<S: Simd>(squared: Floats<S>) -> Ints<S> {
-    let level = ((squared.bits() >> 23 & 0xff) - (126 + 2 * FRACTION_BITS)) >> 1;
-    level.max(Ints::splat(0)).min(Ints::splat(LEVELS as i32 - 1))
+fn logarithm<S: Simd>(squared: Floats<S>) -> Ints<S> {
+    (((squared.bits() >> 23).pinned() - (126 + 2 * FRACTION_BITS)) >> 1).max(Ints::splat(0))
 }
 
-/// `uv` is in fractional texels of the full size.
+/// An index to [`Mipmaps::levels`].
 #[inline(always)]
-pub(super) fn bilinear<S: Simd>(
-    texels: &[TexelColumn],
-    mipmaps: &Mipmaps,
-    level: i32,
-    uv: [Floats<S>; 2],
-) -> Colours<S> {
-    let level = &mipmaps.levels.as_flattened()[level as usize % (LEVELS * LEVELS)];
-    let half_texel = (1 << (FRACTION_BITS - 1)) as f32;
-    let mut fixed = [Ints::splat(0); 2];
-    for (axis, fixed) in fixed.iter_mut().enumerate() {
-        *fixed = (uv[axis] * level.scale[axis] - half_texel).round();
+pub(super) fn level_of<S: Simd>([across, down]: [Ints<S>; 2]) -> Ints<S> {
+    down << LEVELS.ilog2() as i32 | across
+}
+
+#[inline(always)]
+fn level(mipmaps: &Mipmaps, level: i32) -> &Level {
+    &mipmaps.levels.as_flattened()[level as usize % (LEVELS * LEVELS)]
+}
+
+/// Two coordinates in the halves of a lane. Each wraps at 16 bits, as the texture does.
+#[inline(always)]
+fn paired<S: Simd>(u: Floats<S>, v: Floats<S>) -> Ints<S> {
+    u.round() & 0xffff | v.round() << 16
+}
+
+/// How eight blocks lie on their levels: each one's first pixel, and its steps across and down.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Steps([Lanes<i32>; 3]);
+
+impl Steps {
+    /// `uv` is at the blocks' middles. All are in fractional texels of the full size.
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(
+        halvings: [Ints<S>; 2],
+        uv: [Floats<S>; 2],
+        across: [Floats<S>; 2],
+        down: [Floats<S>; 2],
+    ) -> Self {
+        let (mut first, mut across, mut down) = (uv, across, down);
+        for axis in 0..2 {
+            let scale = Floats::<S>(((Ints::splat(127) - halvings[axis]) << 23).0);
+            (across[axis], down[axis]) = (across[axis] * scale, down[axis] * scale);
+            first[axis] = uv[axis] * scale - (across[axis] * 1.5 + down[axis] * 0.5 + HALF_TEXEL);
+        }
+        Self([
+            paired(first[0], first[1]).lanes(),
+            paired(across[0], across[1]).lanes(),
+            paired(down[0], down[1]).lanes(),
+        ])
     }
-    if mipmaps.clamped {
-        for (axis, fixed) in fixed.iter_mut().enumerate() {
-            if mipmaps.wrap[axis] == Wrap::Clamp {
-                *fixed =
-                    fixed.max(Ints::splat(0)).min(Ints::splat(level.mask[axis] << FRACTION_BITS));
-            }
+
+    #[inline(always)]
+    pub(super) fn footprint<S: Simd>(
+        &self,
+        mipmaps: &Mipmaps,
+        number: i32,
+        lane: usize,
+    ) -> Footprint {
+        let ([first, across, down], level) = (&self.0, level(mipmaps, number));
+        let columns =
+            Pairs::load(&Lanes([0, 0x1_0001, 0x2_0002, 0x3_0003, 0, 0x1_0001, 0x2_0002, 0x3_0003]));
+        let lower_row = Ints::<S>::lane(down, lane) & Ints::mask(0xf0);
+        let uv = (Pairs::lane(first, lane)
+            + lower_row.pairs()
+            + Pairs::lane(across, lane).mul_low(columns))
+        .bits();
+        let texel = uv >> FRACTION_BITS & level.masks;
+        Footprint {
+            index: (texel.pairs().dot(Ints::splat(level.strides).pairs()) + level.start).lanes(),
+            uv: uv.lanes(),
         }
     }
-    let [u, v] = fixed;
-    let row = (v >> FRACTION_BITS & level.mask[1]) * level.stride;
-    let index = row + (u >> FRACTION_BITS & level.mask[0]) + level.start;
-    let [a, b, c, d] = S::blend_columns(texels, index.0, (v >> (FRACTION_BITS - 6) & 63).0);
-    let rightwards = (u << (15 - FRACTION_BITS) & 0x7fff).spread();
-    Colours([Pairs(a), Pairs(b)]).towards(Colours([Pairs(c), Pairs(d)]), rightwards)
+}
+
+/// Where eight pixels lie among the texels.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footprint {
+    index: Lanes<i32>,
+    /// As [`paired`] gives them. Only the fractions count.
+    uv: Lanes<i32>,
+}
+
+impl Footprint {
+    /// `uv` is in fractional texels of the full size.
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(mipmaps: &Mipmaps, number: i32, uv: [Floats<S>; 2]) -> Self {
+        let level = level(mipmaps, number);
+        let mut fixed = [Ints::splat(0); 2];
+        for (axis, fixed) in fixed.iter_mut().enumerate() {
+            *fixed = (uv[axis] * level.scale[axis] - HALF_TEXEL).round();
+            if mipmaps.wrap[axis] == Wrap::Clamp {
+                let last = Ints::splat(level.masks).pinned() >> (16 * axis as i32) & 0xffff;
+                *fixed = fixed.max(Ints::splat(0)).min(last << FRACTION_BITS);
+            }
+        }
+        let [u, v] = fixed;
+        let texel =
+            (u >> FRACTION_BITS & 0xffff | v << (16 - FRACTION_BITS) & !0xffff) & level.masks;
+        let index = texel.pairs().dot(Ints::splat(level.strides).pairs()) + level.start;
+        Self { index: index.lanes(), uv: (u & 0xffff | v << 16).lanes() }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, texels: &[TexelColumn]) {
+        for lane in [0, 3, 5, 7] {
+            S::prefetch(texels.as_ptr().wrapping_add(self.index.0[lane] as usize));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn filter<S: Simd>(&self, texels: &[TexelColumn]) -> Colours<S> {
+        let fractions = Ints::<S>::load(&self.uv) & 0x3f_003f;
+        let [a, b, c, d] =
+            S::blend_columns(texels, Ints::<S>::load(&self.index).0, (fractions >> 16).0);
+        let rightwards = (fractions << (15 - FRACTION_BITS)).spread();
+        Colours([Pairs(a), Pairs(b)]).towards(Colours([Pairs(c), Pairs(d)]), rightwards)
+    }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Staged;
 use super::pixels::{CELL_BLOCKS, Colours, LANE_X, LANE_Y, Plane, STRIP, WHITE, first_block_of};
-use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits};
+use crate::gfx::simd::{Floats, Ints, Lanes, Simd, Triples, set_bits};
 
 /// Extra bits of fraction while blending.
 const FINE_BITS: i32 = 3;
@@ -54,10 +54,8 @@ pub(super) fn paint<S: Simd>(
         for (index, offset) in CELL_BLOCKS.into_iter().enumerate() {
             if index % 4 == 0 {
                 for (end, [left, right]) in ends.iter_mut().zip(&corners[row..]) {
-                    let left =
-                        Colours([Pairs::lane(&left[0], column), Pairs::lane(&left[1], column)]);
-                    let right =
-                        Colours([Pairs::lane(&right[0], column), Pairs::lane(&right[1], column)]);
+                    let left = Colours::lane(left, column);
+                    let right = Colours::lane(right, column);
                     *end = left.towards(right, across + (offset / STRIP * 16384) as i16);
                 }
             }

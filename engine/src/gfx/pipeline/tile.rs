@@ -5,13 +5,15 @@
 //! is shaded once, and a hidden triangle is never lit at all.
 
 use super::Staged;
-use super::facets::Facets;
-use super::pixels::{BLOCKS, Plane, STRIP, TILE, pixel_index};
+use super::facets::FacetCache;
+use super::pixels::{BLOCKS, Grid, Plane, STRIP, TILE, pixel_index};
 use super::raster::{DepthBuffer, FRAGMENTS, Fragment};
-use super::shade::{self, Canvas};
+use super::seams::Border;
+use super::shade::{self, Shader};
 use super::shadows::Shade;
-use super::smooth::{Border, Crossings};
+use super::smooth::Crossings;
 use super::target::Target;
+use super::texturing::Scratch;
 use super::{sky, sprites};
 use crate::gfx::simd::{Simd, set_bits};
 
@@ -26,23 +28,44 @@ pub(super) struct Tile {
     colours: Plane<i32>,
     /// Kept only to smooth edges.
     triangles: Plane<TriangleId>,
-    /// Each triangle that was in front somewhere, and where its fragments start.
+    /// Each packet that was in front somewhere, and where its fragments start.
     runs: Vec<(TriangleId, u32)>,
     /// For each block, the lanes that have been shaded.
     claimed: [u8; BLOCKS],
-    visible: [Fragment; 2 * BLOCKS],
-    facets: Facets,
+    visible: [Fragment; 8 * BLOCKS],
+    grid: Grid,
+    pub(super) facets: FacetCache,
+    scratch: Scratch,
     shade: Shade,
     crossings: Crossings,
 }
 
 impl Default for Tile {
     fn default() -> Self {
-        let (depth, colours, triangles, facets, shade, crossings) = Default::default();
-        let (runs, claimed, visible) =
-            (Vec::with_capacity(FRAGMENTS), [0; BLOCKS], [0; 2 * BLOCKS]);
-        Self { depth, colours, triangles, runs, claimed, visible, facets, shade, crossings }
+        let (depth, colours, triangles, grid, facets, scratch, shade, crossings) =
+            Default::default();
+        let (runs, claimed) = (Vec::with_capacity(FRAGMENTS), [0; BLOCKS]);
+        let visible = [Fragment::default(); 8 * BLOCKS];
+        Self {
+            depth,
+            colours,
+            triangles,
+            runs,
+            claimed,
+            visible,
+            grid,
+            facets,
+            scratch,
+            shade,
+            crossings,
+        }
     }
+}
+
+/// That of the first triangle in the packet that a bin's entry names.
+#[inline(always)]
+fn id_of(batch: usize, entry: u32) -> TriangleId {
+    (batch << 24) as TriangleId | (entry >> 8 << 3) as TriangleId
 }
 
 /// Runs a stage as a function of its own, with the backend's instructions.
@@ -67,6 +90,8 @@ impl Tile {
         let (number, origin, size) = (target.number, target.origin, target.size());
         let far = staged.lens.depth(staged.lens.far);
         stage!({
+            let centre = staged.lens.centre;
+            self.grid.move_to::<S>([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
             self.depth.clear(far);
             if staged.smooth_edges {
                 self.triangles.blocks().fill(NO_TRIANGLE);
@@ -82,7 +107,7 @@ impl Tile {
             stage!(self.shade.cast::<S>(staged, number, origin, depths, colours));
         }
         if staged.smooth_edges {
-            border.keep(&self.triangles, depths);
+            stage!(border.keep(&self.triangles, depths, colours));
             if any {
                 stage!(self.crossings.smooth_tile::<S>(
                     staged,
@@ -110,87 +135,91 @@ impl Tile {
     fn draw_opaque<S: Simd>(&mut self, staged: &Staged, number: usize, origin: [usize; 2]) -> bool {
         let (mut count, mut any) = (0, false);
         for (batch_number, batch) in staged.batches[..staged.batches.len() - 1].iter().enumerate() {
-            for &entry in batch.bins.of(number) {
+            let entries = batch.bins.of(number);
+            for (index, &entry) in entries.iter().enumerate() {
+                if let Some(&next) = entries.get(index + 2) {
+                    batch.packets[next as usize >> 8].prefetch::<S>();
+                }
                 let packet = &batch.packets[entry as usize >> 8];
                 let Some(outlines) = self.depth.outlines::<S>(packet, entry & 0xff, origin) else {
                     continue;
                 };
                 if count + 8 * BLOCKS >= FRAGMENTS {
-                    self.shade_runs::<S>(staged, origin, std::mem::take(&mut count));
+                    self.shade_runs::<S>(staged, std::mem::take(&mut count));
                     any = true;
                 }
-                let id = (batch_number << 24) as TriangleId | (entry >> 8 << 3) as TriangleId;
+                let start = count;
                 for lane in set_bits(outlines.lanes) {
-                    let start = count;
                     count = self.depth.rasterise::<S, true>(&outlines, lane, count);
-                    if count > start {
-                        self.runs.push((id | lane as TriangleId, start as u32));
-                    }
+                }
+                if count > start {
+                    self.runs.push((id_of(batch_number, entry), start as u32));
+                    staged.draws[packet.source.draw as usize]
+                        .mesh
+                        .prefetch::<S>(packet.source.packet);
                 }
             }
         }
-        self.shade_runs::<S>(staged, origin, count);
+        self.shade_runs::<S>(staged, count);
         any || count > 0
     }
 
     /// Shades what still shows of the first `end` fragments.
     #[inline(never)]
-    fn shade_runs<S: Simd>(&mut self, staged: &Staged, origin: [usize; 2], mut end: usize) {
+    fn shade_runs<S: Simd>(&mut self, staged: &Staged, mut end: usize) {
         self.claimed = [0; BLOCKS];
-        let mut prepared = NO_TRIANGLE;
         stage!(while let Some((id, start)) = self.runs.pop() {
             let mut count = 0;
-            for &fragment in &self.depth.fragments[start as usize..end] {
-                let claimed = &mut self.claimed[(fragment as usize >> 8) % BLOCKS];
-                let left = fragment & !u32::from(*claimed);
-                *claimed |= fragment as u8;
-                self.visible[count % (2 * BLOCKS)] = left;
-                count += usize::from(left as u8 != 0);
+            for &fragment in self.depth.fragments[start as usize..end].iter().rev() {
+                let claimed = &mut self.claimed[fragment.block()];
+                let left = fragment.without(*claimed);
+                *claimed |= fragment.pixels();
+                self.visible[count % (8 * BLOCKS)] = left;
+                count += usize::from(left.pixels() != 0);
             }
             end = start as usize;
             if count == 0 {
                 continue;
             }
-            let source = staged.packet(id).source;
-            if std::mem::replace(&mut prepared, id >> 3) != id >> 3 {
-                self.facets.prepare::<S>(staged, source, origin);
-            }
             let fragments = &self.visible[..count];
-            let canvas = Canvas { colours: &mut self.colours, triangles: &mut self.triangles, id };
-            shade::opaque::<S>(
-                staged,
-                &staged.draws[source.draw as usize],
-                &self.facets,
-                fragments,
-                canvas,
-            );
+            if staged.smooth_edges {
+                shade::mark::<S>(fragments, id, &mut self.triangles);
+            }
+            let draw = &staged.draws[staged.packet(id).source.draw as usize];
+            let shader =
+                Shader { staged, draw, facets: self.facets.of::<S>(staged, id), grid: &self.grid };
+            shader.opaque::<S>(fragments, &mut self.scratch, &mut self.colours);
         });
     }
 
     #[inline(always)]
     fn draw_see_through<S: Simd>(&mut self, staged: &Staged, number: usize, origin: [usize; 2]) {
-        let Some(batch) = staged.batches.last() else { return };
-        for &entry in batch.bins.of(number) {
-            let packet = &batch.packets[entry as usize >> 8];
+        let last = staged.batches.len() - 1;
+        for &entry in staged.batches[last].bins.of(number) {
+            let id = id_of(last, entry);
+            let packet = staged.packet(id);
             let Some(outlines) = self.depth.outlines::<S>(packet, entry & 0xff, origin) else {
                 continue;
             };
-            let (draw, mut prepared) = (&staged.draws[packet.source.draw as usize], false);
+            let mut count = 0;
             for lane in set_bits(outlines.lanes) {
-                let count = self.depth.rasterise::<S, false>(&outlines, lane, 0);
-                if count > 0 {
-                    if !std::mem::replace(&mut prepared, true) {
-                        self.facets.prepare::<S>(staged, packet.source, origin);
-                    }
-                    let DepthBuffer { depths, fragments, .. } = &mut self.depth;
-                    let layer = shade::Layer {
-                        colours: &mut self.colours,
-                        depths,
-                        outlines: &outlines,
-                        lane,
-                    };
-                    shade::see_through::<S>(staged, draw, &self.facets, &fragments[..count], layer);
-                }
+                count = self.depth.rasterise::<S, false>(&outlines, lane, count);
+            }
+            if count > 0 {
+                let draw = &staged.draws[packet.source.draw as usize];
+                let shader = Shader {
+                    staged,
+                    draw,
+                    facets: self.facets.of::<S>(staged, id),
+                    grid: &self.grid,
+                };
+                let DepthBuffer { depths, fragments, .. } = &mut self.depth;
+                shader.see_through::<S>(
+                    &fragments[..count],
+                    &outlines,
+                    &mut self.scratch,
+                    (&mut self.colours, depths),
+                );
             }
         }
     }

@@ -10,7 +10,6 @@ pub(super) const OVERREAD: usize = 16;
 const BAND: usize = 48;
 
 /// One thread's working memory.
-#[derive(Default)]
 pub(super) struct Rows {
     /// For each eight pixels: the first that they read, where each reads from there, and the
     /// weight of the next.
@@ -49,6 +48,16 @@ fn source_of(pixel: usize, from: usize, to: usize) -> (usize, i16) {
 }
 
 impl Rows {
+    /// A thread may get its first band only after many frames, so it makes room before any.
+    pub(super) fn new(widest: usize) -> Self {
+        let eights = widest.div_ceil(8);
+        Self {
+            columns: Vec::with_capacity(eights),
+            widths: [0; 2],
+            widened: [(); 2].map(|()| Vec::with_capacity(eights)),
+        }
+    }
+
     fn fit(&mut self, from: usize, to: usize) {
         if std::mem::replace(&mut self.widths, [from, to]) != [from, to] {
             self.columns.clear();
@@ -93,8 +102,8 @@ impl Kernel for (Band<'_>, &mut Rows) {
             }
             let lines = rows.widened[above % 2].iter().zip(&rows.widened[below % 2]);
             for (eight, (upper, lower)) in row[..to[0]].chunks_mut(8).zip(lines) {
-                let upper = Colours::<S>([Pairs::load(&upper[0]), Pairs::load(&upper[1])]);
-                let lower = Colours([Pairs::load(&lower[0]), Pairs::load(&lower[1])]);
+                let upper = Colours::<S>::load(upper);
+                let lower = Colours::load(lower);
                 let mixed: [u32; 8] =
                     bytemuck::cast(upper.towards(lower, Pairs::splat(weight)).pack().lanes().0);
                 match eight.first_chunk_mut::<8>() {

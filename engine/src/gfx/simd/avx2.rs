@@ -28,6 +28,18 @@ fn with_features<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Hides a value from the optimiser. It would otherwise turn a blend and a store into a masked
+/// store, which takes AMD's cores ten times as long, and one shuffle into two.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn pinned(mut value: __m256i) -> __m256i {
+    // SAFETY: there are no instructions.
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
+}
+
 macro_rules! operations {
     ($($name:ident($($argument:ident $(: $kind:ty)?),*) => $body:expr;)*) => {$(
         #[inline(always)]
@@ -76,14 +88,24 @@ impl Simd for Avx2 {
         and_not(a, b) => _mm256_andnot_si256(b, a);
         h_add(a, b) => _mm256_add_epi16(a, b);
         h_sub(a, b) => _mm256_sub_epi16(a, b);
-        h_min(a, b) => _mm256_min_epi16(a, b);
+        h_mul_low(a, b) => _mm256_mullo_epi16(a, b);
+        h_dot(a, b) => _mm256_madd_epi16(a, b);
+        b_sub(a, b) => _mm256_subs_epu8(a, b);
+        h_to_bytes(a, b) => _mm256_shuffle_epi8(_mm256_packus_epi16(a, b), cast([[0x0901_0800, 0x0b03_0a02, 0x0d05_0c04, 0x0f07_0e06_i32]; 2]));
+        pin(a) => pinned(a);
         h_max(a, b) => _mm256_max_epi16(a, b);
         h_mul_high(a, b) => _mm256_mulhi_epi16(a, b);
         h_shift_right(a, count: i32) => _mm256_sra_epi16(a, _mm_cvtsi32_si128(count));
-        h_spread(a) => _mm256_shuffle_epi8(a, cast([[0x0100_0100, 0x0504_0504, 0x0908_0908, 0x0d0c_0d0c_i32]; 2]));
+        h_spread(a) => _mm256_shuffle_epi8(a, pinned(cast([[0x0100_0100, 0x0504_0504, 0x0908_0908, 0x0d0c_0d0c_i32]; 2])));
         permute(a, from) => _mm256_permutevar8x32_epi32(a, from);
         splat(value: i32) => _mm256_set1_epi32(value);
-        select(mask, yes, no) => _mm256_blendv_ps(cast(no), cast(yes), cast(mask));
+        select(mask, yes, no) => pinned(cast(_mm256_blendv_ps(cast(no), cast(yes), cast(pinned(mask)))));
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(address: *const T) {
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 
     #[inline(always)]

@@ -16,6 +16,12 @@ pub(crate) use vectors::{Floats, Ints, Lanes, Pairs, set_bits};
 /// A texel and the one below it, channel by channel: blue, red, green, alpha.
 pub(crate) type TexelColumn = [u8; 8];
 
+/// Starts to bring all of a value into cache.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T>(values: &[T]) {
+    values.iter().step_by((64 / size_of::<T>()).max(1)).for_each(|value| S::prefetch(value));
+}
+
 /// Work that can run on any backend.
 pub(crate) trait Kernel {
     fn run<S: Simd>(self);
@@ -58,7 +64,19 @@ pub(crate) trait Simd: Copy + 'static {
 
     binary_operations!(f_add f_sub f_mul f_div f_min f_max f_less f_less_equal);
     binary_operations!(i_add i_sub i_mul i_min i_max i_less i_equal and or xor and_not);
-    binary_operations!(h_add h_sub h_min h_max h_mul_high);
+    binary_operations!(h_add h_sub h_mul_high h_mul_low h_max);
+
+    /// Multiplies halves, and adds each lane's two products.
+    fn h_dot(a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// Subtracts unsigned bytes, stopping at zero.
+    fn b_sub(a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// Holds halves to a byte's range. Each lane's bytes are then, lowest first: the low half of
+    /// `a`, the low half of `b`, the high half of `a` and the high half of `b`.
+    fn h_to_bytes(a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// The same bits, which the compiler may no longer reason about.
+    fn pin(a: Self::Bits) -> Self::Bits;
+    /// Starts to bring a cache line nearer. Any address will do.
+    fn prefetch<T>(address: *const T);
 
     fn splat(value: i32) -> Self::Bits;
     fn f_sqrt(a: Self::Bits) -> Self::Bits;
@@ -70,7 +88,7 @@ pub(crate) trait Simd: Copy + 'static {
     fn h_shift_right(a: Self::Bits, count: i32) -> Self::Bits;
     /// Copies each lane's low half over its high half.
     fn h_spread(a: Self::Bits) -> Self::Bits;
-    /// Each lane of `mask` is all ones or all zeros.
+    /// Goes by the sign of each lane of `mask`.
     fn select(mask: Self::Bits, yes: Self::Bits, no: Self::Bits) -> Self::Bits;
     fn sign_bits(a: Self::Bits) -> u32;
     /// The least of eight floats, all of which are numbers.

@@ -1,7 +1,7 @@
 //! The backend for every processor: `wide` turns it into SSE2, NEON or WebAssembly SIMD.
 
 use bytemuck::cast;
-use wide::{f32x4, f32x8, i16x16, i32x8};
+use wide::{f32x4, f32x8, i16x16, i32x8, u8x16};
 
 use super::{Simd, TexelColumn};
 
@@ -16,6 +16,11 @@ macro_rules! operations {
             cast($body)
         }
     )*};
+}
+
+#[inline(always)]
+fn to_byte(halves: i16x16) -> i16x16 {
+    halves.max(i16x16::splat(0)).min(i16x16::splat(255))
 }
 
 impl Simd for Portable {
@@ -53,16 +58,28 @@ impl Simd for Portable {
         xor(a, b) => a ^ b;
         and_not(a, b) => a & !b;
         h_spread(a) => (a & i32x8::splat(0xffff)) | (a << 16);
-        select(mask, yes, no) => (mask & yes) | (!mask & no);
+        select(mask, yes, no) => no ^ (mask >> 31) & (yes ^ no);
+        pin(a) => a;
     }
 
     operations! { i16x16:
         h_add(a, b) => a + b;
         h_sub(a, b) => a - b;
-        h_min(a, b) => a.min(b);
+        h_mul_low(a, b) => a * b;
+        h_dot(a, b) => a.dot(b);
+        h_to_bytes(a, b) => to_byte(a) | to_byte(b) << 8;
         h_max(a, b) => a.max(b);
         h_mul_high(a, b) => a.mul_keep_high(b);
     }
+
+    #[inline(always)]
+    fn b_sub(a: i32x8, b: i32x8) -> i32x8 {
+        let (a, b): ([u8x16; 2], [u8x16; 2]) = (cast(a), cast(b));
+        cast([a[0].saturating_sub(b[0]), a[1].saturating_sub(b[1])])
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(_: *const T) {}
 
     #[inline(always)]
     fn splat(value: i32) -> i32x8 {

@@ -24,12 +24,6 @@ impl<S: Simd> Triples<S> {
         Self { x: Floats::load(x), y: Floats::load(y), z: Floats::load(z) }
     }
 
-    /// One of the lanes, in all eight.
-    #[inline(always)]
-    pub(crate) fn lane([x, y, z]: &[Lanes<f32>; 3], lane: usize) -> Self {
-        Self { x: Floats::lane(x, lane), y: Floats::lane(y, lane), z: Floats::lane(z, lane) }
-    }
-
     #[inline(always)]
     pub(crate) fn lanes(self) -> [Lanes<f32>; 3] {
         [self.x.lanes(), self.y.lanes(), self.z.lanes()]

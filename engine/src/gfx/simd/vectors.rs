@@ -100,7 +100,13 @@ macro_rules! choices {
             Self(S::permute(self.0, from.0))
         }
 
-        /// `self` where the mask is set, and `other` elsewhere.
+        /// Keeps the compiler from rearranging the sums that this is part of.
+        #[inline(always)]
+        pub(crate) fn pinned(self) -> Self {
+            Self(S::pin(self.0))
+        }
+
+        /// `self` where the mask is negative, and `other` elsewhere.
         #[inline(always)]
         pub(crate) fn where_or(self, mask: Ints<S>, other: Self) -> Self {
             Self(S::select(mask.0, self.0, other.0))
@@ -180,6 +186,12 @@ impl<S: Simd> Floats<S> {
         Ints(self.0)
     }
 
+    /// Negative in the lanes where `other` is.
+    #[inline(always)]
+    pub(crate) fn or_sign_of(self, other: Ints<S>) -> Self {
+        Self((self.bits() | (other & i32::MIN)).0)
+    }
+
     #[inline(always)]
     pub(crate) fn negated_where(self, mask: Ints<S>) -> Self {
         Self((self.bits() ^ (mask & i32::MIN)).0)
@@ -190,7 +202,7 @@ impl<S: Simd> Ints<S> {
     memory!(i32);
     choices!();
     methods!(min i_min -> Ints, max i_max -> Ints, less i_less -> Ints, equal i_equal -> Ints);
-    methods!(and_not and_not -> Ints);
+    methods!(and_not and_not -> Ints, bytes_above b_sub -> Ints);
 
     #[inline(always)]
     pub(crate) fn splat(value: i32) -> Self {
@@ -256,7 +268,8 @@ impl<S: Simd> Shr<i32> for Ints<S> {
 
 impl<S: Simd> Pairs<S> {
     memory!(i32);
-    methods!(min h_min -> Pairs, max h_max -> Pairs, mul_high h_mul_high -> Pairs);
+    methods!(max h_max -> Pairs, mul_high h_mul_high -> Pairs, mul_low h_mul_low -> Pairs);
+    methods!(dot h_dot -> Ints, to_bytes h_to_bytes -> Ints);
 
     #[inline(always)]
     pub(crate) fn splat(value: i16) -> Self {
