@@ -1,0 +1,13 @@
+//! The renderer, tested through the pictures that it draws.
+//!
+//! With `TEST_PICTURES` set to a folder, each test of a feature saves its pictures there.
+
+mod coverage;
+mod gltf;
+mod lights;
+mod materials;
+mod picture;
+mod scene;
+mod studio;
+mod sturdiness;
+mod textures;

@@ -1,0 +1,153 @@
+//! Levels of detail, edges, particles, decals, depth and the resolution scale.
+
+use chicane_engine::gfx::{Decals, Detail, Material, Model, Particle, Sky, Transparency, Vertex};
+use glam::{Affine3A, Vec3, vec3};
+
+use crate::studio::*;
+
+#[test]
+fn a_coarser_level_takes_over_only_once_the_change_is_under_a_pixel() {
+    let mut studio = Studio::new();
+    let details =
+        [(0.0, 32), (0.08, 8)].map(|(error, cells)| Detail { error, meshes: vec![ball(cells)] });
+    studio.add(Model { details: details.into(), shadows: Vec::new() }, unlit(0xffffff));
+    // A pixel is 0.08 m across at 11 m, and the ball's bounds reach 1.7 m nearer than its middle.
+    for (distance, triangles) in [(12.0, 2048), (13.5, 128)] {
+        studio.look([0.0, 0.0, distance], [0.0; 3]);
+        assert_eq!(studio.triangles_in_view(), triangles);
+    }
+}
+
+#[test]
+fn an_actor_shrinks_away_towards_its_draw_distance() {
+    let mut studio = Studio::new();
+    let actor = studio.add(ball(16), unlit(0xffffff));
+    let areas = [100.0, 4.0, 3.7, 3.4, 3.2].map(|limit| {
+        studio.scene[actor].draw_distance = limit;
+        count(&studio.draw(), |pixel| pixel == WHITE)
+    });
+    assert!(areas.is_sorted_by(|a, b| a > b) && areas[4] == 0, "{areas:?}");
+}
+
+/// Each of the triangle's edges also crosses from one tile to another.
+#[test]
+fn smoothed_edges_come_close_to_the_true_coverage() {
+    let mut studio = Studio::new();
+    studio.add(
+        triangle([vec3(-3.0, -2.0, 0.0), vec3(3.0, -1.2, 0.0), vec3(-2.2, 2.3, 0.0)]),
+        unlit(0xffffff),
+    );
+    studio.size = SIZE.map(|side| side * 8);
+    let fine = studio.draw();
+    studio.size = SIZE;
+    let mut far_off = |smooth_edges| {
+        studio.settings.smooth_edges = smooth_edges;
+        let frame = studio.picture(&format!("smooth edges {smooth_edges}"));
+        let truth = |x: u32, y: u32| {
+            (0..64).map(|n| u32::from(fine.rgb(8 * x + n % 8, 8 * y + n / 8)[0])).sum::<u32>() / 64
+        };
+        (0..)
+            .zip(pixels(&frame))
+            .filter(|&(n, pixel)| truth(n % SIZE[0], n / SIZE[0]).abs_diff(pixel[0].into()) > 40)
+            .count()
+    };
+    let [rough, smooth] = [false, true].map(&mut far_off);
+    assert!(rough > 200 && smooth < 6, "{rough} and {smooth}");
+}
+
+#[test]
+fn particles_are_soft_hide_behind_surfaces_and_can_glow_or_streak() {
+    let mut studio = Studio::new();
+    studio.scene.environment.sky = Sky::plain(Vec3::Z);
+    studio.add(wall([-2.0, 1.0, 1.0], 0.5), unlit(0x00ff00));
+    let puff = |x, y| Particle::at(vec3(x, y, 0.0), 0.8, Vec3::X);
+    let streak = Particle { radius: 0.1, stretch: Vec3::X, hardness: 0.9, ..puff(0.0, -1.5) };
+    studio.scene.particles.extend([
+        puff(0.0, 0.0),
+        puff(-2.0, 1.0),
+        Particle { glowing: true, ..puff(2.0, 0.0) },
+        streak,
+    ]);
+    let frame = studio.picture("particles");
+    let at = |x, y| studio.at(&frame, [x, y, 0.0]);
+    assert_near(at(0.0, 0.0), [255, 0, 0], 4);
+    assert_near(at(0.4, 0.0), [143, 0, 112], 16);
+    assert_near(at(2.0, 0.0), [255, 0, 255], 4);
+    assert_near(at(-2.1, 1.0), [0, 255, 0], 1);
+    assert!(at(0.6, -1.5)[0] > 200 && at(0.0, -1.3)[0] == 0);
+}
+
+#[test]
+fn decals_lie_on_a_surface_and_the_newest_replace_the_oldest() {
+    let mut studio = Studio::new();
+    studio.add(floor(8.0, 3), unlit(0xffffff));
+    studio.look([0.0, 4.0, 5.0], [0.0; 3]);
+    let mark = studio
+        .scene
+        .registry
+        .add("mark", Material { transparency: Transparency::Blended, layer: 1, ..unlit(0xff0000) });
+    let quad = |x: f32| {
+        [(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)]
+            .map(|(a, b)| Vertex::at(vec3(x + a, 0.0, b)))
+    };
+    studio.scene.decals.push(Decals::new(mark, 32));
+    studio.scene.decals[0].add(quad(-2.0));
+    let frame = studio.picture("decal");
+    assert_near(studio.at(&frame, [-2.0, 0.0, 0.0]), [255, 0, 0], 1);
+    (0..32).for_each(|_| studio.scene.decals[0].add(quad(2.0)));
+    let frame = studio.draw();
+    assert_eq!(studio.at(&frame, [-2.0, 0.0, 0.0]), WHITE);
+    assert_near(studio.at(&frame, [2.0, 0.0, 0.0]), [255, 0, 0], 1);
+}
+
+#[test]
+fn nothing_fights_at_a_kilometre() {
+    for (gap, layer) in [(0.02, 0), (0.0, 1)] {
+        let mut studio = Studio::new();
+        let place = Affine3A::from_translation(Vec3::Z * -1000.0)
+            * Affine3A::from_rotation_y(0.5)
+            * Affine3A::from_rotation_x(-0.6);
+        let behind = sheet(7, |at| Vertex::at(vec3(at.x - 0.5, 0.5 - at.y, 0.0) * 400.0));
+        for (mesh, material) in [
+            (behind, unlit(0xff0000)),
+            (wall([0.0, 0.0, gap], 230.0), Material { layer, ..unlit(0x00ff00) }),
+        ] {
+            let actor = studio.add(mesh, material);
+            studio.scene[actor].transform = place;
+        }
+        studio.size = [1280, 720];
+        let frame = studio.draw();
+        assert_eq!(count(&frame, |[red, ..]| red > 0), 0, "{gap} m apart");
+        assert!(count(&frame, |[_, green, _]| green > 0) > 10_000);
+    }
+}
+
+#[test]
+fn the_sky_runs_from_horizon_to_zenith_with_a_glow_round_the_sun() {
+    let mut studio = Studio::new();
+    studio.scene.environment.sky = Sky {
+        zenith: Vec3::Z,
+        horizon: Vec3::Y,
+        glow: Vec3::X,
+        glow_direction: vec3(-1.0, 0.0, -1.0),
+    };
+    studio.look([0.0; 3], [0.0, 0.3, -1.0]);
+    let frame = studio.picture("sky");
+    let [left, right, high] = [[-0.6, 0.0, -1.0], [0.6, 0.0, -1.0], [0.0, 0.9, -1.0]]
+        .map(|point| studio.at(&frame, point));
+    assert!(
+        left[0] > right[0] + 100 && right[1] > 240 && high[2] > 240 && high[1] < 15,
+        "{left:?}, {right:?}, {high:?}"
+    );
+}
+
+#[test]
+fn a_reduced_scale_draws_the_same_view_more_softly() {
+    let mut studio = Studio { size: [640, 480], ..Studio::showcase() };
+    let full = studio.draw();
+    studio.settings.scale = 0.6;
+    let error: usize =
+        pixels(&studio.draw()).zip(pixels(&full)).map(|(a, b)| usize::from(difference(a, b))).sum();
+    let mean = error as f32 / full.pixels().len() as f32;
+    assert!((0.2..4.0).contains(&mean), "{mean}");
+}
