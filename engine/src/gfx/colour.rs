@@ -12,6 +12,9 @@ pub const fn rgb(hex: u32) -> Vec3 {
 }
 
 /// Four fractions as bytes, the first lowest.
+#[inline]
 pub(crate) fn to_bytes(fractions: Vec4) -> [u8; 4] {
-    fractions.to_array().map(|fraction| (fraction * 255.0 + 0.5) as u8)
+    let scaled =
+        wide::f32x4::from(fractions.to_array()).fast_max(0.0.into()).fast_min(1.0.into()) * 255.0;
+    scaled.fast_round_int().to_array().map(|byte| byte as u8)
 }

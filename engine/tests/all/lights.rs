@@ -64,6 +64,19 @@ fn a_spot_light_is_full_in_its_inner_cone_and_dark_past_its_outer() {
 }
 
 #[test]
+fn a_strong_beam_does_not_bleach_what_faces_it() {
+    for shading in [Shading::Gouraud, Shading::Ground] {
+        let mut studio = Studio::new();
+        studio.add(
+            wall([0.0; 3], 1.0),
+            Material { shading, colour: vec3(0.8, 0.4, 0.2), ..Material::default() },
+        );
+        studio.light(Beam::Point { range: 50.0 }, Vec3::splat(8.0), [0.0, 0.0, 3.0]);
+        assert_near(studio.draw().rgb(100, 75), [204, 102, 51], 2);
+    }
+}
+
+#[test]
 fn a_light_out_of_view_still_lights_textured_ground_that_is_in_view() {
     let mut studio = Studio::new();
     let ground = Material { shading: Shading::Ground, ..Material::default() };

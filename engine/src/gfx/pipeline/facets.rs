@@ -205,18 +205,17 @@ impl Facets {
     }
 }
 
-/// Whether each triangle's corners are much alike in colour and in normal.
+/// Whether each triangle's corners are much alike.
 #[inline(always)]
 fn are_even<S: Simd>([a, b, c]: &[CornerLooks; 3]) -> bool {
     let mut apart = Ints::<S>::splat(0);
-    for (from, to) in [
-        (&a.colour, &b.colour),
-        (&a.colour, &c.colour),
-        (&a.normal, &b.normal),
-        (&a.normal, &c.normal),
-    ] {
-        let (from, to) = (Ints::<S>::load(from), Ints::load(to));
-        apart = apart | from.bytes_above(to) | to.bytes_above(from);
+    for other in [b, c] {
+        for (from, to) in
+            [(&a.colour, &other.colour), (&a.normal, &other.normal), (&a.light, &other.light)]
+        {
+            let (from, to) = (Ints::<S>::load(from), Ints::load(to));
+            apart = apart | from.bytes_above(to) | to.bytes_above(from);
+        }
     }
     (apart & !0x3f3f_3f3f).equal(Ints::splat(0)).signs() == 0xff
 }

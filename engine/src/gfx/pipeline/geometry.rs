@@ -161,15 +161,18 @@ impl Batch {
         draw: &Draw,
         source: Source,
         corners: [Triples<S>; 3],
-        lanes: Ints<S>,
+        mut lanes: Ints<S>,
     ) {
         let zero = Ints::<S>::splat(0);
         let (mut x, mut y, mut depth) = ([zero; 3], [zero; 3], [corners[0].z; 3]);
         let (focal, centre) = (lens.focal * SUBPIXELS, lens.centre * SUBPIXELS);
         for (n, corner) in corners.into_iter().enumerate() {
             let inverse = divisors(lens, corner.z).recip();
-            x[n] = (corner.x * focal.x * inverse + centre.x).round();
-            y[n] = (corner.y * focal.y * inverse + centre.y).round();
+            let (across, down) = (corner.x * inverse * focal.x, corner.y * inverse * focal.y);
+            // Only a corner whose arithmetic has overflowed is still outside the guard band.
+            let limit = Floats::splat((GUARD_BAND + 8.0) * SUBPIXELS);
+            lanes = lanes & across.abs().less(limit) & down.abs().less(limit);
+            (x[n], y[n]) = ((across + centre.x).round(), (down + centre.y).round());
             depth[n] = if lens.perspective { inverse } else { Floats::splat(lens.far) - corner.z };
         }
         let ([left, right], [top, bottom]) = (span(x), span(y));

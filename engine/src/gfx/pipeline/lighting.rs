@@ -86,12 +86,13 @@ impl<'a, S: Simd> Surface<'a, S> {
         self.draw.material.shading == Shading::Ground && self.local_lights != 0
     }
 
-    /// Its pixels take nothing but its corners' colours.
+    /// It has no texture, highlight or pool of light to vary it from pixel to pixel.
     #[inline(always)]
     pub(super) fn is_plain(&self) -> bool {
-        self.draw.mipmaps.is_none()
-            && self.draw.material.transparency == Transparency::Opaque
-            && !self.is_pooled()
+        let material = self.draw.material;
+        let is_matte = material.specular + material.reflection == 0.0
+            && material.transparency == Transparency::Opaque;
+        is_matte && self.draw.mipmaps.is_none() && self.local_lights == 0
     }
 
     #[inline(always)]
@@ -178,11 +179,15 @@ impl<'a, S: Simd> Surface<'a, S> {
             let local = &lights.local[number];
             let ((strength, towards), colour) =
                 (local.arriving(point), Triples::splat(local.colour));
+            let most = Floats::splat(local.most);
             light = light
-                + colour * (normal.dot(towards).positive_part() * strength * material.diffuse);
+                + colour
+                    * ((normal.dot(towards).positive_part() * strength).min(most)
+                        * material.diffuse);
             if shines {
                 highlight = highlight
-                    + colour * (gleam(mirrored.dot(towards), material.shininess) * strength);
+                    + colour
+                        * (gleam(mirrored.dot(towards), material.shininess) * strength.min(most));
             }
         }
         lit.scaled = lit.albedo * light.sqrt();

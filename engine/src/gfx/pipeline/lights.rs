@@ -19,6 +19,8 @@ pub(super) struct Distant {
 #[derive(Clone, Copy)]
 pub(super) struct Local {
     pub(super) colour: Vec3,
+    /// The share of it that lights a surface fully. More would bleach it.
+    pub(super) most: f32,
     position: Vec3,
     axis: Vec3,
     inverse_range_squared: f32,
@@ -69,6 +71,7 @@ impl Lights {
             let (inverse_range_squared, centre) = (range.powi(-2), position + axis * ahead);
             let colour = light.colour;
             self.local.push(Local {
+                most: colour.max_element().recip(),
                 colour,
                 position,
                 axis,
@@ -127,7 +130,10 @@ impl Local {
             return None;
         }
         let strength = (falloff.positive_part() * beam.clamp(0.0, 1.0)).squared();
-        Some(strength * (offset.dot(normal) * nearness).positive_part())
+        Some(
+            (strength * (offset.dot(normal) * nearness).positive_part())
+                .min(Floats::splat(self.most)),
+        )
     }
 
     /// The share of its light that arrives at points, and the unit directions back to it.
