@@ -1,6 +1,6 @@
 //! Settles which line of a file is the circuit.
 
-use super::trace::Trace;
+use super::trace::{Point, Trace};
 use crate::fault::Finding;
 use crate::text::quoted;
 
@@ -33,6 +33,12 @@ pub(super) fn choose(
         (None, exact) if exact.is_empty() => named(&|name, part| name.contains(part)),
         (None, exact) => exact,
     };
+    if let [first, second] = chosen[..]
+        && are_one_line(first, second)
+    {
+        notes.push("the file has the same line twice; took the one with more points".to_owned());
+        return Ok(if second.points.len() > first.points.len() { second } else { first }.clone());
+    }
     if let Some(joined) = join(&chosen) {
         if chosen.len() > 1 {
             notes.push(format!("joined {} lines end to end", chosen.len()));
@@ -52,6 +58,17 @@ pub(super) fn choose(
     let more = if traces.len() > LISTED { ", …" } else { "" };
     let help = format!("choose one with --feature NUMBER or NAME: {}{more}", list.join(", "));
     Err(Finding::error("", message).help(help))
+}
+
+/// Route planners write a line both as a route and, in more detail, as a track. Two layouts of
+/// one circuit differ in name or in length.
+fn are_one_line(a: &Trace, b: &Trace) -> bool {
+    let meet = |a: &Point, b: &Point| a.place.distance(b.place) < TOUCHING;
+    a.name == b.name
+        && meet(&a.points[0], &b.points[0])
+        && meet(&a.points[a.points.len() - 1], &b.points[b.points.len() - 1])
+        && (a.length_in_metres() / b.length_in_metres() - 1.0).abs() < 0.03
+        && a.points.len() != b.points.len()
 }
 
 /// One line made of all the pieces, as maps store a road, if they meet end to end with no fork.

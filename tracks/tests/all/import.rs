@@ -161,9 +161,11 @@ fn gpx_and_geojson_give_the_same_road_with_its_heights() {
     assert!((track.road().frame_at(track.lap_length() / 2.0).centre.y + 20.0).abs() < 0.4);
 
     let ring = on_the_globe();
+    let sparse: Vec<_> = ring.iter().step_by(3).collect();
     let backwards: Vec<_> = ring[30..].iter().rev().collect();
     for text in [
         format!("<gpx><rte>{}</rte></gpx>", points("rtept")),
+        format!(r#"{{ "type": "MultiLineString", "coordinates": [{sparse:?}, {ring:?}] }}"#),
         format!(r#"{{ "type": "Polygon", "coordinates": [{ring:?}] }}"#),
         format!(
             r#"{{ "type": "MultiLineString", "coordinates": [{:?}, {backwards:?}] }}"#,
