@@ -1,13 +1,16 @@
-//! `check`, `schema` and `import`, as a track's author runs them.
+//! `check`, `schema`, `import` and live reload, as a track's author runs them.
 
 use std::f64::consts::TAU;
 use std::fmt::Write;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use chicane_tracks::{Structure, Track, shipped};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::support::{Home, car_json, shared, stadium_json};
+use crate::xvfb::Window;
 
 /// An ellipse 600 m by 300 m, counter-clockwise, as east and north.
 fn ellipse_csv() -> String {
@@ -179,6 +182,33 @@ fn a_track_in_the_data_folder_is_listed_and_found_by_name() {
     assert!(list["tracks"].as_array().unwrap().iter().any(|it| it["name"] == "mine"), "{list}");
     home.expect(0, &["check", "mine"]);
     assert!(home.expect(1, &["check", "mien"]).0.contains("The nearest is `mine`"));
+}
+
+/// With `--nocapture` it prints how long each save took to reach the screen.
+#[test]
+#[ignore = "needs Xvfb, xdotool and ../shared/data"]
+fn saves_turn_a_running_race_from_day_to_night_and_back() {
+    let (home, circuit) = (Home::new(), shared("circuits/f1-circuits/au-1953.geojson"));
+    home.expect(0, &["import", circuit.to_str().unwrap(), "-o", "live.json"]);
+    let track = home.read("live.json");
+    let is_day = |window: &Window| {
+        let picture = window.screenshot();
+        (500..780).filter(|&x| picture.rgb(x, 8)[2] > 130).count() > 140
+    };
+    let mut window = Window::open(&home, &["race", "live.json", "--mute"]);
+    window.wait_for("the sky", |it| is_day(it));
+    for hour in [23, 12].repeat(4) {
+        sleep(Duration::from_millis(600));
+        assert_eq!(is_day(&window), hour != 12);
+        home.write("draft", track.replacen("\"road\"", &format!("\"time\": {hour}, \"road\""), 1));
+        std::fs::rename(home.path("draft"), home.path("live.json")).unwrap();
+        let saved = Instant::now();
+        while is_day(&window) != (hour == 12) {
+            assert!(saved.elapsed().as_secs() < 120, "the save never showed");
+            sleep(Duration::from_millis(20));
+        }
+        println!("from save to picture: {} ms", saved.elapsed().as_millis());
+    }
 }
 
 #[test]

@@ -37,6 +37,8 @@ pub struct Track {
     pub finish: f32,
     /// The distances at which sectors end, rising. The last is `finish`.
     pub sectors: Vec<f32>,
+    /// The distance of each jump's lip.
+    pub jumps: Vec<f32>,
     pub medals: Option<Medals>,
     pub theme: Theme,
     pub weather: Weather,
@@ -124,6 +126,7 @@ impl Track {
             start,
             finish,
             sectors: checks::sectors(&file, &built.places, start..finish, findings),
+            jumps: built.lips,
             medals: file.medals,
             theme: file.theme.unwrap_or_default(),
             weather,

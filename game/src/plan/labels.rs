@@ -77,15 +77,17 @@ pub(super) fn draw(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32
     for point in track.points() {
         point.name.iter().for_each(|name| lettering.label(name, point.distance, -1.0, INK, paper));
     }
-    let feature = |metre: &usize| match road.frame_at(*metre as f32) {
-        frame if frame.gap => Some("Jump"),
-        frame if frame.structure == Structure::Tunnel => Some("Tunnel"),
-        frame => (frame.structure == Structure::Bridge).then_some("Bridge"),
+    let yellow = Rgba::rgb(0xf5cf6a);
+    track.jumps.iter().for_each(|&lip| lettering.label("Jump", lip, 1.0, INK, yellow));
+    let feature = |metre: &usize| match road.frame_at(*metre as f32).structure {
+        Structure::Tunnel => Some("Tunnel"),
+        Structure::Bridge => Some("Bridge"),
+        Structure::Ground | Structure::Crossing => None,
     };
     let metres: Vec<_> = (0..road.length() as usize).collect();
     for run in metres.chunk_by(|a, b| feature(a) == feature(b)) {
         if let Some(name) = feature(&run[0]) {
-            lettering.label(name, run[run.len() * 3 / 4] as f32, 1.0, INK, Rgba::rgb(0xf5cf6a));
+            lettering.label(name, run[run.len() * 3 / 4] as f32, 1.0, INK, yellow);
         }
     }
 

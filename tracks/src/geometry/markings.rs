@@ -1,4 +1,4 @@
-//! The start and finish lines and the grid boxes.
+//! The start and finish lines, the grid boxes, and the stripes that make a ramp stand out.
 
 use glam::{Vec2, Vec3};
 
@@ -10,6 +10,8 @@ use crate::track::{GRID_SLOTS, Track};
 const LIFT: f32 = 0.015;
 /// The side of a chequered square, in metres.
 const SQUARE: f32 = 0.6;
+/// The length of the stripes up to a lip, in metres.
+const RAMP_STRIPE: usize = 7;
 
 pub(super) fn build(mesher: &mut Mesher, track: &Track) {
     let road = track.road();
@@ -29,6 +31,19 @@ pub(super) fn build(mesher: &mut Mesher, track: &Track) {
             paint([front - 1.2, front], [left, left + 0.15]);
             paint([front - 1.2, front], [right - 0.15, right]);
         }
+    }
+    for &lip in &track.jumps {
+        let half = road.frame_at(lip).half_width;
+        let stripes = half.round() as usize;
+        for stripe in 0..stripes {
+            let left = half * ((2.0 * stripe as f32 + 0.5) / stripes as f32 - 1.0);
+            // A metre at a time, so that the paint follows the ramp's curve.
+            for end in (1..=RAMP_STRIPE).map(|metres| lip - metres as f32) {
+                let across = [left, left + half / stripes as f32];
+                mesher.face((PieceKind::Paint, None), patch([end - 0.5, end + 0.5], across));
+            }
+        }
+        mesher.end_chunk();
     }
     for line in [track.start, track.finish].into_iter().take(if road.is_loop() { 1 } else { 2 }) {
         let half = road.frame_at(line).half_width;

@@ -23,6 +23,8 @@ pub(crate) struct Built {
     pub(crate) places: Places,
     /// The distance of each of the file's points.
     pub(crate) point_distances: Vec<f32>,
+    /// The distance of each jump's lip.
+    pub(crate) lips: Vec<f32>,
 }
 
 /// What the file says of one station.
@@ -40,9 +42,13 @@ pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Bui
     let ring = Ring { count: line.centres.len(), is_loop: file.road.is_loop.unwrap_or(true) };
     let places = name_places(file, &line, ring, findings);
     let mut plans = plan_stretches(file, &mut line, &places, ring, findings);
+    let mut lips = Vec::new();
     for (index, jump) in file.jumps.iter().enumerate() {
         match places.distance(&jump.at, &format!("jumps[{index}].at")) {
-            Ok(lip) => raise_jump(jump, lip, &mut line, &mut plans, ring),
+            Ok(lip) => {
+                raise_jump(jump, lip, &mut line, &mut plans, ring);
+                lips.push(lip);
+            }
             Err(finding) => findings.push(finding),
         }
     }
@@ -69,7 +75,7 @@ pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Bui
     sides::furnish(&mut road, &styles, file.theme.unwrap_or_default());
     limits::fit(&mut road);
     overpass::open_crossings(&mut road);
-    Ok(Built { road, places, point_distances: line.point_distances })
+    Ok(Built { road, places, point_distances: line.point_distances, lips })
 }
 
 fn name_places(
