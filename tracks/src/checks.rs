@@ -165,7 +165,7 @@ fn slopes(track: &Track, findings: &mut Vec<Finding>) {
         if stations[i].gap { 0.0 } else { rise / (1.0 - rise * rise).max(1e-6).sqrt() }
     };
     for index in worst(road, |i| slope(i) - STEEP_SLOPE) {
-        let percent = slope(index) * 100.0;
+        let percent = (slope(index) * 100.0).ceil();
         let finding = match slope(index) > IMPOSSIBLE_SLOPE {
             true => Finding::error("", format!("a slope of {percent:.0}% cannot be driven")),
             false => Finding::warning("", format!("a slope of {percent:.0}% is very steep")),

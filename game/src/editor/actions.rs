@@ -4,6 +4,7 @@ use chicane_engine::platform::{Host, Key};
 use glam::Vec2;
 
 use super::fields::Field;
+use super::panels::PALETTE_WIDTH;
 use super::{Editor, Selection, Tool};
 use crate::plan::MapView;
 
@@ -163,13 +164,17 @@ impl Editor {
     }
 
     pub(super) fn fit(&mut self) {
-        let (area, places) = (self.layout.main, self.sheet.places());
+        let (mut area, places) = (self.layout.main, self.sheet.places());
+        let covered = if self.tool == Tool::Props { PALETTE_WIDTH * self.layout.unit } else { 0.0 };
+        area.min.x += covered;
         self.map = match &self.sheet.track {
             Some(track) => MapView::fitting(crate::plan::outline(track), area),
             None if places.len() > 1 => MapView::fitting(places, area),
             // Room for a lap of about two kilometres.
             None => MapView { centre: Vec2::ZERO, zoom: area.size().x.max(1.0) / 900.0, area },
         };
+        self.map.centre.x -= covered / 2.0 / self.map.zoom;
+        self.map.area = self.layout.main;
     }
 
     pub(super) fn hear_the_disk(&mut self) -> bool {

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use chicane_engine::overlay::{Canvas, Rgba, TextStyle};
+use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
 use chicane_tracks::{Fault, Severity, printable};
 use glam::{Vec2, Vec3, vec2};
 
-use super::widgets::{ACCENT, ERROR, WARNING};
+use super::widgets::{ACCENT, ERROR, INK, WARNING};
 use super::{Editor, Selection};
 
 const HANDLE: Rgba = Rgba::rgb(0x2a7de1);
@@ -14,30 +14,29 @@ const HANDLE: Rgba = Rgba::rgb(0x2a7de1);
 /// Gives the pixel of a point of the world, if it is in the view.
 pub(super) type Projection<'p> = &'p dyn Fn(Vec3) -> Option<Vec2>;
 
-/// With `names`, the style of the points' names, it draws every handle. Without, only the selected.
-pub(super) fn draw(
-    editor: &Editor,
-    canvas: &mut Canvas,
-    project: Projection,
-    names: Option<TextStyle>,
-) {
+/// The large view has every handle, with its name. The small one has only the selected.
+pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, project: Projection, is_main: bool) {
     let (sheet, unit) = (&editor.sheet, editor.layout.unit);
-    let hovered = names.and_then(|_| editor.under_pointer());
+    let hovered = is_main.then(|| editor.under_pointer()).flatten();
     let mut last = Vec2::MAX;
     for (index, position) in sheet.positions().into_iter().enumerate() {
         let (Some(at), thing) = (project(position), Selection::Point(index)) else { continue };
         let stands_out = thing == editor.selection || Some(thing) == hovered;
         let name = sheet.get(&thing.path("name")).as_str().or((index == 0).then_some("Start"));
         // From afar, handles that would hide the road are thinned out.
-        if !stands_out && (names.is_none() || name.is_none() && at.distance(last) < 1.6 * unit) {
+        if !stands_out && (!is_main || name.is_none() && at.distance(last) < 1.6 * unit) {
             continue;
         }
         last = at;
         let radius = if stands_out { 1.0 } else { 0.6 } * unit;
         canvas.disc(at, radius + 1.5, Rgba::WHITE);
         canvas.disc(at, radius, if thing == editor.selection { ACCENT } else { HANDLE });
-        if let (Some(name), Some(style)) = (name, names) {
-            canvas.text(&printable(name), at + vec2(1.6, -1.6) * unit, style);
+        if let Some(name) = name.filter(|_| is_main).map(printable) {
+            let style = TextStyle::new(2.1 * unit, INK).centred();
+            let size = vec2(canvas.text_width(&name, style) + 1.2 * unit, 2.6 * unit);
+            let area = Area::new(at + vec2(1.2, -3.6) * unit, size);
+            canvas.panel(area, 0.6 * unit, Rgba::WHITE.faded(0.85));
+            canvas.text(&name, area.centre(), style);
         }
     }
     for (number, fault) in (1..).zip(&sheet.report.faults) {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_engine::Frame;
-use chicane_engine::overlay::{Area, Overlay, Rgba, TextStyle};
+use chicane_engine::overlay::{Area, Overlay, TextStyle};
 use chicane_engine::platform::{App, Drawn, Event, Host, Modifiers, MouseButton};
 use chicane_physics::CarSpec;
 use chicane_tracks::json::Document;
@@ -174,8 +174,8 @@ impl Editor {
         let (area, has_picture) = (self.scene_area(), self.preview.show(frame, self.scene_area()));
         let canvas = &mut overlay.on(frame);
         if has_picture {
-            let names = self.is_3d.then(|| TextStyle::new(2.3 * unit, Rgba::WHITE).shadowed());
-            marks::draw(self, canvas, &|point| Some(self.preview.project(point, area)?.0), names);
+            let project = |point| Some(self.preview.project(point, area)?.0);
+            marks::draw(self, canvas, &project, self.is_3d);
         } else {
             let note =
                 if self.sheet.track.is_some() { "Building…" } else { "No road to show yet" };

@@ -8,6 +8,9 @@ use super::widgets::{ACCENT, INK, Look, PALE, PANEL, Widgets};
 use super::{Action, Editor, Question, Selection, Tool, marks};
 use crate::plan;
 
+/// In units.
+pub(super) const PALETTE_WIDTH: f32 = 31.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Layout {
     /// The measure of all sizes, in pixels.
@@ -100,7 +103,7 @@ fn toolbar(editor: &Editor, ui: &mut Widgets) {
 fn palette(editor: &Editor, ui: &mut Widgets) {
     let (Layout { unit, main, .. }, kinds) = (editor.layout, fields::names("PropKind"));
     let rows = kinds.len().div_ceil(2);
-    let cell = vec2(15.0, 3.5) * unit;
+    let cell = vec2((PALETTE_WIDTH - 1.0) / 2.0, 3.5) * unit;
     let area = Area::new(main.min, cell * vec2(2.0, rows as f32) + unit);
     ui.canvas.fill(area, PANEL);
     for (index, kind) in kinds.into_iter().enumerate() {

@@ -35,7 +35,7 @@ pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, map: &MapView, unit: f3
         }
     }
     let project = |point: Vec3| Some(map.pixel(point.xz())).filter(|&it| map.area.contains(it));
-    marks::draw(editor, canvas, &project, is_main.then(|| TextStyle::new(2.1 * unit, INK)));
+    marks::draw(editor, canvas, &project, is_main);
     plan::draw_scale_bar(canvas, map, unit, INK);
     if places.len() < 3 && is_main {
         let hint = "Click to lay the road's points, in racing order. Three make a loop.";
