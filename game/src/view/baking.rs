@@ -124,9 +124,16 @@ impl Baker {
             let facing = if normal == Vec3::ZERO {
                 0.5
             } else {
-                0.14 + 0.86 * (normal.dot(offset) / distance).max(0.0)
+                0.06 + 0.94 * (normal.dot(offset) / distance).max(0.0)
             };
-            let reaches = if lamp.in_tunnel { 0.62 * cover } else { smooth_step(1.0, 0.7, cover) };
+            // A street lamp's shade throws its light down, into a pool.
+            let downwards = (offset.y / distance).max(0.0);
+            let falloff = if lamp.in_tunnel {
+                falloff
+            } else {
+                falloff * (0.12 + 0.88 * downwards * downwards)
+            };
+            let reaches = if lamp.in_tunnel { 0.55 * cover } else { smooth_step(1.0, 0.7, cover) };
             falloff * facing * reaches
         });
         let lamp: f32 = lamps.sum();

@@ -14,7 +14,7 @@ const SUNSET: f32 = 19.0;
 /// The sine of the sun's greatest height.
 const NOON: f32 = 0.8;
 /// Light comes from at least this high, so that level ground keeps some at sunset.
-const LOWEST_LIGHT: f32 = 0.26;
+const LOWEST_LIGHT: f32 = 0.34;
 const MOON: Vec3 = Vec3::new(0.55, 0.48, -0.68);
 
 #[derive(Clone, Copy, Debug)]
@@ -47,16 +47,21 @@ fn moods(palette: &Palette) -> [Mood; 6] {
         colours: [rgb(zenith), rgb(horizon), rgb(glow), direct.into(), sky.into()],
     };
     [
-        mood(-0.19, [0x070c26, 0x27305e, 0x000000], [0.07, 0.1, 0.19], [0.06, 0.08, 0.17]),
-        mood(-0.06, [0x1a2660, 0x8a5c8c, 0x703810], [0.0, 0.0, 0.0], [0.2, 0.19, 0.36]),
-        mood(0.01, [0x34479a, 0xe8908a, 0x786010], [1.1, 0.42, 0.18], [0.3, 0.26, 0.44]),
-        mood(0.11, [0x3f62b8, 0xf7b48c, 0x706020], [1.6, 0.86, 0.38], [0.33, 0.31, 0.48]),
-        mood(0.27, [0x3a7ad4, 0xe9dcc8, 0x484020], [1.2, 0.95, 0.6], [0.35, 0.39, 0.54]),
+        mood(
+            -0.19,
+            [0x0a0f33, palette.night_horizon, 0x000000],
+            [0.1, 0.15, 0.3],
+            [0.085, 0.115, 0.3],
+        ),
+        mood(-0.06, [0x1f2a72, 0xb0628f, 0x703810], [0.0, 0.0, 0.0], [0.3, 0.28, 0.55]),
+        mood(0.01, [0x3f43a8, 0xff8f80, 0x907818], [1.3, 0.5, 0.22], [0.42, 0.35, 0.62]),
+        mood(0.14, [0x5560c8, 0xffb07c, 0x907830], [1.9, 1.05, 0.42], [0.46, 0.42, 0.66]),
+        mood(0.3, [0x3a82e0, 0xffe6c0, 0x504428], [1.45, 1.14, 0.68], [0.45, 0.5, 0.7]),
         mood(
             0.48,
             [palette.zenith, palette.horizon, 0x2a2614],
-            [0.92, 0.82, 0.62],
-            [0.36, 0.43, 0.58],
+            [1.0, 0.88, 0.6],
+            [0.43, 0.52, 0.72],
         ),
     ]
 }
@@ -79,7 +84,7 @@ impl Daylight {
             Weather::Overcast => (0.8, 0.6 * palette.haze),
             Weather::Fog => (1.0, 130.0),
             Weather::Rain => (0.9, 520.0),
-            Weather::Snow => (0.65, 420.0),
+            Weather::Snow => (0.55, 520.0),
         };
         let night = smooth_step(-0.02, -0.17, sun.y);
         let gloom = if weather == Weather::Rain { 0.8 } else { 1.0 };
@@ -95,9 +100,12 @@ impl Daylight {
         } else {
             sun.with_y(sun.y.max(LOWEST_LIGHT)).normalize()
         };
-        let sky_light = sky_light + grey(direct) * towards_light.y * overcast * 0.55 * gloom;
-        let bounce = rgb(palette.ground[0]).lerp(Vec3::splat(0.7), 0.55);
-        let direct = direct * (1.0 - 0.85 * overcast);
+        let sky_light = sky_light + grey(direct) * towards_light.y * overcast * 0.4 * gloom;
+        let bounce = rgb(palette.ground[0]).lerp(Vec3::new(0.72, 0.66, 0.62), 0.85);
+        // Snow would dazzle, so the eye narrows.
+        let exposure = mix(palette.exposure, 1.0, night);
+        let (sky_light, direct) = (sky_light * exposure, direct * exposure);
+        let direct = direct * (1.0 - 0.85 * overcast * overcast);
         let lamps = smooth_step(0.065, 0.035, sun.y);
         Self {
             environment: Environment {
@@ -109,8 +117,8 @@ impl Daylight {
                 },
                 fog: Some(Fog { start: 0.02 * haze, half: mix(haze, haze.min(900.0), night) }),
                 sky_light,
-                ground_light: (sky_light + direct * towards_light.y * 0.5) * bounce * bounce * 1.1,
-                lamp_light: Vec3::new(1.55, 1.12, 0.62),
+                ground_light: (sky_light + direct * towards_light.y * 0.7) * bounce * bounce * 1.15,
+                lamp_light: Vec3::new(2.1, 1.45, 0.7),
                 outdoor_lamps: if weather == Weather::Fog { 1.0 } else { lamps },
             },
             sun,

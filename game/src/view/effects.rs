@@ -122,7 +122,7 @@ impl Effects {
                 0.9,
             ),
             _ => {
-                (17.0 * pace * is_rear + 12.0 * slide, ground.lerp(Vec3::ONE, 0.3), 0.42, 1.0, 1.6)
+                (17.0 * pace * is_rear + 12.0 * slide, ground.lerp(Vec3::ONE, 0.3), 0.55, 1.2, 1.9)
             }
         };
         if self.happens(rate) {
@@ -143,14 +143,14 @@ impl Effects {
             if !is_sealed && self.happens(0.7 / TICK) {
                 let look = Particle {
                     hardness: 0.8,
-                    ..Particle::at(puff.look.position, 0.045, ground * 0.7)
+                    ..Particle::at(puff.look.position, 0.03, ground * 0.9)
                 };
                 let velocity = state.velocity * 0.6 + self.scatter() * 2.0 + contact.normal * 3.5;
                 self.puffs.push(Puff {
                     look,
                     velocity,
                     life: 0.6,
-                    final_radius: 0.045,
+                    final_radius: 0.03,
                     lift: -9.8,
                     drag: 0.4,
                     ..puff

@@ -13,9 +13,15 @@ pub(super) const WINDOWS: f32 = 8.0;
 /// Seats across, and rows down, one repeat of the crowd.
 pub(super) const SEATS: Vec2 = Vec2::new(32.0, 4.0);
 
+pub(super) const SHIRTS: [u32; 8] =
+    [0xe8412c, 0xf6f4ee, 0x2a74d8, 0xffcf33, 0xf6f4ee, 0x1faa7d, 0xff8a2b, 0xd8344f];
+pub(super) const SKINS: [u32; 4] = [0xf2c9a5, 0xd9a277, 0xa86f48, 0x70472e];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Finish {
     Matte,
+    /// Light passes through, so its shaded side stays bright.
+    Leaves,
     /// Seen from both sides.
     Cloth,
     Paint,
@@ -34,8 +40,8 @@ pub(super) enum Finish {
 impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
-            "matte", "cloth", "paint", "glass", "glow", "lamp", "sign", "windows", "crowd",
-            "cloud", "ghost",
+            "matte", "leaves", "cloth", "paint", "glass", "glow", "lamp", "sign", "windows",
+            "crowd", "cloud", "ghost",
         ][self as usize]
     }
 }
@@ -45,18 +51,19 @@ pub(super) fn register(registry: &mut Registry) {
     let textured = |name: &str| Material { texture: Some(name.into()), ..plain() };
     let mut add = |finish: Finish, material| registry.add(finish.name(), material);
     add(Finish::Matte, plain());
-    add(Finish::Cloth, Material { two_sided: true, ..plain() });
+    add(Finish::Leaves, Material { ambient: 1.15, ..plain() });
+    add(Finish::Cloth, Material { two_sided: true, ambient: 1.3, diffuse: 0.8, ..plain() });
     add(
         Finish::Paint,
-        Material { specular: 0.3, shininess: 14.0, reflection: 0.3, ambient: 1.25, ..plain() },
+        Material { specular: 0.35, shininess: 16.0, reflection: 0.3, ambient: 1.4, ..plain() },
     );
-    add(Finish::Glass, Material { specular: 0.5, shininess: 30.0, reflection: 0.8, ..plain() });
+    add(Finish::Glass, Material { specular: 0.5, shininess: 30.0, reflection: 0.7, ..plain() });
     add(Finish::Glow, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
     add(Finish::Lamp, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
     add(Finish::Sign, Material { layer: 1, ambient: 1.4, diffuse: 0.7, ..textured("signs") });
     add(Finish::Windows, Material { layer: 1, ..textured(DARK_WINDOWS) });
     add(Finish::Crowd, Material { ambient: 1.5, diffuse: 0.6, ..textured("crowd") });
-    add(Finish::Cloud, Material { fog: 0.25, ambient: 1.3, diffuse: 0.6, ..plain() });
+    add(Finish::Cloud, Material { fog: 0.2, ambient: 0.9, diffuse: 0.9, ..plain() });
     add(Finish::Ghost, Material { transparency: Transparency::Blended, opacity: 0.4, ..plain() });
     registry.add("signs", signs::atlas());
     registry.add("crowd", crowd());
@@ -107,9 +114,6 @@ fn windows(lit: bool) -> Texture {
 }
 
 fn crowd() -> Texture {
-    const SHIRTS: [u32; 8] =
-        [0xe8412c, 0xf6f4ee, 0x2a74d8, 0xffcf33, 0xf6f4ee, 0x1faa7d, 0xff8a2b, 0xd8344f];
-    const SKINS: [u32; 4] = [0xf2c9a5, 0xd9a277, 0xa86f48, 0x70472e];
     Texture::painted(512, 128, |at| {
         let (seat, within) = ((at * SEATS).as_ivec2(), (at * SEATS).fract());
         let luck = |salt| hash(seat.x + 64 * salt, seat.y);

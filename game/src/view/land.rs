@@ -1,16 +1,30 @@
-//! The land and the water, coloured by slope, height and shore.
+//! The land and the water, coloured by slope, height and shore, and the woods on far hills.
+
+use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{Mesh, Vertex, rgb};
-use chicane_tracks::{Piece, PieceKind, Track};
-use glam::{Vec3, Vec3Swizzles};
+use chicane_tracks::{Piece, PieceKind, Theme, Track};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::baking::Baker;
-use super::noise::{hash, rolling, smooth_step};
+use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
-use super::surfaces::{self, GRAIN_MEAN, GRAIN_SIZE};
+use super::surfaces;
 
-const SAND: u32 = 0xead9a6;
-const SNOW: u32 = 0xf4f8ff;
+const SAND: u32 = 0xf3e0ac;
+const SNOW: u32 = 0xf8fbff;
+/// Woods stand between these distances from the road, in metres: beyond the track's own trees.
+const WOODS: [f32; 2] = [300.0, 1250.0];
+/// The land that each of their trees has, in square metres.
+const TREE_ROOM: f32 = 900.0;
+
+pub(super) struct Land<'a> {
+    track: &'a Track,
+    palette: &'static Palette,
+    /// Enough of the road to tell how far away it is.
+    outline: Vec<Vec2>,
+    road_height: f32,
+}
 
 /// The colour of level ground at a place.
 pub(super) fn ground_colour(palette: &Palette, at: Vec3) -> Vec3 {
@@ -19,62 +33,145 @@ pub(super) fn ground_colour(palette: &Palette, at: Vec3) -> Vec3 {
     first.lerp(second, drift).lerp(patches, 0.8 * smooth_step(0.2, 0.6, rolling(at.zx(), 210.0)))
 }
 
-pub(super) fn mesh(piece: &Piece, track: &Track, baker: &Baker) -> Mesh {
-    let (palette, geometry) = (Palette::of(track.theme), track.geometry());
-    if piece.kind == PieceKind::Water {
+impl<'a> Land<'a> {
+    pub(super) fn new(track: &'a Track) -> Self {
+        let road = track.road();
+        let outline = (0..=(road.length() / 120.0) as usize)
+            .map(|step| road.frame_at(120.0 * step as f32).centre.xz());
+        Self {
+            track,
+            palette: Palette::of(track.theme),
+            outline: outline.collect(),
+            road_height: road.frame_at(track.start).centre.y,
+        }
+    }
+
+    pub(super) fn mesh(&self, piece: &Piece, baker: &Baker) -> Mesh {
+        if piece.kind == PieceKind::Water {
+            return self.water(piece);
+        }
+        let shore = self.track.geometry().water_level().filter(|_| self.track.theme != Theme::Snow);
+        let smooth = piece.positions.iter().zip(&piece.normals).map(|(&position, &normal)| {
+            let sandy = shore.map_or(0.0, |level| smooth_step(2.2, 0.6, position.y - level));
+            let colour = ground_colour(self.palette, position).lerp(rgb(SAND), sandy).extend(1.0);
+            Vertex { normal, colour, light: baker.light(position, normal), ..Vertex::at(position) }
+        });
+        let (smooth, mut triangles) = (smooth.collect::<Vec<_>>(), Vec::new());
+        for corners in &piece.indices {
+            self.add_facet(
+                corners.map(|index| smooth[index as usize]),
+                piece.solid.is_none(),
+                &mut triangles,
+            );
+        }
+        surfaces::unshared(surfaces::LAND, triangles.into_iter())
+    }
+
+    fn water(&self, piece: &Piece) -> Mesh {
         let vertex = |&position: &Vec3| {
-            let shallow = smooth_step(7.0, 0.0, position.y - geometry.ground_height(position.xz()));
-            let colour =
-                (rgb(palette.water) * 0.85).lerp(rgb(0x7fe0d4), 0.55 * shallow).extend(1.0);
+            let shallow = smooth_step(
+                7.0,
+                0.0,
+                position.y - self.track.geometry().ground_height(position.xz()),
+            );
+            let colour = rgb(self.palette.water).lerp(rgb(0x7fe8d8), 0.6 * shallow).extend(1.0);
             // Waves tilt the mirror, which breaks up the sun's path.
             let wave = Vec3::new(rolling(position.xz(), 31.0), 22.0, rolling(position.zx(), 37.0));
             Vertex { normal: wave, uv: position.xz() / 40.0, colour, ..Vertex::at(position) }
         };
         let vertices = piece.positions.iter().map(vertex).collect();
-        return Mesh {
-            material: Some(surfaces::WATER.into()),
-            vertices,
-            triangles: piece.indices.clone(),
-        };
+        Mesh { material: Some(surfaces::WATER.into()), vertices, triangles: piece.indices.clone() }
     }
 
-    // Only the land near the road is textured. The rest matches its mean.
-    let (material, shade) = if piece.solid.is_some() {
-        (surfaces::LAND, 1.0)
-    } else {
-        (surfaces::FAR_LAND, GRAIN_MEAN)
-    };
-    let road_height = track.road().frame_at(track.start).centre.y;
-    let smooth = piece.positions.iter().zip(&piece.normals).map(|(&position, &normal)| {
-        let shore =
-            geometry.water_level().map_or(0.0, |level| smooth_step(2.2, 0.6, position.y - level));
-        let colour = ground_colour(palette, position)
-            .lerp(rgb(SAND), shore * f32::from(track.theme != chicane_tracks::Theme::Snow));
-        let light = baker.light(position, normal);
-        Vertex {
-            position,
-            normal,
-            uv: position.xz() / GRAIN_SIZE,
-            colour: colour.extend(1.0),
-            light,
-        }
-    });
-    let smooth: Vec<Vertex> = smooth.collect();
-    let facet = |corners: &[u32; 3]| {
-        let corners = corners.map(|index| smooth[index as usize]);
-        let [a, b, c] = corners.map(|corner| corner.position);
-        let (face, middle) = ((b - a).cross(c - a).normalize_or(Vec3::Y), (a + b + c) / 3.0);
-        let luck = hash(middle.x as i32, middle.z as i32);
+    fn add_facet(&self, corners: [Vertex; 3], is_far: bool, triangles: &mut Vec<[Vertex; 3]>) {
+        let (palette, [a, b, c]) = (self.palette, corners.map(|corner| corner.position));
+        let (face, twice_area) = (b - a).cross(c - a).normalize_and_length();
+        let middle = (a + b + c) / 3.0;
+        let luck = |salt: i32| hash(middle.x as i32 + 7919 * salt, middle.z as i32);
         let above_snow =
-            middle.y - road_height - palette.snow_line + 50.0 * rolling(middle.xz(), 160.0);
-        let bare = smooth_step(0.84, 0.74, face.y + 0.06 * (luck - 0.5))
-            .max(smooth_step(-90.0, -50.0, above_snow));
-        let rock = rgb(palette.rock) * (0.93 + 0.07 * luck + 0.06 * (middle.y / 7.0).sin());
-        let snow = smooth_step(0.0, 12.0, above_snow) * smooth_step(0.5, 0.62, face.y);
-        corners.map(|corner| {
-            let colour = corner.colour.truncate().lerp(rock, bare).lerp(rgb(SNOW), snow) * shade;
-            Vertex { normal: corner.normal.lerp(face, 0.75), colour: colour.extend(1.0), ..corner }
-        })
-    };
-    surfaces::unshared(material, piece.indices.iter().map(facet))
+            middle.y - self.road_height - palette.snow_line + 60.0 * rolling(middle.xz(), 160.0);
+        let is_bare = face.y + 0.08 * (luck(0) - 0.5) < 0.77 || above_snow > -45.0;
+        let is_snowy = above_snow > 0.0 && face.y > 0.42 + 0.2 * luck(1);
+        let is_dry = self
+            .track
+            .geometry()
+            .water_level()
+            .is_none_or(|level| a.y.min(b.y).min(c.y) > level + 1.0);
+        let distance = match is_far {
+            true => self
+                .outline
+                .iter()
+                .map(|at| at.distance_squared(middle.xz()))
+                .fold(f32::MAX, f32::min)
+                .sqrt(),
+            false => 0.0,
+        };
+        let is_wooded = distance > WOODS[0]
+            && is_dry
+            && !is_bare
+            && 0.5 + 0.6 * rolling(middle.xz(), 330.0) < palette.woods;
+        let (own, share) = match () {
+            () if is_snowy => (rgb(SNOW), 1.0),
+            () if is_bare => (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), 1.0),
+            () if is_wooded => {
+                (rgb(palette.needles[1]), if self.track.theme == Theme::Snow { 0.25 } else { 0.65 })
+            }
+            // Far off, the facets become fields.
+            () => (
+                rgb(palette.ground[(3.0 * luck(2)) as usize]),
+                0.1 + 0.5 * smooth_step(100.0, 400.0, distance),
+            ),
+        };
+        triangles.push(corners.map(|corner| {
+            let colour = corner.colour.truncate().lerp(own, share) * mix(0.955, 1.0, luck(3));
+            Vertex { normal: corner.normal.lerp(face, 0.85), colour: colour.extend(1.0), ..corner }
+        }));
+        if is_wooded && distance < WOODS[1] {
+            let size = 1.0 + distance / 1100.0;
+            for tree in 0..(twice_area / 2.0 / (TREE_ROOM * size) + luck(4)) as i32 {
+                let (along, across) = (luck(10 + 3 * tree).sqrt(), luck(11 + 3 * tree));
+                self.add_tree(
+                    a.lerp(b.lerp(c, across), along),
+                    size,
+                    luck(12 + 3 * tree),
+                    triangles,
+                );
+            }
+        }
+    }
+
+    fn add_tree(&self, foot: Vec3, size: f32, luck: f32, triangles: &mut Vec<[Vertex; 3]>) {
+        let is_conifer = matches!(self.track.theme, Theme::Mountain | Theme::Snow) || luck < 0.4;
+        let (colour, outline): (_, &[(f32, f32)]) = match is_conifer {
+            true => (self.palette.needles[(luck * 20.0) as usize % 2], &[(4.6, -2.0), (0.0, 18.0)]),
+            false => (
+                self.palette.leaves[(luck * 30.0) as usize % 3],
+                &[(7.5, -2.0), (6.2, 7.0), (0.0, 11.0)],
+            ),
+        };
+        let frost = if self.track.theme == Theme::Snow { 0.3 } else { 0.0 };
+        let (colour, size) = (
+            rgb(colour).lerp(rgb(SNOW), frost).extend(1.0),
+            size * mix(0.75, 1.2, (luck * 7.0).fract()),
+        );
+        let corner = |(radius, height): (f32, f32), side: u32| {
+            let way = Vec2::from_angle(TAU * (luck + side as f32 / 4.0)) * radius;
+            Vertex { colour, ..Vertex::at(foot + Vec3::new(way.x, height, -way.y) * size) }
+        };
+        for (pair, side) in outline.windows(2).flat_map(|pair| (0..4).map(move |side| (pair, side)))
+        {
+            triangles.push([
+                corner(pair[0], side),
+                corner(pair[0], side + 1),
+                corner(pair[1], side),
+            ]);
+            if pair[1].0 > 0.0 {
+                triangles.push([
+                    corner(pair[0], side + 1),
+                    corner(pair[1], side + 1),
+                    corner(pair[1], side),
+                ]);
+            }
+        }
+    }
 }

@@ -17,6 +17,7 @@ mod signs;
 mod sky;
 mod surfaces;
 mod track;
+mod undergrowth;
 mod weather;
 
 use std::time::Duration;

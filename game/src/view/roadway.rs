@@ -1,19 +1,21 @@
 //! The road and all that is built along it, as meshes.
 
-use chicane_engine::gfx::{Mesh, Vertex};
+use chicane_engine::gfx::{Mesh, Vertex, rgb};
 use chicane_race::RacingLine;
 use chicane_tracks::{Barrier, Piece, PieceKind, Surface, Track};
 use glam::{Vec2, Vec3};
 
 use super::baking::Baker;
 use super::land::ground_colour;
-use super::noise::{rolling, smooth_step};
+use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
 use super::surfaces::{self, GRAIN_SIZE};
 
 /// The car whose line is rubbered in, and the half width of the mark, in metres.
 const CAR_WIDTH: f32 = 2.4;
 const RUBBER_REACH: f32 = 2.6;
+/// Corners tighter than this radius are braked for, in metres.
+const BRAKED_FOR: f32 = 110.0;
 
 pub(super) struct Roadway<'a> {
     track: &'a Track,
@@ -94,16 +96,63 @@ impl<'a> Roadway<'a> {
         }
     }
 
+    fn line_at(&self, distance: f32) -> f32 {
+        let node = self.track.road().wrap(distance) / self.step;
+        let [here, next] = [0, 1].map(|ahead| self.line[(node as usize + ahead) % self.line.len()]);
+        mix(here, next, node.fract())
+    }
+
+    /// The marks of earlier races, on the way into each slow corner.
+    pub(super) fn braking_marks(&self, baker: &Baker) -> Mesh {
+        let (road, mut triangles) = (self.track.road(), Vec::new());
+        for corner in road.corners().iter().filter(|corner| corner.radius < BRAKED_FOR) {
+            for (car, side) in (0..3).flat_map(|car| [(car, -0.77), (car, 0.77)]) {
+                let luck = |salt: i32| hash(corner.entry as i32, 8 * car + salt);
+                let (start, steps) =
+                    (corner.entry - mix(0.0, 45.0, luck(0)), mix(9.0, 22.0, luck(1)) as usize);
+                let edges = |step: usize| {
+                    let (distance, share) = (start + 2.0 * step as f32, step as f32 / steps as f32);
+                    let (frame, line) = (road.frame_at(distance), self.line_at(distance));
+                    let lateral = 0.85 * line + 2.0 * luck(2) - 1.0
+                        + (luck(3) - 0.5) * 2.0 * share * share
+                        + side;
+                    let is_sealed = frame.surface == Surface::Tarmac
+                        && !frame.gap
+                        && lateral.abs() < frame.half_width - 0.3;
+                    let colour =
+                        rgb(0x1c1d24).extend(f32::from(is_sealed) * 1.2 * share * (1.0 - share));
+                    [-0.11, 0.11].map(|edge| {
+                        let position =
+                            frame.centre + frame.right * (lateral + edge) + frame.up * 0.012;
+                        Vertex {
+                            normal: frame.up,
+                            colour,
+                            light: baker.light(position, frame.up),
+                            ..Vertex::at(position)
+                        }
+                    })
+                };
+                let edges: Vec<_> = (0..=steps).map(edges).collect();
+                for [[a, b], [d, c]] in edges
+                    .array_windows()
+                    .copied()
+                    .filter(|[from, to]| from[0].colour.w + to[0].colour.w > 0.0)
+                {
+                    triangles.extend([[a, b, c], [a, c, d]]);
+                }
+            }
+        }
+        surfaces::unshared(surfaces::RUBBER, triangles.into_iter())
+    }
+
     /// Darker along the racing line, and patchy elsewhere.
     fn wear(&self, surface: Surface, uv: Vec2) -> Vec3 {
         let frame = self.track.road().frame_at(uv.y);
         let lateral = (2.0 * uv.x - 1.0) * frame.half_width;
-        let node = uv.y / self.step;
-        let [here, next] = [0, 1].map(|ahead| self.line[(node as usize + ahead) % self.line.len()]);
-        let on_line =
-            smooth_step(RUBBER_REACH, 0.0, (lateral - here - (next - here) * node.fract()).abs());
-        let rubber = on_line * (0.13 + 0.11 * smooth_step(0.0, 0.015, frame.curvature.abs()));
-        let patches = 0.97 + 0.03 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
+
+        let on_line = smooth_step(RUBBER_REACH, 0.0, (lateral - self.line_at(uv.y)).abs());
+        let rubber = on_line * (0.15 + 0.14 * smooth_step(0.0, 0.015, frame.curvature.abs()));
+        let patches = 0.96 + 0.04 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
         let strength = if surface == Surface::Snow { Vec3::new(0.8, 0.65, 0.4) } else { Vec3::ONE };
         (1.0 - rubber * strength) * patches
     }

@@ -9,12 +9,12 @@ use chicane_engine::gfx::{
 use chicane_tracks::{Barrier, PieceKind, Surface, Track};
 use glam::{Vec2, Vec3, Vec4};
 
-use super::noise::{hash, smooth_step, tiling};
+use super::noise::{hash, mix, smooth_step, tiling};
 use super::palette::Palette;
 use super::signs;
 
 pub(super) const LAND: &str = "land";
-pub(super) const FAR_LAND: &str = "far land";
+pub(super) const RUBBER: &str = "rubber";
 pub(super) const WATER: &str = "water";
 const GRAIN: &str = "grain";
 /// The metres that one repeat of a texture covers.
@@ -22,7 +22,7 @@ pub(super) const GRAIN_SIZE: f32 = 9.0;
 pub(super) const ROAD_REPEAT: f32 = 12.0;
 pub(super) const KERB_REPEAT: f32 = 3.0;
 /// The brightness of the ground's texture, seen from afar.
-pub(super) const GRAIN_MEAN: f32 = 0.93;
+const GRAIN_MEAN: f32 = 0.93;
 const LINE: u32 = 0xf4f1e6;
 
 pub(super) fn name(kind: PieceKind) -> String {
@@ -46,20 +46,17 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
     let grained = Material { texture: Some(GRAIN.into()), ..ground.clone() };
     let wet = Material {
         colour: Vec3::splat(1.0 - 0.28 * track.wetness),
-        reflection: 0.5 * track.wetness,
+        reflection: mix(0.13, 0.55, track.wetness),
         ..ground.clone()
-    };
-    let grain = |at| {
-        GRAIN_MEAN
-            + 0.022 * tiling(at, [6; 2])
-            + 0.026 * tiling(at, [24; 2])
-            + 0.03 * tiling(at, [80; 2])
     };
     if registry.find::<Texture>(GRAIN).is_none() {
         registry.add(GRAIN, opaque([128, 128], |at| Vec3::splat(grain(at))));
     }
-    registry.add(LAND, grained.clone());
-    registry.add(FAR_LAND, ground.clone());
+    registry.add(LAND, ground.clone());
+    registry.add(
+        RUBBER,
+        Material { transparency: Transparency::Blended, layer: 1, ..Material::default() },
+    );
     let kinds: HashSet<PieceKind> =
         track.geometry().pieces.iter().map(|piece| piece.kind).collect();
     for kind in kinds {
@@ -102,6 +99,13 @@ fn opaque([width, height]: [u32; 2], paint: impl Fn(Vec2) -> Vec3) -> Texture {
     Texture::painted(width, height, |at| paint(at).extend(1.0))
 }
 
+fn grain(at: Vec2) -> f32 {
+    GRAIN_MEAN
+        + 0.022 * tiling(at, [6; 2])
+        + 0.024 * tiling(at, [24; 2])
+        + 0.03 * tiling(at, [80; 2])
+}
+
 fn within(value: f32, middle: f32, reach: f32) -> bool {
     (value - middle).abs() < reach
 }
@@ -109,18 +113,7 @@ fn within(value: f32, middle: f32, reach: f32) -> bool {
 fn texture(kind: PieceKind, palette: &Palette) -> Option<Texture> {
     Some(match kind {
         PieceKind::Road(Surface::Tarmac) => opaque([512, 128], |at| tarmac(palette, at)),
-        PieceKind::Road(surface) => opaque([256, 128], |at| {
-            let ruts = 0.035 * tiling(at, [22, 2])
-                + 0.03 * tiling(at, [70, 5])
-                + 0.03 * tiling(at, [128, 64]);
-            let edge = smooth_step(0.44, 0.5, (at.x - 0.5).abs() + 0.015 * tiling(at, [8, 12]));
-            let packed = if surface == Surface::Snow {
-                Vec3::new(0.8, 0.85, 0.93)
-            } else {
-                Vec3::splat(0.84)
-            };
-            palette.surface(surface) * (packed.lerp(Vec3::splat(GRAIN_MEAN), edge) + ruts)
-        }),
+        PieceKind::Road(surface) => opaque([512, 128], |at| loose(surface, palette, at)),
         PieceKind::Kerb => opaque([16, 128], |at| {
             rgb(palette.kerb[usize::from(at.y < 0.5)]) * (0.86 + 0.14 * smooth_step(0.0, 0.4, at.x))
         }),
@@ -160,29 +153,58 @@ fn texture(kind: PieceKind, palette: &Palette) -> Option<Texture> {
                     * smooth_step(0.1, 0.7, 0.7 * tiling(at, [20, 6]) + 0.4 * tiling(at, [48, 16])),
             )
         }),
+        // Mown in stripes.
+        PieceKind::Verge(Surface::Grass) => opaque([128, 128], |at| {
+            let mown = smooth_step(-0.12, 0.12, ((at.x + at.y) * TAU).sin());
+            Vec3::new(0.92, 0.95, 0.95).lerp(Vec3::splat(1.02), mown) * grain(at)
+        }),
         PieceKind::Verge(_) | PieceKind::Terrain | PieceKind::Paint => return None,
     })
 }
 
+/// Each texel's own share of roughness, from -1 to 1.
+fn speckle(at: Vec2) -> f32 {
+    2.0 * hash((at.x * 512.0) as i32, (at.y * 128.0) as i32) - 1.0
+}
+
 fn tarmac(palette: &Palette, at: Vec2) -> Vec3 {
-    let grit =
-        0.035 * tiling(at, [256, 128]) + 0.025 * tiling(at, [60, 6]) + 0.015 * tiling(at, [9, 3]);
-    let colour = match palette.centre_line {
-        _ if within((at.x - 0.5).abs(), 0.476, 0.008) => LINE,
-        Some(colour) if within(at.x, 0.5, 0.006) && at.y < 0.35 => colour,
+    let grit = 0.045 * speckle(at) + 0.028 * tiling(at, [90, 4]) + 0.02 * tiling(at, [14, 2]);
+    let (from_middle, (dashes, lanes)) = ((at.x - 0.5).abs(), palette.lanes);
+    let is_between_lanes = (1..lanes)
+        .any(|lane| within(at.x, f32::from(lane) / f32::from(lanes), 0.012 / f32::from(lanes)));
+    let colour = match from_middle {
+        0.468..0.484 => LINE,
+        _ if is_between_lanes && at.y < 0.35 => dashes,
         _ => palette.tarmac,
     };
-    rgb(colour) * (1.0 + grit)
+    // Dust gathers where no wheel runs.
+    rgb(colour) * (0.98 + grit + 0.08 * smooth_step(0.38, 0.47, from_middle))
+}
+
+/// A road of dirt, gravel or snow: packed darker than its verges, and rutted.
+fn loose(surface: Surface, palette: &Palette, at: Vec2) -> Vec3 {
+    let [packed, rutted] = match surface {
+        Surface::Snow => [Vec3::new(0.84, 0.88, 0.94), Vec3::new(0.66, 0.72, 0.84)],
+        _ => [Vec3::new(0.85, 0.75, 0.67), Vec3::new(0.72, 0.59, 0.52)],
+    };
+    let wander = at.with_x(at.x + 0.004 * tiling(at, [5, 2]));
+    let ruts =
+        smooth_step(0.0, 0.6, 0.7 * tiling(wander, [34, 1]) + 0.35 * tiling(wander, [110, 3]));
+    let edge = smooth_step(0.45, 0.48, (at.x - 0.5).abs() + 0.016 * tiling(at, [10, 14]));
+    let shade = packed.lerp(rutted, 0.75 * ruts).lerp(Vec3::splat(GRAIN_MEAN), edge);
+    palette.surface(surface) * (shade + 0.022 * speckle(at) + 0.018 * tiling(at, [96, 48]))
 }
 
 /// `at` runs along four metres of barrier, and from its top to its foot.
 fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
     let foot = 1.0 - 0.25 * smooth_step(0.7, 1.0, at.y);
     foot * match barrier {
-        Barrier::Armco if at.y > 0.82 && !within(at.x, 0.5, 0.02) => rgb(0x4a5058),
+        Barrier::Armco if at.y > 0.82 && !within(at.x, 0.5, 0.02) => rgb(0x5a6168),
         Barrier::Armco => {
             let joint = if within(at.x, 0.5, 0.012) { 0.8 } else { 1.0 };
-            rgb(0xdde3ea) * (0.84 + 0.16 * (at.y / 0.82 * 3.0 * TAU).cos()) * joint
+            rgb(0xe8edf3)
+                * (0.88 + 0.12 * (2.5 * (at.y / 0.82 * 2.0 * TAU).cos()).clamp(-1.0, 1.0))
+                * joint
         }
         Barrier::Tyres => {
             let round = ((at.x * 6.0).fract() * TAU / 2.0).sin().sqrt()
@@ -197,9 +219,9 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
             let stone = rgb(palette.rock).lerp(rgb(0xe6dcc8), 0.55);
             stone * if is_joint { 0.68 } else { 0.86 + 0.14 * hash(along as i32 % 6, row) }
         }
-        Barrier::Wood if within((at.x * 2.0).fract(), 0.5, 0.05) => rgb(0x7a5433),
-        Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x4d3622),
-        Barrier::Wood => rgb(0xbd8d58) * (0.93 + 0.07 * tiling(at, [4, 16])),
+        Barrier::Wood if within((at.x * 2.0).fract(), 0.5, 0.05) => rgb(0x96683e),
+        Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x6b4a2e),
+        Barrier::Wood => rgb(0xdcab70) * (0.93 + 0.07 * tiling(at, [4, 16])),
         Barrier::Snowbank => rgb(0xf6f9ff) * (0.96 + 0.04 * tiling(at, [6, 3])) / foot.sqrt(),
         Barrier::Concrete | Barrier::Fence | Barrier::None => {
             let colour = if at.y < 0.25 { palette.kerb[usize::from(at.x < 0.5)] } else { 0xe6e3dc };

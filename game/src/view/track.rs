@@ -1,20 +1,22 @@
 //! A track and its surroundings, with no cars.
 
 use chicane_engine::Frame;
-use chicane_engine::gfx::{Camera, Projection, Renderer, Scene, Stats, Viewport, uvn};
+use chicane_engine::gfx::{
+    Actor, Camera, Id, Model, Projection, Renderer, Role, Scene, Stats, Viewport, uvn,
+};
 use chicane_tracks::{PieceKind, Track, Weather};
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::baking::Baker;
 use super::daylight::Daylight;
+use super::land::Land;
 use super::palette::Palette;
 use super::props::Scenery;
 use super::roadway::Roadway;
 use super::sky::Heavens;
-use super::{Quality, finishes, land, surfaces, weather};
+use super::{Quality, finishes, surfaces, undergrowth, weather};
 use crate::camera::CameraPose;
-use chicane_engine::gfx::{Actor, Id, Model, Role};
 
 /// In metres: past the clouds and the stars.
 const FAR: f32 = 14_000.0;
@@ -62,17 +64,21 @@ impl TrackView {
         let (other_actors, other_models) = (actors(&scene), models(&scene));
         let (baker, roadway) = rayon::join(|| Baker::new(track), || Roadway::new(track));
         surfaces::register(&mut scene.registry, track, palette);
+        let land = Land::new(track);
         let dress = |piece: &chicane_tracks::Piece| match piece.kind {
-            PieceKind::Terrain | PieceKind::Water => land::mesh(piece, track, &baker),
+            PieceKind::Terrain | PieceKind::Water => land.mesh(piece, &baker),
             _ => roadway.mesh(piece, &baker),
         };
         let pieces = track.geometry().pieces.par_iter().enumerate();
         let pieces = pieces.map(|(number, piece)| (format!("piece {number}"), dress(piece).into()));
-        for model in scene.registry.add_models(pieces) {
+        let mut built = scene.registry.add_models(pieces);
+        built.push(scene.registry.add("braking marks", roadway.braking_marks(&baker).into()));
+        for model in built {
             scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
         }
         let scenery = Scenery::new(track, &baker, &mut scene);
-        let heavens = Heavens::new(&mut scene, track.weather);
+        undergrowth::plant(track, &baker, &mut scene);
+        let heavens = Heavens::new(&mut scene, track);
         let mut view = Self {
             // A walk of the tree meets what was there before first.
             own_actors: actors(&scene).split_off(other_actors.len()),

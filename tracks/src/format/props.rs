@@ -123,6 +123,8 @@ prop_kinds! {
     Hut [3.0, 3.2, 3.0],
     /// A pointed marquee.
     Tent [6.0, 4.5, 6.0],
+    /// A few people, standing and cheering.
+    Spectators [4.5, 2.0, 1.6],
     /// An advertising board on legs.
     Billboard [10.0, 5.5, 0.5],
     /// A flag on a pole.

@@ -1,7 +1,7 @@
 //! What a race brings with it: gantries, signs, lights, pits and stands.
 
 use super::{Placed, Stage};
-use crate::format::{PropKind, Structure, Theme};
+use crate::format::{Barrier, PropKind, Structure, Theme};
 use crate::road::{Corner, Station};
 use crate::track::Track;
 
@@ -63,11 +63,28 @@ pub(super) fn furnish(stage: &mut Stage, track: &Track) {
         stage.reseed(1, number);
         spectators(stage, track.theme, corner);
     }
+    onlookers(stage, &corners);
     if matches!(track.theme, Theme::Parkland | Theme::GrandPrix | Theme::City) {
         for corner in corners.iter().filter(|corner| corner.approach > 420.0) {
             let middle = corner.entry - corner.approach / 2.0;
             if track.road().wrap(middle - track.start + 150.0) > 300.0 {
                 stage.offer_astride(PropKind::Footbridge, middle);
+            }
+        }
+    }
+}
+
+/// Lines the outside of each corner with people, where a barrier keeps them safe.
+fn onlookers(stage: &mut Stage, corners: &[Corner]) {
+    for (number, corner) in corners.iter().enumerate().filter(|it| it.1.angle.abs() > 0.5) {
+        stage.reseed(9, number);
+        let (side, reach) = (corner.outside(), stage.between(2.0, 6.0) as i32);
+        for distance in (-reach..=reach).map(|n| corner.apex + 5.0 * n as f32) {
+            let gap = stage.between(0.6, 3.0);
+            if stage.station(distance).sides[side].barrier != Barrier::None
+                && stage.random.f32() < 0.8
+            {
+                stage.offer_beside(PropKind::Spectators, distance, side, gap);
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::view::finishes::Finish;
 use crate::view::shape::{Shape, corners};
 
 pub(super) const TRIM: u32 = 0x1d1f26;
-const GLASS: u32 = 0x141c2b;
+const GLASS: u32 = 0x3f6394;
 /// Between a tyre and its arch, in metres.
 const ARCH_GAP: f32 = 0.055;
 /// The outer and inner edges of a stripe, in shares of the car's half width.
@@ -73,7 +73,7 @@ impl<'a> Bodywork<'a> {
             let squared = radius.powi(2) - (self.z(length) - centre.z).powi(2);
             if squared > 0.0 { centre.y + squared.sqrt() } else { 0.0 }
         };
-        let overhang = along(&[(0.0, 0.03), (0.1, 0.0), (0.88, 0.0), (1.0, 0.1)], length);
+        let overhang = along(&[(0.0, 0.03), (0.1, 0.0), (0.86, 0.0), (1.0, 0.17)], length);
         self.arches().map(over).into_iter().fold(self.spec.body.clearance + overhang, f32::max)
     }
 
@@ -85,7 +85,7 @@ impl<'a> Bodywork<'a> {
         let [outer, inner] = STRIPE.map(|share| share * self.spec.body.width / 2.0);
         let wing = shoulder + 0.012 + 0.45 * (deck - shoulder).max(0.0);
         [
-            (half - 0.03, floor),
+            (half - 0.07, floor),
             (half, sill),
             (half, (shoulder - 0.19).max(sill + 0.005)),
             (half - 0.005, (shoulder - 0.08).max(sill + 0.01)),
@@ -160,14 +160,17 @@ impl<'a> Bodywork<'a> {
         ];
         let cabin_sections = cabin.map(|length| self.cabin_section(length));
 
-        shape.shading = [0.55, 0.1, 0.72];
+        let (on_paint, on_glass) =
+            ([0.6, 0.1, 0.78], [self.spec.body.height, self.deck(0.5) + 0.06, 0.25]);
         shape.both_sides(|shape| {
+            shape.shading = on_paint;
             skin(shape, &sections, |shape, row, strip| {
                 let strip = [Sill, Flank, Waist, Shoulder, Wing, Top, Stripe, Spine][strip];
                 self.paint(shape, strip, (lengths[row] + lengths[row + 1]) / 2.0, false);
             });
             skin(shape, &cabin_sections, |shape, row, strip| {
                 let has_rear_window = self.spec.body.shape != BodyShape::Racer;
+                shape.shading = on_glass;
                 match ([Window, Pillar, Top, Stripe, Spine][strip], row) {
                     (Window, 2) => _ = shape.finish(Finish::Matte).paint(TRIM),
                     (Window, 0..=3) | (Top | Stripe | Spine, 0) => {
@@ -177,10 +180,12 @@ impl<'a> Bodywork<'a> {
                         _ = shape.finish(Finish::Glass).paint(GLASS)
                     }
                     (strip, _) => {
-                        self.paint(shape, strip, 0.5, strip != Window && (1..5).contains(&row))
+                        shape.shading = on_paint;
+                        self.paint(shape, strip, 0.5, strip != Window && (1..5).contains(&row));
                     }
                 }
             });
+            shape.shading = on_paint;
             for (length, flip) in [(0.0, false), (1.0, true)] {
                 let mut outline = self.section(length).to_vec();
                 outline.insert(0, outline[0].with_x(0.0));
@@ -249,7 +254,7 @@ fn skin<const N: usize>(
                 - sections[row.saturating_sub(1)][point];
             let smooth = around.cross(lengthwise).normalize_or(face);
             // Part of the face's own normal keeps the panels' creases.
-            Vertex { normal: smooth.lerp(face, 0.35), ..Vertex::at(here) }
+            Vertex { normal: smooth.lerp(face, 0.25), ..Vertex::at(here) }
         };
         choose(shape, row, strip);
         shape.polygon(places.map(vertex));

@@ -76,7 +76,7 @@ pub(super) fn add(car: &Bodywork, shape: &mut Shape) {
         car.arches().into_iter().for_each(|arch| flare(car, shape, arch));
         let foot = car.cabin_section(car.design.cabin[0].0 + 0.07)[0];
         let mirror = [foot.x + 0.13, car.shoulder(0.35) + 0.06, foot.z];
-        shape.finish(Finish::Paint).tint(car.livery.markings).taper(
+        shape.finish(Finish::Paint).tint(car.livery.paint).taper(
             mirror,
             [0.19, 0.1, 0.1],
             [0.16, 0.06],
@@ -94,10 +94,6 @@ pub(super) fn add(car: &Bodywork, shape: &mut Shape) {
             _ = shape.sign(number, [0.0, (low + high) / 2.0, -out], [1.1 * side, side])
         });
     }
-    let roof = moved([0.0, body.height + 0.004, car.z(car.design.cabin[2].0)])
-        * turned(2.0)
-        * Affine3A::from_rotation_x(PI / 2.0);
-    shape.within(roof, |shape| _ = shape.sign(number, [0.0; 3], [0.44, 0.44]));
 }
 
 /// A lip round a wheel arch, and the dark well inside it.
@@ -167,12 +163,12 @@ fn nose(car: &Bodywork, shape: &mut Shape) {
 fn tail(car: &Bodywork, shape: &mut Shape) {
     let (half, floor, lamp) = (car.half_width(1.0), car.floor(1.0), lamps(car)[1]);
     shape.finish(Finish::Matte).paint(TRIM);
-    let bumper = floor + 0.16;
+    let bumper = floor + 0.1;
     if car.spec.body.shape == BodyShape::Racer {
         shape.block([0.0, floor - 0.08, 0.0], [1.66 * half, lamp.y - floor + 0.08, 0.02]);
     } else {
         shape.block([0.0, lamp.y - 0.08, 0.0], [1.9 * half, 0.16, 0.02]);
-        shape.taper([0.0, floor - 0.06, 0.1], [1.6 * half, 0.22, 0.26], [1.9 * half, 0.3]);
+        shape.taper([0.0, floor - 0.12, 0.1], [1.3 * half, 0.22, 0.26], [1.9 * half, 0.3]);
         shape.finish(Finish::Paint).tint(car.livery.paint).taper(
             [0.0, bumper, 0.05],
             [2.04 * half, 0.1, 0.26],
@@ -190,14 +186,14 @@ fn tail(car: &Bodywork, shape: &mut Shape) {
     );
     shape.finish(Finish::Matte).both_sides(|shape| {
         let pipe = [
-            if car.spec.body.shape == BodyShape::Racer { 0.1 } else { 0.58 * half },
-            floor + 0.05,
+            if car.spec.body.shape == BodyShape::Racer { 0.1 } else { 0.5 * half },
+            floor - 0.02,
             0.0,
         ];
         disc(shape.paint(STEEL), pipe, 0.055, 0.1);
         disc(shape.paint(0x08080a), pipe, 0.04, 0.105);
-        for fin in [0.12, 0.34] {
-            shape.paint(0x3a3e49).block([fin * half + 0.1, floor - 0.09, 0.08], [0.02, 0.13, 0.32]);
+        for fin in [0.0, 0.22] {
+            shape.paint(0x3a3e49).block([fin * half + 0.1, floor - 0.14, 0.08], [0.02, 0.13, 0.32]);
         }
     });
 }
@@ -212,7 +208,7 @@ fn wing(car: &Bodywork, shape: &mut Shape) {
         BodyShape::Rally => (0.84 * half, 0.3, car.deck(0.95) + 0.27, 0.955),
         BodyShape::Racer => (0.94 * half, 0.38, 0.98 * body.height, 0.96),
     };
-    let colour = if body.shape == BodyShape::Racer { livery.paint } else { livery.markings };
+    let colour = if body.shape == BodyShape::Rally { livery.markings } else { livery.paint };
     shape.within(moved([0.0, height, car.z(length)]) * Affine3A::from_rotation_x(-0.16), |shape| {
         shape
             .finish(Finish::Paint)

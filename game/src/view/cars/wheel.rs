@@ -6,12 +6,17 @@ use chicane_physics::WheelPlace;
 use glam::{Affine3A, Vec3};
 
 use super::bodywork::Bodywork;
-use crate::view::shape::Shape;
+use crate::view::shape::{Shape, moved};
 
 pub(super) fn build(shape: &mut Shape, wheel: WheelPlace, car: &Bodywork) {
     let (radius, half, rim) = (wheel.radius, wheel.width / 2.0, car.design.rim * wheel.radius);
     let (sides, hub) = ([18, 10, 6][shape.level], [0.0; 3]);
-    shape.place = Affine3A::from_rotation_z(-FRAC_PI_2);
+    // Drawn wider, out to the lip of its arch, so that it shows from behind.
+    let lip =
+        car.half_width(0.5 + wheel.centre.z / car.spec.body.length) + car.design.flare + 0.015;
+    let wider = (lip - wheel.centre.x.abs() - half).clamp(0.0, 0.1) / 2.0;
+    let half = half + wider;
+    shape.place = moved([wider, 0.0, 0.0]) * Affine3A::from_rotation_z(-FRAC_PI_2);
     shape.paint(0x26272d);
     if shape.level > 0 {
         shape.lathe(hub, sides, &[(0.0, -half), (radius, -half), (radius, half), (rim, half)]);

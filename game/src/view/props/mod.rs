@@ -3,6 +3,7 @@
 mod buildings;
 mod landmarks;
 mod nature;
+mod people;
 mod trackside;
 
 use std::collections::{BTreeMap, HashMap};
@@ -54,6 +55,7 @@ impl Order {
             | PropKind::Pine
             | PropKind::Palm => &[0.0, 0.24, 0.55],
             PropKind::Bush | PropKind::Rock | PropKind::Cactus => &[0.0, 0.13, 0.3],
+            PropKind::Spectators => &[0.0, 0.12],
             PropKind::TyreStack | PropKind::Barrel | PropKind::Cone => &[0.0, 0.06],
             _ => &[0.0, 0.4],
         };
@@ -85,6 +87,7 @@ fn builder(kind: PropKind) -> fn(&mut Shape, &Order) {
         Grandstand => buildings::grandstand,
         Hut => buildings::hut,
         Tent => buildings::tent,
+        Spectators => people::spectators,
         Billboard => trackside::billboard,
         Flag => trackside::flag,
         Gantry | Footbridge => trackside::span,
@@ -225,7 +228,7 @@ impl Scenery {
         for lamp in &self.lamps {
             let distance = lamp.position.distance_squared(eye).sqrt();
             let (level, radius) =
-                if lamp.in_tunnel { (0.8, 1.0) } else { (outdoor_lamps, 0.055 * lamp.range) };
+                if lamp.in_tunnel { (0.8, 1.0) } else { (outdoor_lamps, 0.075 * lamp.range) };
             let opacity = 0.7
                 * level
                 * smooth_step(GLOW_SEEN_FOR * radius, 0.0, distance)

@@ -11,7 +11,7 @@ use crate::view::finishes::Finish;
 use crate::view::noise::{hash, mix};
 use crate::view::shape::{Shape, moved};
 
-const BARK: u32 = 0x6e4e36;
+const BARK: u32 = 0x7d583c;
 const SNOW: u32 = 0xf2f6fd;
 
 /// The last of a palette's leaves is its accent, and the rarest.
@@ -21,6 +21,7 @@ fn leaves(order: &Order) -> Vec3 {
 
 fn trunk(shape: &mut Shape, colour: u32, radius: f32, height: f32) {
     let sides = [5, 3, 3][shape.level];
+    shape.finish(Finish::Leaves);
     shape.paint(colour).lathe([0.0; 3], sides, &[(1.3 * radius, -1.0), (0.7 * radius, height)]);
     shape.cast(
         vec![
@@ -37,7 +38,7 @@ fn trunk(shape: &mut Shape, colour: u32, radius: f32, height: f32) {
 
 pub(super) fn oak(shape: &mut Shape, order: &Order) {
     trunk(shape, BARK, 0.45, 5.0);
-    shape.shading = [9.5, 3.0, 0.7];
+    shape.shading = [9.5, 3.0, 0.78];
     shape.tint(leaves(order));
     if shape.level == 2 {
         shape.lump([0.0, 6.9, 0.0], [3.7, 4.0, 3.7], order.seed(0));
@@ -100,16 +101,24 @@ pub(super) fn pine(shape: &mut Shape, order: &Order) {
         0 | 1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
         _ => &[(3.2, 0.0, 9.5), (2.0, 6.5, 14.0)],
     };
-    shape.shading = [11.0, 1.0, 0.74];
+    shape.shading = [11.0, 1.0, 0.84];
+    shape.finish(Finish::Leaves);
     for (tier, &(radius, foot, top)) in tiers.iter().enumerate() {
         shape.within(Affine3A::from_rotation_y((tier + order.variant) as f32), |shape| {
-            let hem = if order.theme == Theme::Snow { 0.2 } else { 1.0 };
-            let snow_line = (radius * (1.0 - hem), mix(foot, top, hem));
-            shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), snow_line]);
+            shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), (0.0, top)]);
             if shape.level == 0 {
                 shape.lathe([0.0; 3], sides, &[(0.0, foot + 0.5), (radius, foot)]);
             }
-            shape.paint(SNOW).lathe([0.0; 3], sides, &[snow_line, (0.0, top)]);
+            if order.theme == Theme::Snow {
+                // Turned by half a side, the cap cuts through the boughs in a ragged hem.
+                shape.place *= Affine3A::from_rotation_y(PI / sides as f32);
+                let hem = mix(0.08, 0.2, hash(order.seed(tier as i32), 5));
+                shape.paint(SNOW).lathe(
+                    [0.0; 3],
+                    sides,
+                    &[(radius * (0.95 - hem), mix(foot, top, hem)), (0.0, top + 0.7)],
+                );
+            }
         });
     }
     shape.cast_lathe([0.0; 3], &[(2.8, 2.2), (0.0, 14.0)]);
@@ -165,7 +174,8 @@ pub(super) fn cactus(shape: &mut Shape, order: &Order) {
 }
 
 pub(super) fn bush(shape: &mut Shape, order: &Order) {
-    shape.shading = [1.5, 0.0, 0.72];
+    shape.shading = [1.5, 0.0, 0.8];
+    shape.finish(Finish::Leaves);
     shape.tint(leaves(order)).lump([0.2, 0.6, 0.0], [1.2, 1.2, 1.2], order.seed(0));
     if shape.level == 0 {
         shape.tint(leaves(order) * 1.08).lump([-0.75, 0.35, 0.3], [0.8, 0.8, 0.8], order.seed(1));
