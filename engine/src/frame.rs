@@ -16,14 +16,23 @@ pub struct Rect {
 pub struct Frame {
     width: u32,
     height: u32,
-    pixels: Vec<u32>,
+    lines: Vec<CacheLine>,
 }
+
+/// Tiles then begin and end on cache lines, which threads need not share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u32; 16]);
 
 impl Frame {
     /// A black frame, at least one pixel a side.
     pub fn new(width: u32, height: u32) -> Self {
         let (width, height) = (width.max(1), height.max(1));
-        Self { width, height, pixels: vec![0; width as usize * height as usize] }
+        Self {
+            width,
+            height,
+            lines: vec![CacheLine([0; 16]); (width as usize * height as usize).div_ceil(16)],
+        }
     }
 
     pub fn width(&self) -> u32 {
@@ -40,11 +49,11 @@ impl Frame {
     }
 
     pub fn pixels(&self) -> &[u32] {
-        &self.pixels
+        &bytemuck::cast_slice(&self.lines)[..self.width as usize * self.height as usize]
     }
 
     pub fn pixels_mut(&mut self) -> &mut [u32] {
-        &mut self.pixels
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.width as usize * self.height as usize]
     }
 
     /// Red, green and blue at a pixel.
@@ -53,13 +62,13 @@ impl Frame {
     /// If the pixel is outside the frame.
     pub fn rgb(&self, x: u32, y: u32) -> [u8; 3] {
         assert!(x < self.width && y < self.height, "pixel ({x}, {y}) is outside the frame");
-        channels(self.pixels[y as usize * self.width as usize + x as usize])
+        channels(self.pixels()[y as usize * self.width as usize + x as usize])
     }
 
     pub fn write_png(&self, out: impl Write) -> std::io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.width, self.height);
         encoder.set_color(png::ColorType::Rgb);
-        let bytes: Vec<u8> = self.pixels.iter().flat_map(|&pixel| channels(pixel)).collect();
+        let bytes: Vec<u8> = self.pixels().iter().flat_map(|&pixel| channels(pixel)).collect();
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&bytes)?;
         Ok(writer.finish()?)

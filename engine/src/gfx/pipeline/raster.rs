@@ -54,7 +54,7 @@ impl Fragment {
 /// Room for fragments: a power of two, and many times a tile.
 pub(super) const FRAGMENTS: usize = 32 * BLOCKS;
 /// A triangle whose box has more blocks than this is tested cell by cell first.
-const SMALL: i32 = 16;
+const SMALL: i32 = 30;
 /// A sum beyond this keeps its sign all over a tile, and is held here so that it cannot wrap.
 const FAR_FROM_EDGE: f32 = (1 << 30) as f32;
 

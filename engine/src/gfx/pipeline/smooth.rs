@@ -11,7 +11,7 @@ use super::tile::{NO_TRIANGLE, TriangleId};
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
 
 /// Neighbours whose channels all differ by less than this are left alone.
-const CONTRAST: i32 = 14;
+const CONTRAST: i32 = 22;
 /// Crossings that go through each step together: the bits of a `u64`.
 const BATCH: usize = 64;
 /// A patch is 4 pixels across and 16 down, so that its pixels too are the bits of a `u64`.

@@ -36,10 +36,12 @@ impl<'a> Target<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn row(&mut self, y: usize) -> &mut [u32] {
-        assert!(y < self.size[1]);
-        // SAFETY: the row lies in the slice that `split` checked and borrowed, and in no other tile.
-        unsafe { std::slice::from_raw_parts_mut(self.first.add(y * self.stride), self.size[0]) }
+    pub(super) fn rows(&mut self) -> impl Iterator<Item = &mut [u32]> {
+        let Self { first, stride, size: [width, height], .. } = *self;
+        // SAFETY: each row lies in the slice that `split` checked and borrowed, and in no other row
+        // of this tile or any other.
+        (0..height)
+            .map(move |y| unsafe { std::slice::from_raw_parts_mut(first.add(y * stride), width) })
     }
 }
 

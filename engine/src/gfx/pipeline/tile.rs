@@ -127,7 +127,7 @@ impl Tile {
             &mut self.depth.depths,
             &mut self.colours
         ));
-        stage!(self.write_out(&mut target));
+        stage!(self.write_out::<S>(&mut target));
     }
 
     /// Returns whether any triangle was drawn.
@@ -225,21 +225,22 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn write_out(&self, target: &mut Target) {
+    fn write_out<S: Simd>(&self, target: &mut Target) {
         let colours = self.colours.flat::<u32>();
-        let fours = colours.as_chunks::<4>().0;
-        for y in 0..target.size()[1].min(TILE) {
-            match target.row(y).first_chunk_mut::<TILE>() {
-                Some(row) => {
-                    for (strip, four) in row.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                        *four = fours[strip * TILE + y].map(|pixel| pixel & 0xff_ffff);
-                    }
-                }
-                None => {
-                    for (x, pixel) in target.row(y).iter_mut().enumerate() {
-                        *pixel = colours[pixel_index(x, y)] & 0xff_ffff;
-                    }
-                }
+        if target.size()[0] == TILE {
+            let (rows, fours) = (
+                target.rows().filter_map(<[u32]>::first_chunk_mut::<TILE>),
+                colours.as_chunks::<4>().0,
+            );
+            return S::stream(
+                rows,
+                #[inline(always)]
+                |y, strip| fours[strip * TILE + y % TILE].map(|pixel| pixel & 0xff_ffff),
+            );
+        }
+        for (y, row) in target.rows().enumerate() {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = colours[pixel_index(x, y)] & 0xff_ffff;
             }
         }
     }

@@ -109,6 +109,27 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn stream<'a, const WIDTH: usize>(
+        rows: impl Iterator<Item = &'a mut [u32; WIDTH]>,
+        source: impl Fn(usize, usize) -> [u32; 4],
+    ) {
+        for (y, row) in rows.enumerate() {
+            let is_aligned = row.as_ptr().addr() % 64 == 0;
+            for (x, four) in row.as_chunks_mut().0.iter_mut().enumerate() {
+                match is_aligned {
+                    // SAFETY: the address is aligned, and is borrowed until after the fence below.
+                    true => unsafe {
+                        _mm_stream_si128(four.as_mut_ptr().cast(), cast(source(y, x)))
+                    },
+                    false => *four = source(y, x),
+                }
+            }
+        }
+        // SAFETY: every x86-64 processor has SSE.
+        unsafe { _mm_sfence() }
+    }
+
+    #[inline(always)]
     fn sign_bits(a: __m256i) -> u32 {
         // SAFETY: the processor has AVX2.
         unsafe { _mm256_movemask_ps(cast(a)) as u32 }

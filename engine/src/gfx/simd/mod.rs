@@ -77,6 +77,12 @@ pub(crate) trait Simd: Copy + 'static {
     fn pin(a: Self::Bits) -> Self::Bits;
     /// Starts to bring a cache line nearer. Any address will do.
     fn prefetch<T>(address: *const T);
+    /// Fills rows, four pixels at a time, and past the cache where it can: what they replace then
+    /// need not be fetched. `source` takes a row's number and the number of four pixels in it.
+    fn stream<'a, const WIDTH: usize>(
+        rows: impl Iterator<Item = &'a mut [u32; WIDTH]>,
+        source: impl Fn(usize, usize) -> [u32; 4],
+    );
 
     fn splat(value: i32) -> Self::Bits;
     fn f_sqrt(a: Self::Bits) -> Self::Bits;

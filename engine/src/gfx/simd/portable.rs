@@ -82,6 +82,16 @@ impl Simd for Portable {
     fn prefetch<T>(_: *const T) {}
 
     #[inline(always)]
+    fn stream<'a, const WIDTH: usize>(
+        rows: impl Iterator<Item = &'a mut [u32; WIDTH]>,
+        source: impl Fn(usize, usize) -> [u32; 4],
+    ) {
+        for (y, row) in rows.enumerate() {
+            row.as_chunks_mut().0.iter_mut().enumerate().for_each(|(x, four)| *four = source(y, x));
+        }
+    }
+
+    #[inline(always)]
     fn splat(value: i32) -> i32x8 {
         i32x8::splat(value)
     }
