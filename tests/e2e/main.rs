@@ -9,6 +9,8 @@ mod editor;
 mod handling;
 mod keyboard;
 mod laps;
+mod models;
+mod pictures;
 mod resets;
 mod rivals;
 mod solidity;

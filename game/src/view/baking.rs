@@ -133,11 +133,11 @@ impl Baker {
             } else {
                 falloff * (0.12 + 0.88 * downwards * downwards)
             };
-            let reaches = if lamp.in_tunnel { 0.55 * cover } else { smooth_step(1.0, 0.7, cover) };
+            let reaches = if lamp.in_tunnel { 0.8 * cover } else { smooth_step(1.0, 0.7, cover) };
             falloff * facing * reaches
         });
         let lamp: f32 = lamps.sum();
-        BakedLight { sky: open * (1.0 - 0.96 * cover), lamp: lamp / (1.0 + 0.5 * lamp).max(lamp) }
+        BakedLight { sky: open * (1.0 - 0.88 * cover), lamp: lamp / (1.0 + 0.5 * lamp).max(lamp) }
     }
 
     /// How much of the sky a tunnel or a bridge hides, from 0 to 1.

@@ -14,7 +14,7 @@ const SUNSET: f32 = 19.0;
 /// The sine of the sun's greatest height.
 const NOON: f32 = 0.8;
 /// Light comes from at least this high, so that level ground keeps some at sunset.
-const LOWEST_LIGHT: f32 = 0.34;
+const LOWEST_LIGHT: f32 = 0.4;
 const MOON: Vec3 = Vec3::new(0.55, 0.48, -0.68);
 
 #[derive(Clone, Copy, Debug)]
@@ -54,9 +54,9 @@ fn moods(palette: &Palette) -> [Mood; 6] {
             [0.085, 0.115, 0.3],
         ),
         mood(-0.06, [0x1f2a72, 0xb0628f, 0x703810], [0.0, 0.0, 0.0], [0.3, 0.28, 0.55]),
-        mood(0.01, [0x3f43a8, 0xff8f80, 0x907818], [1.3, 0.5, 0.22], [0.42, 0.35, 0.62]),
-        mood(0.14, [0x5560c8, 0xffb07c, 0x907830], [1.9, 1.05, 0.42], [0.46, 0.42, 0.66]),
-        mood(0.3, [0x3a82e0, 0xffe6c0, 0x504428], [1.45, 1.14, 0.68], [0.45, 0.5, 0.7]),
+        mood(0.01, [0x3f43a8, 0xff8f80, 0x907818], [1.1, 0.46, 0.2], [0.42, 0.35, 0.62]),
+        mood(0.14, [0x5560c8, 0xffb07c, 0x907830], [1.4, 0.84, 0.36], [0.46, 0.42, 0.66]),
+        mood(0.3, [0x3a82e0, 0xffe6c0, 0x504428], [1.2, 0.98, 0.6], [0.45, 0.5, 0.7]),
         mood(
             0.48,
             [palette.zenith, palette.horizon, 0x2a2614],
@@ -118,7 +118,7 @@ impl Daylight {
                 fog: Some(Fog { start: 0.02 * haze, half: mix(haze, haze.min(900.0), night) }),
                 sky_light,
                 ground_light: (sky_light + direct * towards_light.y * 0.7) * bounce * bounce * 1.15,
-                lamp_light: Vec3::new(2.1, 1.45, 0.7),
+                lamp_light: Vec3::new(2.2, 1.42, 0.72),
                 outdoor_lamps: if weather == Weather::Fog { 1.0 } else { lamps },
             },
             sun,

@@ -30,6 +30,8 @@ struct Puff {
     life: f32,
     /// Its radius at the end, in metres.
     final_radius: f32,
+    /// It has faded away at this many radii from the camera.
+    shyness: f32,
     /// Upwards, in m/s².
     lift: f32,
     /// The share of its speed that it loses in a second.
@@ -136,6 +138,7 @@ impl Effects {
                 age: 0.0,
                 life: life * mix(0.7, 1.2, self.random.f32()),
                 final_radius,
+                shyness: mix(3.0, 11.0, self.random.f32()),
                 lift: 0.7,
                 drag: 2.2,
             };
@@ -180,6 +183,7 @@ impl Effects {
                     age: 0.0,
                     life,
                     final_radius: 0.015,
+                    shyness: 3.0,
                     lift: -9.8,
                     drag: 1.2,
                 });
@@ -194,8 +198,8 @@ impl Effects {
             let position = look.position + puff.velocity * (alpha - 1.0) * TICK;
             let radius = mix(look.radius, puff.final_radius, spent.sqrt());
             // Smoke round the camera would hide the road, and cost a screenful of work.
-            let clear_of_lens =
-                smooth_step(9.0, 36.0, position.distance_squared(eye) / (radius * radius));
+            let radii_away = position.distance_squared(eye).sqrt() / radius;
+            let clear_of_lens = smooth_step(puff.shyness, 1.7 * puff.shyness, radii_away);
             let look = Particle {
                 position,
                 radius,

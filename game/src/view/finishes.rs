@@ -80,7 +80,7 @@ pub(super) fn switch_lamps(registry: &mut Registry, level: f32) {
             .into_iter()
             .for_each(change);
     };
-    change(Finish::Lamp, &|lamp| lamp.colour = Vec3::splat(mix(0.72, 1.1, level)));
+    change(Finish::Lamp, &|lamp| lamp.colour = Vec3::splat(mix(0.88, 1.1, level)));
     change(Finish::Sign, &|sign| sign.emissive = Vec3::splat(0.3 * level));
     change(Finish::Crowd, &|crowd| crowd.emissive = Vec3::splat(0.25 * level));
     change(Finish::Windows, &|windows| {

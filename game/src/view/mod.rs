@@ -16,6 +16,8 @@ mod shape;
 mod signs;
 mod sky;
 mod surfaces;
+#[cfg(test)]
+mod tests;
 mod track;
 mod undergrowth;
 mod weather;

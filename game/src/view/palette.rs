@@ -94,7 +94,7 @@ const SPEEDWAY: Palette = Palette {
 
 const COAST: Palette = Palette {
     ground: [0x6fb058, 0xa4c25c, 0xd6c878],
-    rock: 0xe0b48c,
+    rock: 0xc9a284,
     lawn: 0x86ba54,
     tufts: 0x66a04a,
     flowers: Some([0xb48cf0, 0xffd83d, 0xff6fae]),

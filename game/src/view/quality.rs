@@ -29,7 +29,7 @@ impl Default for Quality {
 impl Quality {
     pub(crate) fn settings(self) -> Settings {
         let (detail_error, draw_distance, shadow_distance) =
-            [(2.0, 0.6, 50.0), (1.0, 1.0, 130.0), (0.6, 1.5, 220.0), (0.3, 2.5, 350.0)]
+            [(2.5, 0.6, 50.0), (1.5, 0.9, 110.0), (0.8, 1.5, 220.0), (0.3, 2.5, 350.0)]
                 [self as usize];
         Settings {
             smooth_edges: self != Self::Low,

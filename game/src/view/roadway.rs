@@ -88,7 +88,10 @@ impl<'a> Roadway<'a> {
         };
         // A tunnel's portal stands in the open.
         let cover = if kind == PieceKind::Structure { 0.0 } else { baker.cover(position) };
+        // A bank of snow has no hard edge to catch the light.
+        let softness = if kind == PieceKind::Barrier(Barrier::Snowbank) { 0.55 } else { 0.0 };
         Vertex {
+            normal: normal.lerp(Vec3::Y, softness),
             uv,
             colour: colour.extend(1.0),
             light: baker.light_under(cover, position, normal),

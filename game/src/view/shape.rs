@@ -266,7 +266,7 @@ impl Shape {
 
     /// The sun's shadow of whatever these points enclose.
     pub(super) fn cast(&mut self, points: Vec<Vec3>, softness: f32) -> &mut Self {
-        self.hull(ShadowHull { points, softness, density: 1.0, contact: false })
+        self.hull(ShadowHull { points, softness, density: 0.9, contact: false })
     }
 
     /// That of a [`Self::block`].

@@ -99,11 +99,12 @@ pub(super) fn atlas() -> Texture {
     })
 }
 
-/// All the advertisements in a row, for a wall.
+/// Advertisements in a row, for a wall.
 pub(super) fn hoardings() -> Texture {
-    let panel = Vec2::new(256.0, 32.0);
-    drawn([panel.x as u32 * ADVERTS.len() as u32, panel.y as u32], |canvas| {
-        for (number, (name, ground, ink)) in ADVERTS.into_iter().enumerate() {
+    const PANELS: usize = 5;
+    let panel = Vec2::new(SIDE / PANELS as f32, 32.0);
+    drawn([SIDE as u32, panel.y as u32], |canvas| {
+        for (number, (name, ground, ink)) in ADVERTS.into_iter().take(PANELS).enumerate() {
             label(canvas, Area::new(Vec2::X * panel.x * number as f32, panel), name, [ground, ink]);
         }
         canvas.fill(Area::new(Vec2::ZERO, Vec2::new(canvas.size().x, 2.0)), Rgba::rgb(0xdedbd4));

@@ -22,7 +22,8 @@ const STARS: i32 = 420;
 const CLOUD_DRIFT: f32 = 0.0012;
 
 pub(super) struct Heavens {
-    light: Id<Actor>,
+    /// Only the first casts shadows.
+    lights: [Id<Actor>; 2],
     clouds: Id<Actor>,
     stars: Vec<Particle>,
 }
@@ -50,16 +51,23 @@ impl Heavens {
         };
         let model = scene.registry.add("clouds", clouds(count));
         Self {
-            light: scene.add(scene.root(), Actor::default()),
+            lights: [(); 2].map(|()| scene.add(scene.root(), Actor::default())),
             clouds: scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() }),
             stars: (0..STARS).map(star).collect(),
         }
     }
 
     pub(super) fn show(&self, scene: &mut Scene, daylight: &Daylight, eye: Vec3, clock: f32) {
-        let light = &mut scene[self.light];
-        light.role = Role::Light(Light { colour: daylight.direct, beam: Beam::Directional });
-        light.transform = uvn(Vec3::ZERO, -daylight.towards_light, Vec3::Y);
+        // Shadows from the moon, or through cloud, would hardly show and would cost as much.
+        let casts = daylight.sun.y > -0.06 && daylight.overcast < 0.75;
+        for (&id, is_on) in self.lights.iter().zip([casts, !casts]) {
+            let light =
+                Light { colour: daylight.direct * f32::from(is_on), beam: Beam::Directional };
+            scene[id] = Actor {
+                visible: is_on || !casts,
+                ..Actor::new(Role::Light(light), uvn(Vec3::ZERO, -daylight.towards_light, Vec3::Y))
+            };
+        }
         scene[self.clouds].transform =
             Affine3A::from_rotation_translation(Quat::from_rotation_y(clock * CLOUD_DRIFT), eye);
         let sky = daylight.environment.sky;

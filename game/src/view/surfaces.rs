@@ -30,7 +30,7 @@ pub(super) fn name(kind: PieceKind) -> String {
 }
 
 pub(super) fn barrier_repeat(barrier: Barrier) -> f32 {
-    if barrier == Barrier::Fence { 64.0 } else { 4.0 }
+    if barrier == Barrier::Fence { 34.0 } else { 4.0 }
 }
 
 /// A mesh of triangles that share no vertices.
@@ -73,7 +73,7 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
                 Material { transparency: Transparency::Blended, ..Material::default() }
             }
             PieceKind::Water => {
-                Material { reflection: 0.8, specular: 0.45, shininess: 40.0, ..Material::default() }
+                Material { reflection: 0.5, specular: 0.4, shininess: 40.0, ..Material::default() }
             }
             _ => ground.clone(),
         };
@@ -133,15 +133,15 @@ fn texture(kind: PieceKind, palette: &Palette) -> Option<Texture> {
         PieceKind::Tunnel => opaque([256, 64], |at| {
             let up = 0.5 - (at.x - 0.5).abs();
             let colour = match up {
-                ..0.02 => 0x55565c,
-                ..0.075 => 0xf0ece0,
-                ..0.09 => 0x2f9ab5,
-                _ => 0xa9a7a4,
+                ..0.02 => 0x6c6e78,
+                ..0.075 => 0xfff8f0,
+                ..0.09 => 0xe0492f,
+                _ => 0xb4b0bc,
             };
-            rgb(colour) * if at.y < 0.04 { 0.72 } else { 0.97 + 0.03 * tiling(at, [24, 4]) }
+            rgb(colour) * if at.y < 0.06 { 0.8 } else { 0.97 + 0.03 * tiling(at, [24, 4]) }
         }),
         PieceKind::Structure => opaque([64, 64], |at| {
-            rgb(0xc9c5bc)
+            rgb(0xb4b0ac)
                 * if at.min_element() < 0.02 { 0.82 } else { 0.96 + 0.04 * tiling(at, [6, 3]) }
         }),
         PieceKind::StartLine => {
@@ -222,7 +222,11 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
         Barrier::Wood if within((at.x * 2.0).fract(), 0.5, 0.05) => rgb(0x96683e),
         Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x6b4a2e),
         Barrier::Wood => rgb(0xdcab70) * (0.93 + 0.07 * tiling(at, [4, 16])),
-        Barrier::Snowbank => rgb(0xf6f9ff) * (0.96 + 0.04 * tiling(at, [6, 3])) / foot.sqrt(),
+        Barrier::Snowbank => {
+            rgb(0xffffff)
+                .lerp(rgb(0xd4e2f8), smooth_step(0.1, 0.9, at.y + 0.3 * tiling(at, [5, 2])))
+                / foot
+        }
         Barrier::Concrete | Barrier::Fence | Barrier::None => {
             let colour = if at.y < 0.25 { palette.kerb[usize::from(at.x < 0.5)] } else { 0xe6e3dc };
             rgb(colour) * if at.x < 0.012 { 0.7 } else { 0.97 + 0.03 * tiling(at, [10, 2]) }

@@ -172,7 +172,7 @@ fn tail(car: &Bodywork, shape: &mut Shape) {
         shape.finish(Finish::Paint).tint(car.livery.paint).taper(
             [0.0, bumper, 0.05],
             [2.04 * half, 0.1, 0.26],
-            [1.98 * half, 0.14],
+            [1.98 * half, 0.09],
         );
     }
     if shape.level == 2 {
@@ -180,7 +180,7 @@ fn tail(car: &Bodywork, shape: &mut Shape) {
     }
     let plate = (lamp.y - 0.09 - bumper - 0.11).clamp(0.12, 0.16);
     shape.sign(
-        Sign::Advert(car.livery.number),
+        Sign::Advert(car.livery.number + 3),
         [0.0, lamp.y - 0.1 - plate / 2.0, -0.03],
         [3.6 * plate, 0.9 * plate],
     );

@@ -138,6 +138,11 @@ pub(super) fn offices(shape: &mut Shape, order: &Order) {
         });
         foot = top;
     }
+    if order.theme == Theme::City {
+        each_wall(shape, [size.x - 0.4, size.z - 0.4], |shape, across, side| {
+            shops(shape, across, order.variant + side)
+        });
+    }
     shape.paint(STEEL).block([2.0, foot, 1.0], [5.0, 0.05 * size.y + 0.8, 4.0]);
     if order.kind == PropKind::Tower {
         shape.rod([-2.0, foot, 0.0], [-2.0, foot + 9.0, 0.0], 0.35);
@@ -147,6 +152,35 @@ pub(super) fn offices(shape: &mut Shape, order: &Order) {
             [0.0, foot + 2.1, -7.2],
             [12.4, 3.1],
         );
+    }
+}
+
+/// Lit shop fronts under awnings, and a neon sign that stands out from the wall.
+fn shops(shape: &mut Shape, across: f32, number: usize) {
+    const LIGHTS: [u32; 4] = [0xffd9a0, 0xfff0d0, 0xa8ecff, 0xffb8d8];
+    let width = across / 3.0;
+    for shop in 0..3 {
+        let x = (shop as f32 - 1.0) * width;
+        shape.finish(Finish::Matte).paint(DARK).block([x, 0.0, 0.0], [width, 3.5, 0.2]);
+        shape.paint(BRIGHT[(number + shop) % 4]).taper(
+            [x, 2.8, 0.0],
+            [width - 0.8, 0.6, 1.6],
+            [width - 0.8, 0.3],
+        );
+        for pane in [-0.28, 0.0, 0.28] {
+            shape
+                .finish(Finish::Lamp)
+                .paint(LIGHTS[(number + 3 * shop) % 4])
+                .panel([x + pane * width, 1.6, -0.12], [0.26 * width, 2.2]);
+        }
+    }
+    let x = across * if number % 2 == 0 { 0.42 } else { -0.42 };
+    shape.finish(Finish::Matte).paint(DARK).block([x, 4.8, -0.7], [0.3, 6.4, 1.4]);
+    for letter in 0..4 {
+        shape
+            .finish(Finish::Lamp)
+            .paint(NEON[number % 4])
+            .block([x, 5.1 + 1.5 * letter as f32, -0.8], [0.4, 1.2, 1.0]);
     }
 }
 

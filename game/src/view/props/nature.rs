@@ -82,18 +82,14 @@ pub(super) fn poplar(shape: &mut Shape, order: &Order) {
     trunk(shape, BARK, 0.3, 2.5);
     shape.shading = [12.0, 1.0, 0.72];
     let sides = [6, 5, 4][shape.level];
-    shape.tint(rgb(order.palette.needles[1]).lerp(leaves(order), 0.4)).crumpled(
-        Vec3::ZERO,
-        Vec3::ONE,
-        sides,
-        outline,
-        order.seed(0),
-    );
+    shape
+        .tint(rgb(order.palette.needles[1]).lerp(rgb(order.palette.leaves[order.variant % 3]), 0.4))
+        .crumpled(Vec3::ZERO, Vec3::ONE, sides, outline, order.seed(0));
     shape.cast_lathe([0.0; 3], &[(1.0, 2.0), (1.6, 6.5), (0.0, 15.0)]);
 }
 
 pub(super) fn pine(shape: &mut Shape, order: &Order) {
-    let (needles, sides) = (rgb(order.pick(order.palette.needles)), [7, 5, 4][shape.level]);
+    let (needles, sides) = (rgb(order.pick(order.palette.needles)), [8, 6, 4][shape.level]);
     if shape.level < 2 {
         trunk(shape, BARK, 0.32, 2.6);
     }
@@ -105,23 +101,42 @@ pub(super) fn pine(shape: &mut Shape, order: &Order) {
     shape.finish(Finish::Leaves);
     for (tier, &(radius, foot, top)) in tiers.iter().enumerate() {
         shape.within(Affine3A::from_rotation_y((tier + order.variant) as f32), |shape| {
-            shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), (0.0, top)]);
-            if shape.level == 0 {
-                shape.lathe([0.0; 3], sides, &[(0.0, foot + 0.5), (radius, foot)]);
-            }
             if order.theme == Theme::Snow {
-                // Turned by half a side, the cap cuts through the boughs in a ragged hem.
-                shape.place *= Affine3A::from_rotation_y(PI / sides as f32);
-                let hem = mix(0.08, 0.2, hash(order.seed(tier as i32), 5));
-                shape.paint(SNOW).lathe(
-                    [0.0; 3],
-                    sides,
-                    &[(radius * (0.95 - hem), mix(foot, top, hem)), (0.0, top + 0.7)],
-                );
+                snowy_tier(shape, needles, sides, (radius, foot, top), order.seed(tier as i32));
+            } else {
+                shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), (0.0, top)]);
+            }
+            if shape.level == 0 {
+                shape.tint(needles).lathe([0.0; 3], sides, &[(0.0, foot + 0.5), (radius, foot)]);
             }
         });
     }
     shape.cast_lathe([0.0; 3], &[(2.8, 2.2), (0.0, 14.0)]);
+}
+
+/// A cone of boughs under snow, whose hem is ragged.
+fn snowy_tier(
+    shape: &mut Shape,
+    needles: Vec3,
+    sides: usize,
+    (radius, foot, top): (f32, f32, f32),
+    seed: i32,
+) {
+    let tip = Vec3::Y * top;
+    let rim = |side: usize| {
+        let (sine, cosine) = (2.0 * PI * side as f32 / sides as f32).sin_cos();
+        Vec3::new(cosine * radius, foot, -sine * radius)
+    };
+    let hem = |side: usize| {
+        rim(side).lerp(
+            tip,
+            if side % sides % 2 == 0 { 0.0 } else { mix(0.35, 0.55, hash(seed, side as i32)) },
+        )
+    };
+    for (here, next) in (0..sides).map(|side| (side, side + 1)) {
+        shape.tint(needles).face(&[rim(here), rim(next), hem(next), hem(here)]);
+        shape.paint(SNOW).face(&[hem(here), hem(next), tip]);
+    }
 }
 
 pub(super) fn palm(shape: &mut Shape, order: &Order) {

@@ -1,0 +1,164 @@
+use std::sync::Arc;
+
+use chicane_engine::Frame;
+use chicane_physics::Controls;
+use chicane_race::{Difficulty, Drivers, Race};
+use chicane_tracks::Track;
+use glam::Vec3;
+
+use super::{Quality, RaceView};
+use crate::camera::CameraPose;
+use crate::line_up::{LineUp, Usual};
+
+/// A straight of 800 m, northwards. `rest` is more JSON members, each followed by a comma.
+fn straight(rest: &str) -> Track {
+    let json = format!(
+        r#"{{"format":1,"name":"Test",{rest}"road":{{"loop":false,"points":[{{"x":0,"z":0}},{{"x":0,"z":-400}},{{"x":0,"z":-800}}]}}}}"#
+    );
+    Track::from_json("test", json.as_bytes()).unwrap_or_else(|report| panic!("{report}"))
+}
+
+struct Set {
+    race: Race,
+    drivers: Drivers,
+    view: RaceView,
+    frame: Frame,
+}
+
+impl Set {
+    fn new(track: Track, cars: u8) -> Self {
+        let usual = Usual { cars, difficulty: Difficulty::Hard, autopilot: true };
+        let race = LineUp::default().race(track, usual).unwrap();
+        Self {
+            drivers: Drivers::new(&race),
+            view: RaceView::new(&race, Quality::Medium),
+            frame: Frame::new(320, 180),
+            race,
+        }
+    }
+
+    fn run_until(&mut self, is_done: impl Fn(&Race) -> bool) {
+        while !is_done(&self.race) {
+            assert!(self.race.clock() < 60.0);
+            self.race.step(self.drivers.controls(&self.race, &[Controls::default()]));
+            self.view.after_tick(&self.race);
+        }
+    }
+
+    fn drive_to(&mut self, metres: f32) {
+        self.run_until(|race| race.cars()[0].state().pose.body.position.z < -metres);
+    }
+
+    /// Draws from and to places in the first car's space.
+    fn look(&mut self, eye: [f32; 3], target: [f32; 3]) {
+        let body = self.race.cars()[0].state().pose.body;
+        self.view.update(&self.race, 1.0, 1.0);
+        let camera = CameraPose {
+            eye: body.point(eye.into()),
+            target: body.point(target.into()),
+            fov_y: 0.9,
+        };
+        self.view.draw(&camera, &mut self.frame);
+    }
+
+    /// The mean colour in the middle of such a view, from 0 to 255.
+    fn colour(&mut self, eye: [f32; 3], target: [f32; 3]) -> Vec3 {
+        self.look(eye, target);
+        (0..64)
+            .map(|n| Vec3::from(self.frame.rgb(156 + n % 8, 86 + n / 8).map(f32::from)))
+            .sum::<Vec3>()
+            / 64.0
+    }
+
+    fn road_brightness(&mut self, ahead: f32) -> f32 {
+        self.colour([1.5, 4.0, 4.0 - ahead], [1.5, 0.0, -ahead]).element_sum()
+    }
+}
+
+#[test]
+fn a_car_and_the_road_darken_in_a_tunnel() {
+    let mut set =
+        Set::new(straight(r#""stretches":[{"from":300,"to":500,"structure":"tunnel"}],"#), 1);
+    let brightness =
+        |set: &mut Set| [set.colour([0.0, 4.0, 0.6], [0.0, 0.0, 0.5]).z, set.road_brightness(-8.0)];
+    let outside = brightness(&mut set);
+    set.drive_to(400.0);
+    let inside = brightness(&mut set);
+    assert!(
+        (0..2).all(|it| inside[it] < 0.93 * outside[it] && inside[it] > 0.3 * outside[it]),
+        "{inside:?} against {outside:?}"
+    );
+}
+
+#[test]
+fn headlamps_light_the_road_ahead_only_after_dark() {
+    for (time, least, most) in [("23:00", 1.5, 9.0), ("13:00", 0.9, 1.1)] {
+        let mut set =
+            Set::new(straight(&format!(r#""time":"{time}","landscape":{{"scenery":0}},"#)), 1);
+        set.drive_to(250.0);
+        let ratio = set.road_brightness(14.0) / set.road_brightness(-14.0);
+        assert!((least..most).contains(&ratio), "{ratio} at {time}");
+    }
+}
+
+#[test]
+fn a_street_lamp_lights_the_road_under_it() {
+    let brightness = |lamps: &str| {
+        let mut set = Set::new(
+            straight(&format!(r#""time":"23:00","landscape":{{"scenery":0}},"lamps":[{lamps}],"#)),
+            1,
+        );
+        set.drive_to(250.0);
+        set.road_brightness(-10.0)
+    };
+    let [lit, unlit] = [r#"{"at":240,"side":"right"}"#, ""].map(brightness);
+    assert!(lit > 1.25 * unlit, "{lit} against {unlit}");
+}
+
+#[test]
+fn a_car_casts_its_shadow_away_from_the_sun() {
+    for (time, sign) in [("08:30", 1.0), ("16:30", -1.0)] {
+        let mut set =
+            Set::new(straight(&format!(r#""time":"{time}","landscape":{{"scenery":0}},"#)), 1);
+        let [towards, away] = [1.7 * sign, -1.7 * sign]
+            .map(|x| set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).element_sum());
+        assert!(away < 0.85 * towards, "{away} against {towards} at {time}");
+    }
+}
+
+#[test]
+fn day_turns_to_night_during_a_race() {
+    let mut set = Set::new(straight(r#""time":"17:00","time_rate":1000,"#), 1);
+    let sky = |set: &mut Set| set.colour([0.0, 30.0, 0.0], [0.0, 60.0, -10.0]).element_sum();
+    let day = sky(&mut set);
+    set.run_until(|race| race.clock() > 16.0);
+    assert!(sky(&mut set) < 0.3 * day);
+}
+
+#[test]
+fn a_new_track_leaves_nothing_of_the_old() {
+    let mut set = Set::new(straight(r#""theme":"city","time":"22:00","weather":"rain","#), 2);
+    set.race.change_track(Arc::new(straight("")));
+    set.view.set_track(set.race.track());
+    set.look([0.0, 2.5, 6.0], [0.0, 1.0, 0.0]);
+    let changed = set.frame.clone();
+    set.view = RaceView::new(&set.race, Quality::Medium);
+    set.look([0.0, 2.5, 6.0], [0.0, 1.0, 0.0]);
+    assert!(set.frame == changed);
+}
+
+#[test]
+fn a_steady_frame_of_a_race_allocates_nothing() {
+    let mut set = Set::new(straight(r#""theme":"city","time":"22:00","weather":"rain","#), 8);
+    let mut allocations = 0;
+    for frame in 0..240 {
+        for _ in 0..8 {
+            set.race.step(set.drivers.controls(&set.race, &[Controls::default()]));
+            allocations +=
+                allocation_counter::measure(|| set.view.after_tick(&set.race)).count_total;
+        }
+        let drawing = allocation_counter::measure(|| set.look([0.0, 2.5, 6.0], [0.0, 1.0, 0.0]));
+        allocations += if frame == 0 { 0 } else { drawing.count_total };
+    }
+    assert_eq!(allocations, 0);
+}
