@@ -95,7 +95,7 @@ impl Shade {
                 let block = first_block_of(cell) + offset;
                 let other = (Ints::<S>::load(&colours.get(block)) >> 24).equal(Ints::splat(0));
                 let depth = Floats::<S>::load(&depths.get(block));
-                least = least.min(Floats::<S>((depth.bits() | (other & 0x7f00_0000)).0));
+                least = least.min(Floats::splat(f32::MAX).where_or(other, depth));
                 most = most.max(Floats::<S>(depth.bits().and_not(other).0));
             }
             let most = most.highest();
