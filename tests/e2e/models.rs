@@ -34,7 +34,7 @@ fn home_with_model() -> Home {
 fn an_unlit_model_is_drawn_as_its_file_says_through_the_camera_that_is_named() {
     let home = home_with_model();
     let reds = |more: &[&str]| {
-        let pixels = shot(&home, &[&["model.gltf", "--size", "100x100"], more].concat()).pixels;
+        let pixels = shot(&home, &[&["model.gltf", "--size", "400x400"], more].concat()).pixels;
         assert!(
             pixels.iter().all(|&pixel| pixel == RED || pixel[0] <= pixel[2]),
             "an edge was smoothed"
@@ -43,10 +43,10 @@ fn an_unlit_model_is_drawn_as_its_file_says_through_the_camera_that_is_named() {
     };
     // The triangle is 1.9 m², and the view 3.28 m a side.
     assert!(
-        reds(&["--camera", "facing"]).abs_diff(1768) < 15
+        reds(&["--camera", "facing"]).abs_diff(28_295) < 150
             && reds(&[]) == reds(&["--camera", "facing"])
     );
-    assert!(reds(&["--camera", "away"]) == 0 && reds(&["--camera", "orbit"]) > 1000);
+    assert!(reds(&["--camera", "away"]) == 0 && reds(&["--camera", "orbit"]) > 16_000);
     let (_, said) = home.expect(1, &["shot", "model.gltf", "--camera", "top", "-o", "a.png"]);
     assert!(said.contains("facing"), "{said}");
 }

@@ -2,7 +2,7 @@
 
 use chicane_engine::gfx::{Mesh, Vertex, rgb};
 use chicane_race::RacingLine;
-use chicane_tracks::{Barrier, Piece, PieceKind, Surface, Track};
+use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, Theme, Track};
 use glam::{Vec2, Vec3};
 
 use super::baking::Baker;
@@ -146,6 +146,36 @@ impl<'a> Roadway<'a> {
             }
         }
         surfaces::unshared(surfaces::RUBBER, triangles.into_iter())
+    }
+
+    /// A city's pedestrian crossings, before each corner.
+    pub(super) fn crossings(&self, baker: &Baker) -> Mesh {
+        let (road, mut triangles) = (self.track.road(), Vec::new());
+        let corners = if self.track.theme == Theme::City { road.corners() } else { Vec::new() };
+        for corner in
+            corners.iter().filter(|corner| corner.radius < BRAKED_FOR && corner.approach > 40.0)
+        {
+            let ends = [12.0, 8.5].map(|before| road.frame_at(corner.entry - before));
+            let is_street = ends.iter().all(|it| {
+                it.surface == Surface::Tarmac && it.structure == Structure::Ground && !it.gap
+            });
+            let stripes = if is_street { (ends[0].half_width / 1.2 - 0.6) as i32 } else { 0 };
+            for stripe in -stripes..stripes {
+                let [a, b, c, d] = [(0, 0.3), (0, 0.9), (1, 0.9), (1, 0.3)].map(|(end, across)| {
+                    let frame = &ends[end];
+                    let position = frame.centre
+                        + frame.right * (1.2 * stripe as f32 + across)
+                        + frame.up * 0.012;
+                    Vertex {
+                        normal: frame.up,
+                        light: baker.light(position, frame.up),
+                        ..Vertex::at(position)
+                    }
+                });
+                triangles.extend([[a, b, c], [a, c, d]]);
+            }
+        }
+        surfaces::unshared(&surfaces::name(PieceKind::Paint), triangles.into_iter())
     }
 
     /// Darker along the racing line, and patchy elsewhere.

@@ -58,7 +58,7 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
         Material { transparency: Transparency::Blended, layer: 1, ..Material::default() },
     );
     let kinds: HashSet<PieceKind> =
-        track.geometry().pieces.iter().map(|piece| piece.kind).collect();
+        track.geometry().pieces.iter().map(|piece| piece.kind).chain([PieceKind::Paint]).collect();
     for kind in kinds {
         let name = if kind == PieceKind::Water { WATER.into() } else { name(kind) };
         let mut material = match kind {
@@ -130,13 +130,13 @@ fn texture(kind: PieceKind, palette: &Palette) -> Option<Texture> {
             };
             Vec4::new(0.52, 0.56, 0.62, alpha)
         }),
-        PieceKind::Tunnel => opaque([256, 64], |at| {
+        PieceKind::Tunnel => opaque([512, 64], |at| {
             let up = 0.5 - (at.x - 0.5).abs();
             let colour = match up {
                 ..0.02 => 0x6c6e78,
-                ..0.075 => 0xfff8f0,
-                ..0.09 => 0xe0492f,
-                _ => 0xb4b0bc,
+                ..0.075 => 0xe6f4ff,
+                ..0.09 => 0xff5a30,
+                _ => 0x6674a4,
             };
             rgb(colour) * if at.y < 0.06 { 0.8 } else { 0.97 + 0.03 * tiling(at, [24, 4]) }
         }),

@@ -73,6 +73,7 @@ impl TrackView {
         let pieces = pieces.map(|(number, piece)| (format!("piece {number}"), dress(piece).into()));
         let mut built = scene.registry.add_models(pieces);
         built.push(scene.registry.add("braking marks", roadway.braking_marks(&baker).into()));
+        built.push(scene.registry.add("crossings", roadway.crossings(&baker).into()));
         for model in built {
             scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
         }

@@ -114,7 +114,7 @@ fn clump(theme: Theme, look: i32, place: fn(i32, i32) -> Vec3) -> Model {
             None if n == 0 => {
                 shape.paint(palette.rock).crumpled(
                     Vec3::ZERO,
-                    Vec3::splat(0.6 * height),
+                    Vec3::splat(0.4 * height),
                     4,
                     &[(1.1, -0.2), (0.7, 0.6), (0.0, 0.8)],
                     look,

@@ -22,7 +22,7 @@ use bodywork::Bodywork;
 use livery::Livery;
 
 /// How far each level of detail strays from the finest, in metres.
-const ERRORS: [f32; 3] = [0.0, 0.035, 0.14];
+const ERRORS: [f32; 3] = [0.0, 0.06, 0.18];
 const HEADLAMP: Vec3 = Vec3::new(7.0, 6.6, 5.6);
 const BEAM: Beam = Beam::Spot { range: 62.0, inner: 0.12, outer: 0.5 };
 /// How quickly a car brightens and darkens as it passes through shadows, in 1/s.

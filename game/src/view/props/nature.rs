@@ -221,8 +221,33 @@ fn stratum(order: &Order, band: usize) -> Vec3 {
     rgb(order.palette.rock).lerp(rgb(0xf5d2a0), [0.3, 0.0, 0.22, 0.04, 0.38, 0.1][band % 6])
 }
 
+/// Joins two rings with facets of rock, each quad broken at a point pushed in or out.
+fn rough_band(shape: &mut Shape, colour: Vec3, low: &[Vec3], high: &[Vec3], seed: i32) {
+    if shape.level > 0 {
+        shape.tint(colour).band(low, high);
+        return;
+    }
+    for (here, next) in (0..low.len()).map(|here| (here, (here + 1) % low.len())) {
+        let (quad, luck) = ([low[here], low[next], high[next], high[here]], |salt: i32| {
+            hash(seed, 8 * here as i32 + salt)
+        });
+        let out = (quad[2] - quad[0]).cross(quad[3] - quad[1]).normalize_or_zero();
+        let narrowest = quad[0].distance(quad[1]).min(quad[0].distance(quad[3])).min(4.0);
+        let along = |from: Vec3, to: Vec3| from.lerp(to, mix(0.3, 0.7, luck(0)));
+        let peak = along(quad[0], quad[1]).lerp(along(quad[3], quad[2]), mix(0.3, 0.7, luck(1)))
+            + out * narrowest * mix(-0.08, 0.16, luck(2));
+        for side in 0..4 {
+            shape.tint(colour * mix(0.95, 1.02, luck(3 + side as i32))).face(&[
+                quad[side],
+                quad[(side + 1) % 4],
+                peak,
+            ]);
+        }
+    }
+}
+
 pub(super) fn mesa(shape: &mut Shape, order: &Order) {
-    const SIDES: usize = 11;
+    const SIDES: usize = 16;
     let outline = [
         (1.08, -0.25),
         (0.7, 0.32),
@@ -234,7 +259,8 @@ pub(super) fn mesa(shape: &mut Shape, order: &Order) {
     ];
     let rings = outline.map(|(radius, height): (f32, f32)| {
         std::array::from_fn::<_, SIDES, _>(|side| {
-            let bulge = mix(0.75, 1.08, hash(order.seed(0), side as i32))
+            let bulge = mix(0.72, 1.0, hash(order.seed(0), side as i32 / 2))
+                + 0.08 * hash(order.seed(1), side as i32)
                 + 0.06 * hash(side as i32, (height * 99.0) as i32)
                 - 0.03;
             let (sine, cosine) = (2.0 * PI * side as f32 / SIDES as f32).sin_cos();
@@ -243,7 +269,7 @@ pub(super) fn mesa(shape: &mut Shape, order: &Order) {
         })
     });
     for (band, pair) in rings.windows(2).enumerate() {
-        shape.tint(stratum(order, band)).band(&pair[0], &pair[1]);
+        rough_band(shape, stratum(order, band), &pair[0], &pair[1], order.seed(band as i32));
     }
     shape.cast(rings[1].iter().chain(&rings[5]).copied().collect(), 1.0);
 }
@@ -272,9 +298,13 @@ pub(super) fn arch(shape: &mut Shape, order: &Order) {
     };
     let rings: Vec<_> = whole.enumerate().map(ring).collect();
     for (band, pair) in rings.windows(2).enumerate() {
-        shape
-            .tint(stratum(order, band.min(7 - band)))
-            .band(&pair[0], &pair[1])
-            .cast(pair.concat(), 0.5);
+        rough_band(
+            shape,
+            stratum(order, band.min(7 - band)),
+            &pair[0],
+            &pair[1],
+            order.seed(band as i32),
+        );
+        shape.cast(pair.concat(), 0.5);
     }
 }
