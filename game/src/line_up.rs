@@ -8,8 +8,9 @@ use chicane_tracks::{GRID_SLOTS, Track};
 use clap::ValueEnum;
 
 use crate::car_library;
+use crate::store::Settings;
 
-const RIVALS: [&str; GRID_SLOTS - 1] = [
+pub(crate) const RIVALS: [&str; GRID_SLOTS - 1] = [
     "Ember", "Comet", "Juniper", "Flint", "Zephyr", "Onyx", "Saffron", "Tundra", "Quill", "Cobalt",
     "Mistral", "Pepper", "Indigo", "Nimbus", "Bramble", "Vesper", "Cinder", "Lotus", "Garnet",
 ];
@@ -37,6 +38,12 @@ pub(crate) struct LineUp {
     /// Gives each rival its own pace and reactions
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,
+    /// Make a tank too small for the race, and open the pit zone
+    #[arg(long)]
+    pub(crate) fuel: bool,
+    /// Put pickups and boost pads on the road
+    #[arg(long)]
+    pub(crate) items: bool,
     /// Assists to turn off, separated by commas
     #[arg(long, value_name = "ASSISTS", value_delimiter = ',', ignore_case = true)]
     pub(crate) without: Vec<Assist>,
@@ -80,6 +87,17 @@ pub(crate) struct Usual {
 
 impl LineUp {
     pub(crate) fn race(&self, track: Track, usual: Usual) -> anyhow::Result<Race> {
+        self.race_of(track, usual, &Settings::default(), 1)
+    }
+
+    /// The first so many cars are players', with the name and the assists in `settings`.
+    pub(crate) fn race_of(
+        &self,
+        track: Track,
+        usual: Usual,
+        settings: &Settings,
+        players: usize,
+    ) -> anyhow::Result<Race> {
         let difficulty = self.difficulty.map_or(usual.difficulty, |level| match level {
             Level::Easy => Difficulty::Easy,
             Level::Medium => Difficulty::Medium,
@@ -88,39 +106,63 @@ impl LineUp {
         });
         let car = car_library::load(self.car.as_deref())?;
         let named = self.rival_car.iter().map(|name| car_library::load(Some(name)));
-        let mut field = named.collect::<anyhow::Result<Vec<_>>>()?;
-        if field.is_empty() {
-            field = classmates(&car);
-        }
-        let mut first = match usual.autopilot {
-            true => Entrant::new("Autopilot", car, Driver::Rival(difficulty)),
-            false => Entrant::new("Player", car, Driver::Player),
-        };
-        first.assists = self.assists();
-        first.assists.automatic_gears |= usual.autopilot;
-        let rival = |(name, car): (&str, &Arc<CarSpec>)| {
-            Entrant::new(name, car.clone(), Driver::Rival(difficulty))
-        };
-        let rivals = RIVALS.into_iter().zip(field.iter().cycle()).map(rival);
-        let entrants =
-            [first].into_iter().chain(rivals).take(self.cars.unwrap_or(usual.cars).into());
-        let mut setup = RaceSetup::new(entrants.collect(), self.laps.unwrap_or(track.laps));
-        setup.seed = self.seed;
+        let rival_cars = named.collect::<anyhow::Result<Vec<_>>>()?;
+        let first = (0..players).map(|number| {
+            let mut entrant = player(number, car.clone(), settings);
+            entrant.assists = self.assists(entrant.assists);
+            if usual.autopilot {
+                (entrant.driver, entrant.assists.automatic_gears) =
+                    (Driver::Rival(difficulty), true);
+                entrant.name = if number == 0 {
+                    "Autopilot".to_owned()
+                } else {
+                    format!("Autopilot {}", number + 1)
+                };
+            }
+            entrant
+        });
+        let rivals = usize::from(self.cars.unwrap_or(usual.cars)).saturating_sub(players);
+        let entrants = with_rivals(first.collect(), rivals, difficulty, rival_cars);
+        let mut setup = RaceSetup::new(entrants, self.laps.unwrap_or(track.laps));
+        (setup.seed, setup.rules.fuel, setup.rules.items) = (self.seed, self.fuel, self.items);
         Ok(Race::new(Arc::new(track), setup))
     }
 
-    fn assists(&self) -> Assists {
+    fn assists(&self, usual: Assists) -> Assists {
         let keeps = |assist| !self.without.contains(&assist);
         let keeps_aid = |assist| keeps(assist) && keeps(Assist::Assists);
         Assists {
-            abs: keeps_aid(Assist::Abs),
-            traction_control: keeps_aid(Assist::Traction),
-            stability: keeps_aid(Assist::Stability),
-            speed_sensitive_steering: keeps_aid(Assist::SpeedSteering),
-            ramped_steering: keeps_aid(Assist::RampedSteering),
-            automatic_gears: keeps(Assist::AutoGears),
+            abs: usual.abs && keeps_aid(Assist::Abs),
+            traction_control: usual.traction_control && keeps_aid(Assist::Traction),
+            stability: usual.stability && keeps_aid(Assist::Stability),
+            speed_sensitive_steering: usual.speed_sensitive_steering
+                && keeps_aid(Assist::SpeedSteering),
+            ramped_steering: usual.ramped_steering && keeps_aid(Assist::RampedSteering),
+            automatic_gears: usual.automatic_gears && keeps(Assist::AutoGears),
         }
     }
+}
+
+/// Players count from 0.
+pub(crate) fn player(number: usize, car: Arc<CarSpec>, settings: &Settings) -> Entrant {
+    let name = if number == 0 { settings.player_name() } else { format!("Player {}", number + 1) };
+    let mut entrant = Entrant::new(name, car, Driver::Player);
+    entrant.assists = settings.assists;
+    entrant
+}
+
+/// Adds as many of `count` rivals as the grid holds. With no `cars`, they take the first car's class.
+pub(crate) fn with_rivals(
+    mut entrants: Vec<Entrant>,
+    count: usize,
+    level: Difficulty,
+    cars: Vec<Arc<CarSpec>>,
+) -> Vec<Entrant> {
+    let cars = if cars.is_empty() { classmates(&entrants[0].spec) } else { cars };
+    let rivals = RIVALS.into_iter().zip(cars.into_iter().cycle()).take(count);
+    entrants.extend(rivals.map(|(name, car)| Entrant::new(name, car, Driver::Rival(level))));
+    entrants.truncate(GRID_SLOTS);
+    entrants
 }
 
 /// The shipped cars that would make a fair race with `car`, and then `car` itself.

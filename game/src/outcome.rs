@@ -53,6 +53,11 @@ impl Outcome {
             cars: cars.collect(),
         }
     }
+
+    /// For a race that was shown from its poses, whose own state is not the recorded one.
+    pub(crate) fn with_hash(self, hash: u64) -> Self {
+        Self { state_hash: format!("{hash:016x}"), ..self }
+    }
 }
 
 impl fmt::Display for Outcome {

@@ -109,14 +109,14 @@ mod tests {
     use std::fs;
 
     use chicane_engine::Frame;
-    use chicane_engine::platform::{App, Host};
     use chicane_race::Difficulty;
 
     use super::*;
     use crate::camera::CameraPose;
     use crate::hud::Layout;
     use crate::line_up::{LineUp, Usual};
-    use crate::play::{RaceScreen, ScreenOptions, Stage};
+    use crate::play::{Mode, Racing, Stage};
+    use crate::store::Settings;
     use crate::view::{Quality, TrackView};
 
     fn track(name: &str) -> String {
@@ -179,21 +179,21 @@ mod tests {
         let race = LineUp::default().race(Track::load(&path).unwrap(), usual).unwrap();
         let mut stage = Stage::new(race, Quality::Low, Layout::shipped());
         stage.run_to(5.0);
-        let options = ScreenOptions { watch: Some(path.clone()), ..ScreenOptions::default() };
-        let mut screen = RaceScreen::new(stage, options);
-        let car = |screen: &RaceScreen| {
+        let mut screen = Racing::new(stage, Mode::QuickRace, Some(&path));
+        let car = |screen: &Racing| {
             let state = screen.race().cars()[0].state();
             (state.pose.body.position, state.velocity)
         };
         let before = car(&screen);
 
         // No time passes in the race, so only a save can change the picture.
-        let mut save = |text: String, has_come: &dyn Fn(&RaceScreen, bool) -> bool| {
+        let mut save = |text: String, has_come: &dyn Fn(&Racing, bool) -> bool| {
             fs::write(&path, text).unwrap();
             let mut frame = Frame::new(320, 180);
             let mut shows = |_| {
                 std::thread::sleep(Duration::from_millis(10));
-                screen.draw(&mut frame, Duration::ZERO, &mut Host::detached());
+                screen.take_saves(&Settings::default());
+                screen.draw(&mut frame);
                 let [red, _, blue] = frame.rgb(252, 40);
                 has_come(&screen, red < 100 && blue < 50)
             };

@@ -27,12 +27,14 @@ impl Script {
             optional("reset"),
             optional("shift_up"),
             optional("shift_down"),
+            optional("use_item"),
         ];
         let rows = table::read(&path.to_string_lossy(), &read_file(path)?, &columns)?;
-        let convert = |[time, levers @ ..]: [f64; 8]| {
+        let convert = |[time, levers @ ..]: [f64; 9]| {
             let [steer, throttle, brake, handbrake, buttons @ ..] = levers.map(|it| it as f32);
             let mut controls = Controls::new(steer, throttle, brake).with_handbrake(handbrake);
-            [controls.reset, controls.shift_up, controls.shift_down] = buttons.map(|it| it >= 0.5);
+            [controls.reset, controls.shift_up, controls.shift_down, controls.use_item] =
+                buttons.map(|it| it >= 0.5);
             (time, controls)
         };
         Ok(Self(rows.into_iter().map(convert).collect()))

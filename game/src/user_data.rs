@@ -1,12 +1,21 @@
-//! Where the user's own tracks, cars and HUD layout are.
+//! Where the user's own files are.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+
+fn folder(usual: fn(&ProjectDirs) -> &Path) -> Option<PathBuf> {
+    let home = std::env::var_os("CHICANE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    home.or_else(|| Some(usual(&ProjectDirs::from("", "", "chicane")?).to_owned()))
+}
+
+pub(crate) fn settings_folder() -> Option<PathBuf> {
+    folder(ProjectDirs::config_dir)
+}
 
 /// A file or folder in the user's data folder. It need not exist.
 pub(crate) fn path(name: &str) -> Option<PathBuf> {
-    let home = std::env::var_os("CHICANE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let usual = || Some(directories::ProjectDirs::from("", "", "chicane")?.data_dir().to_owned());
-    Some(home.or_else(usual)?.join(name))
+    Some(folder(ProjectDirs::data_dir)?.join(name))
 }
 
 /// The JSON files in one of the user's folders, in order of name.

@@ -1,5 +1,8 @@
 //! What a driver can ask of a car.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 /// One tick's input, whoever made it. It is quantised so that it can be stored and sent exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Controls {
@@ -14,6 +17,8 @@ pub struct Controls {
     pub shift_down: bool,
     /// Puts the car back on the road, once for each press.
     pub reset: bool,
+    /// Uses the item that the car carries, once for each press.
+    pub use_item: bool,
 }
 
 const STEER_STEPS: f32 = 2047.0;
@@ -33,6 +38,23 @@ impl Controls {
     #[must_use]
     pub fn with_handbrake(self, handbrake: f32) -> Self {
         Self { handbrake: pedal(handbrake), ..self }
+    }
+
+    /// Steering, throttle, brake, handbrake and the buttons, as whole numbers that lose nothing.
+    pub fn to_steps(self) -> [i32; 5] {
+        let buttons = [self.use_item, self.reset, self.shift_down, self.shift_up, self.keyed];
+        let buttons = buttons.into_iter().fold(0, |bits, held| 2 * bits + i32::from(held));
+        [self.steer.into(), self.throttle.into(), self.brake.into(), self.handbrake.into(), buttons]
+    }
+
+    /// Values beyond a control's travel are clamped.
+    pub fn from_steps([steer, throttle, brake, handbrake, buttons]: [i32; 5]) -> Self {
+        let steer = steer.clamp(-STEER_STEPS as i32, STEER_STEPS as i32) as i16;
+        let [throttle, brake, handbrake] =
+            [throttle, brake, handbrake].map(|it| it.clamp(0, 255) as u8);
+        let [keyed, shift_up, shift_down, reset, use_item] =
+            [1, 2, 4, 8, 16].map(|bit| buttons & bit != 0);
+        Self { steer, throttle, brake, handbrake, keyed, shift_up, shift_down, reset, use_item }
     }
 
     pub fn steer(self) -> f32 {
@@ -57,7 +79,8 @@ fn pedal(travel: f32) -> u8 {
 }
 
 /// Driver aids. Each works through the pedals, the brakes or the steering; none adds grip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Assists {
     /// Eases each brake before its wheel locks.
     pub abs: bool,

@@ -30,7 +30,7 @@ pub use spec::{
     Aero, Axle, Body, BodyShape, CarSpec, Engine, Gearbox, Paint, SpecFault, Tyre, TyreCurve,
     WheelPlace,
 };
-pub use vehicle::{CarState, Contact, WheelState};
+pub use vehicle::{CarState, Contact, Glimpse, WheelState};
 pub use world::World;
 
 /// Physics ticks in a second.

@@ -12,8 +12,8 @@ use crate::contacts::{Closeness, ContactRules};
 use crate::nearby::Meshes;
 use crate::vehicle::Vehicle;
 use crate::{
-    Assists, Block, CarSpec, CarState, Controls, GRAVITY, Gate, Impact, Obstacle, Pose, Scenery,
-    TICK, Touch,
+    Assists, Block, CarSpec, CarState, Controls, GRAVITY, Gate, Glimpse, Impact, Obstacle, Pose,
+    Scenery, TICK, Touch,
 };
 
 const CARS: Group = Group::GROUP_1;
@@ -29,6 +29,7 @@ const BODY_RESTITUTION: f32 = 0.1;
 pub struct World {
     rapier: PhysicsWorld,
     meshes: Meshes,
+    blocks: Vec<Block>,
     gate: Option<(Gate, [ColliderHandle; 2])>,
     props: Vec<RigidBodyHandle>,
     cars: Vec<Car>,
@@ -46,6 +47,18 @@ struct Car {
 
 impl World {
     pub fn new(scenery: Scenery) -> Self {
+        let ground = scenery.ground.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES);
+        let walls = scenery.walls.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED);
+        Self::of(Meshes { ground, kinds: scenery.kinds, walls }, scenery.blocks, scenery.gate)
+    }
+
+    /// The world as it was new, with no cars. It shares the meshes, so it is quick to make.
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        Self::of(self.meshes.clone(), self.blocks.clone(), self.gate.map(|it| it.0))
+    }
+
+    fn of(meshes: Meshes, blocks: Vec<Block>, gate: Option<Gate>) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.gravity = Vec3::NEG_Y * GRAVITY;
         rapier.integration_parameters.dt = TICK;
@@ -55,13 +68,11 @@ impl World {
         // Each contact must keep its own triangle, for `ContactRules` to judge it by.
         rapier.integration_parameters.contact_clustering = false;
 
-        let ground = scenery.ground.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES);
-        let walls = scenery.walls.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED);
         let filtered = ActiveHooks::FILTER_CONTACT_PAIRS;
         for (shape, obstacle, friction, hooks) in [
-            (ground.clone(), Obstacle::Ground, GROUND_FRICTION, filtered),
+            (meshes.ground.clone(), Obstacle::Ground, GROUND_FRICTION, filtered),
             (
-                walls.clone(),
+                meshes.walls.clone(),
                 Obstacle::Wall,
                 WALL_FRICTION,
                 filtered | ActiveHooks::MODIFY_SOLVER_CONTACTS,
@@ -72,16 +83,15 @@ impl World {
                 rapier.insert_collider(mesh.user_data(obstacle.to_bits()), None);
             }
         }
-        let props = scenery.blocks.iter().filter_map(|b| add_block(&mut rapier, b)).collect();
-        let gate = scenery.gate.map(|gate| {
+        let props = blocks.iter().filter_map(|b| add_block(&mut rapier, b)).collect();
+        let gate = gate.map(|gate| {
             let sensors = gate.boxes().map(|(pose, half)| {
                 rapier.insert_collider(cuboid(half).position(pose.to_rapier()).sensor(true), None)
             });
             (gate, sensors)
         });
-        let meshes = Meshes { ground, kinds: scenery.kinds, walls };
         let (cars, closeness, impacts) = Default::default();
-        Self { rapier, meshes, gate, props, cars, closeness, impacts }
+        Self { rapier, meshes, blocks, gate, props, cars, closeness, impacts }
     }
 
     /// Adds a car at rest, and returns its number. `spec` must have no [faults](CarSpec::faults).
@@ -133,6 +143,21 @@ impl World {
             car.vehicle.follow(&self.rapier.bodies[car.body]);
         }
         self.collect_impacts();
+    }
+
+    /// Runs a tick in which each car is where a recording says. Only loose props are simulated.
+    pub fn mimic(&mut self, glimpses: &[Glimpse]) {
+        for (car, glimpse) in self.cars.iter_mut().zip(glimpses) {
+            car.vehicle.mimic(glimpse, &self.meshes);
+            let body = &mut self.rapier.bodies[car.body];
+            body.set_position(glimpse.body.to_rapier(), true);
+            body.set_linvel(glimpse.velocity, true);
+            body.set_angvel(Vec3::ZERO, true);
+        }
+        self.closeness.clear();
+        self.closeness.resize(self.cars.len(), Closeness::default());
+        self.rapier.step_with_events(&ContactRules(&self.closeness), &());
+        self.impacts.clear();
     }
 
     fn collect_impacts(&mut self) {
@@ -192,6 +217,17 @@ impl World {
     /// How deep a car is in another's wake, from 0 to 1.
     pub fn set_slipstream(&mut self, car: usize, depth: f32) {
         self.cars[car].vehicle.slipstream = depth.clamp(0.0, 1.0);
+    }
+
+    /// Multiplies a car's torque and its grip, each from 0.1 to 4.
+    pub fn set_factors(&mut self, car: usize, [torque, grip]: [f32; 2]) {
+        let vehicle = &mut self.cars[car].vehicle;
+        vehicle.set_boost(torque.clamp(0.1, 4.0));
+        vehicle.grip = grip.clamp(0.1, 4.0);
+    }
+
+    pub fn set_fuel(&mut self, car: usize, litres: f32) {
+        self.cars[car].vehicle.set_fuel(litres);
     }
 
     /// What the gate's sensors said of a car as the last tick began.

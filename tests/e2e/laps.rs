@@ -49,7 +49,8 @@ fn carry_straight(heat: &mut Heat, to: Vec3) {
 
 #[test]
 fn a_lap_counts_on_the_verge_in_the_air_in_a_spin_and_at_100_metres_a_second() {
-    let manners: [(&str, f32, fn(Pose, f32) -> Pose); 5] = [
+    type Manner = fn(Pose, f32) -> Pose;
+    let manners: [(&str, f32, Manner); 5] = [
         ("on the verge", 40.0, |pose, _| Pose { position: pose.point(Vec3::X * 11.0), ..pose }),
         ("in the air", 40.0, |pose, _| Pose { position: pose.point(Vec3::Y * 10.0), ..pose }),
         ("backwards", 40.0, |pose, _| Pose {

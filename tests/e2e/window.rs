@@ -20,7 +20,7 @@ pub(crate) fn accent_in(frame: &Frame, [left, top, right, bottom]: [u32; 4]) -> 
 }
 
 fn shows_menu(window: &mut Window) -> bool {
-    accent_in(&window.screenshot(), [110, 130, 290, 160]) > 2000
+    accent_in(&window.screenshot(), [45, 80, 235, 104]) > 2000
 }
 
 /// Whether the speedometer's needle is near the top of its dial.

@@ -11,7 +11,7 @@ use crate::geometry::Geometry;
 use crate::json::Document;
 use crate::road::{self, Road};
 use crate::text::printable;
-use crate::{checks, scenery};
+use crate::{Supplies, checks, scenery};
 
 /// The number of places on the starting grid.
 pub const GRID_SLOTS: usize = 20;
@@ -44,6 +44,8 @@ pub struct Track {
     pub weather: Weather,
     /// From 0 for a dry road to 1 for a soaked one.
     pub wetness: f32,
+    pub supplies: Supplies,
+    json: String,
     pub(crate) file: TrackFile,
     pub(crate) places: Places,
     pub(crate) placed: Vec<scenery::Placed>,
@@ -77,7 +79,7 @@ pub struct Draft {
 impl Draft {
     pub fn new(document: &Document) -> Self {
         let (file, mut findings) = document.salvage::<TrackFile>();
-        let built = file.map(|file| Track::build(file, &mut findings));
+        let built = file.map(|file| Track::build(file, document.text(), &mut findings));
         let track = built.and_then(|built| built.map_err(|finding| findings.push(finding)).ok());
         Self { track, report: document.report(findings) }
     }
@@ -98,7 +100,7 @@ impl Track {
         Draft::new(&Document::read(path)?).finish()
     }
 
-    fn build(file: TrackFile, findings: &mut Vec<Finding>) -> Result<Self, Finding> {
+    fn build(file: TrackFile, json: &str, findings: &mut Vec<Finding>) -> Result<Self, Finding> {
         let built = road::build(&file, findings)?;
         let road = built.road;
         let points = file.road.points.iter().zip(built.point_distances).map(|(point, distance)| {
@@ -132,6 +134,8 @@ impl Track {
             weather,
             wetness: weather.wetness(),
             hour: file.time.as_ref().and_then(|time| time.hours()).unwrap_or(DEFAULT_HOUR),
+            supplies: Supplies::default(),
+            json: json.to_owned(),
             placed: Vec::new(),
             places: built.places,
             file,
@@ -140,8 +144,14 @@ impl Track {
             geometry: OnceLock::new(),
         };
         track.placed = scenery::place_authored(&track, findings);
+        track.supplies = Supplies::of(&track, findings);
         checks::run(&track, findings);
         Ok(track)
+    }
+
+    /// The file that it was built from.
+    pub fn json(&self) -> &str {
+        &self.json
     }
 
     pub fn road(&self) -> &Road {

@@ -1,15 +1,18 @@
 //! Sound through kira, to a device or into memory.
 
+use std::any::Any;
 use std::convert::Infallible;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use kira::backend::{Backend, DefaultBackend, Renderer};
-use kira::effect::compressor::CompressorBuilder;
+use kira::effect::reverb::{ReverbBuilder, ReverbHandle};
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings};
+use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Mix, Tween};
+
+use super::limiter::Limiter;
 
 /// A sound that is made as it plays, on the audio thread.
 pub trait Voice: Send + 'static {
@@ -27,51 +30,74 @@ pub trait Voice: Send + 'static {
 #[error("no sound device was found")]
 pub struct NoSound;
 
-/// The mixer. Sound stops when it is dropped.
-pub struct Audio(Output);
+/// A group of voices with one volume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bus {
+    /// Sounds that are somewhere, and can echo.
+    World,
+    /// Signals that are nowhere.
+    Flat,
+    Music,
+}
 
-enum Output {
-    Device(Box<AudioManager<DefaultBackend>>),
-    Memory(Box<AudioManager<Memory>>),
+/// Volumes and the echo change over this long, so that they never click.
+const GLIDE: Duration = Duration::from_millis(120);
+
+/// The mixer. Sound stops when it is dropped.
+pub struct Audio {
+    /// In the order of [`Bus`].
+    buses: [TrackHandle; 3],
+    echo: ReverbHandle,
+    _manager: Box<dyn Any>,
 }
 
 impl Audio {
     /// Plays on the system's default device.
     pub fn open() -> Result<Self, NoSound> {
         hush_alsa();
-        let manager = AudioManager::new(settings(Default::default())).map_err(|_| NoSound)?;
-        Ok(Self(Output::Device(Box::new(manager))))
+        Self::on::<DefaultBackend>(Default::default()).ok_or(NoSound)
     }
 
     /// Mixes into memory, at `rate` samples a second, as fast as the capture is asked.
     pub fn captured(rate: u32) -> (Self, Capture) {
         let (sender, receiver) = mpsc::channel();
-        let Ok(manager) = AudioManager::new(settings((rate, sender)));
+        let audio = Self::on::<Memory>((rate, sender)).expect("memory is always there");
         let renderer = receiver.try_recv().expect("kira starts its backend as the manager is made");
-        (Self(Output::Memory(Box::new(manager))), Capture(renderer))
+        (audio, Capture(renderer))
+    }
+
+    fn on<B: Backend + 'static>(backend_settings: B::Settings) -> Option<Self> {
+        let settings = AudioManagerSettings {
+            capacities: kira::Capacities::default(),
+            main_track_builder: MainTrackBuilder::new()
+                .with_built_effect(Box::<Limiter>::default()),
+            internal_buffer_size: 128,
+            backend_settings,
+        };
+        let (mut manager, mut world) =
+            (AudioManager::<B>::new(settings).ok()?, TrackBuilder::new());
+        let echo =
+            world.add_effect(ReverbBuilder::new().feedback(0.86).damping(0.35).mix(Mix::DRY));
+        let mut add = |track| manager.add_sub_track(track).ok();
+        let buses = [add(world)?, add(TrackBuilder::new())?, add(TrackBuilder::new())?];
+        Some(Self { buses, echo, _manager: Box::new(manager) })
     }
 
     /// A voice beyond the mixer's capacity is left out.
-    pub fn play(&mut self, voice: impl Voice) {
-        let _ = match &mut self.0 {
-            Output::Device(manager) => manager.play(Playing(voice)),
-            Output::Memory(manager) => manager.play(Playing(voice)),
-        };
+    pub fn play(&mut self, bus: Bus, voice: impl Voice) {
+        let _ = self.buses[bus as usize].play(Playing(voice));
     }
-}
 
-fn settings<B: Backend>(backend_settings: B::Settings) -> AudioManagerSettings<B> {
-    // kira clips hard, so loud moments are turned down first.
-    let limiter = CompressorBuilder::new()
-        .threshold(-8.0)
-        .ratio(8.0)
-        .attack_duration(Duration::from_millis(1))
-        .release_duration(Duration::from_millis(150));
-    AudioManagerSettings {
-        capacities: kira::Capacities::default(),
-        main_track_builder: MainTrackBuilder::new().with_effect(limiter),
-        internal_buffer_size: 128,
-        backend_settings,
+    /// `gain` multiplies the bus's samples.
+    pub fn set_volume(&mut self, bus: Bus, gain: f32) {
+        let level = Decibels((20.0 * gain.log10()).max(Decibels::SILENCE.0));
+        self.buses[bus as usize].set_volume(level, Tween { duration: GLIDE, ..Tween::default() });
+    }
+
+    /// The share of [`Bus::World`] that is heard as an echo, from 0 to 1.
+    pub fn set_echo(&mut self, share: f32) {
+        self.echo.set_mix(Mix(share), Tween { duration: GLIDE, ..Tween::default() });
     }
 }
 

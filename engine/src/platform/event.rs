@@ -59,8 +59,12 @@ pub enum PadEvent {
 pub enum PadAxis {
     LeftStickX,
     LeftStickY,
+    RightStickX,
+    RightStickY,
     LeftTrigger,
     RightTrigger,
+    /// By the system's code: a pedal, for instance. It may rest anywhere from −1 to 1.
+    Other(u32),
 }
 
 /// The face buttons are named by compass point: `South` is A on one maker's pad and ✕ on another's.
@@ -79,4 +83,8 @@ pub enum PadButton {
     Down,
     Left,
     Right,
+    LeftStick,
+    RightStick,
+    /// By the system's code.
+    Other(u32),
 }

@@ -2,11 +2,16 @@
 
 mod audio;
 mod event;
+mod host;
+mod keys;
+mod limiter;
 mod pads;
 mod presenter;
 mod window;
 
-pub use audio::{Audio, Capture, NoSound, Voice};
+pub use audio::{Audio, Bus, Capture, NoSound, Voice};
 pub use event::{Event, Key, Modifiers, MouseButton, PadAxis, PadButton, PadEvent};
+pub use host::Host;
+pub use keys::{key_name, key_named};
 pub use presenter::Presenter;
-pub use window::{App, Drawn, Host, WindowError, WindowOptions, run};
+pub use window::{App, Drawn, WindowError, WindowOptions, run};

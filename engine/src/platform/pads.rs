@@ -1,34 +1,77 @@
-//! Turns gilrs's events into the engine's own.
+//! Turns gilrs's events into the engine's own, and works the pads' motors.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder};
+use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 
 use super::{Event, PadAxis, PadButton, PadEvent};
 
 pub(super) struct Pads {
     /// None where the system has no pad support; the keyboard still works.
     gilrs: Option<Gilrs>,
+    /// Those that were plugged in at the start, and have yet to be announced.
+    found: Vec<usize>,
+    /// For each pad that has been asked to rumble: its effect if it can, and the last strength.
+    motors: Vec<(usize, Option<Effect>, f32)>,
 }
 
 impl Pads {
     pub(super) fn new() -> Self {
-        Self { gilrs: Gilrs::new().ok() }
+        // The default filters add a dead zone, which is the game's to choose and ruins a wheel.
+        let gilrs = GilrsBuilder::new().with_default_filters(false).build().ok();
+        let found = gilrs.iter().flat_map(Gilrs::gamepads).map(|pad| pad.0.into()).collect();
+        Self { gilrs, found, motors: Vec::new() }
     }
 
     pub(super) fn poll(&mut self, mut hear: impl FnMut(Event)) {
-        while let Some(heard) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
-            if let Some(event) = translate(heard.event) {
-                hear(Event::Pad { pad: heard.id.into(), event });
+        self.found.drain(..).for_each(|pad| hear(Event::Pad { pad, event: PadEvent::Connected }));
+        let Some(gilrs) = &mut self.gilrs else { return };
+        while let Some(heard) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
+            let pad = heard.id.into();
+            if heard.event == EventType::Disconnected {
+                self.motors.retain(|motor| motor.0 != pad);
+            }
+            translate(heard.event).into_iter().for_each(|event| hear(Event::Pad { pad, event }));
+        }
+    }
+
+    /// Sets each listed pad's strength, from 0 to 1, and stops the rest.
+    pub(super) fn rumble(&mut self, strengths: &[(usize, f32)]) {
+        let Some(gilrs) = &mut self.gilrs else { return };
+        for &(pad, _) in strengths {
+            if self.motors.iter().all(|motor| motor.0 != pad) {
+                self.motors.push((pad, endless_rumble(gilrs, pad), 0.0));
+            }
+        }
+        for (pad, effect, last) in &mut self.motors {
+            let strength = strengths.iter().find(|it| it.0 == *pad).map_or(0.0, |it| it.1);
+            if let Some(effect) = effect.as_ref().filter(|_| strength != *last) {
+                // A motor that fails is only a pad that does not shake.
+                let _ = effect.set_gain(strength);
+                *last = strength;
             }
         }
     }
+}
+
+fn endless_rumble(gilrs: &mut Gilrs, pad: usize) -> Option<Effect> {
+    let (id, _) = gilrs.gamepads().find(|it| usize::from(it.0) == pad && it.1.is_ff_supported())?;
+    let motors =
+        [BaseEffectType::Strong { magnitude: 50_000 }, BaseEffectType::Weak { magnitude: 60_000 }];
+    let mut builder = EffectBuilder::new();
+    for kind in motors {
+        builder.add_effect(BaseEffect { kind, ..BaseEffect::default() });
+    }
+    let effect = builder.gamepads(&[id]).gain(0.0).finish(gilrs).ok()?;
+    effect.play().ok().map(|()| effect)
 }
 
 fn translate(event: EventType) -> Option<PadEvent> {
     Some(match event {
         EventType::Connected => PadEvent::Connected,
         EventType::Disconnected => PadEvent::Disconnected,
-        EventType::ButtonPressed(pressed, _) => PadEvent::Pressed(button(pressed)?),
-        EventType::ButtonReleased(released, _) => PadEvent::Released(button(released)?),
+        EventType::ButtonPressed(it, code) => PadEvent::Pressed(button(it, code.into_u32())?),
+        EventType::ButtonReleased(it, code) => PadEvent::Released(button(it, code.into_u32())?),
         // gilrs calls the bumpers triggers, and the analogue triggers the second ones.
         EventType::ButtonChanged(Button::LeftTrigger2, value, _) => {
             PadEvent::Axis(PadAxis::LeftTrigger, value)
@@ -36,17 +79,21 @@ fn translate(event: EventType) -> Option<PadEvent> {
         EventType::ButtonChanged(Button::RightTrigger2, value, _) => {
             PadEvent::Axis(PadAxis::RightTrigger, value)
         }
-        EventType::AxisChanged(Axis::LeftStickX, value, _) => {
-            PadEvent::Axis(PadAxis::LeftStickX, value)
-        }
-        EventType::AxisChanged(Axis::LeftStickY, value, _) => {
-            PadEvent::Axis(PadAxis::LeftStickY, value)
+        EventType::AxisChanged(axis, value, code) => {
+            let axis = match axis {
+                Axis::LeftStickX => PadAxis::LeftStickX,
+                Axis::LeftStickY => PadAxis::LeftStickY,
+                Axis::RightStickX => PadAxis::RightStickX,
+                Axis::RightStickY => PadAxis::RightStickY,
+                _ => PadAxis::Other(code.into_u32()),
+            };
+            PadEvent::Axis(axis, value)
         }
         _ => return None,
     })
 }
 
-fn button(button: Button) -> Option<PadButton> {
+fn button(button: Button, code: u32) -> Option<PadButton> {
     Some(match button {
         Button::South => PadButton::South,
         Button::East => PadButton::East,
@@ -60,6 +107,9 @@ fn button(button: Button) -> Option<PadButton> {
         Button::DPadDown => PadButton::Down,
         Button::DPadLeft => PadButton::Left,
         Button::DPadRight => PadButton::Right,
-        _ => return None,
+        Button::LeftThumb => PadButton::LeftStick,
+        Button::RightThumb => PadButton::RightStick,
+        Button::LeftTrigger2 | Button::RightTrigger2 => return None,
+        _ => PadButton::Other(code),
     })
 }

@@ -13,7 +13,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use super::pads::Pads;
 use super::presenter::Screen;
-use super::{Event, Key, Modifiers, Presenter};
+use super::{Event, Host, Key, Modifiers, Presenter};
 use crate::{Frame, Rect};
 
 /// The limiter runs this much faster than the display, so that it is never what misses a refresh.
@@ -60,48 +60,6 @@ pub enum Drawn<'a> {
     Nothing,
 }
 
-/// What an app can ask of its window.
-#[derive(Debug)]
-pub struct Host {
-    presenter: Presenter,
-    present_time: Duration,
-    title: Option<String>,
-    quitting: bool,
-}
-
-impl Host {
-    /// A host with no window, for driving an app from a test.
-    pub fn detached() -> Self {
-        Self {
-            presenter: Presenter::Softbuffer,
-            present_time: Duration::ZERO,
-            title: None,
-            quitting: false,
-        }
-    }
-
-    pub fn quit(&mut self) {
-        self.quitting = true;
-    }
-
-    pub fn is_quitting(&self) -> bool {
-        self.quitting
-    }
-
-    pub fn set_title(&mut self, title: &str) {
-        self.title = Some(title.replace(char::is_control, " "));
-    }
-
-    pub fn presenter(&self) -> Presenter {
-        self.presenter
-    }
-
-    /// How long the last frame took to show.
-    pub fn present_time(&self) -> Duration {
-        self.present_time
-    }
-}
-
 /// Opens a window and runs `app` in it until it quits. F11 fills the screen. A process can call
 /// this once.
 pub fn run(options: WindowOptions, app: &mut impl App) -> Result<(), WindowError> {
@@ -118,6 +76,7 @@ pub fn run(options: WindowOptions, app: &mut impl App) -> Result<(), WindowError
         drawn_at: None,
         exposed: true,
         focused: false,
+        fullscreen: false,
         failure: None,
     };
     events.run_app(&mut shell).map_err(|error| WindowError::Failed(error.to_string()))?;
@@ -137,6 +96,8 @@ struct Shell<'a, A> {
     /// The window system has lost some of the picture.
     exposed: bool,
     focused: bool,
+    /// As the window was last told.
+    fullscreen: bool,
     failure: Option<String>,
 }
 
@@ -158,8 +119,8 @@ impl<A: App> Shell<'_, A> {
     fn draw(&mut self) -> Result<(), String> {
         let Some((screen, window)) = &mut self.open else { return Ok(()) };
         let now = Instant::now();
-        self.due =
-            (self.due + self.period).max(now.checked_sub(self.period * CATCH_UP).unwrap_or(now));
+        let period = self.host.frame_cap.map_or(self.period, |cap| Duration::from_secs(1) / cap);
+        self.due = (self.due + period).max(now.checked_sub(period * CATCH_UP).unwrap_or(now));
         self.pads.poll(|event| self.app.event(event, &mut self.host));
 
         let PhysicalSize { width, height } = window.inner_size();
@@ -173,6 +134,11 @@ impl<A: App> Shell<'_, A> {
         if let Some(title) = self.host.title.take() {
             window.set_title(&title);
         }
+        if std::mem::replace(&mut self.fullscreen, self.host.fullscreen) != self.fullscreen {
+            window.set_fullscreen(self.fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        self.pads.rumble(&self.host.rumble);
+        self.host.rumble.clear();
         let damage = match drawn {
             _ if is_hidden => return Ok(()),
             _ if std::mem::take(&mut self.exposed) => None,
@@ -184,14 +150,6 @@ impl<A: App> Shell<'_, A> {
         screen.show(&self.frame, damage)?;
         self.host.present_time = began.elapsed();
         Ok(())
-    }
-
-    fn toggle_fullscreen(&self) {
-        if let Some((_, window)) = &self.open {
-            window.set_fullscreen(
-                window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
-            );
-        }
     }
 }
 
@@ -214,7 +172,9 @@ impl<A: App> ApplicationHandler for Shell<'_, A> {
             _ => {}
         }
         match translate(event) {
-            Some(Event::KeyDown { key: Key::F11, repeats: false, .. }) => self.toggle_fullscreen(),
+            Some(Event::KeyDown { key: Key::F11, repeats: false, .. }) => {
+                self.host.fullscreen ^= true
+            }
             Some(event) => self.app.event(event, &mut self.host),
             None => {}
         }

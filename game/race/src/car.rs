@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chicane_physics::{CarPose, CarSpec, CarState, Impact, Obstacle, TICK};
 
-use crate::{Entrant, Progress, Timing};
+use crate::{Entrant, Kit, Progress, Timing};
 
 /// A touch gentler than this, in m/s, is a car leaning on something and not a hit.
 const SOFTEST_HIT: f32 = 0.15;
@@ -21,12 +21,15 @@ pub struct Car {
     pub(crate) timing: Timing,
     pub(crate) place: usize,
     pub(crate) resets: u32,
+    /// Resets, counting those after the finish too.
+    pub(crate) moves: u32,
+    pub(crate) kit: Kit,
     pub(crate) reset_held: bool,
     /// In seconds.
     pub(crate) overturned_for: f32,
     /// The least time for which the car stays a ghost, in seconds, if it is one.
     pub(crate) ghost: Option<f32>,
-    wall_hits: u32,
+    pub(crate) wall_hits: u32,
     off_walls_for: f32,
 }
 
@@ -40,6 +43,8 @@ impl Car {
             timing: Timing::default(),
             place: 1,
             resets: 0,
+            moves: 0,
+            kit: Kit::default(),
             reset_held: false,
             overturned_for: 0.0,
             ghost: None,
@@ -74,6 +79,10 @@ impl Car {
         &self.timing
     }
 
+    pub fn kit(&self) -> &Kit {
+        &self.kit
+    }
+
     /// In the standings, from 1.
     pub fn place(&self) -> usize {
         self.place
@@ -83,7 +92,7 @@ impl Car {
         self.timing.finish().is_some()
     }
 
-    /// Whether other cars pass through it: after a reset until it is clear, and after a stage.
+    /// Whether other cars pass through it: after a reset or a shield until it is clear, and after a stage.
     pub fn is_ghost(&self) -> bool {
         self.ghost.is_some()
     }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use chicane_physics::Impact;
 
+use crate::Item;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -30,4 +32,12 @@ pub enum Event {
         car: usize,
     },
     Impact(Impact),
+    ItemFound {
+        car: usize,
+        item: Item,
+    },
+    ItemUsed {
+        car: usize,
+        item: Item,
+    },
 }

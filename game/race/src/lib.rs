@@ -1,4 +1,4 @@
-//! Chicane's racing rules and rivals. There is no window, sound, clock or file here: a race is a
+//! Chicane's racing rules, rivals and replays. There is no window, sound, clock or file here: a race is a
 //! function of its track, its set-up and each tick's controls.
 //!
 //! ```no_run
@@ -19,9 +19,12 @@ mod car;
 mod course;
 mod drive_check;
 mod event;
+mod fuel;
 mod hash;
+mod items;
 mod progress;
 mod race;
+mod replay;
 mod reset;
 mod rival;
 mod setup;
@@ -33,8 +36,11 @@ pub use car::Car;
 pub use course::surface_of;
 pub use drive_check::{DriveCheck, drive_check};
 pub use event::Event;
+pub use fuel::PIT_SPEED;
+pub use items::{Item, Items, Kit, Pickup, Slick};
 pub use progress::{Progress, Warning};
 pub use race::{COUNTDOWN, Race};
+pub use replay::{Recorder, Replay, ReplayError};
 pub use rival::{Drivers, RacingLine, SpeedPlan};
-pub use setup::{Difficulty, Driver, Entrant, RaceSetup};
+pub use setup::{Difficulty, Driver, Entrant, RaceSetup, Rules};
 pub use timing::Timing;

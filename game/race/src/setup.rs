@@ -3,9 +3,25 @@
 use std::sync::Arc;
 
 use chicane_physics::{Assists, CarSpec};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// How hard a rival tries. Its car and its physics are the player's at every level.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Difficulty {
     Easy,
     #[default]
@@ -46,12 +62,23 @@ pub struct RaceSetup {
     pub entrants: Vec<Entrant>,
     /// A stage is always one lap.
     pub laps: u32,
-    /// Gives each rival its own pace and reactions.
+    /// Gives each rival its own pace and reactions, and decides what pickups hold.
     pub seed: u64,
+    pub rules: Rules,
+}
+
+/// A race's options.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rules {
+    /// A tank does not last the race, and is refilled in the pit zone.
+    pub fuel: bool,
+    /// Pickups and boost pads lie on the road.
+    pub items: bool,
 }
 
 impl RaceSetup {
     pub fn new(entrants: Vec<Entrant>, laps: u32) -> Self {
-        Self { entrants, laps, seed: 0 }
+        Self { entrants, laps, seed: 0, rules: Rules::default() }
     }
 }

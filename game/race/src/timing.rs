@@ -44,6 +44,17 @@ pub(crate) struct Sighting<'a> {
 }
 
 impl Timing {
+    /// As a replay has it after `laps`, in a race of `race_laps`.
+    pub(crate) fn recalled(
+        laps: impl Iterator<Item = Duration>,
+        best_sectors: impl Iterator<Item = Duration>,
+        race_laps: usize,
+    ) -> Self {
+        let (laps, best_sectors): (Vec<_>, _) = (laps.collect(), best_sectors.collect());
+        let (lap_began, finished) = (laps.iter().sum(), laps.len() >= race_laps);
+        Self { laps, best_sectors, lap_began, finished, ..Self::default() }
+    }
+
     /// The laps that are complete.
     pub fn laps(&self) -> &[Duration] {
         &self.laps

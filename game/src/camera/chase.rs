@@ -57,8 +57,8 @@ impl Chase {
         Quat::from_rotation_y(-self.yaw) * Vec3::NEG_Z
     }
 
-    /// Moves on by a tick.
-    pub(super) fn aim(&mut self, body: Pose, old: Pose, sight: Sight) -> Look {
+    /// Moves on by a tick. `stretch` multiplies the boom.
+    pub(super) fn aim(&mut self, body: Pose, old: Pose, stretch: f32, sight: Sight) -> Look {
         self.turn(body, old);
         let [level, climb] = &mut self.level;
         *climb += (HEAVE * HEAVE * (body.position.y - *level) - 2.0 * HEAVE * *climb) * TICK;
@@ -69,7 +69,7 @@ impl Chase {
         let pivot = body.position.with_y(foot + self.pivot_height);
 
         let way = self.heading() * self.pitch.cos() + Vec3::Y * self.pitch.sin();
-        let boom = Vec3::Y * (self.height - self.pivot_height) - way * self.length;
+        let boom = (Vec3::Y * (self.height - self.pivot_height) - way * self.length) * stretch;
         let [left, middle, right] = [-FEELER, 0.0, FEELER]
             .map(|by| clear_share(pivot, pivot + Quat::from_rotation_y(by) * boom, sight));
         self.reach += (left.min(right) - self.reach).clamp(-SHORTEN * TICK, LENGTHEN * TICK);

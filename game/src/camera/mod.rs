@@ -3,15 +3,19 @@
 
 mod chase;
 mod history;
+mod onlooker;
 #[cfg(test)]
 mod tests;
 
 use chicane_physics::{CarSpec, Pose, TICK};
 use chicane_race::{Event, Race};
 use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use chase::Chase;
 use history::History;
+pub(crate) use onlooker::Onlooker;
 
 /// The vertical field of view at rest, and what speed adds to it, in radians.
 const FIELD: f32 = 0.92;
@@ -31,7 +35,10 @@ pub(crate) struct CameraPose {
     pub(crate) fov_y: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum CameraMode {
     /// On a boom behind the car
     #[default]
@@ -50,9 +57,22 @@ impl CameraMode {
             Self::Trail => Self::Chase,
         }
     }
+}
 
-    pub(crate) fn name(self) -> &'static str {
-        ["Chase", "Trail", "Bonnet"][self as usize]
+/// How the player likes the camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tuning {
+    /// These multiply the boom and the field of view.
+    pub(crate) distance: f32,
+    pub(crate) field: f32,
+    /// In frames.
+    pub(crate) lag: usize,
+    pub(crate) widens_with_speed: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { distance: 1.0, field: 1.0, lag: history::LAG, widens_with_speed: true }
     }
 }
 
@@ -64,29 +84,32 @@ type Look = [Vec3; 2];
 
 pub(crate) struct FollowCamera {
     pub(crate) mode: CameraMode,
-    pub(crate) widens_with_speed: bool,
+    pub(crate) tuning: Tuning,
+    pub(crate) looks_back: bool,
+    car: usize,
     history: History,
     chase: Chase,
     /// In the car's own space.
     bonnet: Vec3,
     /// Smoothed, in m/s.
     speed: f32,
-    /// For each mode, after the tick before the last and after the last.
-    looks: [[Look; 3]; 2],
+    /// For each mode and for looking back, after the tick before the last and after the last.
+    looks: [[Look; 4]; 2],
     fields: [f32; 2],
 }
 
 impl FollowCamera {
-    /// Follows the race's first car.
-    pub(crate) fn new(race: &Race) -> Self {
-        let car = &race.cars()[0];
-        Self::behind(car.spec(), car.state().pose.body, &|from, to| race.line_of_sight(from, to))
+    pub(crate) fn new(race: &Race, car: usize, tuning: Tuning) -> Self {
+        let (spec, body) = (race.cars()[car].spec(), race.cars()[car].state().pose.body);
+        Self { car, ..Self::behind(spec, body, tuning, &|from, to| race.line_of_sight(from, to)) }
     }
 
-    fn behind(spec: &CarSpec, body: Pose, sight: Sight) -> Self {
+    fn behind(spec: &CarSpec, body: Pose, tuning: Tuning, sight: Sight) -> Self {
         let mut camera = Self {
             mode: CameraMode::default(),
-            widens_with_speed: true,
+            tuning,
+            looks_back: false,
+            car: 0,
             history: History::filled(body),
             chase: Chase::new(spec, body),
             bonnet: Vec3::new(0.0, 0.86 * spec.body.height, -0.27 * spec.body.length),
@@ -99,9 +122,9 @@ impl FollowCamera {
     }
 
     pub(crate) fn after_tick(&mut self, race: &Race) {
-        let car = race.cars()[0].state();
-        if race.events().contains(&Event::Reset { car: 0 }) {
-            self.start_afresh(race);
+        let car = race.cars()[self.car].state();
+        if race.events().contains(&Event::Reset { car: self.car }) {
+            self.start_afresh(race, self.car);
         } else {
             self.follow(car.pose.body, car.velocity.length(), &|from, to| {
                 race.line_of_sight(from, to)
@@ -109,10 +132,15 @@ impl FollowCamera {
         }
     }
 
-    /// Refills the buffer with where the car now is.
-    pub(crate) fn start_afresh(&mut self, race: &Race) {
-        *self =
-            Self { mode: self.mode, widens_with_speed: self.widens_with_speed, ..Self::new(race) };
+    /// Refills the buffer with where a car now is, and follows that one.
+    pub(crate) fn start_afresh(&mut self, race: &Race, car: usize) {
+        *self = Self { mode: self.mode, ..Self::new(race, car, self.tuning) };
+    }
+
+    /// Shows a change of tuning without waiting for a tick.
+    pub(crate) fn retune(&mut self, race: &Race) {
+        let body = race.cars()[self.car].state().pose.body;
+        self.looks = [self.aim(body, &|from, to| race.line_of_sight(from, to)); 2];
     }
 
     fn follow(&mut self, body: Pose, speed: f32, sight: Sight) {
@@ -123,9 +151,9 @@ impl FollowCamera {
         self.looks = [self.looks[1], self.aim(body, sight)];
     }
 
-    fn aim(&mut self, body: Pose, sight: Sight) -> [Look; 3] {
-        let old = self.history.delayed();
-        let chase = self.chase.aim(body, old, sight);
+    fn aim(&mut self, body: Pose, sight: Sight) -> [Look; 4] {
+        let old = self.history.delayed(self.tuning.lag);
+        let chase = self.chase.aim(body, old, self.tuning.distance, sight);
 
         let (foot, back) = (old.position + Vec3::Y, -self.chase.heading());
         let trail =
@@ -135,17 +163,21 @@ impl FollowCamera {
         // Straight up or down there would be no way to tell where the horizon is.
         let level = body.forward().with_y(0.0).normalize_or(self.chase.heading());
         let ahead = level + Vec3::Y * (body.forward().y - 0.04).clamp(-0.8, 0.8);
-        [chase, [trail, body.position + Vec3::Y], [bonnet, bonnet + ahead * 10.0]]
+        let middle = body.position + Vec3::Y;
+        let front = short_of_walls(middle, middle + ahead * 6.0 + Vec3::Y * 1.7, sight);
+        [chase, [trail, middle], [bonnet, bonnet + ahead * 10.0], [front, middle - ahead * 4.0]]
     }
 
     /// `alpha` of the way from the tick before the last to the last.
     pub(crate) fn pose_at(&self, alpha: f32) -> CameraPose {
-        let [before, after] = self.looks.map(|looks| looks[self.mode as usize]);
+        let [before, after] =
+            self.looks.map(|looks| looks[if self.looks_back { 3 } else { self.mode as usize }]);
         let widened = self.fields[0] + (self.fields[1] - self.fields[0]) * alpha;
         CameraPose {
             eye: before[0].lerp(after[0], alpha),
             target: before[1].lerp(after[1], alpha),
-            fov_y: if self.widens_with_speed { widened } else { FIELD + WIDENING / 3.0 },
+            fov_y: self.tuning.field
+                * if self.tuning.widens_with_speed { widened } else { FIELD + WIDENING / 3.0 },
         }
     }
 }

@@ -8,7 +8,12 @@ const OPEN: Sight = &|_, _| None;
 
 /// The camera after each tick of a car that is at `path(seconds)`.
 fn film(seconds: f32, sight: Sight, path: impl Fn(f32) -> Pose) -> Vec<(Pose, CameraPose)> {
-    let mut camera = FollowCamera::behind(&car_library::load(None).unwrap(), path(0.0), sight);
+    let mut camera = FollowCamera::behind(
+        &car_library::load(None).unwrap(),
+        path(0.0),
+        Tuning::default(),
+        sight,
+    );
     let after = |tick: u32| {
         let body = path(tick as f32 * TICK);
         camera.follow(body, 0.0, sight);
@@ -57,7 +62,8 @@ fn the_view_lies_along_the_line_from_exactly_30_frames_ago() {
 #[test]
 fn the_trail_camera_rides_the_old_position() {
     let path = |time: f32| Pose { position: Vec3::NEG_Z * 40.0 * time, ..Pose::default() };
-    let mut camera = FollowCamera::behind(&car_library::load(None).unwrap(), path(0.0), OPEN);
+    let mut camera =
+        FollowCamera::behind(&car_library::load(None).unwrap(), path(0.0), Tuning::default(), OPEN);
     camera.mode = CameraMode::Trail;
     (1..=240).for_each(|tick| camera.follow(path(tick as f32 * TICK), 40.0, OPEN));
     let wanted = path(1.5).position + vec3(0.0, TRAIL[1], TRAIL[0]);
@@ -119,12 +125,34 @@ fn the_boom_stays_out_of_a_wall_and_a_roof() {
 
 #[test]
 fn the_field_of_view_widens_with_speed_unless_that_is_off() {
-    let mut camera = FollowCamera::behind(&car_library::load(None).unwrap(), Pose::default(), OPEN);
+    let mut camera = FollowCamera::behind(
+        &car_library::load(None).unwrap(),
+        Pose::default(),
+        Tuning::default(),
+        OPEN,
+    );
     let mut field_at = |speed: f32, widens: bool| {
-        camera.widens_with_speed = widens;
+        camera.tuning.widens_with_speed = widens;
         (0..360).for_each(|_| camera.follow(Pose::default(), speed, OPEN));
         camera.pose_at(1.0).fov_y
     };
     assert!(field_at(60.0, true) > field_at(5.0, true) + 0.1);
     assert_eq!(field_at(60.0, false), field_at(5.0, false));
+}
+
+#[test]
+fn the_lag_and_the_distance_can_be_set_and_the_player_can_look_back() {
+    let path = |time: f32| Pose { position: Vec3::NEG_Z * 30.0 * time, ..Pose::default() };
+    let behind = |tuning, mode, looks_back| {
+        let mut camera =
+            FollowCamera::behind(&car_library::load(None).unwrap(), path(0.0), tuning, OPEN);
+        (camera.mode, camera.looks_back) = (mode, looks_back);
+        (1..=240_u8).for_each(|tick| camera.follow(path(f32::from(tick) * TICK), 30.0, OPEN));
+        camera.pose_at(1.0).eye.z - path(2.0).position.z
+    };
+    let (usual, own) = (Tuning::default(), Tuning { lag: 60, distance: 1.5, ..Tuning::default() });
+    let [chase, trail] = [CameraMode::Chase, CameraMode::Trail]
+        .map(|mode| [usual, own].map(|it| behind(it, mode, false)));
+    assert!((chase[1] / chase[0] - 1.5).abs() < 0.01 && (trail[1] - trail[0] - 15.0).abs() < 0.01);
+    assert!(behind(usual, CameraMode::Chase, true) < -4.0);
 }

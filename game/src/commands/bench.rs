@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use chicane_engine::Frame;
 use chicane_engine::gfx::Stats;
-use chicane_physics::Controls;
 use serde::Serialize;
 
 use super::subject::{Subject, SubjectArgs};
@@ -67,7 +66,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn draw(subject: &mut Subject, number: usize, frame: &mut Frame) -> Stats {
     match subject {
         Subject::Race(stage) => {
-            stage.advance(FRAME, |_| Controls::default());
+            stage.advance(FRAME, |_| Default::default());
             stage.draw(frame)
         }
         Subject::Model(model) => model.draw(number.checked_rem(model.camera_count()), frame),

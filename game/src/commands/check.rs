@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use crate::car_library;
 use crate::hud::Layout;
+use crate::menu::Wording;
 use crate::track_library::TrackSource;
 use crate::view::{ModelView, Quality};
 
@@ -90,6 +91,10 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
         Ok(document) if is_like(&document, &["colours", "widgets", "units"]) => {
             outcome.summary = "a HUD layout".to_owned();
             Layout::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
+        }
+        Ok(document) if is_like(&document, &["pages", "words"]) => {
+            outcome.summary = "menus".to_owned();
+            Wording::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
         }
         Ok(document) if is_like(&document, &["body", "engine", "gearbox", "front", "rear"]) => {
             outcome.summary = "a car".to_owned();

@@ -7,11 +7,13 @@ mod edit;
 mod import;
 mod list;
 mod race;
+mod replay;
 mod schema;
 mod shot;
 mod sim;
 mod subject;
 mod view;
+mod window;
 
 use std::process::ExitCode;
 
@@ -19,16 +21,19 @@ use clap::{Parser, Subcommand};
 
 /// A physics-driven 3D racing game that is smooth with no GPU. With no command, it opens the game.
 #[derive(Parser)]
-#[command(name = "chicane", version)]
+#[command(name = "chicane", version, args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::WindowArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     Race(race::Args),
     Sim(sim::Args),
+    Replay(replay::Args),
     Shot(shot::Args),
     Bench(bench::Args),
     View(view::Args),
@@ -42,10 +47,11 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let play = || Command::Race(race::Args::parse_from(["race"]));
-        match self.command.unwrap_or_else(play) {
+        let Some(command) = self.command else { return window::play(&self.window) };
+        match command {
             Command::Race(args) => race::run(args),
             Command::Sim(args) => sim::run(args),
+            Command::Replay(args) => replay::run(args),
             Command::Shot(args) => shot::run(args),
             Command::Bench(args) => bench::run(args),
             Command::View(args) => view::run(args),

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-/// Print the JSON Schema of a track, car or HUD file
+/// Print the JSON Schema of a track, car, HUD or menu file
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The kind of file
@@ -15,12 +15,14 @@ enum Kind {
     Track,
     Car,
     Hud,
+    Menus,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut schema = match args.kind {
         Kind::Track => chicane_tracks::schema(),
         Kind::Car => schemars::schema_for!(chicane_physics::CarSpec).to_value(),
+        Kind::Menus => schemars::schema_for!(crate::menu::Wording).to_value(),
         Kind::Hud => schemars::schema_for!(crate::hud::Layout).to_value(),
     };
     // Any file may name its schema, so the schema must allow that.

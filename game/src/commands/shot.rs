@@ -82,12 +82,13 @@ fn draw_race(stage: &mut Stage, camera: TrackCamera, has_hud: bool, frame: &mut 
         TrackCamera::Side => onlooker(race, [-5.2, 1.3, 3.6], [0.0, 0.8, -0.6], 0.68),
         TrackCamera::Aerial => onlooker(race, [-24.0, 34.0, 48.0], [0.0, 6.0, -30.0], 0.85),
         TrackCamera::Chase | TrackCamera::Trail | TrackCamera::Bonnet => {
-            stage.camera.mode = match camera {
+            stage.seats[0].camera.mode = match camera {
                 TrackCamera::Trail => CameraMode::Trail,
                 TrackCamera::Bonnet => CameraMode::Bonnet,
                 _ => CameraMode::Chase,
             };
-            _ = if has_hud { stage.draw(frame) } else { stage.draw_scene(frame) };
+            stage.shows_hud = has_hud;
+            stage.draw(frame);
             return;
         }
     };

@@ -8,13 +8,13 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use chicane_physics::TICK;
-use chicane_race::{Difficulty, Drivers, Race};
+use chicane_race::{Difficulty, Drivers, Race, Recorder};
 use chicane_tracks::printable;
 
 use crate::line_up::{self, LineUp, Usual};
 use crate::outcome::{self, Outcome};
 use crate::script::Script;
-use crate::{telemetry, track_library};
+use crate::{save, telemetry, track_library};
 
 /// With no `--seconds`, a race is given up once its cars could have finished at this many m/s.
 const SLOWEST: f64 = 5.0;
@@ -38,6 +38,9 @@ pub(super) struct Args {
     /// Write a row a tick for the first car
     #[arg(long, value_name = "CSV")]
     telemetry: Option<PathBuf>,
+    /// Save a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -51,16 +54,34 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let length = f64::from(race.track().lap_length()) * f64::from(race.laps());
     let limit = args.seconds.unwrap_or(GRACE + length / SLOWEST);
 
-    let began = Instant::now();
-    if let Some(path) = &args.telemetry {
-        let shown = printable(&path.to_string_lossy());
-        ensure!(!args.reads(path), "{shown} is a file being read; give the telemetry another name");
-        let log = |file| drive(&mut race, script.as_ref(), limit, Some(BufWriter::new(file)));
-        File::create(path).and_then(log).with_context(|| format!("cannot write {shown}"))?;
-    } else {
-        drive(&mut race, script.as_ref(), limit, None)?;
+    let shown = |path: &Path| printable(&path.to_string_lossy());
+    for path in args.telemetry.iter().chain(&args.record) {
+        ensure!(
+            !args.reads(path),
+            "{} is a file being read; give the output another name",
+            shown(path)
+        );
     }
-    outcome::print(&Outcome::of(&race, began.elapsed()), args.json)?;
+    ensure!(
+        args.record.is_none() || args.record != args.telemetry,
+        "the replay and the telemetry need a file each"
+    );
+
+    let (began, mut recorder) =
+        (Instant::now(), args.record.as_ref().map(|_| Recorder::new(&race)));
+    let mut run = |log| drive(&mut race, script.as_ref(), limit, log, recorder.as_mut());
+    match &args.telemetry {
+        Some(path) => File::create(path)
+            .and_then(|file| run(Some(BufWriter::new(file))))
+            .with_context(|| format!("cannot write {}", shown(path)))?,
+        None => run(None)?,
+    }
+    let wall = began.elapsed();
+    if let Some((path, recorder)) = args.record.zip(recorder) {
+        let bytes = recorder.replay(&race).to_bytes();
+        save::replace(&path, &bytes).with_context(|| format!("cannot write {}", shown(&path)))?;
+    }
+    outcome::print(&Outcome::of(&race, wall), args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -78,6 +99,7 @@ fn drive(
     script: Option<&Script>,
     limit: f64,
     mut log: Option<BufWriter<File>>,
+    mut recorder: Option<&mut Recorder>,
 ) -> io::Result<()> {
     let mut drivers = Drivers::new(race);
     log.as_mut().map_or(Ok(()), telemetry::write_header)?;
@@ -85,6 +107,7 @@ fn drive(
         let given = script.map(|script| script.at(race.clock()));
         let controls = drivers.controls(race, given.as_slice());
         race.step(controls);
+        recorder.iter_mut().for_each(|it| it.record(race, controls));
         if let Some(log) = log.as_mut().filter(|_| race.clock() > 0.0) {
             telemetry::write_row(log, race, controls[0])?;
         }

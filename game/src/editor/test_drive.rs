@@ -3,19 +3,21 @@
 use std::time::Duration;
 
 use chicane_engine::Frame;
-use chicane_engine::platform::{App, Audio, Event, Host, Key};
+use chicane_engine::platform::{App, Event, Host, Key};
 use chicane_physics::Pose;
 use chicane_race::{Driver, Entrant, Race, RaceSetup};
 use glam::Vec3;
 
 use super::Editor;
 use crate::hud::Layout;
+use crate::menu::{Game, Options};
 use crate::outcome::LapTime;
-use crate::play::{RaceScreen, ScreenOptions, Stage};
-use crate::view::Quality;
+use crate::play::{Mode, Racing, Stage};
+use crate::sound::Speaker;
+use crate::store::Store;
 
 pub(super) struct TestDrive {
-    screen: RaceScreen,
+    screen: Game,
     /// Quitting the race only leads back to the editor.
     host: Host,
 }
@@ -39,13 +41,13 @@ impl Editor {
             // This makes the race find the car on the road again.
             race.change_track(track.clone());
         }
-        let mut stage = Stage::new(race, Quality::default(), Layout::find(None).0);
+        let layout = Layout::find(None).0;
+        let mut screen = Game::new(Store::usual(), Options::new(layout.clone(), Speaker::open()));
+        let mut stage = Stage::new(race, screen.quality(), layout);
         stage.run_to(0.0);
-        let notice = Some("Arrows or WASD: drive     Esc: back to the editor".to_owned());
-        let options =
-            ScreenOptions { audio: Audio::open().ok(), notice, ..ScreenOptions::default() };
-        self.drive =
-            Some(TestDrive { screen: RaceScreen::new(stage, options), host: Host::detached() });
+        screen.begin(Racing::new(stage, Mode::TestDrive, None));
+        screen.tell("Drive as in a race.      Esc: back to the editor".to_owned());
+        self.drive = Some(TestDrive { screen, host: Host::detached() });
     }
 
     /// Returns whether a test drive took the event.
@@ -56,8 +58,8 @@ impl Editor {
             | Event::CloseRequested => host.quit(),
             _ => screen.event(event, host),
         }
-        if host.is_quitting() {
-            let car = &screen.race().cars()[0];
+        if let Some(racing) = screen.racing().filter(|_| host.is_quitting()) {
+            let car = &racing.race().cars()[0];
             self.status = match car.timing().laps().iter().min() {
                 Some(&best) => format!("Best lap: {}", LapTime(best)),
                 None => format!("Drove to {:.0} m", car.progress().distance()),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use chicane_race::{Race, Warning};
+use chicane_race::{Race, Timing, Warning};
 use glam::vec2;
 
 use super::pen::Pen;
@@ -33,47 +33,46 @@ pub(super) fn countdown(pen: &mut Pen, race: &Race) {
     if clock < 0.0 {
         pen.text_within(
             &race.track().name,
-            vec2(0.0, -300.0),
+            vec2(0.0, -135.0),
             640.0,
             pen.figures(36.0).centred().shadowed(),
         );
     }
 }
 
-pub(super) fn warning(pen: &mut Pen, warning: Warning) {
+pub(super) fn warning(pen: &mut Pen, warning: Warning, reset: &str) {
     let (heading, advice) = match warning {
-        Warning::WrongWay => ("WRONG WAY", "Turn round, or press R"),
-        _ => ("CHECKPOINT MISSED", "Go back, or press R"),
+        Warning::WrongWay => ("WRONG WAY", "Turn round"),
+        _ => ("CHECKPOINT MISSED", "Go back"),
     };
     let width = 70.0 + 24.0 * heading.len() as f32;
     pen.plate(vec2(-width / 2.0, -230.0), vec2(width, 58.0), pen.palette.slower);
     pen.text(heading, vec2(0.0, -201.0), pen.figures(42.0).coloured(pen.palette.panel).centred());
-    notice(pen, advice, -150.0);
+    notice(pen, &format!("{advice}, or press {reset}"), -150.0);
 }
 
 /// A short line on a plate of its own, centred at height `y`.
 pub(crate) fn notice(pen: &mut Pen, text: &str, y: f32) {
-    let style = pen.words(19.0).centred();
-    let width = (pen.canvas.text_width(text, style) / pen.unit).min(760.0);
+    let style = pen.words(20.0).centred();
+    let width = (pen.canvas.text_width(text, style) / pen.unit).min(860.0);
     pen.plate(vec2(-width / 2.0 - 18.0, y - 16.0), vec2(width + 36.0, 32.0), pen.shade());
-    pen.text_within(text, vec2(0.0, y), 761.0, style);
+    pen.text_within(text, vec2(0.0, y), 861.0, style);
 }
 
 /// A lap's time, as it is completed.
-pub(super) fn lap(pen: &mut Pen, race: &Race, time: Duration) {
-    let timing = race.cars()[0].timing();
+pub(super) fn lap(pen: &mut Pen, race: &Race, timing: &Timing, time: Duration) {
     let is_best = timing.laps().len() > 1 && timing.best_lap() == Some(time);
     let colour = if is_best { pen.palette.faster } else { pen.palette.text };
-    pen.plate(vec2(-125.0, -300.0), vec2(250.0, 54.0), pen.shade());
+    pen.plate(vec2(-125.0, -262.0), vec2(250.0, 54.0), pen.shade());
     pen.text(
         &LapTime(time).to_string(),
-        vec2(0.0, -273.0),
+        vec2(0.0, -235.0),
         pen.figures(42.0).coloured(colour).centred(),
     );
     match (is_best, timing.laps().len() + 1 == race.laps() as usize) {
-        (true, true) => notice(pen, "Best lap. One to go", -227.0),
-        (true, false) => notice(pen, "Best lap", -227.0),
-        (false, true) => notice(pen, "Final lap", -227.0),
+        (true, true) => notice(pen, "Best lap. One to go", -189.0),
+        (true, false) => notice(pen, "Best lap", -189.0),
+        (false, true) => notice(pen, "Final lap", -189.0),
         (false, false) => {}
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use chicane_race::{Car, Race};
+use chicane_race::{Car, Race, Replay};
 use glam::{Vec2, vec2};
 
 use super::pen::Pen;
@@ -17,8 +17,8 @@ pub(super) fn standings_size(race: &Race) -> Vec2 {
     ROW * vec2(1.0, race.cars().len().min(MOST_ROWS) as f32)
 }
 
-pub(super) fn position(pen: &mut Pen, race: &Race) {
-    let (car, mut left) = (&race.cars()[0], 6.0);
+pub(super) fn position(pen: &mut Pen, race: &Race, car: &Car) {
+    let mut left = 6.0;
     if race.cars().len() > 1 {
         let dark = pen.figures(56.0).coloured(pen.palette.panel);
         let width = if car.place() > 9 { 122.0 } else { 100.0 };
@@ -42,25 +42,25 @@ pub(super) fn position(pen: &mut Pen, race: &Race) {
 }
 
 /// The leader, and the cars round the player, each with its gap to the player.
-pub(super) fn standings(pen: &mut Pen, race: &Race) {
+pub(super) fn standings(pen: &mut Pen, race: &Race, own: usize) {
     let (cars, order) = (race.cars(), race.standings());
     if cars.len() < 2 {
         return;
     }
     let rows = order.len().min(MOST_ROWS);
-    let first = cars[0].place().saturating_sub(rows - 2).min(order.len() - rows);
+    let first = cars[own].place().saturating_sub(rows - 2).min(order.len() - rows);
     for row in 0..rows {
         let index = order[if row == 0 { 0 } else { first + row }];
         let (car, top) = (&cars[index], row as f32 * ROW.y);
-        let (plate, ink) = match index {
-            0 => (pen.palette.text.faded(0.92), pen.palette.panel),
-            _ => (pen.shade(), pen.palette.text),
+        let (plate, ink) = match index == own {
+            true => (pen.palette.text.faded(0.92), pen.palette.panel),
+            false => (pen.shade(), pen.palette.text),
         };
         pen.plate(vec2(2.0, top), ROW - vec2(4.0, 2.0), plate);
         let (middle, style) = (top + ROW.y / 2.0 - 1.0, pen.figures(16.0).coloured(ink));
         pen.text(&car.place().to_string(), vec2(27.0, middle), style.right());
         pen.text_within(&car.entrant().name, vec2(37.0, middle), 92.0, style);
-        if let Some(gap) = gap_between(car, &cars[0]).filter(|_| index != 0) {
+        if let Some(gap) = gap_between(car, &cars[own]).filter(|_| index != own) {
             pen.text(&gap, vec2(ROW.x - 11.0, middle), pen.label(15.0).right());
         }
     }
@@ -73,8 +73,13 @@ fn gap_between(car: &Car, player: &Car) -> Option<String> {
 }
 
 /// `split` is the last sector's number, and by how many seconds it missed the best.
-pub(super) fn times(pen: &mut Pen, race: &Race, split: Option<(usize, f32)>) {
-    let timing = race.cars()[0].timing();
+pub(super) fn times(
+    pen: &mut Pen,
+    (race, car): (&Race, &Car),
+    ghost: Option<&Replay>,
+    split: Option<(usize, f32)>,
+) {
+    let timing = car.timing();
     let running = Duration::from_secs_f64(race.clock().max(0.0)).saturating_sub(timing.lap_began());
     let right = TIMES_SIZE.x - 18.0;
     pen.plate(vec2(5.0, 0.0), vec2(TIMES_SIZE.x - 10.0, 48.0), pen.shade());
@@ -90,18 +95,28 @@ pub(super) fn times(pen: &mut Pen, race: &Race, split: Option<(usize, f32)>) {
     };
     let gold = race.track().medals.map(|medals| Duration::from_secs_f32(medals.gold));
     let rows = [("LAST", timing.laps().last().copied()), ("BEST", timing.best_lap())];
-    let rows = if timing.laps().is_empty() { [("GOLD", gold), ("", None)] } else { rows };
+    let rows = if timing.laps().is_empty() {
+        [("GOLD", gold), ("BEST", ghost.and_then(|it| it.laps(0).next()))]
+    } else {
+        rows
+    };
     for (label, time) in rows {
         if let Some(time) = time {
             row(pen, label, &LapTime(time).to_string(), pen.palette.text);
         }
     }
-    if let Some((sector, lost)) = split {
+    let passed = ghost.and_then(|it| it.clock_at_distance(0, car.progress().distance()));
+    let gap =
+        passed.filter(|_| car.progress().distance() > 0.0).map(|it| (race.clock() - it) as f32);
+    let split = split.map(|(sector, lost)| (format!("S{}", sector + 1), lost, 3));
+    for (label, lost, decimals) in
+        gap.map(|lost| ("GAP".to_owned(), lost, 2)).into_iter().chain(split)
+    {
         let (sign, colour) = if lost < 0.0 {
             ("▼ −", pen.palette.faster)
         } else {
             ("▲ +", pen.palette.slower)
         };
-        row(pen, &format!("S{}", sector + 1), &format!("{sign}{:.3}", lost.abs()), colour);
+        row(pen, &label, &format!("{sign}{:.decimals$}", lost.abs()), colour);
     }
 }

@@ -8,7 +8,7 @@ use chicane_tracks::json::Document;
 use chicane_tracks::{Finding, Report};
 use glam::{Vec2, vec2};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::user_data;
 
@@ -23,11 +23,11 @@ pub(crate) struct Layout {
     format: u32,
     /// Of the speedometer.
     #[serde(default)]
-    pub(super) units: Units,
+    pub(crate) units: Units,
     /// Multiplies the size of everything.
     #[serde(default = "one")]
     #[schemars(range(min = 0.25, max = 3.0))]
-    pub(super) scale: f32,
+    pub(crate) scale: f32,
     #[serde(default)]
     pub(super) colours: Colours,
     /// Drawn in this order. Leave one out to hide it.
@@ -35,9 +35,9 @@ pub(crate) struct Layout {
     pub(super) widgets: Vec<Widget>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Units {
+pub(crate) enum Units {
     #[default]
     Kmh,
     Mph,
@@ -89,6 +89,7 @@ pub(super) enum Kind {
     Times,
     Minimap,
     Speedometer,
+    Item,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -145,7 +146,7 @@ impl Layout {
         Ok(layout)
     }
 
-    pub(super) fn palette(&self) -> Palette {
+    pub(crate) fn palette(&self) -> Palette {
         let shipped = Self::shipped().colours;
         let pick = |of: fn(&Colours) -> Option<Paint>| {
             let Paint([red, green, blue]) =

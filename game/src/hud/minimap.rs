@@ -14,16 +14,16 @@ const POINTS: usize = 600;
 /// The road is drawn in pieces of this many points, lowest first, so that bridges lie on top.
 const PIECE: usize = 6;
 
-pub(super) struct Minimap {
+pub(crate) struct Minimap {
     road: Sprite,
     /// The north-west corner in the world, and units of the layout to the metre.
     corner: Vec2,
     scale: f32,
-    pub(super) size: Vec2,
+    pub(crate) size: Vec2,
 }
 
 impl Minimap {
-    pub(super) fn new(pen: &mut Pen, track: &Track) -> Self {
+    pub(crate) fn new(pen: &mut Pen, track: &Track) -> Self {
         let road = track.road();
         let at = |index: usize| road.frame_at(road.length() * index as f32 / POINTS as f32).centre;
         let points: Vec<Vec3> = (0..=POINTS).map(at).collect();
@@ -60,16 +60,20 @@ impl Minimap {
         ((point.xz() - self.corner) * self.scale + MARGIN).clamp(Vec2::ZERO, self.size)
     }
 
-    pub(super) fn draw(&self, pen: &mut Pen, race: &Race) {
-        let (palette, unit) = (pen.palette, pen.unit);
+    pub(crate) fn draw_road(&self, pen: &mut Pen) {
         pen.canvas.stamp(&self.road, pen.origin);
-        for car in &race.cars()[1..] {
+    }
+
+    pub(super) fn draw(&self, pen: &mut Pen, race: &Race, own: usize) {
+        let (palette, unit) = (pen.palette, pen.unit);
+        self.draw_road(pen);
+        for (_, car) in race.cars().iter().enumerate().filter(|it| it.0 != own) {
             let at = pen.pixel(self.place(car.state().pose.body.position));
             pen.canvas.disc(at, 5.2 * unit, palette.panel);
             pen.canvas.disc(at, 3.7 * unit, palette.faster);
         }
         // The player is an arrow, so that colour is not all that tells it from a rival.
-        let body = race.cars()[0].state().pose.body;
+        let body = race.cars()[own].state().pose.body;
         let (at, way) = (self.place(body.position), body.forward().xz().normalize_or(Vec2::NEG_Y));
         for (size, colour) in [(1.45, palette.panel), (1.0, palette.accent)] {
             let arrow = [vec2(9.0, 0.0), vec2(-6.0, 6.5), vec2(-3.0, 0.0), vec2(-6.0, -6.5)];

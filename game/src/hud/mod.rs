@@ -1,34 +1,45 @@
-//! The 2D overlays of a race, seen by its first car.
+//! The 2D overlays of a race, as one car sees it.
 
 mod banners;
 mod boards;
+mod kit;
 mod layout;
 mod minimap;
 mod pen;
-mod results;
 mod speedometer;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_engine::overlay::Canvas;
 use chicane_physics::TICK;
-use chicane_race::{Driver, Event, Race};
+use chicane_race::{Event, Race, Replay};
 use glam::Vec2;
 
 pub(crate) use banners::notice;
-pub(crate) use layout::Layout;
-use layout::{Kind, Palette};
-use minimap::Minimap;
+use layout::Kind;
+pub(crate) use layout::{Layout, Palette, Units};
+pub(crate) use minimap::Minimap;
 pub(crate) use pen::Pen;
 use speedometer::Dial;
 
 /// The picture that the layout's units are pixels of. A narrower one shrinks them too.
 const DESIGNED_FOR: Vec2 = Vec2::new(900.0, 720.0);
-/// How long a lap's or a sector's time stays up, and the wait for the result, in seconds.
+/// How long a lap's or a sector's time stays up, in seconds.
 const SHOWN_FOR: f64 = 3.5;
-const RESULT_DELAY: f64 = 1.5;
+
+/// What the player is told to press. A car that nobody here drives has none.
+#[derive(Clone, Default)]
+pub(crate) struct Prompts {
+    pub(crate) reset: String,
+    pub(crate) item: String,
+}
 
 pub(crate) struct Hud {
+    pub(crate) prompts: Prompts,
+    /// The lap that gaps and splits are measured against.
+    pub(crate) ghost: Option<Arc<Replay>>,
+    car: usize,
     layout: Layout,
     palette: Palette,
     /// For each widget, what is drawn once for a picture of `sized_for`.
@@ -50,8 +61,11 @@ enum Still {
 }
 
 impl Hud {
-    pub(crate) fn new(layout: Layout) -> Self {
+    pub(crate) fn new(layout: Layout, car: usize) -> Self {
         Self {
+            prompts: Prompts::default(),
+            ghost: None,
+            car,
             palette: layout.palette(),
             layout,
             stills: Vec::new(),
@@ -63,24 +77,29 @@ impl Hud {
         }
     }
 
-    /// Forgets what it knew of the race and its track.
-    pub(crate) fn start_afresh(&mut self) {
-        *self = Self::new(self.layout.clone());
+    /// Forgets what it knew of the race and its track, and follows `car`.
+    pub(crate) fn start_afresh(&mut self, car: usize) {
+        *self = Self { ghost: self.ghost.take(), ..Self::new(self.layout.clone(), car) };
+    }
+
+    pub(crate) fn set_layout(&mut self, layout: Layout) {
+        (self.palette, self.layout) = (layout.palette(), layout);
+        self.stills.clear();
     }
 
     pub(crate) fn after_tick(&mut self, race: &Race) {
-        let car = &race.cars()[0];
+        let (own, car) = (self.car, &race.cars()[self.car]);
         for event in race.events() {
             match *event {
-                Event::Lap { car: 0, time, .. } => self.lap = Some((time, race.clock())),
-                Event::Sector { car: 0, sector, time } => {
-                    let lost = self
-                        .best_sectors
-                        .get(sector)
+                Event::Lap { car, time, .. } if car == own => self.lap = Some((time, race.clock())),
+                Event::Sector { car, sector, time } if car == own => {
+                    let ghosts = self.ghost.as_ref().and_then(|it| it.best_sectors(0).nth(sector));
+                    let lost = ghosts
+                        .or(self.best_sectors.get(sector).copied())
                         .map(|best| time.as_secs_f32() - best.as_secs_f32());
                     self.split = lost.map(|lost| ((sector, lost), race.clock()));
                 }
-                Event::Reset { car: 0 } => self.stranded_for = 0.0,
+                Event::Reset { car } if car == own => self.stranded_for = 0.0,
                 _ => {}
             }
         }
@@ -97,32 +116,29 @@ impl Hud {
         Pen { canvas, palette: self.palette, origin, unit }
     }
 
-    pub(crate) fn shows_result(race: &Race) -> bool {
-        race.cars()[0]
-            .timing()
-            .finish()
-            .is_some_and(|it| race.clock() > it.as_secs_f64() + RESULT_DELAY)
-    }
-
     pub(crate) fn draw(&mut self, canvas: &mut Canvas, race: &Race) {
-        if Self::shows_result(race) {
-            return results::draw(&mut self.centred_pen(canvas), race);
-        }
         self.draw_widgets(canvas, race);
-        let (pen, car) = (&mut self.centred_pen(canvas), &race.cars()[0]);
+        let (pen, car) = (&mut self.centred_pen(canvas), &race.cars()[self.car]);
+        let (reset, is_driven) =
+            (&self.prompts.reset, !self.prompts.reset.is_empty() && !car.has_finished());
         banners::countdown(pen, race);
         if let Some(time) = recent(self.lap, race) {
-            banners::lap(pen, race, time);
-        } else if let Some(warning) = car.progress().warning() {
-            banners::warning(pen, warning);
-        } else if self.stranded_for > banners::STRANDED.1 && car.entrant().driver == Driver::Player
-        {
-            notice(pen, "Press R, or Y on a pad, to get back on the road", -150.0);
+            return banners::lap(pen, race, car.timing(), time);
+        }
+        if !is_driven {
+            return;
+        }
+        if let Some(warning) = car.progress().warning() {
+            banners::warning(pen, warning, reset);
+        } else if let Some(advice) = kit::fuel_advice(race, car) {
+            notice(pen, advice, -150.0);
+        } else if self.stranded_for > banners::STRANDED.1 {
+            notice(pen, &format!("Press {reset} to get back on the road"), -150.0);
         }
     }
 
     fn draw_widgets(&mut self, canvas: &mut Canvas, race: &Race) {
-        let (screen, car, units) = (canvas.size(), &race.cars()[0], self.layout.units);
+        let (screen, car, units) = (canvas.size(), &race.cars()[self.car], self.layout.units);
         // A small picture keeps the HUD larger than its share, so that it can still be read.
         let share = (screen / DESIGNED_FOR).min_element();
         let unit = share.max((1.3 * share).min(0.8)) * self.layout.scale;
@@ -148,15 +164,19 @@ impl Hud {
                 (Still::Dial(_), _) => speedometer::SIZE,
                 (_, Kind::Standings) => boards::standings_size(race),
                 (_, Kind::Times) => boards::TIMES_SIZE,
+                (_, Kind::Item) => kit::SIZE,
                 _ => boards::POSITION_SIZE,
             };
             pen.origin = widget.place(size * pen.unit, screen, unit).min;
             match (&self.stills[index], widget.kind) {
-                (Still::Map(map), _) => map.draw(pen, race),
+                (Still::Map(map), _) => map.draw(pen, race, self.car),
                 (Still::Dial(dial), _) => dial.draw(pen, car, units),
-                (_, Kind::Standings) => boards::standings(pen, race),
-                (_, Kind::Times) => boards::times(pen, race, recent(self.split, race)),
-                _ => boards::position(pen, race),
+                (_, Kind::Standings) => boards::standings(pen, race, self.car),
+                (_, Kind::Times) => {
+                    boards::times(pen, (race, car), self.ghost.as_deref(), recent(self.split, race))
+                }
+                (_, Kind::Item) => kit::item(pen, race, car, &self.prompts),
+                _ => boards::position(pen, race, car),
             }
         }
     }

@@ -26,7 +26,7 @@ pub(super) struct Dial {
 
 impl Units {
     /// How many of this unit make 1 m/s, its name, and the step between numbers on a dial.
-    fn scale(self) -> (f32, &'static str, f32) {
+    pub(crate) fn scale(self) -> (f32, &'static str, f32) {
         match self {
             Self::Kmh => (3.6, "km/h", 40.0),
             Self::Mph => (2.236_936, "mph", 20.0),

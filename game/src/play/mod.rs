@@ -1,13 +1,15 @@
-//! A race as a player has it: on a stage, in a window, with a menu.
+//! A race as it is driven or watched.
 
 mod frame_times;
-mod menu;
-mod screen;
+mod racing;
+mod seat;
 mod stage;
 #[cfg(test)]
 pub(crate) mod tests;
+mod theatre;
 mod tick_clock;
 
 pub(crate) use frame_times::FrameReport;
-pub(crate) use screen::{RaceScreen, ScreenOptions};
+pub(crate) use racing::{Mode, Racing};
 pub(crate) use stage::Stage;
+pub(crate) use theatre::Theatre;

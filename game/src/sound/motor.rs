@@ -1,95 +1,147 @@
-//! An engine's note. One four-stroke cycle is tabled on and off the throttle, and played at the
-//! speed of the crankshaft.
-
-use std::f32::consts::TAU;
+//! An engine's voice. Each cylinder fires a pulse down an exhaust pipe, which rings at its own
+//! length and ends in a muffler, while air rushes in at the intake.
 
 use chicane_engine::platform::Voice;
+use chicane_physics::{BodyShape, CarSpec};
 
 use super::synth::{Filter, Knobs, glide, white};
 
-const TABLE: usize = 1024;
-/// The table holds harmonics up to this many times the firing rate.
-const ORDERS: usize = 7;
+/// Longer than any pipe's echo, in samples. A power of two.
+const PIPE: usize = 4096;
+/// In hot exhaust gas, in m/s.
+const SOUND_SPEED: f32 = 480.0;
+/// How often the limiter cuts the sparks, in hertz.
+const STUTTER: f32 = 15.0;
+/// The mean of a pulse over its own width.
+const PULSE_MEAN: f32 = 8.0 / 15.0;
 
-/// Revolutions a minute, load from 0 to 1, and the left and right gains.
-pub(super) type MotorKnobs = Knobs<4>;
+/// Revolutions a minute, load from 0 to 1, how hard the limiter cuts, and the left and right gains.
+pub(super) type MotorKnobs = Knobs<5>;
+
+/// What sets one engine's voice apart from another's.
+struct Build {
+    /// How hard each cylinder fires, in firing order. Their differences are the growl.
+    cylinders: Vec<f32>,
+    /// There and back down the pipe, in seconds.
+    echo: f32,
+    /// The share of a pulse that comes back.
+    ring: f32,
+    /// Multiplies the pitch at which the muffler closes.
+    rasp: f32,
+    /// The chance that a pulse on a closed throttle is a bang.
+    crackle: f32,
+}
+
+impl Build {
+    fn of(car: &CarSpec) -> Self {
+        // The pipe as a share of the car's length, then the unevenness, and as in `Build`.
+        let (pipe, uneven, ring, rasp, crackle) = match car.body.shape {
+            BodyShape::Hatch => (0.8, 0.14, 0.3, 1.0, 0.002),
+            BodyShape::Coupe => (0.62, 0.24, 0.42, 1.25, 0.004),
+            BodyShape::Rally => (0.7, 0.5, 0.45, 1.45, 0.02),
+            BodyShape::Racer => (0.22, 0.3, 0.52, 2.0, 0.008),
+        };
+        let mut dice = fastrand::Rng::with_seed(car.engine.cylinders.into());
+        let strength = |_| 1.0 + uneven * white(&mut dice);
+        let cylinders = (0..car.engine.cylinders).map(strength).collect();
+        Self { cylinders, echo: 2.0 * pipe * car.body.length / SOUND_SPEED, ring, rasp, crackle }
+    }
+}
 
 pub(super) struct Motor {
     knobs: MotorKnobs,
-    goals: [f32; 4],
-    now: [f32; 4],
-    /// Coasting, and under load.
-    tables: [Vec<f32>; 2],
-    /// Through the cycle, from 0 to 1.
+    goals: [f32; 5],
+    now: [f32; 5],
+    build: Build,
+    /// The cylinder that is firing, how far through its turn it is, and how hard it fired.
+    cylinder: usize,
     phase: f32,
-    /// How strong this cycle's combustion is: no two are quite alike.
     strength: f32,
+    limiter_phase: f32,
+    pipe: Box<[f32; PIPE]>,
+    written: usize,
     muffler: Filter,
     intake: Filter,
+    /// The slow part of the pulses, which no loudspeaker could play.
+    offset: f32,
     dice: fastrand::Rng,
 }
 
 impl Motor {
-    pub(super) fn new(knobs: MotorKnobs, cylinders: usize, seed: u64) -> Self {
+    pub(super) fn new(knobs: MotorKnobs, car: &CarSpec, seed: u64) -> Self {
+        let mut dice = fastrand::Rng::with_seed(seed);
         Self {
             knobs,
-            goals: [0.0; 4],
-            now: [0.0; 4],
-            tables: [1.7, 0.95].map(|fall| cycle(cylinders, fall)),
-            phase: 0.0,
+            goals: [0.0; 5],
+            now: [0.0; 5],
+            build: Build::of(car),
+            cylinder: 0,
+            phase: dice.f32(),
             strength: 1.0,
+            limiter_phase: dice.f32(),
+            pipe: Box::new([0.0; PIPE]),
+            written: 0,
             muffler: Filter::default(),
             intake: Filter::default(),
-            dice: fastrand::Rng::with_seed(seed),
+            offset: 0.0,
+            dice,
         }
     }
-}
 
-/// Harmonics of the firing rate that die away as a power `fall`, with weaker ones between them,
-/// which are the growl of cylinders that differ.
-fn cycle(cylinders: usize, fall: f32) -> Vec<f32> {
-    let mut dice = fastrand::Rng::with_seed(cylinders as u64);
-    let mut table = vec![0.0; TABLE + 1];
-    for harmonic in 1..=ORDERS * cylinders {
-        let order = harmonic as f32 / cylinders as f32;
-        let weight = if harmonic % cylinders == 0 { 1.0 } else { 0.1 + 0.3 * dice.f32() };
-        let (size, shift) = (0.45 * weight * order.max(1.0).powf(-fall), TAU * dice.f32());
-        for (index, sample) in table.iter_mut().enumerate() {
-            *sample +=
-                size * (TAU * (harmonic * index % TABLE) as f32 / TABLE as f32 + shift).sin();
-        }
+    fn fire(&mut self, rpm: f32, load: f32, limiter: f32) {
+        self.cylinder = (self.cylinder + 1) % self.build.cylinders.len();
+        let is_bang = load < 0.05 && rpm > 3500.0 && self.dice.f32() < self.build.crackle;
+        let spark = if self.limiter_phase < 0.45 { 1.0 - 0.8 * limiter } else { 1.0 };
+        let chance = if is_bang { 3.0 } else { 1.0 + 0.1 * white(&mut self.dice) };
+        self.strength = self.build.cylinders[self.cylinder] * spark * chance;
     }
-    table
 }
 
 impl Voice for Motor {
     fn refresh(&mut self) {
         self.goals = self.knobs.get();
+        if self.knobs.is_abandoned() {
+            self.goals[3..].fill(0.0);
+        }
     }
 
     fn sample(&mut self, step: f32) -> [f32; 2] {
-        glide(&mut self.now, &self.goals, 0.02, step);
-        let [rpm, load, left, right] = self.now;
-        if left + right == 0.0 {
+        if self.now[3] + self.now[4] + self.goals[3] + self.goals[4] == 0.0 {
+            self.now = self.goals;
             return [0.0; 2];
         }
-        self.phase += rpm / 120.0 * step;
+        glide(&mut self.now, &self.goals, 0.02, step);
+        let [rpm, load, limiter, left, right] = self.now;
+        // A four-stroke cylinder fires once in two turns.
+        self.phase += rpm / 120.0 * self.build.cylinders.len() as f32 * step;
+        self.limiter_phase += STUTTER * step;
+        self.limiter_phase -= f32::from(self.limiter_phase >= 1.0);
         if self.phase >= 1.0 {
-            (self.phase, self.strength) = (self.phase.fract(), 1.0 + 0.12 * white(&mut self.dice));
+            self.phase = self.phase.fract();
+            self.fire(rpm, load, limiter);
         }
-        let place = self.phase * TABLE as f32;
-        let (index, share) = ((place as usize).min(TABLE - 1), place.fract());
-        let [coasting, pulling] =
-            self.tables.each_ref().map(|it| it[index] + (it[index + 1] - it[index]) * share);
-        let pulse = (coasting + (pulling - coasting) * load) * self.strength;
-        // Air rushes in with each pulse, and an open throttle lets more of the top through.
-        let rush = self.intake.feed(white(&mut self.dice), 500.0 + 0.2 * rpm, 1.0, step).band;
-        let raw = pulse * (1.0 + rush * (0.5 + load));
-        let heard = self.muffler.feed(raw, 500.0 + rpm * (0.12 + 0.3 * load), 1.1, step).low;
-        [left, right].map(|gain| heard * gain * (0.5 + 0.5 * load))
+        // Under load a pulse is shorter and harder, which brings out its upper harmonics.
+        let width = 0.62 - 0.3 * load;
+        let through = (self.phase / width).min(1.0);
+        let pulse = self.strength * (4.0 * through * (1.0 - through)).powi(2) / width.sqrt();
+        let noise = white(&mut self.dice);
+        let rush = self.intake.feed(noise, 600.0 + 0.25 * rpm, 0.8, step).band;
+        let raw = pulse * (1.0 + 0.35 * noise) - PULSE_MEAN * width.sqrt();
+        self.offset += (raw - self.offset) * 60.0 * step;
+
+        // The pipe's open end sends each pulse back upside down.
+        let back = self.written.wrapping_sub((self.build.echo / step) as usize);
+        let echo = self.pipe[back % PIPE].midpoint(self.pipe[back.wrapping_sub(1) % PIPE]);
+        let exhaust = raw - self.offset - self.build.ring * echo;
+        self.written = self.written.wrapping_add(1);
+        self.pipe[self.written % PIPE] = exhaust;
+        let opening = self.build.rasp * (450.0 + rpm * (0.1 + 0.25 * load));
+        let heard =
+            self.muffler.feed(exhaust, opening, 0.9, step).low + rush * load * (0.12 + 0.2 * pulse);
+        [left, right].map(|gain| heard * gain * (0.42 + 0.58 * load))
     }
 
     fn is_finished(&self) -> bool {
-        self.knobs.is_abandoned()
+        self.knobs.is_abandoned() && self.now[3] + self.now[4] == 0.0
     }
 }

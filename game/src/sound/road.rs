@@ -9,16 +9,19 @@ use super::synth::{Filter, Knobs, glide, white};
 /// The length of a kerb's rib, in metres.
 const RIB: f32 = 0.6;
 
-/// Speed in m/s, and how loud the squeal, loose ground, kerb and scrape are, each from 0 to 1.
-pub(super) type RoadKnobs = Knobs<5>;
+/// Speed in m/s, and then from 0 to 1: squeal, stones, the swish of grass or water, the crunch of
+/// snow, a kerb and a scrape.
+pub(super) type RoadKnobs = Knobs<7>;
 
 pub(super) struct RoadNoise {
     knobs: RoadKnobs,
-    goals: [f32; 5],
-    now: [f32; 5],
+    goals: [f32; 7],
+    now: [f32; 7],
     squeals: [Filter; 2],
     waver: Filter,
     stones: Filter,
+    swish: Filter,
+    crunch: Filter,
     scrape: Filter,
     winds: [Filter; 2],
     rib_phase: f32,
@@ -30,11 +33,13 @@ impl RoadNoise {
         let filter = Filter::default();
         Self {
             knobs,
-            goals: [0.0; 5],
-            now: [0.0; 5],
+            goals: [0.0; 7],
+            now: [0.0; 7],
             squeals: [filter; 2],
             waver: filter,
             stones: filter,
+            swish: filter,
+            crunch: filter,
             scrape: filter,
             winds: [filter; 2],
             rib_phase: 0.0,
@@ -45,12 +50,12 @@ impl RoadNoise {
 
 impl Voice for RoadNoise {
     fn refresh(&mut self) {
-        self.goals = self.knobs.get();
+        self.goals = if self.knobs.is_abandoned() { [0.0; 7] } else { self.knobs.get() };
     }
 
     fn sample(&mut self, step: f32) -> [f32; 2] {
         glide(&mut self.now, &self.goals, 0.04, step);
-        let [speed, squeal, loose, kerb, scrape] = self.now;
+        let [speed, squeal, stones, swish, crunch, kerb, scrape] = self.now;
         let noise = [(); 2].map(|()| white(&mut self.dice));
 
         // Rubber rings at two pitches, which sag as the slide deepens and never hold still.
@@ -64,7 +69,11 @@ impl Voice for RoadNoise {
         let ribs = (TAU * self.rib_phase).sin().powi(5);
         let grinding = self.scrape.feed(noise[1], 2300.0, 0.35, step).band;
         let middle = 0.09 * squeal * ringing
-            + 0.55 * loose * scrabble
+            + 0.55 * stones * scrabble
+            + 0.16 * swish * self.swish.feed(noise[0], 2600.0 + 20.0 * speed, 1.3, step).band
+            + 0.8
+                * crunch
+                * self.crunch.feed(noise[1].powi(5), 260.0 + 5.0 * speed, 0.6, step).band
             + 0.25 * kerb * ribs
             + 0.3 * scrape * grinding;
 
@@ -75,6 +84,6 @@ impl Voice for RoadNoise {
     }
 
     fn is_finished(&self) -> bool {
-        self.knobs.is_abandoned()
+        self.knobs.is_abandoned() && self.now == [0.0; 7]
     }
 }

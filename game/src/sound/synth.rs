@@ -35,7 +35,7 @@ pub(super) fn glide<const N: usize>(values: &mut [f32; N], goals: &[f32; N], tim
     for (value, goal) in values.iter_mut().zip(goals) {
         // Snapping at the end keeps subnormal numbers, which are slow, out of the mix.
         let gap = goal - *value;
-        *value = if gap.abs() < 1e-6 { *goal } else { *value + gap * (step / time).min(1.0) };
+        *value = if gap.abs() < 1e-4 { *goal } else { *value + gap * (step / time).min(1.0) };
     }
 }
 

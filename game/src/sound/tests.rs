@@ -3,39 +3,62 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::platform::Capture;
-use chicane_physics::{Controls, Pose, TICK_RATE};
+use chicane_physics::{Controls, Pose, TICK, TICK_RATE};
+use chicane_race::{Difficulty, Drivers, Race};
 use glam::Vec3;
 
 use super::*;
-use crate::play::tests::solo_race;
+use crate::line_up::Usual;
+use crate::play::tests::{race_of, solo_race};
 
 const RATE: u32 = 24_000;
 
 struct Listener {
     race: Race,
+    drivers: Drivers,
     sound: RaceSound,
+    /// Outlives the race's sound, as the game's does.
+    _speaker: Speaker,
     capture: Capture,
+    /// Where it stands, facing north, if it does not ride in the first car.
+    post: Option<Vec3>,
 }
 
 impl Listener {
     /// Just after the green light's tone.
     fn new() -> Self {
-        let (race, (audio, capture)) = (solo_race(), Audio::captured(RATE));
-        let mut listener = Self { sound: RaceSound::new(audio, &race), race, capture };
+        Self::of(solo_race())
+    }
+
+    fn of(race: Race) -> Self {
+        let (audio, capture) = Audio::captured(RATE);
+        let _speaker = Speaker::new(audio);
+        let (sound, drivers) = (RaceSound::new(_speaker.clone(), &race), Drivers::new(&race));
+        let mut listener = Self { sound, _speaker, drivers, race, capture, post: None };
         listener.hear(4.0, Controls::default());
         listener
     }
 
     fn hear(&mut self, seconds: f32, controls: Controls) -> Vec<f32> {
-        let tick = |_| {
-            self.race.step(&[controls]);
-            self.sound.after_tick(&self.race);
-            self.capture.take((RATE / TICK_RATE) as usize)
-        };
-        (0..(seconds / TICK) as u32)
-            .flat_map(tick)
+        self.hear_both(seconds, controls)
+            .into_iter()
             .map(|[left, right]| left.midpoint(right))
             .collect()
+    }
+
+    fn hear_both(&mut self, seconds: f32, controls: Controls) -> Vec<[f32; 2]> {
+        let tick = |_| {
+            self.race.step(self.drivers.controls(&self.race, &[controls]));
+            let car = self.race.cars()[0].state();
+            let (position, velocity, right, riding) = match self.post {
+                Some(post) => (post, Vec3::ZERO, Vec3::X, 0..0),
+                None => (car.pose.body.position, car.velocity, car.pose.body.right(), 0..1),
+            };
+            self.sound
+                .after_tick(&self.race, &Ear { position, velocity, right, riding, pace: 1.0 });
+            self.capture.take((RATE / TICK_RATE) as usize)
+        };
+        (0..(seconds / TICK) as u32).flat_map(tick).collect()
     }
 
     fn throw(&mut self, velocity: impl Fn(Pose) -> Vec3) {
@@ -52,6 +75,15 @@ fn strength(samples: &[f32], hertz: f32) -> f32 {
     terms.sum::<glam::Vec2>().length() / samples.len() as f32
 }
 
+/// The note whose first three harmonics are strongest together.
+fn pitch(samples: &[f32]) -> f32 {
+    let score = |hertz: f32| {
+        [1.0, 2.0, 3.0].map(|n| strength(samples, n * hertz) / f32::sqrt(n)).iter().sum()
+    };
+    let scores = (40..400_u16).map(|hertz| (f32::from(hertz), score(hertz.into())));
+    scores.max_by(|a: &(f32, f32), b| a.1.total_cmp(&b.1)).unwrap().0
+}
+
 fn loudness(samples: &[f32]) -> f32 {
     (samples.iter().map(|it| it * it).sum::<f32>() / samples.len() as f32).sqrt()
 }
@@ -64,10 +96,7 @@ fn the_pitch_rises_with_the_revs() {
         let before = listener.race.cars()[0].state().rpm;
         let samples = listener.hear(0.25, Controls::new(0.0, 0.45, 0.0));
         let rpm = before.midpoint(listener.race.cars()[0].state().rpm);
-        let pitch = (40..600_u16)
-            .map(f32::from)
-            .max_by(|&a, &b| strength(&samples, a).total_cmp(&strength(&samples, b)));
-        heard.push((rpm, pitch.unwrap()));
+        heard.push((rpm, pitch(&samples)));
     }
     // Four cylinders fire twice a turn.
     assert!(
@@ -120,4 +149,111 @@ fn hitting_a_wall_is_heard() {
         before = level;
     }
     panic!("the car never reached the wall");
+}
+
+#[test]
+fn a_passing_car_pans_across_and_falls_in_pitch() {
+    let mut listener = Listener::new();
+    listener.throw(|body| body.forward() * 40.0);
+    listener.post =
+        Some(listener.race.cars()[0].state().pose.body.position + Vec3::new(60.0, 0.0, 6.0));
+    let [coming, going] = [0.4, 1.6].map(|wait| {
+        let pedal = Controls::new(0.0, 0.3, 0.0);
+        listener.hear(wait, pedal);
+        let samples = listener.hear_both(0.3, pedal);
+        let [left, right] = [0, 1].map(|ear| samples.iter().map(|it| it[ear]).collect::<Vec<_>>());
+        let firing = listener.race.cars()[0].state().rpm / 30.0;
+        (loudness(&right) / loudness(&left), pitch(&left) / firing)
+    });
+    assert!(coming.0 < 0.5 && going.0 > 2.0, "{coming:?} {going:?}");
+    let expected = [340.0 / 300.0, 340.0 / 380.0];
+    assert!(
+        (coming.1 - expected[0]).abs() < 0.03 && (going.1 - expected[1]).abs() < 0.03,
+        "{coming:?} {going:?}"
+    );
+}
+
+/// With `TRACES` naming a folder, the mix is saved there as raw 32-bit floats, for a spectrogram.
+#[test]
+fn a_lap_among_twenty_cars_neither_clips_nor_clicks() {
+    let mut listener =
+        Listener::of(race_of(Usual { cars: 20, difficulty: Difficulty::Expert, autopilot: true }));
+    let mut mix = listener.hear_both(35.0, Controls::default());
+    // The loudest thing that can happen: every car in one heap.
+    let heap = listener.race.cars()[0].state().pose.body;
+    (1..20).for_each(|car| listener.race.place_car(car, heap, Vec3::X * car as f32));
+    mix.extend(listener.hear_both(1.0, Controls::default()));
+    if let Some(folder) = std::env::var_os("TRACES") {
+        let bytes: Vec<u8> = mix.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+        std::fs::write(std::path::Path::new(&folder).join("lap.f32"), bytes).unwrap();
+    }
+    assert!(
+        mix.as_flattened().iter().all(|it| it.abs() < 0.99) && loudness(mix.as_flattened()) > 0.05
+    );
+
+    // A race that is left fades out: no sample after the cut leaps further than those before it.
+    let leap = |samples: &[[f32; 2]]| {
+        samples.windows(2).map(|it| (it[1][0] - it[0][0]).abs()).fold(0.0, f32::max)
+    };
+    let mut quiet = Listener::new();
+    let before = quiet.hear_both(0.5, Controls::default());
+    drop(quiet.sound);
+    let after = [&before[before.len() - 1..], &quiet.capture.take(RATE as usize)].concat();
+    assert!(leap(&after) <= leap(&before) && after[after.len() - 1] == [0.0; 2]);
+}
+
+#[test]
+fn each_car_has_its_own_voice() {
+    let spectra = crate::car_library::shipped().map(|(_, car)| {
+        let ((mut audio, mut capture), knobs) = (Audio::captured(RATE), motor::MotorKnobs::new());
+        knobs.set([4800.0, 1.0, 0.0, 0.3, 0.3]);
+        audio.play(Bus::World, motor::Motor::new(knobs.clone(), &car.unwrap(), 0));
+        let samples: Vec<_> = capture.take(RATE as usize).iter().map(|it| it[0]).collect();
+        let orders: Vec<_> =
+            (1..=30_u8).map(|order| strength(&samples, 40.0 * f32::from(order))).collect();
+        let total = loudness(&orders);
+        assert!(
+            orders.iter().filter(|&&it| it > 0.1 * total).count() >= 5,
+            "a bare tone: {orders:?}"
+        );
+        orders.into_iter().map(|it| it / total).collect::<Vec<_>>()
+    });
+    let spectra: Vec<_> = spectra.collect();
+    for (a, b) in (0..4).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let gaps: Vec<_> = spectra[a].iter().zip(&spectra[b]).map(|(a, b)| a - b).collect();
+        assert!(loudness(&gaps) > 0.15, "cars {a} and {b} differ by only {}", loudness(&gaps));
+    }
+}
+
+#[test]
+fn the_tune_plays_only_when_asked_and_follows_its_volume() {
+    let (audio, mut capture) = Audio::captured(RATE);
+    let speaker = Speaker::new(audio);
+    let mut level = |is_playing, music_volume| {
+        speaker.set_tune(is_playing);
+        speaker.set_volumes(&Settings { music_volume, ..Settings::default() });
+        capture.take(2 * RATE as usize);
+        loudness(capture.take(2 * RATE as usize).as_flattened())
+    };
+    let [full, half, off] = [level(true, 100), level(true, 50), level(false, 100)];
+    assert!(
+        full > 0.04 && (0.2..0.3).contains(&(half / full)) && off < 1e-4,
+        "{full} {half} {off}"
+    );
+}
+
+#[test]
+fn a_tunnel_echoes() {
+    let tail = |stretches: &str| {
+        let race = solo_race();
+        let json =
+            race.track().json().replacen('{', &format!(r#"{{"stretches":[{stretches}],"#), 1);
+        let track = chicane_tracks::Track::from_json("", json.as_bytes()).unwrap();
+        let mut listener = Listener::of(Race::new(track.into(), race.setup().clone()));
+        listener.sound.hush();
+        listener.capture.take(RATE as usize / 4);
+        loudness(listener.capture.take(RATE as usize / 10).as_flattened())
+    };
+    let [open, tunnel] = ["", r#"{"from":-40,"to":60,"structure":"tunnel"}"#].map(tail);
+    assert!(tunnel > 1e-3 && tunnel > 20.0 * open, "{tunnel} against {open}");
 }

@@ -4,6 +4,7 @@ mod baking;
 mod cars;
 mod daylight;
 mod effects;
+mod extras;
 mod finishes;
 mod land;
 mod model;
@@ -13,6 +14,7 @@ mod props;
 mod quality;
 mod roadway;
 mod shape;
+mod showroom;
 mod signs;
 mod sky;
 mod surfaces;
@@ -26,14 +28,17 @@ use std::time::Duration;
 
 use chicane_engine::Frame;
 use chicane_engine::gfx::{DynamicResolution, Instructions, Stats};
+use chicane_physics::{CarSpec, Pose};
 use chicane_race::Race;
 
 use crate::camera::CameraPose;
 use cars::CarActors;
 pub(crate) use cars::paint_of;
 use effects::Effects;
+use extras::Extras;
 pub(crate) use model::ModelView;
 pub(crate) use quality::Quality;
+pub(crate) use showroom::Showroom;
 pub(crate) use track::TrackView;
 
 /// A race's actors, and the renderer that draws them.
@@ -41,6 +46,7 @@ pub(crate) struct RaceView {
     track: TrackView,
     cars: Vec<CarActors>,
     effects: Effects,
+    extras: Extras,
     /// The race's clock at the last tick, which shows when it starts again.
     clock: f64,
     /// How far through that tick the actors stand.
@@ -54,11 +60,13 @@ impl RaceView {
         let mut track = TrackView::new(race.track(), quality);
         let cars = CarActors::for_race(race, &mut track.scene);
         let effects = Effects::new(race, &mut track.scene, quality);
+        let extras = Extras::new(race, &mut track.scene);
         let resolution = DynamicResolution::default();
         let mut view = Self {
             track,
             cars,
             effects,
+            extras,
             clock: race.clock(),
             alpha: 1.0,
             budget: None,
@@ -71,6 +79,25 @@ impl RaceView {
     pub(crate) fn set_track(&mut self, track: &chicane_tracks::Track) {
         self.track.set_track(track);
         self.effects.clear(&mut self.track.scene);
+    }
+
+    /// Puts out the pickups and the pit zone again, once the race has changed its track.
+    pub(crate) fn lay_out(&mut self, race: &Race) {
+        self.extras.remove(&mut self.track.scene);
+        self.extras = Extras::new(race, &mut self.track.scene);
+    }
+
+    pub(crate) fn show_line(&mut self, race: &Race, is_shown: bool) {
+        self.extras.show_line(race, &mut self.track.scene, is_shown);
+    }
+
+    pub(crate) fn dress_ghost(&mut self, car: &CarSpec) {
+        self.extras.dress_ghost(&mut self.track.scene, car);
+    }
+
+    /// With no pose, there is no ghost.
+    pub(crate) fn place_ghost(&mut self, body: Option<Pose>) {
+        self.extras.place_ghost(&mut self.track.scene, body);
     }
 
     /// Lays skid marks and throws smoke. Call it after every tick.
@@ -92,6 +119,8 @@ impl RaceView {
             actors.light(scene, car, baker, daylight, elapsed);
         }
         scenery.place_loose(scene, race.prop_poses());
+        scene.particles.clear();
+        self.extras.show(race, scene, alpha);
         self.alpha = alpha;
     }
 

@@ -2,6 +2,7 @@
 
 mod chassis;
 mod gears;
+mod glimpse;
 mod hub;
 mod motor;
 mod state;
@@ -22,6 +23,7 @@ use crate::spec::FUEL_DENSITY;
 use crate::{AIR_DENSITY, Assists, CarSpec, Controls, Envelope, Ground, Pose, RPM, TICK};
 use chassis::{Chassis, Weight};
 use gears::{Gears, Pedals};
+pub use glimpse::Glimpse;
 use hub::Braking;
 use motor::Motor;
 pub use state::{CarState, Contact, WheelState};
@@ -44,6 +46,8 @@ const PULLING_AWAY: f32 = 3.0;
 pub(crate) struct Vehicle {
     pub(crate) held: bool,
     pub(crate) slipstream: f32,
+    /// Multiplies the grip of whatever the tyres stand on.
+    pub(crate) grip: f32,
     spec: Arc<CarSpec>,
     assists: Assists,
     envelope: Envelope,
@@ -66,6 +70,7 @@ impl Vehicle {
         let mut vehicle = Self {
             held: false,
             slipstream: 0.0,
+            grip: 1.0,
             assists,
             envelope: Envelope::new(&spec),
             state: CarState::default(),
@@ -94,6 +99,15 @@ impl Vehicle {
 
     pub(crate) fn mass_properties(&self) -> MassProperties {
         self.weight.to_rapier()
+    }
+
+    pub(crate) fn set_boost(&mut self, boost: f32) {
+        self.motor.boost = boost;
+    }
+
+    pub(crate) fn set_fuel(&mut self, litres: f32) {
+        self.motor.fuel = litres.max(0.0).min(self.spec.engine.tank);
+        self.report_engine();
     }
 
     pub(crate) fn forget_scenery(&mut self) {
@@ -141,6 +155,9 @@ impl Vehicle {
 
         let mut chassis = Chassis::read(body, &self.weight);
         suspension::support(spec, &mut state.wheels, &mut chassis, &self.ground, kinds);
+        for contact in state.wheels.iter_mut().filter_map(|wheel| wheel.contact.as_mut()) {
+            contact.ground.grip *= self.grip;
+        }
         chassis.expect_gravity();
         blow(spec, self.slipstream, state, &mut chassis);
 
@@ -162,11 +179,15 @@ impl Vehicle {
         self.state.velocity = body.linvel();
         self.state.angular_velocity = body.angvel();
         self.state.speed = body.linvel().dot(pose.forward());
+        self.roll_wheels();
+        self.pose_wheels(pose);
+    }
+
+    fn roll_wheels(&mut self) {
         for (rolled, wheel) in self.rolled.iter_mut().zip(&self.state.wheels) {
             let angle = *rolled + wheel.spin * TICK;
             *rolled = angle - TAU * (angle / TAU).trunc();
         }
-        self.pose_wheels(pose);
     }
 
     fn pose_wheels(&mut self, body: Pose) {

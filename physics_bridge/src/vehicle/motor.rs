@@ -43,13 +43,15 @@ pub(super) struct Motor {
     pub(super) fuel: f32,
     /// The share of full torque in the last tick.
     pub(super) load: f32,
+    /// Multiplies the torque.
+    pub(super) boost: f32,
     best_torque: f32,
 }
 
 impl Motor {
     pub(super) fn new(CarSpec { engine, .. }: &CarSpec) -> Self {
         let best_torque = engine.torque.iter().map(|point| point[1]).fold(0.0, f32::max);
-        Self { speed: engine.idle_rpm * RPM, fuel: engine.tank, load: 0.0, best_torque }
+        Self { speed: engine.idle_rpm * RPM, fuel: engine.tank, load: 0.0, boost: 1.0, best_torque }
     }
 
     /// Burns a tick's fuel, and offers the result to the clutch.
@@ -57,7 +59,7 @@ impl Motor {
         let engine = &spec.engine;
         let (idle, limit) = (engine.idle_rpm * RPM, engine.limit_rpm * RPM);
         let open = if gears.is_changing() { 0.0 } else { throttle };
-        let strength = if self.fuel > 0.0 { 1.0 } else { LIMP };
+        let strength = if self.fuel > 0.0 { self.boost } else { LIMP };
         let drag = engine.braking * (IDLE_DRAG + (1.0 - IDLE_DRAG) * self.speed / limit);
         // The curve is net of the engine's own drag, which combustion first has to make up.
         let combustion = open * (strength * engine.torque_at(self.speed / RPM) + drag);
@@ -78,7 +80,7 @@ impl Motor {
             clutch_torque: if is_out {
                 0.0
             } else {
-                CLUTCH_MARGIN * self.best_torque * bite * bite
+                CLUTCH_MARGIN * self.boost * self.best_torque * bite * bite
             },
             burst,
             home_speed,

@@ -8,6 +8,7 @@ mod setting;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::racing::{BoostPadSpec, PitSpec};
 pub(crate) use place::{Place, Places};
 pub use props::PropKind;
 pub(crate) use props::{LampSpec, PropSpec, Side, Site};
@@ -78,6 +79,15 @@ pub(crate) struct TrackFile {
     #[serde(default)]
     #[schemars(length(max = 5000))]
     pub(crate) lamps: Vec<LampSpec>,
+    /// Where cars refuel, in a race with fuel. Default on a loop: the right half, before the line.
+    pub(crate) pit: Option<PitSpec>,
+    /// Where rows of pickups cross the road, in a race with items. Default: one in about 700 m.
+    #[schemars(length(max = 200))]
+    pub(crate) pickups: Option<Vec<Place>>,
+    /// Patches that give a short boost, in a race with items.
+    #[serde(default)]
+    #[schemars(length(max = 200))]
+    pub(crate) boost_pads: Vec<BoostPadSpec>,
 }
 
 /// Lap times that earn a medal, in seconds.

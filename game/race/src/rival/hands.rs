@@ -47,6 +47,10 @@ impl Hands {
         Self { envelope: Envelope::new(spec), wheelbase: spec.wheelbase(), brakes, trim: 0.0 }
     }
 
+    pub(super) fn forget(&mut self) {
+        self.trim = 0.0;
+    }
+
     pub(super) fn envelope(&self) -> &Envelope {
         &self.envelope
     }

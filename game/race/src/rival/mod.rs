@@ -1,6 +1,7 @@
 //! Rivals. They see the race as a player does, and their only lever is [`Controls`].
 
 mod band;
+mod errands;
 mod hands;
 mod line;
 mod pilot;
@@ -31,7 +32,7 @@ pub struct Drivers {
 }
 
 impl Drivers {
-    /// Works out the lines and plans for a race. A restarted race needs new drivers.
+    /// Works out the lines and plans for a race.
     pub fn new(race: &Race) -> Self {
         Self::on(race.track(), race.setup())
     }
@@ -60,6 +61,11 @@ impl Drivers {
         });
         let pilots: Vec<_> = pilots.collect();
         Self { track: track.clone(), controls: vec![Controls::default(); pilots.len()], pilots }
+    }
+
+    /// Call this when the race restarts.
+    pub fn restart(&mut self) {
+        self.pilots.iter_mut().for_each(Pilot::restart);
     }
 
     /// The controls for the race's next tick. `players` has those of each [`Driver::Player`], in

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use chicane_physics::{CarSpec, Controls};
 
+use super::errands::{self, Errands};
 use super::hands::{Aim, Hands, ground_under};
 use super::recovery::Recovery;
 use super::route::Route;
@@ -33,12 +34,18 @@ pub(super) struct Pilot {
     tactics: Tactics,
     hands: Hands,
     recovery: Recovery,
+    errands: Errands,
 }
 
 impl Pilot {
     pub(super) fn new(car: usize, spec: &CarSpec, route: Arc<Route>, temper: Temper) -> Self {
-        let (tactics, recovery) = Default::default();
-        Self { car, route, temper, tactics, hands: Hands::new(spec), recovery }
+        let (tactics, recovery, errands) = Default::default();
+        Self { car, route, temper, tactics, hands: Hands::new(spec), recovery, errands }
+    }
+
+    pub(super) fn restart(&mut self) {
+        (self.tactics, self.recovery, self.errands) = Default::default();
+        self.hands.forget();
     }
 
     pub(super) fn drive(&mut self, race: &Race) -> Controls {
@@ -51,7 +58,8 @@ impl Pilot {
         let (state, position) = (&car.state, car.progress.position());
         let (frame, speed) = (car.progress.frame(), state.speed.max(0.0));
         let braking = self.hands.envelope().braking(0.5 * speed, &ground_under(state), 1.0);
-        let opening = self.tactics.decide((race, self.car), &self.route, braking.max(1.0));
+        let stop = self.errands.pit_stop(race, car, braking.max(1.0));
+        let opening = self.tactics.decide((race, self.car), &self.route, braking.max(1.0), stop);
 
         let (side, here) = (self.tactics.side, position.distance);
         let mut line = opening.line;
@@ -74,6 +82,16 @@ impl Pilot {
         let parked = car.has_finished() && !race.track().road().is_loop();
         let eager = aim.speed > 1.0 || opening.is_blocked;
         let rescue = if parked { None } else { self.recovery.take_over(car, frame, eager) };
-        rescue.unwrap_or_else(|| self.hands.work(state, frame, position.lateral, &aim))
+        let mut controls =
+            rescue.unwrap_or_else(|| self.hands.work(state, frame, position.lateral, &aim));
+        // The button is let go in every other tick, so that each wish is a press.
+        controls.use_item = race.ticks().is_multiple_of(2)
+            && errands::wants_item(
+                race,
+                self.car,
+                &self.route,
+                opening.speed < limit.min(speed + 2.0),
+            );
+        controls
     }
 }

@@ -38,6 +38,7 @@ impl Nerve {
 pub struct SpeedPlan {
     /// At each node, the most from which every later bend can still be made, in m/s.
     limits: Vec<f32>,
+    speeds: Vec<f32>,
     lap_time: f32,
 }
 
@@ -79,12 +80,18 @@ impl SpeedPlan {
         let planner =
             Planner { nodes: survey(track, path), envelope: Envelope::new(car), nerve, is_loop };
         let limits = planner.brake();
-        Self { lap_time: planner.drive(&limits), limits }
+        let (speeds, lap_time) = planner.drive(&limits);
+        Self { limits, speeds, lap_time }
     }
 
     /// The most that the car may be doing at each of the path's points, in m/s.
     pub fn limits(&self) -> &[f32] {
         &self.limits
+    }
+
+    /// What the car is doing at each of the path's points, in m/s.
+    pub fn speeds(&self) -> &[f32] {
+        &self.speeds
     }
 
     /// For a flying lap, or for a whole stage from rest to rest, in seconds.
@@ -208,10 +215,10 @@ impl Planner {
         Landing::Hard
     }
 
-    /// The time that the path takes.
-    fn drive(&self, limits: &[f32]) -> f32 {
+    /// The speed at each node, and the time that the path takes.
+    fn drive(&self, limits: &[f32]) -> (Vec<f32>, f32) {
         let count = self.nodes.len();
-        let (mut speed, mut time) = (0.0_f32, 0.0);
+        let (mut speed, mut time, mut speeds) = (0.0_f32, 0.0, vec![0.0; count]);
         for index in 0..if self.is_loop { 2 * count } else { count - 1 } {
             let node = &self.nodes[index % count];
             let (spare, weight) = self.spare(node, speed);
@@ -222,9 +229,9 @@ impl Planner {
             if (index >= count || !self.is_loop) && speed + next > 0.0 {
                 time += node.length / speed.midpoint(next);
             }
-            speed = next;
+            (speed, speeds[(index + 1) % count]) = (next, next);
         }
-        time
+        (speeds, time)
     }
 }
 

@@ -3,8 +3,10 @@
 use chicane_physics::TICK;
 use chicane_tracks::RoadFrame;
 
+use super::errands::PitStop;
 use super::line::{self, LinePoint};
 use super::route::Route;
+use crate::course::span;
 use crate::traffic::Neighbour;
 use crate::{Car, Race};
 
@@ -21,6 +23,9 @@ const LANE_RATE: f32 = 0.8;
 const FORESIGHT: f32 = 0.5;
 /// A lane is held for this many seconds after the reason for it has gone.
 const LANE_MEMORY: f32 = 0.6;
+/// A slick is seen this many seconds ahead, and passed this many metres from its middle.
+const OIL_SIGHT: f32 = 2.0;
+const OIL_ROOM: f32 = 2.7;
 
 #[derive(Default)]
 pub(super) struct Tactics {
@@ -92,6 +97,7 @@ impl Tactics {
         (race, car): (&Race, usize),
         route: &Route,
         braking: f32,
+        stop: Option<PitStop>,
     ) -> Opening {
         let own_car = &race.cars()[car];
         let frame = own_car.progress.frame();
@@ -141,11 +147,16 @@ impl Tactics {
         self.quarry = quarry.map(|it| it.0);
         let passing = quarry.map_or(0.0, |it| it.1);
         let fits = |side: f32| own.speed < 1.02 * route.limit(distance + 0.3 * own.speed, side);
+        speed = stop.map_or(speed, |stop| speed.min(stop.speed));
         self.take_side(match alongside {
+            0.0 if let Some(stop) = stop => stop.side,
             0.0 if passing != 0.0 && (passing == self.wanted_side || fits(passing)) => passing,
             0.0 => 0.0,
             _ => f32::signum(alongside),
         });
+        if alongside == 0.0 && own_car.kit.shield == 0.0 {
+            avoid_oil(race, (&own, distance), edges, &mut corridor);
+        }
         let line = confine(route.line(distance, self.side), corridor, edges, &own, frame);
         Opening { line, speed, is_blocked }
     }
@@ -182,6 +193,20 @@ impl Tactics {
             self.wanted_side = 0.0;
         }
         self.side += (self.wanted_side - self.side).clamp(-LANE_RATE * TICK, LANE_RATE * TICK);
+    }
+}
+
+/// Narrows the corridor to the nearer side of the next slick that there is room to pass.
+fn avoid_oil(race: &Race, (own, distance): (&Body, f32), edges: [f32; 2], corridor: &mut [f32; 2]) {
+    let ahead = |slick: &&crate::Slick| span(race.track().road(), distance, slick.distance);
+    let seen =
+        race.items().slicks.iter().filter(|it| (-2.0..OIL_SIGHT * own.speed).contains(&ahead(it)));
+    let Some(slick) = seen.min_by(|a, b| ahead(a).total_cmp(&ahead(b))) else { return };
+    let [left, right] = [slick.lateral - OIL_ROOM, slick.lateral + OIL_ROOM];
+    if left < edges[0] || (own.lateral > slick.lateral && right < edges[1]) {
+        corridor[0] = corridor[0].max(right);
+    } else {
+        corridor[1] = corridor[1].min(left);
     }
 }
 

@@ -5,6 +5,7 @@ mod designs;
 mod fittings;
 mod livery;
 mod wheel;
+mod whole;
 
 use chicane_engine::gfx::{
     Actor, Beam, Id, Light, Model, Particle, Role, Scene, ShadowBand, rgb, uvn,
@@ -20,6 +21,7 @@ use super::shape::Shape;
 use crate::camera::CameraPose;
 use bodywork::Bodywork;
 use livery::Livery;
+pub(super) use whole::{phantom, whole};
 
 /// How far each level of detail strays from the finest, in metres.
 const ERRORS: [f32; 3] = [0.0, 0.06, 0.18];
@@ -43,7 +45,7 @@ pub(super) struct CarActors {
     brightness: [f32; 2],
 }
 
-fn transform_of(pose: &Pose) -> Affine3A {
+pub(super) fn transform_of(pose: &Pose) -> Affine3A {
     Affine3A::from_rotation_translation(pose.rotation, pose.position)
 }
 

@@ -1,36 +1,46 @@
 //! The one step that the window, `sim` and everything else call.
 
+mod reload;
+
 use std::sync::Arc;
 
-use chicane_physics::{Controls, Gate, Pose, TICK, TICK_RATE, World};
+use chicane_physics::{Assists, Controls, Gate, Glimpse, Pose, TICK, TICK_RATE, World};
 use chicane_tracks::{RoadPosition, Track};
 use glam::Vec3;
 
-use crate::course::{self, LEEWAY, pose_on, span};
+use crate::course::{self, pose_on};
 use crate::timing::Sighting;
 use crate::traffic::{Neighbour, Traffic};
-use crate::{Car, Event, Progress, RaceSetup, hash, reset, standings};
+use crate::{Car, Driver, Event, Items, Progress, RaceSetup, fuel, hash, reset, standings};
 
 /// From the first tick to the green light, in seconds.
 pub const COUNTDOWN: u32 = 3;
-const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
+pub(crate) const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
+/// What a boost multiplies torque by, and oil grip.
+const BOOST: f32 = 2.0;
+const OIL_GRIP: f32 = 0.35;
 
 pub struct Race {
     track: Arc<Track>,
     setup: RaceSetup,
     gate: Gate,
     world: World,
-    cars: Vec<Car>,
+    pub(crate) cars: Vec<Car>,
+    pub(crate) items: Items,
     traffic: Traffic,
     standings: Vec<usize>,
-    events: Vec<Event>,
-    ticks: u64,
+    pub(crate) events: Vec<Event>,
+    pub(crate) ticks: u64,
 }
 
 impl Race {
     /// Lines the cars up, at the start of the countdown.
     pub fn new(track: Arc<Track>, setup: RaceSetup) -> Self {
-        let (mut world, road) = (World::new(course::scenery(&track)), track.road());
+        Self::in_world(World::new(course::scenery(&track)), track, setup)
+    }
+
+    fn in_world(mut world: World, track: Arc<Track>, setup: RaceSetup) -> Self {
+        let road = track.road();
         let slots = (0..setup.entrants.len()).rev();
         let cars = setup.entrants.iter().zip(slots).map(|(entrant, slot)| {
             let (distance, lateral) = track.grid_slot(slot);
@@ -48,6 +58,7 @@ impl Race {
         Self {
             gate: course::gate(&track),
             traffic: Traffic::new(&cars),
+            items: Items::new(&track, setup.rules, setup.seed),
             standings: order,
             events: Vec::new(),
             ticks: 0,
@@ -74,6 +85,45 @@ impl Race {
         self.world.step(controls);
         self.ticks += 1;
         self.judge();
+        self.supply(controls);
+    }
+
+    /// Applies the rules of fuel and items, if the race has them.
+    fn supply(&mut self, controls: &[Controls]) {
+        let (clock, laps, rules) = (self.clock(), self.laps(), self.setup.rules);
+        self.items.age(clock);
+        for (index, car) in self.cars.iter_mut().enumerate() {
+            if rules.items {
+                let button = controls.get(index).is_some_and(|it| it.use_item);
+                self.items.serve((&self.track, clock), (index, car), button, &mut self.events);
+                let factor = |left: f32, factor| if left > 0.0 { factor } else { 1.0 };
+                let factors = [factor(car.kit.boost, BOOST), factor(car.kit.oiled, OIL_GRIP)];
+                self.world.set_factors(index, factors);
+                self.world.set_ghost(index, car.is_ghost());
+            }
+            if rules.fuel {
+                self.world.set_fuel(index, fuel::tick(&self.track, laps, car));
+            }
+        }
+    }
+
+    /// Goes to a tick of a replay, with the cars where it says.
+    pub(crate) fn mimic(&mut self, ticks: u64, glimpses: &[Glimpse]) {
+        self.events.clear();
+        if ticks == self.ticks + 1 {
+            self.count_down();
+        }
+        self.ticks = ticks;
+        self.world.mimic(glimpses);
+        self.cars
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, car)| car.take_state(self.world.car(index)));
+    }
+
+    pub(crate) fn rank(&mut self) {
+        self.traffic.update(&self.cars);
+        standings::rank(&mut self.standings, &mut self.cars);
     }
 
     fn count_down(&mut self) {
@@ -101,8 +151,7 @@ impl Race {
             self.cars[impact.car].take_impact(impact);
             self.events.push(Event::Impact(*impact));
         }
-        self.traffic.update(&self.cars);
-        standings::rank(&mut self.standings, &mut self.cars);
+        self.rank();
     }
 
     fn reset(&mut self, index: usize) {
@@ -113,6 +162,7 @@ impl Race {
         let car = &mut self.cars[index];
         car.progress.move_to(road, place, frame);
         car.resets += u32::from(!car.has_finished());
+        car.moves += 1;
         (car.ghost, car.overturned_for) = (Some(reset::GHOST_TIME), 0.0);
         self.world.set_ghost(index, true);
         self.place_car(index, pose, Vec3::ZERO);
@@ -141,57 +191,15 @@ impl Race {
         self.cars[car].timing.lose_sight();
     }
 
-    /// Goes back to the grid.
-    pub fn restart(&mut self) {
-        *self = Self::new(self.track.clone(), self.setup.clone());
+    /// Takes effect at the next restart, so that one set-up holds for the whole of a race.
+    pub fn set_players_assists(&mut self, assists: Assists) {
+        let players = self.setup.entrants.iter_mut().filter(|it| it.driver == Driver::Player);
+        players.for_each(|player| player.assists = assists);
     }
 
-    /// Swaps the track under the running race. Each car keeps its laps, and stays where it is, at
-    /// the new road's height. A car that the road has moved away from is put back on it.
-    pub fn change_track(&mut self, track: Arc<Track>) {
-        self.world.replace_scenery(course::scenery(&track));
-        self.gate = course::gate(&track);
-        let old = std::mem::replace(&mut self.track, track.clone());
-        let road = track.road();
-        for index in 0..self.cars.len() {
-            let Car { state, progress, timing, .. } = &self.cars[index];
-            let (body, velocity) = (state.pose.body, state.velocity);
-            let mut found = road.locate_anywhere(body.position);
-            let frame = road.frame_at(found.distance);
-            let rise = progress.position().height.max(0.0) - found.height;
-            let beside =
-                (-frame.left_limit + 1.0..frame.right_limit - 1.0).contains(&found.lateral);
-
-            // The share of the lap that was done says which side of the line the car is on.
-            let length = f64::from(track.lap_length());
-            let expected = progress.proven() / f64::from(old.lap_length()) * length;
-            let proven = if road.is_loop() {
-                let lap = (expected / length).floor() * length;
-                expected + f64::from(span(road, (expected - lap) as f32, found.distance))
-            } else {
-                f64::from(found.distance - track.start)
-            };
-            let lap_end = (timing.laps().len() + 1) as f64 * length;
-            let proven = if proven > lap_end && road.is_loop() { proven - length } else { proven };
-
-            if !beside || frame.gap {
-                found.lateral = 0.0;
-                let pose = pose_on(&frame, 0.0);
-                self.place_car(index, pose, pose.forward() * velocity.length().min(15.0));
-            } else if rise.abs() > LEEWAY / 20.0 {
-                let position = body.position + frame.up * rise;
-                let flat = |it: Vec3| it.reject_from_normalized(frame.up);
-                self.place_car(
-                    index,
-                    Pose::facing(position, flat(body.forward()), frame.up),
-                    flat(velocity),
-                );
-            }
-            self.world.set_ghost(index, self.cars[index].is_ghost());
-            self.cars[index].progress = Progress::new(road, found, proven);
-            self.cars[index].timing.change_track();
-        }
-        self.traffic.update(&self.cars);
+    /// Goes back to the grid.
+    pub fn restart(&mut self) {
+        *self = Self::in_world(self.world.emptied(), self.track.clone(), self.setup.clone());
     }
 
     pub fn track(&self) -> &Arc<Track> {
@@ -210,6 +218,24 @@ impl Race {
     /// In the order of the set-up's entrants.
     pub fn cars(&self) -> &[Car] {
         &self.cars
+    }
+
+    pub fn items(&self) -> &Items {
+        &self.items
+    }
+
+    /// Whether a car that does not stop the next time that it passes the pit zone may run dry.
+    pub fn is_short_of_fuel(&self, car: &Car) -> bool {
+        let pit = self.track.supplies.pit.filter(|_| self.setup.rules.fuel && !car.has_finished());
+        pit.is_some_and(|pit| {
+            let to_pit = self.track.road().wrap(pit.from - car.progress.position().distance);
+            fuel::is_short(&self.track, self.laps(), car, to_pit)
+        })
+    }
+
+    /// The number of ticks since the countdown began.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     /// The cars' numbers, leader first.

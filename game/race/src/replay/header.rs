@@ -1,0 +1,123 @@
+//! A replay's set-up and results, which its file has as JSON.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use chicane_physics::{Assists, CarSpec};
+use chicane_tracks::{GRID_SLOTS, printable};
+use serde::{Deserialize, Serialize};
+
+use super::{MOST_TICKS, VERSION};
+use crate::{Difficulty, Driver, Entrant, Race, RaceSetup, Rules};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Header {
+    /// Of the game that recorded it.
+    pub(super) version: String,
+    pub(super) track_name: String,
+    /// The whole file.
+    pub(super) track: String,
+    pub(super) laps: u32,
+    seed: u64,
+    rules: Rules,
+    pub(super) specs: Vec<CarSpec>,
+    pub(super) cars: Vec<CarEntry>,
+    /// The tick in which each was laid, its distance along the road and its lateral offset.
+    pub(super) slicks: Vec<(u64, f32, f32)>,
+    pub(super) ticks: u64,
+    pub(super) state_hash: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct CarEntry {
+    name: String,
+    /// In `specs`.
+    pub(super) spec: usize,
+    /// None for a player.
+    level: Option<Difficulty>,
+    assists: Assists,
+    pub(super) laps_ms: Vec<u32>,
+    pub(super) sectors_ms: Vec<u32>,
+    pub(super) resets: u32,
+    pub(super) wall_hits: u32,
+}
+
+impl Header {
+    pub(super) fn new(race: &Race) -> Self {
+        let (setup, mut specs) = (race.setup(), Vec::new());
+        let entry = |entrant: &Entrant| CarEntry {
+            name: printable(&entrant.name),
+            spec: specs.iter().position(|it| *it == *entrant.spec).unwrap_or_else(|| {
+                specs.push(CarSpec::clone(&entrant.spec));
+                specs.len() - 1
+            }),
+            level: if let Driver::Rival(level) = entrant.driver { Some(level) } else { None },
+            assists: entrant.assists,
+            laps_ms: Vec::new(),
+            sectors_ms: Vec::new(),
+            resets: 0,
+            wall_hits: 0,
+        };
+        Self {
+            cars: setup.entrants.iter().map(entry).collect(),
+            version: VERSION.to_owned(),
+            track_name: race.track().name.clone(),
+            track: race.track().json().to_owned(),
+            laps: race.laps(),
+            seed: setup.seed,
+            rules: setup.rules,
+            specs,
+            slicks: Vec::new(),
+            ticks: 0,
+            state_hash: 0,
+        }
+    }
+
+    /// The first car's inputs are kept whoever drove it, so that its time owes nothing to a rival's code.
+    pub(super) fn has_inputs(&self, car: usize) -> bool {
+        car == 0 || self.cars[car].level.is_none()
+    }
+
+    pub(super) fn note_slicks(&mut self, race: &Race) {
+        let new = race.items().slicks.iter().filter(|slick| slick.laid_at == race.clock());
+        self.slicks.extend(new.map(|slick| (race.ticks, slick.distance, slick.lateral)));
+    }
+
+    pub(super) fn note_results(&mut self, race: &Race) {
+        let millis = |times: &[Duration]| times.iter().map(|it| it.as_millis() as u32).collect();
+        for (entry, car) in self.cars.iter_mut().zip(race.cars()) {
+            entry.laps_ms = millis(car.timing.laps());
+            entry.sectors_ms = millis(car.timing.best_sectors());
+            (entry.resets, entry.wall_hits) = (car.resets, car.wall_hits);
+        }
+        (self.ticks, self.state_hash) = (race.ticks, race.state_hash());
+    }
+
+    pub(super) fn setup(&self) -> RaceSetup {
+        let specs: Vec<_> = self.specs.iter().cloned().map(Arc::new).collect();
+        let entrant = |entry: &CarEntry| Entrant {
+            name: printable(&entry.name),
+            spec: specs[entry.spec].clone(),
+            driver: entry.level.map_or(Driver::Player, Driver::Rival),
+            assists: entry.assists,
+        };
+        let entrants = self.cars.iter().map(entrant).collect();
+        RaceSetup { entrants, laps: self.laps, seed: self.seed, rules: self.rules }
+    }
+
+    /// What a file has that no race could.
+    pub(super) fn fault(&self) -> Option<String> {
+        if !(1..=GRID_SLOTS).contains(&self.cars.len()) {
+            Some(format!("it has {} cars", self.cars.len()))
+        } else if self.ticks > MOST_TICKS {
+            Some("it is over an hour long".to_owned())
+        } else if self.cars.iter().any(|car| car.spec >= self.specs.len()) {
+            Some("one of its cars is missing".to_owned())
+        } else if self.slicks.iter().any(|it| !(it.1.abs() < 1e6 && it.2.abs() < 1e3)) {
+            Some("a slick lies off the track".to_owned())
+        } else {
+            let fault = self.specs.iter().flat_map(CarSpec::faults).next()?;
+            Some(format!("in one of its cars, {fault}"))
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A race that can be watched, raced against and proved.
+//!
+//! A replay has the controls of every tick, from which the race can be run again, and the cars'
+//! poses, which still play back after the physics has changed.
+
+mod file;
+mod header;
+mod playback;
+mod sample;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use chicane_physics::{CarSpec, Controls, TICK_RATE};
+use chicane_tracks::{Report, Track, printable};
+
+use crate::race::COUNTDOWN_TICKS;
+use crate::{Drivers, Race};
+use header::Header;
+use sample::{SAMPLE_TICKS, Sample};
+
+/// A recording ends after an hour, which bounds its memory.
+const MOST_TICKS: u64 = 3600 * TICK_RATE as u64;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    header: Header,
+    /// For each car, its controls in each tick. A rival's are left out, since the race decides them.
+    inputs: Vec<Vec<Controls>>,
+    /// For each car, from before the first tick.
+    samples: Vec<Vec<Sample>>,
+}
+
+/// Why a replay cannot be read, or does not prove its race.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    #[error("it is not a Chicane replay")]
+    NotAReplay,
+    #[error("it is in format {0}, from a newer version of Chicane")]
+    Newer(u32),
+    #[error("it is cut short: it has {found} of its {expected} bytes")]
+    Truncated { found: usize, expected: usize },
+    #[error("it has been altered or damaged: its checksum does not match")]
+    Altered,
+    #[error("it is damaged: {0}")]
+    Malformed(String),
+    #[error("its track does not load:\n{0}")]
+    Track(Report),
+    #[error("its inputs give another race: {difference}. {cause}")]
+    Unproven { difference: String, cause: String },
+}
+
+/// Takes a race down, tick by tick.
+pub struct Recorder(Replay);
+
+impl Recorder {
+    /// The race must not have been stepped yet.
+    pub fn new(race: &Race) -> Self {
+        let samples = race.cars().iter().map(|car| vec![Sample::of(car, None)]).collect();
+        let inputs = vec![Vec::new(); race.cars().len()];
+        Self(Replay { header: Header::new(race), inputs, samples })
+    }
+
+    /// Call this after each step, with that step's controls.
+    pub fn record(&mut self, race: &Race, controls: &[Controls]) {
+        let Replay { header, inputs, samples } = &mut self.0;
+        if race.ticks > MOST_TICKS {
+            return;
+        }
+        for (index, car) in race.cars().iter().enumerate() {
+            if header.has_inputs(index) {
+                inputs[index].push(controls.get(index).copied().unwrap_or_default());
+            }
+            if race.ticks.is_multiple_of(SAMPLE_TICKS) {
+                let sample = Sample::of(car, samples[index].last());
+                samples[index].push(sample);
+            }
+        }
+        header.note_slicks(race);
+        if race.ticks == MOST_TICKS {
+            header.note_results(race);
+        }
+    }
+
+    /// The race so far.
+    pub fn replay(&self, race: &Race) -> Replay {
+        let mut replay = self.0.clone();
+        if race.ticks <= MOST_TICKS {
+            replay.header.note_results(race);
+        }
+        replay
+    }
+}
+
+impl Replay {
+    pub fn track_name(&self) -> String {
+        printable(&self.header.track_name)
+    }
+
+    /// The track's file, as it was raced.
+    pub fn track_json(&self) -> &str {
+        &self.header.track
+    }
+
+    pub fn car_count(&self) -> usize {
+        self.samples.len()
+    }
+
+    pub fn spec(&self, car: usize) -> &CarSpec {
+        &self.header.specs[self.header.cars[car].spec]
+    }
+
+    /// The laps that a car completed.
+    pub fn laps(&self, car: usize) -> impl Iterator<Item = Duration> {
+        self.header.cars[car].laps_ms.iter().map(|&time| Duration::from_millis(time.into()))
+    }
+
+    pub fn best_sectors(&self, car: usize) -> impl Iterator<Item = Duration> {
+        self.header.cars[car].sectors_ms.iter().map(|&time| Duration::from_millis(time.into()))
+    }
+
+    /// From the start of the countdown to the end.
+    pub fn ticks(&self) -> u64 {
+        self.header.ticks
+    }
+
+    /// That of the recorded race at its end.
+    pub fn state_hash(&self) -> u64 {
+        self.header.state_hash
+    }
+
+    /// The race on its grid, to be [shown](Self::show) or run.
+    pub fn race(&self) -> Result<Race, ReplayError> {
+        let track = Track::from_json(&self.track_name(), self.header.track.as_bytes());
+        Ok(Race::new(Arc::new(track.map_err(ReplayError::Track)?), self.header.setup()))
+    }
+
+    /// Runs the inputs again, and returns the race at its end if every pose and time came out the same.
+    pub fn verify(&self) -> Result<Race, ReplayError> {
+        let mut race = self.race()?;
+        let (mut drivers, mut recorder) = (Drivers::new(&race), Recorder::new(&race));
+        let mut controls = Vec::new();
+        loop {
+            let differs = |&car: &usize| {
+                let again = &recorder.0.samples[car];
+                again.last() != self.samples[car].get(again.len() - 1)
+            };
+            if let Some(car) = (0..self.car_count()).find(differs) {
+                let (name, clock) = (&race.cars()[car].entrant.name, race.clock());
+                return Err(
+                    self.unproven(format!("{name} parts from the recording at {clock:.2} s"))
+                );
+            }
+            if race.ticks == self.ticks() {
+                break;
+            }
+            drivers.controls(&race, &[]).clone_into(&mut controls);
+            for (controls, inputs) in controls.iter_mut().zip(&self.inputs) {
+                *controls = inputs.get(race.ticks as usize).copied().unwrap_or(*controls);
+            }
+            race.step(&controls);
+            recorder.record(&race, &controls);
+        }
+        let again = recorder.replay(&race).header;
+        match (again.cars == self.header.cars, again.state_hash == self.header.state_hash) {
+            (true, true) => Ok(race),
+            (false, _) => Err(self.unproven("the times are not the recorded ones".to_owned())),
+            (true, false) => {
+                Err(self.unproven("the state hash is not the recorded one".to_owned()))
+            }
+        }
+    }
+
+    fn unproven(&self, difference: String) -> ReplayError {
+        let cause = match printable(&self.header.version) {
+            same if same == VERSION => "It was edited, or recorded with other physics".to_owned(),
+            other => {
+                format!("It is from Chicane {other}, whose physics may differ from {VERSION}'s")
+            }
+        };
+        ReplayError::Unproven { difference, cause }
+    }
+}
+
+fn clock_at(ticks: f64) -> f64 {
+    (ticks - COUNTDOWN_TICKS as f64) / f64::from(TICK_RATE)
+}

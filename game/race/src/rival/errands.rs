@@ -1,0 +1,69 @@
+//! What a rival does about fuel and items.
+
+use super::route::Route;
+use crate::course::span;
+use crate::{Car, Item, PIT_SPEED, Race, fuel};
+
+/// A rival makes up its mind to stop this far before the pit zone, in metres.
+const PIT_APPROACH: f32 = 300.0;
+/// With less of the race left than this, in metres, it coasts home and does not stop.
+const HOME_RUN: f32 = 150.0;
+/// A boost is worth using where the plan allows this much more speed, in m/s, for some way on.
+const BOOST_ROOM: f32 = 14.0;
+
+/// The half of the road that a rival must be on, and the most speed that it may have, in m/s.
+#[derive(Clone, Copy)]
+pub(super) struct PitStop {
+    pub(super) side: f32,
+    pub(super) speed: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Errands {
+    is_pitting: bool,
+}
+
+impl Errands {
+    /// `braking` is how hard the car can slow, in m/s².
+    pub(super) fn pit_stop(&mut self, race: &Race, car: &Car, braking: f32) -> Option<PitStop> {
+        let (track, laps) = (race.track(), race.laps());
+        let pit = track.supplies.pit.filter(|_| race.setup().rules.fuel && !car.has_finished())?;
+        let along = fuel::into_pit(track, &pit, car);
+        let left = laps as f32 * track.lap_length() - car.progress.distance() as f32;
+        self.is_pitting = match along {
+            _ if !(-PIT_APPROACH..pit.length).contains(&along) => false,
+            ..0.0 => self.is_pitting || race.is_short_of_fuel(car) && left + along > HOME_RUN,
+            _ => {
+                let has_enough = 1.0 - car.kit.used > fuel::needed(track, laps, left);
+                self.is_pitting && car.kit.used > 0.0 && !has_enough
+            }
+        };
+        // It enters below the limit, and slows further if the zone would end before the tank is full.
+        let crawl = (0.2 * (pit.length - along.max(0.0))).clamp(1.5, 0.9 * PIT_SPEED);
+        let speed = (crawl * crawl + 1.1 * braking * (-along).max(0.0)).sqrt();
+        self.is_pitting.then_some(PitStop { side: pit.side, speed })
+    }
+}
+
+/// Whether this is the moment for the car's item. `is_held_up` is whether traffic is slowing it.
+pub(super) fn wants_item(race: &Race, index: usize, route: &Route, is_held_up: bool) -> bool {
+    let car = &race.cars()[index];
+    let (at, speed) = (car.progress.position(), car.state.speed);
+    match car.kit.item {
+        None => false,
+        Some(Item::Fuel) => car.kit.used > 0.25,
+        Some(Item::Boost) => {
+            let is_open =
+                |time: f32| route.limit(at.distance + speed * time, 0.0) > speed + BOOST_ROOM;
+            speed > 18.0 && !is_held_up && [0.0, 1.0, 2.0].into_iter().all(is_open)
+        }
+        Some(Item::Oil) => race.around(index, [45.0, 0.0]).any(|other| {
+            other.ahead < -8.0 && (other.car.progress.position().lateral - at.lateral).abs() < 2.0
+        }),
+        Some(Item::Shield) => {
+            let is_near =
+                |distance| (0.0..speed).contains(&span(race.track().road(), at.distance, distance));
+            is_held_up || race.items().slicks.iter().any(|slick| is_near(slick.distance))
+        }
+    }
+}

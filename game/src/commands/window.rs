@@ -1,0 +1,69 @@
+//! The flags and the steps that every command which opens the game shares.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use chicane_engine::platform::{self, Presenter, WindowError, WindowOptions};
+
+use crate::hud::Layout;
+use crate::menu::{Game, Options};
+use crate::size::Size;
+use crate::sound::Speaker;
+use crate::store::Store;
+use crate::view::Quality;
+
+#[derive(clap::Args)]
+pub(super) struct WindowArgs {
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720")]
+    size: Size,
+    /// How much is drawn [default: as in the settings]
+    #[arg(long, value_enum)]
+    quality: Option<Quality>,
+    /// Never lower the resolution to hold the frame rate
+    #[arg(long)]
+    full_resolution: bool,
+    /// A HUD layout [default: hud.json in your data folder, or the shipped one]
+    #[arg(long, value_name = "FILE")]
+    hud: Option<PathBuf>,
+    /// How frames reach the screen [default: pixels on a real GPU, softbuffer otherwise]
+    #[arg(long, value_name = "pixels|softbuffer")]
+    presenter: Option<Presenter>,
+    /// Play no sound
+    #[arg(long)]
+    mute: bool,
+}
+
+impl WindowArgs {
+    /// `seconds` is how long after a green light it quits.
+    pub(super) fn game(&self, store: Store, seconds: Option<f64>) -> (Game, Layout) {
+        let (layout, broken) = Layout::find(self.hud.as_deref());
+        let usual = Options::new(layout.clone(), if self.mute { None } else { Speaker::open() });
+        let Self { quality, full_resolution, .. } = *self;
+        let mut game = Game::new(store, Options { quality, full_resolution, seconds, ..usual });
+        broken.iter().for_each(|report| game.pass_over(report));
+        (game, layout)
+    }
+
+    pub(super) fn run(&self, game: &mut Game) -> anyhow::Result<()> {
+        let (Size { width, height }, title) = (self.size, "Chicane".to_owned());
+        match platform::run(WindowOptions { title, width, height, presenter: self.presenter }, game)
+        {
+            Err(error @ WindowError::NoDisplay) => {
+                bail!(
+                    "{error}. `chicane sim` races with no window, and `chicane shot` saves a picture"
+                )
+            }
+            other => Ok(other?),
+        }
+    }
+}
+
+/// Opens the game at its title.
+pub(super) fn play(args: &WindowArgs) -> anyhow::Result<std::process::ExitCode> {
+    let (mut game, _) = args.game(Store::usual(), None);
+    game.show_title();
+    args.run(&mut game)?;
+    game.close();
+    Ok(std::process::ExitCode::SUCCESS)
+}

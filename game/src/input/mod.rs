@@ -1,0 +1,252 @@
+//! From keys, pads and wheels to each player's controls. All of them work at once.
+
+mod bindings;
+mod source;
+#[cfg(test)]
+pub(crate) mod tests;
+mod touch;
+
+use chicane_engine::platform::{Event, Modifiers, PadAxis, PadEvent};
+use chicane_physics::Controls;
+
+use crate::store::Settings;
+pub(crate) use bindings::{Action, Bindings, KEY_SLOTS};
+pub(crate) use source::Source;
+pub(crate) use touch::{Learner, Nav, Touch};
+
+pub(crate) const MOST_PLAYERS: usize = 4;
+/// The four that a player needs to be told first.
+pub(crate) const STEERING: [Action; 4] =
+    [Action::Throttle, Action::SteerLeft, Action::Brake, Action::SteerRight];
+/// The share of a pedal's travel that does nothing.
+const PEDAL_DEAD_ZONE: f32 = 0.04;
+/// At the least sensitivity, this much of the steering's response is cubic.
+const MOST_CURVE: f32 = 0.9;
+/// An axis must move this far from the middle before its pad counts as being in use.
+const DELIBERATE: f32 = 0.5;
+
+/// What one player drives with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Devices {
+    All,
+    /// The whole keyboard, or one of each action's two keys.
+    Keys(Option<usize>),
+    Pad(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Heard {
+    Touch(Touch),
+    /// A player has been taken from the controls.
+    Interrupt,
+    Quit,
+}
+
+#[derive(Default)]
+pub(crate) struct Input {
+    pub(crate) modifiers: Modifiers,
+    /// Each with its pad, or none for a key.
+    held: Vec<(Option<usize>, Source)>,
+    /// Pressed since the last tick, so that the shortest tap still counts.
+    tapped: Vec<(Option<usize>, Source)>,
+    axes: Vec<(usize, PadAxis, f32)>,
+    /// Those plugged in, in the order in which they came, and whether each has been used.
+    pads: Vec<(usize, bool)>,
+    /// The pad that was used last, unless a key or the mouse has been since.
+    last_pad: Option<usize>,
+    /// For each player, whether keys steered last. Once released, they must still wind off gently.
+    keyed: [bool; MOST_PLAYERS],
+}
+
+impl Devices {
+    fn owns(self, pad: Option<usize>, slot: usize) -> bool {
+        match self {
+            Self::All => true,
+            Self::Keys(half) => pad.is_none() && half.is_none_or(|half| half == slot),
+            Self::Pad(own) => pad == Some(own),
+        }
+    }
+
+    /// The action that `touch` begins for this player.
+    pub(crate) fn action(self, touch: Touch, bindings: &Bindings) -> Option<Action> {
+        let pad = match touch {
+            Touch::Key { repeats: true, .. } => return None,
+            Touch::Key { .. } => None,
+            Touch::Button { pad, .. } | Touch::Axis { pad, .. } => Some(pad),
+        };
+        let is_hit = |(slot, source): (usize, Option<Source>)| {
+            self.owns(pad, slot) && source.is_some_and(|source| touch.presses(source))
+        };
+        bindings.all().find(|it| it.1.into_iter().enumerate().any(is_hit)).map(|it| it.0)
+    }
+}
+
+impl Input {
+    pub(crate) fn hear(&mut self, event: Event) -> Option<Heard> {
+        match event {
+            Event::KeyDown { character: Some('q'), .. } if self.modifiers.control => {
+                return Some(Heard::Quit);
+            }
+            Event::KeyDown { key, character, repeats } => {
+                self.press(None, Source::Key(key));
+                return Some(Heard::Touch(Touch::Key { key, character, repeats }));
+            }
+            Event::KeyUp(key) => self.held.retain(|it| it.1 != Source::Key(key)),
+            Event::Modifiers(held) => self.modifiers = held,
+            Event::MouseDown(_) => self.last_pad = None,
+            Event::Focus(false) => {
+                self.held.retain(|it| it.0.is_some());
+                self.modifiers = Modifiers::default();
+                return Some(Heard::Interrupt);
+            }
+            Event::Pad { pad, event } => return self.hear_pad(pad, event),
+            Event::CloseRequested => return Some(Heard::Quit),
+            _ => {}
+        }
+        None
+    }
+
+    fn hear_pad(&mut self, pad: usize, event: PadEvent) -> Option<Heard> {
+        let index = self.pads.iter().position(|it| it.0 == pad).unwrap_or_else(|| {
+            self.pads.push((pad, false));
+            self.pads.len() - 1
+        });
+        let touch = match event {
+            PadEvent::Disconnected => {
+                self.held.retain(|it| it.0 != Some(pad));
+                self.axes.retain(|it| it.0 != pad);
+                self.last_pad.take_if(|last| *last == pad);
+                // A pad that nobody has touched may come and go.
+                return self.pads.remove(index).1.then_some(Heard::Interrupt);
+            }
+            PadEvent::Pressed(button) => {
+                self.press(Some(pad), Source::Button(button));
+                Touch::Button { pad, button }
+            }
+            PadEvent::Released(button) => {
+                self.held.retain(|&it| it != (Some(pad), Source::Button(button)));
+                return None;
+            }
+            PadEvent::Axis(axis, to) if to.is_finite() => {
+                let known = self.axes.iter().position(|it| (it.0, it.1) == (pad, axis));
+                let from = known.map(|index| self.axes.swap_remove(index).2);
+                self.axes.push((pad, axis, to));
+                if from.unwrap_or(0.0).abs() < DELIBERATE && to.abs() >= DELIBERATE {
+                    self.last_pad = Some(pad);
+                }
+                Touch::Axis { pad, axis, from, to }
+            }
+            _ => return None,
+        };
+        self.pads[index].1 |= self.last_pad == Some(pad);
+        Some(Heard::Touch(touch))
+    }
+
+    fn press(&mut self, pad: Option<usize>, source: Source) {
+        self.last_pad = pad;
+        for list in [&mut self.held, &mut self.tapped] {
+            if !list.contains(&(pad, source)) {
+                list.push((pad, source));
+            }
+        }
+    }
+
+    /// Call this after each tick, and to drop taps that were meant for a menu.
+    pub(crate) fn forget_taps(&mut self) {
+        self.tapped.clear();
+    }
+
+    /// The one device that a player is using just now.
+    pub(crate) fn in_use(&self, devices: Devices) -> Devices {
+        match devices {
+            Devices::All => self.last_pad.map_or(Devices::Keys(None), Devices::Pad),
+            own => own,
+        }
+    }
+
+    pub(crate) fn most_players(&self) -> usize {
+        (self.pads.len() + KEY_SLOTS).min(MOST_PLAYERS)
+    }
+
+    /// Pads go first, and the rest share the keyboard. There may be too few for so many players.
+    pub(crate) fn share_out(&self, players: usize) -> Vec<Devices> {
+        let keys = match players.saturating_sub(self.pads.len()) {
+            _ if players == 1 => return vec![Devices::All],
+            1 => vec![None],
+            _ => vec![Some(1), Some(0)],
+        };
+        let pads = self.pads.iter().map(|pad| Devices::Pad(pad.0));
+        pads.chain(keys.into_iter().map(Devices::Keys)).take(players).collect()
+    }
+
+    /// Whether a switch for the action is on, and the furthest that an axis for it is pressed.
+    fn read(&self, slots: impl Iterator<Item = (usize, Source)>, devices: Devices) -> (bool, f32) {
+        slots.fold((false, 0.0), |(is_on, travel), (slot, source)| {
+            let mut switches = self.held.iter().chain(&self.tapped);
+            let axes = self.axes.iter().filter(|it| devices.owns(Some(it.0), slot));
+            let is_on = is_on || switches.any(|it| it.1 == source && devices.owns(it.0, slot));
+            (is_on, axes.map(|it| source.travel(it.1, it.2)).fold(travel, f32::max))
+        })
+    }
+
+    fn lever(&self, action: Action, devices: Devices, bindings: &Bindings) -> (bool, f32) {
+        let slots = bindings.of(action).into_iter().enumerate();
+        self.read(slots.filter_map(|(slot, source)| Some((slot, source?))), devices)
+    }
+
+    pub(crate) fn is_held(&self, action: Action, devices: Devices, bindings: &Bindings) -> bool {
+        let (is_on, travel) = self.lever(action, devices, bindings);
+        is_on || travel > DELIBERATE
+    }
+
+    pub(crate) fn is_nav_held(&self, nav: Nav) -> bool {
+        let (is_on, travel) = self.read(nav.sources().map(|source| (0, source)), Devices::All);
+        is_on || travel > DELIBERATE
+    }
+
+    /// One player's controls for one tick.
+    pub(crate) fn controls(
+        &mut self,
+        player: usize,
+        devices: Devices,
+        settings: &Settings,
+    ) -> Controls {
+        let lever = |action| self.lever(action, devices, &settings.bindings);
+        let pedal = |action| match lever(action) {
+            (true, _) => 1.0,
+            (false, ..PEDAL_DEAD_ZONE) => 0.0,
+            (false, travel) => travel,
+        };
+        let (left, right) = (lever(Action::SteerLeft), lever(Action::SteerRight));
+        let (keys, stick) =
+            (f32::from(right.0) - f32::from(left.0), shaped(right.1 - left.1, settings));
+        let steer = if keys == 0.0 { stick } else { keys };
+        let mut controls = Controls::new(steer, pedal(Action::Throttle), pedal(Action::Brake))
+            .with_handbrake(pedal(Action::Handbrake));
+        [controls.shift_up, controls.shift_down, controls.reset, controls.use_item] =
+            [Action::ShiftUp, Action::ShiftDown, Action::Reset, Action::UseItem]
+                .map(|action| self.is_held(action, devices, &settings.bindings));
+        self.keyed[player] = keys != 0.0 || (self.keyed[player] && stick == 0.0);
+        controls.keyed = self.keyed[player];
+        controls
+    }
+
+    /// What to press for an action, on the device that the player is using.
+    pub(crate) fn prompt(&self, action: Action, devices: Devices, bindings: &Bindings) -> String {
+        let order = match self.in_use(devices) {
+            Devices::Pad(_) => [2, 3],
+            Devices::Keys(Some(half)) => [half; 2],
+            _ => [1, 0],
+        };
+        let source = order.into_iter().find_map(|slot| bindings.of(action)[slot]);
+        source.map_or("–".to_owned(), |source| source.label().into_owned())
+    }
+}
+
+fn shaped(stick: f32, settings: &Settings) -> f32 {
+    let [dead, sensitivity] =
+        [settings.dead_zone, settings.sensitivity].map(|it| it as f32 / 100.0);
+    let (travel, curve) =
+        (((stick.abs() - dead) / (1.0 - dead)).max(0.0), MOST_CURVE * (1.0 - sensitivity));
+    (travel * (1.0 - curve + curve * travel * travel)).copysign(stick)
+}

@@ -1,0 +1,139 @@
+//! A page's rows on the screen, and which of them the mouse is on.
+
+use chicane_engine::overlay::Area;
+use glam::{Vec2, vec2};
+
+use super::wording::Sheet;
+use crate::hud::Pen;
+use crate::input::KEY_SLOTS;
+
+/// The tallest that a row is, the gap under it, and the lowest that rows reach.
+const ROW: f32 = 48.0;
+const GAP: f32 = 4.0;
+const BOTTOM: f32 = 290.0;
+/// The share of a row that a value takes, and that four bindings do.
+const VALUE: f32 = 0.62;
+const CELLS: f32 = 0.72;
+const ARROW: f32 = 46.0;
+
+/// What a row shows beside its label.
+pub(super) enum Shown {
+    Nothing,
+    Text(String),
+    /// Between two arrows.
+    Value(String),
+    Cells([String; 2 * KEY_SLOTS]),
+}
+
+/// A part of a row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Part {
+    Label,
+    Arrow(i32),
+    Cell(usize),
+}
+
+/// Where each part of each row was last drawn, in pixels. Later ones lie on top.
+#[derive(Default)]
+pub(super) struct Column(Vec<(Area, usize, Part)>);
+
+impl Column {
+    pub(super) fn under(&self, pixel: Vec2) -> Option<(usize, Part)> {
+        self.0.iter().rfind(|it| it.0.contains(pixel)).map(|it| (it.1, it.2))
+    }
+
+    /// `cursor` is a row and a cell. Returns the left end of the line below the last row.
+    pub(super) fn draw(
+        &mut self,
+        pen: &mut Pen,
+        sheet: &Sheet,
+        rows: &[(&str, Shown)],
+        cursor: (usize, usize),
+    ) -> Vec2 {
+        let (mut corner, width) = (
+            vec2(sheet.x.unwrap_or(-560.0), sheet.y.unwrap_or(-200.0)),
+            sheet.width.unwrap_or(530.0),
+        );
+        pen.text(&sheet.heading, corner + vec2(4.0, -50.0), pen.figures(64.0).shadowed());
+        let size = vec2(
+            width,
+            ((BOTTOM - corner.y) / rows.len().max(1) as f32 - GAP).clamp(8.0, ROW).floor(),
+        );
+        self.0.clear();
+        for (index, (label, shown)) in rows.iter().enumerate() {
+            let (is_chosen, palette) = (index == cursor.0, pen.palette);
+            let (plate, ink) = if is_chosen {
+                (palette.accent, palette.panel)
+            } else {
+                (palette.panel.faded(0.88), palette.text)
+            };
+            pen.plate(corner, size, plate);
+            let style = pen.figures(12.0 + size.y / 3.0).coloured(ink);
+            let (middle, right) = (corner.y + size.y / 2.0, corner.x + width);
+            let mut mark = |pen: &Pen, left: f32, width: f32, part| {
+                self.0.push((
+                    Area::new(
+                        pen.pixel(vec2(left, corner.y)),
+                        vec2(width, size.y + GAP) * pen.unit,
+                    ),
+                    index,
+                    part,
+                ));
+            };
+            mark(pen, corner.x, width, Part::Label);
+            let label_width = pen.canvas.text_width(label, style) / pen.unit;
+            pen.text_within(label, vec2(corner.x + 22.0, middle), width - 40.0, style);
+            match shown {
+                Shown::Nothing => {}
+                Shown::Text(text) => {
+                    pen.text_within(text, vec2(right - 22.0, middle), VALUE * width, style.right())
+                }
+                Shown::Value(value) => {
+                    let room =
+                        (VALUE * width).min(330.0).min(width - label_width - 30.0).max(2.0 * ARROW);
+                    let (arrows, value_style) = (
+                        pen.words(19.0)
+                            .coloured(ink.faded(if is_chosen { 1.0 } else { 0.45 }))
+                            .centred(),
+                        pen.figures(25.0),
+                    );
+                    for (left, arrow, by) in [(right - room, "◀", -1), (right - ARROW, "▶", 1)]
+                    {
+                        pen.text(arrow, vec2(left + ARROW / 2.0, middle), arrows);
+                        mark(pen, left, ARROW, Part::Arrow(by));
+                    }
+                    pen.text_within(
+                        value,
+                        vec2(right - room / 2.0, middle),
+                        room - 2.0 * ARROW + 14.0,
+                        value_style.coloured(ink).centred(),
+                    );
+                }
+                Shown::Cells(cells) => {
+                    let each = CELLS * width / cells.len() as f32;
+                    for (cell, text) in cells.iter().enumerate() {
+                        let (left, is_on) = (
+                            right - each * (cells.len() - cell) as f32,
+                            is_chosen && cell == cursor.1,
+                        );
+                        if is_on {
+                            pen.plate(
+                                vec2(left + 8.0, corner.y + 2.0),
+                                vec2(each - 16.0, size.y - 4.0),
+                                palette.panel,
+                            );
+                        }
+                        let style = pen
+                            .words(21.0)
+                            .coloured(if is_on { palette.text } else { ink })
+                            .centred();
+                        pen.text_within(text, vec2(left + each / 2.0, middle), each - 20.0, style);
+                        mark(pen, left, each, Part::Cell(cell));
+                    }
+                }
+            }
+            corner.y += size.y + GAP;
+        }
+        corner
+    }
+}

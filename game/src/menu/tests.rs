@@ -1,0 +1,388 @@
+//! The whole game, driven by the events that the window and the pad adapter make.
+
+use std::path::Path;
+
+use chicane_engine::platform::{Key, MouseButton, PadAxis, PadButton};
+use chicane_race::Difficulty;
+use tempfile::TempDir;
+
+use super::wording::{Deed, Does};
+use super::*;
+use crate::input::Source;
+use crate::input::tests::{axis, down, pad};
+use crate::line_up::Usual;
+use crate::play::tests::{race_of, solo_race, stage_of};
+use crate::store::Settings;
+
+const FRAME: Duration = Duration::from_micros(16_667);
+const LONG_FRAME: Duration = Duration::from_millis(50);
+
+struct Window {
+    game: Game,
+    frame: Frame,
+    host: Host,
+}
+
+impl Window {
+    fn open(home: &Path) -> Self {
+        let options = Options {
+            full_resolution: true,
+            quality: Some(Quality::Low),
+            ..Options::new(Layout::shipped(), None)
+        };
+        Self {
+            game: Game::new(Store::open(home, home), options),
+            frame: Frame::new(64, 36),
+            host: Host::detached(),
+        }
+    }
+
+    fn at_title(home: &Path) -> Self {
+        let mut window = Self::open(home);
+        window.game.show_title();
+        window
+    }
+
+    /// On the grid of a short loop.
+    fn in_race(home: &Path, race: chicane_race::Race, mode: Mode) -> Self {
+        let mut window = Self::open(home);
+        window.game.begin(Racing::new(stage_of(race), mode, None));
+        window
+    }
+
+    fn send(&mut self, event: Event) {
+        self.game.event(event, &mut self.host);
+    }
+
+    fn draw(&mut self) -> Drawn<'_> {
+        self.game.draw(&mut self.frame, FRAME, &mut self.host)
+    }
+
+    /// Two frames follow, which is as long as loading takes.
+    fn tap(&mut self, events: [Event; 2]) {
+        events.into_iter().for_each(|event| self.send(event));
+        (0..2).for_each(|_| _ = self.draw());
+    }
+
+    fn key(&mut self, key: Key) {
+        self.tap([down(key), Event::KeyUp(key)]);
+    }
+
+    fn button(&mut self, button: PadButton) {
+        self.tap([PadEvent::Pressed(button), PadEvent::Released(button)].map(pad));
+    }
+
+    /// Goes down to a row with the d-pad.
+    fn go_to(&mut self, label: &str) {
+        let row = self.game.rows().iter().position(|row| row.label == label);
+        let row = row.unwrap_or_else(|| panic!("{:?} has no `{label}`", self.game.page()));
+        while self.game.pages.last().unwrap().row != row {
+            self.button(PadButton::Down);
+        }
+    }
+
+    fn choose(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.go_to(label);
+            self.button(PadButton::South);
+        }
+    }
+
+    fn race(&self) -> &chicane_race::Race {
+        self.game.racing().unwrap().race()
+    }
+
+    /// Drives down the middle with the stick and the triggers, until a page comes up.
+    fn drive_to_the_results(&mut self, boldness: f32) {
+        while self.game.page().is_none() {
+            let (car, road) = (&self.race().cars()[0], self.race().track().road());
+            let (state, here) = (car.state(), car.progress().position().distance);
+            let goal =
+                road.frame_at(here + 6.0 + 0.5 * state.speed).centre - state.pose.body.position;
+            let angle = 2.0 * car.spec().wheelbase() * goal.dot(state.pose.body.right())
+                / goal.length_squared();
+            let safe = |ahead: f32| {
+                (boldness / road.frame_at(here + ahead).curvature.abs().max(1e-4) + 9.0 * ahead)
+                    .sqrt()
+            };
+            let spare = (0..30_u8).map(|step| safe(5.0 * f32::from(step))).fold(f32::MAX, f32::min)
+                - state.speed;
+            let steer = 1.5 * angle / state.steering_lock;
+            let levers = [
+                (PadAxis::LeftStickX, (0.1 * steer.signum() + steer).clamp(-1.0, 1.0)),
+                (PadAxis::RightTrigger, spare.clamp(0.0, 1.0)),
+                (PadAxis::LeftTrigger, (-spare / 2.0).clamp(0.0, 1.0)),
+            ];
+            assert!(self.race().clock() < 400.0, "the car is stuck at {here} m");
+            levers.into_iter().for_each(|(lever, value)| self.send(axis(lever, value)));
+            self.game.draw(&mut self.frame, LONG_FRAME, &mut self.host);
+        }
+        self.send(axis(PadAxis::LeftStickX, 0.0));
+        assert_eq!(self.game.page(), Some(Page::Results));
+    }
+}
+
+fn home() -> TempDir {
+    tempfile::tempdir().unwrap()
+}
+
+#[test]
+fn a_pad_goes_from_the_title_through_a_race_to_its_replay_and_a_new_binding_is_kept() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.choose(&["Settings", "Controls", "Keys and buttons"]);
+    window.go_to("Handbrake");
+    [PadButton::Right, PadButton::Right, PadButton::South, PadButton::LeftStick]
+        .into_iter()
+        .for_each(|it| window.button(it));
+    (0..3).for_each(|_| window.button(PadButton::East));
+    window.choose(&["Quick race"]);
+    window.go_to("Laps");
+    window.button(PadButton::Right);
+    window.go_to("Rivals");
+    (0..6).for_each(|_| window.button(PadButton::Left));
+    window.choose(&["Choose a car", "Race", "Start"]);
+    assert_eq!((window.race().laps(), window.race().cars().len()), (1, 2));
+    window.drive_to_the_results(5.0);
+    assert!(window.game.racing().unwrap().has_record);
+
+    window.choose(&["Watch the replay"]);
+    window.button(PadButton::Right);
+    window.button(PadButton::RightBumper);
+    assert!(window.game.theatre.as_ref().unwrap().stage.race().ticks() >= 240);
+    window.button(PadButton::East);
+    window.choose(&["Quit"]);
+    assert!(window.host.is_quitting() && window.game.close().is_some());
+
+    let mut window = Window::at_title(home.path());
+    assert_eq!(
+        window.game.store.settings.bindings.of(Action::Handbrake)[2],
+        Some(Source::Button(PadButton::LeftStick))
+    );
+    window.choose(&["Replays"]);
+    let replay = window.game.library.replay.as_ref().unwrap().replay.clone().unwrap();
+    assert!(replay.verify().unwrap().cars()[0].has_finished());
+}
+
+#[test]
+fn three_presses_start_a_race_and_the_controls_are_shown_before_the_first_alone() {
+    let home = home();
+    for page in [Some(Page::Primer), None] {
+        let mut window = Window::at_title(home.path());
+        (0..3).for_each(|_| window.key(Key::Enter));
+        assert_eq!(window.game.page(), page);
+        (0..13).for_each(|_| {
+            _ = window.game.draw(&mut window.frame, Duration::from_secs(1), &mut window.host)
+        });
+        assert!(window.game.page().is_none() && window.race().ticks() > 100);
+        window.game.close();
+    }
+}
+
+#[test]
+fn a_time_trial_keeps_its_best_lap_as_a_ghost_and_restarts_at_once() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::TimeTrial);
+    let laps = [3.0, 6.0, 4.0].map(|boldness| {
+        window.drive_to_the_results(boldness);
+        let lap = window.race().cars()[0].timing().laps()[0];
+        window.key(Key::KeyT);
+        assert!(window.race().clock() < -2.9);
+        lap
+    });
+    assert!(laps[1] < laps[2] && laps[2] < laps[0], "{laps:?}");
+    window.game.close();
+    let ghost = Store::open(home.path(), home.path())
+        .ghost(solo_race().track(), solo_race().cars()[0].spec());
+    assert_eq!(ghost.unwrap().laps(0).collect::<Vec<_>>(), [laps[1]]);
+}
+
+#[test]
+fn a_slow_disk_at_the_laps_end_holds_up_no_frame() {
+    let home = home();
+    // While this is held, every write waits, for however long that is.
+    let disk = std::fs::File::create(home.path().join(".lock")).unwrap();
+    disk.lock().unwrap();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    window.drive_to_the_results(5.0);
+    window.choose(&["Race again"]);
+    (0..30).for_each(|_| _ = window.draw());
+    assert!(window.race().ticks() >= 60 && !home.path().join("records.json").exists());
+    drop(disk);
+    window.game.close();
+    assert!(home.path().join("records.json").exists());
+}
+
+#[test]
+fn a_championship_round_is_scored_and_the_next_is_on_the_next_track() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.choose(&["Championship", "New championship", "Race", "Start"]);
+    window.drive_to_the_results(5.0);
+    let place = window.race().cars()[0].place();
+    assert!(window.game.rows().iter().all(|row| row.does != Does::Deed(Deed::Restart)));
+    window.game.close();
+
+    let mut window = Window::at_title(home.path());
+    let table = window.game.store.championship().table();
+    assert_eq!(table[place - 1], (0, crate::store::POINTS[place - 1]));
+    window.choose(&["Championship", "Race the next round"]);
+    assert_eq!(window.race().track().name, chicane_tracks::shipped()[1].load().unwrap().name);
+}
+
+#[test]
+fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.choose(&["Split screen", "Track", "Car"]);
+    window.button(PadButton::Right);
+    window.choose(&["Car", "Start"]);
+    let names = [0, 1].map(|car| window.race().cars()[car].spec().name.clone());
+    assert_eq!(names, ["Wren GT", "Marlin RS"]);
+    window.send(down(Key::ArrowUp));
+    (0..100).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
+    let speeds = [0, 1].map(|car| window.race().cars()[car].state().speed);
+    assert!(speeds[0] < 0.5 && speeds[1] > 3.0, "{speeds:?}");
+    window.send(pad(PadEvent::Disconnected));
+    assert_eq!(window.game.page(), Some(Page::Paused));
+}
+
+#[test]
+fn the_mouse_turns_a_setting_and_a_name_can_be_typed_or_spelt_on_a_pad() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.frame = Frame::new(640, 360);
+    let mut click = |x: f32, y: f32| {
+        window.draw();
+        window.send(Event::MouseMoved(Vec2::new(x, y)));
+        window.send(Event::MouseDown(MouseButton::Left));
+    };
+    [(100.0, 266.0), (100.0, 222.0), (187.0, 92.0)].into_iter().for_each(|(x, y)| click(x, y));
+    assert_eq!(
+        (window.game.page(), window.game.store.settings.volume),
+        (Some(Page::SoundSettings), 90)
+    );
+    window.send(Event::MouseDown(MouseButton::Right));
+
+    window.choose(&["Name"]);
+    (0..6).for_each(|_| window.key(Key::Backspace));
+    window.send(Event::KeyDown { key: Key::KeyW, character: Some('z'), repeats: false });
+    [PadButton::Right, PadButton::Down, PadButton::South]
+        .into_iter()
+        .for_each(|it| window.button(it));
+    assert_eq!(window.game.store.settings.player_name(), "zb");
+}
+
+#[test]
+fn every_page_draws_at_any_size_and_every_setting_stays_one_that_loads() {
+    let home = home();
+    let mut window = Window::in_race(
+        home.path(),
+        race_of(Usual { cars: 20, difficulty: Difficulty::Easy, autopilot: false }),
+        Mode::SplitScreen,
+    );
+    window.game.racing_mut().unwrap().stage.split(3);
+    let schema = schemars::schema_for!(Page).to_value();
+    for name in schema["enum"].as_array().unwrap() {
+        window.game.pages.clear();
+        window.game.open(serde_json::from_value(name.clone()).unwrap());
+        for (width, height) in [(1, 1), (3, 500), (700, 2), (320, 180)] {
+            window.frame = Frame::new(width, height);
+            window.draw();
+        }
+        let rows: Vec<_> = window.game.rows().iter().map(|row| row.does).collect();
+        for (dial, by) in rows.into_iter().flat_map(|it| [(it, 99), (it, -99), (it, 1)]) {
+            let Does::Turn(dial) = dial else { continue };
+            assert!(
+                !dial
+                    .turn(&mut window.game.store.settings, by, 4, &window.game.wording.words)
+                    .is_empty()
+            );
+            let text = serde_json::to_vec(&window.game.store.settings).unwrap();
+            let read =
+                chicane_tracks::json::Document::parse("", &text).unwrap().decode::<Settings>();
+            assert_eq!(read.as_ref(), Ok(&window.game.store.settings), "{dial:?}");
+        }
+    }
+}
+
+#[test]
+fn a_key_press_shows_in_the_picture_within_two_frames() {
+    let picture = |key: Option<Key>| {
+        let home = home();
+        let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+        // Rolling, since at rest the front wheels cannot be seen from behind.
+        window.send(down(Key::KeyW));
+        (0..100)
+            .for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
+        window.send(Event::KeyUp(Key::KeyW));
+        window.frame = Frame::new(640, 360);
+        window.draw();
+        key.into_iter().for_each(|key| window.send(down(key)));
+        window.draw();
+        window.draw();
+        window.frame
+    };
+    let idle = picture(None);
+    assert!(idle == picture(Some(Key::KeyJ)), "a key that does nothing changed the picture");
+    for key in [Key::ArrowUp, Key::KeyS, Key::ArrowLeft, Key::KeyD, Key::KeyX] {
+        assert!(idle != picture(Some(key)), "{key:?} did not show");
+    }
+}
+
+#[test]
+fn a_paused_scene_is_drawn_once_and_the_menu_redraws_only_its_rectangles() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    window.frame = Frame::new(640, 360);
+    window.send(Event::Focus(false));
+    assert!(matches!(window.draw(), Drawn::Everything));
+    let (first, clock) = (window.frame.clone(), window.race().clock());
+    assert!(matches!(window.draw(), Drawn::Nothing));
+
+    window.send(down(Key::ArrowDown));
+    let Drawn::Only(rects) = window.draw() else { panic!("the whole picture was drawn again") };
+    let rects = rects.to_vec();
+    let is_marked = |x, y| {
+        rects
+            .iter()
+            .any(|it| (it.x..it.x + it.width).contains(&x) && (it.y..it.y + it.height).contains(&y))
+    };
+    let pixels = || (0..360).flat_map(|y| (0..640).map(move |x| (x, y)));
+    assert!(
+        window.frame != first
+            && pixels().all(|(x, y)| is_marked(x, y) || window.frame.rgb(x, y) == first.rgb(x, y))
+    );
+    assert!(pixels().filter(|&(x, y)| is_marked(x, y)).count() < 640 * 360 / 2);
+    window.key(Key::ArrowUp);
+    assert!(window.frame == first && window.race().clock() == clock);
+}
+
+#[test]
+fn a_crash_shakes_the_pad_that_is_in_use() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    window.send(axis(PadAxis::RightTrigger, 1.0));
+    let mut strongest = 0.0_f32;
+    while window.race().cars()[0].wall_hits() == 0 {
+        window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host);
+        strongest = window.host.rumbling().iter().find(|it| it.0 == 3).unwrap().1;
+    }
+    assert!((0.4..=0.7).contains(&strongest), "{strongest}");
+}
+
+#[test]
+fn a_players_own_menus_change_only_what_they_name() {
+    let decode = |json: &str| {
+        Wording::decode(&chicane_tracks::json::Document::parse("menus.json", json.as_bytes())?)
+    };
+    let own = decode(r#"{ "format": 1, "words": { "on": "Oui" },
+        "pages": { "title": { "heading": "", "rows": [{ "does": "quit", "label": "Quitter" }] } } }"#).unwrap();
+    assert_eq!(
+        [&own.words.on, &own.words.off, &own.page(Page::Title).rows[0].label],
+        ["Oui", "Off", "Quitter"]
+    );
+    assert_eq!(own.label_of(Action::Throttle), "Accelerate");
+    let slip = r#"{ "format": 1, "pages": { "title": { "heading": "", "rows": [{ "does": "qiut", "label": "" }] } } }"#;
+    assert!(decode(slip).unwrap_err().to_string().contains("the nearest is `quit`"));
+}

@@ -1,0 +1,232 @@
+//! A race that players drive: their controls, live reload, and what is kept of it afterwards.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use chicane_engine::Frame;
+use chicane_engine::platform::Host;
+use chicane_physics::Assists;
+use chicane_race::{Driver, Race};
+use chicane_tracks::{Report, Track};
+
+use super::frame_times::FrameTimes;
+use super::{FrameReport, Stage};
+use crate::hud::Prompts;
+use crate::input::{Action, Devices, Input, Touch};
+use crate::reload::{self, Watcher};
+use crate::store::{Fingerprint, Record, Settings, Store};
+
+/// From the last player's finish to the results, in seconds.
+const RESULT_DELAY: f64 = 1.5;
+/// A race that is given up sooner than this, in seconds, leaves no replay.
+const WORTH_KEEPING: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Mode {
+    #[default]
+    QuickRace,
+    TimeTrial,
+    Championship,
+    SplitScreen,
+    /// From the editor. Nothing is kept.
+    TestDrive,
+}
+
+pub(crate) struct Racing {
+    pub(crate) stage: Stage,
+    pub(crate) mode: Mode,
+    /// Whether this race has set a best lap.
+    pub(crate) has_record: bool,
+    pub(crate) shows_times: bool,
+    /// One for each pane.
+    devices: Vec<Devices>,
+    watcher: Option<Watcher<Arc<Track>>>,
+    /// Why the last save of the track was not loaded.
+    broken_save: Option<Report>,
+    /// A race on a track that has changed under it sets no record.
+    has_changed: bool,
+    is_scored: bool,
+    times: FrameTimes,
+}
+
+impl Racing {
+    /// `file` is the track's, which is loaded again whenever it is saved.
+    pub(crate) fn new(mut stage: Stage, mode: Mode, file: Option<&Path>) -> Self {
+        stage.start_recording();
+        Self {
+            devices: vec![Devices::All; stage.seats.len()],
+            stage,
+            mode,
+            has_record: false,
+            shows_times: false,
+            watcher: file.map(reload::watch_track),
+            broken_save: None,
+            has_changed: false,
+            is_scored: false,
+            times: FrameTimes::new(),
+        }
+    }
+
+    pub(crate) fn race(&self) -> &Race {
+        self.stage.race()
+    }
+
+    /// The frames of the race, and the wall time that they took.
+    pub(crate) fn report(&self) -> (FrameReport, Duration) {
+        (self.times.report(), self.times.total())
+    }
+
+    /// Whether anyone is at the controls.
+    pub(crate) fn is_driven(&self) -> bool {
+        self.race().cars()[0].entrant().driver == Driver::Player
+    }
+
+    /// Whether it is time for the results.
+    pub(crate) fn is_over(&self) -> bool {
+        let is_done = |time: Duration| self.race().clock() > time.as_secs_f64() + RESULT_DELAY;
+        self.race().cars()[..self.stage.seats.len()]
+            .iter()
+            .all(|car| car.timing().finish().is_some_and(is_done))
+    }
+
+    /// Gives each player a device. Those that are still plugged in stay with whoever had them.
+    pub(crate) fn share_out(&mut self, input: &Input) {
+        let mut spare = input.share_out(self.devices.len());
+        let is_kept: Vec<_> = self.devices.iter().map(|own| spare.contains(own)).collect();
+        spare.retain(|it| !self.devices.contains(it));
+        let needy = self.devices.iter_mut().zip(is_kept).filter(|it| !it.1);
+        // A player for whom nothing is left gets a pad that no system has.
+        let offers = spare.into_iter().chain(std::iter::repeat(Devices::Pad(usize::MAX)));
+        needy.zip(offers).for_each(|((own, _), offer)| *own = offer);
+    }
+
+    /// The player whose control `touch` is, and the action that it begins.
+    pub(crate) fn action(&self, touch: Touch, settings: &Settings) -> Option<(usize, Action)> {
+        let actions = self.devices.iter().map(|it| it.action(touch, &settings.bindings));
+        actions.enumerate().find_map(|(seat, action)| Some((seat, action?)))
+    }
+
+    /// Returns whether the picture has changed.
+    pub(crate) fn take_saves(&mut self, settings: &Settings) -> bool {
+        let Some(saved) = self.watcher.as_ref().and_then(Watcher::poll) else { return false };
+        self.broken_save = saved.map(|track| self.stage.change_track(track)).err();
+        match &self.broken_save {
+            Some(report) => eprintln!("{report}"),
+            None => {
+                self.has_changed = true;
+                self.stage.set_ghost(None);
+                self.stage.show_line(settings);
+            }
+        }
+        true
+    }
+
+    /// Moves on by `elapsed`, and draws.
+    pub(crate) fn play(
+        &mut self,
+        frame: &mut Frame,
+        elapsed: Duration,
+        (input, settings): (&mut Input, &Settings),
+        host: &mut Host,
+    ) {
+        if self.race().clock() > 0.0 {
+            self.times.count(elapsed, self.stage.view.render_scale());
+        }
+        let (began, bindings, is_driven) = (Instant::now(), &settings.bindings, self.is_driven());
+        self.stage.advance(elapsed, |_| {
+            let own =
+                |player| self.devices.get(player).map(|&it| input.controls(player, it, settings));
+            let controls = std::array::from_fn(own).map(Option::unwrap_or_default);
+            input.forget_taps();
+            controls
+        });
+        let physics = began.elapsed();
+        let is_racing = is_driven && !self.is_over();
+        for (seat, &devices) in self.stage.seats.iter_mut().zip(&self.devices).filter(|_| is_racing)
+        {
+            seat.camera.looks_back = input.is_held(Action::LookBack, devices, bindings);
+            let [reset, item] =
+                [Action::Reset, Action::UseItem].map(|it| input.prompt(it, devices, bindings));
+            seat.hud.prompts = Prompts { reset, item };
+            if let Devices::Pad(pad) = input.in_use(devices) {
+                host.rumble(pad, seat.shake * settings.rumble as f32 / 100.0);
+            }
+        }
+        let stats = self.draw(frame);
+        let last = [("overlay", self.stage.hud_time), ("present", host.present_time())];
+        self.times
+            .smooth(elapsed, [("physics", physics)].into_iter().chain(stats.stages()).chain(last));
+    }
+
+    pub(crate) fn draw(&mut self, frame: &mut Frame) -> chicane_engine::gfx::Stats {
+        let stats = self.stage.draw(frame);
+        let (scale, Stage { overlay, seats, .. }) =
+            (self.stage.view.render_scale(), &mut self.stage);
+        let mut canvas = overlay.on(frame);
+        self.broken_save.iter().for_each(|report| reload::draw_report(&mut canvas, report));
+        if self.shows_times {
+            self.times.draw(&mut seats[0].hud.centred_pen(&mut canvas), scale);
+        }
+        stats
+    }
+
+    /// Keeps the best laps, the ghost and the points. It does so once for each race.
+    pub(crate) fn score(&mut self, store: &mut Store) {
+        if std::mem::replace(&mut self.is_scored, true)
+            || !self.is_driven()
+            || self.mode == Mode::TestDrive
+        {
+            return;
+        }
+        let race = self.stage.race();
+        let is_fair = !self.has_changed && !race.setup().rules.items;
+        for car in race.cars()[..self.stage.seats.len()].iter().filter(|_| is_fair) {
+            let Some(lap) = car.timing().best_lap() else { continue };
+            self.has_record |= store.offer_record(Record {
+                track: race.track().name.clone(),
+                track_print: Fingerprint::of_track(race.track().json()),
+                car: car.spec().name.clone(),
+                car_print: Fingerprint::of_car(car.spec()),
+                driver: car.entrant().name.clone(),
+                lap_ms: lap.as_millis() as u32,
+            });
+        }
+        let Some(time) = race.cars()[0].timing().finish() else { return };
+        if self.mode == Mode::Championship {
+            let places = std::array::from_fn(|car| race.cars()[car].place() as u8);
+            store.change_championship(|it| it.rounds.push(places));
+        }
+        let is_faster =
+            self.stage.ghost().and_then(|it| it.laps(0).next()).is_none_or(|best| time < best);
+        if let Some(run) =
+            (self.mode == Mode::TimeTrial && is_faster).then(|| self.stage.recording()).flatten()
+        {
+            let run = Arc::new(run);
+            store.offer_ghost(run.clone());
+            self.stage.set_ghost(Some(run));
+        }
+    }
+
+    /// Call this as the race is left.
+    pub(crate) fn wrap_up(&mut self, store: &mut Store) {
+        self.score(store);
+        let is_worth_it =
+            self.race().clock() > WORTH_KEEPING || self.race().cars()[0].has_finished();
+        if let Some(replay) =
+            self.stage.recording().filter(|_| is_worth_it && self.mode != Mode::TestDrive)
+        {
+            store.add_replay(Arc::new(replay));
+        }
+    }
+
+    /// With `assists`, the players have those from now on.
+    pub(crate) fn restart(&mut self, store: &mut Store, assists: Option<Assists>) {
+        self.wrap_up(store);
+        assists.into_iter().for_each(|assists| self.stage.set_assists(assists));
+        self.stage.restart();
+        self.stage.start_recording();
+        (self.is_scored, self.has_changed, self.has_record, self.stage.shows_hud) =
+            (false, false, false, true);
+    }
+}

@@ -1,0 +1,165 @@
+//! All that is kept between runs. Writing happens on a thread of its own, and a failure is a warning.
+
+mod championship;
+mod file;
+mod records;
+mod replays;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+
+use chicane_physics::CarSpec;
+use chicane_race::Replay;
+use chicane_tracks::Track;
+
+use crate::user_data;
+pub(crate) use championship::{Championship, POINTS};
+pub(crate) use file::name_of;
+use file::{Stored, Warn};
+pub(crate) use records::{Fingerprint, Record, Records};
+pub(crate) use replays::read as read_replay;
+pub(crate) use settings::{LONGEST_NAME, Settings};
+
+const SETTINGS: &str = "settings.json";
+const RECORDS: &str = "records.json";
+const CHAMPIONSHIP: &str = "championship.json";
+
+type Job = Box<dyn FnOnce(Warn) -> Result<(), String> + Send>;
+
+pub(crate) struct Store {
+    pub(crate) settings: Settings,
+    records: Records,
+    championship: Championship,
+    /// The settings as they were last saved.
+    saved: Settings,
+    settings_folder: PathBuf,
+    data_folder: PathBuf,
+    jobs: Option<Sender<Job>>,
+    writer: Option<JoinHandle<()>>,
+    warnings: (Sender<String>, Receiver<String>),
+}
+
+impl Store {
+    /// In the user's own folders, or the working one on a system that has none.
+    pub(crate) fn usual() -> Self {
+        let [settings, data] = [user_data::settings_folder(), user_data::path("")];
+        Self::open(&settings.unwrap_or_default(), &data.unwrap_or_default())
+    }
+
+    pub(crate) fn open(settings_folder: &Path, data_folder: &Path) -> Self {
+        let (warnings, (jobs, queue)) = (mpsc::channel(), mpsc::channel::<Job>());
+        let (warn, warn_later) = (warner(&warnings.0), warner(&warnings.0));
+        let writer = std::thread::spawn(move || {
+            let mut said = Vec::new();
+            for failure in queue.iter().filter_map(|job| job(&warn_later).err()) {
+                // A full disk would otherwise be announced at every change of a setting.
+                if !said.contains(&failure) {
+                    said.push(failure.clone());
+                    warn_later(failure);
+                }
+            }
+        });
+        let settings: Settings = load(&settings_folder.join(SETTINGS), &warn);
+        Self {
+            saved: settings.clone(),
+            settings,
+            records: load(&data_folder.join(RECORDS), &warn),
+            championship: load(&data_folder.join(CHAMPIONSHIP), &warn),
+            settings_folder: settings_folder.to_owned(),
+            data_folder: data_folder.to_owned(),
+            jobs: Some(jobs),
+            writer: Some(writer),
+            warnings,
+        }
+    }
+
+    /// The next thing that the player should be told. It has been printed already.
+    pub(crate) fn warning(&self) -> Option<String> {
+        self.warnings.1.try_recv().ok()
+    }
+
+    fn later(&self, job: impl FnOnce(Warn) -> Result<(), String> + Send + 'static) {
+        self.jobs.iter().zip([job]).for_each(|(jobs, job)| _ = jobs.send(Box::new(job)));
+    }
+
+    /// Saves the settings if they have changed.
+    pub(crate) fn save_settings(&mut self) {
+        if self.settings != self.saved {
+            self.saved = self.settings.clone();
+            let (path, settings) = (self.settings_folder.join(SETTINGS), self.settings.clone());
+            self.later(move |warn| file::update_json(&path, |it| *it = settings, warn));
+        }
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        &self.records
+    }
+
+    /// Returns whether it was a new best.
+    pub(crate) fn offer_record(&mut self, record: Record) -> bool {
+        let (is_best, path) = (self.records.offer(record.clone()), self.data_folder.join(RECORDS));
+        if is_best {
+            self.later(move |warn| {
+                file::update_json(&path, |it: &mut Records| _ = it.offer(record), warn)
+            });
+        }
+        is_best
+    }
+
+    pub(crate) fn championship(&self) -> &Championship {
+        &self.championship
+    }
+
+    pub(crate) fn change_championship(&mut self, change: impl FnOnce(&mut Championship)) {
+        change(&mut self.championship);
+        let (path, changed) = (self.data_folder.join(CHAMPIONSHIP), self.championship.clone());
+        self.later(move |warn| file::update_json(&path, |it| *it = changed, warn));
+    }
+
+    /// Newest first.
+    pub(crate) fn replays(&self) -> Vec<PathBuf> {
+        replays::list(&self.data_folder.join("replays"))
+    }
+
+    pub(crate) fn add_replay(&self, replay: Arc<Replay>) {
+        let folder = self.data_folder.join("replays");
+        self.later(move |_| replays::add(&folder, &replay));
+    }
+
+    pub(crate) fn ghost(&self, track: &Track, car: &CarSpec) -> Option<Arc<Replay>> {
+        let path = replays::ghost_path(&self.data_folder.join("ghosts"), &track.name, car);
+        let warn = warner(&self.warnings.0);
+        replays::open_ghost(&path, track.json(), car, &warn).map_err(&warn).ok()?.map(Arc::new)
+    }
+
+    /// `run` must have a whole lap.
+    pub(crate) fn offer_ghost(&self, run: Arc<Replay>) {
+        let folder = self.data_folder.join("ghosts");
+        self.later(move |warn| replays::offer_ghost(&folder, &run, warn));
+    }
+}
+
+/// Waits for what has yet to be written.
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.jobs = None;
+        self.writer.take().map(JoinHandle::join);
+    }
+}
+
+fn warner(sender: &Sender<String>) -> impl Fn(String) + Send + use<> {
+    let sender = sender.clone();
+    move |warning| {
+        eprintln!("warning: {warning}");
+        let _ = sender.send(warning);
+    }
+}
+
+fn load<T: Stored>(path: &Path, warn: Warn) -> T {
+    file::open(path, file::decode_json, warn).map_err(warn).ok().flatten().unwrap_or_default()
+}

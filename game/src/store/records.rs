@@ -1,0 +1,83 @@
+//! Best laps.
+
+use std::time::Duration;
+
+use chicane_physics::CarSpec;
+use chicane_tracks::json::Document;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::file::Format;
+
+/// The keys of a track and of a car that cannot change a lap's time.
+const WORDS_AND_LOOKS: [&str; 9] =
+    ["$schema", "name", "description", "author", "credits", "medals", "laps", "time", "time_rate"];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Records {
+    format: Format,
+    laps: Vec<Record>,
+}
+
+/// The best lap of one track in one car. An edit to either begins a new record, and the old stays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    pub(crate) track: String,
+    pub(crate) track_print: Fingerprint,
+    pub(crate) car: String,
+    pub(crate) car_print: Fingerprint,
+    pub(crate) driver: String,
+    pub(crate) lap_ms: u32,
+}
+
+/// Stands for all in a track or a car that matters to a lap, however its file is laid out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Fingerprint(String);
+
+impl Fingerprint {
+    pub(crate) fn of_track(json: &str) -> Self {
+        let document = Document::parse("", json.as_bytes());
+        Self::of(document.map(|it| it.value().clone()).unwrap_or_default())
+    }
+
+    pub(crate) fn of_car(car: &CarSpec) -> Self {
+        Self::of(serde_json::to_value(car).unwrap_or_default())
+    }
+
+    /// FNV-1a, which unlike the standard hasher is the same in every release.
+    fn of(mut value: serde_json::Value) -> Self {
+        if let Some(object) = value.as_object_mut() {
+            object.retain(|key, _| !WORDS_AND_LOOKS.contains(&key.as_str()));
+        }
+        value.sort_all_objects();
+        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        Self(format!("{:016x}", value.to_string().bytes().fold(0xcbf2_9ce4_8422_2325, step)))
+    }
+}
+
+impl Record {
+    pub(crate) fn lap(&self) -> Duration {
+        Duration::from_millis(self.lap_ms.into())
+    }
+}
+
+impl Records {
+    /// In any car.
+    pub(crate) fn best_on(&self, track: &Fingerprint) -> Option<&Record> {
+        self.laps.iter().filter(|it| it.track_print == *track).min_by_key(|it| it.lap_ms)
+    }
+
+    /// Returns whether it was a new best.
+    pub(super) fn offer(&mut self, new: Record) -> bool {
+        let is_rival =
+            |it: &Record| it.track_print == new.track_print && it.car_print == new.car_print;
+        let is_best = !self.laps.iter().any(|it| is_rival(it) && it.lap_ms <= new.lap_ms);
+        if is_best {
+            self.laps.retain(|it| !is_rival(it));
+            self.laps.push(new);
+        }
+        is_best
+    }
+}

@@ -1,0 +1,124 @@
+//! What the player has chosen.
+
+use chicane_physics::Assists;
+use chicane_race::Difficulty;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::file::Format;
+use crate::camera::CameraMode;
+use crate::hud::Units;
+use crate::input::Bindings;
+use crate::view::Quality;
+
+pub(crate) const LONGEST_NAME: usize = 12;
+
+/// Figures with no other unit are per cent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub(crate) format: Format,
+    pub(crate) name: String,
+    pub(crate) assists: Assists,
+    pub(crate) racing_line: bool,
+    pub(crate) camera: CameraMode,
+    #[schemars(range(min = 60, max = 160))]
+    pub(crate) camera_distance: u32,
+    /// In frames of 1/60 s.
+    #[schemars(range(min = 5, max = 60))]
+    pub(crate) camera_lag: u32,
+    #[schemars(range(min = 70, max = 140))]
+    pub(crate) field_of_view: u32,
+    pub(crate) field_widens: bool,
+    /// With none, the HUD's layout decides.
+    pub(crate) units: Option<Units>,
+    #[schemars(range(min = 50, max = 150))]
+    pub(crate) hud_size: u32,
+    pub(crate) full_screen: bool,
+    /// With none, the number of cores decides.
+    pub(crate) quality: Option<Quality>,
+    /// In frames a second. With none, it is the display's rate.
+    #[schemars(range(min = 10, max = 1000))]
+    pub(crate) frame_cap: Option<u32>,
+    #[schemars(range(max = 100))]
+    pub(crate) volume: u32,
+    #[schemars(range(max = 100))]
+    pub(crate) effects_volume: u32,
+    #[schemars(range(max = 100))]
+    pub(crate) music_volume: u32,
+    #[schemars(range(max = 40))]
+    pub(crate) dead_zone: u32,
+    #[schemars(range(max = 100))]
+    pub(crate) sensitivity: u32,
+    #[schemars(range(max = 100))]
+    pub(crate) rumble: u32,
+    pub(crate) bindings: Bindings,
+    pub(crate) has_seen_controls: bool,
+    pub(crate) race: RaceChoices,
+}
+
+/// As the menus were last left.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RaceChoices {
+    pub(crate) track: String,
+    /// One for each player.
+    pub(crate) cars: [String; 4],
+    /// 0 is the track's own number.
+    #[schemars(range(max = 50))]
+    pub(crate) laps: u32,
+    #[schemars(range(max = 19))]
+    pub(crate) rivals: u32,
+    pub(crate) difficulty: Difficulty,
+    pub(crate) fuel: bool,
+    pub(crate) items: bool,
+    /// In split screen.
+    #[schemars(range(min = 2, max = 4))]
+    pub(crate) players: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            format: Format::default(),
+            name: "Player".to_owned(),
+            assists: Assists::default(),
+            racing_line: false,
+            camera: CameraMode::default(),
+            camera_distance: 100,
+            camera_lag: 30,
+            field_of_view: 100,
+            field_widens: true,
+            units: None,
+            hud_size: 100,
+            full_screen: false,
+            quality: None,
+            frame_cap: None,
+            volume: 100,
+            effects_volume: 100,
+            music_volume: 70,
+            dead_zone: 10,
+            sensitivity: 50,
+            rumble: 70,
+            bindings: Bindings::default(),
+            has_seen_controls: false,
+            race: RaceChoices::default(),
+        }
+    }
+}
+
+impl Default for RaceChoices {
+    fn default() -> Self {
+        let (track, cars, difficulty) = Default::default();
+        Self { track, cars, laps: 0, rivals: 7, difficulty, fuel: false, items: false, players: 2 }
+    }
+}
+
+impl Settings {
+    /// Safe to show, and never empty.
+    pub(crate) fn player_name(&self) -> String {
+        let name: String =
+            chicane_tracks::printable(self.name.trim()).chars().take(LONGEST_NAME).collect();
+        if name.is_empty() { Self::default().name } else { name }
+    }
+}

@@ -1,0 +1,115 @@
+use std::fs;
+use std::time::Duration;
+
+use chicane_physics::Controls;
+use chicane_race::{Difficulty, Drivers, Recorder};
+
+use super::*;
+use crate::line_up::Usual;
+use crate::play::tests::race_of;
+
+fn store_in(folder: &Path) -> Store {
+    Store::open(folder, folder)
+}
+
+fn record(track: &str, lap_ms: u32) -> Record {
+    let print = Fingerprint::of_track(&format!(r#"{{"road":"{track}"}}"#));
+    let [track, car, driver] = [track, "Car", "Driver"].map(str::to_owned);
+    Record { track, car, driver, car_print: print.clone(), track_print: print, lap_ms }
+}
+
+fn next_warning(store: &Store) -> String {
+    store.warnings.1.recv_timeout(Duration::from_secs(60)).expect("there was no warning")
+}
+
+#[test]
+fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let (damaged, newer) =
+        ("{ \"format\": 1,\n \"volume\": 900 }", r#"{ "format": 2, "laps": 7 }"#);
+    fs::write(folder.path().join(SETTINGS), damaged).unwrap();
+    fs::write(folder.path().join("settings.json.set-aside-1"), "older").unwrap();
+    fs::write(folder.path().join(RECORDS), newer).unwrap();
+    let mut store = store_in(folder.path());
+    assert!(
+        next_warning(&store)
+            .contains("set-aside-2, since it is damaged at line 2: `volume` is 900")
+    );
+    assert!(next_warning(&store).contains("newer version"));
+    store.settings.volume = 30;
+    store.save_settings();
+    assert!(store.offer_record(record("a", 5)));
+    drop(store);
+    assert_eq!(
+        [read("settings.json.set-aside-1"), read("settings.json.set-aside-2")],
+        ["older", damaged]
+    );
+    assert_eq!(read(RECORDS), newer);
+    assert_eq!(store_in(folder.path()).settings.volume, 30);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_costs_a_warning() {
+    let blocked = tempfile::NamedTempFile::new().unwrap();
+    let mut store = store_in(&blocked.path().join("data"));
+    assert!(store.offer_record(record("a", 5)));
+    assert!(next_warning(&store).starts_with("records.json was not saved"));
+    assert!(store.records().best_on(&record("a", 0).track_print).is_some());
+}
+
+#[test]
+fn two_running_copies_keep_each_others_records() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut copies = [(); 2].map(|()| store_in(folder.path()));
+    for round in 0..20 {
+        copies[round % 2].offer_record(record(&round.to_string(), 1000));
+    }
+    copies[0].offer_record(record("shared", 900));
+    copies[1].offer_record(record("shared", 950));
+    drop(copies);
+    let store = store_in(folder.path());
+    let best =
+        |track: &str| store.records().best_on(&record(track, 0).track_print).map(|it| it.lap_ms);
+    assert!((0..20).all(|round| best(&round.to_string()) == Some(1000)));
+    assert_eq!(best("shared"), Some(900));
+}
+
+#[test]
+fn the_faster_ghost_is_kept_and_an_edit_to_its_track_sets_it_aside() {
+    let lap = |difficulty| {
+        let mut race = race_of(Usual { cars: 1, difficulty, autopilot: true });
+        let (mut drivers, mut recorder) = (Drivers::new(&race), Recorder::new(&race));
+        while !race.is_over() {
+            let controls: &[Controls] = drivers.controls(&race, &[]);
+            race.step(controls);
+            recorder.record(&race, controls);
+        }
+        Arc::new(recorder.replay(&race))
+    };
+    let (folder, [fast, slow]) =
+        (tempfile::tempdir().unwrap(), [Difficulty::Expert, Difficulty::Easy].map(lap));
+    [&slow, &fast, &slow]
+        .into_iter()
+        .for_each(|run| store_in(folder.path()).offer_ghost(run.clone()));
+
+    let store = store_in(folder.path());
+    let ghost_on =
+        |json: String| store.ghost(&Track::from_json("", json.as_bytes()).unwrap(), fast.spec(0));
+    let reworded = fast.track_json().replace(r#""laps": 1,"#, "\"author\": \"Us\", // a comment\n");
+    assert_eq!(ghost_on(reworded), Some(fast.clone()));
+    assert_eq!(ghost_on(fast.track_json().replace("240", "260")), None);
+    assert!(next_warning(&store).ends_with("set-aside-1, since the track has been edited"));
+}
+
+#[test]
+fn a_championship_adds_up_and_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    store_in(folder.path()).change_championship(|it| {
+        *it = Championship::begin("coupe".to_owned(), Difficulty::Hard);
+        it.rounds = vec![[1, 2, 3, 4, 5, 6, 7, 8], [2, 1, 8, 7, 6, 5, 4, 3]];
+    });
+    let store = store_in(folder.path());
+    assert_eq!(store.championship().table()[..3], [(1, 18), (0, 18), (7, 7)]);
+    assert_eq!(store.championship().next_track().unwrap().name, chicane_tracks::shipped()[2].name);
+}

@@ -1,0 +1,29 @@
+//! A car and its wheels as one model, for where nothing on it moves.
+
+use chicane_engine::gfx::Model;
+use chicane_physics::CarSpec;
+use glam::Affine3A;
+
+use super::bodywork::{self, Bodywork};
+use super::livery::Livery;
+use super::{detailed, fittings, wheel};
+
+pub(in crate::view) fn whole(car: &CarSpec) -> Model {
+    let bodywork = Bodywork::new(car, Livery::new(0, car.body.paint.0));
+    detailed(|shape| {
+        bodywork.build(shape);
+        fittings::add(&bodywork, shape);
+        shape.both_sides(|shape| {
+            for place in [1, 3].map(|right| car.wheel(right)) {
+                shape.within(Affine3A::from_translation(place.centre), |it| {
+                    wheel::build(it, place, &bodywork)
+                });
+            }
+        });
+    })
+}
+
+/// The same, seen through.
+pub(in crate::view) fn phantom(car: &CarSpec) -> Model {
+    bodywork::see_through(&whole(car))
+}
