@@ -107,6 +107,7 @@ fn a_broken_file_names_the_cause_and_leaves_the_scene_alone() {
         (changed("/buffers/0/uri", json!("gone.bin")), "gone.bin"),
         (changed("/buffers/0/uri", json!("https://example.com/quad.bin")), "is an address"),
         (changed("/images/0/uri", json!("the quad.bin")), "neither PNG nor JPEG"),
+        (Vec::new(), "the file is empty"),
         (glb()[..200].to_vec(), "not as long as its header says"),
         (b"{\n\"asset\": ".to_vec(), "line 2"),
     ];

@@ -101,7 +101,7 @@ impl Daylight {
             sun.with_y(sun.y.max(LOWEST_LIGHT)).normalize()
         };
         let sky_light = sky_light + grey(direct) * towards_light.y * overcast * 0.4 * gloom;
-        let bounce = rgb(palette.ground[0]).lerp(Vec3::new(0.72, 0.66, 0.62), 0.85);
+        let bounce = rgb(palette.bounce);
         // Snow would dazzle, so the eye narrows.
         let exposure = mix(palette.exposure, 1.0, night);
         let (sky_light, direct) = (sky_light * exposure, direct * exposure);

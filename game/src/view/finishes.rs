@@ -24,6 +24,8 @@ pub(super) enum Finish {
     Leaves,
     /// Seen from both sides.
     Cloth,
+    /// A thin roof, bright from below.
+    Canopy,
     Paint,
     Glass,
     /// Always alight.
@@ -40,8 +42,8 @@ pub(super) enum Finish {
 impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
-            "matte", "leaves", "cloth", "paint", "glass", "glow", "lamp", "sign", "windows",
-            "crowd", "cloud", "ghost",
+            "matte", "leaves", "cloth", "canopy", "paint", "glass", "glow", "lamp", "sign",
+            "windows", "crowd", "cloud", "ghost",
         ][self as usize]
     }
 }
@@ -53,6 +55,7 @@ pub(super) fn register(registry: &mut Registry) {
     add(Finish::Matte, plain());
     add(Finish::Leaves, Material { ambient: 1.15, ..plain() });
     add(Finish::Cloth, Material { two_sided: true, ambient: 1.3, diffuse: 0.8, ..plain() });
+    add(Finish::Canopy, Material { ambient: 1.6, diffuse: 0.4, ..plain() });
     add(
         Finish::Paint,
         Material { specular: 0.35, shininess: 16.0, reflection: 0.3, ambient: 1.4, ..plain() },

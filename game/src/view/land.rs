@@ -112,7 +112,7 @@ impl<'a> Land<'a> {
             && 0.5 + 0.6 * rolling(middle.xz(), 330.0) < palette.woods;
         let (own, share) = match () {
             () if is_snowy => (rgb(SNOW), 1.0),
-            () if is_bare => (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), 1.0),
+            () if is_bare => (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), 0.85),
             () if is_wooded => {
                 (rgb(palette.needles[1]), if self.track.theme == Theme::Snow { 0.25 } else { 0.65 })
             }

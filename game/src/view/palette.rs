@@ -28,6 +28,8 @@ pub(super) struct Palette {
     pub(super) zenith: u32,
     pub(super) horizon: u32,
     pub(super) night_horizon: u32,
+    /// What the ground throws back.
+    pub(super) bounce: u32,
     /// Scales daylight.
     pub(super) exposure: f32,
     pub(super) balloons: i32,
@@ -55,6 +57,7 @@ const PARKLAND: Palette = Palette {
     zenith: 0x2a80e8,
     horizon: 0xc4e8fa,
     night_horizon: 0x2c3a78,
+    bounce: 0xa8a8a4,
     exposure: 1.0,
     balloons: 7,
     haze: 1400.0,
@@ -75,12 +78,12 @@ const GRAND_PRIX: Palette = Palette {
 };
 
 const SPEEDWAY: Palette = Palette {
-    ground: [0xd9bc62, 0xebcf7a, 0xa6b452],
-    rock: 0xd09a6c,
+    ground: [0xd4ac54, 0xe6c468, 0x9cae4c],
+    rock: 0xc89458,
     lawn: 0x74b545,
     tufts: 0xb9a04a,
     flowers: None,
-    woods: 0.2,
+    woods: 0.0,
     tarmac: 0x74737a,
     kerb: [0xf7c626, 0x2357b8],
     lanes: (0xc9c7c2, 4),
@@ -88,7 +91,7 @@ const SPEEDWAY: Palette = Palette {
     zenith: 0x2a86e6,
     horizon: 0xe6ecea,
     balloons: 9,
-    haze: 1900.0,
+    haze: 2600.0,
     ..PARKLAND
 };
 
@@ -168,6 +171,7 @@ const DESERT: Palette = Palette {
     roofs: [0xb5573a, 0x3aa0a0],
     zenith: 0x1690dc,
     horizon: 0xfbe8cc,
+    bounce: 0xd0b098,
     exposure: 0.95,
     balloons: 4,
     haze: 1700.0,
@@ -190,6 +194,7 @@ const SNOW: Palette = Palette {
     roofs: [0xf2f6fc, 0xe8f0fa],
     zenith: 0x3a84e4,
     horizon: 0xeaf2fc,
+    bounce: 0xd0dcee,
     exposure: 0.92,
     balloons: 0,
     haze: 1100.0,

@@ -80,6 +80,7 @@ impl Heavens {
                 .horizon
                 .lerp(Vec3::splat(sky.horizon.max_element()), 0.3 * (1.0 - daylight.night))
                 * mix(0.62, 0.56, daylight.overcast);
+            cloud.fog = mix(0.2, 0.85, daylight.overcast);
             cloud.colour =
                 Vec3::splat(mix(0.42, 0.2, daylight.night) * mix(1.0, 0.8, daylight.overcast));
         }
@@ -109,27 +110,27 @@ impl Heavens {
     }
 }
 
-/// A ring of heaped clouds with flat bases: every other one is part of a bank on the horizon.
+/// A ring of heaped clouds with flat bases: every third is part of a bank on the horizon.
 fn clouds(count: i32) -> Model {
     let mut shape = Shape::new(0);
     shape.finish(Finish::Cloud).paint(0xffffff);
     for cloud in 0..count {
         let turn = (cloud as f32 + 0.9 * hash(cloud, 11)) / count as f32 * TAU;
         let (rise, size) = match cloud % 3 {
-            0 => (0.02, Vec3::new(430.0, 640.0, 430.0)),
+            0 => (0.03, Vec3::new(400.0, 440.0, 400.0)),
             1 => (mix(0.13, 0.3, hash(cloud, 12)), Vec3::new(250.0, 270.0, 250.0)),
-            _ => (mix(0.1, 0.42, hash(cloud, 12)), Vec3::new(330.0, 75.0, 200.0)),
+            _ => (mix(0.1, 0.42, hash(cloud, 12)), Vec3::new(260.0, 140.0, 200.0)),
         };
         let size = size * mix(0.6, 1.25, hash(cloud, 13)) * (count as f32 / 27.0).sqrt();
         let place = direction(turn, rise) * CLOUDS_AT * mix(0.9, 1.15, hash(cloud, 14));
         // Tipped towards the eye, so that its base is seen edge on.
         shape.place = uvn(place, Vec3::Y * place.y * 0.2, Vec3::Y) * Affine3A::from_scale(size);
-        let heaps = 4 + (hash(cloud, 15) * 3.0) as i32;
+        let heaps = 5 + (hash(cloud, 15) * 3.0) as i32;
         for heap in 0..heaps {
             let along = 2.0 * heap as f32 / (heaps - 1) as f32 - 1.0;
             let height = mix(1.3, 0.3, (along + 0.6 * hash(cloud, 16) - 0.3).abs()).max(0.25)
                 * mix(0.7, 1.15, hash(cloud, heap));
-            let centre = Vec3::new(along * 0.42 * heaps as f32, 0.0, hash(heap, cloud) - 0.5);
+            let centre = Vec3::new(along * 0.36 * heaps as f32, 0.0, hash(heap, cloud) - 0.5);
             shape.heap(centre, Vec3::new(0.7 + 0.35 * height, height, 1.0), cloud * 8 + heap);
         }
     }

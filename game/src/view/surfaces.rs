@@ -101,9 +101,9 @@ fn opaque([width, height]: [u32; 2], paint: impl Fn(Vec2) -> Vec3) -> Texture {
 
 fn grain(at: Vec2) -> f32 {
     GRAIN_MEAN
-        + 0.022 * tiling(at, [6; 2])
-        + 0.024 * tiling(at, [24; 2])
-        + 0.03 * tiling(at, [80; 2])
+        + 0.016 * tiling(at, [6; 2])
+        + 0.016 * tiling(at, [24; 2])
+        + 0.028 * tiling(at, [110; 2])
 }
 
 fn within(value: f32, middle: f32, reach: f32) -> bool {
@@ -157,6 +157,14 @@ fn texture(kind: PieceKind, palette: &Palette) -> Option<Texture> {
         PieceKind::Verge(Surface::Grass) => opaque([128, 128], |at| {
             let mown = smooth_step(-0.12, 0.12, ((at.x + at.y) * TAU).sin());
             Vec3::new(0.92, 0.95, 0.95).lerp(Vec3::splat(1.02), mown) * grain(at)
+        }),
+        PieceKind::Verge(Surface::Gravel) => opaque([256, 256], |at| {
+            let raked = 0.02 * (at.x * 12.0 * TAU).sin() + 0.012 * tiling(at, [5; 2]);
+            Vec3::splat(
+                GRAIN_MEAN
+                    + raked
+                    + 0.12 * (hash((at.x * 256.0) as i32, (at.y * 256.0) as i32) - 0.5),
+            )
         }),
         PieceKind::Verge(_) | PieceKind::Terrain | PieceKind::Paint => return None,
     })

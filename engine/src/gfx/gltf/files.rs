@@ -30,6 +30,9 @@ impl File {
     pub(super) fn open(path: &Path) -> Result<Self, LoadError> {
         let bytes = LoadError::read(path)?;
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        if bytes.is_empty() {
+            return Err(fault("the file is empty"));
+        }
         if let [b'g', b'l', b'T', b'F', _, _, _, _, a, b, c, d, ..] = *bytes
             && !(20..=bytes.len()).contains(&(u32::from_le_bytes([a, b, c, d]) as usize))
         {

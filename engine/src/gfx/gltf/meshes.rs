@@ -83,12 +83,12 @@ fn triangles(
     let reader = primitive.reader(|buffer| Some(&file.buffers[buffer.index()][..]));
     let indices: Vec<u32> =
         reader.read_indices().map_or_else(|| (0..vertices).collect(), |it| it.into_u32().collect());
-    let threes = indices.windows(3).enumerate();
+    let threes = indices.windows(3);
     Ok(match primitive.mode() {
         Mode::TriangleStrip => {
-            threes.map(|(n, it)| [it[0], it[1 + n % 2], it[2 - n % 2]]).collect()
+            threes.enumerate().map(|(n, it)| [it[0], it[1 + n % 2], it[2 - n % 2]]).collect()
         }
-        Mode::TriangleFan => threes.map(|(_, it)| [indices[0], it[1], it[2]]).collect(),
+        Mode::TriangleFan => threes.map(|it| [indices[0], it[1], it[2]]).collect(),
         _ => indices.as_chunks().0.to_vec(),
     })
 }

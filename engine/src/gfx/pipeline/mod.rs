@@ -219,7 +219,6 @@ impl Renderer {
                 }
             }
         });
-        drop(jobs);
         stats.tiles = lap();
 
         if smooth_edges {

@@ -97,7 +97,7 @@ impl Default for Crossings {
 #[inline(always)]
 pub(super) fn contrasts<S: Simd>(triangles: [Ints<S>; 2], colours: [Ints<S>; 2]) -> u32 {
     let difference = colours[0].bytes_above(colours[1]) | colours[1].bytes_above(colours[0]);
-    let excess = difference.bytes_above(Ints::splat((CONTRAST - 1) * 0x01_0101 | 0xff << 24));
+    let excess = difference.bytes_above(Ints::splat(((CONTRAST - 1) * 0x01_0101) | (0xff << 24)));
     (excess.equal(Ints::splat(0)) | triangles[0].equal(triangles[1])).signs() ^ 0xff
 }
 
@@ -209,11 +209,11 @@ impl Crossings {
                 gathered.backwards.0[lane] = crossing.backwards;
             }
             let (mut shares, mut cut, mut missed) = ([Lanes([0; 8]); BATCH / 8], 0_u64, 0_u64);
-            for eight in 0..count.div_ceil(8) {
+            for (eight, shares) in shares.iter_mut().enumerate().take(count.div_ceil(8)) {
                 let (share, between) = self.gathered[eight].edge::<S, AXIS>();
                 cut |= u64::from(share.equal(Ints::splat(0)).signs() ^ 0xff) << (8 * eight);
                 missed |= u64::from(between.signs() ^ 0xff) << (8 * eight);
-                shares[eight] = share.lanes();
+                *shares = share.lanes();
             }
             let first_so_many = |count: usize| u64::MAX.unbounded_shr((BATCH - count) as u32);
             for index in set_bits(cut & first_so_many(count)) {

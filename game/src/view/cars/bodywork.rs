@@ -73,7 +73,7 @@ impl<'a> Bodywork<'a> {
             let squared = radius.powi(2) - (self.z(length) - centre.z).powi(2);
             if squared > 0.0 { centre.y + squared.sqrt() } else { 0.0 }
         };
-        let overhang = along(&[(0.0, 0.03), (0.1, 0.0), (0.86, 0.0), (1.0, 0.17)], length);
+        let overhang = along(&[(0.0, 0.03), (0.1, 0.0), (0.88, 0.0), (1.0, 0.24)], length);
         self.arches().map(over).into_iter().fold(self.spec.body.clearance + overhang, f32::max)
     }
 

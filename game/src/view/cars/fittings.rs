@@ -29,28 +29,38 @@ fn at_tail(car: &Bodywork) -> Affine3A {
     moved([0.0, 0.0, car.z(1.0)]) * turned(2.0)
 }
 
-fn disc(shape: &mut Shape, centre: [f32; 3], radius: f32, thickness: f32) {
-    let sides = [10, 6, 4][shape.level];
+/// A flat one that faces -Z. Lamps and trim have no sides, which would be slivers and sparkle.
+fn disc(shape: &mut Shape, centre: [f32; 3], radius: f32) {
+    let sides = [12, 6, 4][shape.level];
     shape.within(laid_forwards(centre), |shape| {
-        shape.lathe([0.0; 3], sides, &[(radius, 0.0), (radius, thickness), (0.0, thickness)]);
+        _ = shape.lathe([0.0; 3], sides, &[(radius, 0.0), (0.0, 0.0)])
     });
+}
+
+/// Likewise, with one width at its foot and another at its top.
+fn trapezium(shape: &mut Shape, foot: [f32; 3], [low, high]: [f32; 2], height: f32) {
+    let corners = [(low, 0.0), (-low, 0.0), (-high, height), (high, height)];
+    shape.face(&corners.map(|(width, y)| Vec3::from(foot) + Vec3::new(width / 2.0, y, 0.0)));
 }
 
 /// White, for the actor to tint.
 pub(super) fn tail_lamps(car: &Bodywork, shape: &mut Shape) {
+    const OUT: f32 = -0.008;
     let (Vec3 { x, y, .. }, half) = (lamps(car)[1], car.half_width(1.0));
     shape.place = at_tail(car);
     shape.finish(Finish::Glow).both_sides(|shape| match car.spec.body.shape {
         BodyShape::Hatch => {
-            _ = shape.taper([x, y - 0.055, 0.0], [0.42 * half, 0.12, 0.05], [0.5 * half, 0.05])
+            trapezium(shape, [x - 0.02, y - 0.05, OUT], [0.38 * half, 0.46 * half], 0.1);
+            shape.panel([0.25 * half, y + 0.035, OUT], [0.5 * half, 0.03]);
         }
-        BodyShape::Coupe => [-0.09, 0.09]
-            .into_iter()
-            .for_each(|offset| disc(shape, [x + offset, y, 0.0], 0.068, 0.03)),
-        BodyShape::Rally => _ = shape.block([x, y - 0.05, 0.0], [0.5 * half, 0.1, 0.05]),
+        BodyShape::Coupe => {
+            [-0.12, 0.04].into_iter().for_each(|offset| disc(shape, [x + offset, y, OUT], 0.06))
+        }
+        BodyShape::Rally => _ = shape.panel([x - 0.02, y, OUT], [0.48 * half, 0.1]),
         BodyShape::Racer => {
-            shape.block([0.45 * half, y + 0.02, 0.0], [0.9 * half, 0.035, 0.05]);
-            shape.block([0.88 * half, y - 0.2, 0.0], [0.05, 0.22, 0.05]);
+            shape
+                .panel([0.42 * half, y + 0.02, OUT], [0.84 * half, 0.04])
+                .panel([0.8 * half, y - 0.08, OUT], [0.06, 0.16]);
         }
     });
 }
@@ -132,12 +142,8 @@ fn nose(car: &Bodywork, shape: &mut Shape) {
     let (half, floor, top, lamp) =
         (car.half_width(0.0), car.floor(0.0), car.shoulder(0.0), lamps(car)[0]);
     shape.finish(Finish::Matte).paint(TRIM);
-    shape.block([0.0, floor - 0.03, 0.12], [2.0 * car.half_width(0.04), 0.035, 0.36]);
-    shape.taper(
-        [0.0, floor + 0.03, 0.0],
-        [1.5 * half, 0.42 * (top - floor), 0.03],
-        [1.25 * half, 0.03],
-    );
+    shape.block([0.0, floor - 0.03, 0.12], [2.0 * car.half_width(0.01), 0.035, 0.32]);
+    trapezium(shape, [0.0, floor + 0.03, -0.004], [1.5 * half, 1.25 * half], 0.42 * (top - floor));
     if car.spec.body.shape == BodyShape::Racer {
         let on_wing = |length: f32, out: f32| {
             Vec3::new(
@@ -151,49 +157,49 @@ fn nose(car: &Bodywork, shape: &mut Shape) {
         shape.finish(Finish::Lamp).paint(HEADLAMP).both_sides(|shape| _ = shape.face(&glass));
         return;
     }
-    shape.block([0.0, lamp.y - 0.045, 0.0], [0.9 * half, 0.09, 0.02]);
+    shape.panel([0.0, lamp.y, -0.004], [1.9 * half, 0.13]);
     shape.finish(Finish::Lamp).paint(HEADLAMP).both_sides(|shape| {
-        shape.taper([lamp.x, lamp.y - 0.05, 0.02], [0.4 * half, 0.11, 0.08], [0.52 * half, 0.08]);
+        trapezium(shape, [lamp.x - 0.02, lamp.y - 0.045, -0.008], [0.34 * half, 0.46 * half], 0.09);
         if car.spec.body.shape == BodyShape::Rally {
-            [0.12, 0.36].into_iter().for_each(|x| disc(shape, [x, lamp.y - 0.07, 0.0], 0.1, 0.08));
+            for x in [0.11, 0.33] {
+                shape.within(laid_forwards([x, lamp.y - 0.07, 0.0]), |shape| {
+                    shape.finish(Finish::Matte).paint(TRIM).lathe(
+                        [0.0; 3],
+                        10,
+                        &[(0.06, 0.0), (0.11, 0.08), (0.0, 0.08)],
+                    );
+                });
+                disc(shape.paint(HEADLAMP), [x, lamp.y - 0.07, -0.085], 0.085);
+            }
         }
     });
 }
 
 fn tail(car: &Bodywork, shape: &mut Shape) {
+    const OUT: f32 = -0.004;
     let (half, floor, lamp) = (car.half_width(1.0), car.floor(1.0), lamps(car)[1]);
-    shape.finish(Finish::Matte).paint(TRIM);
-    let bumper = floor + 0.1;
-    if car.spec.body.shape == BodyShape::Racer {
-        shape.block([0.0, floor - 0.08, 0.0], [1.66 * half, lamp.y - floor + 0.08, 0.02]);
-    } else {
-        shape.block([0.0, lamp.y - 0.08, 0.0], [1.9 * half, 0.16, 0.02]);
-        shape.taper([0.0, floor - 0.12, 0.1], [1.3 * half, 0.22, 0.26], [1.9 * half, 0.3]);
-        shape.finish(Finish::Paint).tint(car.livery.paint).taper(
-            [0.0, bumper, 0.05],
-            [2.04 * half, 0.1, 0.26],
-            [1.98 * half, 0.09],
-        );
-    }
+    let is_racer = car.spec.body.shape == BodyShape::Racer;
+    // The valance is narrow, so that the tyres show on either side of it.
+    shape.finish(Finish::Matte).paint(TRIM).taper(
+        [0.0, floor - 0.15, 0.19],
+        [1.2 * half, 0.2, 0.4],
+        [1.5 * half, 0.4],
+    );
+    let depth = if is_racer { lamp.y - floor + 0.05 } else { 0.16 };
+    shape.panel([0.0, lamp.y + 0.08 - depth / 2.0, OUT], [1.86 * half, depth]);
     if shape.level == 2 {
         return;
     }
-    let plate = (lamp.y - 0.09 - bumper - 0.11).clamp(0.12, 0.16);
+    let plate = (lamp.y - floor - 0.19).clamp(0.09, 0.14);
     shape.sign(
         Sign::Advert(car.livery.number + 3),
-        [0.0, lamp.y - 0.1 - plate / 2.0, -0.03],
-        [3.6 * plate, 0.9 * plate],
+        [0.0, lamp.y - 0.11 - plate / 2.0, -0.012],
+        [4.0 * plate, plate],
     );
     shape.finish(Finish::Matte).both_sides(|shape| {
-        let pipe = [
-            if car.spec.body.shape == BodyShape::Racer { 0.1 } else { 0.5 * half },
-            floor - 0.02,
-            0.0,
-        ];
-        disc(shape.paint(STEEL), pipe, 0.055, 0.1);
-        disc(shape.paint(0x08080a), pipe, 0.04, 0.105);
-        for fin in [0.0, 0.22] {
-            shape.paint(0x3a3e49).block([fin * half + 0.1, floor - 0.14, 0.08], [0.02, 0.13, 0.32]);
+        for x in if is_racer { [0.06, 0.18] } else { [0.42 * half, 0.42 * half + 0.115] } {
+            disc(shape.paint(STEEL), [x, floor - 0.06, -0.014], 0.052);
+            disc(shape.paint(0x08080a), [x, floor - 0.06, -0.018], 0.034);
         }
     });
 }
@@ -203,7 +209,7 @@ fn wing(car: &Bodywork, shape: &mut Shape) {
     let (body, livery) = (&car.spec.body, car.livery);
     let (half, roof) = (body.width / 2.0, car.cabin_section(car.design.cabin[3].0)[2]);
     let (span, chord, height, length) = match body.shape {
-        BodyShape::Hatch => (roof.x + 0.04, 0.3, roof.y, car.design.cabin[3].0 + 0.03),
+        BodyShape::Hatch => (roof.x, 0.3, roof.y, car.design.cabin[3].0 + 0.03),
         BodyShape::Coupe => (0.8 * half, 0.2, car.deck(0.97) + 0.075, 0.972),
         BodyShape::Rally => (0.84 * half, 0.3, car.deck(0.95) + 0.27, 0.955),
         BodyShape::Racer => (0.94 * half, 0.38, 0.98 * body.height, 0.96),
@@ -213,7 +219,7 @@ fn wing(car: &Bodywork, shape: &mut Shape) {
         shape
             .finish(Finish::Paint)
             .tint(colour)
-            .block([span / 2.0, 0.001, 0.0], [span, 0.03, chord]);
+            .block([span / 2.0, 0.001, 0.0], [span, 0.045, chord]);
         if matches!(body.shape, BodyShape::Rally | BodyShape::Racer) {
             shape.tint(livery.markings).block([span, -0.16, 0.0], [0.025, 0.24, chord + 0.06]);
             if shape.place.matrix3.determinant() > 0.0 {

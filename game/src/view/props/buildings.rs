@@ -83,24 +83,45 @@ pub(super) fn house(shape: &mut Shape, order: &Order) {
         shape.paint(0xa88a78).block([2.4, 5.2, 1.5], [0.8, 2.8, 0.8]);
         shape.paint(order.pick(BRIGHT)).block([0.0, 0.0, -plan[1] / 2.0], [1.2, 2.2, 0.16]);
     }
+    if order.theme == Theme::Mountain {
+        shape
+            .paint(WHITE)
+            .block([0.0, -FOOTING, 0.0], [plan[0] + 0.02, FOOTING + 2.7, plan[1] + 0.02]);
+    }
+    if shape.level == 0 && order.theme != Theme::Desert {
+        balcony(shape, plan, if order.theme == Theme::Coast { WHITE } else { 0x6b4730 });
+    }
+    let shutters = order.pick([0x2f7d62, 0x2f66a8, WHITE, 0x8a3a30]);
     each_wall(shape, plan, |shape, across, wall| {
         for (number, (x, y)) in
             [(-0.3, 1.6), (0.3, 1.6), (-0.3, 4.0), (0.3, 4.0)].into_iter().enumerate()
         {
             if shape.level == 0 {
-                shape
-                    .paint(if wall % 2 == 0 { WHITE } else { roof })
-                    .panel([x * across, y, 0.0], [1.9, 1.5]);
+                shape.paint(shutters).panel([x * across, y, 0.01], [2.5, 1.3]);
+                shape.paint(WHITE).panel([x * across, y, 0.0], [1.5, 1.5]);
             }
             windows(
                 shape,
                 [x * across, y, -0.02],
-                [1.5, 1.2],
-                1.0,
+                [1.25, 1.25],
+                2.0,
                 order.variant + 5 * wall + 9 * number,
             );
         }
     });
+}
+
+/// Across the front of a house, with boxes along its rail.
+fn balcony(shape: &mut Shape, [width, depth]: [f32; 2], colour: u32) {
+    let front = -depth / 2.0 - 0.8;
+    shape.paint(colour).block([0.0, 2.6, front + 0.4], [0.9 * width, 0.2, 0.8]);
+    for baluster in -7..=7 {
+        shape.block([0.062 * width * baluster as f32, 2.8, front + 0.04], [0.3, 0.6, 0.06]);
+    }
+    shape.block([0.0, 3.35, front + 0.04], [0.9 * width, 0.14, 0.14]);
+    for x in [-0.3, 0.0, 0.3] {
+        shape.paint(0xe8485c).taper([x * width, 3.49, front + 0.04], [1.5, 0.22, 0.3], [1.2, 0.1]);
+    }
 }
 
 /// A city block, or a tower that steps in as it rises.
@@ -146,7 +167,7 @@ pub(super) fn offices(shape: &mut Shape, order: &Order) {
     shape.paint(STEEL).block([2.0, foot, 1.0], [5.0, 0.05 * size.y + 0.8, 4.0]);
     if order.kind == PropKind::Tower {
         shape.rod([-2.0, foot, 0.0], [-2.0, foot + 9.0, 0.0], 0.35);
-    } else if order.variant % 3 == 0 {
+    } else if order.variant.is_multiple_of(3) {
         shape.paint(DARK).block([0.0, foot, -7.0], [13.0, 3.8, 0.3]).sign(
             Sign::Advert(order.variant + 1),
             [0.0, foot + 2.1, -7.2],
@@ -174,14 +195,18 @@ fn shops(shape: &mut Shape, across: f32, number: usize) {
                 .panel([x + pane * width, 1.6, -0.12], [0.26 * width, 2.2]);
         }
     }
-    let x = across * if number % 2 == 0 { 0.42 } else { -0.42 };
+    let x = across * if number.is_multiple_of(2) { 0.42 } else { -0.42 };
     shape.finish(Finish::Matte).paint(DARK).block([x, 4.8, -0.7], [0.3, 6.4, 1.4]);
-    for letter in 0..4 {
-        shape
-            .finish(Finish::Lamp)
-            .paint(NEON[number % 4])
-            .block([x, 5.1 + 1.5 * letter as f32, -0.8], [0.4, 1.2, 1.0]);
-    }
+    shape.finish(Finish::Lamp).paint(NEON[number % 4]).within(
+        moved([x, 0.0, -0.75]) * turned(1.0),
+        |shape| {
+            shape.around(2, |shape, _| {
+                (0..4).for_each(|letter| {
+                    _ = shape.panel([0.0, 5.7 + 1.5 * letter as f32, -0.16], [0.9, 1.2])
+                })
+            });
+        },
+    );
 }
 
 pub(super) fn pits(shape: &mut Shape, order: &Order) {
@@ -195,7 +220,7 @@ pub(super) fn pits(shape: &mut Shape, order: &Order) {
     for bay in 0..6 {
         let x = (bay as f32 - 2.5) * 6.5;
         shape
-            .paint([DARK, STEEL][usize::from((bay + order.variant) % 3 == 0)])
+            .paint([DARK, STEEL][usize::from((bay + order.variant).is_multiple_of(3))])
             .block([x, 0.0, -4.4], [5.2, 3.2, 0.1]);
         shape.paint(BRIGHT[(bay + order.variant) % 4]).block([x, 3.3, -4.4], [5.2, 0.6, 0.14]);
         shape.paint(WHITE).block([x, 4.75, -5.9], [6.5, 1.1, 0.1]).sign(
@@ -238,7 +263,7 @@ pub(super) fn grandstand(shape: &mut Shape, order: &Order) {
     });
     shape.within(moved([0.0, 11.0, 0.8]) * Affine3A::from_rotation_x(0.1), |shape| {
         for bay in 0..9 {
-            shape.paint([colour, WHITE][bay % 2]).taper(
+            shape.finish(Finish::Canopy).paint([colour, WHITE][bay % 2]).taper(
                 [(bay as f32 - 4.0) * 4.0, 0.01, 0.0],
                 [4.0, 0.7, 12.0],
                 [1.5, 12.0],

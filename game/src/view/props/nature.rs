@@ -62,7 +62,10 @@ pub(super) fn oak(shape: &mut Shape, order: &Order) {
 
 pub(super) fn birch(shape: &mut Shape, order: &Order) {
     trunk(shape, 0xe9e6dc, 0.22, 6.0);
-    shape.shading = [9.0, 3.0, 0.75];
+    if order.theme == Theme::Snow {
+        return bare_boughs(shape, order);
+    }
+    shape.shading = [9.0, 3.0, 0.8];
     shape.tint(leaves(order).lerp(rgb(0xe6ec9a), 0.2)).lump(
         [0.2, 7.0, 0.0],
         [1.9, 3.0, 1.9],
@@ -72,6 +75,22 @@ pub(super) fn birch(shape: &mut Shape, order: &Order) {
         shape.lump([-0.9, 4.9, 0.4], [1.4, 1.6, 1.4], order.seed(1));
     }
     shape.cast_lathe([0.0; 3], &[(1.2, 3.8), (2.1, 6.5), (0.0, 10.0)]);
+}
+
+/// A birch's crown in winter.
+fn bare_boughs(shape: &mut Shape, order: &Order) {
+    let thickness = [0.11, 0.18, 0.3][shape.level];
+    shape.paint(0xe9e6dc).rod([0.0, 5.9, 0.0], [0.15, 9.8, 0.0], 0.08 + thickness).paint(0x9c8478);
+    shape.around([9, 5, 3][shape.level], |shape, bough| {
+        let luck = hash(order.seed(0), bough as i32);
+        let (foot, elbow) =
+            (Vec3::Y * mix(3.2, 7.0, luck), Vec3::new(mix(1.5, 0.8, luck), 1.3, 0.0));
+        shape.rod(foot, foot + elbow, thickness).rod(
+            foot + elbow,
+            foot + elbow + Vec3::new(0.4, 1.6, 0.2),
+            0.7 * thickness,
+        );
+    });
 }
 
 pub(super) fn poplar(shape: &mut Shape, order: &Order) {
@@ -130,7 +149,7 @@ fn snowy_tier(
     let hem = |side: usize| {
         rim(side).lerp(
             tip,
-            if side % sides % 2 == 0 { 0.0 } else { mix(0.35, 0.55, hash(seed, side as i32)) },
+            if side.is_multiple_of(2) { 0.0 } else { mix(0.25, 0.45, hash(seed, side as i32)) },
         )
     };
     for (here, next) in (0..sides).map(|side| (side, side + 1)) {
@@ -213,6 +232,15 @@ pub(super) fn rock(shape: &mut Shape, order: &Order) {
             order.seed(1),
         );
     }
+    if order.theme == Theme::Snow {
+        shape.paint(SNOW).crumpled(
+            Vec3::ZERO,
+            Vec3::new(1.8, 2.4, 1.6),
+            sides,
+            &[(0.0, 0.5), (0.95, 0.55), (0.68, 0.92), (0.0, 1.1)],
+            order.seed(0),
+        );
+    }
     shape.cast_lathe([0.0; 3], &[(1.7, 0.3), (0.9, 2.1)]);
 }
 
@@ -276,6 +304,7 @@ pub(super) fn mesa(shape: &mut Shape, order: &Order) {
 
 pub(super) fn arch(shape: &mut Shape, order: &Order) {
     let Vec3 { x: width, y: height, z: depth } = order.size;
+    type Point = (f32, f32);
     // From the foot of the right leg to the crown: the inner edge, then the outer.
     let half = [
         ((0.4, -0.2), (0.54, -0.2)),
@@ -286,7 +315,7 @@ pub(super) fn arch(shape: &mut Shape, order: &Order) {
     ];
     let whole =
         half.into_iter().chain(half[..4].iter().rev().map(|&((a, b), (c, d))| ((-a, b), (-c, d))));
-    let ring = |(number, (inner, outer)): (usize, ((f32, f32), (f32, f32)))| {
+    let ring = |(number, (inner, outer)): (usize, (Point, Point))| {
         let [inner, outer] = [inner, outer].map(|(x, y)| Vec3::new(x * width, y * height, 0.0));
         [(0.0, 0.25), (0.5, 0.5), (1.0, 0.28), (1.0, -0.28), (0.5, -0.5), (0.0, -0.25)].map(
             |(out, z): (f32, f32)| {
