@@ -11,8 +11,8 @@ pub struct Light {
 }
 
 /// Point and spot lights fall off smoothly, to nothing at `range` metres. However bright,
-/// each shows a surface at most in its own colour, so a strong beam can skim a road and not bleach
-/// the wall at its end.
+/// together they show a surface at most in its own colour, so strong beams can skim a road and not
+/// bleach the wall at its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Beam {
     /// From infinitely far away. The first in the tree is the sun, which casts the shadows.

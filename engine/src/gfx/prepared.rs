@@ -91,6 +91,14 @@ impl PreparedMesh {
         Self { material_name: mesh.material, ..prepared }
     }
 
+    /// Readies the start of a cluster to be projected. The processor follows on from there.
+    #[inline(always)]
+    pub(crate) fn prefetch_cluster<S: Simd>(&self, cluster: u32) {
+        let packets = &self.clusters[cluster as usize].packets;
+        let first_few = packets.start as usize..packets.end.min(packets.start + 3) as usize;
+        prefetch::<S, _>(self.corners[first_few].as_flattened().as_flattened());
+    }
+
     /// Readies a packet to be shaded.
     #[inline(always)]
     pub(crate) fn prefetch<S: Simd>(&self, packet: u32) {

@@ -64,14 +64,16 @@ fn a_spot_light_is_full_in_its_inner_cone_and_dark_past_its_outer() {
 }
 
 #[test]
-fn a_strong_beam_does_not_bleach_what_faces_it() {
+fn strong_lights_do_not_bleach_what_faces_them() {
     for shading in [Shading::Gouraud, Shading::Ground] {
         let mut studio = Studio::new();
         studio.add(
             wall([0.0; 3], 1.0),
             Material { shading, colour: vec3(0.8, 0.4, 0.2), ..Material::default() },
         );
-        studio.light(Beam::Point { range: 50.0 }, Vec3::splat(8.0), [0.0, 0.0, 3.0]);
+        for x in [-1.0, 1.0] {
+            studio.light(Beam::Point { range: 50.0 }, Vec3::splat(8.0), [x, 0.0, 3.0]);
+        }
         assert_near(studio.draw().rgb(100, 75), [204, 102, 51], 2);
     }
 }

@@ -157,7 +157,7 @@ const CITY: Palette = Palette {
 
 const DESERT: Palette = Palette {
     ground: [0xf0c07c, 0xf8d598, 0xe6a062],
-    rock: 0xd46c42,
+    rock: 0xc4633f,
     lawn: 0xc5b566,
     tufts: 0xa6a455,
     flowers: None,

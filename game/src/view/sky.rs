@@ -90,7 +90,7 @@ impl Heavens {
             let disc = Particle::at(eye + towards * STARS_AT, size * STARS_AT, colour);
             scene.particles.push(Particle {
                 radius: 4.0 * disc.radius,
-                opacity: 0.3 * opacity,
+                opacity: 0.2 * opacity,
                 glowing: true,
                 ..disc
             });

@@ -79,7 +79,10 @@ impl Kernel for Job<'_> {
         S::enter(
             #[inline(always)]
             || {
-                for listed in clusters {
+                for (index, listed) in clusters.iter().enumerate() {
+                    if let Some(next) = clusters.get(index + 1) {
+                        list.draws[next.draw as usize].mesh.prefetch_cluster::<S>(next.cluster);
+                    }
                     let draw = &list.draws[listed.draw as usize];
                     for packet in draw.mesh.clusters[listed.cluster as usize].packets.clone() {
                         let source = Source { draw: listed.draw, packet, lights: listed.lights };

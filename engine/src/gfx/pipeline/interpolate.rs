@@ -1,7 +1,7 @@
 //! Reads a packet's facets at eight places: a block's pixels, or the middles of eight blocks.
 
 use super::facets::{ColourRamp, Facets, UNIT, WHOLE};
-use super::lights::Lights;
+use super::lights::{Lights, at_most_full};
 use super::pixels::Colours;
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits};
 
@@ -127,7 +127,7 @@ impl Facets {
         let albedo =
             colour_ramp(&self.albedo, pick, [weights[0].spread(), weights[1].spread()]).rgb();
         let before = scaled.rgb();
-        let after = (before * before + albedo * albedo * light).sqrt();
+        let after = (before * before + albedo * albedo * at_most_full(light)).sqrt();
         Colours::new(after, scaled.alpha().to_floats(), 4.0 * UNIT)
     }
 }

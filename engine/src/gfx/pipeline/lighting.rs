@@ -7,7 +7,7 @@ use glam::{Mat3, Vec3, Vec4};
 
 use super::Staged;
 use super::cull::Draw;
-use super::lights::Lights;
+use super::lights::{Lights, at_most_full};
 use crate::gfx::prepared::CornerLooks;
 use crate::gfx::simd::{Floats, Ints, Simd, Triples, set_bits};
 use crate::gfx::{Fog, Shading, Transparency};
@@ -175,20 +175,21 @@ impl<'a, S: Simd> Surface<'a, S> {
                     + colour * (gleam(mirrored.dot(towards), material.shininess) * sunlit);
             }
         }
-        for number in set_bits(if is_ground { 0 } else { self.local_lights }) {
-            let local = &lights.local[number];
-            let ((strength, towards), colour) =
-                (local.arriving(point), Triples::splat(local.colour));
-            let most = Floats::splat(local.most);
-            light = light
-                + colour
-                    * ((normal.dot(towards).positive_part() * strength).min(most)
-                        * material.diffuse);
-            if shines {
-                highlight = highlight
-                    + colour
-                        * (gleam(mirrored.dot(towards), material.shininess) * strength.min(most));
+        if !is_ground && self.local_lights != 0 {
+            let (mut scattered, mut gleaming) =
+                (Triples::splat(Vec3::ZERO), Triples::splat(Vec3::ZERO));
+            for number in set_bits(self.local_lights) {
+                let local = &lights.local[number];
+                let ((strength, towards), colour) =
+                    (local.arriving(point), Triples::splat(local.colour));
+                scattered = scattered + colour * (normal.dot(towards).positive_part() * strength);
+                if shines {
+                    gleaming = gleaming
+                        + colour * (gleam(mirrored.dot(towards), material.shininess) * strength);
+                }
             }
+            light = light + at_most_full(scattered) * Floats::splat(material.diffuse);
+            highlight = highlight + at_most_full(gleaming);
         }
         lit.scaled = lit.albedo * light.sqrt();
         if is_ground {

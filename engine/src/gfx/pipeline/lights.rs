@@ -19,8 +19,6 @@ pub(super) struct Distant {
 #[derive(Clone, Copy)]
 pub(super) struct Local {
     pub(super) colour: Vec3,
-    /// The share of it that lights a surface fully. More would bleach it.
-    pub(super) most: f32,
     position: Vec3,
     axis: Vec3,
     inverse_range_squared: f32,
@@ -71,7 +69,6 @@ impl Lights {
             let (inverse_range_squared, centre) = (range.powi(-2), position + axis * ahead);
             let colour = light.colour;
             self.local.push(Local {
-                most: colour.max_element().recip(),
                 colour,
                 position,
                 axis,
@@ -113,6 +110,12 @@ impl Lights {
     }
 }
 
+/// Dims light, in its own hue, until no channel is over 1. More would bleach a surface.
+#[inline(always)]
+pub(super) fn at_most_full<S: Simd>(light: Triples<S>) -> Triples<S> {
+    light * light.x.max(light.y).max(light.z).max(Floats::splat(1.0)).recip()
+}
+
 impl Local {
     /// The share of its light that falls on points of a surface, unless none does.
     #[inline(always)]
@@ -130,10 +133,7 @@ impl Local {
             return None;
         }
         let strength = (falloff.positive_part() * beam.clamp(0.0, 1.0)).squared();
-        Some(
-            (strength * (offset.dot(normal) * nearness).positive_part())
-                .min(Floats::splat(self.most)),
-        )
+        Some(strength * (offset.dot(normal) * nearness).positive_part())
     }
 
     /// The share of its light that arrives at points, and the unit directions back to it.

@@ -84,6 +84,8 @@ pub(super) struct DepthBuffer {
     pub(super) depths: Plane<f32>,
     /// No pixel of a cell is farther than this.
     pub(super) farthest: [Lanes<f32>; 8],
+    /// A large triangle has been drawn, so some cells may hide what is behind them.
+    is_screened: bool,
     pub(super) fragments: Box<[Fragment; FRAGMENTS]>,
 }
 
@@ -92,6 +94,7 @@ impl Default for DepthBuffer {
         Self {
             depths: Plane::default(),
             farthest: Default::default(),
+            is_screened: false,
             fragments: Box::new([Fragment(0); FRAGMENTS]),
         }
     }
@@ -128,7 +131,7 @@ impl DepthBuffer {
     #[inline(always)]
     pub(super) fn clear(&mut self, depth: f32) {
         self.depths.blocks().fill(depth);
-        self.farthest = [Lanes([depth; 8]); 8];
+        (self.farthest, self.is_screened) = ([Lanes([depth; 8]); 8], false);
     }
 
     /// Prepares those of a packet's `lanes` that are not hidden already.
@@ -145,8 +148,11 @@ impl DepthBuffer {
         let ([left, right], [top, bottom]) = (span(x), span(y));
         let (left, right, top, bottom) =
             (left.max(zero), right.min(end), top.max(zero), bottom.min(end));
-        let lanes =
-            lanes & !self.hidden([left, right], [top, bottom], Floats::load(&packet.nearest));
+        let hidden = match self.is_screened {
+            true => self.hidden([left, right], [top, bottom], Floats::load(&packet.nearest)),
+            false => 0,
+        };
+        let lanes = lanes & !hidden;
         if lanes == 0 {
             return None;
         }
@@ -274,6 +280,7 @@ impl DepthBuffer {
             covered |= u64::from(worst.outside().signs() ^ 0xff) << (8 * (row % 8));
             corners = corners.plus(next_cells);
         }
+        self.is_screened |= WRITE && cells != 0;
         macro_rules! finish_cell {
             ($cell:expr, $farthest:expr) => {
                 if WRITE {

@@ -31,6 +31,15 @@ struct Middles {
     terms: [[Lanes<i32>; 2]; 2],
 }
 
+impl Middles {
+    #[inline(always)]
+    fn light<S: Simd>(&self, lane: usize, texel: Colours<S>) -> Colours<S> {
+        texel
+            .mul_high(Colours::lane(&self.terms[0], lane))
+            .plus(Colours::lane(&self.terms[1], lane))
+    }
+}
+
 /// What the steps hand on to each other.
 pub(super) struct Scratch {
     middles: [Middles; BATCH / 8],
@@ -94,17 +103,20 @@ impl Shader<'_> {
             for footprint in &footprints[..batch.len()] {
                 footprint.prefetch::<S>(self.staged.texels);
             }
+            if uneven == 0 {
+                for (index, (&fragment, footprint)) in batch.iter().zip(&*footprints).enumerate() {
+                    let (middles, lane) = middles_of(index);
+                    put(fragment, middles.light(lane, footprint.filter(self.staged.texels)));
+                }
+                continue;
+            }
             for (footprint, texel) in footprints[..batch.len()].iter().zip(&mut *texels) {
                 let [blue_red, green_alpha] = footprint.filter::<S>(self.staged.texels).0;
                 *texel = [blue_red.lanes(), green_alpha.lanes()];
             }
             for index in set_bits(even) {
-                let (Middles { terms: [scaled, added], .. }, lane) = middles_of(index);
-                let texel = Colours::<S>::load(&texels[index % BATCH]);
-                put(
-                    batch[index],
-                    texel.mul_high(Colours::lane(scaled, lane)).plus(Colours::lane(added, lane)),
-                );
+                let (middles, lane) = middles_of(index);
+                put(batch[index], middles.light(lane, Colours::load(&texels[index % BATCH])));
             }
             for index in set_bits(uneven) {
                 let [second, third] = &weights[index % BATCH];

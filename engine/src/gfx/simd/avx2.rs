@@ -89,6 +89,7 @@ impl Simd for Avx2 {
         h_add(a, b) => _mm256_add_epi16(a, b);
         h_sub(a, b) => _mm256_sub_epi16(a, b);
         h_mul_low(a, b) => _mm256_mullo_epi16(a, b);
+        h_mul_round(a, b) => _mm256_mulhrs_epi16(a, b);
         h_dot(a, b) => _mm256_madd_epi16(a, b);
         b_sub(a, b) => _mm256_subs_epu8(a, b);
         h_to_bytes(a, b) => _mm256_shuffle_epi8(_mm256_packus_epi16(a, b), cast([[0x0901_0800, 0x0b03_0a02, 0x0d05_0c04, 0x0f07_0e06_i32]; 2]));
@@ -167,9 +168,12 @@ impl Simd for Avx2 {
                 [_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])];
             let next = [_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])];
             // Bytes (64 - lower, lower) in each half.
-            let lower = Self::h_spread(lower);
-            let upper = _mm256_sub_epi16(_mm256_set1_epi16(64), lower);
-            let weights = _mm256_or_si256(upper, _mm256_slli_epi16::<8>(lower));
+            let third_bytes = cast([[0x0202_0202, 0x0606_0606, 0x0a0a_0a0a, 0x0e0e_0e0e_i32]; 2]);
+            let lower = _mm256_shuffle_epi8(lower, third_bytes);
+            let weights = _mm256_add_epi16(
+                _mm256_xor_si256(lower, _mm256_set1_epi16(63)),
+                _mm256_set1_epi16(1),
+            );
             [
                 _mm256_maddubs_epi16(cast(_mm256_shuffle_ps::<0x44>(first[0], first[1])), weights),
                 _mm256_maddubs_epi16(cast(_mm256_shuffle_ps::<0xee>(first[0], first[1])), weights),

@@ -66,6 +66,8 @@ pub(crate) trait Simd: Copy + 'static {
     binary_operations!(i_add i_sub i_mul i_min i_max i_less i_equal and or xor and_not);
     binary_operations!(h_add h_sub h_mul_high h_mul_low h_max);
 
+    /// Multiplies halves as 32768ths, and rounds.
+    fn h_mul_round(a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Multiplies halves, and adds each lane's two products.
     fn h_dot(a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Subtracts unsigned bytes, stopping at zero.
@@ -103,7 +105,7 @@ pub(crate) trait Simd: Copy + 'static {
     fn permute(a: Self::Bits, from: Self::Bits) -> Self::Bits;
 
     /// For each lane, blends the texels of the column at `index` and of the next one, giving
-    /// the lower texel `lower` 64ths. Returns (blue, red) and (green, alpha) of the first column,
+    /// the lower texel as many 64ths as the high half of `lower` says. Returns (blue, red) and (green, alpha) of the first column,
     /// then of the second. An index past the end reads the last columns.
     fn blend_columns(
         texels: &[TexelColumn],

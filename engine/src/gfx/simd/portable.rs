@@ -66,6 +66,7 @@ impl Simd for Portable {
         h_add(a, b) => a + b;
         h_sub(a, b) => a - b;
         h_mul_low(a, b) => a * b;
+        h_mul_round(a, b) => a.mul_scale_round(b);
         h_dot(a, b) => a.dot(b);
         h_to_bytes(a, b) => to_byte(a) | to_byte(b) << 8;
         h_max(a, b) => a.max(b);
@@ -139,7 +140,7 @@ impl Simd for Portable {
                 word[lane] = value;
             }
         }
-        let lower: i16x16 = cast(Self::h_spread(lower));
+        let lower: i16x16 = cast(Self::h_spread(lower >> 16));
         let (upper, byte) = (i16x16::splat(64) - lower, i16x16::splat(0xff));
         words.map(|word| {
             let both: i16x16 = cast(word);

@@ -293,11 +293,10 @@ impl<S: Simd> Pairs<S> {
         twice + twice
     }
 
-    /// Goes `amount` 32768ths of the way to `other`, which is less than 16384 away.
+    /// Goes `amount` 32768ths of the way to `other`.
     #[inline(always)]
     pub(crate) fn towards(self, other: Self, amount: Self) -> Self {
-        let way = other - self;
-        self + (way + way).mul_high(amount)
+        self + Self(S::h_mul_round((other - self).0, amount.0))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::view::shape::{Shape, laid_forwards, moved, turned};
 use crate::view::signs::Sign;
 
 const HEADLAMP: u32 = 0xfff6dc;
-const STEEL: u32 = 0xb9bec8;
+const STEEL: u32 = 0x747a86;
 
 /// The middle of the right headlamp, and of the right tail lamp.
 pub(super) fn lamps(car: &Bodywork) -> [Vec3; 2] {
@@ -148,7 +148,7 @@ fn nose(car: &Bodywork, shape: &mut Shape) {
         let on_wing = |length: f32, out: f32| {
             Vec3::new(
                 out * car.half_width(length),
-                car.shoulder(length) + 0.02,
+                car.shoulder(length) + 0.035,
                 car.z(length) - car.z(0.0),
             )
         };

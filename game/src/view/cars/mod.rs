@@ -29,6 +29,8 @@ const HEADLAMP: Vec3 = Vec3::new(7.0, 6.6, 5.6);
 const BEAM: Beam = Beam::Spot { range: 62.0, inner: 0.12, outer: 0.5 };
 /// How quickly a car brightens and darkens as it passes through shadows, in 1/s.
 const SHADE_RATE: f32 = 14.0;
+/// Faster than this, in rad/s, spokes would strobe.
+const BLURS_AT: f32 = 30.0;
 
 pub(super) struct CarActors {
     /// Holds the others, and the light that they stand in.
@@ -39,6 +41,8 @@ pub(super) struct CarActors {
     beam: Id<Actor>,
     /// The body, and the same seen through.
     models: [Id<Model>; 2],
+    /// The front wheel and the rear, each sharp and then blurred.
+    axles: [[Id<Model>; 2]; 2],
     /// The middle of the right headlamp and of the right tail lamp.
     lamps: [Vec3; 2],
     /// How bright those are, from 0 to 1.
@@ -85,10 +89,12 @@ impl CarActors {
         let tail_lamps =
             register("tail lamps", detailed(|shape| fittings::tail_lamps(&bodywork, shape)));
         let axles = [("front wheel", 0), ("rear wheel", 2)].map(|(part, wheel)| {
-            register(
-                part,
-                detailed(|shape| wheel::build(shape, car.spec().wheel(wheel), &bodywork)),
-            )
+            [false, true].map(|is_blurred| {
+                let model = detailed(|shape| {
+                    wheel::build(shape, car.spec().wheel(wheel), &bodywork, is_blurred)
+                });
+                register(&format!("{part} {is_blurred}"), model)
+            })
         });
 
         let part = |model| Actor { role: Role::Model(model), ..Actor::default() };
@@ -99,13 +105,14 @@ impl CarActors {
         Self {
             group,
             body,
-            wheels: [0, 0, 1, 1].map(|axle| scene.add(group, part(axles[axle]))),
+            wheels: [0, 0, 1, 1].map(|axle| scene.add(group, part(axles[axle][0]))),
             tail_lamps: scene.add(body, part(tail_lamps)),
             beam: scene.add(
                 body,
                 Actor::new(Role::Group, uvn(nose, nose + Vec3::new(0.0, -0.04, -1.0), Vec3::Y)),
             ),
             models: [models[1], models[0]],
+            axles,
             lamps: fittings::lamps(&bodywork),
             brightness: [0.0; 2],
         }
@@ -120,7 +127,7 @@ impl CarActors {
         }
     }
 
-    /// Lights the car by where it stands, and works its lamps. `elapsed` is in seconds.
+    /// Lights the car by where it stands, and works its lamps and wheels. `elapsed` is in seconds.
     pub(super) fn light(
         &mut self,
         scene: &mut Scene,
@@ -139,6 +146,10 @@ impl CarActors {
         group.light = light;
         group.sunlight = mix(group.sunlight, sunlight, (SHADE_RATE * elapsed).min(1.0));
 
+        for (number, (&wheel, state)) in self.wheels.iter().zip(&car.state().wheels).enumerate() {
+            scene[wheel].role =
+                Role::Model(self.axles[number / 2][usize::from(state.spin.abs() > BLURS_AT)]);
+        }
         let braking = smooth_step(0.02, 0.2, car.state().brake);
         self.brightness = [darkness, (0.4 * darkness + braking * mix(0.5, 0.6, darkness)).min(1.0)];
         scene[self.tail_lamps].tint =

@@ -2,13 +2,15 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use chicane_engine::gfx::rgb;
 use chicane_physics::WheelPlace;
 use glam::{Affine3A, Vec3};
 
 use super::bodywork::Bodywork;
 use crate::view::shape::{Shape, moved};
 
-pub(super) fn build(shape: &mut Shape, wheel: WheelPlace, car: &Bodywork) {
+/// The spokes of one that `is_blurred` have run together, as they would in a photograph.
+pub(super) fn build(shape: &mut Shape, wheel: WheelPlace, car: &Bodywork, is_blurred: bool) {
     let (radius, half, rim) = (wheel.radius, wheel.width / 2.0, car.design.rim * wheel.radius);
     let (sides, hub) = ([18, 10, 6][shape.level], [0.0; 3]);
     // Drawn wider, out to the lip of its arch, so that it shows from behind.
@@ -33,12 +35,23 @@ pub(super) fn build(shape: &mut Shape, wheel: WheelPlace, car: &Bodywork) {
         (rim, half),
     ];
     shape.lathe(hub, sides, &tyre);
-    shape.paint(0x111216).lathe(hub, sides, &[(0.9 * rim, half), (0.0, half - 0.06)]);
+    let well = rgb(0x202229).lerp(car.livery.rims, if is_blurred { 0.5 } else { 0.0 });
+    shape.tint(well).lathe(hub, sides, &[(0.9 * rim, half), (0.0, half - 0.06)]);
     shape.tint(car.livery.rims).lathe(hub, sides, &[(rim, half), (0.88 * rim, half + 0.006)]);
     shape.lathe(hub, 6, &[(0.24 * rim, half), (0.0, half + 0.015)]);
-    let width = 0.8 * rim / car.design.spokes as f32;
-    shape.around(car.design.spokes, |shape, _| {
-        let corner = |out: f32, side: f32| Vec3::new(out * rim, half + 0.002, side * width);
-        shape.face(&[corner(0.1, 0.7), corner(0.92, 1.0), corner(0.92, -1.0), corner(0.1, -0.7)]);
-    });
+    let (spokes, root, reach) =
+        if is_blurred { (2, 0.1, 0.8) } else { (car.design.spokes, 0.7, 0.92) };
+    let width = 0.8 * rim / spokes as f32;
+    shape.tint(if is_blurred { well * 1.18 } else { car.livery.rims }).around(
+        spokes,
+        |shape, _| {
+            let corner = |out: f32, side: f32| Vec3::new(out * rim, half + 0.002, side * width);
+            shape.face(&[
+                corner(0.1, root),
+                corner(reach, 1.0),
+                corner(reach, -1.0),
+                corner(0.1, -root),
+            ]);
+        },
+    );
 }
