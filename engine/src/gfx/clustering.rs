@@ -7,13 +7,22 @@ pub(crate) const CLUSTER_SIZE: usize = 64;
 
 pub(crate) struct Placed {
     pub(crate) indices: [u32; 3],
-    pub(crate) bounds: Bounds,
+    bounds: Bounds,
+    /// Where it lies along the axis that is being cut.
+    order: u32,
+}
+
+impl Placed {
+    pub(crate) fn new(indices: [u32; 3], bounds: Bounds) -> Self {
+        Self { indices, bounds, order: 0 }
+    }
 }
 
 /// Hands each cluster to `emit`, with neighbouring triangles together in eights.
 pub(crate) fn split(triangles: &mut [Placed], emit: &mut impl FnMut(&[Placed])) {
     if triangles.len() > CLUSTER_SIZE {
-        sort_along_longest_side(triangles);
+        order_along_longest_side(triangles);
+        triangles.sort_unstable_by_key(|triangle| triangle.order);
         let (near, far) = triangles.split_at_mut(cheapest_cut(triangles));
         split(near, emit);
         split(far, emit);
@@ -25,36 +34,39 @@ pub(crate) fn split(triangles: &mut [Placed], emit: &mut impl FnMut(&[Placed])) 
 
 fn sort_into_packets(triangles: &mut [Placed]) {
     if triangles.len() > 8 {
-        sort_along_longest_side(triangles);
-        let (near, far) = triangles.split_at_mut(triangles.len().div_ceil(16) * 8);
+        let middle = triangles.len().div_ceil(16) * 8;
+        order_along_longest_side(triangles);
+        triangles.select_nth_unstable_by_key(middle, |triangle| triangle.order);
+        let (near, far) = triangles.split_at_mut(middle);
         sort_into_packets(near);
         sort_into_packets(far);
     }
 }
 
-fn sort_along_longest_side(triangles: &mut [Placed]) {
+fn order_along_longest_side(triangles: &mut [Placed]) {
     let centres = Bounds::around(triangles.iter().map(|triangle| triangle.bounds.centre()));
     let axis = centres.size().max_position();
-    let key = |triangle: &Placed| triangle.bounds.min[axis] + triangle.bounds.max[axis];
-    triangles.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)));
+    for triangle in triangles {
+        // The bits of positive floats sort as the floats do.
+        triangle.order = (triangle.bounds.centre() - centres.min)[axis].to_bits();
+    }
 }
 
-/// Where to cut so that the parts' surface areas, weighted by their clusters' worth of packets,
-/// sum least. That tends to fall in the gaps between separate objects.
+/// Where to cut so that the parts' surface areas, weighted by their packets, sum least. That tends
+/// to fall in the gaps between separate objects.
 fn cheapest_cut(triangles: &[Placed]) -> usize {
-    let cost = |bounds: Bounds, count: usize| {
-        let size = bounds.size();
-        (size.x * size.y + size.y * size.z + size.z * size.x) * count.div_ceil(8) as f32
-    };
-    let grow = |all: &mut Bounds, triangle: &Placed| {
+    let cost_so_far = |all: &mut Bounds, (before, triangle): (usize, &Placed)| {
         *all = all.union(triangle.bounds);
-        Some(*all)
+        let size = all.size();
+        Some((size.x * size.y + size.y * size.z + size.z * size.x) * (before / 8 + 1) as f32)
     };
     let count = triangles.len();
-    let heads: Vec<Bounds> = triangles.iter().scan(Bounds::EMPTY, grow).collect();
-    let tails: Vec<Bounds> = triangles.iter().rev().scan(Bounds::EMPTY, grow).collect();
-    let total = |cut: usize| cost(heads[cut - 1], cut) + cost(tails[count - cut - 1], count - cut);
+    let heads = triangles.iter().enumerate().scan(Bounds::EMPTY, cost_so_far);
+    let mut tails = Vec::with_capacity(count);
+    tails.extend(triangles.iter().rev().enumerate().scan(Bounds::EMPTY, cost_so_far));
     // Keeping clear of the ends bounds the recursion and avoids crumbs.
     let margin = (count / 8).max(CLUSTER_SIZE / 3);
-    (margin..=count - margin).min_by(|&a, &b| total(a).total_cmp(&total(b))).unwrap_or(count / 2)
+    let cuts = (1..=count - margin).zip(heads).skip(margin - 1);
+    let totals = cuts.map(|(cut, head)| (cut, head + tails[count - cut - 1]));
+    totals.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(count / 2, |cheapest| cheapest.0)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
+use super::bounds::length;
 use super::clustering::{self, Placed};
 use super::colour::to_bytes;
 use super::simd::{Lanes, Simd, prefetch};
@@ -53,6 +54,10 @@ pub(crate) struct PreparedModel {
     pub(crate) shadows: Vec<ShadowHull>,
 }
 
+fn unit(vector: Vec3) -> Option<Vec3> {
+    Some(length(vector).recip()).filter(|scale| scale.is_normal()).map(|scale| vector * scale)
+}
+
 impl PreparedModel {
     pub(crate) fn new(model: Model) -> Self {
         let prepare = |detail: super::Detail| PreparedDetail {
@@ -75,7 +80,7 @@ impl PreparedMesh {
             |index: u32| mesh.vertices.get(index as usize).filter(|v| v.position.is_finite());
         let place = |&indices: &[u32; 3]| {
             let corners = [vertex(indices[0])?, vertex(indices[1])?, vertex(indices[2])?];
-            Some(Placed { indices, bounds: Bounds::around(corners.map(|corner| corner.position)) })
+            Some(Placed::new(indices, Bounds::around(corners.map(|corner| corner.position))))
         };
         let mut triangles: Vec<Placed> = mesh.triangles.iter().filter_map(place).collect();
         let mut prepared = Self::default();
@@ -140,8 +145,7 @@ impl PreparedMesh {
                 self.corners[packet][corner][axis].0[lane] = vertex.position[axis];
             }
             let pack = |fractions| i32::from_le_bytes(to_bytes(fractions));
-            let normal =
-                vertex.normal.try_normalize().unwrap_or_else(|| face.normalize_or(Vec3::Y));
+            let normal = unit(vertex.normal).or_else(|| unit(face)).unwrap_or(Vec3::Y);
             let looks = &mut self.looks[packet][corner];
             looks.uv[0].0[lane] = vertex.uv.x;
             looks.uv[1].0[lane] = vertex.uv.y;

@@ -22,8 +22,9 @@ pub(super) fn rolling(at: Vec2, size: f32) -> f32 {
 }
 
 fn blend(at: Vec2, wrap: impl Fn(IVec2) -> IVec2) -> f32 {
-    let (cell, within) =
-        (at.floor().as_ivec2(), at.fract_gl().map(|share| smooth_step(0.0, 1.0, share)));
+    // `floor` would be a call to libm, and most of the work.
+    let cell = at.as_ivec2().wrapping_sub(IVec2::from(at.cmplt(at.as_ivec2().as_vec2())));
+    let within = (at - cell.as_vec2()).map(|share| smooth_step(0.0, 1.0, share));
     let corner = |x, y| {
         let cell = wrap(cell.wrapping_add(IVec2::new(x, y)));
         2.0 * hash(cell.x, cell.y) - 1.0
