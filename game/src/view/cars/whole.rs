@@ -16,7 +16,7 @@ pub(in crate::view) fn whole(car: &CarSpec) -> Model {
         shape.both_sides(|shape| {
             for place in [1, 3].map(|right| car.wheel(right)) {
                 shape.within(Affine3A::from_translation(place.centre), |it| {
-                    wheel::build(it, place, &bodywork)
+                    wheel::build(it, place, &bodywork, false)
                 });
             }
         });
