@@ -12,7 +12,7 @@ const REACH: f32 = 2.0;
 /// About how far apart the pickups of a row are, in metres.
 const PICKUP_GAP: f32 = 3.2;
 /// How long each thing lasts, in seconds.
-const PICKUP_REST: f32 = 2.0;
+const PICKUP_REST: f32 = 0.9;
 const BOOST_TIME: f32 = 3.0;
 const PAD_TIME: f32 = 1.2;
 const SHIELD_TIME: f32 = 8.0;
@@ -118,6 +118,18 @@ impl Items {
     pub(crate) fn age(&mut self, clock: f64) {
         self.pickups.iter_mut().for_each(|it| it.gone_for = (it.gone_for - TICK).max(0.0));
         self.slicks.retain(|slick| clock - slick.laid_at < SLICK_TIME);
+    }
+
+    /// In a replay, takes away any pickup that an empty-handed car is on.
+    pub(crate) fn mime(&mut self, car: &Car) {
+        let place = car.state.pose.body.position;
+        let is_taken =
+            |it: &&mut Pickup| it.gone_for == 0.0 && is_within_reach(it.pose.position, place);
+        if let Some(pickup) =
+            self.pickups.iter_mut().find(is_taken).filter(|_| car.kit.item.is_none())
+        {
+            pickup.gone_for = PICKUP_REST;
+        }
     }
 
     /// One car's tick. `button` is whether its item control is held.

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::subject::{Subject, SubjectArgs};
 use crate::outcome::{self, rounded};
+use crate::play::Chores;
 
 /// A race moves on by this much between frames, as it does at 60 fps.
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -22,6 +23,9 @@ pub(super) struct Args {
     /// How many frames to draw
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
+    /// In place of the frames, time the race's sound, a restart, and a seek in its replay
+    #[arg(long)]
+    chores: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -40,6 +44,13 @@ struct Summary {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut subject, mut frame) = (args.subject.open()?, args.subject.frame());
+    if args.chores {
+        let Subject::Race(stage) = &mut subject else {
+            anyhow::bail!("`--chores` needs a track, not a model")
+        };
+        outcome::print(&Chores::time(stage, args.frames, &mut frame)?, args.json)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let mut times = Vec::with_capacity(args.frames as usize);
     let (mut stages, mut triangles) = (Stats::default().stages(), 0);
     for number in 0..args.frames as usize {

@@ -13,7 +13,11 @@ const PIT_CALL: f32 = 450.0;
 pub(super) fn item(pen: &mut Pen, race: &Race, car: &Car, prompts: &Prompts) {
     let name = match car.kit().item {
         _ if !race.setup().rules.items => return,
-        None => return pen.plate(Vec2::ZERO, SIZE, pen.shade().faded(0.4)),
+        None => {
+            pen.plate(Vec2::ZERO, SIZE, pen.shade().faded(0.6));
+            pen.text("NO ITEM", SIZE / 2.0, pen.label(22.0).centred());
+            return;
+        }
         Some(Item::Boost) => "BOOST",
         Some(Item::Oil) => "OIL",
         Some(Item::Shield) => "SHIELD",

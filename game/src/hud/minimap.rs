@@ -42,7 +42,7 @@ impl Minimap {
             for first in pieces {
                 canvas.line(&line[first..=first + PIECE], 7.0 * unit, palette.panel);
                 // The white reaches further than the edging, which would otherwise break it.
-                let reach = first.saturating_sub(PIECE)..=(first + 2 * PIECE).min(POINTS);
+                let reach = first.saturating_sub(3 * PIECE)..=(first + 4 * PIECE).min(POINTS);
                 canvas.line(&line[reach], 4.0 * unit, palette.text);
             }
             for distance in [track.start, track.finish] {

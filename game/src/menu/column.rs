@@ -65,7 +65,7 @@ impl Column {
             let (plate, ink) = if is_chosen {
                 (palette.accent, palette.panel)
             } else {
-                (palette.panel.faded(0.88), palette.text)
+                (palette.panel.faded(0.93), palette.text)
             };
             pen.plate(corner, size, plate);
             let style = pen.figures(12.0 + size.y / 3.0).coloured(ink);

@@ -96,12 +96,19 @@ impl Game {
                 }
             }
         }
+        if self.theatre.is_none() && !matches!(page, None | Some(Page::Title | Page::ChooseCar)) {
+            dim(&mut self.overlay.get_mut().on(frame), 0.42);
+        }
         self.draw_menu(frame);
         Drawn::Everything
     }
 
     /// Draws the scene once, and after that only the menu's own rectangles.
     fn draw_paused(&mut self, frame: &mut Frame) -> Drawn<'_> {
+        let shows_hud = self.page() == Some(Page::DisplaySettings);
+        if std::mem::replace(&mut self.backdrop_has_hud, shows_hud) != shows_hud {
+            self.backdrop = None;
+        }
         let is_whole = match self.backdrop.as_ref().filter(|it| it.rect() == frame.rect()) {
             Some(_) if !self.is_stale => return Drawn::Nothing,
             Some(backdrop) => {
@@ -110,7 +117,10 @@ impl Game {
             }
             None => {
                 if let Scene::Race(racing) = &mut self.scene {
+                    // The HUD would only show through the menu, unless it is what is being set.
+                    racing.stage.shows_hud = shows_hud;
                     racing.draw(frame);
+                    racing.stage.shows_hud = true;
                 }
                 dim(&mut self.overlay.get_mut().on(frame), 0.5);
                 self.backdrop = Some(frame.clone());
@@ -161,6 +171,7 @@ impl Game {
                 }
                 Shown::Cells(cells)
             }
+            Does::Open(_) if self.page() != Some(Page::Title) => Shown::Text("›".to_owned()),
             _ => Shown::Nothing,
         }
     }

@@ -92,6 +92,7 @@ pub(crate) struct Game {
     backdrop: Option<Frame>,
     is_stale: bool,
     damage: Vec<Rect>,
+    backdrop_has_hud: bool,
 }
 
 enum Scene {
@@ -147,6 +148,7 @@ impl Game {
             backdrop: None,
             is_stale: true,
             damage: Vec::new(),
+            backdrop_has_hud: false,
         };
         broken.iter().for_each(|report| game.pass_over(report));
         game

@@ -36,7 +36,7 @@ impl<'a, 'p, 'c> Card<'a, 'p, 'c> {
         pen.canvas.panel(
             Area::new(pen.pixel(corner), size * pen.unit),
             8.0 * pen.unit,
-            pen.palette.panel.faded(0.88),
+            pen.palette.panel.faded(0.93),
         );
         Self { pen, at: corner + vec2(MARGIN, 30.0), width: size.x - 2.0 * MARGIN }
     }

@@ -178,7 +178,7 @@ fn a_passing_car_pans_across_and_falls_in_pitch() {
 fn a_lap_among_twenty_cars_neither_clips_nor_clicks() {
     let mut listener =
         Listener::of(race_of(Usual { cars: 20, difficulty: Difficulty::Expert, autopilot: true }));
-    let mut mix = listener.hear_both(35.0, Controls::default());
+    let mut mix = listener.hear_both(42.0, Controls::default());
     // The loudest thing that can happen: every car in one heap.
     let heap = listener.race.cars()[0].state().pose.body;
     (1..20).for_each(|car| listener.race.place_car(car, heap, Vec3::X * car as f32));

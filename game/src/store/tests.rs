@@ -113,3 +113,38 @@ fn a_championship_adds_up_and_is_kept() {
     assert_eq!(store.championship().table()[..3], [(1, 18), (0, 18), (7, 7)]);
     assert_eq!(store.championship().next_track().unwrap().name, chicane_tracks::shipped()[2].name);
 }
+
+#[test]
+fn files_of_the_first_format_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
+    for name in [SETTINGS, RECORDS, CHAMPIONSHIP] {
+        fs::copy(fixtures.join(name), folder.path().join(name)).unwrap();
+    }
+    let store = store_in(folder.path());
+    let opened = [
+        serde_json::to_value(&store.settings),
+        serde_json::to_value(store.records()),
+        serde_json::to_value(store.championship()),
+    ];
+    for (name, opened) in
+        [SETTINGS, RECORDS, CHAMPIONSHIP].into_iter().zip(opened.map(Result::unwrap))
+    {
+        let stored: serde_json::Value =
+            serde_json::from_slice(&fs::read(fixtures.join(name)).unwrap()).unwrap();
+        assert!(
+            stored.as_object().unwrap().iter().all(|(key, value)| opened[key] == *value),
+            "{name}: {opened}"
+        );
+    }
+
+    let replay = read_replay(&fixtures.join("race.replay")).unwrap();
+    let mut race = replay.race().unwrap();
+    replay.show(&mut race, replay.ticks());
+    let best = store.records().best_on(&Fingerprint::of_track(replay.track_json())).unwrap();
+    assert_eq!(
+        (race.cars()[0].timing().finish(), &best.car_print),
+        (Some(best.lap()), &Fingerprint::of_car(replay.spec(0)))
+    );
+    assert!(race.cars()[0].progress().distance() > 200.0);
+}

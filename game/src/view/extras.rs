@@ -105,9 +105,9 @@ impl Extras {
             let (frame, way) =
                 (road.frame_at(near), (points[node + 1] - points[node]).normalize_or_zero());
             let colour =
-                rgb(if speeds[node + 1] < speeds[node] - 0.1 { SLOW } else { GO }).extend(0.6);
+                rgb(if speeds[node + 1] < speeds[node] - 0.1 { SLOW } else { GO }).extend(0.75);
             (!frame.gap)
-                .then(|| (chevron(points[node], way * 1.7, way.cross(frame.up) * 0.45), colour))
+                .then(|| (chevron(points[node], way * 2.0, way.cross(frame.up) * 0.6), colour))
         });
         for (number, piece) in arrows.collect::<Vec<_>>().chunks(LINE_PIECE).enumerate() {
             // An actor's draw distance is measured from its origin.

@@ -56,7 +56,8 @@ impl Showroom {
     /// The car stands right of the middle, clear of a menu. `elapsed` is in seconds.
     pub(crate) fn draw(&mut self, car: Option<&CarSpec>, elapsed: f32, frame: &mut Frame) {
         if self.shown.as_ref() != car {
-            let model = car.map(|car| self.scene.registry.add("car", cars::whole(car)));
+            let model =
+                car.map(|car| self.scene.registry.add("car", cars::whole(car, car.body.paint.0)));
             (self.scene[self.actor].role, self.shown) =
                 (model.map_or(Role::Group, Role::Model), car.cloned());
         }

@@ -67,6 +67,7 @@ impl Replay {
             let is_ghost;
             (is_ghost, car.kit) = before.kit();
             car.ghost = is_ghost.then_some(0.0);
+            race.items.mime(car);
             let moves = before.moves() as u32;
             if std::mem::replace(&mut car.moves, moves) != moves || !is_next {
                 car.pose_was = car.state.pose;
@@ -95,6 +96,7 @@ impl Replay {
         let slicks =
             self.header.slicks.iter().map(|&(tick, at, aside)| (clock_at(tick as f64), at, aside));
         let lying = slicks.filter(|slick| (0.0..SLICK_TIME).contains(&(clock - slick.0)));
+        race.items.age(clock);
         race.items.slicks.clear();
         race.items
             .slicks

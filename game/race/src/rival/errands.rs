@@ -1,4 +1,4 @@
-//! What a rival does about fuel and items.
+//! What a rival does about fuel and items, and where it parks.
 
 use super::route::Route;
 use crate::course::span;
@@ -8,12 +8,14 @@ use crate::{Car, Item, PIT_SPEED, Race, fuel};
 const PIT_APPROACH: f32 = 300.0;
 /// With less of the race left than this, in metres, it coasts home and does not stop.
 const HOME_RUN: f32 = 150.0;
+/// In metres.
+const PARKING_BAY: f32 = 6.5;
 /// A boost is worth using where the plan allows this much more speed, in m/s, for some way on.
 const BOOST_ROOM: f32 = 14.0;
 
 /// The half of the road that a rival must be on, and the most speed that it may have, in m/s.
 #[derive(Clone, Copy)]
-pub(super) struct PitStop {
+pub(super) struct Stop {
     pub(super) side: f32,
     pub(super) speed: f32,
 }
@@ -25,7 +27,7 @@ pub(super) struct Errands {
 
 impl Errands {
     /// `braking` is how hard the car can slow, in m/s².
-    pub(super) fn pit_stop(&mut self, race: &Race, car: &Car, braking: f32) -> Option<PitStop> {
+    pub(super) fn pit_stop(&mut self, race: &Race, car: &Car, braking: f32) -> Option<Stop> {
         let (track, laps) = (race.track(), race.laps());
         let pit = track.supplies.pit.filter(|_| race.setup().rules.fuel && !car.has_finished())?;
         let along = fuel::into_pit(track, &pit, car);
@@ -41,8 +43,20 @@ impl Errands {
         // It enters below the limit, and slows further if the zone would end before the tank is full.
         let crawl = (0.2 * (pit.length - along.max(0.0))).clamp(1.5, 0.9 * PIT_SPEED);
         let speed = (crawl * crawl + 1.1 * braking * (-along).max(0.0)).sqrt();
-        self.is_pitting.then_some(PitStop { side: pit.side, speed })
+        self.is_pitting.then_some(Stop { side: pit.side, speed })
     }
+}
+
+/// After a stage, cars park in two files in their order of finishing.
+pub(super) fn parking(race: &Race, car: &Car, route: &Route) -> Option<Stop> {
+    (car.has_finished() && !race.track().road().is_loop()).then(|| {
+        let (rank, file) = ((car.place - 1) / 2, (car.place - 1) % 2);
+        let side = if file == 0 { -1.0 } else { 1.0 };
+        Stop {
+            side,
+            speed: route.limit(car.progress.position().distance + PARKING_BAY * rank as f32, side),
+        }
+    })
 }
 
 /// Whether this is the moment for the car's item. `is_held_up` is whether traffic is slowing it.

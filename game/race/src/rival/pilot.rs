@@ -58,7 +58,8 @@ impl Pilot {
         let (state, position) = (&car.state, car.progress.position());
         let (frame, speed) = (car.progress.frame(), state.speed.max(0.0));
         let braking = self.hands.envelope().braking(0.5 * speed, &ground_under(state), 1.0);
-        let stop = self.errands.pit_stop(race, car, braking.max(1.0));
+        let parking = errands::parking(race, car, &self.route);
+        let stop = parking.or_else(|| self.errands.pit_stop(race, car, braking.max(1.0)));
         let opening = self.tactics.decide((race, self.car), &self.route, braking.max(1.0), stop);
 
         let (side, here) = (self.tactics.side, position.distance);
@@ -79,9 +80,9 @@ impl Pilot {
             // Nobody holds back when pulling away, or a weak car would never climb a hill.
             most_throttle: if speed < 10.0 { 1.0 } else { self.temper.throttle },
         };
-        let parked = car.has_finished() && !race.track().road().is_loop();
         let eager = aim.speed > 1.0 || opening.is_blocked;
-        let rescue = if parked { None } else { self.recovery.take_over(car, frame, eager) };
+        let rescue =
+            if parking.is_some() { None } else { self.recovery.take_over(car, frame, eager) };
         let mut controls =
             rescue.unwrap_or_else(|| self.hands.work(state, frame, position.lateral, &aim));
         // The button is let go in every other tick, so that each wish is a press.

@@ -3,7 +3,7 @@
 use chicane_physics::TICK;
 use chicane_tracks::RoadFrame;
 
-use super::errands::PitStop;
+use super::errands::Stop;
 use super::line::{self, LinePoint};
 use super::route::Route;
 use crate::course::span;
@@ -97,7 +97,7 @@ impl Tactics {
         (race, car): (&Race, usize),
         route: &Route,
         braking: f32,
-        stop: Option<PitStop>,
+        stop: Option<Stop>,
     ) -> Opening {
         let own_car = &race.cars()[car];
         let frame = own_car.progress.frame();

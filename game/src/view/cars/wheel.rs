@@ -18,7 +18,7 @@ pub(super) fn build(shape: &mut Shape, wheel: WheelPlace, car: &Bodywork, is_blu
         car.half_width(0.5 + wheel.centre.z / car.spec.body.length) + car.design.flare + 0.015;
     let wider = (lip - wheel.centre.x.abs() - half).clamp(0.0, 0.1) / 2.0;
     let half = half + wider;
-    shape.place = moved([wider, 0.0, 0.0]) * Affine3A::from_rotation_z(-FRAC_PI_2);
+    shape.place *= moved([wider, 0.0, 0.0]) * Affine3A::from_rotation_z(-FRAC_PI_2);
     shape.paint(0x26272d);
     if shape.level > 0 {
         shape.lathe(hub, sides, &[(0.0, -half), (radius, -half), (radius, half), (rim, half)]);

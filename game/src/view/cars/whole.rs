@@ -8,8 +8,11 @@ use super::bodywork::{self, Bodywork};
 use super::livery::Livery;
 use super::{detailed, fittings, wheel};
 
-pub(in crate::view) fn whole(car: &CarSpec) -> Model {
-    let bodywork = Bodywork::new(car, Livery::new(0, car.body.paint.0));
+/// Pale, so that a ghost is never taken for a rival.
+const PHANTOM_PAINT: [u8; 3] = [190, 225, 255];
+
+pub(in crate::view) fn whole(car: &CarSpec, paint: [u8; 3]) -> Model {
+    let bodywork = Bodywork::new(car, Livery::new(0, paint));
     detailed(|shape| {
         bodywork.build(shape);
         fittings::add(&bodywork, shape);
@@ -25,5 +28,5 @@ pub(in crate::view) fn whole(car: &CarSpec) -> Model {
 
 /// The same, seen through.
 pub(in crate::view) fn phantom(car: &CarSpec) -> Model {
-    bodywork::see_through(&whole(car))
+    bodywork::see_through(&whole(car, PHANTOM_PAINT))
 }

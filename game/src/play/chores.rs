@@ -1,0 +1,87 @@
+//! Times what a race needs besides its pictures.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use chicane_engine::Frame;
+use chicane_engine::platform::Audio;
+use serde::Serialize;
+
+use super::Stage;
+use crate::hud::Layout;
+use crate::outcome::rounded;
+use crate::sound::Speaker;
+use crate::view::Quality;
+
+const RATE: u32 = 48_000;
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// The slowest of so many restarts and seeks counts.
+const TRIES: u64 = 10;
+
+/// A restart and a seek each run until the next picture is drawn.
+#[derive(Serialize)]
+pub(crate) struct Chores {
+    sound_share_of_core: f64,
+    restart_ms: f64,
+    seek_ms: f64,
+    replay_bytes: usize,
+}
+
+impl Chores {
+    /// Over a race of so many frames from its countdown.
+    pub(crate) fn time(stage: &mut Stage, frames: u32, frame: &mut Frame) -> anyhow::Result<Self> {
+        let (audio, mut capture) = Audio::captured(RATE);
+        stage.restart();
+        stage.start_recording();
+        stage.play_through(Some(&Speaker::new(audio)));
+        let mix = |_| {
+            stage.advance(FRAME, |_| Default::default());
+            timed(|| _ = capture.take(RATE as usize / 60))
+        };
+        let mixing: f64 = (0..frames).map(mix).sum();
+        let replay = Arc::new(stage.recording().expect("the race was recorded from its start"));
+        let (replay_bytes, ticks) = (replay.to_bytes().len(), replay.ticks());
+        let mut shown = Stage::replaying(replay, Quality::default(), Layout::shipped())?;
+        let mut slowest = |stage: &mut Stage, act: &dyn Fn(&mut Stage, u64)| {
+            stage.draw(frame);
+            let once = |attempt| {
+                timed(|| {
+                    act(stage, attempt);
+                    stage.draw(frame);
+                })
+            };
+            rounded((0..TRIES).map(once).fold(0.0, f64::max) * 1e3, 1)
+        };
+        Ok(Self {
+            sound_share_of_core: rounded(mixing / (FRAME * frames).as_secs_f64(), 4),
+            restart_ms: slowest(stage, &|stage, _| {
+                stage.restart();
+                stage.start_recording();
+            }),
+            seek_ms: slowest(&mut shown, &|stage, attempt| {
+                stage.seek(attempt * 7 % TRIES * ticks / TRIES)
+            }),
+            replay_bytes,
+        })
+    }
+}
+
+/// In seconds.
+fn timed(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64()
+}
+
+impl fmt::Display for Chores {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { sound_share_of_core, restart_ms, seek_ms, replay_bytes } = self;
+        write!(
+            out,
+            "Sound takes {:.1}% of a core, a restart {restart_ms} ms ",
+            100.0 * sound_share_of_core
+        )?;
+        write!(out, "and a seek {seek_ms} ms. The replay is {replay_bytes} bytes")
+    }
+}
