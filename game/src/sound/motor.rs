@@ -8,6 +8,8 @@ use super::synth::{Filter, Knobs, glide, white};
 
 /// Longer than any pipe's echo, in samples. A power of two.
 const PIPE: usize = 4096;
+/// The knobs are taken up once in so many samples.
+const BLOCK: usize = 32;
 /// In hot exhaust gas, in m/s.
 const SOUND_SPEED: f32 = 480.0;
 /// How often the limiter cuts the sparks, in hertz.
@@ -48,10 +50,32 @@ impl Build {
     }
 }
 
+/// What the knobs come to for one block of samples.
+#[derive(Clone, Copy)]
+struct Block {
+    /// The share of a cylinder's turn that passes in a sample.
+    advance: f32,
+    /// Of a pulse: one over its share of the turn, its peak, and its mean over the turn.
+    steepness: f32,
+    height: f32,
+    mean: f32,
+    /// In samples.
+    echo: usize,
+    /// The two filters' rates.
+    intake: f32,
+    muffler: f32,
+    load: f32,
+    /// Left and right at the first sample, and their change with each.
+    gains: [f32; 2],
+    slopes: [f32; 2],
+}
+
 pub(super) struct Motor {
     knobs: MotorKnobs,
     goals: [f32; 5],
     now: [f32; 5],
+    /// None while the engine is out of earshot.
+    block: Option<Block>,
     build: Build,
     /// The cylinder that is firing, how far through its turn it is, and how hard it fired.
     cylinder: usize,
@@ -74,6 +98,7 @@ impl Motor {
             knobs,
             goals: [0.0; 5],
             now: [0.0; 5],
+            block: None,
             build: Build::of(car),
             cylinder: 0,
             phase: dice.f32(),
@@ -88,7 +113,33 @@ impl Motor {
         }
     }
 
-    fn fire(&mut self, rpm: f32, load: f32, limiter: f32) {
+    fn take_up_knobs(&mut self, step: f32) {
+        let loudness = |[_, load, _, left, right]: [f32; 5]| {
+            [left, right].map(|gain| gain * (0.42 + 0.58 * load))
+        };
+        let (gains, span) = (loudness(self.now), BLOCK as f32 * step);
+        glide(&mut self.now, &self.goals, 0.02, span);
+        self.limiter_phase = (self.limiter_phase + STUTTER * span).fract();
+        let ([rpm, load, ..], next) = (self.now, loudness(self.now));
+        // Under load a pulse is shorter and harder, which brings out its upper harmonics.
+        let width = 0.62 - 0.3 * load;
+        self.block = (gains != [0.0; 2] || next != [0.0; 2]).then(|| Block {
+            // A four-stroke cylinder fires once in two turns.
+            advance: rpm / 120.0 * self.build.cylinders.len() as f32 * step,
+            steepness: width.recip(),
+            height: width.sqrt().recip(),
+            mean: PULSE_MEAN * width.sqrt(),
+            echo: (self.build.echo / step) as usize,
+            intake: Filter::rate(600.0 + 0.25 * rpm, step),
+            muffler: Filter::rate(self.build.rasp * (450.0 + rpm * (0.1 + 0.25 * load)), step),
+            load,
+            gains,
+            slopes: [0, 1].map(|ear| (next[ear] - gains[ear]) / BLOCK as f32),
+        });
+    }
+
+    fn fire(&mut self) {
+        let [rpm, load, limiter, ..] = self.now;
         self.cylinder = (self.cylinder + 1) % self.build.cylinders.len();
         let is_bang = load < 0.05 && rpm > 3500.0 && self.dice.f32() < self.build.crackle;
         let spark = if self.limiter_phase < 0.45 { 1.0 - 0.8 * limiter } else { 1.0 };
@@ -106,42 +157,37 @@ impl Voice for Motor {
     }
 
     fn sample(&mut self, step: f32) -> [f32; 2] {
-        if self.now[3] + self.now[4] + self.goals[3] + self.goals[4] == 0.0 {
-            self.now = self.goals;
-            return [0.0; 2];
+        if self.written.is_multiple_of(BLOCK) {
+            self.take_up_knobs(step);
         }
-        glide(&mut self.now, &self.goals, 0.02, step);
-        let [rpm, load, limiter, left, right] = self.now;
-        // A four-stroke cylinder fires once in two turns.
-        self.phase += rpm / 120.0 * self.build.cylinders.len() as f32 * step;
-        self.limiter_phase += STUTTER * step;
-        self.limiter_phase -= f32::from(self.limiter_phase >= 1.0);
+        self.written = self.written.wrapping_add(1);
+        let Some(block) = &self.block else { return [0.0; 2] };
+        let Block { advance, steepness, height, mean, echo, intake, muffler, load, gains, slopes } =
+            *block;
+        self.phase += advance;
         if self.phase >= 1.0 {
             self.phase = self.phase.fract();
-            self.fire(rpm, load, limiter);
+            self.fire();
         }
-        // Under load a pulse is shorter and harder, which brings out its upper harmonics.
-        let width = 0.62 - 0.3 * load;
-        let through = (self.phase / width).min(1.0);
-        let pulse = self.strength * (4.0 * through * (1.0 - through)).powi(2) / width.sqrt();
+        let through = (self.phase * steepness).min(1.0);
+        let pulse = self.strength * height * (4.0 * through * (1.0 - through)).powi(2);
         let noise = white(&mut self.dice);
-        let rush = self.intake.feed(noise, 600.0 + 0.25 * rpm, 0.8, step).band;
-        let raw = pulse * (1.0 + 0.35 * noise) - PULSE_MEAN * width.sqrt();
+        let rush = self.intake.run(noise, intake, 0.8).band;
+        let raw = pulse * (1.0 + 0.35 * noise) - mean;
         self.offset += (raw - self.offset) * 60.0 * step;
 
         // The pipe's open end sends each pulse back upside down.
-        let back = self.written.wrapping_sub((self.build.echo / step) as usize);
-        let echo = self.pipe[back % PIPE].midpoint(self.pipe[back.wrapping_sub(1) % PIPE]);
-        let exhaust = raw - self.offset - self.build.ring * echo;
-        self.written = self.written.wrapping_add(1);
+        let back = self.written.wrapping_sub(echo);
+        let returned = self.pipe[back % PIPE] + self.pipe[back.wrapping_sub(1) % PIPE];
+        let exhaust = raw - self.offset - 0.5 * self.build.ring * returned;
         self.pipe[self.written % PIPE] = exhaust;
-        let opening = self.build.rasp * (450.0 + rpm * (0.1 + 0.25 * load));
         let heard =
-            self.muffler.feed(exhaust, opening, 0.9, step).low + rush * load * (0.12 + 0.2 * pulse);
-        [left, right].map(|gain| heard * gain * (0.42 + 0.58 * load))
+            self.muffler.run(exhaust, muffler, 0.9).low + rush * load * (0.12 + 0.2 * pulse);
+        let into_block = (self.written.wrapping_sub(1) % BLOCK) as u8;
+        [0, 1].map(|ear| heard * (gains[ear] + slopes[ear] * f32::from(into_block)))
     }
 
     fn is_finished(&self) -> bool {
-        self.knobs.is_abandoned() && self.now[3] + self.now[4] == 0.0
+        self.knobs.is_abandoned() && self.block.is_none()
     }
 }

@@ -54,7 +54,14 @@ pub(super) struct Filter {
 impl Filter {
     /// `hertz` is where it turns over; the less `damping`, the more it rings there.
     pub(super) fn feed(&mut self, input: f32, hertz: f32, damping: f32, step: f32) -> &Self {
-        let rate = (2.0 * PI * hertz * step).min(0.9);
+        self.run(input, Self::rate(hertz, step), damping)
+    }
+
+    pub(super) fn rate(hertz: f32, step: f32) -> f32 {
+        (2.0 * PI * hertz * step).min(0.9)
+    }
+
+    pub(super) fn run(&mut self, input: f32, rate: f32, damping: f32) -> &Self {
         self.low += rate * self.band;
         self.band += rate * (input - self.low - damping * self.band);
         self
