@@ -90,7 +90,14 @@ impl<'a> Land<'a> {
         let luck = |salt: i32| hash(middle.x as i32 + 7919 * salt, middle.z as i32);
         let above_snow =
             middle.y - self.road_height - palette.snow_line + 60.0 * rolling(middle.xz(), 160.0);
-        let is_bare = face.y + 0.08 * (luck(0) - 0.5) < 0.77 || above_snow > -45.0;
+        // Going by its neighbours' slope too keeps a lone facet from standing out.
+        let upness = (face.y + corners.iter().map(|corner| corner.normal.y).sum::<f32>()) / 4.0;
+        let rocky = if above_snow > -45.0 {
+            1.0
+        } else {
+            smooth_step(0.84, 0.72, upness.min(face.y + 0.15))
+        };
+        let is_bare = rocky > 0.1;
         let is_snowy = above_snow > 0.0 && face.y > 0.42 + 0.2 * luck(1);
         let is_dry = self
             .track
@@ -108,11 +115,13 @@ impl<'a> Land<'a> {
         };
         let is_wooded = distance > WOODS[0]
             && is_dry
-            && !is_bare
-            && 0.5 + 0.6 * rolling(middle.xz(), 330.0) < palette.woods;
+            && rocky < 0.6
+            && (0.5 + 0.6 * rolling(middle.xz(), 330.0)).max(0.0) < palette.woods;
         let (own, share) = match () {
             () if is_snowy => (rgb(SNOW), 1.0),
-            () if is_bare => (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), 0.85),
+            () if is_bare && !is_wooded => {
+                (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), 0.9 * rocky)
+            }
             () if is_wooded => {
                 (rgb(palette.needles[1]), if self.track.theme == Theme::Snow { 0.25 } else { 0.65 })
             }

@@ -78,7 +78,7 @@ const GRAND_PRIX: Palette = Palette {
 };
 
 const SPEEDWAY: Palette = Palette {
-    ground: [0xd4ac54, 0xe6c468, 0x9cae4c],
+    ground: [0xe0b85c, 0xf0d074, 0x7cb850],
     rock: 0xc89458,
     lawn: 0x74b545,
     tufts: 0xb9a04a,

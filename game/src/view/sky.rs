@@ -79,10 +79,10 @@ impl Heavens {
             cloud.emissive = sky
                 .horizon
                 .lerp(Vec3::splat(sky.horizon.max_element()), 0.3 * (1.0 - daylight.night))
-                * mix(0.62, 0.56, daylight.overcast);
+                * mix(mix(0.72, 0.62, daylight.night), 0.56, daylight.overcast);
             cloud.fog = mix(0.2, 0.85, daylight.overcast);
             cloud.colour =
-                Vec3::splat(mix(0.42, 0.2, daylight.night) * mix(1.0, 0.8, daylight.overcast));
+                Vec3::splat(mix(0.34, 0.2, daylight.night) * mix(1.0, 0.8, daylight.overcast));
         }
 
         let clear = 1.0 - smooth_step(0.0, 0.7, daylight.overcast);

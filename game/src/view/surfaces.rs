@@ -231,8 +231,8 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
         Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x6b4a2e),
         Barrier::Wood => rgb(0xdcab70) * (0.93 + 0.07 * tiling(at, [4, 16])),
         Barrier::Snowbank => {
-            rgb(0xffffff)
-                .lerp(rgb(0xd4e2f8), smooth_step(0.1, 0.9, at.y + 0.3 * tiling(at, [5, 2])))
+            rgb(0xeef1f6)
+                .lerp(rgb(0xc8d6ee), smooth_step(0.1, 0.9, at.y + 0.3 * tiling(at, [5, 2])))
                 / foot
         }
         Barrier::Concrete | Barrier::Fence | Barrier::None => {

@@ -4,7 +4,7 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{Actor, Id, Model, Role, Scene, Vertex, rgb};
-use chicane_tracks::{Piece, PieceKind, Structure, Theme, Track};
+use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Theme, Track};
 use glam::{Affine3A, Vec3};
 
 use super::baking::Baker;
@@ -36,6 +36,8 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
     });
     for piece in &track.geometry().pieces {
         let (models, seen_for, places) = match piece.kind {
+            // The grass by the hoardings is kept short.
+            PieceKind::Barrier(Barrier::Fence) => continue,
             PieceKind::Barrier(_) if track.theme != Theme::Speedway => {
                 (&strips, SEEN_FOR[0], along_barrier(track, piece))
             }

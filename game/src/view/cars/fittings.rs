@@ -181,10 +181,11 @@ fn tail(car: &Bodywork, shape: &mut Shape) {
     let is_racer = car.spec.body.shape == BodyShape::Racer;
     // The valance is narrow, so that the tyres show on either side of it.
     shape.finish(Finish::Matte).paint(TRIM).taper(
-        [0.0, floor - 0.15, 0.19],
+        [0.0, floor - 0.15, 0.21],
         [1.2 * half, 0.2, 0.4],
         [1.5 * half, 0.4],
     );
+    trapezium(shape, [0.0, floor - 0.15, OUT], [1.2 * half, 1.5 * half], 0.2);
     let depth = if is_racer { lamp.y - floor + 0.05 } else { 0.16 };
     shape.panel([0.0, lamp.y + 0.08 - depth / 2.0, OUT], [1.86 * half, depth]);
     if shape.level == 2 {

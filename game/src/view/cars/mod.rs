@@ -153,7 +153,7 @@ impl CarActors {
         let braking = smooth_step(0.02, 0.2, car.state().brake);
         self.brightness = [darkness, (0.4 * darkness + braking * mix(0.5, 0.6, darkness)).min(1.0)];
         scene[self.tail_lamps].tint =
-            rgb(0xa3161c).lerp(Vec3::new(1.6, 0.3, 0.22), (0.35 * darkness).max(braking));
+            rgb(0xa3161c).lerp(Vec3::new(1.6, 0.5, 0.4), (0.3 * darkness).max(braking));
         scene[self.body].role =
             Role::Model(self.models[usize::from(car.is_ghost() && !car.has_finished())]);
     }

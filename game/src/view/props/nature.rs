@@ -141,7 +141,9 @@ fn snowy_tier(
     (radius, foot, top): (f32, f32, f32),
     seed: i32,
 ) {
-    let tip = Vec3::Y * top;
+    // From afar the two colours draw together, or a forest would sparkle.
+    let (tip, frost) = (Vec3::Y * top, [0.0, 0.06, 0.2][shape.level]);
+    let (needles, snow) = (needles.lerp(rgb(SNOW), frost), rgb(SNOW).lerp(needles, frost));
     let rim = |side: usize| {
         let (sine, cosine) = (2.0 * PI * side as f32 / sides as f32).sin_cos();
         Vec3::new(cosine * radius, foot, -sine * radius)
@@ -154,7 +156,7 @@ fn snowy_tier(
     };
     for (here, next) in (0..sides).map(|side| (side, side + 1)) {
         shape.tint(needles).face(&[rim(here), rim(next), hem(next), hem(here)]);
-        shape.paint(SNOW).face(&[hem(here), hem(next), tip]);
+        shape.tint(snow).face(&[hem(here), hem(next), tip]);
     }
 }
 
