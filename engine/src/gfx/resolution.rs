@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Stats;
 
 /// Frames that are judged together. Their median ignores a stall that was not the renderer's.
-const WINDOW: usize = 15;
+const WINDOW: usize = 31;
 const LOWEST: f32 = 0.25;
 /// Enlarging takes time of its own, so a scale above this saves nothing.
 const HIGHEST_REDUCED: f32 = 0.9;

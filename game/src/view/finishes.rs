@@ -126,7 +126,7 @@ fn crowd() -> Texture {
         let colour = match luck(3) > 0.1 {
             true if is_head => SKINS[(4.0 * luck(4)) as usize],
             true if is_body => SHIRTS[(8.0 * luck(5)) as usize],
-            _ => 0x55628a,
+            _ => 0x414a6a,
         };
         rgb(colour).extend(1.0)
     })
