@@ -2,7 +2,7 @@
 
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder};
-use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
+use gilrs::{Axis, Button, EventType, Gamepad, GamepadId, Gilrs, GilrsBuilder};
 
 use super::{Event, PadAxis, PadButton, PadEvent};
 
@@ -19,7 +19,8 @@ impl Pads {
     pub(super) fn new() -> Self {
         // The default filters add a dead zone, which is the game's to choose and ruins a wheel.
         let gilrs = GilrsBuilder::new().with_default_filters(false).build().ok();
-        let found = gilrs.iter().flat_map(Gilrs::gamepads).map(|pad| pad.0.into()).collect();
+        let numbers = |gilrs| Gilrs::gamepads(gilrs).map(move |pad| number_of(gilrs, pad.0));
+        let found = gilrs.iter().flat_map(numbers).collect();
         Self { gilrs, found, motors: Vec::new() }
     }
 
@@ -27,11 +28,11 @@ impl Pads {
         self.found.drain(..).for_each(|pad| hear(Event::Pad { pad, event: PadEvent::Connected }));
         let Some(gilrs) = &mut self.gilrs else { return };
         while let Some(heard) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
-            let pad = heard.id.into();
+            let (pad, device) = (number_of(gilrs, heard.id), gilrs.gamepad(heard.id));
             if heard.event == EventType::Disconnected {
                 self.motors.retain(|motor| motor.0 != pad);
             }
-            translate(heard.event).into_iter().for_each(|event| hear(Event::Pad { pad, event }));
+            translate(heard.event, &device).into_iter().for_each(|event| hear(Event::Pad { pad, event }));
         }
     }
 
@@ -54,6 +55,16 @@ impl Pads {
     }
 }
 
+fn is_gamepad(device: &Gamepad) -> bool {
+    device.button_code(Button::South).is_some()
+}
+
+/// A wheel and its pedals may be two devices. All that are no gamepad count as one player's.
+fn number_of(gilrs: &Gilrs, id: GamepadId) -> usize {
+    let rig = gilrs.gamepads().filter(|it| !is_gamepad(&it.1) && !is_gamepad(&gilrs.gamepad(id)));
+    rig.map(|it| it.0.into()).fold(id.into(), usize::min)
+}
+
 fn endless_rumble(gilrs: &mut Gilrs, pad: usize) -> Option<Effect> {
     let (id, _) = gilrs.gamepads().find(|it| usize::from(it.0) == pad && it.1.is_ff_supported())?;
     let motors =
@@ -66,7 +77,7 @@ fn endless_rumble(gilrs: &mut Gilrs, pad: usize) -> Option<Effect> {
     effect.play().ok().map(|()| effect)
 }
 
-fn translate(event: EventType) -> Option<PadEvent> {
+fn translate(event: EventType, device: &Gamepad) -> Option<PadEvent> {
     Some(match event {
         EventType::Connected => PadEvent::Connected,
         EventType::Disconnected => PadEvent::Disconnected,
@@ -80,7 +91,10 @@ fn translate(event: EventType) -> Option<PadEvent> {
             PadEvent::Axis(PadAxis::RightTrigger, value)
         }
         EventType::AxisChanged(axis, value, code) => {
+            // The upper half tells a pedal from a wheel that has an axis of the same code.
+            let maker = device.uuid().into_iter().fold(0_u16, |sum, byte| sum.rotate_left(5) ^ u16::from(byte));
             let axis = match axis {
+                _ if !is_gamepad(device) => PadAxis::Other(u32::from(maker) << 16 | (code.into_u32() & 0xffff)),
                 Axis::LeftStickX => PadAxis::LeftStickX,
                 Axis::LeftStickY => PadAxis::LeftStickY,
                 Axis::RightStickX => PadAxis::RightStickX,

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::window::WindowArgs;
 use crate::camera::CameraMode;
-use crate::input::MOST_PLAYERS;
+use crate::input::{KEY_SLOTS, MOST_PLAYERS};
 use crate::line_up::{self, LineUp, Usual};
 use crate::outcome::{self, Outcome};
 use crate::play::{FrameReport, Mode, Racing, Stage};
@@ -72,6 +72,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     if !args.autopilot {
         game.tell_controls();
+        if players > KEY_SLOTS {
+            game.tell("Two players can share the keyboard. The others need a pad each".to_owned());
+        }
     }
     args.window.run(&mut game)?;
     if let Some((outcome, frames, presenter)) = game.close() {

@@ -64,12 +64,9 @@ const USUAL: [(Action, Slots); 13] = {
         (Action::ShiftDown, usual([Comma, KeyQ], Button(PadButton::LeftBumper), None)),
         (Action::UseItem, usual([Slash, KeyF], Button(PadButton::West), None)),
         (Action::Reset, usual([Backspace, KeyR], Button(PadButton::North), None)),
-        (
-            Action::LookBack,
-            usual([KeyM, KeyX], Source::half(RightStickY, -1), Some(Button(PadButton::RightStick))),
-        ),
+        (Action::LookBack, usual([KeyM, KeyX], Source::half(RightStickY, -1), None)),
         (Action::NextCamera, usual([KeyN, KeyC], Button(PadButton::Select), None)),
-        (Action::QuickRestart, usual([Delete, KeyT], Button(PadButton::Up), None)),
+        (Action::QuickRestart, usual([Delete, KeyT], Button(PadButton::RightStick), None)),
         (Action::Pause, usual([KeyP, Escape], Button(PadButton::Start), None)),
     ]
 };

@@ -164,6 +164,10 @@ impl Input {
         }
     }
 
+    pub(crate) fn pads(&self) -> impl Iterator<Item = Devices> {
+        self.pads.iter().map(|pad| Devices::Pad(pad.0))
+    }
+
     pub(crate) fn most_players(&self) -> usize {
         (self.pads.len() + KEY_SLOTS).min(MOST_PLAYERS)
     }
@@ -175,8 +179,7 @@ impl Input {
             1 => vec![None],
             _ => vec![Some(1), Some(0)],
         };
-        let pads = self.pads.iter().map(|pad| Devices::Pad(pad.0));
-        pads.chain(keys.into_iter().map(Devices::Keys)).take(players).collect()
+        self.pads().chain(keys.into_iter().map(Devices::Keys)).take(players).collect()
     }
 
     /// Whether a switch for the action is on, and the furthest that an axis for it is pressed.

@@ -44,7 +44,7 @@ fn draw_title_race(stage: &mut Stage, frame: &mut Frame, elapsed: Duration) {
 }
 
 impl Game {
-    fn is_on_pad(&self) -> bool {
+    pub(super) fn is_on_pad(&self) -> bool {
         matches!(self.input.in_use(Devices::All), Devices::Pad(_))
     }
 
@@ -262,9 +262,9 @@ impl Game {
                 }
             }
             (Page::Primer | Page::Paused, _) => {
-                panels::controls(pen, &settings.bindings, &self.wording, self.is_on_pad())
+                panels::controls(pen, &settings.bindings, &self.wording, self.mode, self.is_on_pad())
             }
-            (Page::Championship, _) => {
+            (Page::Championship | Page::StartOver, _) => {
                 let next = self
                     .store
                     .championship()

@@ -40,7 +40,7 @@ impl Entry {
                 settings.bindings.bind(*action, *slot, source);
                 true
             }
-            _ => false,
+            _ => *slot < KEY_SLOTS && touch.nav() == Some(Nav::Back),
         }
     }
 }

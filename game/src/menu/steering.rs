@@ -1,6 +1,6 @@
 //! Moving about the menus, and what each row does.
 
-use chicane_engine::platform::{Event, Host, Key, MouseButton};
+use chicane_engine::platform::{Event, Host, Key, MouseButton, PadButton};
 
 use super::column::Part;
 use super::dials::{Dial, step};
@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::loading::Job;
 use super::wording::{Deed, Does, List, Page, Row};
 use super::{Game, Open, Scene};
-use crate::input::{Action, Bindings, KEY_SLOTS, Nav, Touch};
+use crate::input::{Action, Bindings, KEY_SLOTS, Nav, Source, Touch};
 use crate::play::Mode;
 use crate::sound::Clip;
 use crate::store::Championship;
@@ -21,8 +21,8 @@ impl Game {
     }
 
     fn offers(&self, does: Does) -> bool {
-        let (is_over, in_race) =
-            (self.page() == Some(Page::Results), matches!(self.scene, Scene::Race(_)));
+        let in_race = self.racing().is_some();
+        let is_over = self.racing().is_some_and(|it| it.race().cars()[0].has_finished());
         let is_choosing = self.page() == Some(Page::ChooseTrack);
         match does {
             Does::Turn(Dial::Players) => self.mode == Mode::SplitScreen,
@@ -52,7 +52,7 @@ impl Game {
             self.library.replay_files = self.store.replays();
             self.library.choose_replay(0);
         }
-        self.pages.push(Open { page, row: 0, cell: 0 });
+        self.pages.push(Open { page, row: 0, cell: if self.is_on_pad() { KEY_SLOTS } else { 0 } });
     }
 
     pub(super) fn hear_touch(&mut self, touch: Touch, host: &mut Host) {
@@ -90,12 +90,15 @@ impl Game {
             |wanted| matches!(touch, Touch::Key { key, repeats: false, .. } if key == wanted);
         let is_q = matches!(touch, Touch::Key { character: Some('q'), repeats: false, .. })
             && touch.nav().is_none();
+        // Esc always pauses, and so does Start if rebinding has left a pad no other way out.
+        let has_way_out = self.store.settings.bindings.of(Action::Pause)[KEY_SLOTS..].iter().any(Option::is_some);
+        let is_way_out = is_key(Key::Escape) || !has_way_out && touch.presses(Source::Button(PadButton::Start));
         let action = racing.action(touch, &self.store.settings);
         match (page, action.map(|it| it.1)) {
             _ if is_key(Key::F3) => racing.shows_times ^= true,
             (Some(Page::Paused), _) if is_q => host.quit(),
             (None | Some(Page::Results), _) if is_q && !racing.is_driven() => host.quit(),
-            (None, action) if action == Some(Action::Pause) || is_key(Key::Escape) => {
+            (None, action) if action == Some(Action::Pause) || is_way_out => {
                 self.open(Page::Paused)
             }
             (Some(Page::Paused | Page::Primer), Some(Action::Pause)) => {
@@ -212,6 +215,7 @@ impl Game {
             Deed::QuickRace => self.choose_for(Mode::QuickRace, Page::ChooseTrack),
             Deed::TimeTrial => self.choose_for(Mode::TimeTrial, Page::ChooseTrack),
             Deed::SplitScreen => self.choose_for(Mode::SplitScreen, Page::ChooseTrack),
+            Deed::NewChampionship if self.store.championship().has_points_at_stake() && self.page() != Some(Page::StartOver) => self.open(Page::StartOver),
             Deed::NewChampionship => self.choose_for(Mode::Championship, Page::ChooseCar),
             Deed::NextRound => {
                 self.mode = Mode::Championship;

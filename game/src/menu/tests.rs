@@ -132,7 +132,7 @@ fn a_pad_goes_from_the_title_through_a_race_to_its_replay_and_a_new_binding_is_k
     let mut window = Window::at_title(home.path());
     window.choose(&["Settings", "Controls", "Keys and buttons"]);
     window.go_to("Handbrake");
-    [PadButton::Right, PadButton::Right, PadButton::South, PadButton::LeftStick]
+    [PadButton::South, PadButton::LeftStick]
         .into_iter()
         .for_each(|it| window.button(it));
     (0..3).for_each(|_| window.button(PadButton::East));
@@ -226,7 +226,11 @@ fn a_championship_round_is_scored_and_the_next_is_on_the_next_track() {
     let mut window = Window::at_title(home.path());
     let table = window.game.store.championship().table();
     assert_eq!(table[place - 1], (0, crate::store::POINTS[place - 1]));
-    window.choose(&["Championship", "Race the next round"]);
+    window.choose(&["Championship", "New championship"]);
+    // Hammering one button never costs the points.
+    (0..3).for_each(|_| window.button(PadButton::South));
+    assert_eq!(window.game.store.championship().table(), table);
+    window.choose(&["Race the next round"]);
     assert_eq!(window.race().track().name, chicane_tracks::shipped()[1].load().unwrap().name);
 }
 
@@ -245,6 +249,39 @@ fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
     assert!(speeds[0] < 0.5 && speeds[1] > 3.0, "{speeds:?}");
     window.send(pad(PadEvent::Disconnected));
     assert_eq!(window.game.page(), Some(Page::Paused));
+
+    // Whichever pad comes next takes the empty seat, and the keyboard stays where it was.
+    let other = |event| Event::Pad { pad: 9, event };
+    [PadEvent::Connected, PadEvent::Pressed(PadButton::South)].into_iter().for_each(|it| window.send(other(it)));
+    (0..40).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
+    assert!(window.race().cars()[..2].iter().all(|car| car.state().speed > 3.0));
+}
+
+#[test]
+fn start_still_pauses_once_it_has_been_bound_to_something_else() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    window.game.store.settings.bindings.bind(Action::Handbrake, 2, Source::Button(PadButton::Start));
+    window.button(PadButton::Start);
+    assert_eq!(window.game.page(), Some(Page::Paused));
+}
+
+#[test]
+fn a_championship_round_cannot_be_restarted_once_it_is_finished() {
+    let home = home();
+    let race = race_of(Usual { cars: 1, difficulty: Difficulty::Expert, autopilot: true });
+    let mut window = Window::in_race(home.path(), race, Mode::Championship);
+    let offers_restart = |window: &mut Window| {
+        window.key(Key::Escape);
+        let is_offered = window.game.rows().iter().any(|row| row.does == Does::Deed(Deed::Restart));
+        window.key(Key::Escape);
+        is_offered
+    };
+    assert!(offers_restart(&mut window));
+    while !window.race().is_over() {
+        window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host);
+    }
+    assert!(window.game.page().is_none() && !offers_restart(&mut window));
 }
 
 #[test]

@@ -35,6 +35,7 @@ pub(super) enum Page {
     ChooseCar,
     Primer,
     Championship,
+    StartOver,
     Replays,
     Paused,
     Results,

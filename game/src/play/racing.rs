@@ -90,15 +90,20 @@ impl Racing {
             .all(|car| car.timing().finish().is_some_and(is_done))
     }
 
-    /// Gives each player a device. Those that are still plugged in stay with whoever had them.
+    /// Gives each player a device. Once the race has begun, only one who has none gets another.
     pub(crate) fn share_out(&mut self, input: &Input) {
-        let mut spare = input.share_out(self.devices.len());
-        let is_kept: Vec<_> = self.devices.iter().map(|own| spare.contains(own)).collect();
-        spare.retain(|it| !self.devices.contains(it));
-        let needy = self.devices.iter_mut().zip(is_kept).filter(|it| !it.1);
-        // A player for whom nothing is left gets a pad that no system has.
-        let offers = spare.into_iter().chain(std::iter::repeat(Devices::Pad(usize::MAX)));
-        needy.zip(offers).for_each(|((own, _), offer)| *own = offer);
+        if self.race().ticks() == 0 {
+            let players = self.devices.len();
+            self.devices = input.share_out(players);
+            // A pad that no system has stands for the one that is missing.
+            self.devices.resize(players, Devices::Pad(usize::MAX));
+        }
+        for seat in 0..self.devices.len() {
+            if matches!(self.devices[seat], Devices::Pad(_)) && input.pads().all(|it| it != self.devices[seat]) {
+                let spare = input.pads().find(|it| !self.devices.contains(it));
+                self.devices[seat] = spare.unwrap_or(self.devices[seat]);
+            }
+        }
     }
 
     /// The player whose control `touch` is, and the action that it begins.

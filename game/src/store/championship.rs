@@ -30,6 +30,10 @@ impl Championship {
         shipped().get(self.rounds.len()).filter(|_| self.car.is_some())
     }
 
+    pub(crate) fn has_points_at_stake(&self) -> bool {
+        !self.rounds.is_empty() && self.next_track().is_some()
+    }
+
     /// Each driver's number and points, leader first. The better place in the last round breaks a tie.
     pub(crate) fn table(&self) -> [(usize, u32); POINTS.len()] {
         let worth =

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chicane_tracks::json::Document;
 use chicane_tracks::{Report, printable};
@@ -54,15 +54,17 @@ pub(super) fn open<T>(
         Ok(value) => Ok(Some(value)),
         Err(Refusal::LeaveAlone(why)) => Err(format!("{name} is left alone, since {why}")),
         Err(Refusal::SetAside(why)) => {
-            let places =
-                (1..).map(|number| path.with_added_extension(format!("set-aside-{number}")));
-            let place = places.into_iter().find(|it| !it.exists()).unwrap_or_default();
+            let place = places_aside(path).find(|it| !it.exists()).unwrap_or_default();
             fs::rename(path, &place)
                 .map_err(|error| format!("{name} is not used, since {why} ({error})"))?;
             warn(format!("{name} is set aside as {}, since {why}", name_of(&place)));
             Ok(None)
         }
     }
+}
+
+pub(super) fn places_aside(path: &Path) -> impl Iterator<Item = PathBuf> {
+    (1..).map(|number| path.with_added_extension(format!("set-aside-{number}")))
 }
 
 pub(super) fn decode_json<T: Stored>(bytes: &[u8]) -> Result<T, Refusal> {

@@ -53,7 +53,8 @@ pub(super) fn ghost_path(folder: &Path, track_name: &str, car: &CarSpec) -> Path
     folder.join(format!("{}--{}.{EXTENSION}", slug(track_name), slug(&car.name)))
 }
 
-/// The ghost at `path`, if it raced this very track and car. One that did not is set aside.
+/// The ghost at `path`, if it raced this very track and car. One that did not is set aside, and
+/// serves again if the edit is undone.
 pub(super) fn open_ghost(
     path: &Path,
     track_json: &str,
@@ -75,7 +76,9 @@ pub(super) fn open_ghost(
         Ok(ghost) if ghost.laps(0).next().is_none() => stale("it has no whole lap"),
         Ok(ghost) => Ok(ghost),
     };
-    file::open(path, decode, warn)
+    let aside = file::places_aside(path).take_while(|it| it.exists());
+    let earlier = || aside.filter_map(|it| decode(&std::fs::read(it).ok()?).ok()).min_by_key(|it| it.laps(0).next());
+    Ok(file::open(path, decode, warn)?.or_else(earlier))
 }
 
 /// Keeps the faster of this run and the ghost that is on the disk.

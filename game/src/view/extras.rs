@@ -194,20 +194,24 @@ fn pickup() -> Model {
 }
 
 fn slick() -> Model {
-    let blob = |size: f32| -> [Vec3; 18] {
-        std::array::from_fn(|corner| {
-            let angle = corner as f32 * std::f32::consts::TAU / 18.0;
-            vec3(angle.cos(), 0.0, -angle.sin())
-                * size
-                * (1.0 + 0.08 * (3.0 * angle).sin() + 0.05 * (5.0 * angle).cos())
+    const CORNERS: u8 = 18;
+    let point = |corner: u8, size: f32| {
+        let angle = f32::from(corner) * std::f32::consts::TAU / f32::from(CORNERS);
+        let wobble = 1.0 + 0.08 * (3.0 * angle).sin() + 0.05 * (5.0 * angle).cos();
+        vec3(angle.cos(), 0.0, -angle.sin()) * size * wobble
+    };
+    let ring = |([inner, outer], colour): ([f32; 2], Vec4)| {
+        (0..CORNERS).map(move |it| {
+            (
+                [point(it, inner), point(it, outer), point(it + 1, outer), point(it + 1, inner)],
+                colour,
+            )
         })
     };
     // The pale rim is what shows at night.
-    markings(
-        [(1.75, 0xb08cf0, 0.55), (1.6, 0x0c0a14, 0.95)]
-            .into_iter()
-            .map(|(size, colour, opacity)| (blob(size), rgb(colour).extend(opacity))),
-    )
+    let rings =
+        [([0.0, 1.6], rgb(0x0c0a14).extend(0.95)), ([1.6, 1.78], rgb(0xb08cf0).extend(0.7))];
+    markings(rings.into_iter().flat_map(ring))
 }
 
 /// Stripes across the pit's half of the road, between two lines.

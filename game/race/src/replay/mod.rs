@@ -164,13 +164,13 @@ impl Replay {
             recorder.record(&race, &controls);
         }
         let again = recorder.replay(&race).header;
-        match (again.cars == self.header.cars, again.state_hash == self.header.state_hash) {
-            (true, true) => Ok(race),
-            (false, _) => Err(self.unproven("the times are not the recorded ones".to_owned())),
-            (true, false) => {
-                Err(self.unproven("the state hash is not the recorded one".to_owned()))
-            }
-        }
+        let differences = [
+            (again.cars != self.header.cars, "the times are not the recorded ones"),
+            (again.slicks != self.header.slicks, "the slicks are not the recorded ones"),
+            (again.track_name != self.header.track_name, "the track has another name"),
+            (again.state_hash != self.header.state_hash, "the state hash is not the recorded one"),
+        ];
+        differences.iter().find(|it| it.0).map_or(Ok(race), |it| Err(self.unproven(it.1.to_owned())))
     }
 
     fn unproven(&self, difference: String) -> ReplayError {
