@@ -111,10 +111,9 @@ impl Effects {
         let (slide, pace) = (state.wheels[wheel].slide, smooth_step(4.0, 32.0, state.speed.abs()));
         let (ground, is_rear) = (Palette::of(track.theme).surface(surface), f32::from(wheel >= 2));
         let is_sealed = matches!(surface, Surface::Tarmac | Surface::Kerb);
+        let is_smoke = is_sealed && track.wetness <= 0.5;
         let (rate, colour, opacity, life, final_radius) = match surface {
-            _ if is_sealed && track.wetness > 0.5 => {
-                (26.0 * pace * is_rear, rgb(0xe4ecf5), 0.26, 0.5, 1.1)
-            }
+            _ if is_sealed && !is_smoke => (26.0 * pace * is_rear, rgb(0xe4ecf5), 0.26, 0.5, 1.1),
             _ if is_sealed => (34.0 * smooth_step(0.45, 1.0, slide), rgb(0xf0f0f2), 0.42, 1.1, 1.3),
             Surface::Grass => (
                 14.0 * pace * is_rear + 10.0 * slide,
@@ -138,7 +137,8 @@ impl Effects {
                 age: 0.0,
                 life: life * mix(0.7, 1.2, self.random.f32()),
                 final_radius,
-                shyness: mix(3.0, 11.0, self.random.f32()),
+                // Dust and spray are always in the air, so they must thin out sooner than smoke.
+                shyness: mix(2.5, if is_smoke { 4.5 } else { 11.0 }, self.random.f32()),
                 lift: 0.7,
                 drag: 2.2,
             };
