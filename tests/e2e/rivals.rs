@@ -103,12 +103,12 @@ fn rivals_lap_times_hold_while_the_player_is_parked() {
     assert!((parked - chasing).abs() < 0.1, "{parked} against {chasing}");
 }
 
-/// Potters along at `speed`, weaving from side to side.
-fn weave(race: &Race, speed: f32) -> Controls {
+/// Potters along at `speed`, weaving from side to side. `phase` is in radians.
+fn weave(race: &Race, speed: f32, phase: f64) -> Controls {
     let (car, road) = (&race.cars()[0], race.track().road());
     let (body, distance) = (car.state().pose.body, car.progress().position().distance + 10.0);
-    let lateral =
-        (road.frame_at(distance).half_width - 2.5).min(3.0) * (race.clock() * 0.9).sin() as f32;
+    let lateral = (road.frame_at(distance).half_width - 2.5).min(3.0)
+        * (race.clock() * 0.9 + phase).sin() as f32;
     let goal = on_road(race.track(), distance, lateral).position - body.position;
     let angle = 2.0 * car.spec().wheelbase() * goal.dot(body.right()) / goal.length_squared();
     Controls::new(angle / car.state().steering_lock, speed - car.state().speed, 0.0)
@@ -116,7 +116,8 @@ fn weave(race: &Race, speed: f32) -> Controls {
 
 #[test]
 fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
-    for (source, level) in shipped().iter().zip(LEVELS.into_iter().rev().cycle()) {
+    let races = shipped().iter().zip(LEVELS.into_iter().rev().cycle());
+    for ((source, level), phase) in races.flat_map(|race| (3..9).map(move |phase| (race, phase))) {
         let track = Arc::new(source.load().unwrap());
         let mut field = vec![("hatch", Driver::Player)];
         field.extend(
@@ -134,7 +135,7 @@ fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
         assert_eq!(heat.first().place(), 1);
         let mut hardest = 0.0_f32;
         while heat.first().place() < 6 {
-            heat.tick(weave(&heat.race, 11.0));
+            heat.tick(weave(&heat.race, 11.0, phase.into()));
             for event in heat.race.events() {
                 if let Event::Impact(impact) = event
                     && impact.car == 0

@@ -16,7 +16,7 @@ const PICKUP_SEARCH: f32 = 0.3;
 
 /// Half of the road, on which a slow car is refuelled.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[schemars(rename = "Pit", deny_unknown_fields)]
 pub(crate) struct PitSpec {
     /// Where the zone begins.
     from: Place,
@@ -36,7 +36,7 @@ enum Half {
 
 /// A patch of road that gives a car a short boost.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[schemars(rename = "BoostPad", deny_unknown_fields)]
 pub(crate) struct BoostPadSpec {
     /// Where it lies.
     at: Place,

@@ -32,7 +32,9 @@ impl Pads {
             if heard.event == EventType::Disconnected {
                 self.motors.retain(|motor| motor.0 != pad);
             }
-            translate(heard.event, &device).into_iter().for_each(|event| hear(Event::Pad { pad, event }));
+            translate(heard.event, &device)
+                .into_iter()
+                .for_each(|event| hear(Event::Pad { pad, event }));
         }
     }
 
@@ -92,9 +94,14 @@ fn translate(event: EventType, device: &Gamepad) -> Option<PadEvent> {
         }
         EventType::AxisChanged(axis, value, code) => {
             // The upper half tells a pedal from a wheel that has an axis of the same code.
-            let maker = device.uuid().into_iter().fold(0_u16, |sum, byte| sum.rotate_left(5) ^ u16::from(byte));
+            let maker = device
+                .uuid()
+                .into_iter()
+                .fold(0_u16, |sum, byte| sum.rotate_left(5) ^ u16::from(byte));
             let axis = match axis {
-                _ if !is_gamepad(device) => PadAxis::Other(u32::from(maker) << 16 | (code.into_u32() & 0xffff)),
+                _ if !is_gamepad(device) => {
+                    PadAxis::Other(u32::from(maker) << 16 | (code.into_u32() & 0xffff))
+                }
                 Axis::LeftStickX => PadAxis::LeftStickX,
                 Axis::LeftStickY => PadAxis::LeftStickY,
                 Axis::RightStickX => PadAxis::RightStickX,

@@ -17,6 +17,8 @@ const TILT: f32 = 0.7;
 const STEEPEST: f32 = 0.3;
 /// Feelers this many radians to each side find a wall before the boom does.
 const FEELER: f32 = 0.22;
+/// A wall that is only alongside leaves at least this share of the boom.
+const LEAST_FOR_FEELERS: f32 = 0.8;
 /// How fast the boom shortens for a feeler and grows again, as shares of its length each second.
 const SHORTEN: f32 = 2.0;
 const LENGTHEN: f32 = 0.7;
@@ -72,7 +74,8 @@ impl Chase {
         let boom = (Vec3::Y * (self.height - self.pivot_height) - way * self.length) * stretch;
         let [left, middle, right] = [-FEELER, 0.0, FEELER]
             .map(|by| clear_share(pivot, pivot + Quat::from_rotation_y(by) * boom, sight));
-        self.reach += (left.min(right) - self.reach).clamp(-SHORTEN * TICK, LENGTHEN * TICK);
+        let wary = left.min(right).max(LEAST_FOR_FEELERS);
+        self.reach += (wary - self.reach).clamp(-SHORTEN * TICK, LENGTHEN * TICK);
         self.reach = self.reach.min(middle);
 
         // A short boom rises, so that it looks down on the car and not out of it.

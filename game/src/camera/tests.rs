@@ -156,3 +156,13 @@ fn the_lag_and_the_distance_can_be_set_and_the_player_can_look_back() {
     assert!((chase[1] / chase[0] - 1.5).abs() < 0.01 && (trail[1] - trail[0] - 15.0).abs() < 0.01);
     assert!(behind(usual, CameraMode::Chase, true) < -4.0);
 }
+
+#[test]
+fn scraping_along_a_tall_wall_leaves_the_camera_behind_the_car() {
+    let wall = |from: Vec3, to: Vec3| {
+        (to.x > 0.9).then(|| from.distance(to) * (0.9 - from.x) / (to.x - from.x))
+    };
+    let film =
+        film(3.0, &wall, |time| Pose { position: Vec3::NEG_Z * 30.0 * time, ..Pose::default() });
+    assert!(film.iter().all(|(body, camera)| camera.eye.z - body.position.z > 5.0));
+}

@@ -261,9 +261,13 @@ impl Game {
                     );
                 }
             }
-            (Page::Primer | Page::Paused, _) => {
-                panels::controls(pen, &settings.bindings, &self.wording, self.mode, self.is_on_pad())
-            }
+            (Page::Primer | Page::Paused, _) => panels::controls(
+                pen,
+                &settings.bindings,
+                &self.wording,
+                self.mode,
+                self.is_on_pad(),
+            ),
             (Page::Championship | Page::StartOver, _) => {
                 let next = self
                     .store

@@ -175,8 +175,15 @@ fn kilowatts(car: &CarSpec) -> f32 {
     usable.map(|point| point.x * point.y * std::f32::consts::TAU / 60_000.0).fold(0.0, f32::max)
 }
 
-pub(super) fn controls(pen: &mut Pen, bindings: &Bindings, wording: &Wording, mode: Mode, on_pad: bool) {
-    let shown = || bindings.all().filter(|it| it.0 != Action::QuickRestart || mode == Mode::TimeTrial);
+pub(super) fn controls(
+    pen: &mut Pen,
+    bindings: &Bindings,
+    wording: &Wording,
+    mode: Mode,
+    on_pad: bool,
+) {
+    let shown =
+        || bindings.all().filter(|it| it.0 != Action::QuickRestart || mode == Mode::TimeTrial);
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 62.0 + LINE * shown().count() as f32));
     card.heading(if on_pad { &wording.words.pad } else { &wording.words.keys });
     for (action, slots) in shown() {

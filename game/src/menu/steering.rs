@@ -91,8 +91,10 @@ impl Game {
         let is_q = matches!(touch, Touch::Key { character: Some('q'), repeats: false, .. })
             && touch.nav().is_none();
         // Esc always pauses, and so does Start if rebinding has left a pad no other way out.
-        let has_way_out = self.store.settings.bindings.of(Action::Pause)[KEY_SLOTS..].iter().any(Option::is_some);
-        let is_way_out = is_key(Key::Escape) || !has_way_out && touch.presses(Source::Button(PadButton::Start));
+        let has_way_out =
+            self.store.settings.bindings.of(Action::Pause)[KEY_SLOTS..].iter().any(Option::is_some);
+        let is_way_out =
+            is_key(Key::Escape) || !has_way_out && touch.presses(Source::Button(PadButton::Start));
         let action = racing.action(touch, &self.store.settings);
         match (page, action.map(|it| it.1)) {
             _ if is_key(Key::F3) => racing.shows_times ^= true,
@@ -215,7 +217,12 @@ impl Game {
             Deed::QuickRace => self.choose_for(Mode::QuickRace, Page::ChooseTrack),
             Deed::TimeTrial => self.choose_for(Mode::TimeTrial, Page::ChooseTrack),
             Deed::SplitScreen => self.choose_for(Mode::SplitScreen, Page::ChooseTrack),
-            Deed::NewChampionship if self.store.championship().has_points_at_stake() && self.page() != Some(Page::StartOver) => self.open(Page::StartOver),
+            Deed::NewChampionship
+                if self.store.championship().has_points_at_stake()
+                    && self.page() != Some(Page::StartOver) =>
+            {
+                self.open(Page::StartOver)
+            }
             Deed::NewChampionship => self.choose_for(Mode::Championship, Page::ChooseCar),
             Deed::NextRound => {
                 self.mode = Mode::Championship;

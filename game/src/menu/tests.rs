@@ -132,9 +132,7 @@ fn a_pad_goes_from_the_title_through_a_race_to_its_replay_and_a_new_binding_is_k
     let mut window = Window::at_title(home.path());
     window.choose(&["Settings", "Controls", "Keys and buttons"]);
     window.go_to("Handbrake");
-    [PadButton::South, PadButton::LeftStick]
-        .into_iter()
-        .for_each(|it| window.button(it));
+    [PadButton::South, PadButton::LeftStick].into_iter().for_each(|it| window.button(it));
     (0..3).for_each(|_| window.button(PadButton::East));
     window.choose(&["Quick race"]);
     window.go_to("Laps");
@@ -252,7 +250,9 @@ fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
 
     // Whichever pad comes next takes the empty seat, and the keyboard stays where it was.
     let other = |event| Event::Pad { pad: 9, event };
-    [PadEvent::Connected, PadEvent::Pressed(PadButton::South)].into_iter().for_each(|it| window.send(other(it)));
+    [PadEvent::Connected, PadEvent::Pressed(PadButton::South)]
+        .into_iter()
+        .for_each(|it| window.send(other(it)));
     (0..40).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
     assert!(window.race().cars()[..2].iter().all(|car| car.state().speed > 3.0));
 }
@@ -261,7 +261,11 @@ fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
 fn start_still_pauses_once_it_has_been_bound_to_something_else() {
     let home = home();
     let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
-    window.game.store.settings.bindings.bind(Action::Handbrake, 2, Source::Button(PadButton::Start));
+    window.game.store.settings.bindings.bind(
+        Action::Handbrake,
+        2,
+        Source::Button(PadButton::Start),
+    );
     window.button(PadButton::Start);
     assert_eq!(window.game.page(), Some(Page::Paused));
 }

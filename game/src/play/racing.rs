@@ -99,7 +99,9 @@ impl Racing {
             self.devices.resize(players, Devices::Pad(usize::MAX));
         }
         for seat in 0..self.devices.len() {
-            if matches!(self.devices[seat], Devices::Pad(_)) && input.pads().all(|it| it != self.devices[seat]) {
+            if matches!(self.devices[seat], Devices::Pad(_))
+                && input.pads().all(|it| it != self.devices[seat])
+            {
                 let spare = input.pads().find(|it| !self.devices.contains(it));
                 self.devices[seat] = spare.unwrap_or(self.devices[seat]);
             }

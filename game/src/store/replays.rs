@@ -77,7 +77,11 @@ pub(super) fn open_ghost(
         Ok(ghost) => Ok(ghost),
     };
     let aside = file::places_aside(path).take_while(|it| it.exists());
-    let earlier = || aside.filter_map(|it| decode(&std::fs::read(it).ok()?).ok()).min_by_key(|it| it.laps(0).next());
+    let earlier = || {
+        aside
+            .filter_map(|it| decode(&std::fs::read(it).ok()?).ok())
+            .min_by_key(|it| it.laps(0).next())
+    };
     Ok(file::open(path, decode, warn)?.or_else(earlier))
 }
 

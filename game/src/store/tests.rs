@@ -100,7 +100,11 @@ fn the_faster_ghost_is_kept_and_an_edit_to_its_track_sets_it_aside() {
     assert_eq!(ghost_on(reworded), Some(fast.clone()));
     assert_eq!(ghost_on(fast.track_json().replace("240", "260")), None);
     assert!(next_warning(&store).ends_with("set-aside-1, since the track has been edited"));
-    assert_eq!(ghost_on(fast.track_json().to_owned()), Some(fast.clone()), "undoing the edit brings it back");
+    assert_eq!(
+        ghost_on(fast.track_json().to_owned()),
+        Some(fast.clone()),
+        "undoing the edit brings it back"
+    );
 }
 
 #[test]

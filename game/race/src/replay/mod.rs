@@ -170,7 +170,10 @@ impl Replay {
             (again.track_name != self.header.track_name, "the track has another name"),
             (again.state_hash != self.header.state_hash, "the state hash is not the recorded one"),
         ];
-        differences.iter().find(|it| it.0).map_or(Ok(race), |it| Err(self.unproven(it.1.to_owned())))
+        differences
+            .iter()
+            .find(|it| it.0)
+            .map_or(Ok(race), |it| Err(self.unproven(it.1.to_owned())))
     }
 
     fn unproven(&self, difference: String) -> ReplayError {

@@ -23,6 +23,13 @@ const LANE_RATE: f32 = 0.8;
 const FORESIGHT: f32 = 0.5;
 /// A lane is held for this many seconds after the reason for it has gone.
 const LANE_MEMORY: f32 = 0.6;
+/// A car that is slower by this many m/s is foreseen for more seconds, and passed by more metres.
+const FAR_SLOWER: f32 = 10.0;
+const WIDE_BERTH: [f32; 2] = [0.6, 0.5];
+/// A close pass is at most this many m/s or this share faster than the other car, and each spare
+/// metre between them allows this many m/s more.
+const CLOSE_PASS: [f32; 2] = [4.0, 0.3];
+const PASS_PER_METRE: f32 = 2.5;
 /// A slick is seen this many seconds ahead, and passed this many metres from its middle.
 const OIL_SIGHT: f32 = 2.0;
 const OIL_ROOM: f32 = 2.7;
@@ -86,6 +93,8 @@ struct Encounter {
     gap: f32,
     is_ahead: bool,
     is_alongside: bool,
+    /// From 0 for a car of its own pace to 1 for a far slower one, which is given a wide berth.
+    wariness: f32,
     /// How far apart their middles must be to pass.
     clearance: f32,
 }
@@ -113,6 +122,7 @@ impl Tactics {
                 gap: near.ahead - length,
                 is_ahead: near.ahead > 0.0,
                 is_alongside: (-length - 0.5 - coming..length + 0.5).contains(&near.ahead),
+                wariness: ((own.speed - other.speed) / FAR_SLOWER).clamp(0.0, 1.0),
                 clearance: own.half_width + other.half_width + SIDE_ROOM,
                 other,
             }
@@ -137,6 +147,7 @@ impl Tactics {
                     keep_clear(&mut corridor, &it, side);
                 }
             }
+            speed = speed.min(passing_speed(apart, &it, braking));
             if it.is_ahead
                 && let Some(most) = following_speed(&own, &it, braking)
             {
@@ -212,11 +223,12 @@ fn avoid_oil(race: &Race, (own, distance): (&Body, f32), edges: [f32; 2], corrid
 
 /// Narrows the corridor to one `side` of a neighbour.
 fn keep_clear(corridor: &mut [f32; 2], it: &Encounter, side: f32) {
-    let [left, right] = it.other.sweep(FORESIGHT / 2.0);
+    let [left, right] = it.other.sweep(FORESIGHT / 2.0 + WIDE_BERTH[0] * it.wariness);
+    let clearance = it.clearance + WIDE_BERTH[1] * it.wariness;
     if side > 0.0 {
-        corridor[0] = corridor[0].max(right + it.clearance);
+        corridor[0] = corridor[0].max(right + clearance);
     } else {
-        corridor[1] = corridor[1].min(left - it.clearance);
+        corridor[1] = corridor[1].min(left - clearance);
     }
 }
 
@@ -237,6 +249,17 @@ fn confine(
     let curvature = frame.curvature / (1.0 - frame.curvature * offset).max(0.3);
     let parallel = LinePoint { offset, slant: 0.0, curvature };
     LinePoint { offset, ..line.mix(parallel, ((offset - line.offset).abs() / 2.0).min(1.0)) }
+}
+
+/// The most speed at which a moving car ahead may be come up to, in case it swerves.
+fn passing_speed(apart: f32, it: &Encounter, braking: f32) -> f32 {
+    let other = it.other.speed;
+    if it.gap <= 0.0 || other < 3.0 {
+        return f32::MAX;
+    }
+    let spare = (apart.abs() - it.clearance).max(0.0);
+    let passing = other + CLOSE_PASS[0].max(CLOSE_PASS[1] * other) + PASS_PER_METRE * spare;
+    (passing * passing + 1.2 * braking * (it.gap - 6.0).max(0.0)).sqrt()
 }
 
 /// The most speed from which the car can stay behind a neighbour that it would otherwise hit.
