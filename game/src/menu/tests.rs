@@ -25,6 +25,8 @@ struct Window {
 
 impl Window {
     fn open(home: &Path) -> Self {
+        // A race from the menus draws its seed from this thread's generator.
+        fastrand::seed(1);
         let options = Options {
             full_resolution: true,
             quality: Some(Quality::Low),
