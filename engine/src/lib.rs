@@ -1,10 +1,12 @@
 //! Chicane's engine: an actor tree drawn by a CPU renderer, a 2D overlay, and the window, input
 //! and sound around them. It knows nothing of cars.
 
+mod folder;
 mod frame;
 pub mod gfx;
 pub mod overlay;
 #[cfg(feature = "platform")]
 pub mod platform;
 
+pub use folder::{Files, Folder, FolderError};
 pub use frame::{Frame, Rect};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::bail;
+use chicane_engine::Folder;
 use chicane_physics::CarSpec;
 use chicane_tracks::json::Document;
 use chicane_tracks::{Finding, Report, nearest_name, printable};
@@ -29,7 +30,7 @@ pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
         return Ok(car.clone()?);
     }
     if path.exists() || path.extension().is_some() || path.components().count() > 1 {
-        return Ok(decode(&Document::read(path)?)?);
+        return Ok(read(path)?);
     }
     let nearest =
         nearest_name(argument, known.iter().map(|it| it.0.as_str())).map_or("", |it| it.0);
@@ -41,7 +42,8 @@ pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
 }
 
 pub(crate) fn shipped() -> impl Iterator<Item = (&'static str, Result<Arc<CarSpec>, Report>)> {
-    let read = |name, json: &str| decode(&Document::parse(name, json.as_bytes())?);
+    let read =
+        |name, json: &str| decode(&Document::parse(name, json.as_bytes())?, &Folder::default());
     SHIPPED.into_iter().map(move |(name, json)| (name, read(name, json)))
 }
 
@@ -51,14 +53,19 @@ pub(crate) fn all() -> Vec<(String, Result<Arc<CarSpec>, Report>)> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_taken = SHIPPED.iter().any(|it| it.0.eq_ignore_ascii_case(&stem));
         let name = printable(&if is_taken { path.to_string_lossy() } else { stem });
-        (name, Document::read(&path).and_then(|document| decode(&document)))
+        (name, read(&path))
     };
     let shipped = shipped().map(|(name, car)| (name.to_owned(), car));
     shipped.chain(user_data::json_files("cars").into_iter().map(own)).collect()
 }
 
-/// The car in a document, or all that is wrong with it. Its text is safe to print.
-pub(crate) fn decode(document: &Document) -> Result<Arc<CarSpec>, Report> {
+fn read(path: &Path) -> Result<Arc<CarSpec>, Report> {
+    decode(&Document::read(path)?, &Folder::beside(path))
+}
+
+/// The car in a document, with the files that it names from `folder`, or all that is wrong with it.
+/// Its text is safe to print.
+pub(crate) fn decode(document: &Document, folder: &Folder) -> Result<Arc<CarSpec>, Report> {
     let mut car: CarSpec = document.decode()?;
     let faults = car.faults();
     if !faults.is_empty() {
@@ -66,5 +73,6 @@ pub(crate) fn decode(document: &Document) -> Result<Arc<CarSpec>, Report> {
         return Err(document.report(findings.collect()));
     }
     (car.name, car.description) = (printable(&car.name), printable(&car.description));
+    car.files = folder.files();
     Ok(Arc::new(car))
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
+use chicane_engine::Folder;
 use chicane_tracks::json::Document;
 use chicane_tracks::{Draft, Report, Shipped, Track, nearest_name, printable, shipped};
 
@@ -68,9 +69,23 @@ impl TrackSource {
         }
     }
 
-    pub(crate) fn load(&self) -> Result<Track, Report> {
-        Draft::new(&self.document()?).finish()
+    /// Where its models are.
+    pub(crate) fn folder(&self) -> Folder {
+        self.path().map(Folder::beside).unwrap_or_default()
     }
+
+    pub(crate) fn load(&self) -> Result<Track, Report> {
+        draft(&self.document()?, &self.folder()).finish()
+    }
+}
+
+/// The track in a document, with the models that it names from `folder`, and all its faults.
+pub(crate) fn draft(document: &Document, folder: &Folder) -> Draft {
+    let mut draft = Draft::new(document);
+    if let Some(track) = &mut draft.track {
+        track.files = folder.files();
+    }
+    draft
 }
 
 /// The track that a TRACK argument names.

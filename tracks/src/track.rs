@@ -1,7 +1,8 @@
 //! A track that is ready to race.
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
@@ -45,6 +46,8 @@ pub struct Track {
     /// From 0 for a dry road to 1 for a soaked one.
     pub wetness: f32,
     pub supplies: Supplies,
+    /// What was read from beside its file, by name. Whoever loads the track fills this in.
+    pub files: BTreeMap<String, Arc<[u8]>>,
     json: String,
     pub(crate) file: TrackFile,
     pub(crate) places: Places,
@@ -135,6 +138,7 @@ impl Track {
             wetness: weather.wetness(),
             hour: file.time.as_ref().and_then(|time| time.hours()).unwrap_or(DEFAULT_HOUR),
             supplies: Supplies::default(),
+            files: BTreeMap::new(),
             json: json.to_owned(),
             placed: Vec::new(),
             places: built.places,

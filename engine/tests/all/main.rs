@@ -3,6 +3,7 @@
 //! With `TEST_PICTURES` set to a folder, each test of a feature saves its pictures there.
 
 mod coverage;
+mod folder;
 mod gltf;
 mod lights;
 mod materials;

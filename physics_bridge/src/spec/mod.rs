@@ -3,6 +3,9 @@
 mod limits;
 mod paint;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,6 +36,9 @@ pub struct CarSpec {
     pub front: Axle,
     /// The rear axle and each of its wheels.
     pub rear: Axle,
+    /// What was read from beside its file, by name. Whoever loads the car fills this in.
+    #[serde(skip)]
+    pub files: BTreeMap<String, Arc<[u8]>>,
 }
 
 /// The body's size, weight and look.
