@@ -111,6 +111,13 @@ impl Folder {
         content
     }
 
+    /// Where a file is, for one that is streamed and so not kept. A folder in memory gives `None`.
+    pub fn path_of(&self, name: &str) -> Result<Option<PathBuf>, FolderError> {
+        let name = tidy(name)?;
+        let Store::Disk(root) = &self.store else { return Ok(None) };
+        locate(root, &name).map(Some)
+    }
+
     /// All that has been read. A folder in memory with these files gives the same contents.
     pub fn files(&self) -> Files {
         let file =

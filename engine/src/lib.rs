@@ -7,6 +7,7 @@ pub mod gfx;
 pub mod overlay;
 #[cfg(feature = "platform")]
 pub mod platform;
+pub mod song;
 
 pub use folder::{Files, Folder, FolderError};
 pub use frame::{Frame, Rect};

@@ -73,6 +73,10 @@ pub(crate) fn decode(document: &Document, folder: &Folder) -> Result<Arc<CarSpec
         return Err(document.report(findings.collect()));
     }
     (car.name, car.description) = (printable(&car.name), printable(&car.description));
+    let unheard = crate::sound::sample_faults(&car, folder);
+    if !unheard.is_empty() {
+        return Err(document.report(unheard));
+    }
     car.files = folder.files();
     Ok(Arc::new(car))
 }

@@ -3,6 +3,7 @@
 mod camera;
 mod car_library;
 mod commands;
+mod diagnosis;
 mod editor;
 mod hud;
 mod input;
@@ -27,10 +28,11 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    diagnosis::begin();
     match commands::Cli::parse().run() {
         Ok(code) => code,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            diagnosis::error(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }

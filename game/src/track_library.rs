@@ -83,6 +83,7 @@ impl TrackSource {
 pub(crate) fn draft(document: &Document, folder: &Folder) -> Draft {
     let mut draft = Draft::new(document);
     if let Some(track) = &mut draft.track {
+        draft.report.faults.extend(document.report(crate::sound::find_songs(track, folder)).faults);
         track.files = folder.files();
     }
     draft

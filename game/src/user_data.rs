@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use directories::ProjectDirs;
+use directories::{ProjectDirs, UserDirs};
 
 fn folder(usual: fn(&ProjectDirs) -> &Path) -> Option<PathBuf> {
     let home = std::env::var_os("CHICANE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
@@ -16,6 +16,12 @@ pub(crate) fn settings_folder() -> Option<PathBuf> {
 /// A file or folder in the user's data folder. It need not exist.
 pub(crate) fn path(name: &str) -> Option<PathBuf> {
     Some(folder(ProjectDirs::data_dir)?.join(name))
+}
+
+/// Where the desktop keeps the user's music.
+pub(crate) fn personal_music() -> Option<PathBuf> {
+    let user = UserDirs::new()?;
+    Some(user.audio_dir().map_or_else(|| user.home_dir().join("Music"), Path::to_owned))
 }
 
 /// The JSON files in one of the user's folders, in order of name.

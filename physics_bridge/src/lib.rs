@@ -27,8 +27,8 @@ pub use impact::{Impact, Obstacle};
 pub use pose::{CarPose, Pose};
 pub use scenery::{Block, Scenery};
 pub use spec::{
-    Aero, Axle, Body, BodyShape, CarSpec, Engine, Gearbox, Paint, SpecFault, Tyre, TyreCurve,
-    WheelPlace,
+    Aero, Axle, Body, BodyShape, CarSpec, Engine, EngineSample, Gearbox, Paint, SpecFault, Tyre,
+    TyreCurve, WheelPlace,
 };
 pub use vehicle::{CarState, Contact, Glimpse, WheelState};
 pub use world::World;

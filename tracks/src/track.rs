@@ -45,6 +45,8 @@ pub struct Track {
     pub weather: Weather,
     /// From 0 for a dry road to 1 for a soaked one.
     pub wetness: f32,
+    /// Where its songs are on the disk. Whoever loads the track fills this in.
+    pub music: Vec<std::path::PathBuf>,
     pub supplies: Supplies,
     /// What was read from beside its file, by name. Whoever loads the track fills this in.
     pub files: BTreeMap<String, Arc<[u8]>>,
@@ -136,6 +138,7 @@ impl Track {
             theme: file.theme.unwrap_or_default(),
             weather,
             wetness: weather.wetness(),
+            music: Vec::new(),
             hour: file.time.as_ref().and_then(|time| time.hours()).unwrap_or(DEFAULT_HOUR),
             supplies: Supplies::default(),
             files: BTreeMap::new(),
@@ -156,6 +159,11 @@ impl Track {
     /// The file that it was built from.
     pub fn json(&self) -> &str {
         &self.json
+    }
+
+    /// The songs that the file names.
+    pub fn music_names(&self) -> &[String] {
+        &self.file.music
     }
 
     pub fn road(&self) -> &Road {

@@ -7,6 +7,7 @@ mod keys;
 mod limiter;
 mod pads;
 mod presenter;
+mod stream;
 mod window;
 
 pub use audio::{Audio, Bus, Capture, NoSound, Voice};
@@ -14,4 +15,5 @@ pub use event::{Event, Key, Modifiers, MouseButton, PadAxis, PadButton, PadEvent
 pub use host::Host;
 pub use keys::{key_name, key_named};
 pub use presenter::Presenter;
+pub use stream::{Feed, Stream, StreamHandle};
 pub use window::{App, Drawn, WindowError, WindowOptions, run};

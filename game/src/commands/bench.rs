@@ -9,6 +9,7 @@ use chicane_engine::gfx::Stats;
 use serde::Serialize;
 
 use super::subject::{Subject, SubjectArgs};
+use crate::diagnosis::Progress;
 use crate::outcome::{self, rounded};
 use crate::play::Chores;
 
@@ -53,13 +54,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let mut times = Vec::with_capacity(args.frames as usize);
     let (mut stages, mut triangles) = (Stats::default().stages(), 0);
+    let progress = Progress::new("Drawing");
     for number in 0..args.frames as usize {
         let began = Instant::now();
         let stats = draw(&mut subject, number, &mut frame);
         times.push(began.elapsed());
         stages.iter_mut().zip(stats.stages()).for_each(|(sum, stage)| sum.1 += stage.1);
         triangles += stats.triangles;
+        progress.add(1.0 / f64::from(args.frames));
     }
+    drop(progress);
     times.sort_unstable();
     let millis = |time: Duration| rounded(time.as_secs_f64() * 1e3, 3);
     let mean = |(name, sum): (&str, Duration)| (name.to_owned(), millis(sum / args.frames).into());

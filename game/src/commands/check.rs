@@ -13,15 +13,17 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::car_library;
+use crate::diagnosis::Progress;
 use crate::hud::Layout;
 use crate::menu::Wording;
-use crate::track_library::TrackSource;
+use crate::sound::{self, Survey};
+use crate::track_library::{self, TrackSource};
 use crate::view::{ModelView, Quality};
 
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
 const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
 
-/// Report every fault in tracks, cars, HUD layouts and models
+/// Report every fault in tracks, cars, HUD layouts, models and music
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files, or the names of tracks
@@ -47,6 +49,8 @@ struct Outcome {
     length_m: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     drive: Option<Drive>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    song: Option<Survey>,
     /// What the file is, in words.
     #[serde(skip)]
     summary: String,
@@ -63,7 +67,11 @@ struct Drive {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let car = args.drive.then(|| car_library::load(args.car.as_deref())).transpose()?;
-    let outcomes: Vec<_> = args.files.par_iter().map(|file| check(file, car.as_ref())).collect();
+    let outcomes: Vec<_> = {
+        let progress = Progress::new("Checking");
+        let step = |_: &Outcome| progress.add(1.0 / args.files.len() as f64);
+        args.files.par_iter().map(|file| check(file, car.as_ref())).inspect(step).collect()
+    };
     let mut out = std::io::stdout().lock();
     if args.json {
         writeln!(out, "{}", serde_json::to_string_pretty(&Results { files: &outcomes })?)?;
@@ -87,6 +95,12 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
         let faults: Vec<_> = opened.err().map(fault).into_iter().collect();
         return Outcome { ok: faults.is_empty(), faults, summary: "a model".to_owned(), ..outcome };
     }
+    if sound::is_song(Path::new(file)) {
+        let (song, findings) = Survey::of(Path::new(file));
+        let summary = song.as_ref().map(Survey::to_string).unwrap_or_default();
+        let faults = findings.into_iter().map(Fault::from).collect();
+        return Outcome { ok: song.is_some(), faults, summary, song, ..outcome };
+    }
     let report = match read(file) {
         Ok(document) if is_like(&document, &["colours", "widgets", "units"]) => {
             outcome.summary = "a HUD layout".to_owned();
@@ -101,6 +115,7 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
             let (spec, mut findings) = document.salvage::<CarSpec>();
             let faults = spec.iter().flat_map(CarSpec::faults);
             findings.extend(faults.map(|fault| Finding::error(&fault.field, fault.to_string())));
+            findings.extend(spec.iter().flat_map(|it| sound::sample_faults(it, &folder_of(file))));
             document.report(findings)
         }
         Ok(document) => check_track(&document, car, &mut outcome),
@@ -125,8 +140,12 @@ fn read(file: &str) -> Result<Document, Report> {
     source.map_err(|error| Report::of(file, Finding::error("", error.to_string())))?.document()
 }
 
+fn folder_of(file: &str) -> chicane_engine::Folder {
+    TrackSource::find(Some(file)).map(|source| source.folder()).unwrap_or_default()
+}
+
 fn check_track(document: &Document, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
-    let Draft { track, mut report } = Draft::new(document);
+    let Draft { track, mut report } = track_library::draft(document, &folder_of(&outcome.file));
     let Some(track) = track.filter(|_| !report.has_errors()) else { return report };
     let kind = if track.road().is_loop() { "loop" } else { "stage" };
     outcome.summary = format!("{}, a {kind} of {:.0} m", track.name, track.lap_length());

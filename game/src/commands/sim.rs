@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use chicane_physics::TICK;
+use chicane_physics::{TICK, TICK_RATE};
 use chicane_race::{Difficulty, Drivers, Race, Recorder};
 use chicane_tracks::printable;
 
+use crate::diagnosis::Progress;
 use crate::line_up::{self, LineUp, Usual};
 use crate::outcome::{self, Outcome};
 use crate::script::Script;
@@ -51,8 +52,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let script = args.inputs.as_deref().map(Script::read).transpose()?;
     let usual = Usual { cars: 1, difficulty: Difficulty::Expert, autopilot: script.is_none() };
     let mut race = args.line_up.race(track, usual)?;
-    let length = f64::from(race.track().lap_length()) * f64::from(race.laps());
-    let limit = args.seconds.unwrap_or(GRACE + length / SLOWEST);
+    let limit = args.seconds.unwrap_or(GRACE + length_of(&race) / SLOWEST);
 
     let shown = |path: &Path| printable(&path.to_string_lossy());
     for path in args.telemetry.iter().chain(&args.record) {
@@ -94,6 +94,11 @@ impl Args {
     }
 }
 
+/// In metres.
+fn length_of(race: &Race) -> f64 {
+    f64::from(race.track().lap_length()) * f64::from(race.laps())
+}
+
 fn drive(
     race: &mut Race,
     script: Option<&Script>,
@@ -101,13 +106,18 @@ fn drive(
     mut log: Option<BufWriter<File>>,
     mut recorder: Option<&mut Recorder>,
 ) -> io::Result<()> {
-    let mut drivers = Drivers::new(race);
+    let (mut drivers, progress) = (Drivers::new(race), Progress::new("Racing"));
     log.as_mut().map_or(Ok(()), telemetry::write_header)?;
     while !race.is_over() && race.clock() < limit - f64::from(TICK) / 2.0 {
         let given = script.map(|script| script.at(race.clock()));
         let controls = drivers.controls(race, given.as_slice());
         race.step(controls);
         recorder.iter_mut().for_each(|it| it.record(race, controls));
+        if race.ticks().is_multiple_of(TICK_RATE.into()) {
+            let last =
+                race.cars().iter().map(|car| car.progress().distance()).fold(f64::MAX, f64::min);
+            progress.set((last / length_of(race)).max(race.clock() / limit));
+        }
         if let Some(log) = log.as_mut().filter(|_| race.clock() > 0.0) {
             telemetry::write_row(log, race, controls[0])?;
         }

@@ -29,6 +29,9 @@ pub(super) struct WindowArgs {
     /// How frames reach the screen [default: pixels on a real GPU, softbuffer otherwise]
     #[arg(long, value_name = "pixels|softbuffer")]
     presenter: Option<Presenter>,
+    /// Play this song, or the songs in this folder [default: the track's, or your own]
+    #[arg(long, value_name = "PATH", conflicts_with = "mute")]
+    music: Option<PathBuf>,
     /// Play no sound
     #[arg(long)]
     mute: bool,
@@ -40,7 +43,10 @@ impl WindowArgs {
         let (layout, broken) = Layout::find(self.hud.as_deref());
         let usual = Options::new(layout.clone(), if self.mute { None } else { Speaker::open() });
         let Self { quality, full_resolution, .. } = *self;
-        let mut game = Game::new(store, Options { quality, full_resolution, seconds, ..usual });
+        let mut game = Game::new(
+            store,
+            Options { music: self.music.clone(), quality, full_resolution, seconds, ..usual },
+        );
         broken.iter().for_each(|report| game.pass_over(report));
         (game, layout)
     }

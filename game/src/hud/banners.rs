@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chicane_race::{Race, Timing, Warning};
-use glam::vec2;
+use glam::{Vec2, vec2};
 
 use super::pen::Pen;
 use crate::outcome::LapTime;
@@ -75,4 +75,23 @@ pub(super) fn lap(pen: &mut Pen, race: &Race, timing: &Timing, time: Duration) {
         (false, true) => notice(pen, "Final lap", -189.0),
         (false, false) => {}
     }
+}
+
+/// A song's title and artist. `anchor` is on the plate's top edge, `share` of the way along it.
+pub(crate) fn song(pen: &mut Pen, [title, artist]: [&str; 2], anchor: Vec2, share: f32) {
+    let styles = [pen.words(19.0), pen.words(15.0).coloured(pen.palette.text.faded(0.75))];
+    let widest =
+        pen.canvas.text_width(title, styles[0]).max(pen.canvas.text_width(artist, styles[1]));
+    let (width, height) = ((widest / pen.unit + 1.0).min(400.0), 50.0);
+    let corner = anchor - vec2(share * (width + 82.0), 0.0);
+    pen.plate(corner, vec2(44.0, height), pen.palette.accent);
+    pen.plate(corner + vec2(44.0, 0.0), vec2(width + 38.0, height), pen.shade());
+    pen.text("♪", corner + vec2(22.0, 25.0), pen.words(30.0).coloured(pen.palette.panel).centred());
+    pen.text_within(
+        title,
+        corner + vec2(62.0, if artist.is_empty() { 25.0 } else { 16.0 }),
+        width,
+        styles[0],
+    );
+    pen.text_within(artist, corner + vec2(60.0, 36.0), width, styles[1]);
 }

@@ -16,7 +16,7 @@ use chicane_physics::TICK;
 use chicane_race::{Event, Race, Replay};
 use glam::Vec2;
 
-pub(crate) use banners::notice;
+pub(crate) use banners::{notice, song};
 use layout::Kind;
 pub(crate) use layout::{Layout, Palette, Units};
 pub(crate) use minimap::Minimap;

@@ -25,6 +25,7 @@ pub(crate) enum Action {
     LookBack,
     NextCamera,
     QuickRestart,
+    NextSong,
     Pause,
 }
 
@@ -41,7 +42,7 @@ const fn usual(keys: [Key; 2], pad: Source, spare: Option<Source>) -> Slots {
 }
 
 /// In the order of [`Action`].
-const USUAL: [(Action, Slots); 13] = {
+const USUAL: [(Action, Slots); 14] = {
     use Key::*;
     use PadAxis::*;
     use Source::Button;
@@ -67,6 +68,7 @@ const USUAL: [(Action, Slots); 13] = {
         (Action::LookBack, usual([KeyM, KeyX], Source::half(RightStickY, -1), None)),
         (Action::NextCamera, usual([KeyN, KeyC], Button(PadButton::Select), None)),
         (Action::QuickRestart, usual([Delete, KeyT], Button(PadButton::RightStick), None)),
+        (Action::NextSong, usual([BracketRight, Tab], Button(PadButton::LeftStick), None)),
         (Action::Pause, usual([KeyP, Escape], Button(PadButton::Start), None)),
     ]
 };

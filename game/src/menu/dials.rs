@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::wording::Words;
 use crate::camera::CameraMode;
 use crate::hud::Units;
+use crate::sound::Shelf;
 use crate::store::Settings;
 use crate::view::Quality;
 
@@ -44,6 +45,7 @@ pub(super) enum Dial {
     Volume,
     Effects,
     Music,
+    Songs,
 }
 
 impl Dial {
@@ -121,6 +123,14 @@ impl Dial {
             Self::Volume => percent(&mut settings.volume, 0..=100, 10),
             Self::Effects => percent(&mut settings.effects_volume, 0..=100, 10),
             Self::Music => percent(&mut settings.music_volume, 0..=100, 10),
+            Self::Songs => {
+                let shelves = [Shelf::Game, Shelf::Personal, Shelf::None];
+                cycle(
+                    &mut settings.songs,
+                    by,
+                    named(shelves, [&words.game_folder, &words.music_folder, off]),
+                )
+            }
         }
     }
 }

@@ -208,6 +208,7 @@ impl Game {
             }
             hud::notice(pen, self.prompt(), 330.0);
         }
+        self.draw_song(pen, top.is_some() || self.theatre.is_some());
         if let Some((text, _)) = self.notices.front() {
             hud::notice(
                 pen,

@@ -6,6 +6,7 @@ mod drawing;
 mod entry;
 mod library;
 mod loading;
+mod music;
 mod panels;
 mod results;
 mod steering;
@@ -15,6 +16,7 @@ mod wording;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use chicane_engine::overlay::Overlay;
@@ -27,7 +29,7 @@ use crate::hud::{Layout, Minimap, Palette};
 use crate::input::{Action, Devices, Heard, Input, STEERING};
 use crate::outcome::Outcome;
 use crate::play::{FrameReport, Mode, Racing, Stage, Theatre};
-use crate::sound::{Clip, Speaker};
+use crate::sound::{Clip, Jukebox, Speaker};
 use crate::store::Store;
 use crate::view::{Quality, Showroom};
 use column::Column;
@@ -46,6 +48,8 @@ const RESULT_TIME: Duration = Duration::from_secs(3);
 pub(crate) struct Options {
     pub(crate) layout: Layout,
     pub(crate) speaker: Option<Speaker>,
+    /// Songs, or a folder of them, in place of any others.
+    pub(crate) music: Option<PathBuf>,
     /// Overrides the setting.
     pub(crate) quality: Option<Quality>,
     /// Never lowers the resolution to hold the frame rate.
@@ -58,6 +62,7 @@ pub(crate) struct Game {
     options: Options,
     store: Store,
     input: Input,
+    jukebox: Jukebox,
     wording: Wording,
     library: Library,
     scene: Scene,
@@ -110,7 +115,7 @@ struct Open {
 
 impl Options {
     pub(crate) fn new(layout: Layout, speaker: Option<Speaker>) -> Self {
-        Self { layout, speaker, quality: None, full_resolution: false, seconds: None }
+        Self { layout, speaker, music: None, quality: None, full_resolution: false, seconds: None }
     }
 }
 
@@ -125,6 +130,7 @@ impl Game {
             options,
             store,
             input: Input::default(),
+            jukebox: Jukebox::default(),
             wording,
             library: Library::default(),
             scene: Scene::Empty,
@@ -254,7 +260,7 @@ impl Game {
         }
     }
 
-    /// Has the window and the tune follow the settings, and the settings follow F11.
+    /// Has the window follow the settings, and the settings follow F11.
     fn keep_house(&mut self, host: &mut Host) {
         let settings = &mut self.store.settings;
         if host.is_fullscreen() != self.was_fullscreen {
@@ -263,9 +269,6 @@ impl Game {
         host.set_fullscreen(settings.full_screen);
         host.set_frame_cap(settings.frame_cap);
         (self.was_fullscreen, self.presenter) = (settings.full_screen, host.presenter());
-        let has_tune = self.theatre.is_none()
-            && (self.racing().is_none() || self.page() == Some(Page::SoundSettings));
-        self.options.speaker.iter().for_each(|speaker| speaker.set_tune(has_tune));
         if self.entry.is_none() {
             self.store.save_settings();
         }
@@ -310,6 +313,7 @@ impl App for Game {
         }
         self.keep_time(elapsed, host);
         self.keep_house(host);
+        self.keep_music(elapsed);
         self.draw_all(frame, elapsed, host)
     }
 }

@@ -62,6 +62,8 @@ impl Game {
                 self.entry = None;
                 self.chime(Clip::Choose);
             }
+        } else if self.is_next_song(touch) {
+            self.jukebox.skip();
         } else if let Some(theatre) = &mut self.theatre {
             match nav {
                 Some(Nav::Back) => self.leave_theatre(host),

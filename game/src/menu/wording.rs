@@ -137,6 +137,7 @@ words! {
     on off automatic manual easy medium hard expert low high ultra chase trail bonnet loading player
     keys pad length best_lap gold silver bronze power mass sprint top_speed grip driver car cars laps
     time points round champion no_championship no_replays racing won placed finished record
+    game_folder music_folder
     keys_prompt pad_prompt press_key press_pad keys_name pad_name keys_replay pad_replay
 }
 

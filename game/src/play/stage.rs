@@ -51,6 +51,12 @@ enum Mover {
     Replay(Arc<Replay>),
 }
 
+impl Drop for Stage {
+    fn drop(&mut self) {
+        crate::diagnosis::keep_replay(|| self.recording());
+    }
+}
+
 impl Stage {
     pub(crate) fn new(race: Race, quality: Quality, layout: Layout) -> Self {
         let (view, drivers) = rayon::join(|| RaceView::new(&race, quality), || Drivers::new(&race));

@@ -1,23 +1,31 @@
-//! The game's sound. All of it is synthesised.
+//! The game's sound. All of it is synthesised, but for the songs and samples that users bring.
 
 mod clips;
 mod motor;
+mod music;
 mod race;
+mod recordings;
 mod road;
 mod synth;
 #[cfg(test)]
 mod tests;
 mod tune;
+#[cfg(test)]
+#[path = "../../../tests/e2e/wav.rs"]
+pub(crate) mod wav;
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use chicane_engine::platform::{Audio, Bus};
 
+use crate::diagnosis;
 use crate::store::Settings;
 pub(crate) use clips::Clip;
 use clips::Clips;
+pub(crate) use music::{Jukebox, Shelf, Survey, find_songs, is_song};
 pub(crate) use race::{Ear, RaceSound};
+pub(crate) use recordings::sample_faults;
 use synth::Knobs;
 use tune::Tune;
 
@@ -28,8 +36,8 @@ pub(crate) struct Speaker(Rc<(RefCell<Audio>, Clips, Knobs<1>)>);
 impl Speaker {
     /// With no sound device, it says so in one line.
     pub(crate) fn open() -> Option<Self> {
-        let audio =
-            Audio::open().inspect_err(|why| eprintln!("note: {why}, so the game is silent"));
+        let audio = Audio::open()
+            .inspect_err(|why| diagnosis::note(format_args!("{why}, so the game is silent")));
         audio.ok().map(Self::new)
     }
 

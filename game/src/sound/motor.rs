@@ -13,12 +13,26 @@ const BLOCK: usize = 32;
 /// In hot exhaust gas, in m/s.
 const SOUND_SPEED: f32 = 480.0;
 /// How often the limiter cuts the sparks, in hertz.
-const STUTTER: f32 = 15.0;
+pub(super) const STUTTER: f32 = 15.0;
 /// The mean of a pulse over its own width.
 const PULSE_MEAN: f32 = 8.0 / 15.0;
 
 /// Revolutions a minute, load from 0 to 1, how hard the limiter cuts, and the left and right gains.
 pub(super) type MotorKnobs = Knobs<5>;
+
+/// The left and right gains that the knobs come to.
+pub(super) fn loudness([_, load, _, left, right]: [f32; 5]) -> [f32; 2] {
+    [left, right].map(|gain| gain * (0.42 + 0.58 * load))
+}
+
+/// The knobs' settings, or silence once the game has let go of them.
+pub(super) fn goals(knobs: &MotorKnobs) -> [f32; 5] {
+    let mut goals = knobs.get();
+    if knobs.is_abandoned() {
+        goals[3..].fill(0.0);
+    }
+    goals
+}
 
 /// What sets one engine's voice apart from another's.
 struct Build {
@@ -114,9 +128,6 @@ impl Motor {
     }
 
     fn take_up_knobs(&mut self, step: f32) {
-        let loudness = |[_, load, _, left, right]: [f32; 5]| {
-            [left, right].map(|gain| gain * (0.42 + 0.58 * load))
-        };
         let (gains, span) = (loudness(self.now), BLOCK as f32 * step);
         glide(&mut self.now, &self.goals, 0.02, span);
         self.limiter_phase = (self.limiter_phase + STUTTER * span).fract();
@@ -150,10 +161,7 @@ impl Motor {
 
 impl Voice for Motor {
     fn refresh(&mut self) {
-        self.goals = self.knobs.get();
-        if self.knobs.is_abandoned() {
-            self.goals[3..].fill(0.0);
-        }
+        self.goals = goals(&self.knobs);
     }
 
     fn sample(&mut self, step: f32) -> [f32; 2] {

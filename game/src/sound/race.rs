@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use chicane_engine::platform::Bus;
-use chicane_physics::{CarState, Impact, Obstacle, TICK};
+use chicane_physics::{CarSpec, CarState, Impact, Obstacle, TICK};
 use chicane_race::{Event, Item, Race, surface_of};
 use chicane_tracks::{Structure, Surface};
 use glam::Vec3;
 
 use super::motor::{Motor, MotorKnobs};
+use super::recordings::Recordings;
 use super::road::{RoadKnobs, RoadNoise};
 use super::synth::panned;
 use super::{Clip, Speaker};
@@ -65,9 +66,19 @@ pub(crate) struct RaceSound {
 
 impl RaceSound {
     pub(crate) fn new(speaker: Speaker, race: &Race) -> Self {
+        let mut recordings: Vec<(&CarSpec, Option<Recordings>)> = Vec::new();
         let motors = race.cars().iter().zip(0..).map(|(car, seed)| {
             let knobs = MotorKnobs::new();
-            speaker.audio().play(Bus::World, Motor::new(knobs.clone(), car.spec(), seed));
+            let spec: &CarSpec = car.spec();
+            let known =
+                recordings.iter().position(|it| std::ptr::eq(it.0, spec)).unwrap_or_else(|| {
+                    recordings.push((spec, Recordings::of(spec)));
+                    recordings.len() - 1
+                });
+            match &recordings[known].1 {
+                Some(own) => speaker.audio().play(Bus::World, own.play(knobs.clone(), seed)),
+                None => speaker.audio().play(Bus::World, Motor::new(knobs.clone(), spec, seed)),
+            }
             (knobs, 1)
         });
         let (motors, road) = (motors.collect(), RoadKnobs::new());

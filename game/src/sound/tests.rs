@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::platform::Capture;
-use chicane_physics::{Controls, Pose, TICK, TICK_RATE};
+use chicane_physics::{CarSpec, Controls, EngineSample, Pose, TICK, TICK_RATE};
 use chicane_race::{Difficulty, Drivers, Race};
 use glam::Vec3;
 
@@ -11,7 +11,7 @@ use super::*;
 use crate::line_up::Usual;
 use crate::play::tests::{race_of, solo_race};
 
-const RATE: u32 = 24_000;
+pub(super) const RATE: u32 = 24_000;
 
 struct Listener {
     race: Race,
@@ -67,7 +67,7 @@ impl Listener {
     }
 }
 
-fn strength(samples: &[f32], hertz: f32) -> f32 {
+pub(super) fn strength(samples: &[f32], hertz: f32) -> f32 {
     let terms = samples.iter().zip(0..).map(|(sample, index)| {
         let window = 1.0 - (TAU * index as f32 / samples.len() as f32).cos();
         glam::Vec2::from_angle(TAU * hertz * index as f32 / RATE as f32) * sample * window
@@ -256,4 +256,33 @@ fn a_tunnel_echoes() {
     };
     let [open, tunnel] = ["", r#"{"from":-40,"to":60,"structure":"tunnel"}"#].map(tail);
     assert!(tunnel > 1e-3 && tunnel > 20.0 * open, "{tunnel} against {open}");
+}
+
+#[test]
+fn a_cars_own_samples_follow_the_revs_and_the_throttle() {
+    let mut car = CarSpec::clone(&crate::car_library::load(None).unwrap());
+    // Each hums at another multiple of its revs, which tells them apart in the mix.
+    for (file, rpm, coasting, hertz) in [
+        ("low", 2000.0, false, 100.0),
+        ("high", 6000.0, false, 420.0),
+        ("off", 4000.0, true, 360.0),
+    ] {
+        car.engine.samples.push(EngineSample { file: file.to_owned(), rpm, coasting });
+        car.files.insert(file.to_owned(), wav::tone(hertz, 0.237, &[]).into());
+    }
+    let recordings = recordings::Recordings::of(&car).unwrap();
+    let hear = |rpm: f32, load| {
+        let ((mut audio, mut capture), knobs) = (Audio::captured(RATE), motor::MotorKnobs::new());
+        knobs.set([rpm, load, 0.0, 0.3, 0.3]);
+        audio.play(Bus::World, recordings.play(knobs.clone(), 0));
+        capture.take(RATE as usize / 2);
+        let samples: Vec<_> = capture.take(RATE as usize).iter().map(|it| it[0]).collect();
+        let leap = samples.windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, f32::max);
+        assert!(leap < 0.05, "the loop clicks by {leap}");
+        [0.05, 0.07, 0.09].map(|multiple| strength(&samples, multiple * rpm) > 0.02)
+    };
+    assert_eq!(hear(1500.0, 1.0), [true, false, false]);
+    assert_eq!(hear(4000.0, 1.0), [true, true, false]);
+    assert_eq!(hear(7000.0, 1.0), [false, true, false]);
+    assert_eq!(hear(3000.0, 0.0), [false, false, true]);
 }

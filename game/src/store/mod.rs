@@ -155,7 +155,7 @@ impl Drop for Store {
 fn warner(sender: &Sender<String>) -> impl Fn(String) + Send + use<> {
     let sender = sender.clone();
     move |warning| {
-        eprintln!("warning: {warning}");
+        crate::diagnosis::warn(&warning);
         let _ = sender.send(warning);
     }
 }

@@ -10,8 +10,18 @@ use serde::{Deserialize, Serialize};
 use super::file::Format;
 
 /// The keys of a track and of a car that cannot change a lap's time.
-const WORDS_AND_LOOKS: [&str; 9] =
-    ["$schema", "name", "description", "author", "credits", "medals", "laps", "time", "time_rate"];
+const WORDS_AND_LOOKS: [&str; 10] = [
+    "$schema",
+    "name",
+    "description",
+    "author",
+    "credits",
+    "medals",
+    "laps",
+    "time",
+    "time_rate",
+    "music",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -43,7 +53,9 @@ impl Fingerprint {
     }
 
     pub(crate) fn of_car(car: &CarSpec) -> Self {
-        Self::of(serde_json::to_value(car).unwrap_or_default())
+        let mut value = serde_json::to_value(car).unwrap_or_default();
+        value.get_mut("engine").and_then(|engine| engine.as_object_mut()?.remove("samples"));
+        Self::of(value)
     }
 
     /// FNV-1a, which unlike the standard hasher is the same in every release.

@@ -9,6 +9,7 @@ use super::file::Format;
 use crate::camera::CameraMode;
 use crate::hud::Units;
 use crate::input::Bindings;
+use crate::sound::Shelf;
 use crate::view::Quality;
 
 pub(crate) const LONGEST_NAME: usize = 12;
@@ -46,6 +47,7 @@ pub(crate) struct Settings {
     pub(crate) effects_volume: u32,
     #[schemars(range(max = 100))]
     pub(crate) music_volume: u32,
+    pub(crate) songs: Shelf,
     #[schemars(range(max = 40))]
     pub(crate) dead_zone: u32,
     #[schemars(range(max = 100))]
@@ -97,6 +99,7 @@ impl Default for Settings {
             volume: 100,
             effects_volume: 100,
             music_volume: 70,
+            songs: Shelf::default(),
             dead_zone: 10,
             sensitivity: 50,
             rumble: 70,

@@ -104,6 +104,24 @@ pub struct Engine {
     pub cylinders: u8,
     /// Fuel at the start, in litres.
     pub tank: f32,
+    /// Recordings to play in place of the synthesised engine.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 16))]
+    pub samples: Vec<EngineSample>,
+}
+
+/// A recording of an engine at steady revs, which is looped and bent to the pitch of the moment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EngineSample {
+    /// A sound file in the car's folder or below it.
+    pub file: String,
+    /// The revs at which it was recorded.
+    #[schemars(range(min = 100, max = 30000))]
+    pub rpm: f32,
+    /// Whether it is for a closed throttle.
+    #[serde(default)]
+    pub coasting: bool,
 }
 
 /// The gears and what lies between them and the axles.

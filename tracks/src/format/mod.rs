@@ -55,6 +55,10 @@ pub(crate) struct TrackFile {
     pub(crate) time_rate: Option<f32>,
     /// The weather. Default `clear`.
     pub(crate) weather: Option<Weather>,
+    /// Songs to race to, as files in the track's folder or below it. They are shuffled.
+    #[serde(default)]
+    #[schemars(length(max = 200))]
+    pub(crate) music: Vec<String>,
     /// The shape of the land and the amount of scenery.
     #[serde(default)]
     pub(crate) landscape: Landscape,

@@ -1,0 +1,50 @@
+//! A song's title and artist.
+
+use std::io::{BufReader, Read, Seek};
+
+use lofty::config::{ParseOptions, ParsingMode};
+use lofty::file::TaggedFileExt;
+use lofty::probe::Probe;
+use lofty::tag::{ItemKey, Tag, TagType};
+
+/// In characters.
+const LONGEST: usize = 200;
+
+/// Each is empty if the file does not say. They are the file's own text, so may hold control characters.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tags {
+    pub title: String,
+    pub artist: String,
+}
+
+impl Tags {
+    /// A damaged tag is as good as none.
+    pub(super) fn read(source: &mut (impl Read + Seek)) -> Self {
+        let options = ParseOptions::new()
+            .read_properties(false)
+            .read_cover_art(false)
+            .parsing_mode(ParsingMode::Relaxed);
+        let probe = Probe::new(BufReader::new(source)).options(options).guess_file_type();
+        let Some(file) = probe.ok().and_then(|probe| probe.read().ok()) else {
+            return Self::default();
+        };
+        let mut tags: Vec<&Tag> = file.tags().iter().collect();
+        // ID3v1 cuts its text short, so it comes last.
+        tags.sort_by_key(|tag| {
+            (tag.tag_type() == TagType::Id3v1, tag.tag_type() != file.primary_tag_type())
+        });
+        let field = |key| {
+            tags.iter().map(|tag| joined(tag, key)).find(|it| !it.is_empty()).unwrap_or_default()
+        };
+        Self { title: field(ItemKey::TrackTitle), artist: field(ItemKey::TrackArtist) }
+    }
+}
+
+fn joined(tag: &Tag, key: ItemKey) -> String {
+    let values = tag.get_strings(key).flat_map(|text| text.split('\0'));
+    let trimmed =
+        values.map(|text| text.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}'));
+    let values: Vec<_> = trimmed.filter(|text| !text.is_empty()).collect();
+    values.join(" / ").chars().take(LONGEST).collect()
+}

@@ -1,0 +1,103 @@
+//! What a panic leaves behind.
+
+use std::backtrace::Backtrace;
+use std::cell::Cell;
+use std::fs;
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::SystemTime;
+
+use chicane_race::Replay;
+use chicane_tracks::printable;
+
+use super::{identity, journal};
+use crate::user_data;
+
+/// The folder of the first panic's report. Later panics mostly follow from that one.
+static FOLDER: OnceLock<Option<PathBuf>> = OnceLock::new();
+
+thread_local! {
+    static IS_CONTAINED: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(super) fn begin() {
+    panic::set_hook(Box::new(|panic| {
+        if IS_CONTAINED.get() || FOLDER.get().is_some() {
+            log::error!("{panic}");
+        } else {
+            FOLDER.get_or_init(|| report(panic));
+        }
+    }));
+}
+
+/// Runs work that may panic on a stranger's file. That gives `None` and a line in the log, and is no crash.
+pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let before = IS_CONTAINED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_CONTAINED.set(before);
+    outcome.ok()
+}
+
+/// Whatever records a race calls this as it is dropped. In a crash, the replay joins the report.
+pub(crate) fn keep_replay(replay: impl FnOnce() -> Option<Replay>) {
+    let Some(Some(folder)) = FOLDER.get().filter(|_| std::thread::panicking()) else { return };
+    let (path, bytes) = (folder.join("race.replay"), contained(|| Some(replay()?.to_bytes())));
+    if bytes.flatten().is_some_and(|bytes| fs::write(&path, bytes).is_ok()) {
+        _ = writeln!(io::stderr(), "The race so far is in {}", path.display());
+    }
+}
+
+fn report(panic: &PanicHookInfo) -> Option<PathBuf> {
+    let (thread, time) =
+        (std::thread::current(), humantime::format_rfc3339_seconds(SystemTime::now()));
+    let message = printable(panic.payload_as_str().unwrap_or("no message"));
+    let place = panic.location().map(ToString::to_string).unwrap_or_default();
+    let text = format!(
+        "{}\nTime: {time}\nSystem: {}\nThread: {}\nPlace: {place}\nMessage: {message}\n\nBacktrace:\n{}\nLog:\n{}",
+        printable(&identity()),
+        system(),
+        thread.name().unwrap_or("unnamed"),
+        Backtrace::force_capture(),
+        journal::recent(),
+    );
+    let name = format!("{time}-{}", std::process::id()).replace(':', "");
+    let places = [
+        user_data::path("crashes").map(|it| it.join(&name)),
+        Some(std::env::temp_dir().join(format!("chicane-crash-{name}"))),
+    ];
+    let folder = places.into_iter().flatten().find(|folder| {
+        fs::create_dir_all(folder)
+            .and_then(|()| fs::write(folder.join("report.txt"), &text))
+            .is_ok()
+    });
+    let whereabouts = folder
+        .as_ref()
+        .map_or(format!("No report could be saved, so here it is:\n{text}"), |folder| {
+            format!("The report is in {}", folder.join("report.txt").display())
+        });
+    _ = writeln!(
+        io::stderr(),
+        "Chicane has crashed, through a fault of its own: {message}\n{whereabouts}"
+    );
+    folder
+}
+
+/// As much as the system says without being asked through its own libraries.
+fn system() -> String {
+    let field = |file: &str, key: &str| {
+        let text = fs::read_to_string(file).ok()?;
+        let value = text.lines().find_map(|line| line.strip_prefix(key))?;
+        Some(value.trim_matches(|it: char| it.is_whitespace() || ":=\"".contains(it)).to_owned())
+    };
+    let facts = [
+        field("/etc/os-release", "PRETTY_NAME").or_else(|| Some(std::env::consts::OS.to_owned())),
+        field("/proc/sys/kernel/osrelease", "").map(|it| format!("kernel {it}")),
+        field("/proc/cpuinfo", "model name").or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok()),
+        std::thread::available_parallelism().ok().map(|it| format!("{it} cores")),
+        field("/proc/meminfo", "MemTotal").map(|it| format!("{it} of memory")),
+        std::env::var("XDG_SESSION_TYPE").ok(),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
