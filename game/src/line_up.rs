@@ -49,13 +49,25 @@ pub(crate) struct LineUp {
     pub(crate) without: Vec<Assist>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     Easy,
     #[value(alias = "normal")]
     Medium,
     Hard,
     Expert,
+}
+
+impl From<Level> for Difficulty {
+    fn from(level: Level) -> Self {
+        match level {
+            Level::Easy => Self::Easy,
+            Level::Medium => Self::Medium,
+            Level::Hard => Self::Hard,
+            Level::Expert => Self::Expert,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -98,12 +110,7 @@ impl LineUp {
         settings: &Settings,
         players: usize,
     ) -> anyhow::Result<Race> {
-        let difficulty = self.difficulty.map_or(usual.difficulty, |level| match level {
-            Level::Easy => Difficulty::Easy,
-            Level::Medium => Difficulty::Medium,
-            Level::Hard => Difficulty::Hard,
-            Level::Expert => Difficulty::Expert,
-        });
+        let difficulty = self.difficulty.map_or(usual.difficulty, Into::into);
         let car = car_library::load(self.car.as_deref())?;
         let named = self.rival_car.iter().map(|name| car_library::load(Some(name)));
         let rival_cars = named.collect::<anyhow::Result<Vec<_>>>()?;
@@ -166,7 +173,7 @@ pub(crate) fn with_rivals(
 }
 
 /// The shipped cars that would make a fair race with `car`, and then `car` itself.
-fn classmates(car: &Arc<CarSpec>) -> Vec<Arc<CarSpec>> {
+pub(crate) fn classmates(car: &Arc<CarSpec>) -> Vec<Arc<CarSpec>> {
     const SPEED: f32 = 35.0;
     let figures = |car: &CarSpec| {
         let envelope = Envelope::new(car);

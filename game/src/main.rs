@@ -9,6 +9,7 @@ mod hud;
 mod input;
 mod line_up;
 mod menu;
+mod online;
 mod outcome;
 mod plan;
 mod play;

@@ -1,4 +1,4 @@
-//! Controls from a CSV file, for `sim --inputs`.
+//! Controls from a CSV file, for `--inputs`.
 
 use std::path::Path;
 

@@ -19,6 +19,8 @@ pub struct Controls {
     pub reset: bool,
     /// Uses the item that the car carries, once for each press.
     pub use_item: bool,
+    /// The driver has dropped out of an online race, so other cars pass through this one.
+    pub absent: bool,
 }
 
 const STEER_STEPS: f32 = 2047.0;
@@ -42,7 +44,8 @@ impl Controls {
 
     /// Steering, throttle, brake, handbrake and the buttons, as whole numbers that lose nothing.
     pub fn to_steps(self) -> [i32; 5] {
-        let buttons = [self.use_item, self.reset, self.shift_down, self.shift_up, self.keyed];
+        let buttons =
+            [self.absent, self.use_item, self.reset, self.shift_down, self.shift_up, self.keyed];
         let buttons = buttons.into_iter().fold(0, |bits, held| 2 * bits + i32::from(held));
         [self.steer.into(), self.throttle.into(), self.brake.into(), self.handbrake.into(), buttons]
     }
@@ -52,9 +55,20 @@ impl Controls {
         let steer = steer.clamp(-STEER_STEPS as i32, STEER_STEPS as i32) as i16;
         let [throttle, brake, handbrake] =
             [throttle, brake, handbrake].map(|it| it.clamp(0, 255) as u8);
-        let [keyed, shift_up, shift_down, reset, use_item] =
-            [1, 2, 4, 8, 16].map(|bit| buttons & bit != 0);
-        Self { steer, throttle, brake, handbrake, keyed, shift_up, shift_down, reset, use_item }
+        let [keyed, shift_up, shift_down, reset, use_item, absent] =
+            [1, 2, 4, 8, 16, 32].map(|bit| buttons & bit != 0);
+        Self {
+            steer,
+            throttle,
+            brake,
+            handbrake,
+            keyed,
+            shift_up,
+            shift_down,
+            reset,
+            use_item,
+            absent,
+        }
     }
 
     pub fn steer(self) -> f32 {

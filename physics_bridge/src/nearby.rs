@@ -30,6 +30,7 @@ pub(crate) struct Meshes {
 }
 
 /// A box that is turned with a car.
+#[derive(Clone)]
 pub(crate) struct TurnedBox {
     middle: Vec3,
     /// From the middle to three of its faces.
@@ -54,6 +55,7 @@ pub(crate) struct RayHit {
     pub(crate) triangle: usize,
 }
 
+#[derive(Clone)]
 struct Facet {
     bounds: Aabb,
     triangle: Triangle,
@@ -61,7 +63,7 @@ struct Facet {
     index: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Nearby {
     bounds: Option<Aabb>,
     facets: Vec<Facet>,

@@ -37,6 +37,7 @@ pub struct World {
     impacts: Vec<Impact>,
 }
 
+#[derive(Clone)]
 struct Car {
     vehicle: Vehicle,
     body: RigidBodyHandle,
@@ -250,6 +251,33 @@ impl World {
         let (direction, length) = (to - from).normalize_and_length();
         let filter = QueryFilter::only_fixed().exclude_sensors();
         self.rapier.cast_ray(&Ray::new(from, direction), length, true, filter).map(|hit| hit.1)
+    }
+}
+
+/// The copy shares the meshes, and goes on bit for bit as the original would.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        // The pipelines that are left out hold only scratch space.
+        let rapier = PhysicsWorld {
+            gravity: self.rapier.gravity,
+            integration_parameters: self.rapier.integration_parameters,
+            islands: self.rapier.islands.clone(),
+            broad_phase: self.rapier.broad_phase.clone(),
+            narrow_phase: self.rapier.narrow_phase.clone(),
+            bodies: self.rapier.bodies.clone(),
+            colliders: self.rapier.colliders.clone(),
+            ..PhysicsWorld::default()
+        };
+        Self {
+            rapier,
+            meshes: self.meshes.clone(),
+            blocks: self.blocks.clone(),
+            gate: self.gate,
+            props: self.props.clone(),
+            cars: self.cars.clone(),
+            closeness: self.closeness.clone(),
+            impacts: self.impacts.clone(),
+        }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use chicane_physics::{CarSpec, Controls, Pose, TICK};
 use chicane_race::{Difficulty, Driver, Drivers, Entrant, Race, RaceSetup};
@@ -13,6 +14,44 @@ use tempfile::TempDir;
 
 pub(crate) const CARS: [&str; 4] = ["hatch", "coupe", "rally", "racer"];
 pub(crate) const EXPERT: Driver = Driver::Rival(Difficulty::Expert);
+
+/// Generous, since the machine may be busy. Nothing is timed.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(300);
+
+/// Kills its process when it is dropped, so that a failed test leaves nothing behind.
+pub(crate) struct Process(Option<Child>);
+
+impl Process {
+    pub(crate) fn of(child: Child) -> Self {
+        Self(Some(child))
+    }
+
+    pub(crate) fn child(&mut self) -> &mut Child {
+        self.0.as_mut().unwrap()
+    }
+
+    pub(crate) fn has_quit(&mut self) -> bool {
+        self.child().try_wait().unwrap().is_some()
+    }
+
+    /// Waits for it to quit with `status`, and returns what it printed and what it said.
+    pub(crate) fn finish(mut self, status: i32) -> (String, String) {
+        let began = Instant::now();
+        while !self.has_quit() {
+            assert!(began.elapsed() < PATIENCE, "it did not quit");
+            std::thread::sleep(Duration::from_millis(40));
+        }
+        texts(self.0.take().unwrap().wait_with_output().unwrap(), status)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
 
 /// An empty folder, which is the binary's working folder and its user's data folder.
 pub(crate) struct Home(TempDir);
@@ -43,6 +82,12 @@ impl Home {
             command.env_remove(display);
         }
         command
+    }
+
+    pub(crate) fn spawn(&self, args: &[&str]) -> Process {
+        Process::of(
+            self.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(),
+        )
     }
 
     /// Runs the binary, expects `status`, and returns what it printed and what it said.

@@ -1,27 +1,13 @@
 //! A private X server, with real keys and real screenshots. It needs `Xvfb` and `xdotool`.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use chicane_engine::Frame;
 
-use crate::support::{Home, texts};
-
-/// Generous, since the machine may be busy. Nothing is timed.
-const PATIENCE: Duration = Duration::from_secs(120);
-
-/// Kills its process when it is dropped, so that a failed test leaves nothing behind.
-struct Process(Option<Child>);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
-    }
-}
+use crate::support::{Home, PATIENCE, Process};
 
 /// The binary, in a window that has the keyboard, at the top left of a screen of its own.
 pub(crate) struct Window {
@@ -43,13 +29,13 @@ impl Window {
             .spawn()
             .expect("Xvfb is not installed");
         let (output, mut number) = (server.stdout.take().unwrap(), String::new());
-        let _server = Process(Some(server));
+        let _server = Process::of(server);
         BufReader::new(output).read_line(&mut number).unwrap();
         assert!(!number.is_empty(), "Xvfb did not start");
         let display = format!(":{}", number.trim());
         let mut command = home.command(args);
         command.env("DISPLAY", &display).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let game = Process(Some(command.spawn().unwrap()));
+        let game = Process::of(command.spawn().unwrap());
 
         let mut window = Self { game, _server, folder, display, id: String::new() };
         window.wait_for("the window", |it| {
@@ -87,26 +73,17 @@ impl Window {
     pub(crate) fn wait_for(&mut self, what: &str, mut has_come: impl FnMut(&mut Self) -> bool) {
         let began = Instant::now();
         while !has_come(self) {
-            if self.has_quit() {
-                let output = self.game.0.take().unwrap().wait_with_output().unwrap();
-                panic!("the game quit before {what}: {}", String::from_utf8_lossy(&output.stderr));
+            if self.game.has_quit() {
+                let said = std::io::read_to_string(self.game.child().stderr.take().unwrap());
+                panic!("the game quit before {what}: {}", said.unwrap());
             }
             assert!(began.elapsed() < PATIENCE, "waited in vain for {what}");
             sleep(Duration::from_millis(40));
         }
     }
 
-    fn has_quit(&mut self) -> bool {
-        self.game.0.as_mut().is_none_or(|game| game.try_wait().unwrap().is_some())
-    }
-
     /// Waits for the game to quit with success, and returns what it printed and what it said.
-    pub(crate) fn finish(mut self) -> (String, String) {
-        let began = Instant::now();
-        while !self.has_quit() {
-            assert!(began.elapsed() < PATIENCE, "the game did not quit");
-            sleep(Duration::from_millis(40));
-        }
-        texts(self.game.0.take().unwrap().wait_with_output().unwrap(), 0)
+    pub(crate) fn finish(self) -> (String, String) {
+        self.game.finish(0)
     }
 }

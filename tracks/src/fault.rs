@@ -107,6 +107,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// The file's name and its first error, in one line.
+    pub fn summary(&self) -> String {
+        let name = std::path::Path::new(&self.file).file_name().unwrap_or_default();
+        let name = printable(&name.to_string_lossy());
+        let error = self.faults.iter().find(|fault| fault.severity == Severity::Error);
+        error.map_or(name.clone(), |it| format!("{name}, line {}: {}", it.line, it.message))
+    }
+
     /// A report of one fault.
     pub fn of(file: &str, fault: impl Into<Fault>) -> Self {
         Self { file: file.to_owned(), faults: vec![fault.into()] }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use chicane_physics::{CarPose, CarSpec, CarState, Impact, Obstacle, TICK};
 
+use crate::slack::Slack;
 use crate::{Entrant, Kit, Progress, Timing};
 
 /// A touch gentler than this, in m/s, is a car leaning on something and not a hit.
@@ -17,6 +18,8 @@ pub struct Car {
     pub(crate) state: CarState,
     /// The pose a tick ago.
     pub(crate) pose_was: CarPose,
+    /// How far from its true place the car was shown a tick ago, and is now.
+    pub(crate) slack: [Slack; 2],
     pub(crate) progress: Progress,
     pub(crate) timing: Timing,
     pub(crate) place: usize,
@@ -38,6 +41,7 @@ impl Car {
         Self {
             entrant,
             pose_was: state.pose,
+            slack: Default::default(),
             state,
             progress,
             timing: Timing::default(),
@@ -66,9 +70,9 @@ impl Car {
         &self.state
     }
 
-    /// The pose `alpha` of the way from the tick before the last to the last.
+    /// Where to show the car, `alpha` of the way from the tick before the last to the last.
     pub fn pose_at(&self, alpha: f32) -> CarPose {
-        self.pose_was.lerp(&self.state.pose, alpha)
+        self.slack[0].shift(self.pose_was).lerp(&self.slack[1].shift(self.state.pose), alpha)
     }
 
     pub fn progress(&self) -> &Progress {
@@ -92,7 +96,8 @@ impl Car {
         self.timing.finish().is_some()
     }
 
-    /// Whether other cars pass through it: after a reset or a shield until it is clear, and after a stage.
+    /// Whether other cars pass through it: after a reset or a shield until it is clear, after a
+    /// stage, and while its driver is absent.
     pub fn is_ghost(&self) -> bool {
         self.ghost.is_some()
     }
@@ -110,6 +115,7 @@ impl Car {
     pub(crate) fn take_state(&mut self, state: &CarState) {
         self.pose_was = self.state.pose;
         self.state.clone_from(state);
+        self.slack = [self.slack[1], self.slack[1].after_tick()];
         self.off_walls_for += TICK;
     }
 

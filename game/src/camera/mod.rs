@@ -122,11 +122,11 @@ impl FollowCamera {
     }
 
     pub(crate) fn after_tick(&mut self, race: &Race) {
-        let car = race.cars()[self.car].state();
+        let car = &race.cars()[self.car];
         if race.events().contains(&Event::Reset { car: self.car }) {
             self.start_afresh(race, self.car);
         } else {
-            self.follow(car.pose.body, car.velocity.length(), &|from, to| {
+            self.follow(car.pose_at(1.0).body, car.state().velocity.length(), &|from, to| {
                 race.line_of_sight(from, to)
             });
         }

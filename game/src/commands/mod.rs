@@ -5,10 +5,12 @@ mod check;
 mod dyno;
 mod edit;
 mod import;
+mod join;
 mod list;
 mod race;
 mod replay;
 mod schema;
+mod serve;
 mod shot;
 mod sim;
 mod subject;
@@ -33,6 +35,8 @@ pub(crate) struct Cli {
 enum Command {
     Race(race::Args),
     Sim(sim::Args),
+    Serve(serve::Args),
+    Join(join::Args),
     Replay(replay::Args),
     Shot(shot::Args),
     Bench(bench::Args),
@@ -51,6 +55,8 @@ impl Cli {
         match command {
             Command::Race(args) => race::run(args),
             Command::Sim(args) => sim::run(args),
+            Command::Serve(args) => serve::run(args),
+            Command::Join(args) => join::run(args),
             Command::Replay(args) => replay::run(args),
             Command::Shot(args) => shot::run(args),
             Command::Bench(args) => bench::run(args),

@@ -10,6 +10,7 @@ use super::window::WindowArgs;
 use crate::camera::CameraMode;
 use crate::input::{KEY_SLOTS, MOST_PLAYERS};
 use crate::line_up::{self, LineUp, Usual};
+use crate::menu::{LastRace, Parting};
 use crate::outcome::{self, Outcome};
 use crate::play::{FrameReport, Mode, Racing, Stage};
 use crate::store::Store;
@@ -77,7 +78,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     args.window.run(&mut game)?;
-    if let Some((outcome, frames, presenter)) = game.close() {
+    if let Parting { race: Some(LastRace { outcome, frames, .. }), presenter, .. } = game.close() {
         outcome::print(&Summary { outcome, frames, presenter: presenter.to_string() }, args.json)?;
     }
     Ok(ExitCode::SUCCESS)

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-/// Print the JSON Schema of a track, car, HUD or menu file
+/// Print the JSON Schema of a track, car, HUD, menu or server file
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The kind of file
@@ -16,6 +16,7 @@ enum Kind {
     Car,
     Hud,
     Menus,
+    Server,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -23,6 +24,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         Kind::Track => chicane_tracks::schema(),
         Kind::Car => schemars::schema_for!(chicane_physics::CarSpec).to_value(),
         Kind::Menus => schemars::schema_for!(crate::menu::Wording).to_value(),
+        Kind::Server => schemars::schema_for!(super::serve::Settings).to_value(),
         Kind::Hud => schemars::schema_for!(crate::hud::Layout).to_value(),
     };
     // Any file may name its schema, so the schema must allow that.

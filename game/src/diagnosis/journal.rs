@@ -48,13 +48,11 @@ pub(super) fn begin() {
 }
 
 /// From now on, the log goes to standard error too.
-#[allow(dead_code, reason = "for `serve`")]
 pub(crate) fn log_to_stderr() {
     outlets().to_stderr = true;
 }
 
 /// From now on, the log is added to this file too.
-#[allow(dead_code, reason = "for `serve`")]
 pub(crate) fn log_to_file(path: &Path) -> io::Result<()> {
     outlets().named = Some(appending(path)?);
     Ok(())

@@ -12,7 +12,6 @@ use std::io::Write;
 use log::Level;
 
 pub(crate) use crash::{contained, keep_replay};
-#[allow(unused_imports, reason = "for `serve`")]
 pub(crate) use journal::{log_to_file, log_to_stderr};
 pub(crate) use progress::Progress;
 

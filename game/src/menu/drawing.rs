@@ -9,8 +9,8 @@ use glam::{Vec2, vec2};
 
 use super::column::Shown;
 use super::entry::Entry;
-use super::wording::{Deed, Does, List, Page};
-use super::{Game, Scene, panels, results};
+use super::wording::{Deed, Does, Field, List, Page};
+use super::{Game, Scene, lobby, panels, results};
 use crate::camera::Onlooker;
 use crate::hud::{self, Palette, Pen};
 use crate::input::{Devices, KEY_SLOTS};
@@ -147,6 +147,22 @@ impl Game {
                 let entry = library.track(&settings.race.track).1;
                 Shown::Value(entry.loaded().as_ref().map_or(&entry.name, |it| &it.0.name).clone())
             }
+            Does::Pick(List::Car) if let Some(online) = &self.online => {
+                let car = online.view.offer.as_ref().map(|offer| &offer.cars[online.car()]);
+                Shown::Value(car.map_or("…", |it| &it.title).to_owned())
+            }
+            Does::Pick(List::Server) => {
+                let recent = &settings.online.recent;
+                let place = recent.iter().position(|it| *it == settings.online.address);
+                Shown::Value(
+                    place.map_or("–".to_owned(), |it| format!("{} / {}", it + 1, recent.len())),
+                )
+            }
+            Does::Deed(Deed::Ready)
+                if self.online.as_ref().is_some_and(|it| it.client.is_ready()) =>
+            {
+                Shown::Text("✓".to_owned())
+            }
             Does::Pick(List::Car) => {
                 let entry = library.car(&settings.race.cars[self.chooser()]).1;
                 Shown::Value(entry.spec.as_ref().map_or(&entry.name, |it| &it.name).clone())
@@ -155,10 +171,7 @@ impl Game {
                 let count = library.replay_files.len();
                 Shown::Value(format!("{} / {count}", (library.replay_index() + 1).min(count)))
             }
-            Does::Deed(Deed::Name) if self.entry.is_some() => {
-                Shown::Text(format!("{}_", settings.name))
-            }
-            Does::Deed(Deed::Name) => Shown::Text(settings.player_name()),
+            Does::Type(field) => Shown::Text(self.typed(field)),
             Does::Bind(action) => {
                 let mut cells = settings
                     .bindings
@@ -176,13 +189,36 @@ impl Game {
         }
     }
 
+    fn typed(&self, field: Field) -> String {
+        /// So many characters of what is being typed are shown, from its end.
+        const IN_VIEW: usize = 26;
+        let (settings, is_open) =
+            (&self.store.settings, matches!(self.entry, Some(Entry::Text(open)) if open == field));
+        let text = match field {
+            Field::Name if is_open => settings.name.clone(),
+            Field::Name => settings.player_name(),
+            Field::Address => settings.online.address.clone(),
+            Field::Port => settings.online.port.clone(),
+            // It is shown as it is typed, since a pad could not spell it otherwise.
+            Field::Password if is_open && self.is_on_pad() => self.password.clone(),
+            Field::Password => "•".repeat(self.password.chars().count()),
+        };
+        match text.chars().count() {
+            length if is_open => {
+                text.chars().skip(length.saturating_sub(IN_VIEW)).chain(['_']).collect()
+            }
+            0 => self.wording.words.none.clone(),
+            _ => text,
+        }
+    }
+
     fn prompt(&self) -> &str {
         let words = &self.wording.words;
         match (&self.entry, self.is_on_pad()) {
             (Some(Entry::Binding { slot: ..KEY_SLOTS, .. }), _) => &words.press_key,
             (Some(Entry::Binding { .. }), _) => &words.press_pad,
-            (Some(Entry::Name), false) => &words.keys_name,
-            (Some(Entry::Name), true) => &words.pad_name,
+            (Some(Entry::Text(_)), false) => &words.keys_name,
+            (Some(Entry::Text(_)), true) => &words.pad_name,
             (None, false) => &words.keys_prompt,
             (None, true) => &words.pad_prompt,
         }
@@ -209,6 +245,9 @@ impl Game {
             hud::notice(pen, self.prompt(), 330.0);
         }
         self.draw_song(pen, top.is_some() || self.theatre.is_some());
+        if let Some(trouble) = self.trouble() {
+            hud::notice(pen, &trouble, -80.0);
+        }
         if let Some((text, _)) = self.notices.front() {
             hud::notice(
                 pen,
@@ -283,6 +322,9 @@ impl Game {
                 );
             }
             (Page::Replays, _) => panels::replay(pen, self.library.replay.as_ref(), words),
+            (Page::Lobby, _) => {
+                self.online.iter().for_each(|online| lobby::draw(pen, online, words))
+            }
             (Page::Bindings, _) => {
                 for (text, x) in [(&words.keys, -54.0), (&words.pad, 342.0)] {
                     pen.text(text, vec2(x, -254.0), pen.words(21.0).centred().shadowed());

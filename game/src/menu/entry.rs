@@ -1,20 +1,23 @@
-//! The two times that a menu listens to raw input: for a binding, and for a name.
+//! The two times that a menu listens to raw input: for a binding, and for text.
 
 use std::time::Duration;
 
 use chicane_engine::platform::Key;
 
 use super::dials::step;
+use super::wording::Field;
 use crate::input::{Action, KEY_SLOTS, Learner, Nav, Source, Touch};
 use crate::store::{LONGEST_NAME, Settings};
 
 /// A wait for a binding ends by itself, since on a pad every button would be taken for the answer.
 const PATIENCE: Duration = Duration::from_secs(8);
-const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789- ";
+const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-.: ";
+/// Of an address or a password, in characters.
+const LONGEST_TEXT: usize = 100;
 
 pub(super) enum Entry {
     Binding { action: Action, slot: usize, learner: Learner, waited: Duration },
-    Name,
+    Text(Field),
 }
 
 impl Entry {
@@ -30,9 +33,23 @@ impl Entry {
     }
 
     /// Returns whether it has ended.
-    pub(super) fn hear(&mut self, touch: Touch, shift: bool, settings: &mut Settings) -> bool {
-        let Self::Binding { action, slot, learner, .. } = self else {
-            return edit_name(&mut settings.name, touch, shift);
+    pub(super) fn hear(
+        &mut self,
+        (touch, shift): (Touch, bool),
+        settings: &mut Settings,
+        password: &mut String,
+    ) -> bool {
+        let (action, slot, learner) = match self {
+            Self::Binding { action, slot, learner, .. } => (action, slot, learner),
+            Self::Text(field) => {
+                let (text, longest) = match field {
+                    Field::Name => (&mut settings.name, LONGEST_NAME),
+                    Field::Address => (&mut settings.online.address, LONGEST_TEXT),
+                    Field::Port => (&mut settings.online.port, LONGEST_TEXT),
+                    Field::Password => (password, LONGEST_TEXT),
+                };
+                return edit(text, longest, touch, shift);
+            }
         };
         match learner.hear(touch) {
             Some(Source::Key(Key::Escape)) => true,
@@ -45,24 +62,30 @@ impl Entry {
     }
 }
 
-fn edit_name(name: &mut String, touch: Touch, shift: bool) -> bool {
-    let has_room = name.chars().count() < LONGEST_NAME;
+fn edit(text: &mut String, longest: usize, touch: Touch, shift: bool) -> bool {
+    let has_room = text.chars().count() < longest;
     match (touch, touch.nav()) {
-        (Touch::Key { key: Key::Backspace, .. }, _) => _ = name.pop(),
+        (Touch::Key { key: Key::Backspace, .. }, _) => _ = text.pop(),
         (Touch::Key { character: Some(letter), .. }, _) if !letter.is_control() => {
             let letter = letter.to_uppercase().next().filter(|_| shift).unwrap_or(letter);
-            name.extend(has_room.then_some(letter));
+            text.extend(has_room.then_some(letter));
         }
         (_, Some(Nav::Choose | Nav::Back)) => return true,
-        (_, Some(Nav::Left)) => _ = name.pop(),
+        (_, Some(Nav::Left)) => _ = text.pop(),
         (_, Some(Nav::Right)) => {
-            name.extend(has_room.then_some(if name.is_empty() { 'A' } else { 'a' }))
+            // An address goes on in digits, and a name in small letters.
+            let next = match text.chars().last() {
+                None => 'A',
+                Some('0'..='9' | '.' | ':') => '1',
+                Some(_) => 'a',
+            };
+            text.extend(has_room.then_some(next))
         }
         (_, Some(way)) => {
-            let index = name.pop().and_then(|last| LETTERS.find(last));
+            let index = text.pop().and_then(|last| LETTERS.find(last));
             let next =
                 index.map_or(0, |it| step(it, if way == Nav::Up { -1 } else { 1 }, LETTERS.len()));
-            name.push_str(&LETTERS[next..=next]);
+            text.push_str(&LETTERS[next..=next]);
         }
         _ => {}
     }

@@ -38,19 +38,10 @@ pub(super) struct Library {
     pub(super) replay: Option<ReplayEntry>,
 }
 
-/// One line for the screen.
-pub(super) fn first_fault(report: &Report) -> String {
-    let name = store::name_of(report.file.as_ref());
-    let is_error =
-        |fault: &&chicane_tracks::Fault| fault.severity == chicane_tracks::Severity::Error;
-    let fault = report.faults.iter().find(is_error);
-    fault.map_or(name.clone(), |fault| format!("{name}, line {}: {}", fault.line, fault.message))
-}
-
 impl TrackEntry {
     pub(super) fn loaded(&self) -> &Result<(Track, Fingerprint), String> {
         self.loaded.get_or_init(|| {
-            let track = self.source.load().map_err(|report| first_fault(&report))?;
+            let track = self.source.load().map_err(|report| report.summary())?;
             let print = Fingerprint::of_track(track.json());
             Ok((track, print))
         })
@@ -84,7 +75,7 @@ impl Library {
     pub(super) fn cars(&self) -> &[CarEntry] {
         let entry = |(name, spec): (String, Result<_, Report>)| CarEntry {
             name,
-            spec: spec.map_err(|it| first_fault(&it)),
+            spec: spec.map_err(|it| it.summary()),
             dyno: OnceCell::new(),
         };
         self.cars.get_or_init(|| car_library::all().into_iter().map(entry).collect())

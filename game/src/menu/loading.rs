@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup, Replay};
 
-use super::library::first_fault;
 use super::wording::Page;
-use super::{Game, Scene};
+use super::{Game, LastRace, Scene};
 use crate::line_up;
+use crate::online::Heat;
+use crate::outcome::Outcome;
 use crate::play::{Mode, Racing, Stage, Theatre};
 use crate::store::POINTS;
 use crate::track_library::TrackSource;
@@ -22,6 +23,7 @@ pub(super) enum Job {
     Title(Option<Page>),
     Race,
     Replay(Arc<Replay>),
+    Online(Heat),
 }
 
 impl Game {
@@ -35,6 +37,9 @@ impl Game {
             Job::Title(page) => self.load_title(page),
             Job::Race => self.load_race(),
             Job::Replay(replay) => self.watch(replay),
+            Job::Online(heat) => {
+                return self.load_online_race(&heat).unwrap_or_else(|why| self.lose_server(why));
+            }
         };
         if let Err(why) = done {
             self.tell(why);
@@ -50,7 +55,7 @@ impl Game {
         } else {
             &chosen.source
         };
-        let track = source.load().map_err(|it| first_fault(&it))?;
+        let track = source.load().map_err(|it| it.summary())?;
         let star = Entrant::new(
             "",
             self.library.cars()[0].spec.clone()?,
@@ -86,7 +91,7 @@ impl Game {
             }
             _ => {}
         }
-        let track = source.load().map_err(|it| first_fault(&it))?;
+        let track = source.load().map_err(|it| it.summary())?;
         let player = |number: usize| {
             Ok(line_up::player(
                 number,
@@ -153,7 +158,9 @@ impl Game {
         if let Scene::Race(mut racing) = std::mem::replace(&mut self.scene, Scene::Empty) {
             racing.wrap_up(&mut self.store);
             let (frames, wall) = racing.report();
-            self.last_race = Some((crate::outcome::Outcome::of(racing.race(), wall), frames));
+            let (outcome, connection) =
+                (Outcome::of(racing.race(), wall), racing.stage.follower().map(|it| it.quality()));
+            self.last_race = Some(LastRace { outcome, frames, connection });
         }
         self.showroom = None;
     }

@@ -6,7 +6,9 @@ mod drawing;
 mod entry;
 mod library;
 mod loading;
+mod lobby;
 mod music;
+mod online;
 mod panels;
 mod results;
 mod steering;
@@ -36,6 +38,7 @@ use column::Column;
 use entry::Entry;
 use library::Library;
 use loading::Job;
+use online::Online;
 use wording::Page;
 pub(crate) use wording::Wording;
 
@@ -83,7 +86,12 @@ pub(crate) struct Game {
     /// Wall time since the green light, pauses included, and with the same page on top.
     since_green: Duration,
     on_page: (Option<Page>, Duration),
-    last_race: Option<(Outcome, FrameReport)>,
+    last_race: Option<LastRace>,
+    online: Option<Online>,
+    /// For hosting or joining.
+    password: String,
+    /// Why the last server was left, if it was not by choice.
+    lost_server: Option<String>,
     presenter: Presenter,
     was_fullscreen: bool,
     mouse: Vec2,
@@ -98,6 +106,19 @@ pub(crate) struct Game {
     is_stale: bool,
     damage: Vec<Rect>,
     backdrop_has_hud: bool,
+}
+
+/// What a game that has closed has to report.
+pub(crate) struct Parting {
+    pub(crate) race: Option<LastRace>,
+    pub(crate) presenter: Presenter,
+    pub(crate) lost_server: Option<String>,
+}
+
+pub(crate) struct LastRace {
+    pub(crate) outcome: Outcome,
+    pub(crate) frames: FrameReport,
+    pub(crate) connection: Option<crate::online::Quality>,
 }
 
 enum Scene {
@@ -144,6 +165,9 @@ impl Game {
             since_green: Duration::ZERO,
             on_page: (None, Duration::ZERO),
             last_race: None,
+            online: None,
+            password: String::new(),
+            lost_server: None,
             presenter: Presenter::Softbuffer,
             was_fullscreen: false,
             mouse: Vec2::NEG_ONE,
@@ -182,7 +206,7 @@ impl Game {
     /// Says that the shipped file is used in place of the user's broken one.
     pub(crate) fn pass_over(&mut self, report: &chicane_tracks::Report) {
         eprintln!("{report}\nwarning: the file is broken, so the shipped one is used");
-        self.tell(format!("Not used: {}", library::first_fault(report)));
+        self.tell(format!("Not used: {}", report.summary()));
     }
 
     pub(crate) fn racing(&self) -> Option<&Racing> {
@@ -193,11 +217,11 @@ impl Game {
         if let Scene::Race(racing) = &mut self.scene { Some(racing) } else { None }
     }
 
-    /// Saves all that is unsaved. Returns the last race's result, and how its frames were shown.
-    pub(crate) fn close(mut self) -> Option<(Outcome, FrameReport, Presenter)> {
+    /// Saves all that is unsaved.
+    pub(crate) fn close(mut self) -> Parting {
         self.leave_scene();
         self.store.save_settings();
-        self.last_race.take().map(|(outcome, frames)| (outcome, frames, self.presenter))
+        Parting { race: self.last_race, presenter: self.presenter, lost_server: self.lost_server }
     }
 
     fn page(&self) -> Option<Page> {
@@ -207,7 +231,7 @@ impl Game {
     fn is_paused(&self) -> bool {
         let is_held =
             self.pages.first().is_some_and(|it| matches!(it.page, Page::Paused | Page::Primer));
-        is_held && self.theatre.is_none()
+        is_held && self.theatre.is_none() && self.online.is_none()
     }
 
     /// The job is done once a frame has said that it is loading.
@@ -239,14 +263,17 @@ impl Game {
         if racing.take_saves(&self.store.settings) {
             self.backdrop = None;
         }
-        if is_paused || self.theatre.is_some() {
+        racing.is_hands_off = page.is_some();
+        if is_paused || self.theatre.is_some() || racing.has_ended() {
             racing.stage.hush();
         }
         if racing.race().clock() > 0.0 || is_paused {
             self.since_green += elapsed;
         }
-        let has_lingered =
-            !racing.is_driven() && page == Some(Page::Results) && self.on_page.1 > RESULT_TIME;
+        let has_lingered = !racing.is_driven()
+            && racing.mode != Mode::Online
+            && page == Some(Page::Results)
+            && self.on_page.1 > RESULT_TIME;
         let is_late = |limit| {
             racing.race().clock() >= limit || is_paused && self.since_green.as_secs_f64() >= limit
         };
@@ -311,6 +338,7 @@ impl App for Game {
             }
             None => {}
         }
+        self.keep_online(elapsed, host);
         self.keep_time(elapsed, host);
         self.keep_house(host);
         self.keep_music(elapsed);

@@ -120,11 +120,7 @@ pub(super) fn track(
         &best.map_or("–".to_owned(), |it| format!("{}   {}", it.car, LapTime(it.lap()))),
     );
     if let Some(medals) = track.medals {
-        let ranks = [
-            (&words.bronze, medals.bronze),
-            (&words.silver, medals.silver),
-            (&words.gold, medals.gold),
-        ];
+        let ranks = words.medal_times(medals);
         // The next medal to win, or the gold that has been.
         let next = ranks.iter().find(|rank| best.is_none_or(|it| it.lap().as_secs_f32() > rank.1));
         let (name, seconds) = next.unwrap_or(&ranks[2]);

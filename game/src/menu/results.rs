@@ -15,6 +15,7 @@ const WIDTH: f32 = 680.0;
 pub(super) fn draw(pen: &mut Pen, racing: &Racing, words: &Words) {
     let (cars, order) = (racing.race().cars(), racing.race().standings());
     let row = if cars.len() > 12 { 27.0 } else { 38.0 };
+    let unfinished = if racing.has_ended() { &words.retired } else { &words.racing };
     let (left, right) = (LEFT, LEFT + WIDTH);
     let mut top = (220.0 - row * cars.len() as f32).min(-200.0);
 
@@ -36,7 +37,7 @@ pub(super) fn draw(pen: &mut Pen, racing: &Racing, words: &Words) {
 
     for &index in order {
         let (car, middle) = (&cars[index], top + row / 2.0 - 1.0);
-        let (plate, ink) = match index < racing.stage.seats.len() {
+        let (plate, ink) = match racing.stage.own_cars().contains(&index) {
             true => (pen.palette.text, pen.palette.panel),
             false => (pen.palette.panel.faded(0.93), pen.palette.text),
         };
@@ -53,32 +54,33 @@ pub(super) fn draw(pen: &mut Pen, racing: &Racing, words: &Words) {
         if let Some(best) = car.timing().best_lap() {
             pen.text(&LapTime(best).to_string(), vec2(columns[2], middle), style.right());
         }
-        pen.text(&time_of(car, &cars[order[0]], words), vec2(columns[3], middle), style.right());
+        pen.text(
+            &time_of(car, &cars[order[0]], unfinished),
+            vec2(columns[3], middle),
+            style.right(),
+        );
         top += row;
     }
 }
 
 fn verdict(racing: &Racing, words: &Words) -> String {
-    let (cars, players) = (racing.race().cars(), racing.stage.seats.len());
-    match cars[0].place() {
-        _ if cars.len() == 1 || players > 1 => words.finished.clone(),
-        1 => words.won.clone(),
-        place => format!("{} {place}", words.placed),
+    match racing.own_cars() {
+        [own] if racing.race().cars().len() > 1 && own.has_finished() => match own.place() {
+            1 => words.won.clone(),
+            place => format!("{} {place}", words.placed),
+        },
+        _ => words.finished.clone(),
     }
 }
 
 /// The medal and the record that the first car has won, or else the track's name.
 fn honours(racing: &Racing, words: &Words) -> String {
     let race = racing.race();
-    let medal =
-        race.track().medals.zip(race.cars()[0].timing().best_lap()).and_then(|(medals, best)| {
-            let ranks = [
-                (&words.gold, medals.gold),
-                (&words.silver, medals.silver),
-                (&words.bronze, medals.bronze),
-            ];
-            ranks.into_iter().find(|rank| best.as_secs_f32() <= rank.1 && !race.setup().rules.items)
-        });
+    let best = racing.own_cars().first().and_then(|car| car.timing().best_lap());
+    let medal = race.track().medals.zip(best).and_then(|(medals, best)| {
+        let mut ranks = words.medal_times(medals).into_iter();
+        ranks.rfind(|rank| best.as_secs_f32() <= rank.1 && !race.setup().rules.items)
+    });
     let won: Vec<_> = medal
         .map(|it| it.0)
         .into_iter()
@@ -88,10 +90,10 @@ fn honours(racing: &Racing, words: &Words) -> String {
     if won.is_empty() { race.track().name.clone() } else { won.join("  ·  ") }
 }
 
-fn time_of(car: &Car, winner: &Car, words: &Words) -> String {
+fn time_of(car: &Car, winner: &Car, unfinished: &str) -> String {
     match car.timing().finish().zip(winner.timing().finish()) {
         Some((time, _)) if car.place() == 1 => LapTime(time).to_string(),
         Some((time, best)) => format!("+{:.3}", time.saturating_sub(best).as_secs_f64()),
-        None => words.racing.clone(),
+        None => unfinished.to_owned(),
     }
 }

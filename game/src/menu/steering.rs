@@ -23,9 +23,15 @@ impl Game {
     fn offers(&self, does: Does) -> bool {
         let in_race = self.racing().is_some();
         let is_over = self.racing().is_some_and(|it| it.race().cars()[0].has_finished());
+        let is_guest =
+            self.page() == Some(Page::Lobby) && self.online.as_ref().is_none_or(|it| !it.is_host());
         let is_choosing = self.page() == Some(Page::ChooseTrack);
         match does {
             Does::Turn(Dial::Players) => self.mode == Mode::SplitScreen,
+            Does::Turn(_) | Does::Pick(List::Track) if is_guest => false,
+            Does::Pick(List::Server) => !self.store.settings.online.recent.is_empty(),
+            Does::Deed(Deed::Restart | Deed::WatchReplay) if self.mode == Mode::Online => false,
+            Does::Deed(Deed::ToLobby) => self.online.is_some() && in_race,
             Does::Turn(_) => !is_choosing || self.mode != Mode::TimeTrial,
             Does::Deed(Deed::NextRound) => self.store.championship().next_track().is_some(),
             Does::Deed(Deed::Standings) => self.mode == Mode::Championship,
@@ -58,7 +64,11 @@ impl Game {
     pub(super) fn hear_touch(&mut self, touch: Touch, host: &mut Host) {
         let nav = touch.nav();
         if let Some(entry) = &mut self.entry {
-            if entry.hear(touch, self.input.modifiers.shift, &mut self.store.settings) {
+            if entry.hear(
+                (touch, self.input.modifiers.shift),
+                &mut self.store.settings,
+                &mut self.password,
+            ) {
                 self.entry = None;
                 self.chime(Clip::Choose);
             }
@@ -117,6 +127,11 @@ impl Game {
                 let camera = &mut racing.stage.seats[action.map_or(0, |it| it.0)].camera;
                 camera.mode = camera.mode.next();
             }
+            (None, _) if racing.own_cars().is_empty() => match touch.nav() {
+                Some(Nav::Left | Nav::Up) => racing.stage.watch_next(-1),
+                Some(Nav::Right | Nav::Down) => racing.stage.watch_next(1),
+                _ => {}
+            },
             _ => return page.is_none(),
         }
         true
@@ -163,6 +178,7 @@ impl Game {
             (Nav::Choose, Some(Does::Deed(deed))) => self.act(deed, host),
             (Nav::Choose, Some(Does::Open(page))) => self.open(page),
             (Nav::Choose, Some(Does::Pick(_))) => self.act(Deed::Continue, host),
+            (Nav::Choose, Some(Does::Type(field))) => self.entry = Some(Entry::Text(field)),
             (Nav::Choose, Some(Does::Bind(action))) => {
                 self.entry = Some(Entry::binding(action, top.cell))
             }
@@ -197,6 +213,9 @@ impl Game {
     }
 
     fn pick(&mut self, list: List, by: i32) {
+        if list == List::Car && self.online.is_some() {
+            return self.pick_online_car(by);
+        }
         let (chooser, library) = (self.chooser(), &mut self.library);
         let choices = &mut self.store.settings.race;
         match list {
@@ -207,6 +226,13 @@ impl Game {
             List::Car => {
                 let index = step(library.car(&choices.cars[chooser]).0, by, library.cars().len());
                 choices.cars[chooser] = library.cars()[index].name.clone();
+            }
+            List::Server => {
+                let online = &mut self.store.settings.online;
+                let shown = online.recent.iter().position(|it| *it == online.address);
+                let next =
+                    online.recent.get(shown.map_or(0, |it| step(it, by, online.recent.len())));
+                online.address = next.cloned().unwrap_or_default();
             }
             List::Replay => {
                 library.choose_replay(step(library.replay_index(), by, library.replay_files.len()))
@@ -243,7 +269,12 @@ impl Game {
                     .tell("There is no replay, since the track changed during the race".to_owned()),
             },
             Deed::Quit => host.quit(),
-            Deed::Name => self.entry = Some(Entry::Name),
+            Deed::OpenLobby => self.host().unwrap_or_else(|why| self.tell(why)),
+            Deed::Connect => self.join(),
+            Deed::Ready => {
+                self.online.iter_mut().for_each(|it| it.client.set_ready(!it.client.is_ready()))
+            }
+            Deed::ToLobby => self.ask(Job::Title(Some(Page::Lobby))),
             Deed::UsualBindings => self.store.settings.bindings = Bindings::default(),
         }
         self.input.forget_taps();
@@ -275,6 +306,7 @@ impl Game {
                     self.ask(Job::Race)
                 }
             }
+            Some(Page::Join) => self.join(),
             Some(Page::Replays) => {
                 let replay = self.library.replay.as_ref().and_then(|it| it.replay.clone().ok());
                 replay.into_iter().for_each(|replay| self.ask(Job::Replay(replay)));

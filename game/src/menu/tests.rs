@@ -152,7 +152,7 @@ fn a_pad_goes_from_the_title_through_a_race_to_its_replay_and_a_new_binding_is_k
     assert!(window.game.theatre.as_ref().unwrap().stage.race().ticks() >= 240);
     window.button(PadButton::East);
     window.choose(&["Quit"]);
-    assert!(window.host.is_quitting() && window.game.close().is_some());
+    assert!(window.host.is_quitting() && window.game.close().race.is_some());
 
     let mut window = Window::at_title(home.path());
     assert_eq!(
@@ -300,7 +300,7 @@ fn the_mouse_turns_a_setting_and_a_name_can_be_typed_or_spelt_on_a_pad() {
         window.send(Event::MouseMoved(Vec2::new(x, y)));
         window.send(Event::MouseDown(MouseButton::Left));
     };
-    [(100.0, 266.0), (100.0, 222.0), (187.0, 92.0)].into_iter().for_each(|(x, y)| click(x, y));
+    [(100.0, 285.0), (100.0, 222.0), (187.0, 92.0)].into_iter().for_each(|(x, y)| click(x, y));
     assert_eq!(
         (window.game.page(), window.game.store.settings.volume),
         (Some(Page::SoundSettings), 90)

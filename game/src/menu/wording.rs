@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chicane_tracks::json::Document;
-use chicane_tracks::{Finding, Report};
+use chicane_tracks::{Finding, Medals, Report};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -37,6 +37,10 @@ pub(super) enum Page {
     Championship,
     StartOver,
     Replays,
+    Online,
+    Host,
+    Join,
+    Lobby,
     Paused,
     Results,
     Settings,
@@ -76,7 +80,8 @@ pub(super) struct Row {
     pub(super) help: String,
 }
 
-/// A deed, a page to open, a setting to change, a list to pick from, or an action to bind.
+/// A deed, a page to open, a setting to change, a list to pick from, text to type, or an action to
+/// bind.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum Does {
@@ -84,6 +89,7 @@ pub(super) enum Does {
     Open(Page),
     Turn(Dial),
     Pick(List),
+    Type(Field),
     Bind(Action),
 }
 
@@ -103,8 +109,21 @@ pub(super) enum Deed {
     WatchReplay,
     MainMenu,
     Quit,
-    Name,
     UsualBindings,
+    OpenLobby,
+    Connect,
+    Ready,
+    ToLobby,
+}
+
+/// Text to type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Field {
+    Name,
+    Address,
+    Port,
+    Password,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -113,6 +132,7 @@ pub(super) enum List {
     Track,
     Car,
     Replay,
+    Server,
 }
 
 macro_rules! words {
@@ -139,6 +159,15 @@ words! {
     time points round champion no_championship no_replays racing won placed finished record
     game_folder music_folder
     keys_prompt pad_prompt press_key press_pad keys_name pad_name keys_replay pad_replay
+    retired ready none join_at connecting downloading waiting_for starting_in race_is_on watching
+    waiting_to_load catching_up reconnecting
+}
+
+impl Words {
+    /// Each medal's name and lap time in seconds, slowest first.
+    pub(super) fn medal_times(&self, medals: Medals) -> [(&String, f32); 3] {
+        [(&self.bronze, medals.bronze), (&self.silver, medals.silver), (&self.gold, medals.gold)]
+    }
 }
 
 impl Wording {
@@ -159,11 +188,16 @@ impl Wording {
     pub(crate) fn decode(document: &Document) -> Result<Self, Report> {
         let (mut own, shipped) = (document.decode::<Self>()?, Self::shipped());
         let is_of_a_race = |does| {
-            matches!(does, Does::Open(Page::Title | Page::Primer | Page::Paused | Page::Results))
+            matches!(
+                does,
+                Does::Open(Page::Title | Page::Primer | Page::Lobby | Page::Paused | Page::Results)
+            )
         };
         if own.pages.values().flat_map(|page| &page.rows).any(|row| is_of_a_race(row.does)) {
-            let finding =
-                Finding::error("pages", "a row opens `title`, `primer`, `paused` or `results`");
+            let finding = Finding::error(
+                "pages",
+                "a row opens `title`, `primer`, `lobby`, `paused` or `results`",
+            );
             return Err(document.report(vec![
                 finding.help("only the game opens those; use `main_menu` for the title"),
             ]));

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use chicane_engine::Frame;
 use chicane_engine::platform::Host;
 use chicane_physics::Assists;
-use chicane_race::{Driver, Race};
+use chicane_race::{Car, Driver, Race};
 use chicane_tracks::{Report, Track};
 
 use super::frame_times::FrameTimes;
 use super::{FrameReport, Stage};
 use crate::hud::Prompts;
 use crate::input::{Action, Devices, Input, Touch};
+use crate::online::Follower;
 use crate::reload::{self, Watcher};
 use crate::store::{Fingerprint, Record, Settings, Store};
 
@@ -29,6 +30,7 @@ pub(crate) enum Mode {
     TimeTrial,
     Championship,
     SplitScreen,
+    Online,
     /// From the editor. Nothing is kept.
     TestDrive,
 }
@@ -39,6 +41,8 @@ pub(crate) struct Racing {
     /// Whether this race has set a best lap.
     pub(crate) has_record: bool,
     pub(crate) shows_times: bool,
+    /// A menu has the keys, over a race that cannot be paused.
+    pub(crate) is_hands_off: bool,
     /// One for each pane.
     devices: Vec<Devices>,
     watcher: Option<Watcher<Arc<Track>>>,
@@ -60,6 +64,7 @@ impl Racing {
             mode,
             has_record: false,
             shows_times: false,
+            is_hands_off: false,
             watcher: file.map(reload::watch_track),
             broken_save: None,
             has_changed: false,
@@ -79,15 +84,25 @@ impl Racing {
 
     /// Whether anyone is at the controls.
     pub(crate) fn is_driven(&self) -> bool {
-        self.race().cars()[0].entrant().driver == Driver::Player
+        let is_players = self.race().cars()[0].entrant().driver == Driver::Player;
+        self.stage.follower().map_or(is_players, Follower::is_driven)
+    }
+
+    pub(crate) fn own_cars(&self) -> &[Car] {
+        &self.race().cars()[self.stage.own_cars()]
+    }
+
+    /// Whether the server has ended an online race, which then stands still.
+    pub(crate) fn has_ended(&self) -> bool {
+        self.stage.follower().is_some_and(|it| it.end().is_some())
     }
 
     /// Whether it is time for the results.
     pub(crate) fn is_over(&self) -> bool {
         let is_done = |time: Duration| self.race().clock() > time.as_secs_f64() + RESULT_DELAY;
-        self.race().cars()[..self.stage.seats.len()]
-            .iter()
-            .all(|car| car.timing().finish().is_some_and(is_done))
+        let cars = self.own_cars();
+        self.has_ended()
+            || !cars.is_empty() && cars.iter().all(|car| car.timing().finish().is_some_and(is_done))
     }
 
     /// Gives each player a device. Once the race has begun, only one who has none gets another.
@@ -142,8 +157,10 @@ impl Racing {
         }
         let (began, bindings, is_driven) = (Instant::now(), &settings.bindings, self.is_driven());
         self.stage.advance(elapsed, |_| {
-            let own =
-                |player| self.devices.get(player).map(|&it| input.controls(player, it, settings));
+            let own = |player| {
+                let devices = self.devices.get(player).filter(|_| !self.is_hands_off);
+                devices.map(|&it| input.controls(player, it, settings))
+            };
             let controls = std::array::from_fn(own).map(Option::unwrap_or_default);
             input.forget_taps();
             controls
@@ -188,7 +205,7 @@ impl Racing {
         }
         let race = self.stage.race();
         let is_fair = !self.has_changed && !race.setup().rules.items;
-        for car in race.cars()[..self.stage.seats.len()].iter().filter(|_| is_fair) {
+        for car in race.cars()[self.stage.own_cars()].iter().filter(|_| is_fair) {
             let Some(lap) = car.timing().best_lap() else { continue };
             self.has_record |= store.offer_record(Record {
                 track: race.track().name.clone(),

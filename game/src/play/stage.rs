@@ -1,5 +1,6 @@
 //! A race with all that shows it. The window, `shot` and `bench` draw through this alone.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,6 +17,7 @@ use super::tick_clock::TickClock;
 use crate::camera::{CameraPose, Onlooker, Tuning};
 use crate::hud::Layout;
 use crate::input::MOST_PLAYERS;
+use crate::online::Follower;
 use crate::sound::{Ear, RaceSound, Speaker};
 use crate::store::Settings;
 use crate::view::{Quality, RaceView};
@@ -49,6 +51,7 @@ pub(crate) struct Stage {
 enum Mover {
     Drivers(Drivers, Option<Box<Recorder>>),
     Replay(Arc<Replay>),
+    Server(Box<Follower>),
 }
 
 impl Drop for Stage {
@@ -74,6 +77,13 @@ impl Stage {
         Ok(Self::of(race, view, Mover::Replay(replay), layout))
     }
 
+    pub(crate) fn online(race: Race, follower: Follower, quality: Quality, layout: Layout) -> Self {
+        let (view, car) = (RaceView::new(&race, quality), follower.own_car());
+        let mut stage = Self::of(race, view, Mover::Server(Box::new(follower)), layout);
+        stage.watch(car.unwrap_or(0));
+        stage
+    }
+
     fn of(race: Race, view: RaceView, mover: Mover, layout: Layout) -> Self {
         Self {
             seats: vec![Seat::new(&race, 0, layout.clone())],
@@ -95,6 +105,23 @@ impl Stage {
 
     pub(crate) fn race(&self) -> &Race {
         &self.race
+    }
+
+    /// What keeps an online race in step with its server.
+    pub(crate) fn follower(&self) -> Option<&Follower> {
+        if let Mover::Server(follower) = &self.mover { Some(follower) } else { None }
+    }
+
+    /// The numbers of the cars that are this screen's own. One who watches an online race has none.
+    pub(crate) fn own_cars(&self) -> Range<usize> {
+        match self.follower() {
+            Some(follower) => follower.own_car().map_or(0..0, |car| car..car + 1),
+            None => 0..self.seats.len(),
+        }
+    }
+
+    fn alpha(&self) -> f32 {
+        self.follower().map_or(self.clock.alpha(), Follower::alpha)
     }
 
     /// Gives each of the first so many cars a pane.
@@ -129,8 +156,11 @@ impl Stage {
     }
 
     pub(super) fn show_line(&mut self, settings: &Settings) {
-        let is_driven = matches!(self.mover, Mover::Drivers(..)) && self.shows_hud;
-        self.view.show_line(&self.race, settings.racing_line && is_driven);
+        let is_driven = !matches!(self.mover, Mover::Replay(_)) && self.shows_hud;
+        self.view.show_line(
+            &self.race,
+            self.own_cars().next().filter(|_| settings.racing_line && is_driven),
+        );
     }
 
     /// From here on, lowers the resolution to hold the frame rate.
@@ -147,8 +177,11 @@ impl Stage {
     }
 
     pub(crate) fn recording(&self) -> Option<Replay> {
-        let Mover::Drivers(_, Some(recorder)) = &self.mover else { return None };
-        Some(recorder.replay(&self.race))
+        match &self.mover {
+            Mover::Drivers(_, recorder) => recorder.as_ref().map(|it| it.replay(&self.race)),
+            Mover::Server(follower) => Some(follower.replay()),
+            Mover::Replay(_) => None,
+        }
     }
 
     /// A lap for the first car to race against.
@@ -167,22 +200,25 @@ impl Stage {
         elapsed: Duration,
         mut players: impl FnMut(&Race) -> [Controls; MOST_PLAYERS],
     ) {
-        for _ in 0..self.clock.advance(elapsed.mul_f64(self.pace.into())) {
-            self.tick(&players(&self.race));
-        }
+        let due = match &mut self.mover {
+            Mover::Server(follower) => follower.catch_up(&mut self.race),
+            _ => self.clock.advance(elapsed.mul_f64(self.pace.into())),
+        };
+        (0..due).for_each(|_| self.tick(&mut players));
+        self.follower().into_iter().for_each(|follower| follower.send(&self.race));
     }
 
     /// Runs on, with no player, until so many seconds after the green light.
     pub(crate) fn run_to(&mut self, clock: f64) {
         while self.race.clock() < clock - f64::from(TICK) / 2.0 {
-            self.tick(&[]);
+            self.tick(|_| Default::default());
         }
     }
 
-    fn tick(&mut self, players: &[Controls]) {
+    fn tick(&mut self, players: impl FnOnce(&Race) -> [Controls; MOST_PLAYERS]) {
         match &mut self.mover {
             Mover::Drivers(drivers, recorder) => {
-                let controls = drivers.controls(&self.race, players);
+                let controls = drivers.controls(&self.race, &players(&self.race));
                 self.race.step(controls);
                 recorder.iter_mut().for_each(|it| it.record(&self.race, controls));
             }
@@ -190,6 +226,7 @@ impl Stage {
                 let next = self.race.ticks() + 1;
                 replay.show(&mut self.race, next);
             }
+            Mover::Server(follower) => follower.tick(&mut self.race, |race| players(race)[0]),
         }
         self.seats.iter_mut().for_each(|seat| seat.after_tick(&self.race));
         self.view.after_tick(&self.race);
@@ -216,7 +253,7 @@ impl Stage {
             .show(&mut self.race, ticks.saturating_sub(u64::from(chicane_physics::TICK_RATE / 2)));
         self.watch(self.seats[0].car);
         while self.race.ticks() < ticks {
-            self.tick(&[]);
+            self.tick(|_| Default::default());
         }
         self.sound = sound;
     }
@@ -224,6 +261,13 @@ impl Stage {
     /// Has the first pane follow a car.
     pub(crate) fn watch(&mut self, car: usize) {
         self.seats[0].move_to(&self.race, car);
+    }
+
+    /// Has it follow the car so many places behind the one that it follows now.
+    pub(crate) fn watch_next(&mut self, by: isize) {
+        let (order, place) =
+            (self.race.standings(), self.race.cars()[self.seats[0].car].place() - 1);
+        self.watch(order[(place as isize + by).rem_euclid(order.len() as isize) as usize]);
     }
 
     /// Draws each pane's scene and HUD. The figures are the last pane's.
@@ -249,8 +293,8 @@ impl Stage {
 
     fn draw_seat(&mut self, seat: usize, frame: &mut Frame) -> Stats {
         let aspect = frame.width() as f32 / frame.height() as f32;
-        let stats = self
-            .draw_scene_from(&self.seats[seat].pose(&self.race, self.clock.alpha(), aspect), frame);
+        let stats =
+            self.draw_scene_from(&self.seats[seat].pose(&self.race, self.alpha(), aspect), frame);
         if self.shows_hud {
             let began = Instant::now();
             self.seats[seat].hud.draw(&mut self.overlay.on(frame), &self.race);
@@ -260,7 +304,7 @@ impl Stage {
     }
 
     pub(crate) fn draw_scene_from(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
-        let alpha = self.clock.alpha();
+        let alpha = self.alpha();
         let now = self.race.clock() + f64::from(alpha * TICK);
         let elapsed = (now - std::mem::replace(&mut self.drawn_at, now)).max(0.0);
         self.view.update(&self.race, alpha, elapsed as f32);

@@ -22,8 +22,8 @@ pub(crate) use championship::{Championship, POINTS};
 pub(crate) use file::name_of;
 use file::{Stored, Warn};
 pub(crate) use records::{Fingerprint, Record, Records};
-pub(crate) use replays::read as read_replay;
-pub(crate) use settings::{LONGEST_NAME, Settings};
+pub(crate) use replays::{add as add_replay, read as read_replay};
+pub(crate) use settings::{LONGEST_NAME, RaceChoices, Settings};
 
 const SETTINGS: &str = "settings.json";
 const RECORDS: &str = "records.json";
@@ -128,7 +128,7 @@ impl Store {
 
     pub(crate) fn add_replay(&self, replay: Arc<Replay>) {
         let folder = self.data_folder.join("replays");
-        self.later(move |_| replays::add(&folder, &replay));
+        self.later(move |_| replays::add(&folder, &replay).map(drop));
     }
 
     pub(crate) fn ghost(&self, track: &Track, car: &CarSpec) -> Option<Arc<Replay>> {

@@ -32,8 +32,8 @@ pub(super) fn list(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Saves it under the next free number.
-pub(super) fn add(folder: &Path, replay: &Replay) -> Result<(), String> {
+/// Saves it under the next free number, and returns its path.
+pub(crate) fn add(folder: &Path, replay: &Replay) -> Result<PathBuf, String> {
     let (bytes, track) = (replay.to_bytes(), slug(&replay.track_name()));
     let place = |number: u64| folder.join(format!("{number:04}-{track}.{EXTENSION}"));
     let numbers = list(folder)
@@ -44,7 +44,8 @@ pub(super) fn add(folder: &Path, replay: &Replay) -> Result<(), String> {
     loop {
         match save::create(&place(number), &bytes) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            saved => return saved.map_err(|error| file::not_saved(&place(number), &error)),
+            Err(error) => return Err(file::not_saved(&place(number), &error)),
+            Ok(()) => return Ok(place(number)),
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::sound::Shelf;
 use crate::view::Quality;
 
 pub(crate) const LONGEST_NAME: usize = 12;
+const RECENT_SERVERS: usize = 8;
 
 /// Figures with no other unit are per cent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,6 +58,19 @@ pub(crate) struct Settings {
     pub(crate) bindings: Bindings,
     pub(crate) has_seen_controls: bool,
     pub(crate) race: RaceChoices,
+    pub(crate) online: OnlineChoices,
+}
+
+/// No password is ever stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct OnlineChoices {
+    /// The server to join.
+    pub(crate) address: String,
+    /// Newest first.
+    pub(crate) recent: Vec<String>,
+    /// To host on: a port, or `IP:PORT`.
+    pub(crate) port: String,
 }
 
 /// As the menus were last left.
@@ -106,7 +120,27 @@ impl Default for Settings {
             bindings: Bindings::default(),
             has_seen_controls: false,
             race: RaceChoices::default(),
+            online: OnlineChoices::default(),
         }
+    }
+}
+
+impl Default for OnlineChoices {
+    fn default() -> Self {
+        Self {
+            address: String::new(),
+            recent: Vec::new(),
+            port: crate::online::USUAL_PORT.to_string(),
+        }
+    }
+}
+
+impl OnlineChoices {
+    pub(crate) fn remember(&mut self, address: &str) {
+        self.recent.retain(|it| it != address);
+        self.recent.insert(0, address.to_owned());
+        self.recent.truncate(RECENT_SERVERS);
+        address.clone_into(&mut self.address);
     }
 }
 

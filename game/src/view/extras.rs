@@ -89,13 +89,11 @@ impl Extras {
         scene.remove(self.group);
     }
 
-    /// The first car's line, orange where it must brake. It is worked out when it is first shown.
-    pub(super) fn show_line(&self, race: &Race, scene: &mut Scene, is_shown: bool) {
-        scene[self.line].visible = is_shown;
-        if !is_shown || scene.subtree(self.line).nth(1).is_some() {
-            return;
-        }
-        let (track, car) = (race.track(), race.cars()[0].spec());
+    /// A car's line, if one is named, orange where it must brake. It is worked out when it is first shown.
+    pub(super) fn show_line(&self, race: &Race, scene: &mut Scene, car: Option<usize>) {
+        scene[self.line].visible = car.is_some();
+        let Some(car) = car.filter(|_| scene.subtree(self.line).nth(1).is_none()) else { return };
+        let (track, car) = (race.track(), race.cars()[car].spec());
         let line = RacingLine::new(track, car.body.width + 1.0);
         let (points, plan) = (line.points(), SpeedPlan::new(track, car, line.points()));
         let (road, speeds) = (track.road(), plan.speeds());

@@ -87,8 +87,8 @@ impl RaceView {
         self.extras = Extras::new(race, &mut self.track.scene);
     }
 
-    pub(crate) fn show_line(&mut self, race: &Race, is_shown: bool) {
-        self.extras.show_line(race, &mut self.track.scene, is_shown);
+    pub(crate) fn show_line(&mut self, race: &Race, car: Option<usize>) {
+        self.extras.show_line(race, &mut self.track.scene, car);
     }
 
     pub(crate) fn dress_ghost(&mut self, car: &CarSpec) {

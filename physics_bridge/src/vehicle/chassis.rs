@@ -40,6 +40,7 @@ pub(super) struct Push {
     pub(super) mobility: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Chassis {
     pub(super) pose: Pose,
     pub(super) right: Vec3,

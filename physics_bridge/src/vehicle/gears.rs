@@ -23,6 +23,7 @@ pub(super) struct Pedals {
     pub(super) brake: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Gears {
     pub(super) gear: i8,
     /// Until the drive comes back, in seconds.

@@ -49,6 +49,7 @@ impl Friction {
 }
 
 /// A tyre on the ground. In each pair, x is along the tyre and y across it.
+#[derive(Clone)]
 struct Patch {
     grip: Grip,
     along: Push,
@@ -81,6 +82,7 @@ impl Patch {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Hub {
     /// In rad/s.
     pub(super) spin: f32,

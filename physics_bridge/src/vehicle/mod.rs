@@ -43,6 +43,7 @@ const TUMBLE_DAMPING: f32 = 1.5;
 /// In m/s.
 const PULLING_AWAY: f32 = 3.0;
 
+#[derive(Clone)]
 pub(crate) struct Vehicle {
     pub(crate) held: bool,
     pub(crate) slipstream: f32,

@@ -36,6 +36,7 @@ pub(super) struct Shaft {
     home_speed: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Motor {
     /// In rad/s.
     pub(super) speed: f32,

@@ -20,7 +20,7 @@ const FULL_SLIDE: f32 = 0.14;
 /// Slower than this, in m/s, nothing counts as a slide.
 const MANOEUVRING: f32 = 4.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Steering {
     /// The control after the key ramp, from −1 to 1.
     input: f32,

@@ -18,7 +18,7 @@ const PASSES: usize = 3;
 const COAST_LOCK: f32 = 0.4;
 
 /// Each tyre's impulse in the last tick. The next starts from there, which lets a few passes do.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Traction {
     impulses: [Vec2; 4],
 }

@@ -20,6 +20,7 @@ pub(crate) const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
 const BOOST: f32 = 2.0;
 const OIL_GRIP: f32 = 0.35;
 
+#[derive(Clone)]
 pub struct Race {
     track: Arc<Track>,
     setup: RaceSetup,
@@ -74,11 +75,12 @@ impl Race {
         self.events.clear();
         self.count_down();
         for car in 0..self.cars.len() {
-            let held = controls.get(car).is_some_and(|it| it.reset);
+            let Controls { reset: held, absent, .. } =
+                controls.get(car).copied().unwrap_or_default();
             if self.ticks >= COUNTDOWN_TICKS && reset::is_due(&mut self.cars[car], held) {
                 self.reset(car);
             }
-            self.haunt(car);
+            self.haunt(car, absent);
             let depth = self.traffic.slipstream(self.track.road(), &self.cars, car);
             self.world.set_slipstream(car, depth);
         }
@@ -169,10 +171,12 @@ impl Race {
         self.events.push(Event::Reset { car: index });
     }
 
-    /// Turns a ghost solid once it is clear, and a car that has finished a stage into a ghost.
-    fn haunt(&mut self, index: usize) {
+    /// Turns a ghost solid once it is clear, and a car that has finished a stage or lost its driver
+    /// into a ghost.
+    fn haunt(&mut self, index: usize, is_driverless: bool) {
         let car = &self.cars[index];
         let ghost = match car.ghost {
+            _ if is_driverless => Some(0.0),
             _ if car.has_finished() && !self.track.road().is_loop() => Some(0.0),
             Some(left) if left > 0.0 || !reset::is_clear(&self.cars, index) => Some(left - TICK),
             _ => None,
@@ -188,6 +192,7 @@ impl Race {
         self.world.place(car, pose, velocity);
         self.cars[car].state.clone_from(self.world.car(car));
         self.cars[car].pose_was = self.cars[car].state.pose;
+        self.cars[car].slack = Default::default();
         self.cars[car].timing.lose_sight();
     }
 

@@ -20,7 +20,7 @@ pub(super) struct Stop {
     pub(super) speed: f32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Errands {
     is_pitting: bool,
 }

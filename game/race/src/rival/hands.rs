@@ -30,6 +30,7 @@ pub(super) struct Aim {
     pub(super) most_throttle: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Hands {
     envelope: Envelope,
     wheelbase: f32,

@@ -24,6 +24,7 @@ pub use plan::SpeedPlan;
 use route::Route;
 
 /// Makes every car's controls, tick by tick.
+#[derive(Clone)]
 pub struct Drivers {
     /// The track that the pilots' routes are for.
     track: Arc<Track>,
@@ -40,8 +41,7 @@ impl Drivers {
     /// The same for a track that the race has yet to change to.
     pub fn on(track: &Arc<Track>, setup: &RaceSetup) -> Self {
         let entrants = &setup.entrants;
-        let widest = entrants.iter().map(|it| it.spec.body.width).fold(0.0, f32::max);
-        let lines = Arc::new(route::lines(track, widest));
+        let lines = Arc::new(route::lines(track, widest(setup)));
         let mut routes: Vec<(&CarSpec, Difficulty, Arc<Route>)> = Vec::new();
         let mut dice = fastrand::Rng::with_seed(setup.seed);
         let pilots = entrants.iter().enumerate().map(|(car, entrant)| {
@@ -84,6 +84,28 @@ impl Drivers {
         }
         &self.controls
     }
+}
+
+/// A rival at a player's controls, outside the race's own [`Drivers`].
+pub struct Autopilot(Pilot);
+
+impl Autopilot {
+    pub fn new(race: &Race, car: usize, level: Difficulty) -> Self {
+        let (track, spec) = (race.track(), race.cars()[car].spec());
+        let lines = Arc::new(route::lines(track, widest(race.setup())));
+        let route = Arc::new(Route::new(track, lines, spec, nerve(level)));
+        Self(Pilot::new(car, spec, route, temper(level, 0.0, 0.0)))
+    }
+
+    /// Call this before every tick.
+    pub fn controls(&mut self, race: &Race) -> Controls {
+        self.0.drive(race)
+    }
+}
+
+/// In metres.
+fn widest(setup: &RaceSetup) -> f32 {
+    setup.entrants.iter().map(|it| it.spec.body.width).fold(0.0, f32::max)
 }
 
 fn nerve(level: Difficulty) -> Nerve {

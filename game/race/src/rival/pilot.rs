@@ -18,6 +18,7 @@ const PEDAL_LAG: f32 = 0.06;
 const COOL_DOWN: f32 = 0.85;
 
 /// What makes one rival differ from another of its level.
+#[derive(Clone)]
 pub(super) struct Temper {
     /// The share of the plan's speed that it dares.
     pub(super) pace: f32,
@@ -27,6 +28,7 @@ pub(super) struct Temper {
     pub(super) reaction: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Pilot {
     car: usize,
     route: Arc<Route>,

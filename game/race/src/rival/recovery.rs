@@ -16,7 +16,7 @@ const LINED_UP: f32 = 0.35;
 const HEADWAY: f64 = 12.0;
 const PATIENCE: f32 = 20.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Recovery {
     stuck_for: f32,
     backing_for: Option<f32>,

@@ -34,7 +34,7 @@ const PASS_PER_METRE: f32 = 2.5;
 const OIL_SIGHT: f32 = 2.0;
 const OIL_ROOM: f32 = 2.7;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tactics {
     /// As a [`Route`] takes it.
     pub(super) side: f32,

@@ -1,0 +1,166 @@
+//! `chicane join`: to a server's lobby, in a window or with none.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{anyhow, bail};
+use chicane_race::Difficulty;
+use serde::Serialize;
+
+use super::window::WindowArgs;
+use crate::line_up::Level;
+use crate::online::{Client, Heat, Phase, Player, Progress, Quality};
+use crate::outcome::{self, Outcome};
+use crate::play::FrameReport;
+use crate::script::Script;
+use crate::store::Store;
+
+/// With no window, it keeps the pace of one.
+const FRAME: Duration = Duration::from_micros(16_667);
+
+/// Join an online race
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The server. The port may be left out if it is the usual 24420
+    #[arg(value_name = "HOST:PORT")]
+    address: String,
+    /// Your name [default: as in the settings]
+    #[arg(long)]
+    name: Option<String>,
+    /// One of the server's cars, by name [default: your last choice, or the server's first]
+    #[arg(long)]
+    car: Option<String>,
+    /// The server's password
+    #[arg(long, env = "CHICANE_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// Be ready at once, let a rival drive your car, and quit after one race
+    #[arg(long)]
+    autopilot: bool,
+    /// How hard the autopilot tries
+    #[arg(long, value_name = "LEVEL", ignore_case = true, default_value = "hard")]
+    difficulty: Level,
+    /// Open no window, be ready at once, and quit with the first race's result
+    #[arg(long)]
+    headless: bool,
+    /// With no window, drive from a CSV as `chicane sim` does
+    #[arg(long, value_name = "CSV", requires = "headless", conflicts_with = "autopilot")]
+    inputs: Option<PathBuf>,
+    #[command(flatten)]
+    window: WindowArgs,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    #[serde(flatten)]
+    outcome: Outcome,
+    #[serde(flatten)]
+    connection: Option<Quality>,
+    #[serde(flatten)]
+    frames: Option<FrameReport>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let store = Store::usual();
+    let player = Player {
+        name: args.name.unwrap_or_else(|| store.settings.player_name()),
+        car: args.car.unwrap_or_else(|| store.settings.race.cars[0].clone()),
+        assists: if args.autopilot { Default::default() } else { store.settings.assists },
+    };
+    let (password, autopilot) =
+        (args.password.unwrap_or_default(), args.autopilot.then(|| args.difficulty.into()));
+    let summary = if args.headless {
+        let script = args.inputs.as_deref().map(Script::read).transpose()?;
+        Some(race_unseen(
+            Client::join(&args.address, &password, player),
+            (autopilot, script.as_ref()),
+        )?)
+    } else {
+        let (mut game, _) = args.window.game(store, None);
+        game.go_online(&args.address, password, player, autopilot);
+        args.window.run(&mut game)?;
+        let parting = game.close();
+        if let Some(why) = parting.lost_server.filter(|_| args.autopilot || parting.race.is_none())
+        {
+            bail!(why);
+        }
+        parting.race.map(|it| Summary {
+            outcome: it.outcome,
+            connection: it.connection,
+            frames: Some(it.frames),
+        })
+    };
+    summary.map_or(Ok(()), |it| outcome::print(&it, args.json))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Who drives when there is no window. With neither, the car stands still.
+type Hands<'a> = (Option<Difficulty>, Option<&'a Script>);
+
+fn race_unseen(mut client: Client, hands: Hands) -> anyhow::Result<Summary> {
+    loop {
+        let view = client.view();
+        match (view.heat, view.progress) {
+            (Some(heat), _) => {
+                if let Some(summary) = follow(&client, &heat, hands)? {
+                    return Ok(summary);
+                }
+            }
+            (None, Progress::Ended(why)) => bail!(why),
+            (None, _) if view.lobby.is_some_and(|it| it.phase != Phase::Racing) => {
+                client.set_ready(true)
+            }
+            _ => {}
+        }
+        sleep(FRAME);
+    }
+}
+
+/// Returns none if the server has called another race, or given this player a car in this one.
+fn follow(
+    client: &Client,
+    heat: &Heat,
+    (autopilot, script): Hands,
+) -> anyhow::Result<Option<Summary>> {
+    let mut race = heat.race().map_err(|why| anyhow!(why))?;
+    let (mut follower, began) = (client.follow(heat, &race, autopilot), Instant::now());
+    loop {
+        let next_frame = Instant::now() + FRAME;
+        for _ in 0..follower.catch_up(&mut race) {
+            follower
+                .tick(&mut race, |race| script.map(|it| it.at(race.clock())).unwrap_or_default());
+        }
+        follower.send(&race);
+        let view = client.view();
+        match (follower.end(), view.progress) {
+            (Some(Err(why)), _) => bail!("{why}"),
+            (Some(Ok(())), _) => break,
+            _ if heat.is_over() => {}
+            (_, Progress::Ended(why)) => bail!(why),
+            _ if view.heat.as_ref() != Some(heat) => return Ok(None),
+            _ => {}
+        }
+        sleep(next_frame.saturating_duration_since(Instant::now()));
+    }
+    Ok(Some(Summary {
+        outcome: Outcome::of(&race, began.elapsed()),
+        connection: Some(follower.quality()),
+        frames: None,
+    }))
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.outcome)?;
+        let Some(Quality { ping_ms, received_kb_s, correction_p99_m, .. }) = self.connection else {
+            return Ok(());
+        };
+        write!(out, "\nPing {ping_ms} ms; {received_kb_s} kB/s received; ")?;
+        write!(out, "99% of corrections within {correction_p99_m} m")
+    }
+}

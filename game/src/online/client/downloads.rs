@@ -1,0 +1,116 @@
+//! Gets the tracks and cars that the server lists: from the player's own if they are the same, and
+//! otherwise from the server. They are held in memory only.
+
+use std::thread::{self, JoinHandle};
+
+use crate::online::Parcel;
+use crate::online::message::{Digest, Listing};
+use crate::online::parcel::digest_of;
+use crate::{car_library, track_library};
+
+/// Anything smaller arrives sooner than the own copy could be found, in bytes.
+const WORTH_LOOKING: u32 = 64 << 10;
+
+enum Fetch {
+    Looking(JoinHandle<Option<Parcel>>),
+    Downloading(Vec<u8>),
+}
+
+#[derive(Default)]
+pub(super) struct Downloads {
+    pub(super) stock: Vec<Parcel>,
+    current: Option<(Listing, Fetch)>,
+    /// Counts the downloads, so that pieces of one that was given up are known.
+    number: u32,
+}
+
+impl Downloads {
+    pub(super) fn has(&self, listing: &Listing) -> bool {
+        self.stock.iter().any(|it| it.listing.digest == listing.digest)
+    }
+
+    /// Works towards having just these, in their order. Returns the share of their bytes that is
+    /// here, unless all are.
+    pub(super) fn gather(&mut self, wanted: &[&Listing]) -> Option<f32> {
+        self.stock.retain(|parcel| wanted.iter().any(|it| it.digest == parcel.listing.digest));
+        let is_found = |it: &mut (Listing, Fetch)| matches!(&it.1, Fetch::Looking(thread) if thread.is_finished());
+        if let Some((listing, Fetch::Looking(thread))) = self.current.take_if(is_found) {
+            match thread.join() {
+                Ok(Some(own)) => self.stock.push(own),
+                _ => self.download(listing),
+            }
+        }
+        let missing = wanted.iter().find(|it| !self.has(it)).map(|&it| it.clone());
+        match (missing, &self.current) {
+            (_, Some((_, Fetch::Looking(_)))) => {}
+            (Some(next), Some((current, _))) if next.digest == current.digest => {}
+            (Some(next), _) if next.bytes < WORTH_LOOKING => self.download(next),
+            (Some(next), _) => {
+                self.current =
+                    Some((next.clone(), Fetch::Looking(thread::spawn(move || own_copy(&next)))))
+            }
+            (None, _) => self.current = None,
+        }
+        let arrived = if let (_, Fetch::Downloading(bytes)) = self.current.as_ref()? {
+            bytes.len()
+        } else {
+            0
+        };
+        let bytes = |is_here| {
+            wanted
+                .iter()
+                .filter(|it| self.has(it) == is_here)
+                .map(|it| it.bytes as f32)
+                .sum::<f32>()
+        };
+        Some((bytes(true) + arrived as f32) / (bytes(true) + bytes(false)).max(1.0))
+    }
+
+    fn download(&mut self, listing: Listing) {
+        self.number = self.number.wrapping_add(1);
+        self.current = Some((listing, Fetch::Downloading(Vec::new())));
+    }
+
+    /// A new connection sends from the start.
+    pub(super) fn start_again(&mut self) {
+        self.current.take_if(|it| matches!(it.1, Fetch::Downloading(_)));
+    }
+
+    pub(super) fn request(&self) -> Option<(Digest, u32)> {
+        let (listing, Fetch::Downloading(_)) = self.current.as_ref()? else { return None };
+        Some((listing.digest, self.number))
+    }
+
+    pub(super) fn take_piece(
+        &mut self,
+        download: u32,
+        offset: u32,
+        piece: &[u8],
+    ) -> Result<(), String> {
+        let Some((listing, Fetch::Downloading(bytes))) = &mut self.current else { return Ok(()) };
+        if download == self.number && offset as usize == bytes.len() {
+            bytes.extend(piece);
+        }
+        if bytes.len() >= listing.bytes as usize {
+            if digest_of(bytes) != listing.digest {
+                return Err(format!("The server's {} arrived damaged", listing.title));
+            }
+            self.stock.push(Parcel { listing: listing.clone(), bytes: bytes[..].into() });
+            self.current = None;
+        }
+        Ok(())
+    }
+}
+
+/// Only what `chicane list` shows is looked at: the server's name for it is never made a path.
+fn own_copy(listing: &Listing) -> Option<Parcel> {
+    let name = &listing.name;
+    let track = track_library::all().into_iter().find(|it| it.name() == *name);
+    let track = track.and_then(|it| Parcel::of_track(name, &it.load().ok()?).ok());
+    let car = || {
+        Parcel::of_car(name, &*car_library::all().into_iter().find(|it| it.0 == *name)?.1.ok()?)
+            .ok()
+    };
+    let is_same = |own: &Parcel| own.listing.digest == listing.digest;
+    track.filter(is_same).or_else(|| car().filter(is_same))
+}

@@ -1,0 +1,93 @@
+//! A track or a car with every file that it needs, as bytes. It is opened in memory, by the same
+//! readers and under the same limits as a file, and never touches the disk.
+
+use std::sync::Arc;
+
+use blake2::{Blake2s256, Digest as _};
+use chicane_engine::{Files, Folder};
+use chicane_physics::CarSpec;
+use chicane_race::{Driver, Entrant, Race, RaceSetup};
+use chicane_tracks::json::Document;
+use chicane_tracks::{Report, Track};
+
+use super::message::{Digest, Entry, Grid, LONGEST_TITLE, Listing, encode, tidy};
+use crate::{car_library, track_library};
+
+/// In bytes.
+pub(super) const LARGEST_PARCEL: usize = 64 << 20;
+
+#[derive(Clone)]
+pub(crate) struct Parcel {
+    pub(super) listing: Listing,
+    pub(super) bytes: Arc<[u8]>,
+}
+
+pub(super) fn digest_of(bytes: &[u8]) -> Digest {
+    Blake2s256::digest(bytes).into()
+}
+
+impl Parcel {
+    /// `name` is as TRACK takes it.
+    pub(crate) fn of_track(name: &str, track: &Track) -> Result<Self, String> {
+        Self::of(name, &track.name, track.json(), &track.files)
+    }
+
+    pub(crate) fn of_car(name: &str, car: &CarSpec) -> Result<Self, String> {
+        let json = serde_json::to_string(car).expect("a car is plain data");
+        Self::of(name, &car.name, &json, &car.files)
+    }
+
+    fn of(name: &str, title: &str, json: &str, files: &Files) -> Result<Self, String> {
+        let files: Vec<(&str, &[u8])> =
+            files.iter().map(|(name, it)| (&name[..], &it[..])).collect();
+        let (bytes, title) = (encode(&(json, files)), tidy(title, LONGEST_TITLE));
+        if bytes.len() > LARGEST_PARCEL {
+            let (size, most) = (bytes.len() >> 20, LARGEST_PARCEL >> 20);
+            return Err(format!(
+                "{title} and its files take {size} MiB, and only {most} can be sent"
+            ));
+        }
+        // Where a file is on the server is nobody else's business.
+        let stem = std::path::Path::new(name).file_stem().filter(|_| name.contains(['/', '\\']));
+        let name = tidy(stem.and_then(|it| it.to_str()).unwrap_or(name), LONGEST_TITLE);
+        let listing = Listing { name, title, digest: digest_of(&bytes), bytes: bytes.len() as u32 };
+        Ok(Self { listing, bytes: bytes.into() })
+    }
+
+    fn open<T>(
+        &self,
+        read: impl FnOnce(&Document, &Folder) -> Result<T, Report>,
+    ) -> Result<T, String> {
+        let title = &self.listing.title;
+        let (json, files): (&str, Vec<(&str, &[u8])>) = postcard::from_bytes(&self.bytes)
+            .map_err(|_| format!("The server's {title} is damaged"))?;
+        let folder = Folder::in_memory(
+            files.into_iter().map(|(name, it)| (name.into(), it.into())).collect(),
+        );
+        let opened = Document::parse(title, json.as_bytes()).and_then(|it| read(&it, &folder));
+        opened.map_err(|report| format!("The server's {title} does not load: {}", report.summary()))
+    }
+}
+
+impl Grid {
+    /// The race on its grid, from `stock`, which has the parcels that it lists.
+    pub(super) fn race(&self, stock: &[Parcel]) -> Result<Race, String> {
+        let parcel = |listing: &Listing| {
+            let found = stock.iter().find(|it| it.listing.digest == listing.digest);
+            found.ok_or_else(|| format!("{} has not arrived", listing.title))
+        };
+        let track = parcel(&self.track)?
+            .open(|json, folder| track_library::draft(json, folder).finish())?;
+        let cars = self.cars.iter().map(|it| parcel(it)?.open(car_library::decode));
+        let cars = cars.collect::<Result<Vec<_>, _>>()?;
+        let entrant = |Entry { name, car, level, assists }: &Entry| {
+            let driver = level.map_or(Driver::Player, Driver::Rival);
+            let mut entrant = Entrant::new(name, cars[usize::from(*car)].clone(), driver);
+            entrant.assists = *assists;
+            entrant
+        };
+        let mut setup = RaceSetup::new(self.entries.iter().map(entrant).collect(), self.laps);
+        (setup.seed, setup.rules) = (self.seed, self.rules);
+        Ok(Race::new(Arc::new(track), setup))
+    }
+}

@@ -1,0 +1,248 @@
+//! Real servers and clients, over real UDP on loopback.
+
+use std::io::{BufRead, BufReader, Lines};
+use std::process::{ChildStderr, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use chicane_race::Replay;
+use serde_json::Value;
+
+use crate::relay::{Relay, Weather};
+use crate::support::{Home, Process, car_json, stadium_json};
+
+/// Straight, so that holding the throttle finishes it.
+pub(crate) fn sprint(metres: u32) -> String {
+    let points = [0, metres / 2, metres].map(|x| format!(r#"{{"x":{x},"z":0}}"#)).join(",");
+    format!(
+        r#"{{"format":1,"name":"Sprint","road":{{"loop":false,"width":20,"points":[{points}]}}}}"#
+    )
+}
+
+struct Server {
+    home: Home,
+    process: Process,
+    log: Lines<BufReader<ChildStderr>>,
+    address: String,
+}
+
+impl Server {
+    fn start(track: &str, args: &[&str]) -> Self {
+        let home = Home::new();
+        home.write("track.json", track);
+        Self::at(home, &[&["--bind", "127.0.0.1:0", "--track", "track.json"], args].concat())
+    }
+
+    fn at(home: Home, args: &[&str]) -> Self {
+        let mut process = home.spawn(&[&["serve", "--json"], args].concat());
+        let log = BufReader::new(process.child().stderr.take().unwrap()).lines();
+        let mut server = Self { home, process, log, address: String::new() };
+        server.address = server.wait_for("Listening on").rsplit(' ').next().unwrap().to_owned();
+        server
+    }
+
+    /// The next line of the log that has these words.
+    fn wait_for(&mut self, words: &str) -> String {
+        let line = self.log.by_ref().map(Result::unwrap).find(|line| line.contains(words));
+        line.unwrap_or_else(|| panic!("the server ended before it said `{words}`"))
+    }
+
+    fn signal(&mut self, name: &str) {
+        let id = self.process.child().id().to_string();
+        assert!(
+            Command::new("kill")
+                .args([name, &id])
+                .stderr(Stdio::null())
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    /// Waits for it to stop. Returns its one race's result, which its replay must prove, and the replay.
+    fn finish(self) -> (Value, Replay) {
+        let result = serde_json::from_str(&self.process.finish(0).0).unwrap();
+        let file = self.home.path("replays").read_dir().unwrap().map(|it| it.unwrap().path());
+        let file = file.filter(|it| it.extension().is_some()).last().unwrap();
+        assert_same_race(&self.home.json(&["replay", file.to_str().unwrap(), "--verify"]), &result);
+        (result, Replay::from_bytes(&std::fs::read(file).unwrap()).unwrap())
+    }
+}
+
+fn join(home: &Home, address: &str, args: &[&str]) -> Process {
+    home.spawn(&[&["join", address, "--headless", "--json"], args].concat())
+}
+
+fn result_of(client: Process) -> Value {
+    serde_json::from_str(&client.finish(0).0).unwrap()
+}
+
+fn own_car(result: &Value) -> &Value {
+    &result["cars"][result["own_car"].as_u64().expect("it only watched") as usize]
+}
+
+fn assert_same_race(one: &Value, other: &Value) {
+    for field in ["track", "simulated_s", "state_hash", "cars"] {
+        assert_eq!(one[field], other[field], "{field}");
+    }
+}
+
+#[test]
+fn sixteen_players_finish_with_the_servers_result_at_150_ms_and_5_per_cent_loss() {
+    let server = Server::start(
+        &stadium_json(160.0, r#""width":16,"#, ""),
+        &["--laps", "1", "--players", "16", "--races", "1"],
+    );
+    let (relay, home) = (Relay::to(&server.address, Weather::rough(150), 1), Home::new());
+    let clients = [(); 16].map(|()| join(&home, &relay.address, &["--autopilot"]));
+    let (results, (official, _)) = (clients.map(result_of), server.finish());
+    let mut names: Vec<_> = results.iter().map(|it| own_car(it)["name"].to_string()).collect();
+    names.sort();
+    names.dedup();
+    assert_eq!(names.len(), 16, "each has a car and a name of its own");
+    for result in &results {
+        assert_same_race(result, &official);
+        assert_eq!(own_car(result)["finished"], true);
+    }
+}
+
+/// Fault 14. Nothing gets through for over half of each 0.8 s, and the two players let go of the
+/// brakes 0.4 s apart, so at least one release is lost. A car whose brakes stuck would never finish.
+#[test]
+fn a_lost_key_release_clears_and_all_have_one_result_at_any_round_trip() {
+    let races = [20, 100, 300].map(|round_trip| {
+        let server =
+            Server::start(&sprint(160), &["--players", "2", "--cars", "3", "--races", "1"]);
+        let mut weather = Weather::rough(round_trip);
+        weather.outages = Some((Duration::from_millis(450), Duration::from_millis(800)));
+        let (relay, home) = (Relay::to(&server.address, weather, round_trip), Home::new());
+        let clients = ["2.0", "2.4"].map(|release| {
+            home.write(
+                release,
+                format!("time,steer,throttle,brake,handbrake\n0,0,0,0,1\n{release},0,1,0,0\n"),
+            );
+            join(&home, &relay.address, &["--inputs", release])
+        });
+        (server, relay, home, clients)
+    });
+    for (server, _relay, _home, clients) in races {
+        let (results, (official, _)) = (clients.map(result_of), server.finish());
+        for result in &results {
+            assert_same_race(result, &official);
+            assert!(own_car(result)["time_s"].as_f64().expect("it did not finish") > 6.0);
+        }
+    }
+}
+
+#[test]
+fn a_dropped_player_is_a_ghost_until_they_are_back_and_a_late_one_watches() {
+    let mut server = Server::start(
+        &stadium_json(300.0, "", ""),
+        &["--laps", "1", "--players", "2", "--cars", "2", "--races", "1"],
+    );
+    let (relay, home) = (Relay::to(&server.address, Weather::rough(60), 2), Home::new());
+    let cut_off = join(&home, &relay.address, &["--autopilot", "--name", "Cut off"]);
+    let crashed = join(&home, &server.address, &["--autopilot", "--name", "Crashed"]);
+    server.wait_for("has begun");
+    sleep(Duration::from_secs(5));
+    drop(crashed);
+    relay.weather().loss = 1.0;
+    (0..2).for_each(|_| _ = server.wait_for("was lost"));
+    let late = join(&home, &server.address, &["--autopilot", "--name", "Late"]);
+    let restarted = join(&home, &server.address, &["--autopilot", "--name", "Crashed"]);
+    relay.weather().loss = 0.05;
+
+    let ([cut_off, restarted, late], (official, replay)) =
+        ([cut_off, restarted, late].map(result_of), server.finish());
+    assert_same_race(&late, &official);
+    assert_eq!(late["own_car"], Value::Null);
+    for (result, name) in [(cut_off, "Cut off"), (restarted, "Crashed")] {
+        assert_same_race(&result, &official);
+        assert_eq!(
+            (&own_car(&result)["name"], &own_car(&result)["finished"]),
+            (&name.into(), &true.into())
+        );
+    }
+    let mut race = replay.race().unwrap();
+    replay.show(&mut race, 9 * 120);
+    assert!(race.cars().iter().all(|car| car.is_ghost() && car.state().engine_load < 0.2));
+    replay.show(&mut race, replay.ticks());
+    assert!(race.cars().iter().any(|car| !car.is_ghost()));
+}
+
+#[test]
+fn a_stopped_server_keeps_its_replay_and_tells_its_players() {
+    let (mut server, home) = (Server::start(&sprint(2000), &["--log", "server.log"]), Home::new());
+    let client = join(&home, &server.address, &["--autopilot", "--name", "A\u{1b}[2J\nB"]);
+    server.wait_for("has begun");
+    server.signal("-TERM");
+    assert!(client.finish(1).1.contains("The server has closed"));
+    server.wait_for("has stopped");
+    assert!(server.home.read("server.log").contains("INFO  A\u{fffd}[2J B joined from 127.0.0.1"));
+    assert_eq!(server.finish().0["cars"].as_array().unwrap().len(), 8, "rivals fill the grid");
+}
+
+#[test]
+fn a_password_is_asked_for_and_a_server_that_vanishes_is_a_reason() {
+    let (mut server, home) =
+        (Server::start(&sprint(160), &["--password", "sesame", "--players", "2"]), Home::new());
+    let tries = [&[][..], &["--password", "Sesame"], &["--password", "sesame"]];
+    let [none, wrong, right] = tries.map(|args| join(&home, &server.address, args));
+    assert!(none.finish(1).1.contains("needs a password"));
+    assert!(wrong.finish(1).1.contains("password is wrong"));
+    server.wait_for("joined");
+    // The socket stays the test's own, but nothing answers on it.
+    server.signal("-STOP");
+    let too_late = join(&home, &server.address, &[]);
+    assert!(right.finish(1).1.contains("stopped answering"));
+    assert!(too_late.finish(1).1.contains("No server answers"));
+}
+
+#[test]
+fn a_settings_file_rotates_tracks_and_sends_its_own_cars_to_players_who_keep_none_of_it() {
+    let home = Home::new();
+    home.write("club/one.json", sprint(120));
+    // Long enough to take many pieces, and to be looked for among the player's own first.
+    home.write("club/two.json", sprint(130).replace("Sprint", "Second") + &" ".repeat(300_000));
+    home.write(
+        "club/special.json",
+        car_json("coupe").replacen(r#""name": ""#, r#""name": "Special "#, 1),
+    );
+    let settings = r#"{ "bind": "127.0.0.1:0", "tracks": ["one.json", "two.json"], "cars": 5,
+        "offered_cars": ["hatch", "special.json"], "races": 2, "replays": "kept" }"#;
+    home.write("club/server.json", settings);
+    let server = Server::at(home, &["--config", "club/server.json", "--cars", "1"]);
+    let (relay, player) = (Relay::to(&server.address, Weather::rough(40), 3), Home::new());
+    for track in ["Sprint", "Second"] {
+        let result = result_of(join(&player, &relay.address, &["--autopilot", "--car", "special"]));
+        assert_eq!(
+            (&result["track"], result["cars"].as_array().unwrap().len()),
+            (&track.into(), 1)
+        );
+        assert!(own_car(&result)["car"].as_str().unwrap().starts_with("Special"));
+    }
+    server.process.finish(0);
+    assert!(server.home.path("club/kept/0002-second.replay").exists());
+    let written = player.path("").read_dir().unwrap().map(|it| it.unwrap().file_name());
+    assert_eq!(written.filter(|name| name != "chicane.log").count(), 0);
+}
+
+#[test]
+fn bad_settings_and_addresses_are_named() {
+    let home = Home::new();
+    for (settings, complaint) in [
+        (r#"{ "bind": "everywhere" }"#, "`everywhere` is not a port"),
+        (r#"{ "bind": "127.0.0.1:0", "player": 4 }"#, "`players`"),
+        (r#"{ "bind": "127.0.0.1:0", "players": 17 }"#, "16"),
+        (r#"{ "bind": "127.0.0.1:0", "tracks": ["milbrook"] }"#, "`millbrook`"),
+    ] {
+        home.write("server.json", settings);
+        let said = home.expect(1, &["serve", "--config", "server.json"]).1;
+        assert!(said.contains(complaint), "{said}");
+    }
+    let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let said = home.expect(1, &["serve", "--bind", &taken.local_addr().unwrap().to_string()]).1;
+    assert!(said.contains("cannot listen on 127.0.0.1"), "{said}");
+    assert!(home.expect(1, &["join", "127.0.0.1:99999", "--headless"]).1.contains("up to 65535"));
+    home.expect(2, &["serve", "--bind", "127.0.0.1:0", "--players", "17"]);
+}
