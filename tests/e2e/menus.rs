@@ -2,13 +2,9 @@
 
 use serde_json::Value;
 
-use crate::support::Home;
+use crate::support::{Home, sprint};
 use crate::window::accent_in;
 use crate::xvfb::Window;
-
-/// Straight, so that holding one key finishes it.
-const SPRINT: &str = r#"{ "format": 1, "name": "Sprint", "road": { "loop": false, "points": [
-    { "x": 0, "z": 0 }, { "x": 100, "z": 0 }, { "x": 200, "z": 0 } ] } }"#;
 
 fn press(window: &mut Window, keys: &[&str]) {
     for key in keys {
@@ -36,7 +32,7 @@ fn race_on(window: &mut Window, throttle: &str) {
 #[ignore = "needs Xvfb and xdotool"]
 fn keys_go_from_the_title_to_the_results_and_a_new_binding_is_kept() {
     let home = Home::new();
-    home.write("tracks/sprint.json", SPRINT);
+    home.write("tracks/sprint.json", sprint(200));
     let mut window = Window::open(&home, &["--size", "640x360"]);
     window.wait_for("the title", shows_title);
     // The user's own track is the last, one to the left of the first. It is raced with no rivals.
@@ -78,4 +74,55 @@ fn keys_go_from_the_title_to_the_results_and_a_new_binding_is_kept() {
         serde_json::from_str::<Value>(&window.finish().0).unwrap()["cars"][0]["laps"][0],
         lap
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn two_windows_host_join_and_race_from_the_menus() {
+    let free = std::net::UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+    let homes = [Home::new(), Home::new()];
+    homes[0].write("tracks/sprint.json", sprint(200));
+    let choices = format!(
+        r#""race": {{ "track": "sprint", "rivals": 0 }}, "online": {{ "port": "{free}" }}"#
+    );
+    homes[0].write("settings.json", format!(r#"{{ "format": 1, {choices} }}"#));
+    let mut windows = homes.each_ref().map(|home| Window::open(home, &["--size", "640x360"]));
+    for window in &mut windows {
+        window.wait_for("the title", shows_title);
+        press(window, &["Down", "Down", "Down", "Down", "Return"]);
+    }
+    let [host, guest] = &mut windows;
+    press(host, &["Return", "Return"]);
+    press(guest, &["Down", "Return", "Return"]);
+    guest.xdotool(&["type", &free]);
+    press(guest, &["Return", "Down", "Down", "Return"]);
+    // In the table, the guest's row is the second, and the guest sees it in white.
+    guest.wait_for("the lobby", |it| {
+        it.screenshot().pixels()[122 * 1280 + 400] & 0xe0e0e0 == 0xe0e0e0
+    });
+    for window in &mut windows {
+        press(window, &["Return"]);
+    }
+    // A key that is down in the lobby would move its cursor, so it waits for the countdown.
+    for window in &mut windows {
+        window.wait_for("the race", |it| accent_in(&it.screenshot(), [10, 10, 60, 45]) > 400);
+        window.xdotool(&["keydown", "Up"]);
+    }
+    for window in &mut windows {
+        window.wait_for("the results", shows_results);
+        window.xdotool(&["keyup", "Up"]);
+    }
+    for window in windows.into_iter().rev() {
+        window.xdotool(&["key", "ctrl+q"]);
+        window.finish();
+    }
+    let [hosts, guests] = homes
+        .each_ref()
+        .map(|home| home.json(&["replay", "replays/0001-sprint.replay", "--verify"]));
+    for car in [0, 1] {
+        assert_eq!(hosts["cars"][car]["finished"], true);
+        assert_eq!(hosts["cars"][car]["laps"], guests["cars"][car]["laps"]);
+    }
+    let settings: Value = serde_json::from_str(&homes[1].read("settings.json")).unwrap();
+    assert_eq!(settings["online"]["recent"][0], free.as_str());
 }

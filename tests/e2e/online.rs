@@ -9,15 +9,7 @@ use chicane_race::Replay;
 use serde_json::Value;
 
 use crate::relay::{Relay, Weather};
-use crate::support::{Home, Process, car_json, stadium_json};
-
-/// Straight, so that holding the throttle finishes it.
-pub(crate) fn sprint(metres: u32) -> String {
-    let points = [0, metres / 2, metres].map(|x| format!(r#"{{"x":{x},"z":0}}"#)).join(",");
-    format!(
-        r#"{{"format":1,"name":"Sprint","road":{{"loop":false,"width":20,"points":[{points}]}}}}"#
-    )
-}
+use crate::support::{Home, Process, car_json, sprint, stadium_json};
 
 struct Server {
     home: Home,

@@ -146,6 +146,14 @@ pub(crate) fn stadium(straight: f32, road: &str, rest: &str) -> Arc<Track> {
     track(&stadium_json(straight, road, rest))
 }
 
+/// Straight, so that holding the throttle finishes it.
+pub(crate) fn sprint(metres: u32) -> String {
+    let points = [0, metres / 2, metres].map(|x| format!(r#"{{"x":{x},"z":0}}"#)).join(",");
+    format!(
+        r#"{{"format":1,"name":"Sprint","road":{{"loop":false,"width":20,"points":[{points}]}}}}"#
+    )
+}
+
 /// On the road, facing the way of the race.
 pub(crate) fn on_road(track: &Track, distance: f32, lateral: f32) -> Pose {
     let frame = track.road().frame_at(distance);

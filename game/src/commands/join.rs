@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::window::WindowArgs;
 use crate::line_up::Level;
-use crate::online::{Client, Heat, Phase, Player, Progress, Quality};
+use crate::online::{Client, Heat, Phase, Player, Progress, Reception};
 use crate::outcome::{self, Outcome};
 use crate::play::FrameReport;
 use crate::script::Script;
@@ -60,7 +60,7 @@ struct Summary {
     #[serde(flatten)]
     outcome: Outcome,
     #[serde(flatten)]
-    connection: Option<Quality>,
+    connection: Option<Reception>,
     #[serde(flatten)]
     frames: Option<FrameReport>,
 }
@@ -149,7 +149,7 @@ fn follow(
     }
     Ok(Some(Summary {
         outcome: Outcome::of(&race, began.elapsed()),
-        connection: Some(follower.quality()),
+        connection: Some(follower.reception()),
         frames: None,
     }))
 }
@@ -157,7 +157,8 @@ fn follow(
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", self.outcome)?;
-        let Some(Quality { ping_ms, received_kb_s, correction_p99_m, .. }) = self.connection else {
+        let Some(Reception { ping_ms, received_kb_s, correction_p99_m, .. }) = self.connection
+        else {
             return Ok(());
         };
         write!(out, "\nPing {ping_ms} ms; {received_kb_s} kB/s received; ")?;

@@ -7,6 +7,7 @@ mod layout;
 mod minimap;
 mod pen;
 mod speedometer;
+mod tags;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,6 +23,7 @@ pub(crate) use layout::{Layout, Palette, Units};
 pub(crate) use minimap::Minimap;
 pub(crate) use pen::Pen;
 use speedometer::Dial;
+pub(crate) use tags::draw as draw_tags;
 
 /// The picture that the layout's units are pixels of. A narrower one shrinks them too.
 const DESIGNED_FOR: Vec2 = Vec2::new(900.0, 720.0);

@@ -246,7 +246,7 @@ impl Game {
         }
         self.draw_song(pen, top.is_some() || self.theatre.is_some());
         if let Some(trouble) = self.trouble() {
-            hud::notice(pen, &trouble, -80.0);
+            hud::notice(pen, &trouble, if top.is_some() { -300.0 } else { -80.0 });
         }
         if let Some((text, _)) = self.notices.front() {
             hud::notice(

@@ -158,8 +158,10 @@ impl Game {
         if let Scene::Race(mut racing) = std::mem::replace(&mut self.scene, Scene::Empty) {
             racing.wrap_up(&mut self.store);
             let (frames, wall) = racing.report();
-            let (outcome, connection) =
-                (Outcome::of(racing.race(), wall), racing.stage.follower().map(|it| it.quality()));
+            let (outcome, connection) = (
+                Outcome::of(racing.race(), wall),
+                racing.stage.follower().map(|it| it.reception()),
+            );
             self.last_race = Some(LastRace { outcome, frames, connection });
         }
         self.showroom = None;

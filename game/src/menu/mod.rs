@@ -118,7 +118,7 @@ pub(crate) struct Parting {
 pub(crate) struct LastRace {
     pub(crate) outcome: Outcome,
     pub(crate) frames: FrameReport,
-    pub(crate) connection: Option<crate::online::Quality>,
+    pub(crate) connection: Option<crate::online::Reception>,
 }
 
 enum Scene {

@@ -258,6 +258,8 @@ impl Game {
             Progress::Reconnecting(left) => {
                 Some(format!("{}  {}", words.reconnecting, left.as_secs() + 1))
             }
+            _ if self.page() == Some(Page::Paused) => Some(words.race_goes_on.clone()),
+            _ if self.page().is_some() => None,
             _ if follower.is_catching_up() => Some(words.catching_up.clone()),
             _ if racing.race().ticks() == 0 => Some(words.waiting_to_load.clone()),
             _ => None,

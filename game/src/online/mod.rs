@@ -16,7 +16,7 @@ use std::time::Duration;
 use chicane_physics::TICK_RATE;
 
 pub(crate) use address::{USUAL_PORT, addresses_of, parse_bind};
-pub(crate) use client::{Client, Follower, Heat, Player, Progress, Quality, View};
+pub(crate) use client::{Client, Follower, Heat, Player, Progress, Reception, View};
 pub(crate) use message::{Lobby, Offer, Phase, Standing};
 pub(crate) use parcel::Parcel;
 pub(crate) use server::{Hosting, Programme, Rivals, Server, Terms};

@@ -15,7 +15,7 @@ use glam::Vec3;
 use super::seat::{self, Seat};
 use super::tick_clock::TickClock;
 use crate::camera::{CameraPose, Onlooker, Tuning};
-use crate::hud::Layout;
+use crate::hud::{self, Layout};
 use crate::input::MOST_PLAYERS;
 use crate::online::Follower;
 use crate::sound::{Ear, RaceSound, Speaker};
@@ -293,11 +293,17 @@ impl Stage {
 
     fn draw_seat(&mut self, seat: usize, frame: &mut Frame) -> Stats {
         let aspect = frame.width() as f32 / frame.height() as f32;
-        let stats =
-            self.draw_scene_from(&self.seats[seat].pose(&self.race, self.alpha(), aspect), frame);
+        let (alpha, is_online) = (self.alpha(), self.follower().is_some());
+        let camera = self.seats[seat].pose(&self.race, alpha, aspect);
+        let stats = self.draw_scene_from(&camera, frame);
         if self.shows_hud {
             let began = Instant::now();
-            self.seats[seat].hud.draw(&mut self.overlay.on(frame), &self.race);
+            let (Seat { hud, car, .. }, canvas) =
+                (&mut self.seats[seat], &mut self.overlay.on(frame));
+            if is_online {
+                hud::draw_tags(&mut hud.centred_pen(canvas), (&self.race, alpha), &camera, *car);
+            }
+            hud.draw(canvas, &self.race);
             self.hud_time += began.elapsed();
         }
         stats

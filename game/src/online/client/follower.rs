@@ -30,7 +30,7 @@ const REST: (u32, Duration) = (16, Duration::from_millis(200));
 
 /// How a race went for the connection.
 #[derive(Serialize)]
-pub(crate) struct Quality {
+pub(crate) struct Reception {
     /// In the result's `cars`. None for one who watched.
     own_car: Option<usize>,
     pub(crate) ping_ms: u64,
@@ -219,11 +219,11 @@ impl Follower {
         }
     }
 
-    pub(crate) fn quality(&self) -> Quality {
+    pub(crate) fn reception(&self) -> Reception {
         let (feed, mut corrections) = (lock(&self.feed), self.corrections.clone());
         corrections.sort_by(f32::total_cmp);
         let p99 = corrections.get(corrections.len() * 99 / 100).copied().unwrap_or_default();
-        Quality {
+        Reception {
             own_car: self.own,
             ping_ms: feed.round_trip.as_millis() as u64,
             received_kb_s: rounded(

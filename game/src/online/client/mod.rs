@@ -20,7 +20,7 @@ use super::message::{Grid, Inputs, Lobby, Offer, RaceNumber};
 #[cfg(test)]
 pub(super) use clock::RaceClock;
 use feed::Feed;
-pub(crate) use follower::{Follower, Quality};
+pub(crate) use follower::{Follower, Reception};
 use session::Session;
 #[cfg(test)]
 pub(super) use wire::Wire;
