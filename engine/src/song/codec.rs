@@ -1,10 +1,10 @@
 //! From a file's packets to stereo samples.
 
 use symphonia::core::audio::Channels;
-use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::{
     CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_OPUS, CODEC_ID_VORBIS,
 };
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::packet::Packet;
@@ -49,9 +49,7 @@ impl Codec {
             let opus = Opus::new(params.extra_data.as_deref().unwrap_or_default())?;
             (Decoder::Opus(Box::new(opus)), Downmix::in_vorbis_order(channels.count()))
         } else {
-            let decoder =
-                symphonia::default::get_codecs().make_audio_decoder(params, &Default::default())?;
-            (Decoder::Symphonia(decoder), Downmix::of(channels))
+            (Decoder::Symphonia(make_decoder(params)?), Downmix::of(channels))
         };
         let name = match params.codec {
             CODEC_ID_MP3 => "MP3",
@@ -82,7 +80,19 @@ impl Codec {
         }
         match &mut self.decoder {
             Decoder::Symphonia(decoder) => {
-                decoder.decode(packet)?.copy_to_vec_interleaved(&mut self.interleaved)
+                let mut decoded = decoder.decode(packet).map(drop);
+                // MP3 files that were joined end to end may differ in rate, which only a new decoder takes.
+                if decoded.is_err() && decoder.codec_params().codec == CODEC_ID_MP3 {
+                    *decoder = make_decoder(decoder.codec_params())?;
+                    decoded = decoder.decode(packet).map(drop);
+                }
+                let buffer = decoded.map(|()| decoder.last_decoded())?;
+                if buffer.num_planes() != self.channels {
+                    (self.channels, self.downmix) =
+                        (buffer.num_planes(), Downmix::of(buffer.spec().channels()));
+                }
+                self.rate = buffer.spec().rate().clamp(*RATES.start(), *RATES.end());
+                buffer.copy_to_vec_interleaved(&mut self.interleaved);
             }
             Decoder::Opus(opus) => opus.decode(packet, &mut self.interleaved)?,
         }
@@ -93,4 +103,8 @@ impl Codec {
     pub(super) fn block(&self) -> Block<'_> {
         Block { frames: &self.frames, rate: self.rate }
     }
+}
+
+fn make_decoder(params: &AudioCodecParameters) -> Result<Box<dyn AudioDecoder>, Error> {
+    symphonia::default::get_codecs().make_audio_decoder(params, &Default::default())
 }

@@ -3,6 +3,7 @@
 mod codec;
 mod downmix;
 mod opus;
+mod rf64;
 mod tags;
 
 use std::fs::File;
@@ -89,20 +90,23 @@ impl Song {
             path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
         is_read
             && match start {
-                [b'R', b'I', b'F', b'F', _, _, _, _, form @ ..] => form == *b"WAVE",
+                [b'R', _, _, _, _, _, _, _, form @ ..] => form == *b"WAVE",
                 // An MPEG frame of layer 3. The byte-order mark of UTF-16 would be layer 1.
                 [0xff, second, ..] => second & 0xe6 == 0xe2,
                 _ => [&b"ID3"[..], b"OggS", b"fLaC"].iter().any(|mark| start.starts_with(mark)),
             }
     }
 
-    fn new(mut source: impl MediaSource + 'static) -> Result<Self, SongError> {
+    fn new(source: impl MediaSource + 'static) -> Result<Self, SongError> {
+        let mut source = rf64::AsRiff(source);
         let tags = Tags::read(&mut source);
         let sound_start = skip_id3(&mut source)?;
         let mut stream = MediaSourceStream::new(Box::new(source), Default::default());
         stream.seek(SeekFrom::Start(sound_start))?;
         let probe = symphonia::default::get_probe();
-        let reader = probe.probe(&Hint::new(), stream, Default::default(), Default::default())?;
+        let mut reader =
+            probe.probe(&Hint::new(), stream, Default::default(), Default::default())?;
+        let tags = tags.or_of_stream(reader.as_mut());
         let codec = Codec::of(reader.as_ref())?;
         let mut song = Self { tags, reader, codec, has_block: false, bad_packets: 0 };
         song.has_block = song.decode()?;

@@ -6,6 +6,8 @@ use lofty::config::{ParseOptions, ParsingMode};
 use lofty::file::TaggedFileExt;
 use lofty::probe::Probe;
 use lofty::tag::{ItemKey, Tag, TagType};
+use symphonia::core::formats::FormatReader;
+use symphonia::core::meta::StandardTag;
 
 /// In characters.
 const LONGEST: usize = 200;
@@ -35,14 +37,34 @@ impl Tags {
             (tag.tag_type() == TagType::Id3v1, tag.tag_type() != file.primary_tag_type())
         });
         let field = |key| {
-            tags.iter().map(|tag| joined(tag, key)).find(|it| !it.is_empty()).unwrap_or_default()
+            tags.iter()
+                .map(|tag| joined(tag.get_strings(key)))
+                .find(|it| !it.is_empty())
+                .unwrap_or_default()
         };
         Self { title: field(ItemKey::TrackTitle), artist: field(ItemKey::TrackArtist) }
     }
+
+    /// The decoder knows fewer tags than lofty, but it knows those of FLAC in Ogg.
+    pub(super) fn or_of_stream(self, reader: &mut dyn FormatReader) -> Self {
+        let mut metadata = reader.metadata();
+        let Some(latest) = metadata.skip_to_latest().filter(|_| self == Self::default()) else {
+            return self;
+        };
+        let (mut titles, mut artists) = (Vec::new(), Vec::new());
+        for tag in &latest.media.tags {
+            match &tag.std {
+                Some(StandardTag::TrackTitle(title)) => titles.push(title.as_str()),
+                Some(StandardTag::Artist(artist)) => artists.push(artist.as_str()),
+                _ => {}
+            }
+        }
+        Self { title: joined(titles.into_iter()), artist: joined(artists.into_iter()) }
+    }
 }
 
-fn joined(tag: &Tag, key: ItemKey) -> String {
-    let values = tag.get_strings(key).flat_map(|text| text.split('\0'));
+fn joined<'t>(texts: impl Iterator<Item = &'t str>) -> String {
+    let values = texts.flat_map(|text| text.split('\0'));
     let trimmed =
         values.map(|text| text.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}'));
     let values: Vec<_> = trimmed.filter(|text| !text.is_empty()).collect();

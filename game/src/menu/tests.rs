@@ -429,3 +429,28 @@ fn a_players_own_menus_change_only_what_they_name() {
     let slip = r#"{ "format": 1, "pages": { "title": { "heading": "", "rows": [{ "does": "qiut", "label": "" }] } } }"#;
     assert!(decode(slip).unwrap_err().to_string().contains("the nearest is `quit`"));
 }
+
+#[test]
+fn a_songs_name_is_shown_and_a_key_or_a_button_skips_it() {
+    let home = TempDir::new().unwrap();
+    for name in ["a.wav", "b.wav"] {
+        std::fs::write(home.path().join(name), crate::sound::wav::tone(440.0, 20.0, &[])).unwrap();
+    }
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    window.game.options.speaker =
+        Some(Speaker::new(chicane_engine::platform::Audio::captured(8000).0));
+    window.game.options.music = Some(home.path().to_owned());
+    let song_after = |window: &mut Window, last: &str| {
+        let poll = |_| {
+            std::thread::sleep(Duration::from_millis(2));
+            window.game.keep_music(Duration::ZERO);
+            window.game.jukebox.announcement().map(|it| it.title.clone()).filter(|it| it != last)
+        };
+        (0..10_000).find_map(poll).expect("no other song began")
+    };
+    let first = song_after(&mut window, "");
+    window.key(Key::Tab);
+    let second = song_after(&mut window, &first);
+    window.button(PadButton::LeftStick);
+    assert_eq!(song_after(&mut window, &second), first);
+}

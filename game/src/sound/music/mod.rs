@@ -8,7 +8,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chicane_engine::platform::{Bus, Stream, StreamHandle};
 use chicane_engine::song::{Song, SongError, Tags};
@@ -117,12 +117,13 @@ fn play_shelves(shelves: &Shelves, cues: &SyncSender<Cue>) {
 
 /// Returns whether anyone was listening.
 fn play_song(path: &Path, cues: &SyncSender<Cue>) -> Result<bool, SongError> {
+    let began = Instant::now();
     let mut song = Song::open(path)?;
+    log::info!("{} is {}, and was ready in {:.1?}", path.display(), song.format(), began.elapsed());
     let ((stream, mut feed, handle), label) = (Stream::new(), Label::of(song.tags(), path));
     if cues.send(Cue(label, stream, handle)).is_err() {
         return Ok(false);
     }
-    log::info!("playing {} ({})", path.display(), song.format());
     while song.next_block()?.is_some_and(|block| feed.push(&block)) {}
     feed.finish();
     Ok(true)

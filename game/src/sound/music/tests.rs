@@ -111,3 +111,25 @@ fn each_round_has_every_song_in_a_new_order_and_none_twice_running() {
     assert!(played.chunks(4).all(|round| songs.iter().all(|song| round.contains(song))));
     assert!(played.chunks(4).collect::<HashSet<_>>().len() > 12);
 }
+
+#[test]
+fn an_eight_hour_song_is_streamed() {
+    // As RF64, whose lengths say "to the end", and with a hole for its sound.
+    let mut header = tone(0.0, 0.0, &[])[..44].to_vec();
+    for (at, word) in [(0, *b"RF64"), (4, [0xff; 4]), (40, [0xff; 4])] {
+        header[at..at + 4].copy_from_slice(&word);
+    }
+    let room = Room::with(&[("long", header)], &[]);
+    let (path, frames) = (room.folder.path().join("long"), 8 * 3600 * crate::sound::wav::RATE);
+    fs::File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_len(44 + 2 * u64::from(frames))
+        .unwrap();
+    let memory = allocation_counter::measure(|| {
+        let mut song = Song::open(&path).unwrap();
+        assert!((0..10_000).all(|_| song.next_block().unwrap().is_some()));
+    });
+    assert!(is_song(&path) && memory.bytes_max < 1 << 20, "{memory:?}");
+}
