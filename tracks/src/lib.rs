@@ -30,7 +30,7 @@ pub use geometry::{Geometry, Lamp, Piece, PieceKind, Prop, PropBody, Solid};
 pub use import::{ImportOptions, Imported, import};
 pub use racing::{PitZone, Supplies};
 pub use road::{Corner, Road, RoadFrame, RoadPosition};
-pub use scenery::OwnProp;
+pub use scenery::{OwnProp, blocks};
 pub use shipped::{Shipped, shipped};
 pub use text::{nearest_name, printable};
 pub use track::{ControlPoint, Draft, GRID_SLOTS, Track};

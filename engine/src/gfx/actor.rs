@@ -34,7 +34,7 @@ pub struct Actor {
     pub material: Option<Id<Material>>,
     /// Multiplies the colour of every surface.
     pub tint: Vec3,
-    /// The baked light where it stands. Sky light multiplies the vertices', and lamp light adds.
+    /// The baked light where it stands. Sky and sun multiply the vertices', and lamp light adds.
     pub light: BakedLight,
     /// Share of directional light that reaches it, from 0 to 1.
     pub sunlight: f32,

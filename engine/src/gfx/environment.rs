@@ -40,6 +40,8 @@ pub struct Environment {
     pub lamp_light: Vec3,
     /// How far lamps under open sky are turned up, from 0 to 1. Those under cover always burn.
     pub outdoor_lamps: f32,
+    /// How far [`BakedLight::sun`](super::BakedLight::sun) holds, from 0 to 1. Lower it as the sun moves.
+    pub baked_shadows: f32,
 }
 
 impl Default for Environment {
@@ -51,6 +53,7 @@ impl Default for Environment {
             ground_light: Vec3::splat(0.15),
             lamp_light: Vec3::ONE,
             outdoor_lamps: 1.0,
+            baked_shadows: 1.0,
         }
     }
 }

@@ -9,11 +9,13 @@ pub struct BakedLight {
     pub sky: f32,
     /// How much lamp light reaches it, from 0 to 1.
     pub lamp: f32,
+    /// How much directional light gets past what stands in its way, from 0 to 1.
+    pub sun: f32,
 }
 
 impl Default for BakedLight {
     fn default() -> Self {
-        Self { sky: 1.0, lamp: 0.0 }
+        Self { sky: 1.0, lamp: 0.0, sun: 1.0 }
     }
 }
 

@@ -23,7 +23,8 @@ pub(crate) struct CornerLooks {
     pub(crate) colour: Lanes<i32>,
     /// Bytes: x, y, z, each from -1 to 1.
     pub(crate) normal: Lanes<i32>,
-    /// Bytes: the square roots of sky and lamp light, which spends the precision on the dark.
+    /// Bytes: the square roots of sky and lamp light, which spends the precision on the dark,
+    /// and how much of the sun is hidden.
     pub(crate) light: Lanes<i32>,
 }
 
@@ -151,7 +152,12 @@ impl PreparedMesh {
             looks.uv[1].0[lane] = vertex.uv.y;
             looks.colour.0[lane] = pack(vertex.colour);
             looks.normal.0[lane] = pack(((normal * 127.0 + 128.0) / 255.0).extend(0.0));
-            let light = Vec4::new(vertex.light.sky.sqrt(), vertex.light.lamp.sqrt(), 0.0, 0.0);
+            let light = Vec4::new(
+                vertex.light.sky.sqrt(),
+                vertex.light.lamp.sqrt(),
+                1.0 - vertex.light.sun,
+                0.0,
+            );
             looks.light.0[lane] = pack(light);
         }
     }

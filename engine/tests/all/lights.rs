@@ -106,6 +106,7 @@ fn baked_sky_and_lamp_light_take_their_colours_from_the_environment() {
     let (mut studio, mut mesh) = (Studio::new(), floor(8.0, 16));
     for vertex in &mut mesh.vertices {
         vertex.light = BakedLight {
+            sun: 1.0,
             sky: f32::from(vertex.position.x < 0.0),
             lamp: f32::from(vertex.position.z < 0.0),
         };
@@ -137,7 +138,7 @@ fn an_actor_takes_the_light_where_it_stands() {
         [(1.0, 0.0, 1.0, [0, 255, 0]), (0.25, 1.0, 1.0, [255, 128, 0]), (1.0, 0.0, 0.0, BLACK)]
     {
         (studio.scene[actor].light, studio.scene[actor].sunlight) =
-            (BakedLight { sky, lamp }, sunlight);
+            (BakedLight { sky, lamp, sun: 1.0 }, sunlight);
         let frame = studio.draw();
         assert_near(studio.at(&frame, [0.0; 3]), expected, 2);
     }

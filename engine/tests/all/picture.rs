@@ -151,3 +151,50 @@ fn a_reduced_scale_draws_the_same_view_more_softly() {
     let mean = error as f32 / full.pixels().len() as f32;
     assert!((0.2..4.0).contains(&mean), "{mean}");
 }
+
+/// The mean error of the pixels that an edge cuts, of 255, against a picture eight times as fine.
+fn edge_error(studio: &mut Studio) -> f32 {
+    (studio.size, studio.settings.smooth_edges) = (SIZE.map(|side| side * 8), false);
+    let fine = studio.draw();
+    (studio.size, studio.settings.smooth_edges) = (SIZE, true);
+    let frame = studio.draw();
+    let error = |(n, pixel): (u32, [u8; 3])| {
+        let [x, y] = [n % SIZE[0], n / SIZE[0]].map(|it| 8 * it);
+        let truth =
+            (0..64).map(|n| f32::from(fine.rgb(x + n % 8, y + n / 8)[0])).sum::<f32>() / 64.0;
+        (1.0..254.0).contains(&truth).then_some((truth - f32::from(pixel[0])).abs())
+    };
+    let errors: Vec<_> = (0..).zip(pixels(&frame)).filter_map(error).collect();
+    assert!(errors.len() > 80);
+    errors.iter().sum::<f32>() / errors.len() as f32
+}
+
+#[test]
+fn an_edge_is_followed_through_slivers() {
+    let mut studio = Studio::new();
+    // The two strips at its top are each a third of a pixel high.
+    let rows =
+        [-9.0, 0.0, 0.012, 0.024].map(|y| [vec3(-9.0, y - 1.0, 0.0), vec3(9.0, y + 1.0, 0.0)]);
+    let vertices =
+        rows.as_flattened().iter().map(|&at| chicane_engine::gfx::Vertex::at(at)).collect();
+    let triangles =
+        [0, 2, 4].into_iter().flat_map(|n| [[n, n + 1, n + 3], [n, n + 3, n + 2]]).collect();
+    studio.add(chicane_engine::gfx::Mesh { material: None, vertices, triangles }, unlit(0xffffff));
+    let error = edge_error(&mut studio);
+    assert!(error < 8.0, "{error}");
+}
+
+#[test]
+fn the_line_where_two_surfaces_cross_is_smooth() {
+    let mut studio = Studio::new();
+    let sheet = |tilt: f32| {
+        triangle(
+            [(-40.0, -20.0), (40.0, -20.0), (0.0, 30.0)]
+                .map(|(x, y)| vec3(x, y, tilt * (y - 0.13 * x))),
+        )
+    };
+    studio.add(sheet(0.1), unlit(0xffffff));
+    studio.add(sheet(-0.1), unlit(0x000000));
+    let error = edge_error(&mut studio);
+    assert!(error < 8.0, "{error}");
+}

@@ -1,4 +1,4 @@
-//! How much sky and lamp light reaches any point of a track. Vertices ask once, and cars as they go.
+//! How much sky, sun and lamp light reaches any point of a track. Vertices ask once, and cars as they go.
 
 use std::collections::HashMap;
 
@@ -7,6 +7,7 @@ use chicane_tracks::{Lamp, Structure, Track};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::noise::smooth_step;
+use super::skyline::Skyline;
 
 /// The side of a cell of the look-up grid, in metres.
 const CELL: f32 = 20.0;
@@ -45,8 +46,8 @@ struct Cell {
     lamps: Vec<Lamp>,
 }
 
-#[derive(Default)]
 pub(super) struct Baker {
+    pub(super) skyline: Skyline,
     cells: HashMap<IVec2, Cell>,
     roofs: Vec<Roof>,
 }
@@ -56,8 +57,10 @@ fn cell_of(place: Vec2) -> IVec2 {
 }
 
 impl Baker {
-    pub(super) fn new(track: &Track) -> Self {
-        let (mut baker, road, geometry) = (Self::default(), track.road(), track.geometry());
+    pub(super) fn new(track: &Track, towards_sun: Vec3) -> Self {
+        let (road, geometry, skyline) =
+            (track.road(), track.geometry(), Skyline::new(track, towards_sun));
+        let mut baker = Self { skyline, cells: HashMap::new(), roofs: Vec::new() };
         for distance in (0..(road.length() / STEP) as usize).map(|step| step as f32 * STEP) {
             let frame = road.frame_at(distance);
             let is_open =
@@ -111,7 +114,10 @@ impl Baker {
 
     /// Likewise, with the [`Self::cover`] given.
     pub(super) fn light_under(&self, cover: f32, point: Vec3, normal: Vec3) -> BakedLight {
-        let Some(cell) = self.cells.get(&cell_of(point.xz())) else { return BakedLight::default() };
+        let sun = self.skyline.sunlight(point) * smooth_step(0.9, 0.6, cover);
+        let Some(cell) = self.cells.get(&cell_of(point.xz())) else {
+            return BakedLight { sun, ..BakedLight::default() };
+        };
         let hidden = cell.bulks.iter().map(|bulk| {
             let beside = smooth_step(2.2, 0.4, flat_distance(point, bulk.foot) / bulk.radius);
             0.42 * beside * smooth_step(bulk.height, 0.0, point.y - bulk.foot.y)
@@ -137,7 +143,11 @@ impl Baker {
             falloff * facing * reaches
         });
         let lamp: f32 = lamps.sum();
-        BakedLight { sky: open * (1.0 - 0.88 * cover), lamp: lamp / (1.0 + 0.5 * lamp).max(lamp) }
+        BakedLight {
+            sky: open * (1.0 - 0.88 * cover),
+            lamp: lamp / (1.0 + 0.5 * lamp).max(lamp),
+            sun,
+        }
     }
 
     /// How much of the sky a tunnel or a bridge hides, from 0 to 1.
@@ -162,20 +172,6 @@ impl Baker {
             }
         });
         covers.fold(0.0, f32::max)
-    }
-
-    /// Whether scenery stands between a point and the sun.
-    pub(super) fn is_shaded(&self, point: Vec3, towards_sun: Vec3) -> bool {
-        [4.0, 8.0, 12.0, 17.0, 24.0, 34.0]
-            .into_iter()
-            .map(|metres| point + towards_sun * metres)
-            .any(|at| {
-                let bulks = self.cells.get(&cell_of(at.xz())).map_or(&[][..], |cell| &cell.bulks);
-                bulks.iter().any(|bulk| {
-                    flat_distance(at, bulk.foot) < bulk.radius
-                        && at.y < bulk.foot.y + 0.85 * bulk.height
-                })
-            })
     }
 }
 

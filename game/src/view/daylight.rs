@@ -120,6 +120,7 @@ impl Daylight {
                 ground_light: (sky_light + direct * towards_light.y * 0.7) * bounce * bounce * 1.15,
                 lamp_light: Vec3::new(2.2, 1.42, 0.72),
                 outdoor_lamps: if weather == Weather::Fog { 1.0 } else { lamps },
+                baked_shadows: 1.0,
             },
             sun,
             moon,
@@ -128,6 +129,11 @@ impl Daylight {
             night,
             overcast,
         }
+    }
+
+    /// Shadows from the moon, or through cloud, would hardly show and would cost as much.
+    pub(super) fn casts_shadows(&self) -> bool {
+        self.sun.y > -0.06 && self.overcast < 0.75
     }
 
     /// What multiplies the colour of smoke or snow that hangs in this light.

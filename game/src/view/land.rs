@@ -2,14 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use chicane_engine::gfx::{Mesh, Vertex, rgb};
+use chicane_engine::gfx::{BakedLight, Mesh, Vertex, rgb};
 use chicane_tracks::{Piece, PieceKind, Theme, Track};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::baking::Baker;
 use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
-use super::surfaces;
+use super::{streets, surfaces};
 
 const SAND: u32 = 0xf3e0ac;
 const SNOW: u32 = 0xf8fbff;
@@ -17,6 +17,8 @@ const SNOW: u32 = 0xf8fbff;
 const WOODS: [f32; 2] = [300.0, 1250.0];
 /// The land that each of their trees has, in square metres.
 const TREE_ROOM: f32 = 900.0;
+/// A facet with a longer side than this, in metres, only joins two peaks across the land's edge.
+const LONGEST_FACET: f32 = 700.0;
 
 pub(super) struct Land<'a> {
     track: &'a Track,
@@ -57,7 +59,19 @@ impl<'a> Land<'a> {
             Vertex { normal, colour, light: baker.light(position, normal), ..Vertex::at(position) }
         });
         let (smooth, mut triangles) = (smooth.collect::<Vec<_>>(), Vec::new());
-        for corners in &piece.indices {
+        let is_land = |corners: &&[u32; 3]| {
+            let [a, b, c] = corners.map(|index| piece.positions[index as usize].xz());
+            [a - b, b - c, c - a].iter().all(|side| side.length_squared() < LONGEST_FACET.powi(2))
+        };
+        if self.track.theme == Theme::City {
+            let paved = |index: u32| {
+                let vertex = smooth[index as usize];
+                Vertex { uv: vertex.position.xz() / streets::REPEAT, colour: Vec4::ONE, ..vertex }
+            };
+            let facets = piece.indices.iter().filter(is_land).map(|corners| corners.map(paved));
+            return surfaces::unshared(streets::MATERIAL, facets);
+        }
+        for corners in piece.indices.iter().filter(is_land) {
             self.add_facet(
                 corners.map(|index| smooth[index as usize]),
                 piece.solid.is_none(),
@@ -143,13 +157,21 @@ impl<'a> Land<'a> {
                     a.lerp(b.lerp(c, across), along),
                     size,
                     luck(12 + 3 * tree),
+                    corners[0].light,
                     triangles,
                 );
             }
         }
     }
 
-    fn add_tree(&self, foot: Vec3, size: f32, luck: f32, triangles: &mut Vec<[Vertex; 3]>) {
+    fn add_tree(
+        &self,
+        foot: Vec3,
+        size: f32,
+        luck: f32,
+        light: BakedLight,
+        triangles: &mut Vec<[Vertex; 3]>,
+    ) {
         let is_conifer = matches!(self.track.theme, Theme::Mountain | Theme::Snow) || luck < 0.4;
         let (colour, outline): (_, &[(f32, f32)]) = match is_conifer {
             true => (self.palette.needles[(luck * 20.0) as usize % 2], &[(4.6, -2.0), (0.0, 18.0)]),
@@ -165,7 +187,7 @@ impl<'a> Land<'a> {
         );
         let corner = |(radius, height): (f32, f32), side: u32| {
             let way = Vec2::from_angle(TAU * (luck + side as f32 / 4.0)) * radius;
-            Vertex { colour, ..Vertex::at(foot + Vec3::new(way.x, height, -way.y) * size) }
+            Vertex { colour, light, ..Vertex::at(foot + Vec3::new(way.x, height, -way.y) * size) }
         };
         for (pair, side) in outline.windows(2).flat_map(|pair| (0..4).map(move |side| (pair, side)))
         {

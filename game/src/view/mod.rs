@@ -2,6 +2,7 @@
 
 mod baking;
 mod cars;
+mod casters;
 mod daylight;
 mod effects;
 mod extras;
@@ -17,11 +18,14 @@ mod shape;
 mod showroom;
 mod signs;
 mod sky;
+mod skyline;
+mod streets;
 mod surfaces;
 #[cfg(test)]
 mod tests;
 mod track;
 mod undergrowth;
+mod wall_shadows;
 mod weather;
 
 use std::time::Duration;
@@ -116,7 +120,7 @@ impl RaceView {
         let TrackView { scene, baker, daylight, scenery, .. } = &mut self.track;
         for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
             actors.place(scene, &car.pose_at(alpha));
-            actors.light(scene, car, baker, daylight, elapsed);
+            actors.light(scene, car, (baker, &scenery.casters), daylight, elapsed);
         }
         scenery.place_loose(scene, race.prop_poses());
         scene.particles.clear();

@@ -14,6 +14,10 @@ use super::signs::Sign;
 pub(super) struct Shape {
     /// 0 is the finest.
     pub(super) level: usize,
+    /// No bar is built thinner than this, in metres, since one that is under a pixel wide sparkles.
+    pub(super) least_thickness: f32,
+    /// The thinnest bar that has been asked for.
+    pub(super) thinnest: f32,
     /// Applies to whatever is added next, as do the finish and the colour.
     pub(super) place: Affine3A,
     /// Colours darken from the first height down to the second, to the third share of themselves.
@@ -28,7 +32,17 @@ impl Shape {
     pub(super) fn new(level: usize) -> Self {
         let (meshes, shadows) = Default::default();
         let (place, shading) = (Affine3A::IDENTITY, [1.0, 0.0, 1.0]);
-        Self { level, place, shading, finish: Finish::Matte, colour: Vec3::ONE, meshes, shadows }
+        Self {
+            level,
+            least_thickness: 0.0,
+            thinnest: f32::MAX,
+            place,
+            shading,
+            finish: Finish::Matte,
+            colour: Vec3::ONE,
+            meshes,
+            shadows,
+        }
     }
 
     /// Takes each level with how far it strays from the finest. The first gives the shadows.
@@ -181,6 +195,12 @@ impl Shape {
         self
     }
 
+    /// What to build a bar or a stripe of this thickness with.
+    pub(super) fn bold(&mut self, thickness: f32) -> f32 {
+        self.thinnest = self.thinnest.min(thickness);
+        thickness.max(self.least_thickness)
+    }
+
     /// A bar of square section, with open ends.
     pub(super) fn rod(
         &mut self,
@@ -189,6 +209,7 @@ impl Shape {
         thickness: f32,
     ) -> &mut Self {
         let (from, to) = (from.into(), to.into());
+        let thickness = self.bold(thickness);
         let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
         let outline = [(0.7 * thickness, 0.0), (0.7 * thickness, from.distance(to))];
         self.within(Affine3A::from_rotation_translation(turn, from), |shape| {

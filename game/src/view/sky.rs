@@ -58,8 +58,7 @@ impl Heavens {
     }
 
     pub(super) fn show(&self, scene: &mut Scene, daylight: &Daylight, eye: Vec3, clock: f32) {
-        // Shadows from the moon, or through cloud, would hardly show and would cost as much.
-        let casts = daylight.sun.y > -0.06 && daylight.overcast < 0.75;
+        let casts = daylight.casts_shadows();
         for (&id, is_on) in self.lights.iter().zip([casts, !casts]) {
             let light =
                 Light { colour: daylight.direct * f32::from(is_on), beam: Beam::Directional };

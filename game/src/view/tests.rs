@@ -162,3 +162,43 @@ fn a_steady_frame_of_a_race_allocates_nothing() {
     }
     assert_eq!(allocations, 0);
 }
+
+/// With the sun low in the west, and no scenery.
+fn evening(landscape: &str, rest: &str) -> Set {
+    let mut set = Set::new(
+        straight(&format!(r#""time":"17:30","landscape":{{{landscape}"scenery":0}},{rest}"#)),
+        1,
+    );
+    set.drive_to(300.0);
+    set
+}
+
+fn roof_brightness(set: &mut Set) -> f32 {
+    set.colour([-3.0, 4.0, 0.6], [-0.5, 1.2, 0.5]).element_sum()
+}
+
+#[test]
+fn a_hill_and_a_building_shade_the_road_and_the_car() {
+    let mut open = evening("", "");
+    let hill = evening(r#""mounds":[{"x":-130,"z":-270,"radius":160,"height":150}],"#, "");
+    let tower = evening("", r#""props":[{"kind":"tower","x":-40,"z":-292}],"#);
+    for mut shaded in [hill, tower] {
+        let [road, car] = [
+            (shaded.road_brightness(5.0), open.road_brightness(5.0)),
+            (roof_brightness(&mut shaded), roof_brightness(&mut open)),
+        ];
+        assert!(road.0 < 0.88 * road.1 && car.0 < 0.92 * car.1, "{road:?} {car:?}");
+    }
+}
+
+#[test]
+fn a_barrier_casts_its_shadow_away_from_the_sun() {
+    let mut set = evening("", "");
+    let (frame, car) =
+        (set.race.track().road().frame_at(300.0), set.race.cars()[0].state().pose.body);
+    let [west, east] = [0.8 - frame.left_limit, frame.right_limit - 0.8].map(|x| {
+        let x = x - car.position.x;
+        set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).element_sum()
+    });
+    assert!(west < 0.85 * east, "{west} against {east}");
+}

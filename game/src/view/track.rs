@@ -4,22 +4,25 @@ use chicane_engine::Frame;
 use chicane_engine::gfx::{
     Actor, Camera, Id, Model, Projection, Renderer, Role, Scene, Stats, Viewport, uvn,
 };
-use chicane_tracks::{PieceKind, Track, Weather};
+use chicane_tracks::{PieceKind, Theme, Track, Weather};
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::baking::Baker;
 use super::daylight::Daylight;
 use super::land::Land;
+use super::noise::smooth_step;
 use super::palette::Palette;
 use super::props::Scenery;
 use super::roadway::Roadway;
 use super::sky::Heavens;
-use super::{Quality, finishes, surfaces, undergrowth, weather};
+use super::{Quality, finishes, streets, surfaces, undergrowth, wall_shadows, weather};
 use crate::camera::CameraPose;
 
 /// In metres: past the clouds and the stars.
 const FAR: f32 = 14_000.0;
+/// Baked shadows fade as the light moves from where it began: the cosines of 12° and of 30°.
+const STALE: [f32; 2] = [0.978, 0.866];
 
 pub(crate) struct TrackView {
     pub(super) scene: Scene,
@@ -62,7 +65,13 @@ impl TrackView {
         let actors = |scene: &Scene| scene.subtree(scene.root()).collect::<Vec<_>>();
         let models = |scene: &Scene| scene.registry.list().map(|it| it.1).collect::<Vec<_>>();
         let (other_actors, other_models) = (actors(&scene), models(&scene));
-        let (baker, roadway) = rayon::join(|| Baker::new(track), || Roadway::new(track));
+        let daylight = Daylight::new(palette, track.weather, track.hour_at(0.0));
+        let (baker, roadway) =
+            rayon::join(|| Baker::new(track, daylight.towards_light), || Roadway::new(track));
+        wall_shadows::register(&mut scene.registry);
+        if track.theme == Theme::City {
+            streets::register(&mut scene.registry, palette);
+        }
         surfaces::register(&mut scene.registry, track, palette);
         let land = Land::new(track);
         let dress = |piece: &chicane_tracks::Piece| match piece.kind {
@@ -72,12 +81,21 @@ impl TrackView {
         let pieces = track.geometry().pieces.par_iter().enumerate();
         let pieces = pieces.map(|(number, piece)| (format!("piece {number}"), dress(piece).into()));
         let mut built = scene.registry.add_models(pieces);
+        let walls =
+            track.geometry().pieces.iter().filter(|it| matches!(it.kind, PieceKind::Barrier(_)));
+        let walls: Vec<_> = walls.filter(|_| daylight.casts_shadows()).collect();
+        let shadow = |(number, wall): (usize, _)| {
+            (format!("wall shadow {number}"), wall_shadows::mesh(track, wall, &baker.skyline))
+        };
+        let shadows =
+            walls.into_par_iter().enumerate().map(shadow).map(|(name, mesh)| (name, mesh.into()));
+        built.extend(scene.registry.add_models(shadows));
         built.push(scene.registry.add("braking marks", roadway.braking_marks(&baker).into()));
         built.push(scene.registry.add("crossings", roadway.crossings(&baker).into()));
         for model in built {
             scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
         }
-        let scenery = Scenery::new(track, &baker, &mut scene);
+        let scenery = Scenery::new(track, &baker, quality, &mut scene);
         undergrowth::plant(track, &baker, &mut scene);
         let heavens = Heavens::new(&mut scene, track);
         let mut view = Self {
@@ -92,7 +110,7 @@ impl TrackView {
             quality,
             baker,
             scenery,
-            daylight: Daylight::new(palette, track.weather, track.hour_at(0.0)),
+            daylight,
             palette,
             weather: track.weather,
             heavens,
@@ -106,6 +124,10 @@ impl TrackView {
     pub(super) fn set_time(&mut self, hour: f32, clock: f32) {
         (self.daylight, self.clock) = (Daylight::new(self.palette, self.weather, hour), clock);
         finishes::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
+        let likeness = self.daylight.towards_light.dot(self.baker.skyline.towards_sun);
+        self.daylight.environment.baked_shadows = smooth_step(STALE[1], STALE[0], likeness);
+        streets::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
+        wall_shadows::follow(&mut self.scene.registry, &self.daylight);
         self.scenery.animate(&mut self.scene, clock);
     }
 

@@ -117,6 +117,9 @@ pub(super) fn plant(stage: &mut Stage, theme: Theme, density: f32, seed: u32) {
             }
         }
     }
+    if theme == Theme::City {
+        super::blocks::furnish(stage, density);
+    }
 }
 
 fn sow(stage: &mut Stage, layer: &Layer, distance: f32, side: usize, seed: u32) {

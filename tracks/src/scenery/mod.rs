@@ -1,6 +1,7 @@
 //! Places props: the file's own first, and then the theme's in the room that is left.
 
 mod authored;
+pub mod blocks;
 mod countryside;
 mod placed;
 mod stage;

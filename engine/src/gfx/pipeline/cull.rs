@@ -183,6 +183,7 @@ impl<'a> Walk<'a, '_> {
             light: BakedLight {
                 sky: parent.light.sky * actor.light.sky,
                 lamp: parent.light.lamp + actor.light.lamp,
+                sun: parent.light.sun * actor.light.sun,
             },
             sunlight: parent.sunlight * actor.sunlight,
             draw_distance,

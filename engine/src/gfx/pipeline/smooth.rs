@@ -3,17 +3,22 @@
 //! Where neighbouring pixels differ in both triangle and colour, the edge that passes between them
 //! is found exactly. The pixel that it cuts takes that share of the other's colour. Steep edges are
 //! treated across and shallow ones down, so each is treated once.
+//!
+//! A surface often goes on a little way in slivers that cover no pixel's centre. Its packet holds
+//! its neighbours, so the edge is followed through those.
 
 use super::Staged;
-use super::geometry::{SUBPIXEL_BITS, SUBPIXELS};
+use super::geometry::{Packet, SUBPIXEL_BITS, SUBPIXELS};
 use super::pixels::{Plane, TILE};
 use super::tile::{NO_TRIANGLE, TriangleId};
-use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
+use crate::gfx::simd::{Floats, Ints, Simd, set_bits};
 
 /// Neighbours whose channels all differ by less than this are left alone.
 const CONTRAST: i32 = 22;
-/// Crossings that go through each step together: the bits of a `u64`.
-const BATCH: usize = 64;
+/// Triangles that meet within this many subpixels are joined.
+const JOINED: f32 = 2.0;
+/// The most slivers that an edge is followed through.
+const SLIVERS: usize = 3;
 /// A patch is 4 pixels across and 16 down, so that its pixels too are the bits of a `u64`.
 const PATCHES: usize = TILE * TILE / 64;
 
@@ -67,29 +72,15 @@ impl Crossing {
     }
 }
 
-/// What is known of eight crossings. Places are along the line between the pixels, then across it.
-#[derive(Clone, Copy, Default)]
-struct Gathered {
-    corners: [[Lanes<i32>; 3]; 2],
-    /// Two halves a lane.
-    place: Lanes<i32>,
-    backwards: Lanes<i32>,
-}
-
 pub(super) struct Crossings {
     pub(super) waiting: Vec<Crossing>,
-    gathered: [Gathered; BATCH / 8],
     /// For each patch, the one triangle that it shows, unless it shows more.
     only: [Option<u32>; PATCHES + 4],
 }
 
 impl Default for Crossings {
     fn default() -> Self {
-        Self {
-            waiting: Vec::with_capacity(4 * TILE * TILE),
-            gathered: Default::default(),
-            only: [None; PATCHES + 4],
-        }
+        Self { waiting: Vec::with_capacity(4 * TILE * TILE), only: [None; PATCHES + 4] }
     }
 }
 
@@ -185,52 +176,26 @@ impl Crossings {
     }
 
     /// If the nearer triangle has no edge there, the other may have: it may be a marking in the
-    /// same plane, or stand in the first.
+    /// same plane. If neither has, one passes through the other.
     #[inline(always)]
     pub(super) fn blend<S: Simd, const AXIS: usize>(
         &mut self,
         staged: &Staged,
         pixels: &mut [u32],
     ) {
-        let (mut done, first_asked) = (0, self.waiting.len());
-        while done < self.waiting.len() {
-            let count = (self.waiting.len() - done).min(BATCH);
-            let batch = &self.waiting[done..done + count];
-            for (index, crossing) in batch.iter().enumerate() {
-                let (gathered, lane) = (&mut self.gathered[index / 8 % 8], index % 8);
-                let (packet, triangle) =
-                    (staged.packet(crossing.triangles[0]), crossing.triangles[0] as usize & 7);
-                for corner in 0..3 {
-                    gathered.corners[AXIS][corner].0[lane] = packet.x[corner].0[triangle];
-                    gathered.corners[1 - AXIS][corner].0[lane] = packet.y[corner].0[triangle];
-                }
-                gathered.place.0[lane] =
-                    i32::from(crossing.place[0]) | i32::from(crossing.place[1]) << 16;
-                gathered.backwards.0[lane] = crossing.backwards;
-            }
-            let (mut shares, mut cut, mut missed) = ([Lanes([0; 8]); BATCH / 8], 0_u64, 0_u64);
-            for (eight, shares) in shares.iter_mut().enumerate().take(count.div_ceil(8)) {
-                let (share, between) = self.gathered[eight].edge::<S, AXIS>();
-                cut |= u64::from(share.equal(Ints::splat(0)).signs() ^ 0xff) << (8 * eight);
-                missed |= u64::from(between.signs() ^ 0xff) << (8 * eight);
-                *shares = share.lanes();
-            }
-            let first_so_many = |count: usize| u64::MAX.unbounded_shr((BATCH - count) as u32);
-            for index in set_bits(cut & first_so_many(count)) {
-                let (share, pair) = (shares[index / 8 % 8].0[index % 8], &batch[index].pixels);
-                let (taker, giver) =
-                    (pair[usize::from(share > 0)] as usize, pair[usize::from(share < 0)] as usize);
-                pixels[taker] = mix(pixels[taker], pixels[giver], share.unsigned_abs());
-            }
-            for index in
-                set_bits(missed & first_so_many(first_asked.saturating_sub(done).min(count)))
-            {
-                let crossing = self.waiting[done + index].turned();
-                if crossing.triangles[0] != NO_TRIANGLE {
-                    self.waiting.push(crossing);
+        for &crossing in &self.waiting {
+            let (mut asked, mut share) = (crossing, crossing.edge::<S, AXIS>(staged));
+            if share.is_none() && crossing.triangles[1] != NO_TRIANGLE {
+                asked = crossing.turned();
+                share = asked.edge::<S, AXIS>(staged);
+                if share.is_none() {
+                    share = asked.meeting::<AXIS>(staged);
                 }
             }
-            done += count;
+            let share = share.unwrap_or(0);
+            let [taker, giver] =
+                [share > 0, share <= 0].map(|it| asked.pixels[usize::from(it)] as usize);
+            pixels[taker] = mix(pixels[taker], pixels[giver], share.unsigned_abs());
         }
         self.waiting.clear();
     }
@@ -245,37 +210,83 @@ fn mix(from: u32, to: u32, share: u32) -> u32 {
     (sum >> 8 & 0xff_00ff | sum >> 32 & 0xff00) as u32
 }
 
-impl Gathered {
-    /// How far past halfway to its neighbour each pixel's triangle reaches, in 256ths of a pixel,
-    /// and a mask of the lanes where it ends between them.
+/// Where the line from a crossing's first pixel to its second runs through each of a packet's
+/// triangles, in subpixels from the first.
+struct Spans<S: Simd> {
+    enters: Floats<S>,
+    leaves: Floats<S>,
+    /// The lanes that it leaves by an edge which is treated on this axis.
+    suits: u32,
+}
+
+impl Crossing {
+    /// How far past halfway to the second pixel the first one's surface reaches, in 256ths of a
+    /// pixel, if it ends between them. It is 0 for an edge that the other axis treats.
     #[inline(always)]
-    fn edge<S: Simd, const AXIS: usize>(&self) -> (Ints<S>, Ints<S>) {
-        let (zero, backwards) = (Floats::<S>::splat(0.0), Ints::<S>::load(&self.backwards));
-        let place = Ints::<S>::load(&self.place);
-        let place = [(place & 0xffff) << SUBPIXEL_BITS, place >> 16 << SUBPIXEL_BITS];
+    fn edge<S: Simd, const AXIS: usize>(&self, staged: &Staged) -> Option<i32> {
+        let spans = self.spans::<S, AXIS>(staged.packet(self.triangles[0]));
+        let (mut lane, leaves) = (self.triangles[0] as usize & 7, spans.leaves.lanes());
+        if !(-1.0 < leaves.0[lane] && leaves.0[lane] < SUBPIXELS + 1.0) {
+            return None;
+        }
+        let is_short = spans.leaves.less(Floats::splat(SUBPIXELS));
+        for _ in 0..SLIVERS {
+            let reach = Floats::<S>::splat(leaves.0[lane] + JOINED);
+            let going_on = (spans.enters.less(reach) & reach.less(spans.leaves) & is_short).signs();
+            if going_on == 0 {
+                break;
+            }
+            lane = going_on.trailing_zeros() as usize & 7;
+        }
+        Some((leaves.0[lane] as i32 - SUBPIXELS as i32 / 2) * (spans.suits >> lane & 1) as i32)
+    }
+
+    #[inline(always)]
+    fn spans<S: Simd, const AXIS: usize>(&self, packet: &Packet) -> Spans<S> {
+        let (zero, backwards) = (Floats::<S>::splat(0.0), Ints::<S>::splat(self.backwards));
+        let (corners, place) =
+            ([&packet.x, &packet.y], self.place.map(|it| i32::from(it) << SUBPIXEL_BITS));
         let (mut along, mut across) = ([zero; 3], [zero; 3]);
         for corner in 0..3 {
-            along[corner] = (Ints::load(&self.corners[0][corner]) - place[0])
+            along[corner] = (Ints::load(&corners[AXIS][corner]) - place[0])
                 .to_floats()
                 .negated_where(backwards);
-            across[corner] = (Ints::load(&self.corners[1][corner]) - place[1]).to_floats();
+            across[corner] = (Ints::load(&corners[1 - AXIS][corner]) - place[1]).to_floats();
         }
-        // The line meets two edges, and leaves by the farther.
-        let (mut reach, mut suits) = (Floats::splat(-1e9), Ints::splat(0));
+        // The line meets two edges or none, and leaves by the farther.
+        let (mut enters, mut leaves, mut suits) =
+            (Floats::splat(1e9), Floats::splat(-1e9), Ints::splat(0));
         for from in 0..3 {
             let to = (from + 1) % 3;
             let (run, rise) = (along[to] - along[from], across[to] - across[from]);
             let meets = zero.less(across[from]) ^ zero.less(across[to]);
             let distance = along[from] - across[from] * run / rise;
-            let farther = meets & reach.less(distance);
+            let farther = meets & leaves.less(distance);
             let steep = if AXIS == 0 {
                 run.abs().less_equal(rise.abs())
             } else {
                 run.abs().less(rise.abs())
             };
-            (reach, suits) = (distance.where_or(farther, reach), steep.where_or(farther, suits));
+            enters = distance.where_or(meets & distance.less(enters), enters);
+            (leaves, suits) = (distance.where_or(farther, leaves), steep.where_or(farther, suits));
         }
-        let between = Floats::splat(-1.0).less(reach) & reach.less(Floats::splat(SUBPIXELS + 1.0));
-        ((reach - SUBPIXELS / 2.0).round() & between & suits, between)
+        Spans { enters, leaves, suits: suits.signs() }
+    }
+
+    /// As [`Self::edge`], for the line along which two surfaces are equally deep.
+    #[inline(always)]
+    fn meeting<const AXIS: usize>(&self, staged: &Staged) -> Option<i32> {
+        let [x, y] = [self.place[AXIS], self.place[1 - AXIS]].map(f32::from);
+        let plane = |id: TriangleId| {
+            let (packet, lane) = (staged.packet(id), id as usize & 7);
+            let [across, down, first] = packet.depth.each_ref().map(|it| it.0[lane]);
+            let [left, top] = [&packet.x[0], &packet.y[0]].map(|it| it.0[lane] as f32 / SUBPIXELS);
+            [across, down, first + across * (x - left) + down * (y - top)]
+        };
+        let (own, other) = (plane(self.triangles[0]), plane(self.triangles[1]));
+        let [along, across, lead] = [AXIS, 1 - AXIS, 2].map(|it| own[it] - other[it]);
+        let reach = -lead / (along * (self.backwards | 1) as f32);
+        let is_edge = (0.0..=1.0).contains(&reach) && along.abs() > across.abs();
+        is_edge.then_some(((reach - 0.5) * SUBPIXELS) as i32)
     }
 }

@@ -15,6 +15,7 @@ use chicane_race::{Car, Race};
 use glam::{Affine3A, Vec3};
 
 use super::baking::Baker;
+use super::casters::Casters;
 use super::daylight::Daylight;
 use super::noise::{mix, smooth_step};
 use super::shape::Shape;
@@ -28,7 +29,7 @@ const ERRORS: [f32; 3] = [0.0, 0.06, 0.18];
 const HEADLAMP: Vec3 = Vec3::new(7.0, 6.6, 5.6);
 const BEAM: Beam = Beam::Spot { range: 62.0, inner: 0.12, outer: 0.5 };
 /// How quickly a car brightens and darkens as it passes through shadows, in 1/s.
-const SHADE_RATE: f32 = 14.0;
+const SHADE_RATE: f32 = 30.0;
 /// Faster than this, in rad/s, spokes would strobe.
 const BLURS_AT: f32 = 30.0;
 
@@ -132,7 +133,7 @@ impl CarActors {
         &mut self,
         scene: &mut Scene,
         car: &Car,
-        baker: &Baker,
+        (baker, casters): (&Baker, &Casters),
         daylight: &Daylight,
         elapsed: f32,
     ) {
@@ -141,7 +142,11 @@ impl CarActors {
         let darkness = daylight.environment.outdoor_lamps.max(smooth_step(0.45, 0.15, light.sky));
         // A little spill from all the lamps about keeps a car's colours readable at night.
         light.lamp = light.lamp.max(0.1 * darkness);
-        let sunlight = if baker.is_shaded(middle, daylight.towards_light) { 0.15 } else { 1.0 };
+        let sunlight = if daylight.casts_shadows() {
+            casters.sunlight(middle, 1.2, daylight.towards_light, None)
+        } else {
+            1.0
+        };
         let group = &mut scene[self.group];
         group.light = light;
         group.sunlight = mix(group.sunlight, sunlight, (SHADE_RATE * elapsed).min(1.0));

@@ -154,7 +154,8 @@ pub(super) fn offices(shape: &mut Shape, order: &Order) {
             }
             if order.theme == Theme::City {
                 let height = if order.kind == PropKind::Tower { top - 0.3 } else { STOREY + 0.2 };
-                shape.finish(Finish::Lamp).paint(neon).panel([0.0, height, -0.05], [across, 0.4]);
+                let size = [across, shape.bold(0.4)];
+                shape.finish(Finish::Lamp).paint(neon).panel([0.0, height, -0.05], size);
             }
         });
         foot = top;

@@ -7,19 +7,24 @@ mod people;
 mod trackside;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use chicane_engine::gfx::{
-    Actor, BakedLight, Id, Model, Particle, Role, Scene, ShadowBand, rgb, uvn,
+    Actor, BakedLight, Id, Model, Particle, Role, Scene, ShadowBand, ShadowHull, rgb, uvn,
 };
 use chicane_physics::Pose;
 use chicane_tracks::{Lamp, Prop, PropBody, PropKind, Structure, Theme, Track};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
+use super::Quality;
 use super::baking::Baker;
+use super::casters::Casters;
 use super::finishes::Finish;
 use super::noise::{hash, mix, smooth_step};
 use super::palette::Palette;
 use super::shape::{Shape, moved};
+use super::skyline::Skyline;
 
 /// Looks of each kind.
 const VARIANTS: u8 = 8;
@@ -27,6 +32,12 @@ const VARIANTS: u8 = 8;
 const SQUARES: [f32; 2] = [400.0, 100.0];
 /// A prop is drawn to this many times its size away.
 const SEEN_FOR: f32 = 110.0;
+/// Each level of detail keeps its bars between these many pixels thick, or more, until the whole
+/// prop is only so many pixels across.
+const BOLDNESS: [f32; 2] = [0.9, 1.4];
+const SMALLEST: f32 = 9.0;
+/// The share of the sun that a prop keeps in the shadow of another.
+const DAPPLED: f32 = 0.3;
 /// In metres.
 const GLOW_SEEN_FOR: f32 = 420.0;
 
@@ -38,6 +49,8 @@ struct Order {
     palette: &'static Palette,
     variant: usize,
     size: Vec3,
+    /// How far the renderer lets a level of detail stray, in pixels.
+    tolerance: f32,
 }
 
 impl Order {
@@ -61,12 +74,19 @@ impl Order {
             PropKind::TyreStack | PropKind::Barrel | PropKind::Cone => &[0.0, 0.06],
             _ => &[0.0, 0.4],
         };
-        let level = |(level, &error)| {
-            let mut shape = Shape::new(level);
+        let (mut levels, mut from) = (Vec::new(), 0.0);
+        // A level is used from where its error is the tolerance, so an error stands for a pixel's size.
+        while from
+            <= errors[errors.len() - 1].max(self.tolerance * self.size.max_element() / SMALLEST)
+        {
+            let mut shape = Shape::new(errors.partition_point(|&error| error <= from) - 1);
+            shape.least_thickness = from / self.tolerance * BOLDNESS[1];
             build(&mut shape, self);
-            (error, shape)
-        };
-        Shape::into_model(errors.iter().enumerate().map(level).collect())
+            let too_thin = shape.thinnest.max(shape.least_thickness) / BOLDNESS[0] * self.tolerance;
+            let next = errors.get(shape.level + 1).map_or(too_thin, |error| error.min(too_thin));
+            levels.push((std::mem::replace(&mut from, next), shape));
+        }
+        Shape::into_model(levels)
     }
 }
 
@@ -117,13 +137,15 @@ pub(super) struct Scenery {
     /// Each with its place in its row.
     start_lights: Vec<(Id<Actor>, usize)>,
     lamps: Vec<Lamp>,
+    pub(super) casters: Casters,
 }
 
 impl Scenery {
-    pub(super) fn new(track: &Track, baker: &Baker, scene: &mut Scene) -> Self {
+    pub(super) fn new(track: &Track, baker: &Baker, quality: Quality, scene: &mut Scene) -> Self {
         let geometry = track.geometry();
         let mut scenery = Self { lamps: geometry.lamps.clone(), ..Self::default() };
         let (mut models, mut squares) = (HashMap::new(), BTreeMap::new());
+        let mut standing = Vec::new();
         for (number, prop) in geometry.props.iter().enumerate() {
             // What spans the road is built to its own width, so that its lettering is not stretched.
             let own = prop.kind.spans_road().then_some(number);
@@ -137,9 +159,12 @@ impl Scenery {
                 palette: Palette::of(theme),
                 variant,
                 size: kind.size() * built,
+                tolerance: quality.settings().detail_error,
             };
-            let model = *models.entry((kind, variant, own)).or_insert_with(|| {
-                scene.registry.add(&format!("prop {number}"), order.model(builder(kind)))
+            let (model, hulls) = models.entry((kind, variant, own)).or_insert_with(|| {
+                let model = order.model(builder(kind));
+                let hulls: Arc<[ShadowHull]> = model.shadows.as_slice().into();
+                (scene.registry.add(&format!("prop {number}"), model), hulls)
             });
             let is_loose = matches!(prop.body, PropBody::Knockable { .. });
             let parent = (0..SQUARES.len()).fold(scene.root(), |parent, depth| {
@@ -148,7 +173,10 @@ impl Scenery {
                     .entry((depth, is_loose, square))
                     .or_insert_with(|| scene.add(parent, Actor::default()))
             });
-            let actor = scene.add(parent, actor(prop, model, scale, baker));
+            let actor = scene.add(parent, actor(prop, *model, scale, baker));
+            let caster =
+                (!is_loose).then(|| scenery.casters.add(hulls.clone(), scene[actor].transform));
+            standing.push((actor, prop, caster));
             if let Some(half) = prop.collider().filter(|_| is_loose) {
                 scenery
                     .loose
@@ -156,8 +184,27 @@ impl Scenery {
             }
             scenery.add_moving_parts(scene, actor, &order);
         }
+        scenery.shade(&standing, &baker.skyline, scene);
         fit_tunnel_lights(track, scene);
         scenery
+    }
+
+    /// Dims each prop by the shadows of the land and of the others. Each comes with its caster.
+    fn shade(
+        &self,
+        props: &[(Id<Actor>, &Prop, Option<usize>)],
+        skyline: &Skyline,
+        scene: &mut Scene,
+    ) {
+        let sunlight = |&(_, prop, own): &(_, &Prop, _)| {
+            let size = prop.kind.size() * prop.scale;
+            let (middle, radius) =
+                (prop.position + Vec3::Y * 0.6 * size.y, 0.4 * size.max_element());
+            skyline.sunlight(middle)
+                * mix(DAPPLED, 1.0, self.casters.sunlight(middle, radius, skyline.towards_sun, own))
+        };
+        let shares: Vec<_> = props.par_iter().map(sunlight).collect();
+        props.iter().zip(shares).for_each(|(prop, share)| scene[prop.0].light.sun = share);
     }
 
     fn add_moving_parts(&mut self, scene: &mut Scene, parent: Id<Actor>, order: &Order) {
@@ -276,6 +323,7 @@ fn actor(prop: &Prop, model: Id<Model>, scale: Vec3, baker: &Baker) -> Actor {
         light: BakedLight {
             sky: if is_small { light.sky } else { 1.0 },
             lamp: light.lamp * (9.0 / size.y).min(1.0),
+            ..light
         },
         draw_distance: SEEN_FOR * size.max_element().max(2.0),
         shadow_band: ShadowBand { above: (0.35 * size.y).min(8.0), below: 0.6 * size.y + 0.5 },
@@ -292,6 +340,32 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn a_far_pole_is_never_much_under_a_pixel_wide() {
+        let (kind, theme) = (PropKind::Flag, Theme::Parkland);
+        for tolerance in [0.3, 1.5] {
+            let order = Order {
+                kind,
+                theme,
+                palette: Palette::of(theme),
+                variant: 0,
+                size: kind.size(),
+                tolerance,
+            };
+            let details = order.model(builder(kind)).details;
+            assert!(details[details.len() - 1].error / tolerance > 0.5);
+            for [level, next] in details.array_windows() {
+                let foot = level
+                    .meshes
+                    .iter()
+                    .flat_map(|mesh| &mesh.vertices)
+                    .filter(|it| it.position.y < 0.0);
+                let width = Bounds::around(foot.map(|vertex| vertex.position)).size().x;
+                assert!(width / (next.error / tolerance) > 0.85, "{width} m at {}", next.error);
+            }
+        }
+    }
+
     /// The track keeps only a prop's stated box off the road, and sets its base on the ground.
     #[test]
     fn every_model_stands_on_the_ground_and_fills_its_box() {
@@ -299,9 +373,18 @@ mod tests {
             for (variant, theme) in
                 [Theme::Parkland, Theme::Desert, Theme::Snow, Theme::City].into_iter().enumerate()
             {
-                let order =
-                    Order { kind, theme, palette: Palette::of(theme), variant, size: kind.size() };
-                for detail in order.model(builder(kind)).details {
+                let order = Order {
+                    kind,
+                    theme,
+                    palette: Palette::of(theme),
+                    variant,
+                    size: kind.size(),
+                    tolerance: 1.5,
+                };
+                // Farther levels have their bars thickened, by under a pixel.
+                for detail in
+                    order.model(builder(kind)).details.into_iter().filter(|it| it.error <= 0.55)
+                {
                     let vertices = detail.meshes.iter().flat_map(|mesh| &mesh.vertices);
                     let bounds = Bounds::around(vertices.map(|vertex| vertex.position));
                     let allowed =

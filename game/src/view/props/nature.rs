@@ -21,8 +21,11 @@ fn leaves(order: &Order) -> Vec3 {
 
 fn trunk(shape: &mut Shape, colour: u32, radius: f32, height: f32) {
     let sides = [5, 3, 3][shape.level];
-    shape.finish(Finish::Leaves);
-    shape.paint(colour).lathe([0.0; 3], sides, &[(1.3 * radius, -1.0), (0.7 * radius, height)]);
+    // A triangle is one and a half radii across.
+    let outline = [(1.3, -1.0), (0.7, height)]
+        .map(|(share, y)| ((share * radius).max(shape.least_thickness / 1.5), y));
+    shape.bold(1.5 * radius);
+    shape.finish(Finish::Leaves).paint(colour).lathe([0.0; 3], sides, &outline);
     shape.cast(
         vec![
             Vec3::X * radius,
@@ -197,8 +200,10 @@ pub(super) fn palm(shape: &mut Shape, order: &Order) {
 
 pub(super) fn cactus(shape: &mut Shape, order: &Order) {
     let sides = [6, 4, 3][shape.level];
-    let limb =
-        |radius: f32, foot: f32, top: f32| [(radius, foot), (radius, top - radius), (0.0, top)];
+    let least = shape.bold(0.4) / 1.5;
+    let limb = |radius: f32, foot: f32, top: f32| {
+        [(radius.max(least), foot), (radius.max(least), top - radius), (0.0, top)]
+    };
     shape.paint(order.pick([0x4f9455, 0x5fa058])).lathe([0.0; 3], sides, &limb(0.4, -0.5, 5.0));
     shape.cast_block([0.0; 3], [0.6, 4.9, 0.6]).around(2, |shape, arm| {
         let elbow = mix(1.6, 2.8, hash(order.seed(0), arm as i32));

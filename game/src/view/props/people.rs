@@ -37,11 +37,9 @@ pub(super) fn spectators(shape: &mut Shape, order: &Order) {
         shape
             .paint(pick(&TROUSERS, 7))
             .both_sides(|shape| _ = shape.rod([0.12, -0.1, 0.0], [0.09, 0.87, 0.0], 0.16));
-        shape.paint(pick(&SKINS, 8)).lathe([0.0, 1.45, 0.0], 5, &[(0.06, 0.0), (0.135, 0.15)]);
-        shape.paint(pick(&[0x3a2a20, 0xe0392f, 0xd9b25a, 0xf6f4ee], 9)).lathe(
-            [0.0, 1.6, 0.0],
-            5,
-            &[(0.135, 0.0), (0.0, 0.16)],
-        );
+        let neck = [0.0, 1.45, 0.0];
+        shape.paint(pick(&SKINS, 8)).lathe(neck, 6, &[(0.05, 0.0), (0.115, 0.07), (0.13, 0.21)]);
+        shape.paint(pick(&[0x3a2a20, 0xe0392f, 0xd9b25a, 0xf6f4ee], 9));
+        shape.lathe(neck, 6, &[(0.13, 0.21), (0.095, 0.3), (0.0, 0.32)]);
     }
 }
