@@ -26,11 +26,9 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
     diagnosis::begin();
-    match commands::Cli::parse().run() {
+    match commands::Cli::from_arguments().run() {
         Ok(code) => code,
         Err(error) => {
             diagnosis::error(format_args!("{error:#}"));

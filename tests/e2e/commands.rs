@@ -162,3 +162,43 @@ fn every_listed_name_can_be_raced() {
         assert_eq!(home.json(&["sim", track, "--car", car, "--seconds", "1"])["simulated_s"], 1.0);
     }
 }
+
+#[test]
+fn help_completions_and_manual_pages_know_every_command() {
+    let home = Home::new();
+    let help = home.expect(0, &["--help"]).0;
+    let listed =
+        help.lines().skip_while(|it| *it != "Commands:").skip(1).take_while(|it| !it.is_empty());
+    let commands: Vec<_> = listed
+        .filter_map(|it| it.strip_prefix("  ")?.split(' ').next())
+        .filter(|it| !["", "help"].contains(it))
+        .collect();
+    assert!(commands.len() > 12, "{help}");
+    let scripts =
+        ["bash", "zsh", "fish", "powershell"].map(|it| home.expect(0, &["completions", it]).0);
+    home.expect(0, &["manual", "-o", "man"]);
+    assert_eq!(home.expect(0, &["manual"]).0, home.read("man/chicane.6"));
+    for command in commands {
+        let (help, page) = (
+            home.expect(0, &[command, "--help"]).0,
+            home.read(&format!("man/chicane-{command}.6")),
+        );
+        assert!(help.contains(&format!("Examples:\n  chicane {command}")), "{help}");
+        assert!(page.contains(&format!(".TP\n\\fBchicane {command}")), "{page}");
+        assert!(scripts.iter().all(|script| script.contains(command)));
+    }
+}
+
+#[test]
+fn an_error_is_logged_at_the_level_that_is_asked_for() {
+    let home = Home::new();
+    let fail =
+        |level| home.command(&["sim", "nowhere"]).env("CHICANE_LOG", level).output().unwrap();
+    assert!(!fail("off").status.success() && !home.path("chicane.log").exists());
+    fail("error");
+    let log = home.read("chicane.log");
+    assert!(
+        log.contains(": chicane sim nowhere\n") && log.contains("Z ERROR there is no"),
+        "{log}"
+    );
+}

@@ -2,11 +2,14 @@
 
 mod bench;
 mod check;
+mod completions;
 mod dyno;
 mod edit;
+mod examples;
 mod import;
 mod join;
 mod list;
+mod manual;
 mod race;
 mod replay;
 mod schema;
@@ -19,7 +22,7 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// A physics-driven 3D racing game that is smooth with no GPU. With no command, it opens the game.
 #[derive(Parser)]
@@ -47,9 +50,17 @@ enum Command {
     Dyno(dyno::Args),
     List(list::Args),
     Schema(schema::Args),
+    Completions(completions::Args),
+    Manual(manual::Args),
 }
 
 impl Cli {
+    /// Exits after `--help`, or on a wrong call.
+    pub(crate) fn from_arguments() -> Self {
+        let matches = examples::added_to(Self::command()).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let Some(command) = self.command else { return window::play(&self.window) };
         match command {
@@ -67,6 +78,8 @@ impl Cli {
             Command::Dyno(args) => dyno::run(args),
             Command::List(args) => list::run(args),
             Command::Schema(args) => schema::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::Manual(args) => manual::run(args),
         }
     }
 }

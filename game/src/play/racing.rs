@@ -57,6 +57,13 @@ pub(crate) struct Racing {
 impl Racing {
     /// `file` is the track's, which is loaded again whenever it is saved.
     pub(crate) fn new(mut stage: Stage, mode: Mode, file: Option<&Path>) -> Self {
+        let race = stage.race();
+        log::info!(
+            "{mode:?} at {}: {} cars, {} laps",
+            race.track().name,
+            race.cars().len(),
+            race.laps()
+        );
         stage.start_recording();
         Self {
             devices: vec![Devices::All; stage.seats.len()],
