@@ -47,9 +47,10 @@ impl Screen {
     pub(super) fn open(window: &Arc<Window>, choice: Option<Presenter>) -> Result<Self, String> {
         match choice {
             Some(Presenter::Pixels) => Self::with_pixels(window),
-            None if has_real_gpu() => {
-                Self::with_pixels(window).or_else(|_| Self::with_softbuffer(window))
-            }
+            None if has_real_gpu() => Self::with_pixels(window).or_else(|why| {
+                log::warn!("pixels cannot present, so softbuffer does: {why}");
+                Self::with_softbuffer(window)
+            }),
             _ => Self::with_softbuffer(window),
         }
     }

@@ -106,12 +106,18 @@ impl<A: App> Shell<'_, A> {
         let attributes = Window::default_attributes()
             .with_title(self.options.title.replace(char::is_control, " "))
             .with_inner_size(PhysicalSize::new(self.options.width, self.options.height));
+        // The name by which a desktop finds the program's icon. It serves Wayland too.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
+            attributes, "chicane", "chicane",
+        );
         let window = Arc::new(events.create_window(attributes).map_err(|error| error.to_string())?);
         let screen = Screen::open(&window, self.options.presenter)?;
         let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
         let rate = f64::from(millihertz.unwrap_or(0).clamp(60_000, 240_000)) / 1000.0;
         self.period = Duration::from_secs_f64(1.0 / (rate * HEADROOM));
         self.host.presenter = screen.presenter();
+        log::info!("the window shows up to {rate} frames a second through {}", screen.presenter());
         self.open = Some((screen, window));
         Ok(())
     }

@@ -198,3 +198,17 @@ fn the_line_where_two_surfaces_cross_is_smooth() {
     let error = edge_error(&mut studio);
     assert!(error < 8.0, "{error}");
 }
+
+#[test]
+fn a_hair_fades_out_and_does_not_break_into_dots() {
+    let brightest = |width: f32| {
+        let mut studio = Studio::new();
+        studio.settings.smooth_edges = true;
+        // It keeps to one column of tiles.
+        let ends = [vec3(-0.6, -1.5, 0.0), vec3(-0.6 + width, -1.5, 0.0), vec3(0.3, 2.5, 0.0)];
+        studio.add(triangle(ends), unlit(0xffffff));
+        pixels(&studio.draw()).map(|pixel| pixel[0]).max().unwrap()
+    };
+    let [hair, rod] = [0.01, 0.1].map(brightest);
+    assert!(hair < 32 && rod == 255, "{hair} and {rod}");
+}

@@ -59,7 +59,7 @@ pub(super) fn of(command: &str) -> &'static [Example] {
             "chicane serve --track millbrook --players 4",
             "Start a race whenever four are ready",
         )],
-        "join" => &[("chicane join 192.0.2.7:7777", "Join a server by its address")],
+        "join" => &[("chicane join 192.0.2.7:24420", "Join a server by its address")],
         "list" => &[("chicane list", "Show the names that TRACK and CAR take")],
         "schema" => {
             &[("chicane schema track > track.schema.json", "Let a text editor check tracks")]

@@ -24,7 +24,7 @@ pub(super) enum Finish {
     Leaves,
     /// Seen from both sides.
     Cloth,
-    /// A thin roof, bright from below.
+    /// A thin roof or thin plastic, bright on its shaded side.
     Canopy,
     Paint,
     Glass,

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{BakedLight, Mesh, Vertex, rgb};
 use chicane_tracks::{Piece, PieceKind, Theme, Track};
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::baking::Baker;
 use super::noise::{hash, mix, rolling, smooth_step};
@@ -17,8 +17,8 @@ const SNOW: u32 = 0xf8fbff;
 const WOODS: [f32; 2] = [300.0, 1250.0];
 /// The land that each of their trees has, in square metres.
 const TREE_ROOM: f32 = 900.0;
-/// A facet with a longer side than this, in metres, only joins two peaks across the land's edge.
-const LONGEST_FACET: f32 = 700.0;
+/// A sliver of more than this length, in metres, only joins two peaks across the edge of the land.
+const LONGEST_SLIVER: f32 = 300.0;
 
 pub(super) struct Land<'a> {
     track: &'a Track,
@@ -61,15 +61,17 @@ impl<'a> Land<'a> {
         let (smooth, mut triangles) = (smooth.collect::<Vec<_>>(), Vec::new());
         let is_land = |corners: &&[u32; 3]| {
             let [a, b, c] = corners.map(|index| piece.positions[index as usize].xz());
-            [a - b, b - c, c - a].iter().all(|side| side.length_squared() < LONGEST_FACET.powi(2))
+            let longest =
+                [a - b, b - c, c - a].map(Vec2::length_squared).into_iter().fold(0.0, f32::max);
+            longest < LONGEST_SLIVER.powi(2) || (b - a).perp_dot(c - a).abs() > 0.25 * longest
         };
         if self.track.theme == Theme::City {
-            let paved = |index: u32| {
-                let vertex = smooth[index as usize];
-                Vertex { uv: vertex.position.xz() / streets::REPEAT, colour: Vec4::ONE, ..vertex }
-            };
-            let facets = piece.indices.iter().filter(is_land).map(|corners| corners.map(paved));
-            return surfaces::unshared(streets::MATERIAL, facets);
+            let facets = piece
+                .indices
+                .iter()
+                .filter(is_land)
+                .map(|corners| corners.map(|it| smooth[it as usize]));
+            return streets::mesh(facets, shore);
         }
         for corners in piece.indices.iter().filter(is_land) {
             self.add_facet(

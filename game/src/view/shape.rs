@@ -270,13 +270,25 @@ impl Shape {
                 -turn.sin() * radius,
             ) * scale
         };
+        // Each facet has its own tone, which keeps the form where the sun does not reach.
+        let colour = self.colour;
+        let tone = |facet: usize| colour * mix(0.94, 1.04, hash(seed, facet as i32));
         for (ring, side) in
             (1..outline.len()).flat_map(|ring| (0..sides).map(move |side| (ring, side)))
         {
-            self.face(&[point(ring - 1, side), point(ring - 1, side + 1), point(ring, side)]);
-            self.face(&[point(ring - 1, side + 1), point(ring, side + 1), point(ring, side)]);
+            let facet = 2 * (ring * sides + side);
+            self.tint(tone(facet)).face(&[
+                point(ring - 1, side),
+                point(ring - 1, side + 1),
+                point(ring, side),
+            ]);
+            self.tint(tone(facet + 1)).face(&[
+                point(ring - 1, side + 1),
+                point(ring, side + 1),
+                point(ring, side),
+            ]);
         }
-        self
+        self.tint(colour)
     }
 
     pub(super) fn hull(&mut self, hull: ShadowHull) -> &mut Self {

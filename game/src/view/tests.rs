@@ -198,7 +198,24 @@ fn a_barrier_casts_its_shadow_away_from_the_sun() {
         (set.race.track().road().frame_at(300.0), set.race.cars()[0].state().pose.body);
     let [west, east] = [0.8 - frame.left_limit, frame.right_limit - 0.8].map(|x| {
         let x = x - car.position.x;
-        set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).element_sum()
+        set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).y
     });
     assert!(west < 0.85 * east, "{west} against {east}");
+}
+
+#[test]
+fn no_shadow_falls_towards_the_sun() {
+    let wall = |props: &str| {
+        let mut set = evening("", props);
+        let x = set.race.track().road().frame_at(300.0).right_limit
+            - set.race.cars()[0].state().pose.body.position.x;
+        set.look([x - 5.0, 0.6, 0.0], [x, 0.6, 0.0]);
+        (0..320).map(|x| set.frame.rgb(x, 90)).collect::<Vec<_>>()
+    };
+    assert!(
+        wall("")
+            == wall(
+                r#""props":[{"kind":"flag","at":280,"to":320,"every":2,"side":"right","offset":0.2}],"#
+            )
+    );
 }

@@ -68,7 +68,7 @@ impl TrackView {
         let daylight = Daylight::new(palette, track.weather, track.hour_at(0.0));
         let (baker, roadway) =
             rayon::join(|| Baker::new(track, daylight.towards_light), || Roadway::new(track));
-        wall_shadows::register(&mut scene.registry);
+        wall_shadows::register(&mut scene.registry, palette);
         if track.theme == Theme::City {
             streets::register(&mut scene.registry, palette);
         }

@@ -8,7 +8,7 @@ use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Theme, Track};
 use glam::{Affine3A, Vec3};
 
 use super::baking::Baker;
-use super::noise::{hash, mix, rolling};
+use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
 use super::shape::{Shape, moved};
 
@@ -50,10 +50,16 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
         for place in places {
             let at = Vec3::from(place.translation);
             let model = models[(hash(at.x as i32, at.z as i32) * LOOKS as f32) as usize];
-            scene.add(
-                group,
-                Actor { light: baker.light(at, Vec3::Y), ..Actor::new(Role::Model(model), place) },
-            );
+            let mut light = baker.light(at, Vec3::Y);
+            // A strip's Z axis points out from its barrier.
+            if piece.kind != PieceKind::Terrain {
+                light.sun *= smooth_step(
+                    -0.3,
+                    0.0,
+                    place.transform_vector3(Vec3::Z).dot(baker.skyline.towards_sun),
+                );
+            }
+            scene.add(group, Actor { light, ..Actor::new(Role::Model(model), place) });
         }
     }
 }
@@ -125,7 +131,7 @@ fn clump(theme: Theme, look: i32, place: fn(i32, i32) -> Vec3) -> Model {
             }
             Some(flowers) if look > 0 && n % 3 != 0 => {
                 shape.paint(flowers[look as usize % 3]).lathe(
-                    [0.0, height + 0.05, 0.0],
+                    [0.0, 0.85 * height, 0.0],
                     3,
                     &[(0.0, -0.04), (0.085, 0.0), (0.0, 0.05)],
                 );

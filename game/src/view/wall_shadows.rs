@@ -5,6 +5,7 @@ use chicane_tracks::{Piece, Structure, Track};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::daylight::Daylight;
+use super::palette::Palette;
 use super::skyline::Skyline;
 use super::surfaces;
 
@@ -14,13 +15,15 @@ const SOFTNESS: f32 = 0.3;
 const LIFT: f32 = 0.015;
 /// A sunlit wall keeps this much shade at its foot, which sets it on the ground.
 const AT_FOOT: f32 = 0.45;
+/// The share of the ground's red, green and blue that a shadow's own colour has.
+const TINT: Vec3 = Vec3::new(0.0, 0.12, 0.5);
 
-pub(super) fn register(registry: &mut Registry) {
+pub(super) fn register(registry: &mut Registry, palette: &Palette) {
+    // A shadow keeps the sky's blue, as far as the ground can show it.
+    let colour = rgb(palette.ground[0]) * TINT;
     let (shading, transparency) = (Shading::Unlit, Transparency::Blended);
-    registry.add(
-        MATERIAL,
-        Material { shading, transparency, colour: rgb(0x040c2a), layer: 1, ..Material::default() },
-    );
+    registry
+        .add(MATERIAL, Material { shading, transparency, colour, layer: 1, ..Material::default() });
 }
 
 /// Makes them as dark as the shadows of hulls are in this light.
@@ -28,7 +31,9 @@ pub(super) fn follow(registry: &mut Registry, daylight: &Daylight) {
     let (sky, sun) =
         (daylight.environment.sky_light.y, daylight.direct.y * daylight.towards_light.y);
     if let Some(material) = registry.find(MATERIAL).and_then(|id| registry.material_mut(id)) {
-        material.opacity = (1.0 - (sky / (sky + sun)).sqrt()) * daylight.environment.baked_shadows;
+        material.opacity = (1.0 - TINT.y).recip()
+            * (1.0 - (sky / (sky + sun)).sqrt())
+            * daylight.environment.baked_shadows;
     }
 }
 
@@ -57,7 +62,10 @@ pub(super) fn mesh(track: &Track, piece: &Piece, skyline: &Skyline) -> Mesh {
                         .ground_height(position.xz())
                         .clamp(position.y - 1.0, position.y + 1.0);
                 }
-                Vertex { colour: Vec3::ONE.extend(alpha), ..Vertex::at(position + Vec3::Y * LIFT) }
+                Vertex {
+                    colour: Vec3::ONE.extend(alpha),
+                    ..Vertex::at(position + Vec3::Y * LIFT * metres.min(1.0))
+                }
             })
         };
         (has_ground && piece.uvs[from].y != piece.uvs[to].y).then(|| [section(from), section(to)])

@@ -1,7 +1,8 @@
 //! Turns shadow hulls into the planes that bound their shadows.
 //!
 //! A convex lump's shadow is a prism: its outline as the light sees it, drawn out along the light.
-//! Two more planes, above and below, keep it to the ground where its actor stands.
+//! Two more planes, above and below, keep it to the ground where its actor stands, and a third
+//! from a wall or a bank that lies between it and the light.
 
 use std::ops::Range;
 
@@ -14,7 +15,7 @@ use crate::gfx::ShadowHull;
 use crate::gfx::bounds::length;
 
 const MOST_POINTS: usize = 32;
-pub(super) const MOST_PLANES: usize = MOST_POINTS + 2;
+pub(super) const MOST_PLANES: usize = MOST_POINTS + 3;
 /// Shadows are cast as if the sine of the sun's height were at least this, or they would be endless.
 const LOWEST_SUN: f32 = 0.2;
 /// An edge is at least this many pixels soft, so that far shadows do not sparkle.
@@ -110,8 +111,10 @@ impl Hulls {
         let origin = Vec3::from(caster.to_view.translation);
         let mut flat = [Vec2::ZERO; MOST_POINTS];
         let flat = &mut flat[..hull.points.len().min(MOST_POINTS)];
+        let mut sunmost = f32::MIN;
         for (flat, &point) in flat.iter_mut().zip(&hull.points) {
-            *flat = slant.flatten(caster.to_view.transform_vector3(point));
+            let point = caster.to_view.transform_vector3(point);
+            (*flat, sunmost) = (slant.flatten(point), sunmost.max(point.dot(slant.axes[1])));
         }
         let softness =
             hull.softness.max(SOFT_PIXELS * lens.divisor(length(origin)) / lens.focal.y).max(1e-3);
@@ -139,6 +142,9 @@ impl Hulls {
             let normal =
                 slant.axes[0] * inwards.x + (slant.axes[1] - slant.up * slant.run) * inwards.y;
             add_plane(normal, 0.5 - inwards.dot(side[0]));
+        }
+        if !hull.contact {
+            add_plane(slant.axes[1] / -softness, sunmost / softness + 0.5);
         }
         let fade = 8.0 / (top - bottom).max(1e-3);
         add_plane(slant.up * -fade, top * fade);

@@ -91,9 +91,9 @@ impl Seams<'_> {
                 ));
             }
             if self.crossings.waiting.len() > TILE * TILE {
-                self.crossings.blend::<S, AXIS>(self.staged, self.pixels);
+                self.crossings.blend::<S, AXIS, false>(self.staged, self.pixels);
             }
         }
-        self.crossings.blend::<S, AXIS>(self.staged, self.pixels);
+        self.crossings.blend::<S, AXIS, false>(self.staged, self.pixels);
     }
 }

@@ -18,7 +18,10 @@ const CONTRAST: i32 = 22;
 /// Triangles that meet within this many subpixels are joined.
 const JOINED: f32 = 2.0;
 /// The most slivers that an edge is followed through.
-const SLIVERS: usize = 3;
+const SLIVERS: usize = 5;
+/// A stripe thinner than this, in 256ths of a pixel, misses so many centres that it would show as
+/// a row of dots. It is faded out instead.
+const FAINT: u32 = 200;
 /// A patch is 4 pixels across and 16 down, so that its pixels too are the bits of a `u64`.
 const PATCHES: usize = TILE * TILE / 64;
 
@@ -74,13 +77,19 @@ impl Crossing {
 
 pub(super) struct Crossings {
     pub(super) waiting: Vec<Crossing>,
+    /// For each pixel of a tile, the share of a neighbour's colour that it has taken on this axis.
+    taken: [u8; TILE * TILE],
     /// For each patch, the one triangle that it shows, unless it shows more.
     only: [Option<u32>; PATCHES + 4],
 }
 
 impl Default for Crossings {
     fn default() -> Self {
-        Self { waiting: Vec::with_capacity(4 * TILE * TILE), only: [None; PATCHES + 4] }
+        Self {
+            waiting: Vec::with_capacity(4 * TILE * TILE),
+            taken: [0; TILE * TILE],
+            only: [None; PATCHES + 4],
+        }
     }
 }
 
@@ -123,9 +132,9 @@ impl Crossings {
             *only = Some(patch[0]).filter(|_| same.signs() == 0xff);
         }
         self.find::<S, 0>(origin, size, triangles, depths, colours);
-        self.blend::<S, 0>(staged, colours.flat_mut());
+        self.blend::<S, 0, true>(staged, colours.flat_mut());
         self.find::<S, 1>(origin, size, triangles, depths, colours);
-        self.blend::<S, 1>(staged, colours.flat_mut());
+        self.blend::<S, 1, true>(staged, colours.flat_mut());
     }
 
     #[inline(always)]
@@ -178,11 +187,14 @@ impl Crossings {
     /// If the nearer triangle has no edge there, the other may have: it may be a marking in the
     /// same plane. If neither has, one passes through the other.
     #[inline(always)]
-    pub(super) fn blend<S: Simd, const AXIS: usize>(
+    pub(super) fn blend<S: Simd, const AXIS: usize, const IN_TILE: bool>(
         &mut self,
         staged: &Staged,
         pixels: &mut [u32],
     ) {
+        if IN_TILE {
+            self.taken.fill(0);
+        }
         for &crossing in &self.waiting {
             let (mut asked, mut share) = (crossing, crossing.edge::<S, AXIS>(staged));
             if share.is_none() && crossing.triangles[1] != NO_TRIANGLE {
@@ -195,7 +207,18 @@ impl Crossings {
             let share = share.unwrap_or(0);
             let [taker, giver] =
                 [share > 0, share <= 0].map(|it| asked.pixels[usize::from(it)] as usize);
-            pixels[taker] = mix(pixels[taker], pixels[giver], share.unsigned_abs());
+            let mut share = share.unsigned_abs();
+            if IN_TILE && share > 0 {
+                let before = u32::from(std::mem::replace(
+                    &mut self.taken[taker % (TILE * TILE)],
+                    share as u8,
+                ));
+                if before > 0 {
+                    let width = 256_u32.saturating_sub(before + share);
+                    share = 256 - 256 * (width * width.min(FAINT) / FAINT) / (256 - before);
+                }
+            }
+            pixels[taker] = mix(pixels[taker], pixels[giver], share);
         }
         self.waiting.clear();
     }
@@ -231,8 +254,9 @@ impl Crossing {
         }
         let is_short = spans.leaves.less(Floats::splat(SUBPIXELS));
         for _ in 0..SLIVERS {
-            let reach = Floats::<S>::splat(leaves.0[lane] + JOINED);
-            let going_on = (spans.enters.less(reach) & reach.less(spans.leaves) & is_short).signs();
+            let (reach, near) = (Floats::<S>::splat(leaves.0[lane]), Floats::splat(JOINED));
+            let is_joined = (spans.enters - reach).abs().less(near);
+            let going_on = (is_joined & (reach + near).less(spans.leaves) & is_short).signs();
             if going_on == 0 {
                 break;
             }

@@ -122,7 +122,7 @@ fn flare(car: &Bodywork, shape: &mut Shape, (centre, radius): (Vec3, f32)) {
             let length = 0.5 + point.z / car.spec.body.length;
             Vec3::new(
                 car.half_width(length) + out,
-                point.y.min(car.shoulder(length) - 0.02),
+                point.y.max(car.floor(length).min(centre.y)).min(car.shoulder(length) - 0.02),
                 point.z,
             )
         })

@@ -37,7 +37,9 @@ pub(super) fn build(shape: &mut Shape, wheel: WheelPlace, car: &Bodywork, is_blu
     shape.lathe(hub, sides, &tyre);
     let well = rgb(0x202229).lerp(car.livery.rims, if is_blurred { 0.5 } else { 0.0 });
     shape.tint(well).lathe(hub, sides, &[(0.9 * rim, half), (0.0, half - 0.06)]);
-    shape.tint(car.livery.rims).lathe(hub, sides, &[(rim, half), (0.88 * rim, half + 0.006)]);
+    // A thin bright lip would glitter as it turned.
+    let lip = car.livery.rims.lerp(well, if is_blurred { 0.6 } else { 0.0 });
+    shape.tint(lip).lathe(hub, sides, &[(rim, half), (0.88 * rim, half + 0.006)]);
     shape.lathe(hub, 6, &[(0.24 * rim, half), (0.0, half + 0.015)]);
     let (spokes, root, reach) =
         if is_blurred { (2, 0.1, 0.8) } else { (car.design.spokes, 0.7, 0.92) };

@@ -89,7 +89,7 @@ pub(super) fn house(shape: &mut Shape, order: &Order) {
             .block([0.0, -FOOTING, 0.0], [plan[0] + 0.02, FOOTING + 2.7, plan[1] + 0.02]);
     }
     if shape.level == 0 && order.theme != Theme::Desert {
-        balcony(shape, plan, if order.theme == Theme::Coast { WHITE } else { 0x6b4730 });
+        balcony(shape, plan, if order.theme == Theme::Coast { 0x3f6f78 } else { 0x6b4730 });
     }
     let shutters = order.pick([0x2f7d62, 0x2f66a8, WHITE, 0x8a3a30]);
     each_wall(shape, plan, |shape, across, wall| {

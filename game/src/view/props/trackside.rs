@@ -146,11 +146,11 @@ pub(super) fn clutter(shape: &mut Shape, order: &Order) {
     let (size, sides, foot) = (order.size.to_array(), [10, 5][shape.level], [0.0; 3]);
     match order.kind {
         PropKind::Cone => {
-            shape.paint(0xff6a1a).block(foot, [0.45, 0.04, 0.45]).lathe(
-                foot,
-                sides,
-                &[(0.17, 0.04), (0.12, 0.3)],
-            );
+            shape
+                .finish(Finish::Canopy)
+                .paint(0xff6a1a)
+                .block([0.0, 0.005, 0.0], [0.45, 0.035, 0.45])
+                .lathe(foot, sides, &[(0.17, 0.04), (0.12, 0.3)]);
             shape.lathe(foot, sides, &[(0.08, 0.48), (0.035, 0.7), (0.0, 0.7)]).paint(WHITE).lathe(
                 foot,
                 sides,
