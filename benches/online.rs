@@ -4,6 +4,8 @@
 
 #[path = "../tests/e2e/relay.rs"]
 mod relay;
+#[path = "support/usage.rs"]
+mod usage;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -11,24 +13,6 @@ use std::time::{Duration, Instant};
 
 use relay::{Relay, Weather};
 use serde_json::Value;
-
-/// Of the times in /proc.
-const JIFFIES_A_SECOND: f64 = 100.0;
-
-/// A process's time on the CPU so far, in seconds, and its peak memory, in MB.
-fn usage(id: u32) -> [f64; 2] {
-    let read = |name| {
-        std::fs::read_to_string(format!("/proc/{id}/{name}")).expect("this needs Linux's /proc")
-    };
-    let (stat, status) = (read("stat"), read("status"));
-    let jiffies: f64 = stat.split(' ').skip(13).take(2).flat_map(str::parse::<f64>).sum();
-    let peak = status
-        .split_whitespace()
-        .skip_while(|it| *it != "VmHWM:")
-        .nth(1)
-        .and_then(|it| it.parse().ok());
-    [jiffies / JIFFIES_A_SECOND, peak.unwrap_or(f64::NAN) * 1.024e-3]
-}
 
 fn main() {
     let mut arguments = std::env::args().skip(1).filter(|it| !it.starts_with('-'));
@@ -68,7 +52,8 @@ fn main() {
     // Only the time when all are on the move counts, since cars that stand still cost less.
     wait_for("has begun");
     std::thread::sleep(Duration::from_secs(4));
-    let reading = || (Instant::now(), usage(server.id())[0], relay.weather().bytes_down.clone());
+    let reading =
+        || (Instant::now(), usage::of(server.id()).cpu_seconds, relay.weather().bytes_down.clone());
     let before = reading();
     std::thread::sleep(Duration::from_secs(40));
     let after = reading();
@@ -77,7 +62,7 @@ fn main() {
         serde_json::from_slice::<Value>(&output.stdout)
             .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
     };
-    let (results, memory) = (clients.map(result), usage(server.id())[1]);
+    let (results, memory) = (clients.map(result), usage::of(server.id()).peak_mb);
     let _ = server.kill().and_then(|()| server.wait());
 
     assert!(

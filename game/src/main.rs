@@ -5,6 +5,8 @@ mod car_library;
 mod commands;
 mod diagnosis;
 mod editor;
+#[cfg(test)]
+mod fuzz;
 mod hud;
 mod input;
 mod line_up;

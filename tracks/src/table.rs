@@ -26,7 +26,7 @@ pub fn read<const N: usize>(
     let text = text::decode(bytes);
     let refuse =
         |row: &Row, finding| Report::of(file, Fault::in_text(&text, row.span.clone(), finding));
-    let rows: Vec<_> = cells::rows(&text).collect();
+    let rows = cells::rows(&text).map_err(|finding| Report::of(file, finding))?;
     let is_header =
         |row: &Row| row.cells.iter().filter(|it| column_of(it, columns).is_some()).count() > 1;
     let Some(header) = rows.iter().position(is_header) else {

@@ -170,7 +170,7 @@ impl Stage {
     }
 
     /// Only a race that has yet to begin can be recorded.
-    pub(super) fn start_recording(&mut self) {
+    pub(crate) fn start_recording(&mut self) {
         if let Mover::Drivers(_, recorder) = &mut self.mover {
             *recorder = (self.race.ticks() == 0).then(|| Box::new(Recorder::new(&self.race)));
         }

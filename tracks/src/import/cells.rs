@@ -2,8 +2,15 @@
 
 use std::ops::Range;
 
+use crate::fault::Finding;
+
 /// Rows that are looked at to find the separator.
 const SAMPLE: usize = 200;
+/// A cell takes some 50 bytes however short it is, and a row 100, so these bound a table's memory.
+const MOST_CELLS: usize = 6_000_000;
+const MOST_ROWS: usize = 1_000_000;
+/// In bytes.
+const LONGEST_LINE: usize = 1 << 20;
 
 pub(crate) struct Row {
     /// Without the empty cells at its end.
@@ -33,12 +40,27 @@ impl Row {
 }
 
 /// The rows that are not blank, split at whichever separator gives the most rows of numbers.
-pub(crate) fn rows(text: &str) -> impl Iterator<Item = Row> {
+pub(crate) fn rows(text: &str) -> Result<Vec<Row>, Finding> {
+    let refuse = |what: String| Err(Finding::error("", format!("the table has {what}")));
+    if text.split(['\n', '\r']).any(|line| line.len() > LONGEST_LINE) {
+        return refuse(format!("a line longer than the limit of {} MB", LONGEST_LINE >> 20));
+    }
     let score = |&separator: &u8| {
         split(text, separator).take(SAMPLE).filter(|row| row.numbers() >= 2).count()
     };
     // Of equal scores the last wins: `1,5;2,5` has two numbers by either mark.
-    split(text, b", |\t;".iter().copied().max_by_key(score).unwrap_or(b','))
+    let separator = b", |\t;".iter().copied().max_by_key(score).unwrap_or(b',');
+    let (mut rows, mut cells) = (Vec::new(), 0);
+    for row in split(text, separator) {
+        cells += row.cells.len();
+        if cells > MOST_CELLS || rows.len() == MOST_ROWS {
+            return refuse(format!(
+                "more than the limit of {MOST_ROWS} rows or {MOST_CELLS} cells"
+            ));
+        }
+        rows.push(row);
+    }
+    Ok(rows)
 }
 
 fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
@@ -50,11 +72,10 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         reader.read_record(&mut record).ok().filter(|&found| found)?;
         let end = reader.position().byte() as usize;
         let cells = record.iter().map(|cell| cell.trim().trim_matches(['"', '\'']).trim());
-        let mut cells: Vec<_> = cells.map(str::to_owned).collect();
-        if separator == b' ' {
-            cells.retain(|cell| !cell.is_empty());
-        }
+        let cells = cells.filter(|cell| separator != b' ' || !cell.is_empty());
+        let mut cells: Vec<_> = cells.take(MOST_CELLS + 1).map(str::to_owned).collect();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        cells.shrink_to_fit();
         let raw = text.get(start..end).unwrap_or("");
         Some(Row { cells, span: end - raw.trim_start_matches(['\r', '\n']).len()..end })
     });

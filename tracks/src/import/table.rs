@@ -81,8 +81,8 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fau
     let fault = |row: &Row, message: String, help: &str| {
         Box::new(Fault::in_text(text, row.span.clone(), Finding::error("", message).help(help)))
     };
-    let rows: Vec<_> = cells::rows(text).take(MOST_POINTS + 100).collect();
-    if rows.len() == MOST_POINTS + 100 {
+    let rows = cells::rows(text).map_err(|finding| Box::new(finding.into()))?;
+    if rows.len() >= MOST_POINTS + 100 {
         return Err(Box::new(too_many_points().into()));
     }
     let (layout, first) = find_layout(&rows, notes).map_err(|(row, message)| match row {

@@ -230,7 +230,7 @@ fn check_size(length: f64, points: usize, is_loop: bool) -> Result<(), Finding> 
     } else if length > LONGEST {
         (
             format!(
-                "the line is {:.0} km long, and the limit is {} km",
+                "the line is {:.1} km long, and the limit is {} km",
                 length / 1e3,
                 LONGEST / 1e3
             ),

@@ -226,3 +226,12 @@ fn scribbles_never_panic() {
         }
     }
 }
+
+#[test]
+fn a_table_that_would_take_gigabytes_is_refused() {
+    for (text, limit) in [(",".repeat(2 << 20), "1 MB"), ("1\n".repeat(1_000_001), "1000000 rows")]
+    {
+        let report = import("huge", text.as_bytes(), &ImportOptions::default()).unwrap_err();
+        assert!(report.to_string().contains(limit), "{report}");
+    }
+}

@@ -1,0 +1,215 @@
+//! Tracks, cars, outlines, scripts and replays. The menus' tests fuzz the player's own files, and
+//! those of `online` the network's messages.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use chicane_engine::{Folder, Frame};
+use chicane_physics::{CarSpec, Controls};
+use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup, Replay};
+use chicane_tracks::json::Document;
+use chicane_tracks::{ImportOptions, Report, Track};
+use serde_json::Value;
+
+use super::{fuzz, mutate_json, mutate_text};
+use crate::hud::Layout;
+use crate::input::Input;
+use crate::play::{Stage, Theatre};
+use crate::script::Script;
+use crate::view::Quality;
+use crate::{car_library, plan, track_library};
+
+const LOOP: &str = r#"{ "format": 1, "name": "Eight", "landscape": { "scenery": 0.2, "mounds": [{ "x": 0, "z": -200, "radius": 90, "height": 20 }] },
+    "road": { "points": [{ "x": -100, "z": 60 }, { "x": 0, "z": 0, "name": "a" }, { "x": 100, "z": -60, "y": 2 }, { "x": 180, "z": 0, "y": 5, "bank": -8 },
+        { "x": 100, "z": 60, "y": 7 }, { "x": 0, "z": 0, "y": 7, "name": "b" }, { "x": -100, "z": -60, "y": 3 }, { "x": -180, "z": 0, "width": 16 }] },
+    "stretches": [{ "from": 200, "to": 300, "surface": "dirt", "left": { "barrier": "tyres" } }], "jumps": [{ "at": "a+60", "height": 0.8 }],
+    "props": [{ "kind": "hut", "x": 110, "z": 0 }, { "kind": "cone", "at": 10, "to": 40, "side": "centre" }], "lamps": [{ "at": -80, "to": 80 }] }"#;
+const STAGE: &str = r#"{ "format": 1, "name": "Dash", "landscape": { "scenery": 0.1 }, "sectors": [40], "stretches": [{ "from": 20, "to": 80, "structure": "tunnel" }],
+    "road": { "loop": false, "points": [{ "x": 0, "z": 0, "name": "a" }, { "x": 70, "z": 0 }, { "x": 140, "z": 20, "name": "b" }] } }"#;
+
+fn parsed(json: &str) -> Value {
+    serde_json::from_str(json).unwrap()
+}
+
+/// A refusal must be fit for a terminal.
+fn accepted<T>(result: Result<T, Report>) -> Option<T> {
+    result.map_err(|it| assert!(!it.to_string().replace('\n', "").contains(char::is_control))).ok()
+}
+
+fn no_files() -> Folder {
+    Folder::in_memory(Default::default())
+}
+
+/// A player at full throttle and a rival, with fuel and items.
+fn stage(track: Arc<Track>, car: Arc<CarSpec>) -> Stage {
+    let drivers = [Driver::Player, Driver::Rival(Difficulty::Expert)];
+    let mut setup = RaceSetup::new(drivers.map(|it| Entrant::new("", car.clone(), it)).to_vec(), 1);
+    (setup.rules.fuel, setup.rules.items) = (true, true);
+    Stage::new(Race::new(track, setup), Quality::Low, Layout::shipped())
+}
+
+fn race(track: Arc<Track>, car: Arc<CarSpec>) {
+    let (mut stage, frame) = (stage(track, car), &mut Frame::new(96, 54));
+    for step in 0..100 {
+        let mut controls = Controls::new(0.02, 1.0, 0.0);
+        controls.reset = step == 70;
+        stage.advance(Duration::from_millis(200), |_| [controls; 4]);
+        if step % 33 == 0 {
+            stage.draw(frame);
+        }
+    }
+    assert!(stage.race().cars().iter().all(|car| car.state().pose.body.position.is_finite()));
+}
+
+#[test]
+fn tracks() {
+    let (seeds, schema) = ([LOOP, STAGE].map(parsed), chicane_tracks::schema());
+    let read = |file: &[u8]| {
+        let track = Document::parse("", file)
+            .and_then(|it| track_library::draft(&it, &no_files()).finish());
+        let Some(track) = accepted(track) else { return false };
+        plan::draw(&track, &[], &mut Frame::new(160, 90));
+        race(Arc::new(track), car_library::load(None).unwrap());
+        true
+    };
+    fuzz("track", 16, |dice| mutate_json(&seeds[dice.usize(..2)], &schema, dice), read);
+}
+
+#[test]
+fn cars() {
+    let seeds: Vec<_> =
+        car_library::shipped().map(|it| serde_json::to_value(&*it.1.unwrap()).unwrap()).collect();
+    let (schema, track) = (
+        schemars::schema_for!(CarSpec).to_value(),
+        Arc::new(Track::from_json("", STAGE.as_bytes()).unwrap()),
+    );
+    let read = |file: &[u8]| {
+        let car = Document::parse("", file).and_then(|it| car_library::decode(&it, &no_files()));
+        accepted(car).map(|car| race(track.clone(), car)).is_some()
+    };
+    fuzz("car", 30, |dice| mutate_json(&seeds[dice.usize(..seeds.len())], &schema, dice), read);
+}
+
+#[test]
+fn outlines() {
+    let places = || {
+        (0..14)
+            .map(|step| (f64::from(step) * 0.44).sin_cos())
+            .map(|(sin, cos)| (150.0 * cos, 90.0 * sin, 4.0 * cos))
+    };
+    let rows = |row: &dyn Fn((f64, f64, f64)) -> String, between| {
+        places().map(row).collect::<Vec<_>>().join(between)
+    };
+    let degrees = |(x, y, _): (f64, f64, f64)| (9.0 + x / 8e4, 45.0 + y / 11e4);
+    let seeds = [
+        "x,y,height,width\n".to_owned()
+            + &rows(&|(x, y, z)| format!("{x:.1},{y:.1},{z:.1},11"), "\n"),
+        rows(&|(x, y, _)| format!("{x:.0};{y:.0};5;6"), "\r\n"),
+        format!(
+            "<gpx><trk><name>Ring</name><trkseg>{}</trkseg></trk></gpx>",
+            rows(
+                &|it| format!(
+                    r#"<trkpt lon="{:.5}" lat="{:.5}"><ele>{:.0}</ele></trkpt>"#,
+                    degrees(it).0,
+                    degrees(it).1,
+                    it.2
+                ),
+                ""
+            )
+        ),
+        format!(
+            r#"{{"type":"Feature","properties":{{}},"geometry":{{"type":"MultiLineString","coordinates":[[{}]]}}}}"#,
+            rows(&|it| format!("[{:.5},{:.5},{:.0}]", degrees(it).0, degrees(it).1, it.2), ",")
+        ),
+    ];
+    let read = |file: &[u8]| {
+        let options =
+            ImportOptions { reverse: file.len().is_multiple_of(3), ..ImportOptions::default() };
+        accepted(chicane_tracks::import("outline", file, &options)).is_some()
+    };
+    fuzz(
+        "outline",
+        80,
+        |dice| mutate_text(seeds[dice.usize(..seeds.len())].as_bytes(), dice),
+        read,
+    );
+}
+
+#[test]
+fn scripts() {
+    let (seed, file) = (
+        b"time,steer,throttle,brake,reset\n0,0,1,0,0\n1.5,-0.3,0,0.6,1\n4,1,1,0,0\n",
+        tempfile::NamedTempFile::new().unwrap(),
+    );
+    let read = |bytes: &[u8]| {
+        std::fs::write(&file, bytes).unwrap();
+        accepted(Script::read(file.path()))
+            .map(|script| assert!(script.at(2.0).steer().abs() <= 1.0))
+            .is_some()
+    };
+    fuzz("script", 500, |dice| mutate_text(seed, dice), read);
+}
+
+/// The changes are made inside the packing, and the checksum is put right.
+#[test]
+fn replays() {
+    const MARK: usize = 16;
+    let mut stage = stage(
+        Arc::new(Track::from_json("", STAGE.as_bytes()).unwrap()),
+        car_library::load(None).unwrap(),
+    );
+    stage.start_recording();
+    (0..70).for_each(|_| {
+        stage.advance(Duration::from_millis(200), |_| [Controls::new(0.0, 1.0, 0.0); 4])
+    });
+    let (file, mut body) = (stage.recording().unwrap().to_bytes(), Vec::new());
+    flate2::read::DeflateDecoder::new(&file[MARK + 12..]).read_to_end(&mut body).unwrap();
+    let (header, tables) = body.split_at(body.iter().position(|&it| it == b'\n').unwrap());
+    let make = |dice: &mut fastrand::Rng| {
+        let (mut header, mut tables) = (header.to_vec(), tables.to_vec());
+        match dice.bool() {
+            true => {
+                header = mutate_json(&serde_json::from_slice(&header).unwrap(), &Value::Null, dice)
+            }
+            // A value becomes a huge one, and the tables keep their length.
+            false => (0..dice.u8(1..40)).for_each(|_| {
+                let at = dice.usize(1..tables.len());
+                if tables[at - 1] < 0x80 && tables[at] < 0x80 {
+                    tables.splice(
+                        at..at,
+                        (0..dice.u8(..5)).map(|_| dice.u8(0x80..)).collect::<Vec<_>>(),
+                    );
+                }
+            }),
+        }
+        let mut packer =
+            flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
+        packer.write_all(&[header, tables].concat()).unwrap();
+        let (packed, mut sum) = (packer.finish().unwrap(), flate2::Crc::new());
+        sum.update(&packed);
+        let words = [(MARK + 12 + packed.len()) as u32, sum.sum()].map(u32::to_le_bytes);
+        [&file[..MARK + 4], words.as_flattened(), &packed].concat()
+    };
+    let read = |file: &[u8]| {
+        let Ok(replay) = Replay::from_bytes(file) else { return false };
+        let _ = replay.verify();
+        let Ok(mut theatre) = Theatre::new(Arc::new(replay), Quality::Low, Layout::shipped())
+        else {
+            return false;
+        };
+        for _ in 0..7 {
+            (0..10).for_each(|_| {
+                theatre.stage.advance(Duration::from_millis(200), |_| Default::default())
+            });
+            theatre.play(
+                &mut Frame::new(96, 54),
+                Duration::from_millis(9),
+                &mut Input::default(),
+                "",
+            );
+        }
+        crate::outcome::Outcome::of(theatre.stage.race(), Duration::ZERO).to_string().len() > 1
+    };
+    fuzz("replay", 16, make, read);
+}
