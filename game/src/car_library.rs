@@ -7,8 +7,10 @@ use anyhow::bail;
 use chicane_engine::Folder;
 use chicane_physics::CarSpec;
 use chicane_tracks::json::Document;
-use chicane_tracks::{Finding, Report, nearest_name, printable};
+use chicane_tracks::{Finding, Report, Severity, nearest_name, printable};
+use serde_json::Value;
 
+use crate::models::CarModel;
 use crate::user_data;
 
 /// The first is the default.
@@ -18,6 +20,9 @@ const SHIPPED: [(&str, &str); 4] = [
     ("rally", include_str!("../../assets/cars/rally.json")),
     ("racer", include_str!("../../assets/cars/racer.json")),
 ];
+
+/// What a car's file must have, unless it has a base.
+const SECTIONS: [&str; 6] = ["body", "aero", "engine", "gearbox", "front", "rear"];
 
 /// The car that a CAR argument names. With none, it is the first shipped car.
 pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
@@ -66,17 +71,55 @@ fn read(path: &Path) -> Result<Arc<CarSpec>, Report> {
 /// The car in a document, with the files that it names from `folder`, or all that is wrong with it.
 /// Its text is safe to print.
 pub(crate) fn decode(document: &Document, folder: &Folder) -> Result<Arc<CarSpec>, Report> {
-    let mut car: CarSpec = document.decode()?;
-    let faults = car.faults();
-    if !faults.is_empty() {
-        let findings = faults.iter().map(|fault| Finding::error(&fault.field, fault.to_string()));
-        return Err(document.report(findings.collect()));
+    let (car, report) = draft(document, folder);
+    car.filter(|_| !report.has_errors()).map(Arc::new).ok_or(report)
+}
+
+/// As much of a car as can be made out, and all its faults.
+pub(crate) fn draft(document: &Document, folder: &Folder) -> (Option<CarSpec>, Report) {
+    let (mut car, mut findings) = match base_of(document.value()) {
+        Ok(Some(base)) => document.over(&base).salvage::<CarSpec>(),
+        Ok(None) => document.salvage(),
+        Err(finding) => (None, vec![finding]),
+    };
+    if let Some(car) = &mut car {
+        let faults = |car: &CarSpec| {
+            car.faults().into_iter().map(|fault| Finding::error(&fault.field, fault.to_string()))
+        };
+        match car.model.as_ref().map(|file| CarModel::fit(car, folder, file)) {
+            Some(Ok(model)) => {
+                findings.extend_from_slice(model.warnings());
+                if findings.iter().all(|finding| finding.severity == Severity::Warning) {
+                    model.measure(car, document.value());
+                }
+            }
+            Some(Err(finding)) => findings.push(finding),
+            None if car.turn.is_some() || car.tags.is_some() => {
+                let key = if car.turn.is_some() { "turn" } else { "tags" };
+                findings.push(Finding::error(key, format!("`{key}` is only for a `model`")));
+            }
+            None => {}
+        }
+        findings.extend(faults(car));
+        findings.extend(crate::sound::sample_faults(car, folder));
+        (car.name, car.description) = (printable(&car.name), printable(&car.description));
+        (car.base, car.files) = (None, folder.files());
     }
-    (car.name, car.description) = (printable(&car.name), printable(&car.description));
-    let unheard = crate::sound::sample_faults(&car, folder);
-    if !unheard.is_empty() {
-        return Err(document.report(unheard));
-    }
-    car.files = folder.files();
-    Ok(Arc::new(car))
+    (car, document.report(findings))
+}
+
+/// The figures of the shipped car that a file builds on, if it does.
+fn base_of(file: &Value) -> Result<Option<Value>, Finding> {
+    let is_whole = SECTIONS.iter().all(|section| file.get(section).is_some());
+    let name = match file["base"].as_str() {
+        Some(name) => name,
+        None if file.get("model").is_some() && !is_whole => SHIPPED[0].0,
+        None => return Ok(None),
+    };
+    let Some((_, json)) = SHIPPED.iter().find(|it| it.0.eq_ignore_ascii_case(name)) else {
+        let help = format!("it must be one of {}", SHIPPED.map(|it| it.0).join(", "));
+        return Err(Finding::error("base", format!("no shipped car is named `{name}`")).help(help));
+    };
+    let base: Value = serde_json::from_str(json).expect("the shipped cars are sound");
+    Ok(Some(SECTIONS.iter().map(|&section| (section, base[section].clone())).collect()))
 }

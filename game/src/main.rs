@@ -11,6 +11,7 @@ mod hud;
 mod input;
 mod line_up;
 mod menu;
+mod models;
 mod online;
 mod outcome;
 mod plan;

@@ -6,14 +6,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
-use chicane_tracks::json::read_file;
-use chicane_tracks::{Report, Severity, Track};
+use chicane_engine::{Files, Folder};
+use chicane_tracks::json::{Document, read_file};
+use chicane_tracks::{Finding, Report, Severity, Track};
 use glam::vec2;
 
+use crate::models::{self, Loaded};
+use crate::track_library;
+
 const POLL: Duration = Duration::from_millis(10);
+/// The files that it names may be many, so they are polled less often.
+const FOLDER_POLL: Duration = Duration::from_millis(50);
 /// A broken file is not reported until it has stood this long: it may be half written.
 const PATIENCE: Duration = Duration::from_millis(120);
 /// For this long after a change the content is compared too, since a file's time can be coarse.
@@ -25,19 +31,70 @@ pub(crate) struct Watcher<T> {
     _alive: Sender<()>,
 }
 
-pub(crate) fn watch_track(path: &Path) -> Watcher<Arc<Track>> {
-    let name = path.display().to_string();
-    Watcher::new(path, move |bytes| Track::from_json(&name, bytes).map(Arc::new))
+/// Watches a track's file and its models. `files` are those that it was last loaded with.
+pub(crate) fn watch_track(path: &Path, files: &Files) -> Watcher<Arc<Track>> {
+    let (name, mut text, mut beside) =
+        (path.display().to_string(), Text::new(path), Beside::new(path));
+    // What the track names, and where that is missing, is only learnt by loading it.
+    let mut known = Some(files.clone()).filter(|files| !files.is_empty());
+    Watcher::polling(move || {
+        let (is_saved, known) = (text.has_changed(), known.take());
+        if !is_saved && known.is_none() && !beside.has_changed() {
+            return None;
+        }
+        let document = text.content.clone().and_then(|bytes| Document::parse(&name, &bytes));
+        let track = document.and_then(|it| track_library::draft(&it, beside.afresh()).finish());
+        let is_news = is_saved
+            || known.is_none()
+            || track.as_ref().ok().map(|it| &it.files) != known.as_ref();
+        is_news.then(|| track.map(Arc::new))
+    })
+}
+
+/// Watches a model's file and those that it names.
+pub(crate) fn watch_model(path: &Path, mut shown: Arc<Loaded>) -> Watcher<Arc<Loaded>> {
+    let (mut beside, name) = (Beside::new(path), models::place_of(path).1);
+    let (mut is_first, mut was_broken) = (true, false);
+    Watcher::polling(move || {
+        if !std::mem::take(&mut is_first) && !beside.has_changed() {
+            return None;
+        }
+        let model = models::load(beside.afresh(), &name);
+        let before = model.as_ref().ok().map(|model| std::mem::replace(&mut shown, model.clone()));
+        let is_same = !std::mem::replace(&mut was_broken, model.is_err())
+            && before.is_some_and(|it| Arc::ptr_eq(&it, &shown));
+        (!is_same).then(|| model.map_err(|why| Report::of(&name, Finding::error("", why))))
+    })
 }
 
 impl<T: Send + 'static> Watcher<T> {
     pub(crate) fn new(
         path: &Path,
-        load: impl FnMut(&[u8]) -> Result<T, Report> + Send + 'static,
+        mut load: impl FnMut(&[u8]) -> Result<T, Report> + Send + 'static,
     ) -> Self {
+        let mut text = Text::new(path);
+        Self::polling(move || {
+            text.has_changed()
+                .then(|| text.content.as_deref().map_err(Report::clone).and_then(&mut load))
+        })
+    }
+
+    /// `look` loads whatever has been saved since it was last called.
+    fn polling(mut look: impl FnMut() -> Option<Result<T, Report>> + Send + 'static) -> Self {
         let ((sender, loaded), (_alive, alive)) = (mpsc::channel(), mpsc::channel());
-        let (path, content) = (path.to_owned(), read_file(path));
-        std::thread::spawn(move || watch(path, content, load, &sender, &alive));
+        std::thread::spawn(move || {
+            let mut broken = None;
+            while alive.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                if let Some(saved) = look() {
+                    broken = match saved {
+                        Ok(good) => sender.send(Ok(good)).ok().and(None),
+                        Err(report) => Some((report, Instant::now())),
+                    };
+                } else if let Some((report, _)) = broken.take_if(|it| it.1.elapsed() >= PATIENCE) {
+                    let _ = sender.send(Err(report));
+                }
+            }
+        });
         Self { loaded, _alive }
     }
 
@@ -47,29 +104,58 @@ impl<T: Send + 'static> Watcher<T> {
     }
 }
 
-fn watch<T>(
+/// One file, and what it held when it was last looked at.
+struct Text {
     path: PathBuf,
-    mut content: Result<Vec<u8>, Report>,
-    mut load: impl FnMut(&[u8]) -> Result<T, Report>,
-    loaded: &Sender<Result<T, Report>>,
-    alive: &Receiver<()>,
-) {
-    let (mut stamp, mut stamped, mut broken) = (None, Instant::now(), None);
-    while alive.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-        let latest = path.metadata().ok().map(|it| (it.modified().ok(), it.len()));
-        if latest != stamp {
-            (stamp, stamped) = (latest, Instant::now());
+    content: Result<Vec<u8>, Report>,
+    stamp: Option<(Option<SystemTime>, u64)>,
+    stamped: Instant,
+}
+
+impl Text {
+    fn new(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            content: read_file(path),
+            stamp: None,
+            stamped: Instant::now(),
         }
-        let read = (stamped.elapsed() < COARSEST_CLOCK).then(|| read_file(&path));
-        if let Some(read) = read.filter(|read| *read != content) {
-            content = read;
-            broken = match content.as_deref().map_err(Report::clone).and_then(&mut load) {
-                Ok(good) => loaded.send(Ok(good)).ok().and(None),
-                Err(report) => Some((report, Instant::now())),
-            };
-        } else if let Some((report, _)) = broken.take_if(|it| it.1.elapsed() >= PATIENCE) {
-            let _ = loaded.send(Err(report));
+    }
+
+    fn has_changed(&mut self) -> bool {
+        let latest = self.path.metadata().ok().map(|it| (it.modified().ok(), it.len()));
+        if latest != self.stamp {
+            (self.stamp, self.stamped) = (latest, Instant::now());
         }
+        let read = (self.stamped.elapsed() < COARSEST_CLOCK).then(|| read_file(&self.path));
+        read.filter(|read| *read != self.content).map(|read| self.content = read).is_some()
+    }
+}
+
+/// The files that have been read from beside one.
+pub(crate) struct Beside {
+    path: PathBuf,
+    pub(crate) folder: Folder,
+    polled: Instant,
+}
+
+impl Beside {
+    pub(crate) fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), folder: Folder::beside(path), polled: Instant::now() }
+    }
+
+    pub(crate) fn has_changed(&mut self) -> bool {
+        let is_due = self.polled.elapsed() >= FOLDER_POLL;
+        if is_due {
+            self.polled = Instant::now();
+        }
+        is_due && self.folder.has_changed()
+    }
+
+    /// The folder, with all that was read from it forgotten.
+    pub(crate) fn afresh(&mut self) -> &Folder {
+        self.folder = Folder::beside(&self.path);
+        &self.folder
     }
 }
 
@@ -80,16 +166,13 @@ pub(crate) fn draw_report(canvas: &mut Canvas, report: &Report) {
     let errors: Vec<_> = report.faults.iter().filter(|it| it.severity == Severity::Error).collect();
     let name = Path::new(&report.file).file_name().unwrap_or_default().to_string_lossy();
     let style = TextStyle::new(line * 0.85, Rgba::WHITE);
-    let title = format!(
-        "{} was not loaded. This is the last good track.",
-        chicane_tracks::printable(&name)
-    );
+    let title =
+        format!("{} was not loaded. This is the last good save.", chicane_tracks::printable(&name));
     let mut lines = vec![(title, style.coloured(Rgba::rgb(0xffd24a)))];
     for fault in errors.iter().take(SHOWN) {
-        lines.push((
-            format!("Line {}, column {}: {}", fault.line, fault.column, fault.message),
-            style,
-        ));
+        let is_placed = (fault.line, fault.column) != (1, 1);
+        let place = is_placed.then(|| format!("Line {}, column {}: ", fault.line, fault.column));
+        lines.push((place.unwrap_or_default() + &fault.message, style));
         lines.push((format!("      {}", fault.help), style.coloured(Rgba::rgb(0xe8c4c0))));
     }
     if errors.len() > SHOWN {
@@ -133,7 +216,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [path, other] = ["track.json", "track.json~"].map(|name| folder.path().join(name));
         fs::write(&path, track("One")).unwrap();
-        let watcher = watch_track(&path);
+        let watcher = watch_track(&path, &Files::new());
 
         fs::write(&path, track("Two")).unwrap();
         assert_eq!(next(&watcher).unwrap().name, "Two");
@@ -149,6 +232,32 @@ mod tests {
         assert!(next(&watcher).unwrap_err().to_string().contains("cannot read"));
         fs::write(&path, track("Back")).unwrap();
         assert_eq!(next(&watcher).unwrap().name, "Back");
+    }
+
+    #[test]
+    fn a_saved_model_or_a_texture_that_arrives_loads_its_track_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let write =
+            |name: &str, content: &[u8]| fs::write(folder.path().join(name), content).unwrap();
+        let sail = |height: u32| format!("usemtl cloth\nv 0 0 0\nv 2 0 0\nv 0 {height} 1\nf 1 2 3");
+        let prop = r#"1, "props": [{ "model": "sail.obj", "x": 90, "z": 60 }],"#;
+        write("track.json", track("One").replace("1,", prop).as_bytes());
+        write("sail.obj", sail(3).as_bytes());
+        write("sail.mtl", b"newmtl cloth\nmap_Kd cloth.png");
+        let path = folder.path().join("track.json");
+        let first = track_library::TrackSource::File(path.clone()).load().unwrap();
+        let watcher = watch_track(&path, &first.files);
+
+        write("sail.obj", sail(12).as_bytes());
+        assert_eq!(next(&watcher).unwrap().own_props().next().unwrap().scale.y, 12.0);
+        let mut png = Vec::new();
+        Frame::new(2, 2).write_png(&mut png).unwrap();
+        crate::save::create(&folder.path().join("cloth.png"), &png).unwrap();
+        assert!(next(&watcher).unwrap().files.contains_key("cloth.png"));
+        write("sail.obj", b"v 0 0");
+        assert!(next(&watcher).unwrap_err().to_string().contains("line 1: `v` needs 3 numbers"));
+        write("sail.obj", sail(5).as_bytes());
+        assert_eq!(next(&watcher).unwrap().own_props().next().unwrap().scale.y, 5.0);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use chicane_engine::Folder;
 use chicane_tracks::json::Document;
 use chicane_tracks::{Draft, Report, Shipped, Track, nearest_name, printable, shipped};
 
-use crate::user_data;
+use crate::{models, user_data};
 
 /// Where a track's JSON is.
 #[derive(Clone, Debug)]
@@ -81,7 +81,7 @@ impl TrackSource {
 
 /// The track in a document, with the models that it names from `folder`, and all its faults.
 pub(crate) fn draft(document: &Document, folder: &Folder) -> Draft {
-    let mut draft = Draft::new(document);
+    let mut draft = Draft::with_models(document, &mut models::reader(folder));
     if let Some(track) = &mut draft.track {
         draft.report.faults.extend(document.report(crate::sound::find_songs(track, folder)).faults);
         track.files = folder.files();

@@ -25,10 +25,10 @@ pub use gate::{Crossing, Gate, GateState, Touch};
 pub use ground::Ground;
 pub use impact::{Impact, Obstacle};
 pub use pose::{CarPose, Pose};
-pub use scenery::{Block, Scenery};
+pub use scenery::{Block, Hull, Scenery};
 pub use spec::{
-    Aero, Axle, Body, BodyShape, CarSpec, Engine, EngineSample, Gearbox, Paint, SpecFault, Tyre,
-    TyreCurve, WheelPlace,
+    Aero, Axle, Body, BodyShape, CarSpec, Engine, EngineSample, Gearbox, Paint, SpecFault, Tags,
+    Tyre, TyreCurve, WheelPlace,
 };
 pub use vehicle::{CarState, Contact, Glimpse, WheelState};
 pub use world::World;

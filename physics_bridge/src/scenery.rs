@@ -15,6 +15,21 @@ pub struct Block {
     pub mass: Option<f32>,
 }
 
+/// A convex shape, which any number of blocks may share.
+#[derive(Clone, Debug)]
+pub struct Hull(pub(crate) SharedShape);
+
+impl Hull {
+    /// The least that holds the points. There is none if they enclose no space.
+    pub fn around(points: &[Vec3]) -> Option<Self> {
+        let is_sound =
+            points.len() > 3 && points.iter().all(|it| it.abs().cmplt(Vec3::splat(1e6)).all());
+        let shape = SharedShape::convex_hull(Some(points).filter(|_| is_sound)?)?;
+        // In m³. A flat body could not be given an inertia.
+        (shape.mass_properties(1.0).mass() > 1e-6).then_some(Self(shape))
+    }
+}
+
 /// The description from which a [`World`](crate::World) builds its colliders.
 #[derive(Clone, Debug, Default)]
 pub struct Scenery {
@@ -22,7 +37,7 @@ pub struct Scenery {
     /// One for each triangle of `ground`.
     pub(crate) kinds: Vec<Ground>,
     pub(crate) walls: Soup,
-    pub(crate) blocks: Vec<Block>,
+    pub(crate) blocks: Vec<(Block, Option<Hull>)>,
     pub(crate) gate: Option<Gate>,
 }
 
@@ -38,8 +53,9 @@ impl Scenery {
         self.walls.add(positions, triangles);
     }
 
-    pub fn add_block(&mut self, block: Block) {
-        self.blocks.push(block);
+    /// A `hull`, about the block's middle, takes the place of its box.
+    pub fn add_block(&mut self, block: Block, hull: Option<Hull>) {
+        self.blocks.push((block, hull));
     }
 
     pub fn set_gate(&mut self, gate: Gate) {

@@ -12,8 +12,8 @@ use crate::contacts::{Closeness, ContactRules};
 use crate::nearby::Meshes;
 use crate::vehicle::Vehicle;
 use crate::{
-    Assists, Block, CarSpec, CarState, Controls, GRAVITY, Gate, Glimpse, Impact, Obstacle, Pose,
-    Scenery, TICK, Touch,
+    Assists, Block, CarSpec, CarState, Controls, GRAVITY, Gate, Glimpse, Hull, Impact, Obstacle,
+    Pose, Scenery, TICK, Touch,
 };
 
 const CARS: Group = Group::GROUP_1;
@@ -29,7 +29,7 @@ const BODY_RESTITUTION: f32 = 0.1;
 pub struct World {
     rapier: PhysicsWorld,
     meshes: Meshes,
-    blocks: Vec<Block>,
+    blocks: Vec<(Block, Option<Hull>)>,
     gate: Option<(Gate, [ColliderHandle; 2])>,
     props: Vec<RigidBodyHandle>,
     cars: Vec<Car>,
@@ -59,7 +59,7 @@ impl World {
         Self::of(self.meshes.clone(), self.blocks.clone(), self.gate.map(|it| it.0))
     }
 
-    fn of(meshes: Meshes, blocks: Vec<Block>, gate: Option<Gate>) -> Self {
+    fn of(meshes: Meshes, blocks: Vec<(Block, Option<Hull>)>, gate: Option<Gate>) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.gravity = Vec3::NEG_Y * GRAVITY;
         rapier.integration_parameters.dt = TICK;
@@ -291,8 +291,13 @@ fn car_groups(ghost: bool) -> InteractionGroups {
 }
 
 /// Returns the block's body, if it can move.
-fn add_block(rapier: &mut PhysicsWorld, block: &Block) -> Option<RigidBodyHandle> {
-    let (shape, pose) = (cuboid(block.half_extents), block.pose.to_rapier());
+fn add_block(
+    rapier: &mut PhysicsWorld,
+    (block, hull): &(Block, Option<Hull>),
+) -> Option<RigidBodyHandle> {
+    let shape =
+        hull.clone().map_or_else(|| cuboid(block.half_extents), |it| ColliderBuilder::new(it.0));
+    let pose = block.pose.to_rapier();
     let Some(mass) = block.mass else {
         let shape = shape.position(pose).friction(WALL_FRICTION);
         rapier.insert_collider(shape.user_data(Obstacle::Wall.to_bits()), None);

@@ -9,6 +9,7 @@ mod editor;
 mod forecast;
 mod handling;
 mod keyboard;
+mod kit;
 mod laps;
 mod menus;
 mod models;

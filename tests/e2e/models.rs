@@ -87,9 +87,48 @@ fn the_mouse_orbits_and_zooms_the_viewer() {
     window.finish();
 }
 
+#[test]
+fn each_aid_draws_over_the_model_and_an_unknown_animation_is_refused() {
+    let home = home_with_model();
+    let picture =
+        |more: &[&str]| shot(&home, &[&["model.gltf", "--size", "200x200"], more].concat());
+    let mut seen = vec![picture(&[])];
+    for aid in ["wireframe", "normals", "tangents", "tags", "counts"] {
+        let with_aid = picture(&["--camera", "facing", "--show", aid]);
+        // The only tags are its cameras, and one of those is in front of the other.
+        assert!(!seen.contains(&with_aid), "{aid} shows nothing of its own");
+        seen.push(with_aid);
+    }
+    let (_, said) = home.expect(1, &["shot", "model.gltf", "--animation", "Run", "-o", "a.png"]);
+    assert!(said.contains("no animation \"Run\""), "{said}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_viewer_shows_each_save_and_keeps_the_last_good_one() {
+    let home = home_with_model();
+    let mut window = Window::open(&home, &["view", "model.gltf", "--size", "640x480"]);
+    let count = |window: &Window, colour| {
+        window.screenshot().pixels().iter().filter(|&&it| it == colour).count()
+    };
+    window.wait_for("the model", |it| count(it, 0xff0000) > 20_000);
+    let green = home.read("model.gltf").replace("[1,0,0,1]", "[0,1,0,1]");
+    home.write("model.gltf", &green);
+    window.wait_for("the saved model", |it| count(it, 0x00ff00) > 20_000);
+    let whole = count(&window, 0x00ff00);
+    home.write("model.gltf", &green[..40]);
+    window.wait_for("the error over it", |it| (5000..whole - 500).contains(&count(it, 0x00ff00)));
+    window.xdotool(&["key", "w"]);
+    window.wait_for("its wireframe", |it| count(it, 0xffe14d) > 300);
+    window.xdotool(&["key", "Escape"]);
+    window.finish();
+}
+
 fn models_in(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let is_model = |path: &PathBuf| path.extension().is_some_and(|it| it == "glb" || it == "gltf");
+    let is_model = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it == "glb" || it == "gltf" || it == "obj")
+    };
     paths
         .flat_map(|path| {
             if path.is_dir() {
@@ -104,10 +143,7 @@ fn models_in(folder: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn public_models_show_something() {
-    let (home, models) = (
-        Home::new(),
-        [models_in(&shared("models/khronos")), models_in(&shared("models/kenney"))].concat(),
-    );
+    let (home, models) = (Home::new(), models_in(&shared("models")));
     assert!(models.len() > 5);
     for model in models {
         if model.parent().unwrap().ends_with("glTF-Draco") {

@@ -8,7 +8,7 @@ const TUTORIAL: &str = include_str!("../../docs/tracks-tutorial.md");
 const REFERENCE: &str = include_str!("../../docs/tracks.md");
 const IMPORT: &str = include_str!("../../docs/import.md");
 
-fn examples(page: &str, language: &str) -> Vec<String> {
+pub(crate) fn examples(page: &str, language: &str) -> Vec<String> {
     let blocks = page.split("```").filter_map(|block| block.strip_prefix(language));
     let lines = |block: &str| block.lines().skip(1).map(|line| format!("{line}\n")).collect();
     blocks.map(lines).collect()

@@ -10,6 +10,7 @@ use crate::fault::{Finding, Report};
 use crate::format::{Medals, Places, Structure, Surface, Theme, TrackFile, Weather};
 use crate::geometry::Geometry;
 use crate::json::Document;
+use crate::models::{ModelReader, PropModel};
 use crate::road::{self, Road};
 use crate::text::printable;
 use crate::{Supplies, checks, scenery};
@@ -54,6 +55,7 @@ pub struct Track {
     pub(crate) file: TrackFile,
     pub(crate) places: Places,
     pub(crate) placed: Vec<scenery::Placed>,
+    pub(crate) models: Vec<PropModel>,
     hour: f32,
     points: Vec<ControlPoint>,
     road: Road,
@@ -82,9 +84,16 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// For a track that names no model.
     pub fn new(document: &Document) -> Self {
+        Self::with_models(document, &mut |_| {
+            Err("this track has no folder to find it in".to_owned())
+        })
+    }
+
+    pub fn with_models(document: &Document, read_model: ModelReader) -> Self {
         let (file, mut findings) = document.salvage::<TrackFile>();
-        let built = file.map(|file| Track::build(file, document.text(), &mut findings));
+        let built = file.map(|file| Track::build(file, document.text(), read_model, &mut findings));
         let track = built.and_then(|built| built.map_err(|finding| findings.push(finding)).ok());
         Self { track, report: document.report(findings) }
     }
@@ -105,7 +114,12 @@ impl Track {
         Draft::new(&Document::read(path)?).finish()
     }
 
-    fn build(file: TrackFile, json: &str, findings: &mut Vec<Finding>) -> Result<Self, Finding> {
+    fn build(
+        file: TrackFile,
+        json: &str,
+        read_model: ModelReader,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Self, Finding> {
         let built = road::build(&file, findings)?;
         let road = built.road;
         let points = file.road.points.iter().zip(built.point_distances).map(|(point, distance)| {
@@ -144,13 +158,14 @@ impl Track {
             files: BTreeMap::new(),
             json: json.to_owned(),
             placed: Vec::new(),
+            models: Vec::new(),
             places: built.places,
             file,
             points,
             road,
             geometry: OnceLock::new(),
         };
-        track.placed = scenery::place_authored(&track, findings);
+        (track.placed, track.models) = scenery::place_authored(&track, read_model, findings);
         track.supplies = Supplies::of(&track, findings);
         checks::run(&track, findings);
         Ok(track)

@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 pub enum LoadError {
     #[error("cannot read {path:?}: {cause}")]
     Read { path: PathBuf, cause: std::io::Error },
-    #[error("cannot decode a picture: {0}")]
+    /// These two read on from the picture's name.
+    #[error("the picture {0}")]
     Picture(String),
-    #[error("not a usable glTF model: {0}")]
+    #[error("the picture {0}")]
+    PictureTooLarge(String),
+    #[error("{0}")]
     Model(String),
 }
 

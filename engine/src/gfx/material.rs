@@ -1,6 +1,6 @@
 //! How a surface answers light.
 
-use glam::Vec3;
+use glam::{Affine2, Vec3};
 
 /// How light is spread over a triangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,18 @@ pub enum Transparency {
     Blended,
 }
 
+/// A further texture of a [`Shading::Gouraud`] surface. With one, each pixel is lit on its own,
+/// which is several times slower.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Map {
+    /// The name of a registered texture. While there is none of that name, the map does nothing.
+    pub texture: String,
+    /// Multiplies the colour or the normal that the texture gives.
+    pub strength: Vec3,
+    /// From the vertices' coordinates to the texture's.
+    pub transform: Affine2,
+}
+
 /// The look of a surface. Its colour, the vertex colours and the texture multiply together.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -38,6 +50,10 @@ pub struct Material {
     pub transparency: Transparency,
     /// The name of a registered texture. While there is none of that name, the surface is plain.
     pub texture: Option<String>,
+    /// Normals along the vertices' tangents, as glTF has them: green is up the picture.
+    pub normal_map: Option<Map>,
+    /// Light that the surface gives off.
+    pub glow_map: Option<Map>,
     /// Share of sky light and baked lamp light that is returned, usually 1.
     pub ambient: f32,
     /// Share of direct light that is scattered, usually 1.
@@ -65,6 +81,8 @@ impl Default for Material {
             opacity: 1.0,
             transparency: Transparency::Opaque,
             texture: None,
+            normal_map: None,
+            glow_map: None,
             ambient: 1.0,
             diffuse: 1.0,
             specular: 0.0,

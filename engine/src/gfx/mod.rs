@@ -14,6 +14,7 @@
 //! ```
 
 mod actor;
+mod asset;
 mod bounds;
 mod camera;
 mod clustering;
@@ -21,12 +22,12 @@ mod colour;
 mod decals;
 mod environment;
 mod error;
-mod gltf;
 mod light;
 mod material;
 mod mipmaps;
 mod model;
 mod particle;
+mod picture;
 mod pipeline;
 mod pool;
 mod prepared;
@@ -39,6 +40,7 @@ mod texture;
 mod workers;
 
 pub use actor::{Actor, Role, ShadowBand};
+pub use asset::{Asset, Clip, Counts, Figure, Node, Posture, Solid};
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection, Viewport, uvn};
 pub use colour::rgb;
@@ -46,9 +48,10 @@ pub use decals::Decals;
 pub use environment::{Environment, Fog, Sky};
 pub use error::LoadError;
 pub use light::{Beam, Light};
-pub use material::{Material, Shading, Transparency};
+pub use material::{Map, Material, Shading, Transparency};
 pub use model::{BakedLight, Detail, Mesh, Model, ShadowHull, Vertex};
 pub use particle::Particle;
+pub use picture::portable_picture;
 pub use pipeline::Renderer;
 pub use pool::Id;
 pub use registry::{Registry, Resource};

@@ -24,6 +24,9 @@ pub struct Vertex {
     pub position: Vec3,
     /// Zero stands for the normal of each triangle that uses the vertex.
     pub normal: Vec3,
+    /// For a normal map: the way that its red points, and 1 or -1 for the side on which its green
+    /// does. Zero stands for none.
+    pub tangent: Vec4,
     pub uv: Vec2,
     /// Colour and alpha.
     pub colour: Vec4,
@@ -33,8 +36,8 @@ pub struct Vertex {
 impl Vertex {
     /// A white vertex under open sky.
     pub fn at(position: Vec3) -> Self {
-        let light = BakedLight::default();
-        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, colour: Vec4::ONE, light }
+        let (light, tangent) = (BakedLight::default(), Vec4::ZERO);
+        Self { position, normal: Vec3::ZERO, tangent, uv: Vec2::ZERO, colour: Vec4::ONE, light }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Models as the pipeline reads them: triangles in packets of eight, one to a SIMD lane, and
 //! packets in small clusters that are culled as a whole.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::{Vec3, Vec4};
@@ -9,7 +10,7 @@ use super::bounds::length;
 use super::clustering::{self, Placed};
 use super::colour::to_bytes;
 use super::simd::{Lanes, Simd, prefetch};
-use super::{Bounds, Id, Material, Mesh, Model, ShadowHull, Vertex};
+use super::{Bounds, Id, Material, Model, ShadowHull, Vertex};
 
 /// Positions by corner, then axis. Unused lanes hold a point, which covers no pixel.
 pub(crate) type Corners = [[Lanes<f32>; 3]; 3];
@@ -42,6 +43,10 @@ pub(crate) struct PreparedMesh {
     pub(crate) clusters: Vec<Cluster>,
     pub(crate) corners: Vec<Corners>,
     pub(crate) looks: Vec<[CornerLooks; 3]>,
+    /// Empty unless the vertices have them. Bytes: x, y, z and the side, as for a normal.
+    pub(crate) tangents: Vec<[Lanes<i32>; 3]>,
+    /// Kept only to be reshaped: each triangle's vertices, cluster by cluster.
+    pub(crate) order: Vec<[u32; 3]>,
 }
 
 pub(crate) struct PreparedDetail {
@@ -59,42 +64,97 @@ fn unit(vector: Vec3) -> Option<Vec3> {
     Some(length(vector).recip()).filter(|scale| scale.is_normal()).map(|scale| vector * scale)
 }
 
+/// A direction's parts as bytes, with 128 for zero, and a fourth that is 0 or 255.
+fn direction_bytes(direction: Vec3, fourth: f32) -> i32 {
+    i32::from_le_bytes(to_bytes(((direction * 127.0 + 128.0) / 255.0).extend(fourth)))
+}
+
 impl PreparedModel {
     pub(crate) fn new(model: Model) -> Self {
+        let mesh =
+            |it: super::Mesh| PreparedMesh::of(it.material, &it.vertices, &it.triangles, false);
         let prepare = |detail: super::Detail| PreparedDetail {
             error: detail.error,
-            meshes: detail.meshes.into_iter().map(PreparedMesh::new).collect(),
+            meshes: detail.meshes.into_iter().map(mesh).collect(),
         };
-        let details: Vec<_> = model.details.into_iter().map(prepare).collect();
+        Self::of(model.details.into_iter().map(prepare).collect(), model.shadows)
+    }
+
+    pub(crate) fn of(details: Vec<PreparedDetail>, shadows: Vec<ShadowHull>) -> Self {
+        let mut model = Self { bounds: Bounds::EMPTY, details, shadows };
+        model.measure();
+        model
+    }
+
+    /// Moves the vertices of each mesh, at every level of detail. Triangles keep their clusters.
+    pub(crate) fn reshape(&mut self, vertices: &[Cow<[Vertex]>]) {
+        for detail in &mut self.details {
+            detail
+                .meshes
+                .iter_mut()
+                .zip(vertices)
+                .for_each(|(mesh, vertices)| mesh.reshape(vertices));
+        }
+        self.measure();
+    }
+
+    fn measure(&mut self) {
         let clusters =
-            details.iter().flat_map(|detail| &detail.meshes).flat_map(|mesh| &mesh.clusters);
-        let hulls = model.shadows.iter().flat_map(|hull| &hull.points);
+            self.details.iter().flat_map(|detail| &detail.meshes).flat_map(|mesh| &mesh.clusters);
+        let hulls = self.shadows.iter().flat_map(|hull| &hull.points);
         let hulls = Bounds::around(hulls.copied().filter(|point| point.is_finite()));
-        let bounds = clusters.fold(hulls, |all, cluster| all.union(cluster.bounds));
-        Self { bounds, details, shadows: model.shadows }
+        self.bounds = clusters.fold(hulls, |all, cluster| all.union(cluster.bounds));
     }
 }
 
 impl PreparedMesh {
-    fn new(mesh: Mesh) -> Self {
-        let vertex =
-            |index: u32| mesh.vertices.get(index as usize).filter(|v| v.position.is_finite());
+    /// One that `is_pliant` can be reshaped.
+    pub(crate) fn of(
+        material_name: Option<String>,
+        vertices: &[Vertex],
+        triangles: &[[u32; 3]],
+        is_pliant: bool,
+    ) -> Self {
+        let vertex = |index: u32| vertices.get(index as usize).filter(|v| v.position.is_finite());
         let place = |&indices: &[u32; 3]| {
             let corners = [vertex(indices[0])?, vertex(indices[1])?, vertex(indices[2])?];
             Some(Placed::new(indices, Bounds::around(corners.map(|corner| corner.position))))
         };
-        let mut triangles: Vec<Placed> = mesh.triangles.iter().filter_map(place).collect();
+        let mut triangles: Vec<Placed> = triangles.iter().filter_map(place).collect();
+        let has_tangents = vertices.iter().any(|vertex| vertex.tangent.w != 0.0);
         let mut prepared = Self::default();
         clustering::split(&mut triangles, &mut |cluster| {
             let first = prepared.add_cluster(cluster.len().div_ceil(8));
+            if has_tangents {
+                prepared.tangents.resize(prepared.corners.len(), Default::default());
+            }
             for (index, triangle) in cluster.iter().enumerate() {
-                let corners = triangle.indices.map(|index| mesh.vertices[index as usize]);
+                let corners = triangle.indices.map(|index| vertices[index as usize]);
                 prepared.set_triangle(first, index, &corners);
+                prepared.order.extend(is_pliant.then_some(triangle.indices));
             }
         });
         prepared.corners.shrink_to_fit();
         prepared.looks.shrink_to_fit();
-        Self { material_name: mesh.material, ..prepared }
+        Self { material_name, ..prepared }
+    }
+
+    /// `vertices` are those that it was made from, moved.
+    fn reshape(&mut self, vertices: &[Vertex]) {
+        let (order, mut next) = (std::mem::take(&mut self.order), 0);
+        for cluster in (0..self.clusters.len()).filter(|_| !order.is_empty()) {
+            let count = self.clusters[cluster].triangles as usize;
+            for (index, triangle) in order[next..next + count].iter().enumerate() {
+                let mut corners = triangle.map(|index| &vertices[index as usize]);
+                let nowhere = Vertex::at(Vec3::ZERO);
+                if corners.iter().any(|corner| !corner.position.is_finite()) {
+                    corners = [&nowhere; 3];
+                }
+                self.set_shape(cluster, index, corners);
+            }
+            next += count;
+        }
+        self.order = order;
     }
 
     /// Readies the start of a cluster to be projected. The processor follows on from there.
@@ -128,6 +188,29 @@ impl PreparedMesh {
 
     /// Makes `vertices` the cluster's triangle number `index`, and its last.
     pub(crate) fn set_triangle(&mut self, cluster: usize, index: usize, vertices: &[Vertex; 3]) {
+        let (packet, lane) = self.set_shape(cluster, index, vertices.each_ref());
+        for (looks, vertex) in self.looks[packet].iter_mut().zip(vertices) {
+            let pack = |fractions| i32::from_le_bytes(to_bytes(fractions));
+            looks.uv[0].0[lane] = vertex.uv.x;
+            looks.uv[1].0[lane] = vertex.uv.y;
+            looks.colour.0[lane] = pack(vertex.colour);
+            let light = Vec4::new(
+                vertex.light.sky.sqrt(),
+                vertex.light.lamp.sqrt(),
+                1.0 - vertex.light.sun,
+                0.0,
+            );
+            looks.light.0[lane] = pack(light);
+        }
+    }
+
+    /// The same for its positions, normals and tangents alone. Returns its packet and its lane.
+    fn set_shape(
+        &mut self,
+        cluster: usize,
+        index: usize,
+        vertices: [&Vertex; 3],
+    ) -> (usize, usize) {
         let positions = vertices.map(|vertex| vertex.position);
         let cluster = &mut self.clusters[cluster];
         let earlier = if index == 0 { Bounds::EMPTY } else { cluster.bounds };
@@ -140,25 +223,18 @@ impl PreparedMesh {
             let point = positions[0].to_array().map(|coordinate| Lanes([coordinate; 8]));
             self.corners[packet] = [point; 3];
         }
-        let face = (positions[1] - positions[0]).cross(positions[2] - positions[0]);
-        for (corner, vertex) in vertices.iter().enumerate() {
+        let face = || (positions[1] - positions[0]).cross(positions[2] - positions[0]);
+        for (corner, vertex) in vertices.into_iter().enumerate() {
             for axis in 0..3 {
                 self.corners[packet][corner][axis].0[lane] = vertex.position[axis];
             }
-            let pack = |fractions| i32::from_le_bytes(to_bytes(fractions));
-            let normal = unit(vertex.normal).or_else(|| unit(face)).unwrap_or(Vec3::Y);
-            let looks = &mut self.looks[packet][corner];
-            looks.uv[0].0[lane] = vertex.uv.x;
-            looks.uv[1].0[lane] = vertex.uv.y;
-            looks.colour.0[lane] = pack(vertex.colour);
-            looks.normal.0[lane] = pack(((normal * 127.0 + 128.0) / 255.0).extend(0.0));
-            let light = Vec4::new(
-                vertex.light.sky.sqrt(),
-                vertex.light.lamp.sqrt(),
-                1.0 - vertex.light.sun,
-                0.0,
-            );
-            looks.light.0[lane] = pack(light);
+            let normal = unit(vertex.normal).or_else(|| unit(face())).unwrap_or(Vec3::Y);
+            self.looks[packet][corner].normal.0[lane] = direction_bytes(normal, 0.0);
+            if let Some(tangents) = self.tangents.get_mut(packet) {
+                let tangent = unit(vertex.tangent.truncate()).unwrap_or_default();
+                tangents[corner].0[lane] = direction_bytes(tangent, vertex.tangent.w);
+            }
         }
+        (packet, lane)
     }
 }

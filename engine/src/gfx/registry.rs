@@ -1,5 +1,6 @@
 //! Textures, materials and models, by name.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use super::mipmaps::{Mipmaps, Texels};
 use super::pool::Pool;
 use super::prepared::PreparedModel;
-use super::{Bounds, Id, LoadError, Material, Model, Texture};
+use super::{Bounds, Id, LoadError, Material, Model, Shading, Texture, Vertex};
 
 /// Holds what actors draw with. Adding a resource prepares it for drawing.
 ///
@@ -35,6 +36,8 @@ pub struct Registry {
 pub(crate) struct BoundMaterial {
     pub(crate) material: Material,
     pub(crate) texture: Option<Id<Texture>>,
+    /// Its normal map and its glow map.
+    pub(crate) maps: [Option<Id<Texture>>; 2],
 }
 
 pub(crate) struct Shelf<T, Prepared> {
@@ -109,7 +112,9 @@ macro_rules! resource {
     };
 }
 
-resource!(Material, materials, |material, registry| BoundMaterial { material, texture: None });
+resource!(Material, materials, |material, registry| {
+    BoundMaterial { material, texture: None, maps: [None; 2] }
+});
 resource!(Model, models, |model, registry| PreparedModel::new(model));
 resource!(Texture, textures, |texture, registry| {
     let mipmaps = registry.texels.add(&texture);
@@ -130,7 +135,16 @@ impl Registry {
         prepared.into_iter().map(|(name, model)| self.models.put(&name, model)).collect()
     }
 
-    /// Adds a PNG or JPEG file. For models, see [`Scene::load_gltf`](super::Scene::load_gltf).
+    pub(crate) fn add_prepared(&mut self, name: &str, model: PreparedModel) -> Id<Model> {
+        self.models.put(name, model)
+    }
+
+    /// The scene measures an actor of the model again only when that actor is next changed.
+    pub(crate) fn reshape(&mut self, id: Id<Model>, vertices: &[Cow<[Vertex]>]) {
+        self.models.items.get_mut(id).into_iter().for_each(|model| model.reshape(vertices));
+    }
+
+    /// Adds a picture file. For models, see [`Asset`](super::Asset).
     pub fn load_texture(&mut self, name: &str, path: &Path) -> Result<Id<Texture>, LoadError> {
         Ok(self.add(name, Texture::decode(&LoadError::read(path)?)?))
     }
@@ -175,8 +189,11 @@ impl Registry {
             }
         }
         for bound in self.materials.items.items_mut() {
-            let name = bound.material.texture.as_ref();
-            bound.texture = name.and_then(|name| self.textures.names.get(name)).copied();
+            let Material { shading, texture, normal_map, glow_map, .. } = &bound.material;
+            let find = |name: &String| self.textures.names.get(name).copied();
+            bound.texture = texture.as_ref().and_then(find);
+            bound.maps = [normal_map, glow_map]
+                .map(|map| find(&map.as_ref().filter(|_| *shading == Shading::Gouraud)?.texture));
         }
         if take(&mut self.materials.changed) | take(&mut self.models.changed) {
             let details = self.models.items.items_mut().flat_map(|model| &mut model.details);

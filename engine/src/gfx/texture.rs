@@ -1,20 +1,16 @@
 //! Pictures for surfaces, as their authors give them.
 
-use std::io::Cursor;
-
 use glam::{Vec2, Vec4};
-use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
 use super::LoadError;
 use super::colour::to_bytes;
+use super::picture::Picture;
 
 /// The longest side that is kept. Larger pictures are scaled down.
 const LONGEST_SIDE: u32 = 2048;
-/// The longest side that is read from a file.
-const LONGEST_DECODED_SIDE: u32 = 16384;
 
 /// What lies past a texture's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -50,47 +46,19 @@ impl Texture {
         Self::from(Image::from_fn(width, height, |x, y| to_bytes(paint(centre(x, y)))))
     }
 
-    /// Reads a PNG or JPEG.
+    /// Reads a PNG, JPEG, WebP, BMP, TGA or PCX file.
     pub fn decode(bytes: &[u8]) -> Result<Self, LoadError> {
-        let image = match bytes {
-            [0x89, b'P', b'N', b'G', ..] => decode_png(bytes),
-            [0xff, 0xd8, ..] => decode_jpeg(bytes),
-            _ => Err("it is neither PNG nor JPEG".into()),
-        };
-        image.map(Self::from).map_err(|cause| LoadError::Picture(cause.to_string()))
+        Picture::open(bytes)?.decode().map(Self::from)
     }
 
-    fn from(image: Image) -> Self {
+    pub(super) fn from(image: Image) -> Self {
         Self { image: image.with_sides_of_two(), wrap: [Wrap::Repeat; 2], anisotropic: false }
     }
-}
 
-type Decoded = Result<Image, Box<dyn std::error::Error>>;
-
-fn decode_png(bytes: &[u8]) -> Decoded {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info()?;
-    let (width, height) = reader.info().size();
-    if width.max(height) > LONGEST_DECODED_SIDE {
-        return Err(format!("{width}x{height} is over {LONGEST_DECODED_SIDE} a side").into());
+    /// Those that it takes up at full size. A mirrored side is stored twice.
+    pub(super) fn texels(&self) -> usize {
+        self.image.texels.len() << self.wrap.iter().filter(|&&it| it == Wrap::Mirror).count()
     }
-    let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
-    let info = reader.next_frame(&mut samples)?;
-    Image::from_samples(info.width, info.height, &samples, info.color_type.samples())
-}
-
-fn decode_jpeg(bytes: &[u8]) -> Decoded {
-    let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
-    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(Cursor::new(bytes), options);
-    let samples = decoder.decode()?;
-    let (width, height) = decoder.dimensions().ok_or("it has no size")?;
-    Image::from_samples(
-        width as u32,
-        height as u32,
-        &samples,
-        samples.len() / (width * height).max(1),
-    )
 }
 
 impl Image {
@@ -101,24 +69,6 @@ impl Image {
     ) -> Self {
         let texels = (0..width * height).map(|index| at(index % width, index / width)).collect();
         Self { width, height, texels }
-    }
-
-    fn from_samples(width: u32, height: u32, samples: &[u8], channels: usize) -> Decoded {
-        let count = width as usize * height as usize;
-        if count == 0 || channels == 0 || samples.len() < count * channels {
-            return Err("it has no pixels".into());
-        }
-        let texel = |samples: &[u8]| match *samples {
-            [red, green, blue, alpha, ..] => [red, green, blue, alpha],
-            [red, green, blue] => [red, green, blue, 255],
-            [grey, alpha] => [grey, grey, grey, alpha],
-            _ => [samples[0], samples[0], samples[0], 255],
-        };
-        Ok(Self {
-            width,
-            height,
-            texels: samples.chunks(channels).take(count).map(texel).collect(),
-        })
     }
 
     pub(crate) fn at(&self, x: u32, y: u32) -> [u8; 4] {

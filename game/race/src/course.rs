@@ -1,13 +1,16 @@
 //! A track as the physics and the rules see it.
 
-use chicane_physics::{Block, Gate, Ground, Pose, Scenery};
-use chicane_tracks::{PropBody, Road, RoadFrame, Solid, Surface, Track};
+use chicane_physics::{Block, Gate, Ground, Hull, Pose, Scenery};
+use chicane_tracks::{Collider, PropBody, PropModel, Road, RoadFrame, Solid, Surface, Track};
 use glam::Vec3;
 
 /// A car is on the course this far beyond the verge, and this far under the road, in metres.
 pub(crate) const LEEWAY: f32 = 2.0;
 /// The share of its grip that a soaked surface loses.
 const WET_LOSS: f32 = 0.25;
+
+/// The box of a flat model is this thick, in metres.
+const THINNEST: f32 = 0.02;
 
 /// Each surface, with its grip, its rolling resistance and its looseness.
 const SURFACES: [(Surface, f32, f32, f32); 6] = [
@@ -45,12 +48,28 @@ pub(crate) fn scenery(track: &Track) -> Scenery {
             None => {}
         }
     }
+    let hull =
+        |it: &PropModel| (it.collider == Collider::Hull).then(|| Hull::around(&it.hull()))?;
+    let hulls: Vec<_> = track.prop_models().iter().map(hull).collect();
     for prop in &geometry.props {
         let Some(half_extents) = prop.collider() else { continue };
-        let position = prop.position + Vec3::Y * half_extents.y;
+        let model = prop.model.map(|number| &track.prop_models()[number]);
+        if let Some(model) = model.filter(|model| model.collider == Collider::Mesh) {
+            let mesh = model.mesh(prop);
+            scenery.add_ground(
+                &mesh.positions,
+                &mesh.ground,
+                ground_of(model.surface, track.wetness),
+            );
+            scenery.add_wall(&mesh.positions, &mesh.walls);
+            continue;
+        }
+        let up = if model.is_some() { prop.rotation * Vec3::Y } else { Vec3::Y };
+        let pose = Pose { position: prop.position + up * half_extents.y, rotation: prop.rotation };
         let mass = if let PropBody::Knockable { mass } = prop.body { Some(mass) } else { None };
-        let pose = Pose { position, rotation: prop.rotation };
-        scenery.add_block(Block { pose, half_extents, mass });
+        let block =
+            Block { pose, half_extents: half_extents.max(Vec3::splat(THINNEST / 2.0)), mass };
+        scenery.add_block(block, prop.model.and_then(|number| hulls[number].clone()));
     }
     scenery.set_gate(gate(track));
     scenery

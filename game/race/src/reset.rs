@@ -1,7 +1,8 @@
 //! Where and when a car is put back on the road.
 
 use chicane_physics::TICK;
-use chicane_tracks::{Road, RoadPosition};
+use chicane_tracks::{Road, RoadPosition, Track};
+use glam::Vec3Swizzles;
 
 use crate::Car;
 use crate::course::pose_on;
@@ -30,13 +31,14 @@ pub(crate) fn is_due(car: &mut Car, held: bool) -> bool {
 }
 
 /// A clear place that is no further on than the car has been.
-pub(crate) fn find_place(road: &Road, cars: &[Car], car: usize) -> RoadPosition {
-    let was = cars[car].progress.position();
+pub(crate) fn find_place(track: &Track, cars: &[Car], car: usize) -> RoadPosition {
+    let (road, was) = (track.road(), cars[car].progress.position());
     let first = before_any_gap(road, was.distance);
     let is_clear = |place: &RoadPosition| {
         let point = pose_on(&road.frame_at(place.distance), place.lateral).position;
         let others = cars.iter().enumerate().filter(|&(index, _)| index != car);
         others.into_iter().all(|(_, it)| it.state.pose.body.position.distance(point) > ELBOW_ROOM)
+            && !track.has_model_near(point.xz(), ELBOW_ROOM / 2.0)
     };
     let places = (0..60).flat_map(|steps| {
         let distance = before_any_gap(road, first - steps as f32 * STEP);

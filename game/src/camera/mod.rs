@@ -112,7 +112,10 @@ impl FollowCamera {
             car: 0,
             history: History::filled(body),
             chase: Chase::new(spec, body),
-            bonnet: Vec3::new(0.0, 0.86 * spec.body.height, -0.27 * spec.body.length),
+            bonnet: crate::models::CarModel::of(spec)
+                .map_or(Vec3::new(0.0, 0.86 * spec.body.height, -0.27 * spec.body.length), |it| {
+                    it.eye
+                }),
             speed: 0.0,
             looks: Default::default(),
             fields: [FIELD; 2],

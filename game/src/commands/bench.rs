@@ -84,7 +84,10 @@ fn draw(subject: &mut Subject, number: usize, frame: &mut Frame) -> Stats {
             stage.advance(FRAME, |_| Default::default());
             stage.draw(frame)
         }
-        Subject::Model(model) => model.draw(number.checked_rem(model.camera_count()), frame),
+        Subject::Model(model) => {
+            model.seconds += FRAME.as_secs_f32();
+            model.draw(number.checked_rem(model.camera_count()), frame)
+        }
     }
 }
 

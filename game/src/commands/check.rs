@@ -16,9 +16,9 @@ use crate::car_library;
 use crate::diagnosis::Progress;
 use crate::hud::Layout;
 use crate::menu::Wording;
+use crate::models::{self, CarModel, Summary};
 use crate::sound::{self, Survey};
 use crate::track_library::{self, TrackSource};
-use crate::view::{ModelView, Quality};
 
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
 const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
@@ -51,6 +51,8 @@ struct Outcome {
     drive: Option<Drive>,
     #[serde(skip_serializing_if = "Option::is_none")]
     song: Option<Survey>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<Summary>,
     /// What the file is, in words.
     #[serde(skip)]
     summary: String,
@@ -88,12 +90,8 @@ struct Results<'o> {
 
 fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
     let mut outcome = Outcome { file: file.to_owned(), ..Outcome::default() };
-    if ModelView::is_model(file) {
-        let opened = ModelView::open(Path::new(file), Quality::Low.settings());
-        let fault =
-            |error: anyhow::Error| Finding::error("", error.root_cause().to_string()).into();
-        let faults: Vec<_> = opened.err().map(fault).into_iter().collect();
-        return Outcome { ok: faults.is_empty(), faults, summary: "a model".to_owned(), ..outcome };
+    if models::is_model(file) {
+        return check_model(outcome);
     }
     if sound::is_song(Path::new(file)) {
         let (song, findings) = Survey::of(Path::new(file));
@@ -110,18 +108,45 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
             outcome.summary = "menus".to_owned();
             Wording::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
         }
-        Ok(document) if is_like(&document, &["body", "engine", "gearbox", "front", "rear"]) => {
-            outcome.summary = "a car".to_owned();
-            let (spec, mut findings) = document.salvage::<CarSpec>();
-            let faults = spec.iter().flat_map(CarSpec::faults);
-            findings.extend(faults.map(|fault| Finding::error(&fault.field, fault.to_string())));
-            findings.extend(spec.iter().flat_map(|it| sound::sample_faults(it, &folder_of(file))));
-            document.report(findings)
+        Ok(document)
+            if is_like(
+                &document,
+                &["body", "engine", "gearbox", "front", "rear", "base", "model"],
+            ) =>
+        {
+            let (car, report) = car_library::draft(&document, &folder_of(file));
+            outcome.summary = car.as_ref().and_then(car_with_model).unwrap_or("a car".to_owned());
+            report
         }
         Ok(document) => check_track(&document, car, &mut outcome),
         Err(report) => report,
     };
     Outcome { ok: !report.has_errors(), faults: report.faults, ..outcome }
+}
+
+fn check_model(outcome: Outcome) -> Outcome {
+    let (folder, name) = models::place_of(Path::new(&outcome.file));
+    match models::load(&folder, &name) {
+        Ok(model) => {
+            let faults =
+                model.asset.warnings().iter().map(|it| Finding::warning("", it).into()).collect();
+            let model = Summary::of(&model.asset);
+            Outcome { ok: true, faults, summary: model.to_string(), model: Some(model), ..outcome }
+        }
+        Err(why) => Outcome { faults: vec![Finding::error("", why).into()], ..outcome },
+    }
+}
+
+/// What was found in a car's model, and the size that it came to.
+fn car_with_model(car: &CarSpec) -> Option<String> {
+    let (model, body) = (CarModel::of(car)?, &car.body);
+    let parts =
+        [model.wheels.len(), model.headlamps.len(), model.tail_lamps.len(), model.exhausts.len()];
+    let [wheels, headlamps, tail_lamps, exhausts] = parts;
+    Some(format!(
+        "a car of {} × {} × {} m; wheels: {wheels}, headlamps: {headlamps}, tail lamps: {tail_lamps}, exhausts: {exhausts}",
+        body.length, body.width, body.height
+    ))
 }
 
 /// Goes by several keys, so that one misspelling does not change what a file is taken for.

@@ -22,7 +22,7 @@ enum Kind {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut schema = match args.kind {
         Kind::Track => chicane_tracks::schema(),
-        Kind::Car => schemars::schema_for!(chicane_physics::CarSpec).to_value(),
+        Kind::Car => car_schema(),
         Kind::Menus => schemars::schema_for!(crate::menu::Wording).to_value(),
         Kind::Server => schemars::schema_for!(super::serve::Settings).to_value(),
         Kind::Hud => schemars::schema_for!(crate::hud::Layout).to_value(),
@@ -34,4 +34,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     });
     writeln!(std::io::stdout(), "{schema:#}")?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A car that builds on a `base` may leave out any figure, so only `chicane check` can say what is missing.
+fn car_schema() -> serde_json::Value {
+    let mut schema = schemars::schema_for!(chicane_physics::CarSpec).to_value();
+    schema["required"] = serde_json::json!(["format", "name"]);
+    for name in ["Body", "Aero", "Engine", "Gearbox", "Axle", "Tyre", "TyreCurve"] {
+        schema["$defs"][name]["required"] = serde_json::json!([]);
+    }
+    schema
 }

@@ -10,18 +10,18 @@ use crate::hud::Layout;
 use crate::line_up::{self, LineUp, Usual};
 use crate::play::Stage;
 use crate::size::Size;
-use crate::track_library;
-use crate::view::{ModelView, Quality};
+use crate::view::{ModelOptions, ModelView, Quality};
+use crate::{models, track_library};
 
 #[derive(clap::Args)]
 pub(super) struct SubjectArgs {
-    /// A name from `chicane list`, a track file, or a glTF or GLB model
+    /// A name from `chicane list`, a track file, or a glTF, GLB or OBJ model
     #[arg(value_name = "TRACK|MODEL")]
     subject: Option<String>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
-    /// Seconds from the green light, for which rivals drive every car
+    /// Seconds from the green light, for which rivals drive every car; or into a model's animation
     #[arg(long, value_name = "S", value_parser = line_up::seconds, default_value_t = 0.0)]
     time: f64,
     #[command(flatten)]
@@ -35,6 +35,8 @@ pub(super) struct SubjectArgs {
     /// Do without AVX2. The picture is the same
     #[arg(long)]
     portable: bool,
+    #[command(flatten)]
+    model_options: ModelOptions,
 }
 
 pub(super) enum Subject {
@@ -49,7 +51,7 @@ impl SubjectArgs {
 
     /// The model's file, if it is a model that is named.
     pub(super) fn model(&self) -> Option<&Path> {
-        self.subject.as_deref().filter(|name| ModelView::is_model(name)).map(Path::new)
+        self.subject.as_deref().filter(|name| models::is_model(name)).map(Path::new)
     }
 
     pub(super) fn open(&self) -> anyhow::Result<Subject> {
@@ -57,7 +59,9 @@ impl SubjectArgs {
             if self.portable { Instructions::Portable } else { Instructions::Fastest };
         if let Some(path) = self.model() {
             let settings = Settings { instructions, ..self.quality.settings() };
-            return Ok(Subject::Model(Box::new(ModelView::open(path, settings)?)));
+            let mut view = ModelView::open(path, &self.model_options, self.size, settings)?;
+            view.seconds = self.time as f32;
+            return Ok(Subject::Model(Box::new(view)));
         }
         let usual = Usual { cars: 8, difficulty: Difficulty::Medium, autopilot: true };
         let race = self.line_up.race(track_library::load(self.subject.as_deref())?, usual)?;

@@ -2,25 +2,46 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::bail;
 use chicane_engine::Frame;
+use chicane_engine::overlay::Overlay;
 use chicane_engine::platform::{
     self, App, Drawn, Event, Host, Key, MouseButton, Presenter, WindowError, WindowOptions,
 };
+use chicane_tracks::{Report, printable};
 use glam::Vec2;
 
+use crate::models::Loaded;
+use crate::reload::{self, Watcher};
 use crate::size::Size;
-use crate::view::{ModelView, Quality};
+use crate::view::{Aid, ModelOptions, ModelView, Quality};
 
-/// Show a glTF or GLB model
+const QUALITY: Quality = Quality::Ultra;
+/// An arrow moves an animation by this many seconds.
+const STEP: f32 = 1.0 / 30.0;
+const AIDS: [(char, Aid); 6] = [
+    ('w', Aid::Wireframe),
+    ('n', Aid::Normals),
+    ('g', Aid::Tangents),
+    ('t', Aid::Tags),
+    ('i', Aid::Counts),
+    ('h', Aid::Keys),
+];
+
+/// Show a glTF, GLB or OBJ model, and load it again whenever it is saved
 ///
 /// Drag to turn it, drag with the right or middle button to move it, and scroll to come closer.
-/// C steps through the model's own cameras, Home shows it whole again, and Esc quits.
+/// W, N, G, T and I show its wireframe, normals, tangents, tags and counts, and H hides the keys.
+/// A steps through its animations, Space pauses, and the arrows step in time. C steps through its
+/// own cameras, Home shows it whole again, and Esc quits.
 #[derive(clap::Args)]
 pub(super) struct Args {
     model: PathBuf,
+    #[command(flatten)]
+    options: ModelOptions,
     /// The window's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
@@ -38,12 +59,22 @@ struct Viewer {
     /// The size of the picture on show, unless the view has changed since.
     drawn: Option<[u32; 2]>,
     height: f32,
+    is_paused: bool,
+    watcher: Watcher<Arc<Loaded>>,
+    /// Why the last save was not loaded.
+    broken_save: Option<Report>,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let model = ModelView::open(&args.model, Quality::Ultra.settings())?;
+    let mut model = ModelView::open(&args.model, &args.options, args.size, QUALITY.settings())?;
+    if model.aids.is_empty() {
+        model.aids = vec![Aid::Counts, Aid::Keys];
+    }
     let Size { width, height } = args.size;
     let mut viewer = Viewer {
+        watcher: reload::watch_model(&args.model, model.model.clone()),
+        broken_save: None,
+        is_paused: false,
         model,
         camera: None,
         mouse: Vec2::ZERO,
@@ -51,7 +82,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         drawn: None,
         height: height as f32,
     };
-    let title = format!("Chicane: {}", args.model.display());
+    let title = format!("Chicane: {}", printable(&args.model.to_string_lossy()));
     match platform::run(
         WindowOptions { title, width, height, presenter: args.presenter },
         &mut viewer,
@@ -62,6 +93,38 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         other => other?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+impl Viewer {
+    fn press(&mut self, key: Key, character: Option<char>) {
+        let model = &mut self.model;
+        match (key, character) {
+            (Key::Home, _) => (model.orbit, self.camera) = (model.home, None),
+            (Key::Space, _) => self.is_paused = !self.is_paused,
+            (Key::ArrowLeft | Key::ArrowRight, _) => {
+                let step = if key == Key::ArrowLeft { -STEP } else { STEP };
+                (model.seconds, self.is_paused) = ((model.seconds + step).max(0.0), true);
+            }
+            (_, Some('a')) => model.next_animation(),
+            (_, Some('c')) => {
+                let next = self.camera.map_or(0, |number| number + 1);
+                self.camera = Some(next).filter(|&next| next < model.camera_count());
+            }
+            _ => match AIDS.into_iter().find(|it| Some(it.0) == character) {
+                Some((_, aid)) if model.aids.contains(&aid) => model.aids.retain(|&it| it != aid),
+                Some((_, aid)) => model.aids.push(aid),
+                None => {}
+            },
+        }
+        self.drawn = None;
+    }
+
+    fn take_saves(&mut self) {
+        let Some(saved) = self.watcher.poll() else { return };
+        let show = |model| self.model.replace(model, QUALITY.settings());
+        (self.broken_save, self.drawn) = (saved.map(show).err(), None);
+        self.broken_save.iter().for_each(|report| eprintln!("{report}"));
+    }
 }
 
 impl App for Viewer {
@@ -79,14 +142,8 @@ impl App for Viewer {
                 }
             }
             Event::Wheel(notches) => self.model.orbit.zoom(notches),
-            Event::KeyDown { key: Key::Home, .. } => {
-                (self.model.orbit, self.camera) = (self.model.home, None)
-            }
-            Event::KeyDown { character: Some('c'), .. } => {
-                let next = self.camera.map_or(0, |number| number + 1);
-                self.camera = Some(next).filter(|&next| next < self.model.camera_count());
-            }
             Event::KeyDown { key: Key::Escape, .. } | Event::CloseRequested => host.quit(),
+            Event::KeyDown { key, character, .. } => return self.press(key, character),
             _ => {}
         }
         if self.model.orbit != before.0 {
@@ -97,13 +154,20 @@ impl App for Viewer {
         }
     }
 
-    fn draw(&mut self, frame: &mut Frame, _: Duration, _: &mut Host) -> Drawn<'_> {
+    fn draw(&mut self, frame: &mut Frame, elapsed: Duration, _: &mut Host) -> Drawn<'_> {
+        self.take_saves();
+        if !self.is_paused && !self.model.clips.is_empty() {
+            (self.model.seconds, self.drawn) = (self.model.seconds + elapsed.as_secs_f32(), None);
+        }
         let size = [frame.width(), frame.height()];
         if self.drawn.replace(size) == Some(size) {
             return Drawn::Nothing;
         }
         self.height = frame.height() as f32;
         self.model.draw(self.camera, frame);
+        if let Some(report) = &self.broken_save {
+            reload::draw_report(&mut Overlay::default().on(frame), report);
+        }
         Drawn::Everything
     }
 }

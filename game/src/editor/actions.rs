@@ -179,7 +179,7 @@ impl Editor {
 
     pub(super) fn hear_the_disk(&mut self) -> bool {
         match self.disk.outside_change() {
-            None => return false,
+            None => return self.sheet.take_saved_models(),
             Some(Ok(text))
                 if self.disk.is_saved(self.sheet.text()) || text == self.sheet.text() =>
             {

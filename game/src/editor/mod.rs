@@ -98,8 +98,8 @@ impl Editor {
     pub(crate) fn new(document: Document, path: PathBuf, car: Arc<CarSpec>, size: Vec2) -> Self {
         let layout = Layout::new(size);
         let mut editor = Self {
-            disk: Disk::new(path, document.text()),
-            sheet: Sheet::new(document),
+            disk: Disk::new(path.clone(), document.text()),
+            sheet: Sheet::new(document, &path),
             selection: Selection::Track,
             tool: Tool::Points,
             prop_kind: "oak".to_owned(),

@@ -1,12 +1,16 @@
 //! The track being edited. Its text is the only state, so what is saved is what was loaded, with
 //! the edits and nothing else.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use chicane_tracks::json::{Document, Edit};
 use chicane_tracks::{Draft, Report, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde_json::Value;
+
+use crate::reload::Beside;
+use crate::track_library;
 
 /// One step of history: at byte `at`, `old` became `new`.
 struct Splice {
@@ -33,6 +37,7 @@ impl Splice {
 
 pub(super) struct Sheet {
     document: Document,
+    beside: Beside,
     /// As much of the track as could be built.
     pub(super) track: Option<Arc<Track>>,
     pub(super) report: Report,
@@ -43,10 +48,12 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub(super) fn new(document: Document) -> Self {
-        let Draft { track, report } = Draft::new(&document);
+    /// `path` is where it is saved, and so where its models are.
+    pub(super) fn new(document: Document, path: &Path) -> Self {
+        let beside = Beside::new(path);
+        let Draft { track, report } = track_library::draft(&document, &beside.folder);
         let (settled, track) = (document.text().to_owned(), track.map(Arc::new));
-        Self { document, track, report, settled, done: Vec::new(), undone: Vec::new() }
+        Self { document, beside, track, report, settled, done: Vec::new(), undone: Vec::new() }
     }
 
     pub(super) fn text(&self) -> &str {
@@ -85,9 +92,20 @@ impl Sheet {
         if text != self.text()
             && let Ok(document) = Document::parse(&self.report.file, text.as_bytes())
         {
-            let Draft { track, report } = Draft::new(&document);
+            let Draft { track, report } = track_library::draft(&document, &self.beside.folder);
             (self.document, self.track, self.report) = (document, track.map(Arc::new), report);
         }
+    }
+
+    /// Builds the track again if one of its models has been saved, and returns whether it was.
+    pub(super) fn take_saved_models(&mut self) -> bool {
+        let has_changed = self.beside.has_changed();
+        if has_changed {
+            let Draft { track, report } =
+                track_library::draft(&self.document, self.beside.afresh());
+            (self.track, self.report) = (track.map(Arc::new), report);
+        }
+        has_changed
     }
 
     /// Ends a step of history.

@@ -42,7 +42,7 @@ impl TrackEntry {
     pub(super) fn loaded(&self) -> &Result<(Track, Fingerprint), String> {
         self.loaded.get_or_init(|| {
             let track = self.source.load().map_err(|report| report.summary())?;
-            let print = Fingerprint::of_track(track.json());
+            let print = Fingerprint::of_track(&track);
             Ok((track, print))
         })
     }

@@ -67,12 +67,12 @@ impl Racing {
         stage.start_recording();
         Self {
             devices: vec![Devices::All; stage.seats.len()],
+            watcher: file.map(|file| reload::watch_track(file, &stage.race().track().files)),
             stage,
             mode,
             has_record: false,
             shows_times: false,
             is_hands_off: false,
-            watcher: file.map(reload::watch_track),
             broken_save: None,
             has_changed: false,
             is_scored: false,
@@ -216,7 +216,7 @@ impl Racing {
             let Some(lap) = car.timing().best_lap() else { continue };
             self.has_record |= store.offer_record(Record {
                 track: race.track().name.clone(),
-                track_print: Fingerprint::of_track(race.track().json()),
+                track_print: Fingerprint::of_track(race.track()),
                 car: car.spec().name.clone(),
                 car_print: Fingerprint::of_car(car.spec()),
                 driver: car.entrant().name.clone(),

@@ -134,7 +134,10 @@ impl Store {
     pub(crate) fn ghost(&self, track: &Track, car: &CarSpec) -> Option<Arc<Replay>> {
         let path = replays::ghost_path(&self.data_folder.join("ghosts"), &track.name, car);
         let warn = warner(&self.warnings.0);
-        replays::open_ghost(&path, track.json(), car, &warn).map_err(&warn).ok()?.map(Arc::new)
+        replays::open_ghost(&path, &Fingerprint::of_track(track), car, &warn)
+            .map_err(&warn)
+            .ok()?
+            .map(Arc::new)
     }
 
     /// `run` must have a whole lap.

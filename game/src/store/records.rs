@@ -1,9 +1,12 @@
 //! Best laps.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use chicane_physics::CarSpec;
+use chicane_race::Replay;
 use chicane_tracks::json::Document;
+use chicane_tracks::{ModelShape, Track};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -47,9 +50,23 @@ pub(crate) struct Record {
 pub(crate) struct Fingerprint(String);
 
 impl Fingerprint {
-    pub(crate) fn of_track(json: &str) -> Self {
+    pub(crate) fn of_track(track: &Track) -> Self {
+        Self::of_course(track.json(), &track.model_shapes())
+    }
+
+    /// That of the track that it was raced on.
+    pub(crate) fn of_replay(replay: &Replay) -> Self {
+        Self::of_course(replay.track_json(), replay.model_shapes())
+    }
+
+    pub(super) fn of_course(json: &str, shapes: &BTreeMap<String, ModelShape>) -> Self {
         let document = Document::parse("", json.as_bytes());
-        Self::of(document.map(|it| it.value().clone()).unwrap_or_default())
+        let value = document.map(|it| it.value().clone()).unwrap_or_default();
+        let Self(print) = Self::of(value);
+        match shapes.is_empty() {
+            true => Self(print),
+            false => Self::of(serde_json::to_string(&(print, shapes)).unwrap_or_default().into()),
+        }
     }
 
     pub(crate) fn of_car(car: &CarSpec) -> Self {

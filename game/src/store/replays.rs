@@ -58,7 +58,7 @@ pub(super) fn ghost_path(folder: &Path, track_name: &str, car: &CarSpec) -> Path
 /// serves again if the edit is undone.
 pub(super) fn open_ghost(
     path: &Path,
-    track_json: &str,
+    track: &Fingerprint,
     car: &CarSpec,
     warn: Warn,
 ) -> Result<Option<Replay>, String> {
@@ -66,11 +66,7 @@ pub(super) fn open_ghost(
     let decode = |bytes: &[u8]| match Replay::from_bytes(bytes) {
         Err(error @ ReplayError::Newer(_)) => Err(Refusal::LeaveAlone(error.to_string())),
         Err(error) => stale(&error.to_string()),
-        Ok(ghost)
-            if Fingerprint::of_track(ghost.track_json()) != Fingerprint::of_track(track_json) =>
-        {
-            stale("the track has been edited")
-        }
+        Ok(ghost) if Fingerprint::of_replay(&ghost) != *track => stale("the track has been edited"),
         Ok(ghost) if Fingerprint::of_car(ghost.spec(0)) != Fingerprint::of_car(car) => {
             stale("the car has been edited")
         }
@@ -90,7 +86,7 @@ pub(super) fn open_ghost(
 pub(super) fn offer_ghost(folder: &Path, run: &Replay, warn: Warn) -> Result<(), String> {
     let path = ghost_path(folder, &run.track_name(), run.spec(0));
     let _turn = file::take_turn(&path)?;
-    match open_ghost(&path, run.track_json(), run.spec(0), warn)? {
+    match open_ghost(&path, &Fingerprint::of_replay(run), run.spec(0), warn)? {
         Some(ghost) if ghost.laps(0).next() <= run.laps(0).next() => Ok(()),
         _ => save::replace(&path, &run.to_bytes()).map_err(|error| file::not_saved(&path, &error)),
     }

@@ -13,7 +13,7 @@ fn store_in(folder: &Path) -> Store {
 }
 
 fn record(track: &str, lap_ms: u32) -> Record {
-    let print = Fingerprint::of_track(&format!(r#"{{"road":"{track}"}}"#));
+    let print = Fingerprint::of_course(&format!(r#"{{"road":"{track}"}}"#), &Default::default());
     let [track, car, driver] = [track, "Car", "Driver"].map(str::to_owned);
     Record { track, car, driver, car_print: print.clone(), track_print: print, lap_ms }
 }
@@ -146,7 +146,7 @@ fn files_of_the_first_format_open_whole() {
     let replay = read_replay(&fixtures.join("race.replay")).unwrap();
     let mut race = replay.race().unwrap();
     replay.show(&mut race, replay.ticks());
-    let best = store.records().best_on(&Fingerprint::of_track(replay.track_json())).unwrap();
+    let best = store.records().best_on(&Fingerprint::of_replay(&replay)).unwrap();
     assert_eq!(
         (race.cars()[0].timing().finish(), &best.car_print),
         (Some(best.lap()), &Fingerprint::of_car(replay.spec(0)))

@@ -86,7 +86,10 @@ impl Baker {
                 depth,
             });
         }
-        for prop in geometry.props.iter().filter(|prop| !prop.kind.spans_road()) {
+        for prop in geometry.props.iter().filter(|prop| {
+            !prop.kind.spans_road()
+                && prop.model.is_none_or(|it| track.prop_models()[it].is_a_lump())
+        }) {
             let size = prop.kind.size() * prop.scale;
             let bulk =
                 Bulk { foot: prop.position, radius: 0.45 * size.x.min(size.z), height: size.y };

@@ -130,7 +130,13 @@ impl Extras {
     }
 
     /// Places what moves, and adds the particles of one picture.
-    pub(super) fn show(&self, race: &Race, scene: &mut Scene, alpha: f32) {
+    pub(super) fn show(
+        &self,
+        race: &Race,
+        actors: &[cars::CarActors],
+        scene: &mut Scene,
+        alpha: f32,
+    ) {
         let clock = race.clock() as f32;
         for (number, (&actor, pickup)) in self.pickups.iter().zip(&race.items().pickups).enumerate()
         {
@@ -147,22 +153,17 @@ impl Extras {
             scene[actor].visible = slick.is_some();
             scene[actor].transform = transform_of(&slick.map(|it| it.pose).unwrap_or_default());
         }
-        for car in race.cars() {
+        for (car, actors) in race.cars().iter().zip(actors) {
             let (body, size) = (car.pose_at(alpha).body, &car.spec().body);
             let glow = |at, radius, colour, opacity| Particle {
                 opacity,
                 glowing: true,
                 ..Particle::at(body.point(at), radius, rgb(colour))
             };
-            for side in [-0.28, 0.28].into_iter().filter(|_| car.kit().boost > 0.0) {
-                let flicker = 0.45 + 0.12 * (70.0 * clock + 9.0 * side).sin();
+            for &pipe in actors.exhausts().iter().filter(|_| car.kit().boost > 0.0) {
+                let flicker = 0.45 + 0.12 * (70.0 * clock + 5.0 * pipe.x).sin();
                 for (back, radius, colour) in [(0.3, 0.17, 0x7fc4ff), (0.7, 0.27, 0xff9a33)] {
-                    let flame = glow(
-                        vec3(side * size.width, 0.33, size.length / 2.0 + back),
-                        radius,
-                        colour,
-                        0.95,
-                    );
+                    let flame = glow(pipe + Vec3::Z * back, radius, colour, 0.95);
                     scene.particles.push(Particle { stretch: body.forward() * flicker, ..flame });
                 }
             }

@@ -8,7 +8,6 @@ mod effects;
 mod extras;
 mod finishes;
 mod land;
-mod model;
 mod noise;
 mod palette;
 mod props;
@@ -25,6 +24,7 @@ mod surfaces;
 mod tests;
 mod track;
 mod undergrowth;
+mod viewer;
 mod wall_shadows;
 mod weather;
 
@@ -40,10 +40,10 @@ use cars::CarActors;
 pub(crate) use cars::paint_of;
 use effects::Effects;
 use extras::Extras;
-pub(crate) use model::ModelView;
 pub(crate) use quality::Quality;
 pub(crate) use showroom::Showroom;
 pub(crate) use track::TrackView;
+pub(crate) use viewer::{Aid, ModelOptions, ModelView};
 
 /// A race's actors, and the renderer that draws them.
 pub(crate) struct RaceView {
@@ -124,7 +124,7 @@ impl RaceView {
         }
         scenery.place_loose(scene, race.prop_poses());
         scene.particles.clear();
-        self.extras.show(race, scene, alpha);
+        self.extras.show(race, &self.cars, scene, alpha);
         self.alpha = alpha;
     }
 

@@ -56,10 +56,8 @@ impl Showroom {
     /// The car stands right of the middle, clear of a menu. `elapsed` is in seconds.
     pub(crate) fn draw(&mut self, car: Option<&CarSpec>, elapsed: f32, frame: &mut Frame) {
         if self.shown.as_ref() != car {
-            let model =
-                car.map(|car| self.scene.registry.add("car", cars::whole(car, car.body.paint.0)));
-            (self.scene[self.actor].role, self.shown) =
-                (model.map_or(Role::Group, Role::Model), car.cloned());
+            let actor = car.map(|car| cars::whole(car, &mut self.scene.registry, "car"));
+            (self.scene[self.actor], self.shown) = (actor.unwrap_or_default(), car.cloned());
         }
         self.angle = (self.angle + TURN * elapsed) % std::f32::consts::TAU;
         self.scene[self.actor].transform = Affine3A::from_rotation_y(self.angle);

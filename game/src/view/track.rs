@@ -142,6 +142,7 @@ impl TrackView {
         let (settings, usual) = (&mut self.renderer.settings, self.quality.settings());
         settings.draw_distance = usual.draw_distance + altitude / 500.0;
 
+        self.scenery.imported.animate(scene, eye, settings.draw_distance, self.clock);
         self.heavens.show(scene, daylight, eye, self.clock);
         self.scenery.add_glows(scene, eye, daylight.environment.outdoor_lamps);
         weather::fall(scene, self.weather, camera, self.clock, &self.baker, daylight);

@@ -28,6 +28,19 @@ pub struct CarSpec {
     /// A line on the car's character.
     #[serde(default)]
     pub description: String,
+    /// The shipped car that gives every figure left out of this file. Default with a `model`: hatch.
+    #[serde(default, skip_serializing)]
+    pub base: Option<String>,
+    /// A glTF, GLB or OBJ file in the car's folder or below it, to draw in place of `body.shape`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Turns the model clockwise, in degrees, if it does not face the right way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = -360, max = 360))]
+    pub turn: Option<f32>,
+    /// The model's parts, where their names do not say what they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Tags>,
     pub body: Body,
     pub aero: Aero,
     pub engine: Engine,
@@ -39,6 +52,31 @@ pub struct CarSpec {
     /// What was read from beside its file, by name. Whoever loads the car fills this in.
     #[serde(skip)]
     pub files: BTreeMap<String, Arc<[u8]>>,
+}
+
+/// Names of a model's nodes. What is left out is found by its usual names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tags {
+    /// The wheels that steer.
+    #[schemars(length(max = 16))]
+    pub front_wheels: Option<Vec<String>>,
+    /// The other wheels.
+    #[schemars(length(max = 16))]
+    pub rear_wheels: Option<Vec<String>>,
+    /// Where the headlamps glow.
+    #[schemars(length(max = 16))]
+    pub headlamps: Option<Vec<String>>,
+    /// Where the tail lamps glow.
+    #[schemars(length(max = 16))]
+    pub tail_lamps: Option<Vec<String>>,
+    /// Where a boost's flames come from.
+    #[schemars(length(max = 16))]
+    pub exhausts: Option<Vec<String>>,
+    /// Where the bonnet camera sits.
+    pub camera: Option<String>,
+    /// Not a node but a material: the one that takes each car's own colour.
+    pub paint: Option<String>,
 }
 
 /// The body's size, weight and look.

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::racing::{BoostPadSpec, PitSpec};
 pub(crate) use place::{Place, Places};
-pub use props::PropKind;
-pub(crate) use props::{LampSpec, PropSpec, Side, Site};
+pub(crate) use props::{Anchor, LampSpec, PropSpec, Side, Site};
+pub use props::{Collider, PropKind};
 pub use road::{Barrier, Structure, Surface};
 pub(crate) use road::{JumpSpec, PointSpec, RoadSpec, SideStyle};
 pub(crate) use setting::{Landscape, TimeOfDay};

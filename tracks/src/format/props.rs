@@ -4,24 +4,92 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Place;
+use super::{Place, Surface};
 
 /// An object, or a row of them. Give either `x` and `z`, or `at`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[schemars(rename = "Prop", deny_unknown_fields)]
 pub(crate) struct PropSpec {
-    /// What it is.
-    pub(crate) kind: PropKind,
+    /// What it is. Give either this or `model`.
+    pub(crate) kind: Option<PropKind>,
+    /// A glTF, GLB or OBJ file in the track's folder or below it.
+    pub(crate) model: Option<String>,
     #[serde(flatten)]
     pub(crate) site: Site,
     /// Turns it clockwise from facing north or, with `at`, from its usual way. Default 0.
     #[schemars(range(min = -360, max = 360))]
     pub(crate) turn: Option<f32>,
-    /// Scales it. Default 1.
-    #[schemars(range(min = 0.1, max = 10))]
+    /// Scales it: from 0.1 to 10, unless it is a model. Default 1.
+    #[schemars(range(min = 0.00001, max = 100000))]
     pub(crate) scale: Option<f32>,
     /// Whether cars push it aside. Default: true for cones, barrels, bales, crates and tyre stacks.
     pub(crate) knockable: Option<bool>,
+    /// Sizes a model from side to side. The first size given also scales those that are not.
+    #[schemars(range(min = 0.01, max = 5000))]
+    pub(crate) width: Option<f32>,
+    /// Sizes a model from bottom to top.
+    #[schemars(range(min = 0.01, max = 5000))]
+    pub(crate) height: Option<f32>,
+    /// Sizes a model from front to back.
+    #[schemars(range(min = 0.01, max = 5000))]
+    pub(crate) depth: Option<f32>,
+    /// What cars hit of a model. Default: `mesh` on the road or if it has a collider, else `box`.
+    pub(crate) collider: Option<Collider>,
+    /// What a model's `mesh` is under wheels. Default `tarmac`.
+    pub(crate) surface: Option<Surface>,
+    /// The name of the model's animation to play, or `none`. Default: its first.
+    pub(crate) animation: Option<String>,
+    /// The point of a model that is put at its place. Default `base`.
+    pub(crate) anchor: Option<Anchor>,
+    /// The height of that point. Default: that of the ground.
+    #[schemars(range(min = -10000, max = 10000))]
+    pub(crate) y: Option<f32>,
+    /// Raises a model, or sinks it if negative. Default 0.
+    #[schemars(range(min = -1000, max = 1000))]
+    pub(crate) lift: Option<f32>,
+}
+
+impl PropSpec {
+    /// The first key that is given and that only a model takes.
+    pub(crate) fn model_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("width", self.width.is_some()),
+            ("height", self.height.is_some()),
+            ("depth", self.depth.is_some()),
+            ("collider", self.collider.is_some()),
+            ("surface", self.surface.is_some()),
+            ("animation", self.animation.is_some()),
+            ("anchor", self.anchor.is_some()),
+            ("y", self.y.is_some()),
+            ("lift", self.lift.is_some()),
+        ];
+        keys.into_iter().find(|it| it.1).map(|it| it.0)
+    }
+}
+
+/// What cars hit of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Collider {
+    /// Nothing: cars pass through.
+    None,
+    /// The box round it.
+    Box,
+    /// The smallest convex shape round it.
+    Hull,
+    /// Its own triangles, which can be driven on.
+    Mesh,
+}
+
+/// A point of a model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Anchor {
+    /// The middle of the bottom of the box round it.
+    #[default]
+    Base,
+    /// The origin that it was modelled about.
+    Origin,
 }
 
 /// A street lamp, or a row of them. Give either `x` and `z`, or `at`.
@@ -35,7 +103,7 @@ pub(crate) struct LampSpec {
     pub(crate) range: Option<f32>,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub(crate) struct Site {
     /// Metres east.
     #[schemars(range(min = -100000, max = 100000))]
@@ -74,9 +142,13 @@ macro_rules! prop_kinds {
         #[serde(rename_all = "snake_case")]
         pub enum PropKind {
             $($(#[$about])* $kind,)*
+            /// Made from a file. It is a cube of one metre, so its scale is its size.
+            #[serde(skip)]
+            Model,
         }
 
         impl PropKind {
+            /// Those that are built in.
             pub const ALL: &[Self] = &[$(Self::$kind,)*];
 
             /// Width (X), height and depth (Z) at scale 1, in metres. The origin is the middle of
@@ -84,6 +156,7 @@ macro_rules! prop_kinds {
             pub fn size(self) -> Vec3 {
                 match self {
                     $(Self::$kind => Vec3::new($width, $height, $depth),)*
+                    Self::Model => Vec3::ONE,
                 }
             }
         }

@@ -81,13 +81,15 @@ pub struct Prop {
     pub kind: PropKind,
     /// The middle of its base.
     pub position: Vec3,
-    /// Always about Y.
+    /// About Y, but for a model that leans with the road that it stands on.
     pub rotation: Quat,
     /// Multiplies [`PropKind::size`].
     pub scale: Vec3,
     /// A number to choose its colour or shape by.
     pub variant: u8,
     pub body: PropBody,
+    /// For a [`PropKind::Model`], its place in [`Track::prop_models`].
+    pub model: Option<usize>,
 }
 
 impl Prop {

@@ -76,6 +76,22 @@ impl Document {
         &self.value
     }
 
+    /// The document with each key of `defaults` that it lacks, at any depth. Its text is the same.
+    #[must_use]
+    pub fn over(&self, defaults: &Value) -> Self {
+        fn fill(value: &mut Value, defaults: &Value) {
+            let (Some(own), Some(defaults)) = (value.as_object_mut(), defaults.as_object()) else {
+                return;
+            };
+            for (key, default) in defaults {
+                fill(own.entry(key).or_insert_with(|| default.clone()), default);
+            }
+        }
+        let mut filled = self.clone();
+        fill(&mut filled.value, defaults);
+        filled
+    }
+
     /// The document as a `T`, or everything in it that breaks `T`'s schema.
     pub fn decode<T: DeserializeOwned + JsonSchema>(&self) -> Result<T, Report> {
         let (decoded, findings) = self.salvage();

@@ -4,12 +4,20 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Placed;
 use crate::fault::Finding;
-use crate::format::{LampSpec, PropKind, PropSpec, Side, Site, Structure};
+use crate::format::{Anchor, Collider, LampSpec, PropKind, PropSpec, Side, Site, Structure};
+use crate::models::{ModelReader, PropModel, Shelf};
 use crate::road::Station;
 use crate::track::Track;
 
 /// The most objects that a file may place, counting each of a row.
 const MOST_PROPS: usize = 100_000;
+/// The most pieces of models that they may come to, and the most triangles of exact meshes.
+const MOST_PARTS: usize = 300_000;
+const MOST_SOLID_TRIANGLES: usize = 500_000;
+/// The range of a built-in prop's scale.
+const SCALES: [f32; 2] = [0.1, 10.0];
+/// The most ground that models may cover, in km², counting each as a square of its longest side.
+const MOST_GROUND: usize = 100;
 
 /// One of the objects that the file itself places, as a map shows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,47 +43,159 @@ impl Track {
             scale,
         })
     }
+
+    /// Whether a fixed model stands within `room` metres of a place on the map, or over it.
+    pub fn has_model_near(&self, place: Vec2, room: f32) -> bool {
+        self.placed.iter().any(|placed| {
+            placed
+                .model
+                .map(|it| &self.models[it])
+                .is_some_and(|it| it.collider != Collider::None && !it.is_landscape())
+                && !placed.is_knockable()
+                && placed.nearest_to(placed.scale, place).distance(place) < room
+        })
+    }
 }
 
-pub(crate) fn place_authored(track: &Track, findings: &mut Vec<Finding>) -> Vec<Placed> {
+pub(crate) fn place_authored(
+    track: &Track,
+    read_model: ModelReader,
+    findings: &mut Vec<Finding>,
+) -> (Vec<Placed>, Vec<PropModel>) {
     let props = track.file.props.iter().enumerate();
     let props = props.map(|(index, prop)| (format!("props[{index}]"), prop.clone(), None));
     let lamps = track.file.lamps.iter().enumerate().map(|(index, LampSpec { site, range })| {
-        let (kind, site) = (PropKind::LampPost, site.clone());
-        let post = PropSpec { kind, site, turn: None, scale: None, knockable: None };
+        let post =
+            PropSpec { kind: Some(PropKind::LampPost), site: site.clone(), ..PropSpec::default() };
         (format!("lamps[{index}]"), post, *range)
     });
-    let mut all = Vec::new();
+    let (mut all, mut models, mut shelf) = (Vec::new(), Vec::new(), Shelf::new(read_model));
+    let (mut parts, mut triangles, mut ground) = (0, 0, 0.0);
     for (index, (path, spec, range)) in props.chain(lamps).enumerate() {
         let entry = (index < track.file.props.len()).then_some(index);
-        let row = place(track, &spec, &path).map_err(|finding| findings.push(finding));
-        let (sin, cos) = libm::sincosf(spec.turn.unwrap_or(0.0).to_radians());
-        let mut row = row.unwrap_or_default();
-        for placed in &mut row {
-            let facing = Vec2::new(cos, sin).rotate(placed.facing);
-            *placed = Placed { facing, knockable: spec.knockable, range, entry, ..*placed };
+        let placed = model_of(&spec, &path, &mut shelf, findings)
+            .and_then(|model| Ok((row_of(track, &spec, model.as_ref(), &path)?, model)));
+        let (row, mut model) = placed.map_err(|finding| findings.push(finding)).unwrap_or_default();
+        findings.extend(road_fault(track, (&spec, &path), &row, model.as_mut()));
+        let number = model.as_ref().map(|_| models.len());
+        if let Some(model) = model {
+            let is_exact = model.collider == Collider::Mesh;
+            let side = model.size.xz().max_element() / 1000.0;
+            ground += row.len() as f32 * side * side;
+            parts += row.len() * model.parts;
+            triangles += row.len() * if is_exact { model.shape.triangles.len() } else { 0 };
+            if is_exact && model.shape.triangles.is_empty() {
+                triangles = MOST_SOLID_TRIANGLES + 1;
+            }
+            models.push(model);
         }
-        // A row beside the road leaves out the few that would land on another part of it.
-        if spec.site.to.is_some() && spec.site.side != Some(Side::Centre) {
-            row.retain(|placed| !blocks_road(track, placed));
-        }
-        if let Some(placed) = row.iter().find(|placed| blocks_road(track, placed)) {
-            let position = track.road().locate_on_map(placed.place);
-            let height = track.road().frame_at(position.distance).centre.y;
-            findings.push(
-                Finding::error(&path, "this stands on the road")
-                    .help("move it aside or, if it is a prop for cars to hit, make it `knockable`")
-                    .at(Vec3::new(placed.place.x, height, placed.place.y)),
-            );
-        }
-        all.extend(row);
-        if all.len() > MOST_PROPS {
-            let message = format!("this makes more than the limit of {MOST_PROPS} objects");
-            findings.push(Finding::error(path, message).help("space the rows out with `every`"));
-            return Vec::new();
+        all.extend(row.into_iter().map(|placed| Placed { range, entry, model: number, ..placed }));
+        let limits = [
+            (all.len(), MOST_PROPS, "objects", "space the rows out with `every`"),
+            (ground.ceil() as usize, MOST_GROUND, "km² of models", "place fewer of the largest"),
+            (
+                parts,
+                MOST_PARTS,
+                "pieces of models",
+                "join each model's objects into one, or place fewer",
+            ),
+            (
+                triangles,
+                MOST_SOLID_TRIANGLES,
+                "triangles to hit",
+                "make its `collider` a `hull` or a `box`",
+            ),
+        ];
+        if let Some((_, most, what, help)) = limits.into_iter().find(|it| it.0 > it.1) {
+            let message = format!("this makes more than the limit of {most} {what}");
+            findings.push(Finding::error(path, message).help(help));
+            return Default::default();
         }
     }
-    all
+    (all, models)
+}
+
+/// The model that a prop is made from, or none for one that is built in.
+fn model_of(
+    spec: &PropSpec,
+    path: &str,
+    shelf: &mut Shelf,
+    findings: &mut Vec<Finding>,
+) -> Result<Option<PropModel>, Finding> {
+    let fault = |key: &str, message: String| Finding::error(format!("{path}.{key}"), message);
+    let ([least, most], scale) = (SCALES, spec.scale.unwrap_or(1.0));
+    let can_move = matches!(spec.collider, None | Some(Collider::Box | Collider::Hull));
+    match (spec.kind, &spec.model, spec.model_key()) {
+        (None, Some(_), _) if spec.knockable == Some(true) && !can_move => {
+            Err(fault("collider", "what is `knockable` must be a `box` or a `hull`".to_owned()))
+        }
+        (None, Some(file), _) => shelf.prop((spec, file), path, findings).map(Some),
+        (Some(_), None, Some(key)) => {
+            Err(fault(key, format!("`{key}` is only for a `model`")).help("remove it"))
+        }
+        (Some(_), None, None) if !(least..=most).contains(&scale) => {
+            let help = format!("the nearest that will do is {}", scale.clamp(least, most));
+            Err(fault("scale", format!("`scale` is {scale}, but must be from {least} to {most}"))
+                .help(help))
+        }
+        (Some(_), None, None) => Ok(None),
+        _ => Err(Finding::error(path, "it is not clear what this is")
+            .help("give either `kind` or `model`")),
+    }
+}
+
+/// Each object of an entry, turned and sized.
+fn row_of(
+    track: &Track,
+    spec: &PropSpec,
+    model: Option<&PropModel>,
+    path: &str,
+) -> Result<Vec<Placed>, Finding> {
+    let scale = model.map_or(Vec3::splat(spec.scale.unwrap_or(1.0)), |model| model.size);
+    let mut row = place(track, &spec.site, (spec.kind.unwrap_or(PropKind::Model), scale), path)?;
+    let (sin, cos) = libm::sincosf(spec.turn.unwrap_or(0.0).to_radians());
+    for placed in &mut row {
+        (placed.facing, placed.knockable) =
+            (Vec2::new(cos, sin).rotate(placed.facing), spec.knockable);
+        let Some(model) = model else { continue };
+        placed.scale = scale;
+        if model.anchor == Anchor::Origin {
+            placed.place -= placed.offset(model.to_prop.translation.into());
+        }
+    }
+    // A row beside the road leaves out the few that would land on another part of it.
+    if spec.site.to.is_some() && spec.site.side != Some(Side::Centre) {
+        row.retain(|placed| !blocks_road(track, placed));
+    }
+    Ok(row)
+}
+
+/// A model on the road is taken to be for driving over or under, unless its file says otherwise.
+fn road_fault(
+    track: &Track,
+    (spec, path): (&PropSpec, &str),
+    row: &[Placed],
+    model: Option<&mut PropModel>,
+) -> Option<Finding> {
+    let placed = row.iter().find(|placed| blocks_road(track, placed))?;
+    let finding = match (model, spec.collider) {
+        (None, _) => Finding::error(path, "this stands on the road")
+            .help("move it aside or, if it is a prop for cars to hit, make it `knockable`"),
+        (Some(_), Some(Collider::Box | Collider::Hull)) => Finding::warning(
+            path,
+            "this blocks the road",
+        )
+        .help(
+            "rivals do not steer round it; to drive over or under it, make its `collider` a `mesh`",
+        ),
+        (Some(model), collider) => {
+            model.collider = collider.unwrap_or(Collider::Mesh);
+            return None;
+        }
+    };
+    let position = track.road().locate_on_map(placed.place);
+    let height = track.road().frame_at(position.distance).centre.y;
+    Some(finding.at(Vec3::new(placed.place.x, height, placed.place.y)))
 }
 
 fn blocks_road(track: &Track, placed: &Placed) -> bool {
@@ -88,9 +208,15 @@ fn blocks_road(track: &Track, placed: &Placed) -> bool {
         && placed.least_gap(track.road(), size, 31.0, from_edge) < 0.0
 }
 
-fn place(track: &Track, spec: &PropSpec, path: &str) -> Result<Vec<Placed>, Finding> {
-    let Site { x, z, at, to, every, side, offset } = &spec.site;
-    let (road, kind, scale) = (track.road(), spec.kind, spec.scale.unwrap_or(1.0));
+/// Only a model's `scales` differ from each other. It is their depth that says where it stands.
+fn place(
+    track: &Track,
+    site: &Site,
+    (kind, scales): (PropKind, Vec3),
+    path: &str,
+) -> Result<Vec<Placed>, Finding> {
+    let Site { x, z, at, to, every, side, offset } = site;
+    let (road, scale) = (track.road(), scales.z);
     let along_road = to.is_some() || every.is_some() || side.is_some() || offset.is_some();
     let at = match (*x, *z, at) {
         (Some(x), Some(z), None) if !along_road => {
@@ -112,7 +238,7 @@ fn place(track: &Track, spec: &PropSpec, path: &str) -> Result<Vec<Placed>, Find
         }
         None => (track.places.distance(at, &at_path)?, 0.0),
     };
-    let usual = if kind == PropKind::LampPost { 35.0 } else { kind.size().x * scale + 3.0 };
+    let usual = if kind == PropKind::LampPost { 35.0 } else { kind.size().x * scales.x + 3.0 };
     let spacing = every.unwrap_or(usual);
     // A row right round a loop does not put its last on top of its first.
     let count = (length.min(road.length() - spacing / 2.0) / spacing) as usize + 1;
@@ -149,6 +275,8 @@ fn on_map(track: &Track, kind: PropKind, place: Vec2, scale: f32) -> Placed {
     let on_plane = station.centre.y - (place - station.plan()).dot(station.up.xz()) / station.up.y;
     let facing = match kind {
         PropKind::LampPost => -station.outward(station.side_of(place)),
+        // So that its axes are the map's.
+        PropKind::Model => Vec2::Y,
         _ => Vec2::NEG_Y,
     };
     Placed { height: is_within_rims.then_some(on_plane), ..Placed::new(kind, place, facing, scale) }

@@ -20,7 +20,12 @@ pub(crate) fn dress(track: &Track, ground: &Ground) -> (Vec<Prop>, Vec<Lamp>) {
     let landscape = &track.file.landscape;
     let seed = landscape.seed.unwrap_or(0);
     let mut stage = Stage::new(track.road(), ground, seed);
-    track.placed.iter().for_each(|&placed| stage.insist(placed));
+    for &placed in &track.placed {
+        match placed.model {
+            Some(model) => stage.insist_on_model(placed, &track.models[model]),
+            None => stage.insist(placed),
+        }
+    }
     trackside::gantries(&mut stage, track);
     let density = landscape.scenery.unwrap_or(1.0);
     if density > 0.0 {

@@ -19,12 +19,15 @@ pub(crate) struct Placed {
     pub(super) range: Option<f32>,
     /// Its index in the file's `props`, if it is from there.
     pub(super) entry: Option<usize>,
+    /// Its place among the track's models, if it is made from one.
+    pub(super) model: Option<usize>,
 }
 
 impl Placed {
     pub(super) fn new(kind: PropKind, place: Vec2, facing: Vec2, scale: f32) -> Self {
         let scale = Vec3::splat(scale);
-        Self { kind, place, facing, scale, height: None, knockable: None, range: None, entry: None }
+        let (height, knockable, range, entry, model) = Default::default();
+        Self { kind, place, facing, scale, height, knockable, range, entry, model }
     }
 
     /// Behind the barrier, with `gap` metres to spare. There is no such place in a tunnel, and
@@ -73,6 +76,11 @@ impl Placed {
 
     pub(super) fn size(&self) -> Vec3 {
         self.kind.size() * self.scale
+    }
+
+    /// How far on the map a point of its own space, at scale 1, lies from its place.
+    pub(super) fn offset(&self, point: Vec3) -> Vec2 {
+        self.facing.perp() * (point.x * self.scale.x) - self.facing * (point.z * self.scale.z)
     }
 
     /// The corners of a footprint of the given size.

@@ -3,8 +3,9 @@
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::Placed;
-use crate::format::{Barrier, PropKind};
+use crate::format::{Anchor, Barrier, Collider, PropKind};
 use crate::geometry::{Lamp, Prop, PropBody};
+use crate::models::PropModel;
 use crate::road::grid::Grid;
 use crate::road::{Road, Station};
 use crate::terrain::Ground;
@@ -72,6 +73,29 @@ impl<'t> Stage<'t> {
         let base = if placed.is_knockable() { high } else { low };
         let afloat = self.ground.water.filter(|_| placed.kind == PropKind::Boat);
         self.add(placed, afloat.map_or(base, |level| base.max(level - 0.4)), body);
+    }
+
+    /// The same for one that is made from a model.
+    pub(super) fn insist_on_model(&mut self, placed: Placed, model: &PropModel) {
+        self.insist(placed);
+        let Some(prop) = self.props.last_mut() else { return };
+        if model.collider == Collider::None {
+            prop.body = PropBody::Scenery;
+        }
+        if model.anchor == Anchor::Origin {
+            let origin = Vec3::from(model.to_prop.translation);
+            let land = || self.ground.height(placed.place + placed.offset(origin));
+            let level = model.y.or(placed.height).unwrap_or_else(land);
+            prop.position.y = level - origin.y * placed.scale.y;
+        } else if let Some(y) = model.y {
+            prop.position.y = y;
+        } else if placed.height.is_some() {
+            // A ramp on a slope must meet the road with its whole edge.
+            let up = self.road.frame_at(self.road.locate_anywhere(prop.position).distance).up;
+            prop.rotation =
+                (Quat::from_rotation_arc(Vec3::Y, up.normalize()) * prop.rotation).normalize();
+        }
+        prop.position.y += model.lift;
     }
 
     /// Adds a prop if it is clear of roads, water and other props, on ground that is level enough.
@@ -174,6 +198,7 @@ impl<'t> Stage<'t> {
             scale,
             variant: self.random.u8(..),
             body,
+            model: placed.model,
         });
         let light = match kind {
             PropKind::LampPost => Some((Vec3::new(0.0, 8.7, -2.0), 32.0)),

@@ -26,12 +26,22 @@ pub(super) struct Draw<'a> {
     pub(super) mesh: &'a PreparedMesh,
     pub(super) material: &'a Material,
     pub(super) mipmaps: Option<&'a Mipmaps>,
+    /// Its normal map and its glow map.
+    pub(super) maps: [Option<&'a Mipmaps>; 2],
     pub(super) to_view: [Vec4; 3],
     /// Its transform turns it inside out, so its front faces run clockwise.
     pub(super) mirrored: bool,
     pub(super) tint: Vec3,
     pub(super) light: BakedLight,
     pub(super) sunlight: f32,
+}
+
+impl Draw<'_> {
+    /// Whether each pixel is lit on its own.
+    #[inline(always)]
+    pub(super) fn is_mapped(&self) -> bool {
+        self.maps[0].is_some() | self.maps[1].is_some()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -253,11 +263,12 @@ impl<'a> Walk<'a, '_> {
             }
         }
         if list.clusters.len() > before {
-            let texture = bound.and_then(|bound| registry.textures.items.get(bound.texture?));
+            let mipmaps = |texture: Option<_>| Some(&registry.textures.items.get(texture?)?.1);
             list.draws.push(Draw {
                 mesh,
                 material,
-                mipmaps: texture.map(|(_, mipmaps)| mipmaps),
+                mipmaps: mipmaps(bound.and_then(|bound| bound.texture)),
+                maps: bound.map_or([None; 2], |bound| bound.maps.map(mipmaps)),
                 to_view: rows(&own.to_view),
                 mirrored: own.to_view.matrix3.determinant() < 0.0,
                 tint: own.tint,

@@ -46,6 +46,9 @@ pub(super) struct Facets {
     pub(super) albedo: ColourRamp,
     pub(super) position: [[Lanes<f32>; 3]; 3],
     pub(super) normal: [Lanes<f32>; 3],
+    /// These and the planes are all that a surface with maps has.
+    pub(super) source: Source,
+    pub(super) clockwise: Lanes<i32>,
 }
 
 /// The facets of the packets that a thread has met lately, since neighbouring tiles share many.
@@ -104,11 +107,11 @@ impl Facets {
                 (on_screen[0], on_screen[1] - on_screen[0], on_screen[2] - on_screen[0]);
             let normal = e.cross(f);
             let volume = normal.dot(p);
-            let surface =
-                Surface::new(staged, draw, source.lights, corners, Floats::splat(0.0).less(volume));
+            let clockwise = Floats::splat(0.0).less(volume);
+            let surface = Surface::new(staged, draw, source.lights, corners, clockwise);
             let looks = &draw.mesh.looks[source.packet as usize];
             self.flat = None;
-            if packet.is_tiny && surface.is_plain() && are_even::<S>(looks) {
+            if packet.is_tiny && surface.is_plain() && !draw.is_mapped() && are_even::<S>(looks) {
                 self.flat = Some(flat_colours(&surface, corners, looks));
             } else {
                 let inverse = volume.recip();
@@ -118,8 +121,12 @@ impl Facets {
                     p.cross(e) * (inverse * WHOLE),
                 ];
                 self.planes = [planes[0].lanes(), planes[1].lanes(), planes[2].lanes()];
-                self.map_texture(draw, source, [p.z, on_screen[1].z, on_screen[2].z]);
-                self.light(&surface, corners, looks);
+                if draw.is_mapped() {
+                    (self.source, self.clockwise) = (source, clockwise.lanes());
+                } else {
+                    self.map_texture(draw, source, [p.z, on_screen[1].z, on_screen[2].z]);
+                    self.light(&surface, corners, looks);
+                }
             }
         });
     }

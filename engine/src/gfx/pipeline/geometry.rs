@@ -45,7 +45,7 @@ impl Packet {
 }
 
 /// Where a packet came from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Source {
     pub(super) draw: u32,
     pub(super) packet: u32,

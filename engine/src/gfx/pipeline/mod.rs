@@ -10,6 +10,7 @@ mod interpolate;
 mod lens;
 mod lighting;
 mod lights;
+mod mapped;
 mod pixels;
 mod raster;
 mod sample;

@@ -54,8 +54,8 @@ impl Shader<'_> {
             }};
         }
         macro_rules! shade {
-            ($method:ident::<$($feature:literal),*>($($argument:expr),*)) => {
-                stage!(self.$method::<S, $($feature),*>(
+            ($method:ident$(::<$($feature:literal),*>)?($($argument:expr),*)) => {
+                stage!(self.$method::<S, $($($feature),*)?>(
                     fragments,
                     $($argument,)*
                     #[inline(always)]
@@ -70,6 +70,7 @@ impl Shader<'_> {
             return;
         }
         match (self.draw.mipmaps, self.facets.has_added, self.facets.pools != 0) {
+            _ if self.draw.is_mapped() => shade!(mapped()),
             (None, false, false) => shade!(plain::<false, false>()),
             (None, _, _) => shade!(plain::<true, true>()),
             (Some(mipmaps), false, false) => {
@@ -94,8 +95,8 @@ impl Shader<'_> {
         let (mut colours, mut depths) = (colours.blocks(), depths.blocks());
         let transparency = self.draw.material.transparency;
         macro_rules! shade {
-            ($method:ident::<$($feature:literal),*>($($argument:expr),*)) => {
-                stage!(self.$method::<S, $($feature),*>(
+            ($method:ident$(::<$($feature:literal),*>)?($($argument:expr),*)) => {
+                stage!(self.$method::<S, $($($feature),*)?>(
                     fragments,
                     $($argument,)*
                     #[inline(always)]
@@ -117,6 +118,7 @@ impl Shader<'_> {
             };
         }
         match self.draw.mipmaps {
+            _ if self.draw.is_mapped() => shade!(mapped()),
             Some(mipmaps) => shade!(textured::<true, true, true>(mipmaps, scratch)),
             None => shade!(plain::<true, true>()),
         }

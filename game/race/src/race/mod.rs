@@ -158,7 +158,7 @@ impl Race {
 
     fn reset(&mut self, index: usize) {
         let road = self.track.road();
-        let place = reset::find_place(road, &self.cars, index);
+        let place = reset::find_place(&self.track, &self.cars, index);
         let frame = road.frame_at(place.distance);
         let pose = pose_on(&frame, place.lateral);
         let car = &mut self.cars[index];

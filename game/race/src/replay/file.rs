@@ -10,7 +10,7 @@ use flate2::{Compression, Crc};
 
 use super::header::Header;
 use super::sample::{SAMPLE_TICKS, SMOOTH_CHANNELS, Sample};
-use super::{Replay, ReplayError};
+use super::{Replay, ReplayError, folders};
 
 const MAGIC: &[u8] = b"Chicane replay\n\0";
 const FORMAT: u32 = 1;
@@ -27,6 +27,7 @@ impl Replay {
             write_table(&mut body, inputs.iter().map(|it| it.to_steps()), 0);
             write_table(&mut body, samples.iter().map(|it| it.0), SMOOTH_CHANNELS);
         }
+        folders::write(&mut body, &self.header);
         let mut packer = DeflateEncoder::new(Vec::new(), Compression::default());
         let packed = packer.write_all(&body).and_then(|()| packer.finish());
         let packed = packed.expect("writing to memory does not fail");
@@ -40,7 +41,7 @@ impl Replay {
             DeflateDecoder::new(packed_part(bytes)?).take(LARGEST_BODY).read_to_end(&mut body);
         unpacked.map_err(|error| ReplayError::Malformed(error.to_string()))?;
         let mut parts = body.splitn(2, |&byte| byte == b'\n');
-        let header: Header = serde_json::from_slice(parts.next().unwrap_or_default())
+        let mut header: Header = serde_json::from_slice(parts.next().unwrap_or_default())
             .map_err(|error| ReplayError::Malformed(printable(&error.to_string())))?;
         if let Some(fault) = header.fault() {
             return Err(ReplayError::Malformed(fault));
@@ -54,6 +55,7 @@ impl Replay {
             let poses = read_table(tables, header.ticks / SAMPLE_TICKS + 1, SMOOTH_CHANNELS)?;
             samples.push(poses.into_iter().map(Sample).collect());
         }
+        folders::read(tables, &mut header)?;
         Ok(Self { header, inputs, samples })
     }
 }

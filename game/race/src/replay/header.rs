@@ -1,10 +1,11 @@
 //! A replay's set-up and results, which its file has as JSON.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_physics::{Assists, CarSpec};
-use chicane_tracks::{GRID_SLOTS, printable};
+use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_TICKS, VERSION};
@@ -17,6 +18,12 @@ pub(super) struct Header {
     pub(super) track_name: String,
     /// The whole file.
     pub(super) track: String,
+    /// What the track's physics needs of its models, by file.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) shapes: BTreeMap<String, ModelShape>,
+    /// Those of the track. They and the cars' follow the tables, and are only for show.
+    #[serde(skip)]
+    pub(super) files: BTreeMap<String, Arc<[u8]>>,
     pub(super) laps: u32,
     seed: u64,
     rules: Rules,
@@ -63,6 +70,8 @@ impl Header {
             version: VERSION.to_owned(),
             track_name: race.track().name.clone(),
             track: race.track().json().to_owned(),
+            shapes: race.track().model_shapes(),
+            files: race.track().files.clone(),
             laps: race.laps(),
             seed: setup.seed,
             rules: setup.rules,

@@ -4,15 +4,18 @@
 //! poses, which still play back after the physics has changed.
 
 mod file;
+mod folders;
 mod header;
 mod playback;
 mod sample;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_physics::{CarSpec, Controls, TICK_RATE};
-use chicane_tracks::{Report, Track, printable};
+use chicane_tracks::json::Document;
+use chicane_tracks::{Draft, ModelFacts, ModelShape, Report, Track, printable};
 
 use crate::race::COUNTDOWN_TICKS;
 use crate::{Drivers, Race};
@@ -104,6 +107,11 @@ impl Replay {
         &self.header.track
     }
 
+    /// What the track's physics needs of its models, by file.
+    pub fn model_shapes(&self) -> &BTreeMap<String, ModelShape> {
+        &self.header.shapes
+    }
+
     pub fn car_count(&self) -> usize {
         self.samples.len()
     }
@@ -133,8 +141,18 @@ impl Replay {
 
     /// The race on its grid, to be [shown](Self::show) or run.
     pub fn race(&self) -> Result<Race, ReplayError> {
-        let track = Track::from_json(&self.track_name(), self.header.track.as_bytes());
-        Ok(Race::new(Arc::new(track.map_err(ReplayError::Track)?), self.header.setup()))
+        Ok(Race::new(Arc::new(self.track().map_err(ReplayError::Track)?), self.header.setup()))
+    }
+
+    fn track(&self) -> Result<Track, Report> {
+        let mut read_model = |file: &str| {
+            let shape = self.header.shapes.get(file).ok_or("the replay does not have its shape")?;
+            Ok(ModelFacts { shape: Arc::new(shape.clone()), ..ModelFacts::default() })
+        };
+        let document = Document::parse(&self.track_name(), self.header.track.as_bytes())?;
+        let mut track = Draft::with_models(&document, &mut read_model).finish()?;
+        track.files.clone_from(&self.header.files);
+        Ok(track)
     }
 
     /// Runs the inputs again, and returns the race at its end if every pose and time came out the same.

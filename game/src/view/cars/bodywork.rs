@@ -263,7 +263,8 @@ fn skin<const N: usize>(
 
 /// The car as others can drive through it.
 pub(super) fn see_through(solid: &Model) -> Model {
-    let meshes = solid.details[1].meshes.iter().cloned();
+    let meshes =
+        solid.details.iter().take(2).next_back().into_iter().flat_map(|it| it.meshes.clone());
     meshes
         .map(|mesh| Mesh { material: Some(Finish::Ghost.name().into()), ..mesh })
         .collect::<Vec<_>>()

@@ -3,7 +3,9 @@
 mod bodywork;
 mod designs;
 mod fittings;
+mod imported;
 mod livery;
+mod looks;
 mod wheel;
 mod whole;
 
@@ -20,8 +22,8 @@ use super::daylight::Daylight;
 use super::noise::{mix, smooth_step};
 use super::shape::Shape;
 use crate::camera::CameraPose;
-use bodywork::Bodywork;
 use livery::Livery;
+use looks::Looks;
 pub(super) use whole::{phantom, whole};
 
 /// How far each level of detail strays from the finest, in metres.
@@ -37,16 +39,12 @@ pub(super) struct CarActors {
     /// Holds the others, and the light that they stand in.
     group: Id<Actor>,
     body: Id<Actor>,
-    wheels: [Id<Actor>; 4],
+    /// One for each of those of its looks.
+    wheels: Vec<Id<Actor>>,
     tail_lamps: Id<Actor>,
     beam: Id<Actor>,
-    /// The body, and the same seen through.
-    models: [Id<Model>; 2],
-    /// The front wheel and the rear, each sharp and then blurred.
-    axles: [[Id<Model>; 2]; 2],
-    /// The middle of the right headlamp and of the right tail lamp.
-    lamps: [Vec3; 2],
-    /// How bright those are, from 0 to 1.
+    looks: Looks,
+    /// That of the headlamps and of the tail lamps, from 0 to 1.
     brightness: [f32; 2],
 }
 
@@ -74,57 +72,46 @@ pub(crate) fn paint_of(race: &Race, number: usize) -> Vec3 {
 
 impl CarActors {
     pub(super) fn for_race(race: &Race, scene: &mut Scene) -> Vec<Self> {
-        let build = |(number, car)| Self::new(scene, car, livery_of(race, number));
-        race.cars().iter().enumerate().map(build).collect()
+        let looks = Looks::for_race(race, &mut scene.registry);
+        race.cars().iter().zip(looks).map(|(car, looks)| Self::new(scene, car, looks)).collect()
     }
 
-    fn new(scene: &mut Scene, car: &Car, livery: Livery) -> Self {
-        let bodywork = Bodywork::new(car.spec(), livery);
-        let mut register =
-            |part: &str, model| scene.registry.add(&format!("car {} {part}", livery.number), model);
-        let solid = detailed(|shape| {
-            bodywork.build(shape);
-            fittings::add(&bodywork, shape);
-        });
-        let models = [register("ghost", bodywork::see_through(&solid)), register("body", solid)];
-        let tail_lamps =
-            register("tail lamps", detailed(|shape| fittings::tail_lamps(&bodywork, shape)));
-        let axles = [("front wheel", 0), ("rear wheel", 2)].map(|(part, wheel)| {
-            [false, true].map(|is_blurred| {
-                let model = detailed(|shape| {
-                    wheel::build(shape, car.spec().wheel(wheel), &bodywork, is_blurred)
-                });
-                register(&format!("{part} {is_blurred}"), model)
-            })
-        });
-
+    fn new(scene: &mut Scene, car: &Car, looks: Looks) -> Self {
         let part = |model| Actor { role: Role::Model(model), ..Actor::default() };
-        let group = scene.add(scene.root(), Actor::default());
+        let group = scene.add(scene.root(), Actor { material: looks.paint, ..Actor::default() });
         let shadow_band = ShadowBand { above: 0.5, below: 1.6 };
-        let body = scene.add(group, Actor { shadow_band, ..part(models[1]) });
+        let body = scene.add(group, Actor { shadow_band, ..part(looks.bodies[0]) });
         let nose = Vec3::new(0.0, 1.1, -0.3 * car.spec().body.length);
         Self {
             group,
             body,
-            wheels: [0, 0, 1, 1].map(|axle| scene.add(group, part(axles[axle][0]))),
-            tail_lamps: scene.add(body, part(tail_lamps)),
+            wheels: looks
+                .wheels
+                .iter()
+                .map(|wheel| scene.add(group, part(wheel.models[0])))
+                .collect(),
+            tail_lamps: scene.add(body, looks.tail_lamps.map(part).unwrap_or_default()),
             beam: scene.add(
                 body,
                 Actor::new(Role::Group, uvn(nose, nose + Vec3::new(0.0, -0.04, -1.0), Vec3::Y)),
             ),
-            models: [models[1], models[0]],
-            axles,
-            lamps: fittings::lamps(&bodywork),
+            looks,
             brightness: [0.0; 2],
         }
     }
 
+    /// In the car's own space.
+    pub(super) fn exhausts(&self) -> &[Vec3] {
+        &self.looks.exhausts
+    }
+
     pub(super) fn place(&self, scene: &mut Scene, pose: &CarPose) {
         scene[self.body].transform = transform_of(&pose.body);
-        for (number, (&wheel, pose)) in self.wheels.iter().zip(&pose.wheels).enumerate() {
-            // The model is a right wheel.
-            let side = Vec3::new(if number % 2 == 0 { -1.0 } else { 1.0 }, 1.0, 1.0);
-            scene[wheel].transform = transform_of(pose) * Affine3A::from_scale(side);
+        for (&wheel, look) in self.wheels.iter().zip(&self.looks.wheels) {
+            let hub = pose.wheels[look.follows].position + pose.body.rotation * look.offset;
+            let rotation = pose.wheels[look.turns_with].rotation;
+            scene[wheel].transform =
+                Affine3A::from_scale_rotation_translation(look.scale, rotation, hub);
         }
     }
 
@@ -151,16 +138,16 @@ impl CarActors {
         group.light = light;
         group.sunlight = mix(group.sunlight, sunlight, (SHADE_RATE * elapsed).min(1.0));
 
-        for (number, (&wheel, state)) in self.wheels.iter().zip(&car.state().wheels).enumerate() {
-            scene[wheel].role =
-                Role::Model(self.axles[number / 2][usize::from(state.spin.abs() > BLURS_AT)]);
+        for (&wheel, look) in self.wheels.iter().zip(&self.looks.wheels) {
+            let is_blurred = car.state().wheels[look.follows].spin.abs() > BLURS_AT;
+            scene[wheel].role = Role::Model(look.models[usize::from(is_blurred)]);
         }
         let braking = smooth_step(0.02, 0.2, car.state().brake);
         self.brightness = [darkness, (0.4 * darkness + braking * mix(0.5, 0.6, darkness)).min(1.0)];
         scene[self.tail_lamps].tint =
             rgb(0xa3161c).lerp(Vec3::new(1.6, 0.5, 0.4), (0.3 * darkness).max(braking));
         scene[self.body].role =
-            Role::Model(self.models[usize::from(car.is_ghost() && !car.has_finished())]);
+            Role::Model(self.looks.bodies[usize::from(car.is_ghost() && !car.has_finished())]);
     }
 }
 
@@ -186,19 +173,73 @@ pub(super) fn shine(cars: &[CarActors], scene: &mut Scene, camera: &CameraPose, 
             .transform_vector3(Vec3::Z)
             .dot((camera.eye - Vec3::from(body.translation)) / own.max(0.1));
         let looks = [(rgb(0xfff2d0), 0.55, -behind), (rgb(0xff2a1a), 0.36, behind)];
-        for ((colour, radius, facing), (lamp, brightness)) in
-            looks.into_iter().zip(car.lamps.into_iter().zip(car.brightness))
+        for ((colour, radius, facing), (lamps, brightness)) in
+            looks.into_iter().zip(car.looks.lamps.iter().zip(car.brightness))
         {
             let opacity =
                 0.75 * brightness * smooth_step(0.0, 0.6, facing) * smooth_step(2.0, 3.5, own);
-            for side in [-1.0, 1.0] {
-                let position = body.transform_point3(lamp * Vec3::new(side, 1.0, 1.06));
+            for &lamp in lamps {
+                let position = body.transform_point3(lamp);
                 scene.particles.push(Particle {
                     opacity,
                     glowing: true,
                     ..Particle::at(position, radius + 0.004 * own, colour)
                 });
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chicane_engine::{Files, Folder};
+    use chicane_physics::Controls;
+    use chicane_race::{Driver, Entrant, RaceSetup};
+    use chicane_tracks::json::Document;
+
+    use super::*;
+
+    #[test]
+    fn a_models_wheels_stand_on_the_road_spin_about_their_hubs_and_steer_in_front() {
+        // Each wheel is a square plate, a unit high, and the car faces +X.
+        let wheel = |(name, x, z): (&str, f32, f32)| {
+            let [near, far] = [x - 0.5, x + 0.5];
+            format!(
+                "g {name}\nv {near} 0 {z}\nv {far} 0 {z}\nv {far} 1 {z}\nv {near} 1 {z}\nf -4 -3 -2 -1\n"
+            )
+        };
+        let hubs = [
+            ("tyre_fl", 2.0, -1.0),
+            ("tyre_fr", 2.0, 1.0),
+            ("tyre_rl", -2.0, -1.0),
+            ("tyre_rr", -2.0, 1.0),
+        ];
+        let model = format!("v -3 1 0\nv 3 1 0\nv 0 2 0\nf 1 2 3\n{}", hubs.map(wheel).concat());
+        let folder = Folder::in_memory(Files::from([("cart.obj".into(), model.as_bytes().into())]));
+        let file = Document::parse("", br#"{ "format": 1, "name": "Cart", "model": "cart.obj" }"#);
+        let cart = crate::car_library::decode(&file.unwrap(), &folder).unwrap();
+        let setup = RaceSetup::new(vec![Entrant::new("You", cart, Driver::Player)], 1);
+        let mut race = Race::new(crate::track_library::load(None).unwrap().into(), setup);
+        let mut scene = Scene::default();
+        let actors = CarActors::for_race(&race, &mut scene).remove(0);
+
+        let mut run = |ticks: u32, controls: Controls| {
+            (0..ticks).for_each(|_| race.step(&[controls]));
+            actors.place(&mut scene, &race.cars()[0].pose_at(1.0));
+            let to_car = scene[actors.body].transform.inverse();
+            actors.wheels.iter().map(|&it| to_car * scene[it].transform).collect::<Vec<_>>()
+        };
+        let before = run(400, Controls::default());
+        let after = run(60, Controls::new(1.0, 0.5, 0.0));
+        for (number, (before, after)) in before.iter().zip(after).enumerate() {
+            let hub = Vec3::new([-0.65, 0.65][number % 2], 0.325, [-1.3, 1.3][number / 2]);
+            assert!(hub.abs_diff_eq(before.translation.into(), 0.02), "{before}");
+            assert!(hub.abs_diff_eq(after.translation.into(), 0.08), "{after}");
+            assert!(
+                (after.y_axis.y - before.y_axis.y).abs() > 0.05,
+                "wheel {number} has not rolled"
+            );
+            assert_eq!(after.x_axis.z > 0.2, number < 2, "wheel {number}: {after}");
         }
     }
 }

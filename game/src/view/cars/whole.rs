@@ -1,21 +1,32 @@
 //! A car and its wheels as one model, for where nothing on it moves.
 
-use chicane_engine::gfx::Model;
+use chicane_engine::gfx::{Actor, Model, Registry, Role};
 use chicane_physics::CarSpec;
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::bodywork::{self, Bodywork};
 use super::livery::Livery;
-use super::{detailed, fittings, wheel};
+use super::{detailed, fittings, imported, wheel};
+use crate::models::CarModel;
+use crate::view::shape::Shape;
 
 /// Pale, so that a ghost is never taken for a rival.
 const PHANTOM_PAINT: [u8; 3] = [190, 225, 255];
 
-pub(in crate::view) fn whole(car: &CarSpec, paint: [u8; 3]) -> Model {
+/// Registers the car under `name`, and returns an actor that shows it in its own paint.
+pub(in crate::view) fn whole(car: &CarSpec, registry: &mut Registry, name: &str) -> Actor {
+    let imported = CarModel::of(car);
+    let material = imported.as_ref().and_then(|it| {
+        it.model.asset.register_materials(registry, name);
+        imported::paint(it, registry, name, Vec3::from(car.body.paint.0.map(f32::from)) / 255.0)
+    });
+    let model = model(car, imported, name, car.body.paint.0);
+    Actor { role: Role::Model(registry.add(name, model)), material, ..Actor::default() }
+}
+
+fn model(car: &CarSpec, imported: Option<CarModel>, name: &str, paint: [u8; 3]) -> Model {
     let bodywork = Bodywork::new(car, Livery::new(0, paint));
-    detailed(|shape| {
-        bodywork.build(shape);
-        fittings::add(&bodywork, shape);
+    let wheels = |shape: &mut Shape| {
         shape.both_sides(|shape| {
             for place in [1, 3].map(|right| car.wheel(right)) {
                 shape.within(Affine3A::from_translation(place.centre), |it| {
@@ -23,10 +34,23 @@ pub(in crate::view) fn whole(car: &CarSpec, paint: [u8; 3]) -> Model {
                 });
             }
         });
-    })
+    };
+    let Some(imported) = imported else {
+        return detailed(|shape| {
+            bodywork.build(shape);
+            fittings::add(&bodywork, shape);
+            wheels(shape);
+        });
+    };
+    let mut model = imported::whole(&imported, name);
+    if imported.lacks_wheels {
+        let wheels = detailed(wheels).details.swap_remove(0).meshes;
+        model.details.iter_mut().for_each(|detail| detail.meshes.extend_from_slice(&wheels));
+    }
+    model
 }
 
-/// The same, seen through.
+/// The car seen through.
 pub(in crate::view) fn phantom(car: &CarSpec) -> Model {
-    bodywork::see_through(&whole(car, PHANTOM_PAINT))
+    bodywork::see_through(&model(car, CarModel::of(car), "", PHANTOM_PAINT))
 }

@@ -1,6 +1,7 @@
 //! The actors of a track's props. Props of one kind and look share a model.
 
 mod buildings;
+mod imported;
 mod landmarks;
 mod nature;
 mod people;
@@ -125,6 +126,7 @@ fn builder(kind: PropKind) -> fn(&mut Shape, &Order) {
         Spire => landmarks::spire,
         Church => landmarks::church,
         Boat => landmarks::boat,
+        Model => |_, _| {},
     }
 }
 
@@ -138,12 +140,14 @@ pub(super) struct Scenery {
     start_lights: Vec<(Id<Actor>, usize)>,
     lamps: Vec<Lamp>,
     pub(super) casters: Casters,
+    pub(super) imported: imported::Imported,
 }
 
 impl Scenery {
     pub(super) fn new(track: &Track, baker: &Baker, quality: Quality, scene: &mut Scene) -> Self {
         let geometry = track.geometry();
-        let mut scenery = Self { lamps: geometry.lamps.clone(), ..Self::default() };
+        let imported = imported::Imported::new(track, scene);
+        let mut scenery = Self { lamps: geometry.lamps.clone(), imported, ..Self::default() };
         let (mut models, mut squares) = (HashMap::new(), BTreeMap::new());
         let mut standing = Vec::new();
         for (number, prop) in geometry.props.iter().enumerate() {
@@ -161,11 +165,17 @@ impl Scenery {
                 size: kind.size() * built,
                 tolerance: quality.settings().detail_error,
             };
-            let (model, hulls) = models.entry((kind, variant, own)).or_insert_with(|| {
-                let model = order.model(builder(kind));
-                let hulls: Arc<[ShadowHull]> = model.shadows.as_slice().into();
-                (scene.registry.add(&format!("prop {number}"), model), hulls)
-            });
+            let (model, hulls) = scenery
+                .imported
+                .model(prop)
+                .unwrap_or_else(|| {
+                    &*models.entry((kind, variant, own)).or_insert_with(|| {
+                        let model = order.model(builder(kind));
+                        let hulls: Arc<[ShadowHull]> = model.shadows.as_slice().into();
+                        (scene.registry.add(&format!("prop {number}"), model), hulls)
+                    })
+                })
+                .clone();
             let is_loose = matches!(prop.body, PropBody::Knockable { .. });
             let parent = (0..SQUARES.len()).fold(scene.root(), |parent, depth| {
                 let square = (prop.position.xz() / SQUARES[depth]).floor().as_ivec2().to_array();
@@ -173,15 +183,15 @@ impl Scenery {
                     .entry((depth, is_loose, square))
                     .or_insert_with(|| scene.add(parent, Actor::default()))
             });
-            let actor = scene.add(parent, actor(prop, *model, scale, baker));
-            let caster =
-                (!is_loose).then(|| scenery.casters.add(hulls.clone(), scene[actor].transform));
+            let actor = scene.add(parent, actor(prop, model, scale, baker));
+            let caster = (!is_loose).then(|| scenery.casters.add(hulls, scene[actor].transform));
             standing.push((actor, prop, caster));
             if let Some(half) = prop.collider().filter(|_| is_loose) {
                 scenery
                     .loose
                     .push((actor, moved([0.0, -half.y, 0.0]) * Affine3A::from_scale(scale)));
             }
+            scenery.imported.dress(scene, actor, prop);
             scenery.add_moving_parts(scene, actor, &order);
         }
         scenery.shade(&standing, &baker.skyline, scene);

@@ -1,0 +1,208 @@
+//! A glTF document, and the bytes that it points to.
+//!
+//! The `gltf` crate's own validation refuses harmless slips and misses harmful ones, so only its
+//! types are used, and every index is checked where it is followed.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::root::Get;
+use gltf::json::{self, Index, Root, Value};
+
+use super::super::limits::Limit;
+use super::super::pictures::Found;
+use super::super::{Colours, Loading, fault, safe};
+use crate::gfx::LoadError;
+
+/// Extensions that a file may insist on.
+const UNDERSTOOD: [&str; 10] = [
+    "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_texture_transform",
+    "KHR_lights_punctual",
+    "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+];
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+pub(super) struct File {
+    pub(super) root: Root,
+    pub(super) colours: Colours,
+    /// One that is missing is a fault only if it is used.
+    buffers: Vec<Result<Arc<[u8]>, String>>,
+}
+
+impl File {
+    pub(super) fn open(loading: &mut Loading, bytes: &[u8]) -> Result<Self, LoadError> {
+        let (text, mut blob) = split(bytes)?;
+        let text = String::from_utf8_lossy(&text);
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
+        if !text.trim_start().starts_with('{') {
+            return Err(fault("it is not glTF, GLB or OBJ"));
+        }
+        loading
+            .budget
+            .spend(Limit::Values, text.bytes().filter(|it| b",[{".contains(it)).count())?;
+        let mut value: Value = json::deserialize::from_str(text)
+            .map_err(|cause| fault(format!("its JSON is broken: {cause}")))?;
+        check_demands(loading, &value)?;
+        // Unity's old exporter, which made many kits, copied colours without making them linear.
+        let is_from_unity =
+            value["asset"]["generator"].as_str().is_some_and(|it| it.starts_with("UniGLTF-1."));
+        let colours = if is_from_unity { Colours::AsShown } else { Colours::Linear };
+        tidy(&mut value);
+        let root: Root = serde_path_to_error::deserialize(value).map_err(|cause| {
+            fault(format!(
+                "`{}` is wrong: {}",
+                safe(&cause.path().to_string()),
+                safe(&cause.inner().to_string())
+            ))
+        })?;
+        let read = |(number, buffer): (usize, &json::Buffer)| match &buffer.uri {
+            Some(uri) => fetch(loading, uri).map_err(|cause| match uri.starts_with("data:") {
+                true => format!("buffer {number} {cause}"),
+                false => format!("the buffer `{}` {cause}", safe(&unescaped(uri))),
+            }),
+            None => blob.take().ok_or_else(|| format!("buffer {number} has no data")),
+        };
+        Ok(Self { buffers: root.buffers.iter().enumerate().map(read).collect(), root, colours })
+    }
+
+    pub(super) fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T, LoadError>
+    where
+        Root: Get<T>,
+    {
+        self.root
+            .get(index)
+            .ok_or_else(|| fault(format!("{what} {index} is used, but is not there")))
+    }
+
+    /// A buffer view's bytes, and its stride if it has one.
+    pub(super) fn view(
+        &self,
+        index: Index<json::buffer::View>,
+    ) -> Result<(&[u8], Option<usize>), LoadError> {
+        let view = self.get(index, "buffer view")?;
+        self.get(view.buffer, "buffer")?;
+        let buffer = self.buffers[view.buffer.value()].as_ref().map_err(fault)?;
+        let rest = buffer.get(size(view.byte_offset.unwrap_or_default())..);
+        let bytes = rest.and_then(|rest| rest.get(..size(view.byte_length)));
+        let bytes = bytes
+            .ok_or_else(|| fault(format!("buffer view {index} runs past its buffer's end")))?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    }
+
+    /// A name for messages, which no other image has.
+    pub(super) fn image_name(&self, number: usize) -> String {
+        let image = self.root.images.get(number);
+        let uri = image.and_then(|it| it.uri.as_ref()).filter(|uri| !uri.starts_with("data:"));
+        match (uri, image.and_then(|it| it.name.as_ref())) {
+            (Some(uri), _) => unescaped(uri),
+            (None, Some(name)) => format!("image {number}, {}", safe(name)),
+            (None, None) => format!("image {number}"),
+        }
+    }
+
+    pub(super) fn image(&self, loading: &Loading, number: usize) -> Found {
+        match self.root.images.get(number).map(|image| (image.buffer_view, &image.uri)) {
+            Some((Some(view), _)) => {
+                let bytes = self.view(view).map(|view| view.0.into());
+                bytes.map_err(|cause| format!("has no data: {cause}"))
+            }
+            Some((None, Some(uri))) => fetch(loading, uri),
+            _ => Err("has no data".to_owned()),
+        }
+    }
+}
+
+pub(super) fn size(number: json::validation::USize64) -> usize {
+    usize::try_from(number.0).unwrap_or(usize::MAX)
+}
+
+type Chunks<'a> = (std::borrow::Cow<'a, [u8]>, Option<Arc<[u8]>>);
+
+/// A file's JSON, and its binary chunk if it has one.
+fn split(bytes: &[u8]) -> Result<Chunks<'_>, LoadError> {
+    let [b'g', b'l', b'T', b'F', version, _, _, _, a, b, c, d, ..] = *bytes else {
+        return Ok((bytes.into(), None));
+    };
+    let length = u32::from_le_bytes([a, b, c, d]) as usize;
+    if version == 1 {
+        return Err(fault(OLD_VERSION));
+    } else if !(20..=bytes.len()).contains(&length) {
+        return Err(fault("it is not as long as its header says"));
+    }
+    let glb = gltf::Glb::from_slice(&bytes[..length]);
+    let glb =
+        glb.map_err(|cause| fault(format!("it is not a sound GLB: {}", safe(&cause.to_string()))))?;
+    Ok((glb.json, glb.bin.map(Arc::from)))
+}
+
+const OLD_VERSION: &str = "it is glTF 1, and only glTF 2 is read; convert it with `chicane import`";
+
+fn check_demands(loading: &mut Loading, document: &Value) -> Result<(), LoadError> {
+    let version = &document["asset"]["version"];
+    if version.as_str().is_some_and(|it| it.starts_with('1')) || document["meshes"].is_object() {
+        return Err(fault(OLD_VERSION));
+    }
+    let required = document["extensionsRequired"].as_array().into_iter().flatten();
+    for name in required.filter_map(Value::as_str).filter(|name| !UNDERSTOOD.contains(name)) {
+        let (name, is_a_finish) = (safe(name), name.starts_with("KHR_materials_"));
+        if !is_a_finish {
+            return Err(fault(format!("it needs the extension {name}; export it without")));
+        }
+        loading
+            .warn(format!("the extension {name} is not supported, so its materials are plainer"));
+    }
+    Ok(())
+}
+
+/// Fills in what exporters leave out but the crate's types demand, and drops what they cannot hold.
+fn tidy(document: &mut Value) {
+    fn each<'a>(value: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+        let items = value.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten();
+        items.filter(|item| item.is_object())
+    }
+    document["asset"] = serde_json::json!({ "version": "2.0" });
+    for (list, key) in [("scenes", "nodes"), ("meshes", "primitives"), ("animations", "samplers")] {
+        for item in each(document, list).filter(|item| item[key].is_null()) {
+            item[key] = Value::Array(Vec::new());
+        }
+    }
+    for animation in each(document, "animations") {
+        let mut channels =
+            animation["channels"].as_array_mut().map(std::mem::take).unwrap_or_default();
+        channels.retain(|channel| !channel["target"]["node"].is_null());
+        animation["channels"] = channels.into();
+    }
+    for texture in each(document, "textures") {
+        let webp = texture["extensions"]["EXT_texture_webp"]["source"].clone();
+        if texture["source"].is_null() {
+            texture["source"] = if webp.is_null() { u32::MAX.into() } else { webp };
+        }
+    }
+}
+
+fn unescaped(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
+}
+
+/// Embedded data, or a file beside the model.
+fn fetch(loading: &Loading, uri: &str) -> Found {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let (_, text) = data.split_once(";base64,").ok_or("is embedded, but not as base64")?;
+        return BASE64.decode(text).map(Arc::from).map_err(|cause| format!("is damaged: {cause}"));
+    }
+    loading.companion(&unescaped(uri)).map_err(|cause| match uri.contains("://") {
+        true => "is an address; put the file beside the model".to_owned(),
+        false => cause,
+    })
+}

@@ -1,0 +1,145 @@
+//! Finds a model's textures, and keeps their memory within bounds.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4};
+
+use super::limits::Limit;
+use super::{Loading, fault, safe};
+use crate::FolderError;
+use crate::gfx::picture::Picture;
+use crate::gfx::texture::Image;
+use crate::gfx::{LoadError, Texture, Wrap, rgb};
+
+/// In all of one model's textures: four of the largest size. Past this, the largest are halved.
+const MOST_TEXELS: usize = 4 * 2048 * 2048;
+/// Pixel art is enlarged to about this many texels a side, so that filtering leaves it sharp.
+const PIXEL_ART_SIDE: u32 = 512;
+
+/// How a texture is laid on a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Sampling {
+    pub(super) wrap: [Wrap; 2],
+    pub(super) is_pixel_art: bool,
+}
+
+/// A picture's bytes, or why there are none, in words that read on from its name.
+pub(super) type Found = Result<Arc<[u8]>, String>;
+
+#[derive(Default)]
+pub(super) struct Pictures {
+    textures: Vec<Texture>,
+    /// By a name that is the picture's alone. One that could not be read has no number.
+    known: BTreeMap<(String, Sampling), Option<usize>>,
+    means: BTreeMap<String, Option<Vec4>>,
+    placeholder: Option<usize>,
+}
+
+impl Pictures {
+    pub(super) fn into_textures(self) -> Vec<Texture> {
+        self.textures
+    }
+
+    pub(super) fn image(&self, number: usize) -> &Image {
+        &self.textures[number].image
+    }
+
+    /// The number of a loud chequer, to stand for a picture that is missing.
+    pub(super) fn placeholder(&mut self) -> usize {
+        let paint = |at: Vec2| {
+            let is_odd = (at * 8.0).as_ivec2().element_sum() % 2 == 1;
+            rgb(if is_odd { 0x3a3a44 } else { 0xff30d0 }).extend(1.0)
+        };
+        let number = self.placeholder.unwrap_or_else(|| self.add(Texture::painted(64, 64, paint)));
+        *self.placeholder.insert(number)
+    }
+
+    fn add(&mut self, texture: Texture) -> usize {
+        self.textures.push(texture);
+        while self.textures.iter().map(Texture::texels).sum::<usize>() > MOST_TEXELS {
+            let largest = self.textures.iter_mut().max_by_key(|texture| texture.texels());
+            largest.into_iter().for_each(|it| it.image = it.image.halved(true, true));
+        }
+        self.textures.len() - 1
+    }
+}
+
+impl Loading<'_> {
+    /// A file that the model names. Exporters write paths from their authors' own disks, so it is
+    /// also looked for beside the model and in `textures`.
+    pub(super) fn companion(&self, name: &str) -> Found {
+        let is_absolute = name.starts_with(['/', '\\']);
+        let read = |name: &str| self.read(name);
+        let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let exact = if is_absolute { Err(FolderError::Outside) } else { read(name) };
+        let elsewhere = || read(last).or_else(|_| read(&format!("textures/{last}")));
+        exact.or_else(|first| elsewhere().map_err(|_| first.to_string()))
+    }
+
+    /// The number of a texture, or none and a warning. `name` is the picture's alone.
+    pub(super) fn texture(
+        &mut self,
+        name: &str,
+        sampling: Sampling,
+        find: impl FnOnce(&Self) -> Found,
+    ) -> Result<Option<usize>, LoadError> {
+        if let Some(&known) = self.pictures.known.get(&(name.to_owned(), sampling)) {
+            return Ok(known);
+        }
+        let number = self.decode(name, find)?.map(|mut image| {
+            let times = PIXEL_ART_SIDE / image.width.max(image.height);
+            if sampling.is_pixel_art && times > 1 {
+                let (width, height) = (image.width * times, image.height * times);
+                image = Image::from_fn(width, height, |x, y| image.at(x / times, y / times));
+            }
+            self.pictures.add(Texture { wrap: sampling.wrap, ..Texture::from(image) })
+        });
+        self.pictures.known.insert((name.to_owned(), sampling), number);
+        Ok(number)
+    }
+
+    /// The mean of each channel of a picture, from 0 to 1.
+    pub(super) fn mean(
+        &mut self,
+        name: &str,
+        find: impl FnOnce(&Self) -> Found,
+    ) -> Result<Option<Vec4>, LoadError> {
+        if let Some(&known) = self.pictures.means.get(name) {
+            return Ok(known);
+        }
+        let mean = self.decode(name, find)?.map(|Image { texels, .. }| {
+            let sum = |channel: usize| texels.iter().map(|it| u64::from(it[channel])).sum::<u64>();
+            Vec4::from([0, 1, 2, 3].map(|channel| sum(channel) as f32))
+                / (255 * texels.len()) as f32
+        });
+        self.pictures.means.insert(name.to_owned(), mean);
+        Ok(mean)
+    }
+
+    fn decode(
+        &mut self,
+        name: &str,
+        find: impl FnOnce(&Self) -> Found,
+    ) -> Result<Option<Image>, LoadError> {
+        self.budget.spend(Limit::Textures, 1)?;
+        let decoded = match find(self) {
+            Ok(bytes) => Picture::open(&bytes).and_then(|picture| {
+                self.budget.spend(Limit::Pixels, picture.pixels())?;
+                picture.decode()
+            }),
+            Err(cause) => Err(LoadError::Picture(cause)),
+        };
+        match decoded {
+            Ok(image) => return Ok(Some(image)),
+            Err(LoadError::Picture(cause)) => {
+                self.warn(format!("the texture `{}` {}", safe(name), safe(&cause)))
+            }
+            Err(LoadError::PictureTooLarge(size)) => {
+                return Err(fault(format!("the texture `{}` {size}", safe(name))));
+            }
+            Err(other) => return Err(other),
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,134 @@
+//! The looks of props that are made from model files.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use chicane_engine::Folder;
+use chicane_engine::gfx::{Actor, Figure, Id, Mesh, Model, Role, Scene, ShadowHull, Vertex, rgb};
+use chicane_tracks::{Prop, PropModel, Track};
+use glam::{Affine3A, Vec3};
+
+use crate::models;
+use crate::view::finishes::Finish;
+use crate::view::shape::Shape;
+
+/// Of a model whose file a replay has not kept.
+const STAND_IN: u32 = 0xb9bcc4;
+
+#[derive(Default)]
+pub(in crate::view) struct Imported {
+    troupes: Vec<Troupe>,
+    /// For each of the track's models: its shadow or its stand-in, and its troupe if it has one.
+    looks: Vec<(Own, Option<usize>, Affine3A)>,
+}
+
+/// The model of a prop's own actor, and the shadows in it.
+type Own = (Id<Model>, Arc<[ShadowHull]>);
+
+/// The props that show one file playing the same animations.
+struct Troupe {
+    figure: Figure,
+    clips: Vec<usize>,
+    /// Where each stands, and from how far it is seen.
+    members: Vec<(Vec3, f32)>,
+}
+
+impl Imported {
+    pub(super) fn new(track: &Track, scene: &mut Scene) -> Self {
+        let (folder, mut imported) = (Folder::in_memory(track.files.clone()), Self::default());
+        let (mut files, mut troupes, mut own_models) =
+            (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        for (number, prop) in track.prop_models().iter().enumerate() {
+            let (file, name) = (prop.file.as_str(), format!("imported {number}"));
+            let (model, first) =
+                files.entry(file).or_insert_with(|| (models::load(&folder, file).ok(), None));
+            let troupe = model.as_ref().map(|model| {
+                let clips = model.clips(prop.animation.as_deref()).unwrap_or_default();
+                *troupes.entry((file, clips.clone())).or_insert_with(|| {
+                    model.warn();
+                    let troupes = &mut imported.troupes;
+                    let figure = match troupes.get(*first.get_or_insert(troupes.len())) {
+                        Some(first) => first.figure.twin(scene, &name),
+                        None => {
+                            Figure::new(scene, &format!("imported {file}"), model.asset.clone())
+                        }
+                    };
+                    troupes.push(Troupe { figure, clips, members: Vec::new() });
+                    troupes.len() - 1
+                })
+            });
+            let is_a_lump = prop.is_a_lump();
+            let own = own_models.entry((file, is_a_lump)).or_insert_with(|| {
+                let own = match model {
+                    Some(_) if !is_a_lump => Model::default(),
+                    Some(model) => {
+                        let hull = |points| ShadowHull {
+                            points,
+                            softness: 0.2,
+                            density: 0.85,
+                            contact: false,
+                        };
+                        let shadows =
+                            model.asset.lumps(prop.to_prop).into_iter().map(hull).collect();
+                        Model { shadows, ..Model::default() }
+                    }
+                    None => stand_in(prop),
+                };
+                let hulls = own.shadows.as_slice().into();
+                (scene.registry.add(&name, own), hulls)
+            });
+            imported.looks.push((own.clone(), troupe, prop.to_prop));
+        }
+        imported
+    }
+
+    /// None for a prop that is built in.
+    pub(super) fn model(&self, prop: &Prop) -> Option<&Own> {
+        Some(&self.looks[prop.model?].0)
+    }
+
+    /// Hangs the file's meshes on the prop's actor.
+    pub(super) fn dress(&mut self, scene: &mut Scene, actor: Id<Actor>, prop: &Prop) {
+        let Some(&(_, Some(troupe), to_prop)) = prop.model.map(|it| &self.looks[it]) else {
+            return;
+        };
+        let (troupe, holder) =
+            (&mut self.troupes[troupe], scene.add(actor, Actor::new(Role::Group, to_prop)));
+        troupe.figure.place(scene, holder);
+        troupe.members.push((prop.position, scene[actor].draw_distance));
+        // Its colours are its author's.
+        scene[actor].tint = Vec3::ONE;
+    }
+
+    /// Plays the animations that may be seen. `sight` multiplies every draw distance.
+    pub(in crate::view) fn animate(
+        &mut self,
+        scene: &mut Scene,
+        eye: Vec3,
+        sight: f32,
+        clock: f32,
+    ) {
+        for Troupe { figure, clips, members } in &mut self.troupes {
+            let is_seen = |&(place, reach): &(Vec3, f32)| place.distance(eye) < 1.1 * sight * reach;
+            if !clips.is_empty() && members.iter().any(is_seen) {
+                figure.pose(scene, clips, clock);
+            }
+        }
+    }
+}
+
+/// Its exact mesh if that is known, and otherwise its box.
+fn stand_in(prop: &PropModel) -> Model {
+    if prop.shape.triangles.is_empty() {
+        let mut shape = Shape::new(0);
+        shape.paint(STAND_IN).block([0.0; 3], [1.0; 3]);
+        return Shape::into_model(vec![(0.0, shape)]);
+    }
+    let vertex = |&point: &[f32; 3]| Vertex {
+        colour: rgb(STAND_IN).extend(1.0),
+        ..Vertex::at(prop.to_prop.transform_point3(point.into()))
+    };
+    let (vertices, triangles) =
+        (prop.shape.positions.iter().map(vertex).collect(), prop.shape.triangles.clone());
+    Mesh { material: Some(Finish::Cloth.name().into()), vertices, triangles }.into()
+}
