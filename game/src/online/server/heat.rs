@@ -123,6 +123,7 @@ impl Heat {
             && let Some(seat) = self.seats.iter_mut().find(is_theirs)
         {
             (seat.guest, seat.is_given_up) = (Some(guest.id), false);
+            seat.inbox.forgive();
             info!("{} is back in the race", guest.name);
         }
     }

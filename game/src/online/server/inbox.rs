@@ -43,6 +43,11 @@ impl Inbox {
         self.last
     }
 
+    /// Gives a player who has come back the whole of their grace again, to load and catch up in.
+    pub(super) fn forgive(&mut self) {
+        self.missed = self.missed.min(ABSENCE);
+    }
+
     /// How many ticks in a row have had no controls.
     pub(super) fn missed(&self) -> u32 {
         self.missed

@@ -17,6 +17,8 @@ use crate::online::{MOST_PLAYERS, SILENCE};
 const LAST_CALL: Duration = Duration::from_secs(30);
 /// After its last race, the server stays for this long at most, until all have heard how it ended.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
+/// The rest of a packet is passed over. An honest client sends two.
+const MESSAGES_A_PACKET: usize = 4;
 
 pub(super) struct Room {
     pub(super) guests: Vec<Guest>,
@@ -43,7 +45,8 @@ impl Room {
     pub(super) fn hear(&mut self, id: u64, payload: &[u8], now: Duration) {
         let Some(index) = self.guests.iter().position(|it| it.id == id) else { return };
         self.guests[index].take_packet(payload, now);
-        while let Some(bytes) = self.guests[index].link.receive() {
+        let messages: Vec<_> = std::iter::from_fn(|| self.guests[index].link.receive()).collect();
+        for bytes in messages.into_iter().take(MESSAGES_A_PACKET) {
             match (FromClient::decode(&bytes), &mut self.heat) {
                 (Some(FromClient::Wish(wish)), _) => self.hear_wish(index, wish),
                 (Some(FromClient::Inputs(inputs)), Some(heat)) => {
@@ -176,13 +179,13 @@ impl Room {
         let members: Vec<_> = self.guests.iter().filter(|it| it.has_spoken()).map(member).collect();
         for (own, guest) in (0..).zip(self.guests.iter_mut().filter(|it| it.has_spoken())) {
             guest.tell_offer(&offer);
+            if let Some(heat) = running {
+                guest.tell_start(&heat.grid, heat.seat_of(guest.id).map(|it| it as u8));
+            }
             guest.tell_lobby(
                 Lobby { next_race: self.next_race, phase, members: members.clone(), own },
                 now,
             );
-            if let Some(heat) = running {
-                guest.tell_start(&heat.grid, heat.seat_of(guest.id).map(|it| it as u8));
-            }
             self.heat.iter().for_each(|heat| guest.tell_batches(heat.grid.race, &heat.batches));
             guest.send_pieces(
                 self.programme
