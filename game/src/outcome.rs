@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use chicane_race::Race;
+use chicane_physics::TICK_RATE;
+use chicane_race::{COUNTDOWN, Race};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -93,6 +94,14 @@ impl fmt::Display for Outcome {
 
 /// Prints as `1:23.456`.
 pub(crate) struct LapTime(pub(crate) Duration);
+
+impl LapTime {
+    /// From the green light to a tick of a race, or nothing if that is in the countdown.
+    pub(crate) fn at_tick(tick: u64) -> Self {
+        let since_countdown = Duration::from_secs(tick) / TICK_RATE;
+        Self(since_countdown.saturating_sub(Duration::from_secs(COUNTDOWN.into())))
+    }
+}
 
 impl fmt::Display for LapTime {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

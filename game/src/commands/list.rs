@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
+use crate::diagnosis;
 use crate::outcome::{self, rounded};
 use crate::{car_library, track_library};
 
@@ -42,7 +43,8 @@ struct ListedTrack {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut listing = Listing::default();
-    let leave_out = |name: &str, report| eprintln!("warning: `{name}` is left out:\n{report}");
+    let leave_out =
+        |name: &str, report| diagnosis::warn(format_args!("`{name}` is left out:\n{report}"));
     for source in track_library::all() {
         match source.load() {
             Ok(track) => listing.tracks.push(ListedTrack {

@@ -6,6 +6,7 @@ use chicane_engine::Frame;
 use chicane_engine::gfx::{Instructions, Settings};
 use chicane_race::Difficulty;
 
+use crate::diagnosis;
 use crate::hud::Layout;
 use crate::line_up::{self, LineUp, Usual};
 use crate::play::Stage;
@@ -67,7 +68,9 @@ impl SubjectArgs {
         let race = self.line_up.race(track_library::load(self.subject.as_deref())?, usual)?;
         let (layout, broken_hud) = Layout::find(self.hud.as_deref());
         if let Some(report) = broken_hud {
-            eprintln!("{report}\nwarning: the HUD file is broken, so the shipped layout is used");
+            diagnosis::warn(format_args!(
+                "the HUD file is broken, so the shipped layout is used\n{report}"
+            ));
         }
         let mut stage = Stage::new(race, self.quality, layout);
         stage.view.use_instructions(instructions);

@@ -1,6 +1,9 @@
 //! The road from above, north up, with every car on it.
 
+use std::ops::Range;
+
 use chicane_engine::overlay::Sprite;
+use chicane_physics::Pose;
 use chicane_race::Race;
 use chicane_tracks::Track;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
@@ -64,16 +67,20 @@ impl Minimap {
         pen.canvas.stamp(&self.road, pen.origin);
     }
 
-    pub(super) fn draw(&self, pen: &mut Pen, race: &Race, own: usize) {
+    pub(super) fn draw(&self, pen: &mut Pen, race: &Race, own: Range<usize>) {
         let (palette, unit) = (pen.palette, pen.unit);
         self.draw_road(pen);
-        for (_, car) in race.cars().iter().enumerate().filter(|it| it.0 != own) {
+        for (_, car) in race.cars().iter().enumerate().filter(|it| !own.contains(&it.0)) {
             let at = pen.pixel(self.place(car.state().pose.body.position));
             pen.canvas.disc(at, 5.2 * unit, palette.panel);
             pen.canvas.disc(at, 3.7 * unit, palette.faster);
         }
-        // The player is an arrow, so that colour is not all that tells it from a rival.
-        let body = race.cars()[own].state().pose.body;
+        race.cars()[own].iter().for_each(|car| self.draw_player(pen, car.state().pose.body));
+    }
+
+    /// An arrow, so that colour is not all that tells it from a rival.
+    fn draw_player(&self, pen: &mut Pen, body: Pose) {
+        let palette = pen.palette;
         let (at, way) = (self.place(body.position), body.forward().xz().normalize_or(Vec2::NEG_Y));
         for (size, colour) in [(1.45, palette.panel), (1.0, palette.accent)] {
             let arrow = [vec2(9.0, 0.0), vec2(-6.0, 6.5), vec2(-3.0, 0.0), vec2(-6.0, -6.5)];

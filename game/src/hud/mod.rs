@@ -5,6 +5,7 @@ mod boards;
 mod kit;
 mod layout;
 mod minimap;
+mod overview;
 mod pen;
 mod speedometer;
 mod tags;
@@ -21,6 +22,7 @@ pub(crate) use banners::{notice, song};
 use layout::Kind;
 pub(crate) use layout::{Layout, Palette, Units};
 pub(crate) use minimap::Minimap;
+pub(crate) use overview::draw as draw_overview;
 pub(crate) use pen::Pen;
 use speedometer::Dial;
 pub(crate) use tags::draw as draw_tags;
@@ -171,7 +173,7 @@ impl Hud {
             };
             pen.origin = widget.place(size * pen.unit, screen, unit).min;
             match (&self.stills[index], widget.kind) {
-                (Still::Map(map), _) => map.draw(pen, race, self.car),
+                (Still::Map(map), _) => map.draw(pen, race, self.car..self.car + 1),
                 (Still::Dial(dial), _) => dial.draw(pen, car, units),
                 (_, Kind::Standings) => boards::standings(pen, race, self.car),
                 (_, Kind::Times) => {

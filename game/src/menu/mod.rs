@@ -27,6 +27,7 @@ use chicane_engine::{Frame, Rect};
 use chicane_physics::Assists;
 use glam::Vec2;
 
+use crate::diagnosis;
 use crate::hud::{Layout, Minimap, Palette};
 use crate::input::{Action, Devices, Heard, Input, STEERING};
 use crate::outcome::Outcome;
@@ -205,7 +206,7 @@ impl Game {
 
     /// Says that the shipped file is used in place of the user's broken one.
     pub(crate) fn pass_over(&mut self, report: &chicane_tracks::Report) {
-        eprintln!("{report}\nwarning: the file is broken, so the shipped one is used");
+        diagnosis::warn(format_args!("the file is broken, so the shipped one is used\n{report}"));
         self.tell(format!("Not used: {}", report.summary()));
     }
 

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use chicane_engine::overlay::Area;
-use chicane_physics::{CarSpec, TICK_RATE};
-use chicane_race::COUNTDOWN;
+use chicane_physics::CarSpec;
 use glam::{Vec2, vec2};
 
 use super::dials;
@@ -228,7 +227,6 @@ pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) 
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 256.0));
     card.heading(&replay.track_name());
     card.paragraph(&store::name_of(path), 1);
-    let length = Duration::from_millis(replay.ticks() * 1000 / u64::from(TICK_RATE));
     card.figure(&words.car, &replay.spec(0).name);
     card.figure(&words.cars, &replay.car_count().to_string());
     card.figure(&words.laps, &replay.laps(0).count().to_string());
@@ -236,8 +234,5 @@ pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) 
         &words.best_lap,
         &replay.laps(0).min().map_or("–".to_owned(), |it| LapTime(it).to_string()),
     );
-    card.figure(
-        &words.time,
-        &LapTime(length.saturating_sub(Duration::from_secs(COUNTDOWN.into()))).to_string(),
-    );
+    card.figure(&words.time, &LapTime::at_tick(replay.ticks()).to_string());
 }

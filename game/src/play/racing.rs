@@ -12,6 +12,7 @@ use chicane_tracks::{Report, Track};
 
 use super::frame_times::FrameTimes;
 use super::{FrameReport, Stage};
+use crate::diagnosis;
 use crate::hud::Prompts;
 use crate::input::{Action, Devices, Input, Touch};
 use crate::online::Follower;
@@ -141,7 +142,7 @@ impl Racing {
         let Some(saved) = self.watcher.as_ref().and_then(Watcher::poll) else { return false };
         self.broken_save = saved.map(|track| self.stage.change_track(track)).err();
         match &self.broken_save {
-            Some(report) => eprintln!("{report}"),
+            Some(report) => diagnosis::warn(format_args!("the last good track stays\n{report}")),
             None => {
                 self.has_changed = true;
                 self.stage.set_ghost(None);

@@ -15,7 +15,7 @@ use glam::Vec3;
 use super::seat::{self, Seat};
 use super::tick_clock::TickClock;
 use crate::camera::{CameraPose, Onlooker, Tuning};
-use crate::hud::{self, Layout};
+use crate::hud::{self, Layout, Minimap};
 use crate::input::MOST_PLAYERS;
 use crate::online::Follower;
 use crate::sound::{Ear, RaceSound, Speaker};
@@ -46,6 +46,8 @@ pub(crate) struct Stage {
     /// The race's clock in the last picture.
     drawn_at: f64,
     pane: Frame,
+    /// For the quarter that three players leave over.
+    overview: Option<Minimap>,
 }
 
 enum Mover {
@@ -96,6 +98,7 @@ impl Stage {
             clock: TickClock::default(),
             drawn_at: race.clock(),
             pane: Frame::new(1, 1),
+            overview: None,
             view,
             mover,
             layout,
@@ -282,10 +285,15 @@ impl Stage {
         for seat in 0..self.seats.len() {
             let place = seat::pane(frame, seat, self.seats.len());
             if (pane.width(), pane.height()) != (place.width, place.height) {
-                pane = Frame::new(place.width, place.height);
+                (pane, self.overview) = (Frame::new(place.width, place.height), None);
             }
             stats = self.draw_seat(seat, &mut pane);
             seat::paste(&pane, place, frame);
+        }
+        if let players @ 3 = self.seats.len() {
+            let (canvas, palette) = (&mut self.overlay.on(&mut pane), self.layout.palette());
+            hud::draw_overview(canvas, palette, &self.race, players, &mut self.overview);
+            seat::paste(&pane, seat::pane(frame, players, players), frame);
         }
         self.pane = pane;
         stats
@@ -344,7 +352,7 @@ impl Stage {
             rayon::join(|| view.set_track(&track), || race.change_track(track.clone()))
         };
         let (_, drivers) = rayon::join(rebuild, || Drivers::on(&track, &setup));
-        self.mover = Mover::Drivers(drivers, None);
+        (self.mover, self.overview) = (Mover::Drivers(drivers, None), None);
         self.view.lay_out(&self.race);
         self.seats.iter_mut().for_each(|seat| seat.hud.start_afresh(seat.car));
     }

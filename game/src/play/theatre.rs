@@ -7,7 +7,7 @@ use chicane_engine::Frame;
 use chicane_engine::overlay::Area;
 use chicane_engine::platform::{Event, Key, MouseButton, PadButton};
 use chicane_physics::TICK_RATE;
-use chicane_race::{COUNTDOWN, Replay, ReplayError};
+use chicane_race::{Replay, ReplayError};
 use glam::{Vec2, vec2};
 
 use super::Stage;
@@ -190,12 +190,7 @@ impl Theatre {
             pen.palette.text,
         );
 
-        let [now, end] = [ticks, self.replay.ticks()].map(|ticks| {
-            LapTime(
-                Duration::from_millis(ticks * 1000 / u64::from(TICK_RATE))
-                    .saturating_sub(Duration::from_secs(COUNTDOWN.into())),
-            )
-        });
+        let [now, end] = [ticks, self.replay.ticks()].map(LapTime::at_tick);
         let (line, style) = (corner.y - 22.0, pen.figures(21.0));
         let state = format!("{} ×{}", if is_still { "❚❚" } else { "▶" }, PACES[self.pace]);
         pen.text(&state, vec2(corner.x + 4.0, line), pen.words(21.0).coloured(pen.palette.accent));
