@@ -11,6 +11,7 @@ use chicane_tracks::printable;
 use serde::Serialize;
 
 use super::window::WindowArgs;
+use crate::diagnosis::Progress;
 use crate::outcome::{self, Outcome};
 use crate::store::{self, Store};
 
@@ -41,7 +42,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         (Arc::new(store::read_replay(&args.file)?), printable(&args.file.to_string_lossy()));
     let began = Instant::now();
     let race = if args.verify {
-        replay.verify().context(name)?
+        let progress = Progress::new("Verifying");
+        replay.verify_telling(|share| progress.set(share)).context(name)?
     } else {
         let (mut game, _) = args.window.game(Store::usual(), None);
         game.watch(replay.clone()).map_err(|why| anyhow!(why))?;

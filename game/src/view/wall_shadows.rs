@@ -64,7 +64,7 @@ pub(super) fn mesh(track: &Track, piece: &Piece, skyline: &Skyline) -> Mesh {
                 }
                 Vertex {
                     colour: Vec3::ONE.extend(alpha),
-                    ..Vertex::at(position + Vec3::Y * LIFT * metres.min(1.0))
+                    ..Vertex::at(position + Vec3::Y * LIFT * metres.clamp(0.3, 1.0))
                 }
             })
         };

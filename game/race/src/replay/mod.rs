@@ -157,6 +157,11 @@ impl Replay {
 
     /// Runs the inputs again, and returns the race at its end if every pose and time came out the same.
     pub fn verify(&self) -> Result<Race, ReplayError> {
+        self.verify_telling(|_| {})
+    }
+
+    /// Likewise, and tells the share that is done at each tick.
+    pub fn verify_telling(&self, mut tell: impl FnMut(f64)) -> Result<Race, ReplayError> {
         let mut race = self.race()?;
         let (mut drivers, mut recorder) = (Drivers::new(&race), Recorder::new(&race));
         let mut controls = Vec::new();
@@ -179,6 +184,7 @@ impl Replay {
                 *controls = inputs.get(race.ticks as usize).copied().unwrap_or(*controls);
             }
             race.step(&controls);
+            tell(race.ticks as f64 / self.ticks() as f64);
             recorder.record(&race, &controls);
         }
         let again = recorder.replay(&race).header;

@@ -130,6 +130,16 @@ impl<'a> Bodywork<'a> {
         points.map(|(x, y, bowed)| Vec3::new(x, y, self.z(length) + bow * bowed))
     }
 
+    /// With a point where the glass begins. Glass that ran on into the body would have a ragged edge.
+    fn belted_section(&self, length: f32) -> [Vec3; 7] {
+        let ([foot, eaves, a, b, c, d], body) = (self.cabin_section(length), self.section(length));
+        let skin = body[4].y
+            + (body[5].y - body[4].y) * ((body[4].x - foot.x) / (body[4].x - body[5].x)).max(0.0);
+        let share = (skin.min(self.deck(length).max(body[5].y)) + 0.02 - foot.y)
+            / (eaves.y - foot.y).max(1e-3);
+        [foot, foot.lerp(eaves, share.clamp(0.0, 1.0)), eaves, a, b, c, d]
+    }
+
     pub(super) fn build(&self, shape: &mut Shape) {
         use Strip::*;
         let (design, steps) = (self.design, [8, 4, 2][shape.level]);
@@ -158,7 +168,7 @@ impl<'a> Bodywork<'a> {
             cabin[3],
             cabin[4],
         ];
-        let cabin_sections = cabin.map(|length| self.cabin_section(length));
+        let cabin_sections = cabin.map(|length| self.belted_section(length));
 
         let (on_paint, on_glass) =
             ([0.6, 0.1, 0.78], [self.spec.body.height, self.deck(0.5) + 0.06, 0.25]);
@@ -171,7 +181,7 @@ impl<'a> Bodywork<'a> {
             skin(shape, &cabin_sections, |shape, row, strip| {
                 let has_rear_window = self.spec.body.shape != BodyShape::Racer;
                 shape.shading = on_glass;
-                match ([Window, Pillar, Top, Stripe, Spine][strip], row) {
+                match ([Wing, Window, Pillar, Top, Stripe, Spine][strip], row) {
                     (Window, 2) => _ = shape.finish(Finish::Matte).paint(TRIM),
                     (Window, 0..=3) | (Top | Stripe | Spine, 0) => {
                         _ = shape.finish(Finish::Glass).paint(GLASS)
@@ -181,7 +191,12 @@ impl<'a> Bodywork<'a> {
                     }
                     (strip, _) => {
                         shape.shading = on_paint;
-                        self.paint(shape, strip, 0.5, strip != Window && (1..5).contains(&row));
+                        self.paint(
+                            shape,
+                            strip,
+                            0.5,
+                            !matches!(strip, Wing | Window) && (1..5).contains(&row),
+                        );
                     }
                 }
             });

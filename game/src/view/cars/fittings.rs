@@ -76,6 +76,13 @@ pub(super) fn add(car: &Bodywork, shape: &mut Shape) {
         .finish(Finish::Matte)
         .paint(0x101116)
         .block([0.0, body.clearance, 0.0], [2.0 * inside, top - body.clearance, 0.8 * body.length]);
+    let (rear, radius) = car.arches()[1];
+    let length = 0.5 + rear.z / body.length;
+    let top = car.deck(length).min(car.shoulder(length)) - 0.06;
+    shape.block(
+        [0.0, body.clearance, rear.z],
+        [2.0 * inside - 0.02, top - body.clearance, 1.4 * radius],
+    );
     shape.within(at_tail(car), |shape| tail(car, shape));
     shape.within(moved([0.0, 0.0, car.z(0.0)]), |shape| nose(car, shape));
     shape.both_sides(|shape| wing(car, shape));
@@ -110,7 +117,7 @@ pub(super) fn add(car: &Bodywork, shape: &mut Shape) {
 fn flare(car: &Bodywork, shape: &mut Shape, (centre, radius): (Vec3, f32)) {
     let steps = [8, 4][shape.level];
     let ring = |step: usize| {
-        let (sine, cosine) = (PI * (1.16 * step as f32 / steps as f32 - 0.08)).sin_cos();
+        let (sine, cosine) = (PI * (1.08 * step as f32 / steps as f32 - 0.04)).sin_cos();
         [
             (-0.3, 0.0),
             (car.design.flare, -0.005),
@@ -122,7 +129,7 @@ fn flare(car: &Bodywork, shape: &mut Shape, (centre, radius): (Vec3, f32)) {
             let length = 0.5 + point.z / car.spec.body.length;
             Vec3::new(
                 car.half_width(length) + out,
-                point.y.max(car.floor(length).min(centre.y)).min(car.shoulder(length) - 0.02),
+                point.y.min(car.shoulder(length) - 0.02),
                 point.z,
             )
         })

@@ -263,12 +263,13 @@ pub(super) fn grandstand(shape: &mut Shape, order: &Order) {
         }
     });
     shape.within(moved([0.0, 11.0, 0.8]) * Affine3A::from_rotation_x(0.1), |shape| {
+        // From afar the stripes draw together, or a row of stands would shimmer.
+        let (stripes, blend) = ([colour, WHITE].map(rgb), (0.6 * shape.least_thickness).min(0.25));
         for bay in 0..9 {
-            shape.finish(Finish::Canopy).paint([colour, WHITE][bay % 2]).taper(
-                [(bay as f32 - 4.0) * 4.0, 0.01, 0.0],
-                [4.0, 0.7, 12.0],
-                [1.5, 12.0],
-            );
+            shape
+                .finish(Finish::Canopy)
+                .tint(stripes[bay % 2].lerp(stripes[1 - bay % 2], blend))
+                .taper([(bay as f32 - 4.0) * 4.0, 0.01, 0.0], [4.0, 0.7, 12.0], [1.5, 12.0]);
         }
         shape.cast_block([0.0; 3], [36.0, 0.5, 12.0]);
     });

@@ -66,7 +66,7 @@ pub(super) fn big_wheel(shape: &mut Shape, _: &Order) {
     let (sine, cosine) = (TAU / CARS as f32).sin_cos();
     shape.place = laid_forwards(FOOT);
     shape.around(CARS, |shape, car| {
-        shape.paint(WHITE).rod(FOOT, [23.0, 0.0, 0.0], 0.35).rod(
+        shape.finish(Finish::Lamp).paint(0xe8e4ff).rod(FOOT, [23.0, 0.0, 0.0], 0.35).rod(
             [14.0, 0.0, 0.0],
             [14.0 * cosine, 0.0, 14.0 * sine],
             0.35,

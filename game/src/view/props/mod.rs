@@ -283,7 +283,10 @@ impl Scenery {
                 * smooth_step(GLOW_SEEN_FOR * radius, 0.0, distance)
                 * smooth_step(3.0, 8.0, distance / radius);
             if opacity > 0.0 {
-                let glow = Particle::at(lamp.position - Vec3::Y * 0.2, radius, rgb(0xffd08a));
+                // In a tunnel it is drawn nearer and smaller, or the roof would cut off its upper half.
+                let (nearer, lower) = if lamp.in_tunnel { (0.3, 0.0) } else { (0.0, 0.2) };
+                let position = (lamp.position - Vec3::Y * lower).lerp(eye, nearer);
+                let glow = Particle::at(position, radius * (1.0 - nearer), rgb(0xffd08a));
                 scene.particles.push(Particle { opacity, glowing: true, ..glow });
             }
         }
