@@ -13,6 +13,10 @@ use super::noise::smooth_step;
 /// The side of a cell of the look-up grid, and how far towards the sun it is searched, in metres.
 const CELL: f32 = 16.0;
 const REACH: f32 = 96.0;
+/// A track with giant props, or thousands in one heap, must still load: the most metres across that a
+/// caster may be, and the most that are tried for one point.
+const LARGEST: f32 = 500.0;
+const MOST_TRIED: usize = 400;
 /// A hull's outline, seen from the sun, is taken to be an octagon with sides at right angles to these.
 const AXES: [Vec2; 4] =
     [Vec2::X, Vec2::Y, Vec2::splat(FRAC_1_SQRT_2), Vec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2)];
@@ -40,7 +44,7 @@ impl Casters {
     pub(super) fn add(&mut self, hulls: Arc<[ShadowHull]>, transform: Affine3A) -> usize {
         let (number, points) = (self.all.len(), hulls.iter().flat_map(|hull| &hull.points));
         let bounds = Bounds::around(points.map(|&point| transform.transform_point3(point)));
-        if !hulls.is_empty() {
+        if !hulls.is_empty() && bounds.size().length() < LARGEST {
             // The search takes steps of a cell, so each caster is listed half a cell beyond itself.
             let (low, high) =
                 (cell_of(bounds.min.xz() - CELL / 2.0), cell_of(bounds.max.xz() + CELL / 2.0));
@@ -83,7 +87,7 @@ impl Casters {
             along > -caster.radius
                 && offset.length_squared() - along * along < (caster.radius + radius).powi(2)
         };
-        let casters = near.map(|&number| &self.all[number]).filter(is_in_the_way);
+        let casters = near.take(MOST_TRIED).map(|&number| &self.all[number]).filter(is_in_the_way);
         let shades = casters.flat_map(|caster| {
             let seen = move |&point: &Vec3| {
                 Vec3::from(
