@@ -65,7 +65,9 @@ pub(crate) fn all() -> Vec<(String, Result<Arc<CarSpec>, Report>)> {
 }
 
 fn read(path: &Path) -> Result<Arc<CarSpec>, Report> {
-    decode(&Document::read(path)?, &Folder::beside(path))
+    let mut car = decode(&Document::read(path)?, &Folder::beside(path))?;
+    Arc::make_mut(&mut car).path = Some(path.to_owned());
+    Ok(car)
 }
 
 /// The car in a document, with the files that it names from `folder`, or all that is wrong with it.

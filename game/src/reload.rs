@@ -10,11 +10,12 @@ use std::time::{Duration, Instant, SystemTime};
 
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
 use chicane_engine::{Files, Folder};
+use chicane_physics::CarSpec;
 use chicane_tracks::json::{Document, read_file};
 use chicane_tracks::{Finding, Report, Severity, Track};
 use glam::vec2;
 
-use crate::models::{self, Loaded};
+use crate::models::{self, CarModel, Loaded};
 use crate::track_library;
 
 const POLL: Duration = Duration::from_millis(10);
@@ -52,19 +53,26 @@ pub(crate) fn watch_track(path: &Path, files: &Files) -> Watcher<Arc<Track>> {
 }
 
 /// Watches a model's file and those that it names.
-pub(crate) fn watch_model(path: &Path, mut shown: Arc<Loaded>) -> Watcher<Arc<Loaded>> {
-    let (mut beside, name) = (Beside::new(path), models::place_of(path).1);
-    let (mut is_first, mut was_broken) = (true, false);
-    Watcher::polling(move || {
-        if !std::mem::take(&mut is_first) && !beside.has_changed() {
-            return None;
-        }
-        let model = models::load(beside.afresh(), &name);
-        let before = model.as_ref().ok().map(|model| std::mem::replace(&mut shown, model.clone()));
-        let is_same = !std::mem::replace(&mut was_broken, model.is_err())
-            && before.is_some_and(|it| Arc::ptr_eq(&it, &shown));
-        (!is_same).then(|| model.map_err(|why| Report::of(&name, Finding::error("", why))))
-    })
+pub(crate) fn watch_model(path: &Path, shown: Arc<Loaded>) -> Watcher<Arc<Loaded>> {
+    let name = models::place_of(path).1;
+    let load = move |folder: &Folder| {
+        models::load(folder, &name).map_err(|why| Report::of(&name, Finding::error("", why)))
+    };
+    Watcher::beside(path, move |first| Arc::ptr_eq(first, &shown), load)
+}
+
+/// Watches a car's model, and gives the car with its new files. Its figures stay as they are.
+pub(crate) fn watch_car(car: &Arc<CarSpec>) -> Option<Watcher<CarSpec>> {
+    let (path, name, shown) = (car.path.as_ref()?, car.model.clone()?, car.clone());
+    let spec = car.clone();
+    let load = move |folder: &Folder| match CarModel::fit(&spec, folder, &name) {
+        Ok(_) => Ok(CarSpec { files: folder.files(), ..CarSpec::clone(&spec) }),
+        Err(finding) => Err(Report::of(&name, finding)),
+    };
+    let is_shown = move |first: &CarSpec| {
+        first.files.iter().all(|(name, it)| shown.files.get(name) == Some(it))
+    };
+    Some(Watcher::beside(path, is_shown, load))
 }
 
 impl<T: Send + 'static> Watcher<T> {
@@ -76,6 +84,23 @@ impl<T: Send + 'static> Watcher<T> {
         Self::polling(move || {
             text.has_changed()
                 .then(|| text.content.as_deref().map_err(Report::clone).and_then(&mut load))
+        })
+    }
+
+    /// Watches whatever `load` reads from the folder of `path`. It loads at once to learn what that
+    /// is, and passes that on too unless it `is_shown` already.
+    fn beside(
+        path: &Path,
+        is_shown: impl FnOnce(&T) -> bool + Send + 'static,
+        mut load: impl FnMut(&Folder) -> Result<T, Report> + Send + 'static,
+    ) -> Self {
+        let (mut beside, mut at_first) = (Beside::new(path), Some(is_shown));
+        Self::polling(move || {
+            let loaded =
+                (at_first.is_some() || beside.has_changed()).then(|| load(beside.afresh()))?;
+            let is_old =
+                at_first.take().is_some_and(|is_shown| loaded.as_ref().is_ok_and(is_shown));
+            (!is_old).then_some(loaded)
         })
     }
 
@@ -192,7 +217,7 @@ mod tests {
     use std::fs;
 
     use chicane_engine::Frame;
-    use chicane_race::Difficulty;
+    use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup};
 
     use super::*;
     use crate::camera::CameraPose;
@@ -258,6 +283,31 @@ mod tests {
         assert!(next(&watcher).unwrap_err().to_string().contains("line 1: `v` needs 3 numbers"));
         write("sail.obj", sail(5).as_bytes());
         assert_eq!(next(&watcher).unwrap().own_props().next().unwrap().scale.y, 5.0);
+    }
+
+    #[test]
+    fn a_saved_model_changes_the_look_of_its_car_in_the_race() {
+        let folder = tempfile::tempdir().unwrap();
+        let write =
+            |name: &str, content: &str| fs::write(folder.path().join(name), content).unwrap();
+        write("cart.json", r#"{ "format": 1, "name": "Cart", "model": "cart.obj" }"#);
+        write("cart.obj", "usemtl glow\nv -1 0 -2\nv 1 0 -2\nv 0 2 2\nf 1 2 3");
+        write("cart.mtl", "newmtl glow\nKd 0 0 0");
+        let cart = crate::car_library::load(folder.path().join("cart.json").to_str()).unwrap();
+        let setup = RaceSetup::new(vec![Entrant::new("You", cart, Driver::Player)], 1);
+        let race = Race::new(Track::from_json("t", track("One").as_bytes()).unwrap().into(), setup);
+        let mut screen =
+            Racing::new(Stage::new(race, Quality::Low, Layout::shipped()), Mode::QuickRace, None);
+        let mut is_magenta = |_| {
+            let mut frame = Frame::new(320, 180);
+            std::thread::sleep(Duration::from_millis(10));
+            screen.take_saves(&Settings::default());
+            screen.draw(&mut frame);
+            frame.pixels().iter().filter(|&&pixel| pixel & 0xc0c0c0 == 0xc000c0).count() > 200
+        };
+        assert!(!is_magenta(0));
+        write("cart.mtl", "newmtl glow\nKd 0 0 0\nKe 1 0 1");
+        assert!((0..3000).any(is_magenta), "the save never showed");
     }
 
     #[test]

@@ -17,6 +17,7 @@ fn document() -> Gltf {
     file.0["materials"][0]["pbrMetallicRoughness"] =
         json!({ "baseColorTexture": file.texture(&png(2, &[0xff0000, 0x00ff00])) });
     file.0["textures"][0]["sampler"] = file.push("samplers", json!({ "wrapS": 33071 })).into();
+    file.0["materials"][0]["extras"] = json!(["any", { "thing": 1.5 }]);
     file.0["scenes"] = json!([{ "nodes": [0, 2] }]);
     file.0["nodes"] = json!([{ "translation": [1, 0, 0], "children": [1] }, { "mesh": 0 }, { "name": "eye", "camera": 0, "translation": [0, 0, 4] }]);
     file.0["cameras"] =

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use chicane_engine::Frame;
 use chicane_engine::platform::Host;
-use chicane_physics::Assists;
+use chicane_physics::{Assists, CarSpec};
 use chicane_race::{Car, Driver, Race};
 use chicane_tracks::{Report, Track};
 
@@ -47,7 +47,9 @@ pub(crate) struct Racing {
     /// One for each pane.
     devices: Vec<Devices>,
     watcher: Option<Watcher<Arc<Track>>>,
-    /// Why the last save of the track was not loaded.
+    /// For the model of the first car.
+    car_watcher: Option<Watcher<CarSpec>>,
+    /// Why the last save was not loaded.
     broken_save: Option<Report>,
     /// A race on a track that has changed under it sets no record.
     has_changed: bool,
@@ -69,6 +71,7 @@ impl Racing {
         Self {
             devices: vec![Devices::All; stage.seats.len()],
             watcher: file.map(|file| reload::watch_track(file, &stage.race().track().files)),
+            car_watcher: reload::watch_car(stage.race().cars()[0].spec()),
             stage,
             mode,
             has_record: false,
@@ -139,6 +142,11 @@ impl Racing {
 
     /// Returns whether the picture has changed.
     pub(crate) fn take_saves(&mut self, settings: &Settings) -> bool {
+        if let Some(saved) = self.car_watcher.as_ref().and_then(Watcher::poll) {
+            self.broken_save = saved.map(|car| self.stage.redress(&car)).err();
+            self.broken_save.iter().for_each(|report| eprintln!("{report}"));
+            return true;
+        }
         let Some(saved) = self.watcher.as_ref().and_then(Watcher::poll) else { return false };
         self.broken_save = saved.map(|track| self.stage.change_track(track)).err();
         match &self.broken_save {

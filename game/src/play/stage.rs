@@ -356,4 +356,9 @@ impl Stage {
         self.view.lay_out(&self.race);
         self.seats.iter_mut().for_each(|seat| seat.hud.start_afresh(seat.car));
     }
+
+    /// Shows a new save of a car's model.
+    pub(super) fn redress(&mut self, car: &chicane_physics::CarSpec) {
+        self.view.redress(&self.race, car);
+    }
 }

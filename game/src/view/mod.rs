@@ -62,7 +62,7 @@ pub(crate) struct RaceView {
 impl RaceView {
     pub(crate) fn new(race: &Race, quality: Quality) -> Self {
         let mut track = TrackView::new(race.track(), quality);
-        let cars = CarActors::for_race(race, &mut track.scene);
+        let cars = CarActors::for_race(race, None, &mut track.scene);
         let effects = Effects::new(race, &mut track.scene, quality);
         let extras = Extras::new(race, &mut track.scene);
         let resolution = DynamicResolution::default();
@@ -83,6 +83,13 @@ impl RaceView {
     pub(crate) fn set_track(&mut self, track: &chicane_tracks::Track) {
         self.track.set_track(track);
         self.effects.clear(&mut self.track.scene);
+    }
+
+    /// Makes the cars' actors again, with the files of `saved` for those of its kind.
+    pub(crate) fn redress(&mut self, race: &Race, saved: &CarSpec) {
+        self.cars.drain(..).for_each(|car| self.track.scene.remove(car.group));
+        self.cars = CarActors::for_race(race, Some(saved), &mut self.track.scene);
+        self.update(race, self.alpha, 1.0);
     }
 
     /// Puts out the pickups and the pit zone again, once the race has changed its track.

@@ -219,3 +219,51 @@ fn no_shadow_falls_towards_the_sun() {
             )
     );
 }
+
+#[test]
+fn a_model_prop_plays_its_animation_and_is_a_grey_shape_where_its_file_is_not_kept() {
+    use chicane_engine::{Files, Folder};
+    // A magenta triangle, 8 m high, that is scaled to nothing from 1 s to 2 s.
+    let numbers = [
+        -4.0_f32, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 8.0, 0.0, 0.0, 1.0, 2.0, 1.0, 1.0, 1.0, 0.0, 0.0,
+        0.0, 0.0, 0.0, 0.0,
+    ];
+    let accessor = |offset: usize, shape: &str| serde_json::json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": shape });
+    let model = serde_json::json!({
+        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveFactor": [1, 0, 1] }],
+        "animations": [{ "channels": [{ "sampler": 0, "target": { "node": 0, "path": "scale" } }], "samplers": [{ "input": 1, "output": 2, "interpolation": "STEP" }] }],
+        "accessors": [accessor(0, "VEC3"), accessor(36, "SCALAR"), accessor(48, "VEC3")],
+        "bufferViews": [{ "buffer": 0, "byteLength": 84 }],
+        "buffers": [{ "byteLength": 84, "uri": "sign.bin" }]
+    });
+    let files = [
+        ("sign.gltf", model.to_string().into_bytes()),
+        ("sign.bin", numbers.map(f32::to_le_bytes).concat()),
+    ];
+    let folder =
+        Folder::in_memory(Files::from(files.map(|(name, bytes)| (name.to_owned(), bytes.into()))));
+    let json = r#"{ "format": 1, "name": "Ring", "road": { "points": [{"x":0,"z":0},{"x":180,"z":0},{"x":90,"z":160}] },
+        "props": [{ "model": "sign.gltf", "x": 90, "z": 60, "y": 100 }] }"#;
+    let document = chicane_tracks::json::Document::parse("", json.as_bytes()).unwrap();
+    let mut track = crate::track_library::draft(&document, &folder).finish().unwrap();
+    let middle = |track: &Track, clock: f32| {
+        let (mut view, mut frame) = (super::TrackView::new(track, Quality::Low), Frame::new(64, 64));
+        view.set_time(12.0, clock);
+        let target = Vec3::new(90.0, 103.0, 60.0);
+        view.draw(
+            &CameraPose { eye: target + Vec3::new(0.0, -8.0, 12.0), target, fov_y: 1.0 },
+            &mut frame,
+        );
+        frame.rgb(32, 32)
+    };
+    let [shown, gone, again] = [0.5, 1.5, 2.5].map(|clock| middle(&track, clock));
+    assert!(
+        shown == [255, 0, 255] && gone[1] > 50 && again == shown,
+        "{shown:?} {gone:?} {again:?}"
+    );
+    track.files.clear();
+    let stand_in = middle(&track, 1.5);
+    assert!(stand_in != gone && stand_in[0].abs_diff(stand_in[2]) < 60, "{stand_in:?}");
+}

@@ -52,6 +52,9 @@ pub struct CarSpec {
     /// What was read from beside its file, by name. Whoever loads the car fills this in.
     #[serde(skip)]
     pub files: BTreeMap<String, Arc<[u8]>>,
+    /// Where its file is on the disk, if it has one. Likewise.
+    #[serde(skip)]
+    pub path: Option<std::path::PathBuf>,
 }
 
 /// Names of a model's nodes. What is left out is found by its usual names.

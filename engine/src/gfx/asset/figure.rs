@@ -80,12 +80,13 @@ impl Figure {
         &self.posture
     }
 
-    /// Adds a copy of the meshes, whose space is that of `parent`.
-    pub fn place(&mut self, scene: &mut Scene, parent: Id<Actor>) {
+    /// Adds a copy of the meshes, whose space is that of `parent`, and returns how many actors that took.
+    pub fn place(&mut self, scene: &mut Scene, parent: Id<Actor>) -> usize {
         for &(node, model) in &self.models {
             let placement = self.asset.mesh_placement(&self.posture, node);
             self.actors.push((node, scene.add(parent, Actor::new(Role::Model(model), placement))));
         }
+        self.models.len()
     }
 
     /// Adds an actor that follows a node: one of the model's cameras or lights, or anything else.

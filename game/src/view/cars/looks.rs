@@ -36,10 +36,15 @@ pub(super) struct WheelLook {
 }
 
 impl Looks {
-    pub(super) fn for_race(race: &Race, registry: &mut Registry) -> Vec<Self> {
+    pub(super) fn for_race(
+        race: &Race,
+        saved: Option<&CarSpec>,
+        registry: &mut Registry,
+    ) -> Vec<Self> {
         let mut kinds: Vec<(&CarSpec, Option<(CarModel, Self)>)> = Vec::new();
         let mut all = Vec::new();
         for (number, spec) in race.cars().iter().map(|car| &**car.spec()).enumerate() {
+            let spec = saved.filter(|saved| saved.path == spec.path).unwrap_or(spec);
             let kind = kinds.iter().position(|kind| kind.0 == spec).unwrap_or(kinds.len());
             let (name, livery) = (format!("car model {kind}"), livery_of(race, number));
             if kind == kinds.len() {

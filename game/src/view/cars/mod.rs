@@ -12,7 +12,7 @@ mod whole;
 use chicane_engine::gfx::{
     Actor, Beam, Id, Light, Model, Particle, Role, Scene, ShadowBand, rgb, uvn,
 };
-use chicane_physics::{CarPose, Pose};
+use chicane_physics::{CarPose, CarSpec, Pose};
 use chicane_race::{Car, Race};
 use glam::{Affine3A, Vec3};
 
@@ -37,7 +37,7 @@ const BLURS_AT: f32 = 30.0;
 
 pub(super) struct CarActors {
     /// Holds the others, and the light that they stand in.
-    group: Id<Actor>,
+    pub(super) group: Id<Actor>,
     body: Id<Actor>,
     /// One for each of those of its looks.
     wheels: Vec<Id<Actor>>,
@@ -71,8 +71,9 @@ pub(crate) fn paint_of(race: &Race, number: usize) -> Vec3 {
 }
 
 impl CarActors {
-    pub(super) fn for_race(race: &Race, scene: &mut Scene) -> Vec<Self> {
-        let looks = Looks::for_race(race, &mut scene.registry);
+    /// `saved` is one of the race's cars, with newer files.
+    pub(super) fn for_race(race: &Race, saved: Option<&CarSpec>, scene: &mut Scene) -> Vec<Self> {
+        let looks = Looks::for_race(race, saved, &mut scene.registry);
         race.cars().iter().zip(looks).map(|(car, looks)| Self::new(scene, car, looks)).collect()
     }
 
@@ -221,7 +222,7 @@ mod tests {
         let setup = RaceSetup::new(vec![Entrant::new("You", cart, Driver::Player)], 1);
         let mut race = Race::new(crate::track_library::load(None).unwrap().into(), setup);
         let mut scene = Scene::default();
-        let actors = CarActors::for_race(&race, &mut scene).remove(0);
+        let actors = CarActors::for_race(&race, None, &mut scene).remove(0);
 
         let mut run = |ticks: u32, controls: Controls| {
             (0..ticks).for_each(|_| race.step(&[controls]));

@@ -15,9 +15,16 @@ use crate::view::shape::Shape;
 /// Of a model whose file a replay has not kept.
 const STAND_IN: u32 = 0xb9bcc4;
 
+/// A model is copied for each further animation that it plays. Past this many triangles of copies,
+/// its props play the first one's.
+const MOST_TWINNED: usize = 2_000_000;
+/// Of all the props together. Only a replay can have more.
+const MOST_ACTORS: usize = 300_000;
+
 #[derive(Default)]
 pub(in crate::view) struct Imported {
     troupes: Vec<Troupe>,
+    actors: usize,
     /// For each of the track's models: its shadow or its stand-in, and its troupe if it has one.
     looks: Vec<(Own, Option<usize>, Affine3A)>,
 }
@@ -36,18 +43,29 @@ struct Troupe {
 impl Imported {
     pub(super) fn new(track: &Track, scene: &mut Scene) -> Self {
         let (folder, mut imported) = (Folder::in_memory(track.files.clone()), Self::default());
+        // A replay's files have not been held to a track's limits yet.
+        let (mut read, mut twinned) = (models::reader(&folder), 0);
         let (mut files, mut troupes, mut own_models) =
             (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         for (number, prop) in track.prop_models().iter().enumerate() {
             let (file, name) = (prop.file.as_str(), format!("imported {number}"));
-            let (model, first) =
-                files.entry(file).or_insert_with(|| (models::load(&folder, file).ok(), None));
+            let (model, first) = files.entry(file).or_insert_with(|| {
+                (read(file).and_then(|_| models::load(&folder, file)).ok(), None)
+            });
             let troupe = model.as_ref().map(|model| {
                 let clips = model.clips(prop.animation.as_deref()).unwrap_or_default();
                 *troupes.entry((file, clips.clone())).or_insert_with(|| {
                     model.warn();
                     let troupes = &mut imported.troupes;
-                    let figure = match troupes.get(*first.get_or_insert(troupes.len())) {
+                    let (first, counts) =
+                        (*first.get_or_insert(troupes.len()), model.asset.counts());
+                    twinned += if first < troupes.len() {
+                        counts.stored_triangles + counts.parts
+                    } else {
+                        0
+                    };
+                    let figure = match troupes.get(first) {
+                        Some(_) if twinned > MOST_TWINNED => return first,
                         Some(first) => first.figure.twin(scene, &name),
                         None => {
                             Figure::new(scene, &format!("imported {file}"), model.asset.clone())
@@ -94,7 +112,9 @@ impl Imported {
         };
         let (troupe, holder) =
             (&mut self.troupes[troupe], scene.add(actor, Actor::new(Role::Group, to_prop)));
-        troupe.figure.place(scene, holder);
+        if self.actors < MOST_ACTORS {
+            self.actors += troupe.figure.place(scene, holder);
+        }
         troupe.members.push((prop.position, scene[actor].draw_distance));
         // Its colours are its author's.
         scene[actor].tint = Vec3::ONE;
