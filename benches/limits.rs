@@ -93,7 +93,7 @@ const LIMITS: &[Limit] = &[
     ("props", [20_000.0, 20_001.0], DRAW, |n| {
         listing(9000.0, "props", n, |at| json!({ "kind": "grandstand", "at": 9000.0 * at }))
     }),
-    ("loose props", [20_000.0, 20_001.0], DRAW, |n| {
+    ("loose props", [2000.0, 2001.0], DRAW, |n| {
         listing(
             1000.0,
             "props",

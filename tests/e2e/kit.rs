@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
+use crate::online::{Server, assert_same_race, join, result_of};
 use crate::pictures::shot;
 use crate::support::{Home, shared, stadium_json};
 
@@ -273,4 +274,34 @@ fn the_guides_kit_car_races_past_a_grandstand_and_over_a_ramp() {
     let heights =
         rows.lines().skip(1).map(|row| row.split(',').nth(2).unwrap().parse::<f32>().unwrap());
     assert!(heights.fold(0.0, f32::max) > 0.8, "it never left the road's level");
+}
+
+#[test]
+fn a_server_sends_its_models_to_a_player_who_lacks_them() {
+    let home = home_with(ramp(json!({})));
+    let flags = [
+        "--bind",
+        "127.0.0.1:0",
+        "--track",
+        "track.json",
+        "--car",
+        "hatch",
+        "--car",
+        "van.json",
+        "--cars",
+        "1",
+        "--races",
+        "1",
+    ];
+    let (server, player) = (Server::at(home, &flags), Home::new());
+    let result = result_of(join(&player, &server.address, &["--autopilot", "--car", "van"]));
+    let (official, replay) = server.finish();
+    assert_same_race(&result, &official);
+    let mut race = replay.race().unwrap();
+    let heights = (0..replay.ticks()).step_by(8).map(|tick| {
+        replay.show(&mut race, tick);
+        race.cars()[0].state().pose.body.position.y
+    });
+    assert!(heights.fold(0.0, f32::max) > 1.4, "it did not meet the ramp");
+    assert_eq!(result["cars"][0]["car"], "Van");
 }

@@ -5,6 +5,7 @@
 mod cars;
 mod circuits;
 mod commands;
+mod compatibility;
 mod editor;
 mod forecast;
 mod handling;

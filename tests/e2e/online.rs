@@ -11,11 +11,11 @@ use serde_json::Value;
 use crate::relay::{Relay, Weather};
 use crate::support::{Home, Process, car_json, sprint, stadium_json};
 
-struct Server {
+pub(crate) struct Server {
     home: Home,
     process: Process,
     log: Lines<BufReader<ChildStderr>>,
-    address: String,
+    pub(crate) address: String,
 }
 
 impl Server {
@@ -25,7 +25,7 @@ impl Server {
         Self::at(home, &[&["--bind", "127.0.0.1:0", "--track", "track.json"], args].concat())
     }
 
-    fn at(home: Home, args: &[&str]) -> Self {
+    pub(crate) fn at(home: Home, args: &[&str]) -> Self {
         let mut process = home.spawn(&[&["serve", "--json"], args].concat());
         let log = BufReader::new(process.child().stderr.take().unwrap()).lines();
         let mut server = Self { home, process, log, address: String::new() };
@@ -52,7 +52,7 @@ impl Server {
     }
 
     /// Waits for it to stop. Returns its one race's result, which its replay must prove, and the replay.
-    fn finish(self) -> (Value, Replay) {
+    pub(crate) fn finish(self) -> (Value, Replay) {
         let result = serde_json::from_str(&self.process.finish(0).0).unwrap();
         let file = self.home.path("replays").read_dir().unwrap().map(|it| it.unwrap().path());
         let file = file.filter(|it| it.extension().is_some()).last().unwrap();
@@ -61,11 +61,11 @@ impl Server {
     }
 }
 
-fn join(home: &Home, address: &str, args: &[&str]) -> Process {
+pub(crate) fn join(home: &Home, address: &str, args: &[&str]) -> Process {
     home.spawn(&[&["join", address, "--headless", "--json"], args].concat())
 }
 
-fn result_of(client: Process) -> Value {
+pub(crate) fn result_of(client: Process) -> Value {
     serde_json::from_str(&client.finish(0).0).unwrap()
 }
 
@@ -73,7 +73,7 @@ fn own_car(result: &Value) -> &Value {
     &result["cars"][result["own_car"].as_u64().expect("it only watched") as usize]
 }
 
-fn assert_same_race(one: &Value, other: &Value) {
+pub(crate) fn assert_same_race(one: &Value, other: &Value) {
     for field in ["track", "simulated_s", "state_hash", "cars"] {
         assert_eq!(one[field], other[field], "{field}");
     }

@@ -104,6 +104,12 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
             outcome.summary = "a HUD layout".to_owned();
             Layout::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
         }
+        Ok(document) if is_like(&document, &["bind", "tracks", "players", "password"]) => {
+            outcome.summary = "a server's settings".to_owned();
+            super::serve::Settings::decode(&document)
+                .err()
+                .unwrap_or_else(|| document.report(Vec::new()))
+        }
         Ok(document) if is_like(&document, &["pages", "words"]) => {
             outcome.summary = "menus".to_owned();
             Wording::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))

@@ -8,9 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, bail};
 use chicane_race::Difficulty;
+use chicane_tracks::printable;
 use serde::Serialize;
 
 use super::window::WindowArgs;
+use crate::diagnosis;
 use crate::line_up::Level;
 use crate::online::{Client, Heat, Phase, Player, Progress, Reception};
 use crate::outcome::{self, Outcome};
@@ -127,6 +129,15 @@ fn follow(
     heat: &Heat,
     (autopilot, script): Hands,
 ) -> anyhow::Result<Option<Summary>> {
+    let (wanted, offered) =
+        (&client.player().car, client.view().offer.into_iter().flat_map(|it| it.cars));
+    let names: Vec<_> = offered.map(|car| car.name).collect();
+    if !wanted.is_empty() && !names.iter().any(|name| name.eq_ignore_ascii_case(wanted)) {
+        let (wanted, names) = (printable(wanted), names.join(", "));
+        diagnosis::warn(format_args!(
+            "the server has no car `{wanted}`, so this is the first of: {names}"
+        ));
+    }
     let mut race = heat.race().map_err(|why| anyhow!(why))?;
     let (mut follower, began) = (client.follow(heat, &race, autopilot), Instant::now());
     loop {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use chicane_race::{Race, Replay, Rules};
 use chicane_tracks::json::Document;
-use chicane_tracks::{Finding, GRID_SLOTS, printable, shipped};
+use chicane_tracks::{Finding, GRID_SLOTS, Report, printable, shipped};
 use log::{error, info};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -93,12 +93,17 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    fn read(path: &Path) -> anyhow::Result<Self> {
-        let (document, folder) = (Document::read(path)?, path.parent().unwrap_or(Path::new("")));
-        let mut settings: Self = document.decode()?;
-        if let Some(Err(why)) = settings.bind.as_deref().map(online::parse_bind) {
-            return Err(document.report(vec![Finding::error("bind", why)]).into());
+    pub(super) fn decode(document: &Document) -> Result<Self, Report> {
+        let settings: Self = document.decode()?;
+        match settings.bind.as_deref().map(online::parse_bind) {
+            Some(Err(why)) => Err(document.report(vec![Finding::error("bind", why)])),
+            _ => Ok(settings),
         }
+    }
+
+    fn read(path: &Path) -> Result<Self, Report> {
+        let mut settings = Self::decode(&Document::read(path)?)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
         for name in settings.tracks.iter_mut().chain(&mut settings.offered_cars) {
             if Path::new(name).extension().is_some() || folder.join(&*name).is_file() {
                 *name = folder.join(&*name).to_string_lossy().into_owned();

@@ -48,8 +48,8 @@ impl Parcel {
             ));
         }
         // Where a file is on the server is nobody else's business.
-        let stem = std::path::Path::new(name).file_stem().filter(|_| name.contains(['/', '\\']));
-        let name = tidy(stem.and_then(|it| it.to_str()).unwrap_or(name), LONGEST_TITLE);
+        let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let name = tidy(file.strip_suffix(".json").unwrap_or(file), LONGEST_TITLE);
         let listing = Listing { name, title, digest: digest_of(&bytes), bytes: bytes.len() as u32 };
         Ok(Self { listing, bytes: bytes.into() })
     }

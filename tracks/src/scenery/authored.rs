@@ -11,6 +11,9 @@ use crate::track::Track;
 
 /// The most objects that a file may place, counting each of a row.
 const MOST_PROPS: usize = 100_000;
+/// The most of them that may be knockable, and the most others that one of those may overlap.
+const MOST_LOOSE: usize = 2000;
+const DEEPEST_HEAP: usize = 12;
 /// The most pieces of models that they may come to, and the most triangles of exact meshes.
 const MOST_PARTS: usize = 300_000;
 const MOST_SOLID_TRIANGLES: usize = 500_000;
@@ -112,7 +115,31 @@ pub(crate) fn place_authored(
             return Default::default();
         }
     }
+    findings.extend(heap_fault(&all));
     (all, models)
+}
+
+/// Each loose prop is a body in the physics, and each pair that overlaps is a contact.
+fn heap_fault(all: &[Placed]) -> Option<Finding> {
+    let loose: Vec<_> = all.iter().filter(|it| it.is_knockable()).collect();
+    let path = |placed: &Placed| format!("props[{}]", placed.entry.unwrap_or(0));
+    if let Some(extra) = loose.get(MOST_LOOSE) {
+        let message = format!("this makes more than the limit of {MOST_LOOSE} knockable props");
+        return Some(
+            Finding::error(path(extra), message).help("set `knockable` to false beside the road"),
+        );
+    }
+    let reach = |it: &Placed| (it.kind.solid_size() * it.scale).xz().element_sum() / 4.0;
+    let overlaps = |one: &Placed| {
+        loose
+            .iter()
+            .filter(|other| one.place.distance(other.place) < reach(one) + reach(other))
+            .count()
+    };
+    let buried = loose.iter().find(|it| overlaps(it) > 1 + DEEPEST_HEAP)?;
+    let message =
+        format!("this knockable prop overlaps more than the limit of {DEEPEST_HEAP} others");
+    Some(Finding::error(path(buried), message).help("space them out"))
 }
 
 /// The model that a prop is made from, or none for one that is built in.

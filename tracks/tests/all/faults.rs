@@ -66,6 +66,12 @@ fn limits_are_stated() {
     let lap = r#"{"x":0,"z":0},{"x":90,"z":0},{"x":45,"z":80},"#;
     let laps = stadium("").replace("\"points\": [", &format!("\"points\": [{}", lap.repeat(250)));
     assert!(only_fault(&laps).contains("over 800 m of road lie in one square"));
+    let cones = |cone: &str, count| stadium(&format!(r#""props": [{}]"#, cone.repeat(count)));
+    let (one, row) =
+        (r#"{"kind":"cone","at":9},"#, r#"{"kind":"cone","at":0,"to":500,"every":1},"#);
+    assert!(Track::from_json("t", cones(one, 13).as_bytes()).is_ok());
+    assert!(only_fault(&cones(one, 14)).contains("limit of 12 others"));
+    assert!(only_fault(&cones(row, 4)).contains("limit of 2000 knockable"));
 }
 
 #[test]
