@@ -249,7 +249,8 @@ fn a_model_prop_plays_its_animation_and_is_a_grey_shape_where_its_file_is_not_ke
     let document = chicane_tracks::json::Document::parse("", json.as_bytes()).unwrap();
     let mut track = crate::track_library::draft(&document, &folder).finish().unwrap();
     let middle = |track: &Track, clock: f32| {
-        let (mut view, mut frame) = (super::TrackView::new(track, Quality::Low), Frame::new(64, 64));
+        let (mut view, mut frame) =
+            (super::TrackView::new(track, Quality::Low), Frame::new(64, 64));
         view.set_time(12.0, clock);
         let target = Vec3::new(90.0, 103.0, 60.0);
         view.draw(
