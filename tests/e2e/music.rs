@@ -75,14 +75,13 @@ fn a_tracks_music_stays_in_its_folder() {
     assert!(!check(0, "songs/a.wav").contains("warning"));
     assert!(check(0, "gone.mp3").contains("`gone.mp3` is not there"));
     assert!(check(0, "bad.ogg").contains("`bad.ogg` is skipped"));
-    let mut escapes =
-        vec!["../secret.wav".to_owned(), home.path("secret.wav").display().to_string()];
+    let is_refused = |song: &str| check(1, song).contains("outside the folder");
+    assert!(is_refused("../secret.wav") && is_refused(home.path("secret.wav").to_str().unwrap()));
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(home.path("secret.wav"), home.path("t/link.wav")).unwrap();
-        escapes.push("link.wav".to_owned());
+        assert!(is_refused("link.wav"));
     }
-    assert!(escapes.iter().all(|song| check(1, song).contains("outside the folder")));
 }
 
 #[test]
