@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use chicane_engine::Folder;
-use chicane_engine::gfx::{Actor, Figure, Id, Mesh, Model, Role, Scene, ShadowHull, Vertex, rgb};
-use chicane_tracks::{Prop, PropModel, Track};
+use chicane_engine::gfx::{
+    Actor, Asset, Figure, Id, Mesh, Model, Registry, Role, Scene, Shading, ShadowHull,
+    Transparency, Vertex, rgb,
+};
+use chicane_tracks::{Collider, Prop, PropModel, Track};
 use glam::{Affine3A, Vec3};
 
 use crate::models;
@@ -52,6 +55,7 @@ impl Imported {
             let (model, first) = files.entry(file).or_insert_with(|| {
                 (read(file).and_then(|_| models::load(&folder, file)).ok(), None)
             });
+            let materials = format!("imported {file}");
             let troupe = model.as_ref().map(|model| {
                 let clips = model.clips(prop.animation.as_deref()).unwrap_or_default();
                 *troupes.entry((file, clips.clone())).or_insert_with(|| {
@@ -67,14 +71,15 @@ impl Imported {
                     let figure = match troupes.get(first) {
                         Some(_) if twinned > MOST_TWINNED => return first,
                         Some(first) => first.figure.twin(scene, &name),
-                        None => {
-                            Figure::new(scene, &format!("imported {file}"), model.asset.clone())
-                        }
+                        None => Figure::new(scene, &materials, model.asset.clone()),
                     };
                     troupes.push(Troupe { figure, clips, members: Vec::new() });
                     troupes.len() - 1
                 })
             });
+            if let Some(model) = model.as_ref().filter(|_| prop.collider == Collider::Mesh) {
+                catch_shadows(&model.asset, &mut scene.registry, &materials);
+            }
             let is_a_lump = prop.is_a_lump();
             let own = own_models.entry((file, is_a_lump)).or_insert_with(|| {
                 let own = match model {
@@ -133,6 +138,21 @@ impl Imported {
             if !clips.is_empty() && members.iter().any(is_seen) {
                 figure.pose(scene, clips, clock);
             }
+        }
+    }
+}
+
+/// Lights a model as the road is lit, so that cars on it have shadows and their lamps shine on it.
+fn catch_shadows(asset: &Asset, registry: &mut Registry, name: &str) {
+    for (number, (_, own)) in asset.materials().iter().enumerate() {
+        let is_plain = own.normal_map.is_none()
+            && own.glow_map.is_none()
+            && own.transparency == Transparency::Opaque;
+        let material = registry
+            .find(&Asset::material_name(name, number))
+            .and_then(|it| registry.material_mut(it));
+        if let Some(material) = material.filter(|it| is_plain && it.shading == Shading::Gouraud) {
+            material.shading = Shading::Ground;
         }
     }
 }
