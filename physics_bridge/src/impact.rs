@@ -15,6 +15,7 @@ pub enum Obstacle {
 
 /// One tick of a car's body pressing on something. A scrape is a run of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Impact {
     pub car: usize,
     pub obstacle: Obstacle,

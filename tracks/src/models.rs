@@ -73,6 +73,7 @@ pub struct PropModel {
 
 /// An exact mesh in the world, parted into what wheels stand on and what stops a car.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PropMesh {
     pub positions: Vec<Vec3>,
     pub ground: Vec<[u32; 3]>,

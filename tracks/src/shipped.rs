@@ -4,6 +4,7 @@ use crate::{Report, Track};
 
 /// A track that is compiled into the program.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Shipped {
     /// The name that the command line takes.
     pub name: &'static str,

@@ -64,6 +64,7 @@ pub struct Track {
 
 /// One of the file's points, with the defaults filled in.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ControlPoint {
     pub position: Vec3,
     /// Its distance along the road.

@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::{BakedLight, Camera, Id, Light, Material, Model};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Role {
     /// Only carries its children.
     #[default]

@@ -4,6 +4,7 @@ use glam::{Affine3A, Mat3A, Vec3};
 
 /// A box whose sides follow the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bounds {
     pub min: Vec3,
     pub max: Vec3,

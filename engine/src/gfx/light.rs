@@ -14,6 +14,7 @@ pub struct Light {
 /// together they show a surface at most in its own colour, so strong beams can skim a road and not
 /// bleach the wall at its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Beam {
     /// From infinitely far away. The first in the tree is the sun, which casts the shadows.
     Directional,

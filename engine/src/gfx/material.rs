@@ -4,6 +4,7 @@ use glam::{Affine2, Vec3};
 
 /// How light is spread over a triangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shading {
     /// The surface's own colour, whatever the lights.
     Unlit,
@@ -19,6 +20,7 @@ pub enum Shading {
 
 /// What a surface's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Transparency {
     #[default]
     Opaque,
@@ -31,6 +33,7 @@ pub enum Transparency {
 /// A further texture of a [`Shading::Gouraud`] surface. With one, each pixel is lit on its own,
 /// which is several times slower.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Map {
     /// The name of a registered texture. While there is none of that name, the map does nothing.
     pub texture: String,

@@ -109,16 +109,6 @@ impl Scene {
         Some(Viewport::new(camera, self.world_transform(id), rect))
     }
 
-    /// The box in world space round the models of an actor and its descendants.
-    pub fn model_bounds(&self, top: Id<Actor>) -> Bounds {
-        self.subtree(top).fold(Bounds::EMPTY, |all, id| match self[id].role {
-            Role::Model(model) => {
-                all.union(self.registry.model_bounds(model).transformed(&self.world_transform(id)))
-            }
-            _ => all,
-        })
-    }
-
     /// Brings names and bounds up to date, before a frame.
     pub(crate) fn refresh(&mut self) {
         if self.registry.bind() {

@@ -40,7 +40,7 @@ pub struct Stats {
     /// In the clusters that were in view.
     pub triangles: usize,
     /// Walking the tree, culling and sorting.
-    pub cull: Duration,
+    pub(crate) cull: Duration,
     /// Projecting triangles, shadows and particles, and sorting them into tiles.
     pub geometry: Duration,
     /// Finding what each pixel shows, and colouring it.

@@ -11,6 +11,7 @@ const LONGEST_SIDE: u32 = 2048;
 
 /// What lies past a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Wrap {
     #[default]
     Repeat,

@@ -17,6 +17,7 @@ const LARGEST: f32 = 1200.0;
 const CACHE_LIMIT: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Face {
     #[default]
     Regular,
@@ -29,6 +30,7 @@ pub enum Face {
 
 /// Which part of the text lies at the point that it is drawn at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Align {
     #[default]
     Left,
@@ -43,7 +45,7 @@ pub struct TextStyle {
     pub size: f32,
     pub colour: Rgba,
     pub face: Face,
-    pub align: Align,
+    pub(crate) align: Align,
     /// Sets the text off from a busy picture.
     pub shadow: bool,
 }

@@ -12,6 +12,7 @@ use crate::{Frame, Rect};
 
 /// The way that frames reach the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Presenter {
     /// Through a GPU, in step with the display.
     Pixels,

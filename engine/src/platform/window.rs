@@ -54,6 +54,7 @@ pub trait App {
 
 /// What [`App::draw`] changed.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Drawn<'a> {
     Everything,
     Only(&'a [Rect]),

@@ -11,7 +11,7 @@ const LEAST_RANGE: f32 = 1.5;
 /// How thirsty a coasting car is, and one at full throttle, against the range's own figure.
 const THIRST: [f32; 2] = [0.3, 1.2];
 /// Fuel flows below this speed, in m/s (60 km/h), at this share of a tank each second.
-pub const PIT_SPEED: f32 = 60.0 / 3.6;
+pub(crate) const PIT_SPEED: f32 = 60.0 / 3.6;
 const FLOW: f32 = 0.3;
 
 /// About how far a tank goes, in metres. With nowhere to refill it, that is the whole race.

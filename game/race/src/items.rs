@@ -46,7 +46,7 @@ pub struct Kit {
     /// Seconds for which each has yet to last.
     pub boost: f32,
     pub shield: f32,
-    pub oiled: f32,
+    pub(crate) oiled: f32,
     pub is_refuelling: bool,
     /// In a race with fuel, the share of the tank that is gone.
     pub(crate) used: f32,
@@ -67,7 +67,7 @@ pub struct Pickup {
 pub struct Slick {
     pub pose: Pose,
     /// On the race's clock.
-    pub laid_at: f64,
+    pub(crate) laid_at: f64,
     pub(crate) distance: f32,
     pub(crate) lateral: f32,
 }

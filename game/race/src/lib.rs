@@ -39,7 +39,6 @@ pub use course::surface_of;
 pub use drive_check::{DriveCheck, drive_check};
 pub use event::Event;
 pub use forecast::Forecast;
-pub use fuel::PIT_SPEED;
 pub use items::{Item, Items, Kit, Pickup, Slick};
 pub use progress::{Progress, Warning};
 pub use race::{COUNTDOWN, Race};

@@ -20,7 +20,7 @@ pub struct SpecFault {
     /// The way to the value, such as `engine.torque[2]`.
     pub field: String,
     /// What is wrong, and what would do. It reads on from the field's name.
-    pub problem: String,
+    pub(crate) problem: String,
 }
 
 impl fmt::Display for SpecFault {

@@ -101,7 +101,7 @@ pub struct Body {
     /// With the driver and no fuel, in kg.
     pub mass: f32,
     /// The share of the weight that rests on the front axle.
-    pub front_weight: f32,
+    pub(crate) front_weight: f32,
     /// The height of the centre of mass, in metres.
     pub centre_height: f32,
 }
@@ -121,11 +121,11 @@ pub enum BodyShape {
 #[serde(deny_unknown_fields)]
 pub struct Aero {
     /// The drag coefficient times the frontal area, in m².
-    pub drag_area: f32,
+    pub(crate) drag_area: f32,
     /// The downforce coefficient times the frontal area, in m².
-    pub downforce_area: f32,
+    pub(crate) downforce_area: f32,
     /// The share of the downforce that presses on the front axle.
-    pub front_share: f32,
+    pub(crate) front_share: f32,
 }
 
 /// The engine and its tank.
@@ -134,7 +134,7 @@ pub struct Aero {
 pub struct Engine {
     /// Torque at full throttle, as [rpm, N·m] points in rising order of rpm.
     pub torque: Vec<[f32; 2]>,
-    pub idle_rpm: f32,
+    pub(crate) idle_rpm: f32,
     /// Where the limiter cuts in.
     pub limit_rpm: f32,
     /// Of the crankshaft and flywheel, in kg·m².
@@ -176,14 +176,14 @@ pub struct Gearbox {
     /// Multiplies every gear.
     pub final_drive: f32,
     /// How long a change cuts the drive, in seconds.
-    pub shift_time: f32,
+    pub(crate) shift_time: f32,
     /// The share of the engine's torque that reaches the wheels.
-    pub efficiency: f32,
+    pub(crate) efficiency: f32,
     /// The share of the drive that goes to the front: 1 is front-wheel drive and 0 is rear.
     pub front_drive: f32,
     /// With four-wheel drive, the share of the torque that can pass to the slower axle.
     #[serde(default)]
-    pub centre_lock: f32,
+    pub(crate) centre_lock: f32,
 }
 
 /// An axle. Every figure but `track`, `anti_roll` and `lock` is for one wheel.
@@ -203,9 +203,9 @@ pub struct Axle {
     /// In N/m.
     pub spring: f32,
     /// In N·s/m.
-    pub damper: f32,
+    pub(crate) damper: f32,
     /// The bar's force for each metre of difference between the two wheels, in N/m.
-    pub anti_roll: f32,
+    pub(crate) anti_roll: f32,
     /// Limited slip: the share of the axle's torque that can pass to the slower wheel. 0 is open.
     #[serde(default)]
     pub lock: f32,
@@ -225,13 +225,13 @@ pub struct Axle {
 #[serde(deny_unknown_fields)]
 pub struct Tyre {
     /// Driving and braking. Its slip is in per cent of the road speed.
-    pub longitudinal: TyreCurve,
+    pub(crate) longitudinal: TyreCurve,
     /// Cornering. Its slip is an angle in degrees.
     pub lateral: TyreCurve,
     /// How fast grip fades with load: at 0.1, twice a quarter of the car's weight costs a tenth.
-    pub load_sensitivity: f32,
+    pub(crate) load_sensitivity: f32,
     /// Multiplies grip on grass, gravel, dirt and snow.
-    pub loose_grip: f32,
+    pub(crate) loose_grip: f32,
 }
 
 /// Grip against slip: it rises to a peak, then fades to the grip of a sliding tyre.
@@ -239,15 +239,16 @@ pub struct Tyre {
 #[serde(deny_unknown_fields)]
 pub struct TyreCurve {
     /// The slip at which grip peaks.
-    pub peak_slip: f32,
+    pub(crate) peak_slip: f32,
     /// The friction coefficient at the peak, on dry tarmac.
-    pub peak_grip: f32,
+    pub(crate) peak_grip: f32,
     /// The friction coefficient in a full slide.
-    pub sliding_grip: f32,
+    pub(crate) sliding_grip: f32,
 }
 
 /// A wheel's size, and the place of its hub on a car at rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct WheelPlace {
     pub radius: f32,
     pub width: f32,

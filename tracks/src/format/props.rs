@@ -70,6 +70,7 @@ impl PropSpec {
 /// What cars hit of a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Collider {
     /// Nothing: cars pass through.
     None,

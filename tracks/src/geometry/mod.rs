@@ -101,6 +101,7 @@ impl Prop {
 
 /// A fixed light.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Lamp {
     pub position: Vec3,
     /// The distance at which it has faded to nothing.

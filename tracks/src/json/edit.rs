@@ -10,6 +10,7 @@ use super::write::{block, inline, quote};
 
 /// One change to a file. Paths are written as `road.points[3].x`.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Edit {
     /// Replaces a value, or adds a field and any objects on the way to it.
     Set(String, Value),

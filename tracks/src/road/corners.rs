@@ -8,6 +8,7 @@ const WIDEST: f32 = 260.0;
 const SLIGHTEST: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Corner {
     /// The distance at which it begins.
     pub entry: f32,

@@ -28,6 +28,7 @@ pub(crate) const SHOULDER: f32 = 0.5;
 
 /// The road's cross-section at one distance. Road, kerbs and verges lie in one plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct RoadFrame {
     pub centre: Vec3,
     pub forward: Vec3,

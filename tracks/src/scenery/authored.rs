@@ -24,6 +24,7 @@ const MOST_GROUND: usize = 100;
 
 /// One of the objects that the file itself places, as a map shows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct OwnProp {
     /// Its index in the file's `props`, which a row shares. A lamp has none.
     pub entry: Option<usize>,

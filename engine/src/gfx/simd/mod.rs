@@ -29,6 +29,7 @@ pub(crate) trait Kernel {
 
 /// Which instructions a renderer uses. All of them draw the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Instructions {
     /// AVX2 where the processor has it, and otherwise the portable path.
     #[default]

@@ -2,7 +2,8 @@
 
 use super::route::Route;
 use crate::course::span;
-use crate::{Car, Item, PIT_SPEED, Race, fuel};
+use crate::fuel::{self, PIT_SPEED};
+use crate::{Car, Item, Race};
 
 /// A rival makes up its mind to stop this far before the pit zone, in metres.
 const PIT_APPROACH: f32 = 300.0;
