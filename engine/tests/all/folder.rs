@@ -60,3 +60,16 @@ fn a_folder_notices_a_save_and_the_arrival_of_a_file_that_was_missing() {
         assert_eq!(folder.read(name), first);
     }
 }
+
+#[test]
+fn a_folder_gives_up_to_its_limits_of_bytes_and_of_names() {
+    let largest = std::sync::Arc::<[u8]>::from(vec![0; 256 << 20]);
+    let files = [("a", largest.clone()), ("b", largest), ("c", [0].into())];
+    let folder = Folder::in_memory(files.map(|(name, it)| (name.to_owned(), it)).into());
+    assert!(folder.read("a").is_ok() && folder.read("b").is_ok());
+    assert_eq!(folder.read("c").err(), Some(FolderError::TooMuch));
+    for number in 4..=4096 {
+        assert_eq!(folder.read(&number.to_string()).err(), Some(FolderError::Missing));
+    }
+    assert_eq!(folder.read("one more").err(), Some(FolderError::TooMuch));
+}
