@@ -14,7 +14,7 @@ pub(crate) struct Outcome {
     simulated_s: f64,
     wall_s: f64,
     state_hash: String,
-    /// In the order of entry: the player's first.
+    /// In the order of entry. Offline, the player's is the first.
     cars: Vec<CarOutcome>,
 }
 

@@ -136,6 +136,8 @@ fn a_dropped_player_is_a_ghost_until_they_are_back_and_a_late_one_watches() {
     let cut_off = join(&home, &relay.address, &["--autopilot", "--name", "Cut off"]);
     let crashed = join(&home, &server.address, &["--autopilot", "--name", "Crashed"]);
     server.wait_for("has begun");
+    let namesake = join(&home, &server.address, &["--autopilot", "--name", "Crashed"]);
+    server.wait_for("joined");
     sleep(Duration::from_secs(5));
     drop(crashed);
     relay.weather().loss = 1.0;
@@ -147,7 +149,7 @@ fn a_dropped_player_is_a_ghost_until_they_are_back_and_a_late_one_watches() {
     let ([cut_off, restarted, late], (official, replay)) =
         ([cut_off, restarted, late].map(result_of), server.finish());
     assert_same_race(&late, &official);
-    assert_eq!(late["own_car"], Value::Null);
+    assert_eq!([&late["own_car"], &result_of(namesake)["own_car"]], [&Value::Null; 2]);
     for (result, name) in [(cut_off, "Cut off"), (restarted, "Crashed")] {
         assert_same_race(&result, &official);
         assert_eq!(

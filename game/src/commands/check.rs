@@ -22,8 +22,20 @@ use crate::track_library::{self, TrackSource};
 
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
 const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
+const SERVER_KEYS: [&str; 10] = [
+    "bind",
+    "tracks",
+    "offered_cars",
+    "players",
+    "cars",
+    "difficulty",
+    "password",
+    "races",
+    "replays",
+    "log",
+];
 
-/// Report every fault in tracks, cars, HUD layouts, models and music
+/// Report every fault in tracks, cars, models, music, HUD layouts, menus and servers' settings
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files, or the names of tracks
@@ -104,7 +116,7 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
             outcome.summary = "a HUD layout".to_owned();
             Layout::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
         }
-        Ok(document) if is_like(&document, &["bind", "tracks", "players", "password"]) => {
+        Ok(document) if is_like(&document, &SERVER_KEYS) => {
             outcome.summary = "a server's settings".to_owned();
             super::serve::Settings::decode(&document)
                 .err()

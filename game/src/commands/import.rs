@@ -10,7 +10,7 @@ use chicane_tracks::json::read_file;
 use chicane_tracks::{ImportOptions, printable};
 
 use crate::models::{self, Conversion, Summary, Up};
-use crate::save;
+use crate::{diagnosis, save};
 
 /// Turn a circuit's outline (CSV, GeoJSON or GPX) into a track file, or a model (3DS, MD2, FBX and more) into GLB
 #[derive(clap::Args)]
@@ -86,7 +86,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut imported = chicane_tracks::import(&file.to_string_lossy(), &bytes, &options)?;
     write(imported.json.as_bytes())?;
 
-    imported.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    imported.notes.iter().for_each(diagnosis::note);
     if let Some(track) = &imported.draft.track {
         let kind = if track.road().is_loop() { "loop" } else { "stage" };
         let (length, points) = (track.lap_length(), track.points().len());
@@ -95,7 +95,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report = &mut imported.draft.report;
     if !report.faults.is_empty() {
         report.file.clone_from(&shown);
-        eprintln!("{report}");
+        diagnosis::note(format_args!("the track has faults\n{report}"));
     }
     ensure!(!report.has_errors(), "{shown} was written, but needs mending: try `chicane edit`");
     Ok(ExitCode::SUCCESS)
@@ -109,7 +109,7 @@ fn is_glb(path: &Path) -> bool {
 fn convert(file: &Path, options: &Conversion) -> anyhow::Result<(Vec<u8>, Summary)> {
     let name = printable(&file.to_string_lossy());
     let (glb, notes) = models::convert(file, options).context(name.clone())?;
-    notes.iter().for_each(|note| eprintln!("note: {note}"));
+    notes.iter().for_each(diagnosis::note);
     let folder = Folder::in_memory(Files::from([("model.glb".to_owned(), glb[..].into())]));
     let model = models::load(&folder, "model.glb").map_err(|why| anyhow!("{name}: {why}"))?;
     Ok((glb, Summary::of(&model.asset)))

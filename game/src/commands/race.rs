@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::window::WindowArgs;
 use crate::camera::CameraMode;
-use crate::input::{KEY_SLOTS, MOST_PLAYERS};
+use crate::input::{KEY_SLOTS, MOST_SEATS};
 use crate::line_up::{self, LineUp, Usual};
 use crate::menu::{LastRace, Parting};
 use crate::outcome::{self, Outcome};
@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[command(flatten)]
     line_up: LineUp,
     /// Split the screen between so many players
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MOST_PLAYERS as i64))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MOST_SEATS as i64))]
     players: u8,
     /// Let a rival drive your car, and quit after the finish
     #[arg(long)]

@@ -14,6 +14,7 @@ use chicane_engine::platform::{
 use chicane_tracks::{Report, printable};
 use glam::Vec2;
 
+use crate::diagnosis;
 use crate::models::Loaded;
 use crate::reload::{self, Watcher};
 use crate::size::Size;
@@ -123,7 +124,9 @@ impl Viewer {
         let Some(saved) = self.watcher.poll() else { return };
         let show = |model| self.model.replace(model, QUALITY.settings());
         (self.broken_save, self.drawn) = (saved.map(show).err(), None);
-        self.broken_save.iter().for_each(|report| eprintln!("{report}"));
+        self.broken_save.iter().for_each(|report| {
+            diagnosis::warn(format_args!("the last good model stays\n{report}"))
+        });
     }
 }
 

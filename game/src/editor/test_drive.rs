@@ -64,7 +64,7 @@ impl Editor {
                 Some(&best) => format!("Best lap: {}", LapTime(best)),
                 None => format!("Drove to {:.0} m", car.progress().distance()),
             };
-            eprintln!("test drive: {}", self.status.to_lowercase());
+            crate::diagnosis::note(format_args!("test drive: {}", self.status.to_lowercase()));
             self.drive = None;
         }
         event != Event::CloseRequested

@@ -14,7 +14,7 @@ pub(crate) use bindings::{Action, Bindings, KEY_SLOTS};
 pub(crate) use source::Source;
 pub(crate) use touch::{Learner, Nav, Touch};
 
-pub(crate) const MOST_PLAYERS: usize = 4;
+pub(crate) const MOST_SEATS: usize = 4;
 /// The four that a player needs to be told first.
 pub(crate) const STEERING: [Action; 4] =
     [Action::Throttle, Action::SteerLeft, Action::Brake, Action::SteerRight];
@@ -55,7 +55,7 @@ pub(crate) struct Input {
     /// The pad that was used last, unless a key or the mouse has been since.
     last_pad: Option<usize>,
     /// For each player, whether keys steered last. Once released, they must still wind off gently.
-    keyed: [bool; MOST_PLAYERS],
+    keyed: [bool; MOST_SEATS],
 }
 
 impl Devices {
@@ -169,7 +169,7 @@ impl Input {
     }
 
     pub(crate) fn most_players(&self) -> usize {
-        (self.pads.len() + KEY_SLOTS).min(MOST_PLAYERS)
+        (self.pads.len() + KEY_SLOTS).min(MOST_SEATS)
     }
 
     /// Pads go first, and the rest share the keyboard. There may be too few for so many players.

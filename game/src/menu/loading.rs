@@ -164,6 +164,6 @@ impl Game {
             );
             self.last_race = Some(LastRace { outcome, frames, connection });
         }
-        self.showroom = None;
+        (self.showroom, self.entry) = (None, None);
     }
 }

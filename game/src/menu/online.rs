@@ -153,6 +153,19 @@ impl Game {
         Ok(())
     }
 
+    /// A host who is about to end everyone's game is warned, and must ask again while that shows.
+    pub(super) fn warns_host(&mut self) -> bool {
+        let guests = self.online.iter().filter(|it| it.is_host()).flat_map(|it| &it.view.lobby);
+        let warning = &self.wording.words.host_leaves;
+        let is_due = guests.into_iter().any(|lobby| lobby.members.len() > 1)
+            && self.notices.iter().all(|it| it.0 != *warning);
+        if is_due {
+            self.notices.clear();
+            self.tell(warning.clone());
+        }
+        is_due
+    }
+
     /// Back to the menus, with the reason.
     pub(super) fn lose_server(&mut self, why: String) {
         let Some(online) = self.online.take() else { return };
@@ -239,14 +252,12 @@ impl Game {
         {
             return;
         }
-        match self.programme() {
-            Ok(programme) => self
-                .online
-                .iter()
-                .flat_map(|it| &it.hosting)
-                .zip([programme])
-                .for_each(|(it, new)| it.0.change(new)),
-            Err(why) => self.tell(why),
+        match (self.programme(), &self.online) {
+            (Ok(programme), Some(Online { hosting: Some((hosting, _)), .. })) => {
+                hosting.change(programme)
+            }
+            (Ok(_), _) => {}
+            (Err(why), _) => self.tell(why),
         }
     }
 

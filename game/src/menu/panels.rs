@@ -227,7 +227,7 @@ pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) 
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 256.0));
     card.heading(&replay.track_name());
     card.paragraph(&store::name_of(path), 1);
-    card.figure(&words.car, &replay.spec(0).name);
+    card.figure(&replay.driver(0), &replay.spec(0).name);
     card.figure(&words.cars, &replay.car_count().to_string());
     card.figure(&words.laps, &replay.laps(0).count().to_string());
     card.figure(

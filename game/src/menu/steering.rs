@@ -9,7 +9,7 @@ use super::loading::Job;
 use super::wording::{Deed, Does, List, Page, Row};
 use super::{Game, Open, Scene};
 use crate::input::{Action, Bindings, KEY_SLOTS, Nav, Source, Touch};
-use crate::play::Mode;
+use crate::play::{Mode, Racing};
 use crate::sound::Clip;
 use crate::store::Championship;
 
@@ -31,7 +31,10 @@ impl Game {
             Does::Turn(_) | Does::Pick(List::Track) if is_guest => false,
             Does::Pick(List::Server) => !self.store.settings.online.recent.is_empty(),
             Does::Deed(Deed::Restart | Deed::WatchReplay) if self.mode == Mode::Online => false,
-            Does::Deed(Deed::ToLobby) => self.online.is_some() && in_race,
+            Does::Deed(Deed::ToLobby) => {
+                let is_free = |it: &Racing| it.own_cars().is_empty() || it.is_over();
+                self.online.is_some() && self.racing().is_some_and(is_free)
+            }
             Does::Turn(_) => !is_choosing || self.mode != Mode::TimeTrial,
             Does::Deed(Deed::NextRound) => self.store.championship().next_track().is_some(),
             Does::Deed(Deed::Standings) => self.mode == Mode::Championship,
@@ -241,6 +244,11 @@ impl Game {
     }
 
     pub(super) fn act(&mut self, deed: Deed, host: &mut Host) {
+        let is_leaving = matches!(deed, Deed::MainMenu | Deed::Quit)
+            || deed == Deed::Back && self.page() == Some(Page::Lobby);
+        if is_leaving && self.warns_host() {
+            return;
+        }
         match deed {
             Deed::QuickRace => self.choose_for(Mode::QuickRace, Page::ChooseTrack),
             Deed::TimeTrial => self.choose_for(Mode::TimeTrial, Page::ChooseTrack),

@@ -6,6 +6,7 @@ use chicane_race::{Difficulty, Race, Rules};
 use chicane_tracks::{GRID_SLOTS, printable};
 use serde::{Deserialize, Serialize};
 
+use super::link::LONGEST_MESSAGE;
 use super::parcel::LARGEST_PARCEL;
 use super::{MOST_BATCHES, MOST_CARS, MOST_MEMBERS, MOST_PLAYERS};
 use crate::store::LONGEST_NAME;
@@ -186,7 +187,9 @@ impl FromServer {
     pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
         let mut message = postcard::from_bytes(bytes).ok()?;
         let is_sound = match &mut message {
-            Self::Batch(batch) => (batch.number as usize) < MOST_BATCHES,
+            Self::Batch(batch) => {
+                (batch.number as usize) < MOST_BATCHES && batch.runs.len() < LONGEST_MESSAGE
+            }
             Self::Offer(Offer { track, cars, .. }) => tidy_listings(track, cars),
             Self::Lobby(Lobby { members, own, .. }) => {
                 members.iter_mut().for_each(|it| it.name = tidy(&it.name, LONGEST_NUMBERED));

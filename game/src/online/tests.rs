@@ -315,6 +315,21 @@ fn addresses_are_read_as_people_write_them() {
     assert_eq!(address::resolve("::1").unwrap().to_string(), "[::1]:24420");
 }
 
+#[test]
+fn a_batch_that_no_race_could_make_is_refused() {
+    let batch = |bytes| {
+        FromServer::Batch(Batch {
+            race: 0,
+            number: 0,
+            is_last: false,
+            hash: [0; 4],
+            runs: vec![0; bytes],
+        })
+    };
+    assert!(FromServer::decode(&encode(&batch(976))).is_some());
+    assert_eq!(FromServer::decode(&encode(&batch(60_000))), None);
+}
+
 /// One of each kind, from a real race, and the parcels that it lists.
 fn specimens() -> &'static (Vec<Vec<u8>>, Vec<Parcel>) {
     static SPECIMENS: std::sync::OnceLock<(Vec<Vec<u8>>, Vec<Parcel>)> = std::sync::OnceLock::new();

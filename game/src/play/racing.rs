@@ -144,7 +144,9 @@ impl Racing {
     pub(crate) fn take_saves(&mut self, settings: &Settings) -> bool {
         if let Some(saved) = self.car_watcher.as_ref().and_then(Watcher::poll) {
             self.broken_save = saved.map(|car| self.stage.redress(&car)).err();
-            self.broken_save.iter().for_each(|report| eprintln!("{report}"));
+            self.broken_save.iter().for_each(|report| {
+                diagnosis::warn(format_args!("the last good model stays\n{report}"))
+            });
             return true;
         }
         let Some(saved) = self.watcher.as_ref().and_then(Watcher::poll) else { return false };

@@ -16,7 +16,7 @@ use super::seat::{self, Seat};
 use super::tick_clock::TickClock;
 use crate::camera::{CameraPose, Onlooker, Tuning};
 use crate::hud::{self, Layout, Minimap};
-use crate::input::MOST_PLAYERS;
+use crate::input::MOST_SEATS;
 use crate::online::Follower;
 use crate::sound::{Ear, RaceSound, Speaker};
 use crate::store::Settings;
@@ -201,7 +201,7 @@ impl Stage {
     pub(crate) fn advance(
         &mut self,
         elapsed: Duration,
-        mut players: impl FnMut(&Race) -> [Controls; MOST_PLAYERS],
+        mut players: impl FnMut(&Race) -> [Controls; MOST_SEATS],
     ) {
         let due = match &mut self.mover {
             Mover::Server(follower) => follower.catch_up(&mut self.race),
@@ -218,7 +218,7 @@ impl Stage {
         }
     }
 
-    fn tick(&mut self, players: impl FnOnce(&Race) -> [Controls; MOST_PLAYERS]) {
+    fn tick(&mut self, players: impl FnOnce(&Race) -> [Controls; MOST_SEATS]) {
         match &mut self.mover {
             Mover::Drivers(drivers, recorder) => {
                 let controls = drivers.controls(&self.race, &players(&self.race));

@@ -84,7 +84,9 @@ impl Store {
     }
 
     fn later(&self, job: impl FnOnce(Warn) -> Result<(), String> + Send + 'static) {
-        self.jobs.iter().zip([job]).for_each(|(jobs, job)| _ = jobs.send(Box::new(job)));
+        if let Some(jobs) = &self.jobs {
+            let _ = jobs.send(Box::new(job));
+        }
     }
 
     /// Saves the settings if they have changed.

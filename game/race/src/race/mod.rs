@@ -278,7 +278,7 @@ impl Race {
         hash::of(self.ticks, &self.cars)
     }
 
-    /// The solid cars within so many metres behind and ahead of one.
+    /// The cars within so many metres behind and ahead of one, but for ghosts that have finished.
     pub(crate) fn around(
         &self,
         car: usize,

@@ -37,7 +37,7 @@ pub(super) struct Header {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct CarEntry {
-    name: String,
+    pub(super) name: String,
     /// In `specs`.
     pub(super) spec: usize,
     /// None for a player.

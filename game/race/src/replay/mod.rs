@@ -116,6 +116,10 @@ impl Replay {
         self.samples.len()
     }
 
+    pub fn driver(&self, car: usize) -> String {
+        printable(&self.header.cars[car].name)
+    }
+
     pub fn spec(&self, car: usize) -> &CarSpec {
         &self.header.specs[self.header.cars[car].spec]
     }

@@ -205,6 +205,9 @@ impl Follower {
 
     /// Ends a frame.
     pub(crate) fn send(&self, shown: &Race) {
+        if self.end.is_some() {
+            return;
+        }
         let mut run = Vec::new();
         runs::write(&mut run, Controls::default(), self.recent.iter().copied());
         let inputs = Inputs {
@@ -214,9 +217,7 @@ impl Follower {
             ticks: self.recent.len() as u8,
             run,
         };
-        if self.end.is_none() {
-            let _ = self.orders.send(Order::Send(inputs));
-        }
+        let _ = self.orders.send(Order::Send(inputs));
     }
 
     pub(crate) fn reception(&self) -> Reception {

@@ -158,10 +158,11 @@ impl Session {
         let feed_of =
             |race| self.race.as_ref().filter(|it| it.0.race == race).map(|it| it.1.clone());
         match message {
-            FromServer::Batch(batch) => feed_of(batch.race)
-                .into_iter()
-                .zip([batch])
-                .for_each(|(feed, it)| lock(&feed).take_batch(it)),
+            FromServer::Batch(batch) => {
+                if let Some(feed) = feed_of(batch.race) {
+                    lock(&feed).take_batch(batch);
+                }
+            }
             FromServer::Lag(race, lag) => {
                 feed_of(race).iter().for_each(|feed| lock(feed).take_lag(lag))
             }

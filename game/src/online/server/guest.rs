@@ -23,6 +23,7 @@ pub(super) struct Guest {
     /// Unlike any other guest's, and empty until its first wish.
     pub(super) name: String,
     pub(super) wish: Wish,
+    pub(super) came_at: Duration,
     pub(super) heard_at: Duration,
     /// The newest stamp on its inputs, and the worst lag that it has yet to be told.
     pub(super) stamp: Option<u32>,
@@ -44,6 +45,7 @@ impl Guest {
             link: Link::to_client(),
             name: String::new(),
             wish: Wish::default(),
+            came_at: now,
             heard_at: now,
             stamp: None,
             lag: None,

@@ -33,8 +33,10 @@ struct Seat {
     /// The connection that drives it.
     guest: Option<u64>,
     ticket: [u8; 16],
-    /// How a player is known who has had to start the game again.
+    /// How a player is known who has had to start the game again. One who was here before the
+    /// player was last heard is only a namesake.
     known_as: (IpAddr, String),
+    heard_at: Duration,
     /// Its player said goodbye, so the race does not wait.
     is_given_up: bool,
     inbox: Inbox,
@@ -80,6 +82,7 @@ impl Heat {
             guest: Some(guest.id),
             ticket: guest.wish.ticket,
             known_as: (guest.address.ip(), guest.wish.name.clone()),
+            heard_at: now,
             is_given_up: false,
             inbox: Inbox::new(),
             before: Controls::default(),
@@ -115,8 +118,9 @@ impl Heat {
     /// Gives a guest who has no car the one that they dropped out of, if it is still kept.
     pub(super) fn offer_seat(&mut self, guest: &Guest) {
         let is_theirs = |seat: &&mut Seat| {
-            let is_alike =
-                seat.known_as.0 == guest.address.ip() && seat.known_as.1 == guest.wish.name;
+            let is_alike = seat.known_as.0 == guest.address.ip()
+                && seat.known_as.1 == guest.wish.name
+                && guest.came_at >= seat.heard_at;
             seat.is_kept() && (seat.ticket == guest.wish.ticket || seat.guest.is_none() && is_alike)
         };
         if self.seat_of(guest.id).is_none()
@@ -140,6 +144,7 @@ impl Heat {
         }
         let run = runs::read(&mut &inputs.run[..], Controls::default(), inputs.ticks.into());
         if let Some((seat, run)) = self.seat_of(guest.id).zip(run) {
+            self.seats[seat].heard_at = now;
             self.seats[seat].inbox.put(inputs.first_tick, &run);
         }
     }

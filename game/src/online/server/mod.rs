@@ -121,7 +121,9 @@ impl Hosting {
 
     /// From the next race.
     pub(crate) fn change(&self, programme: Programme) {
-        self.changes.iter().zip([programme]).for_each(|(changes, it)| _ = changes.send(it));
+        if let Some(changes) = &self.changes {
+            let _ = changes.send(programme);
+        }
     }
 }
 

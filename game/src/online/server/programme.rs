@@ -51,6 +51,14 @@ impl Programme {
         let cars = cars.iter().map(|(name, car)| Ok((Parcel::of_car(name, car)?, car.clone())));
         let mut programme =
             Self { terms, tracks: Vec::new(), cars: cars.collect::<Result<_, String>>()? };
+        // Players ask for a car by its name, and two files may share one.
+        for index in 1..programme.cars.len() {
+            let (earlier, rest) = programme.cars.split_at_mut(index);
+            let name = &mut rest[0].0.listing.name;
+            if earlier.iter().any(|it| it.0.listing.name.eq_ignore_ascii_case(name)) {
+                *name = format!("{name:.50}-{}", index + 1);
+            }
+        }
         programme.add_track(first).map(|()| programme)
     }
 

@@ -135,7 +135,9 @@ impl Room {
 
     fn call_race_if_due(&mut self, now: Duration) {
         let (ready, needed) = self.readiness();
-        let has_most = self.programme.terms.players.is_none() && 2 * ready > needed;
+        // The first to come, who is the host if there is one, has the casting vote.
+        let vote = usize::from(self.guests.first().is_some_and(|it| self.is_ready(it)));
+        let has_most = self.programme.terms.players.is_none() && 2 * ready + vote > needed;
         self.starts_at = has_most.then(|| self.starts_at.unwrap_or(now + LAST_CALL));
         if self.has_run_all() || ready < needed && self.starts_at.is_none_or(|it| now < it) {
             return;
