@@ -10,6 +10,7 @@ mod fuzz;
 mod hud;
 mod input;
 mod line_up;
+mod memory;
 mod menu;
 mod models;
 mod online;

@@ -202,3 +202,25 @@ fn an_error_is_logged_at_the_level_that_is_asked_for() {
         "{log}"
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_an_error_and_no_crash() {
+    let home = Home::new();
+    home.write("ring.csv", "0,0\n300,0\n300,200\n0,200\n0,0\n");
+    let commands = [
+        "import ring.csv -o ring.json",
+        "check ring.json",
+        "list",
+        "schema car",
+        "completions bash",
+        "manual",
+        "sim --seconds 1",
+    ];
+    for command in commands {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let output =
+            home.command(&command.split(' ').collect::<Vec<_>>()).stdout(full).output().unwrap();
+        assert!(crate::support::texts(output, 1).1.contains("No space left"), "{command}");
+    }
+}

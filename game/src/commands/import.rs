@@ -1,5 +1,6 @@
 //! `chicane import`: from a circuit's outline to a track file, or from an old model to GLB.
 
+use std::io::{Write, stdout};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -75,7 +76,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         ensure!(is_glb(&output), "a model is written as GLB, so {shown} must end in .glb");
         let (glb, summary) = convert(&file, &Conversion { scale, up, texture })?;
         write(&glb)?;
-        println!("{shown}: {summary}");
+        writeln!(stdout(), "{shown}: {summary}")?;
         return Ok(ExitCode::SUCCESS);
     }
     ensure!(texture.is_none() && up.is_none(), "--texture and --up are only for models");
@@ -90,7 +91,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(track) = &imported.draft.track {
         let kind = if track.road().is_loop() { "loop" } else { "stage" };
         let (length, points) = (track.lap_length(), track.points().len());
-        println!("{shown}: {}, a {kind} of {length:.0} m through {points} points", track.name);
+        writeln!(
+            stdout(),
+            "{shown}: {}, a {kind} of {length:.0} m through {points} points",
+            track.name
+        )?;
     }
     let report = &mut imported.draft.report;
     if !report.faults.is_empty() {

@@ -6,13 +6,13 @@ use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup, Replay};
 
 use super::wording::Page;
 use super::{Game, LastRace, Scene};
-use crate::line_up;
 use crate::online::Heat;
 use crate::outcome::Outcome;
 use crate::play::{Mode, Racing, Stage, Theatre};
 use crate::store::POINTS;
 use crate::track_library::TrackSource;
 use crate::view::Quality;
+use crate::{line_up, memory};
 
 /// The title's race has so many cars, and is so many seconds old when it is first seen.
 const TITLE_CARS: usize = 6;
@@ -37,14 +37,16 @@ impl Game {
             Job::Title(page) => self.load_title(page),
             Job::Race => self.load_race(),
             Job::Replay(replay) => self.watch(replay),
-            Job::Online(heat) => {
-                return self.load_online_race(&heat).unwrap_or_else(|why| self.lose_server(why));
-            }
+            Job::Online(heat) => self.load_online_race(&heat).or_else(|why| {
+                self.lose_server(why);
+                Ok(())
+            }),
         };
         if let Err(why) = done {
             self.tell(why);
         }
         self.input.forget_taps();
+        memory::give_back();
     }
 
     fn load_title(&mut self, page: Option<Page>) -> Result<(), String> {
