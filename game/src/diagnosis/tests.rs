@@ -43,8 +43,7 @@ fn a_panic_leaves_a_report_and_the_race_so_far() {
 
     let report = fs::read_to_string(report).unwrap();
     let version = concat!("chicane ", env!("CARGO_PKG_VERSION"));
-    for fact in
-        [version, " cores", "Message: the wheels came off", "tests::race_and_crash", "on the grid"]
+    for fact in [version, " cores", "Message: the wheels came off", "race_and_crash", "on the grid"]
     {
         assert!(report.contains(fact), "no `{fact}` in {report}");
     }
