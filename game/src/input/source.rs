@@ -87,6 +87,8 @@ fn key_label(name: &'static str) -> &'static str {
         "ArrowLeft" => "←",
         "ArrowRight" => "→",
         "Escape" => "Esc",
+        "BracketLeft" => "[",
+        "BracketRight" => "]",
         "ShiftLeft" => "L Shift",
         "ShiftRight" => "R Shift",
         "ControlLeft" => "L Ctrl",

@@ -265,6 +265,9 @@ impl Game {
             self.backdrop = None;
         }
         racing.is_hands_off = page.is_some();
+        if racing.mode == Mode::Online {
+            racing.stage.shows_hud = page.is_none();
+        }
         if is_paused || self.theatre.is_some() || racing.has_ended() {
             racing.stage.hush();
         }
