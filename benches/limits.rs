@@ -120,7 +120,7 @@ const LIMITS: &[Limit] = &[
     ("outline, points", [500_000.0, 500_001.0], IMPORT, |n| table(ring(90_000.0, n as usize))),
     ("outline, crossings", [24.0, 25.0], IMPORT, plait),
     ("outline, cells", [5_990_000.0, 6_010_000.0], IMPORT, |n| {
-        "x,y\n".to_owned()
+        format!("x,y{}\n", ",note".repeat(98))
             + &table(ring(9000.0, n as usize / 100)).replace('\n', &(",1".repeat(98) + "\n"))
     }),
     ("outline file", [64.0 * MIB, 64.0 * MIB + 1.0], IMPORT, |n| padded(table(ring(900.0, 60)), n)),
