@@ -22,6 +22,8 @@ impl Window {
     pub(crate) fn open(home: &Home, args: &[&str]) -> Self {
         let folder = Home::new();
         let mut server = Command::new("Xvfb")
+            // A reset, as each xdotool leaves, would turn away a game that is just connecting.
+            .arg("-noreset")
             .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24", "-fbdir"])
             .arg(folder.path(""))
             .stdout(Stdio::piped())
