@@ -62,6 +62,8 @@ enum Store {
 struct Answer {
     content: Result<Arc<[u8]>, FolderError>,
     stamp: Stamp,
+    /// Whether it is among the folder's [files](Folder::files).
+    is_used: bool,
 }
 
 /// A file's time and length, if it is there.
@@ -89,8 +91,18 @@ impl Folder {
 
     /// A name gives the same answer every time, whatever happens on the disk.
     pub fn read(&self, name: &str) -> Result<Arc<[u8]>, FolderError> {
+        self.answer(name, true)
+    }
+
+    /// Reads a file that may prove to be of no use, and so leaves it out of the [files](Self::files).
+    pub(crate) fn peek(&self, name: &str) -> Result<Arc<[u8]>, FolderError> {
+        self.answer(name, false)
+    }
+
+    fn answer(&self, name: &str, is_used: bool) -> Result<Arc<[u8]>, FolderError> {
         let (name, mut asked) = (tidy(name)?, self.asked());
-        if let Some(answer) = asked.get(&name) {
+        if let Some(answer) = asked.get_mut(&name) {
+            answer.is_used |= is_used;
             return answer.content.clone();
         } else if asked.len() >= MOST_NAMES {
             return Err(FolderError::TooMuch);
@@ -107,7 +119,7 @@ impl Folder {
                 found.and_then(|bytes| fits(bytes.len() as u64, room).map(|()| bytes.clone()))
             }
         };
-        asked.insert(name, Answer { content: content.clone(), stamp });
+        asked.insert(name, Answer { content: content.clone(), stamp, is_used });
         content
     }
 
@@ -118,11 +130,16 @@ impl Folder {
         locate(root, &name).map(Some)
     }
 
-    /// All that has been read. A folder in memory with these files gives the same contents.
+    /// All that has been read, but for what a model named and could not use. A folder in memory
+    /// with these files gives the same contents.
     pub fn files(&self) -> Files {
         let file =
             |(name, answer): (&String, &Answer)| Some((name.clone(), answer.content.clone().ok()?));
-        self.asked().iter().filter_map(file).collect()
+        self.asked().iter().filter(|it| it.1.is_used).filter_map(file).collect()
+    }
+
+    pub(crate) fn is_in_memory(&self) -> bool {
+        matches!(self.store, Store::Memory(_))
     }
 
     /// Whether any file that was asked for has since been saved, added or removed.

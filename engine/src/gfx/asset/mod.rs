@@ -7,29 +7,29 @@ mod figure;
 mod flatten;
 mod gltf;
 mod limits;
+mod loading;
 mod obj;
 mod pictures;
 mod posture;
+mod sources;
+mod surface;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{Camera, Light, LoadError, Material, Registry, Texture};
-use crate::{Folder, FolderError};
+use crate::Folder;
 pub use animation::Clip;
 use builder::Primitive;
 use details::Level;
 pub use figure::Figure;
 pub use flatten::Solid;
-use limits::{Budget, Limit};
-use pictures::Pictures;
+use loading::{Loading, directory_of};
 pub use posture::Posture;
+use sources::Sources;
+use surface::{Colours, finish};
 
-/// Warnings beyond this many are dropped.
-const MOST_WARNINGS: usize = 40;
 /// In characters. A longer name is cut.
 const LONGEST_NAME: usize = 120;
 
@@ -58,9 +58,6 @@ pub struct Asset {
     warnings: Vec<String>,
     sources: Sources,
 }
-
-/// Each file that was looked for, and what was found.
-type Sources = BTreeMap<String, Result<Arc<[u8]>, FolderError>>;
 
 /// A place in a model, which may hold a mesh, a camera or a light. A named one is a tag.
 #[derive(Clone, Debug, Default)]
@@ -115,30 +112,12 @@ pub struct Counts {
     pub morph_targets: usize,
 }
 
-/// What a reader has to hand.
-struct Loading<'a> {
-    folder: &'a Folder,
-    /// The model's own place in the folder: empty, or ending in a slash.
-    directory: &'a str,
-    asset: Asset,
-    budget: Budget,
-    pictures: Pictures,
-    sources: RefCell<Sources>,
-}
-
 impl Asset {
     /// Reads the file of that name, and those that it names. An OBJ is known by its ending, and
     /// anything else is taken for glTF.
     pub fn load(folder: &Folder, name: &str) -> Result<Self, LoadError> {
-        let bytes = folder.read(name).map_err(|cause| fault(format!("the file {cause}")))?;
-        if bytes.is_empty() {
-            return Err(fault("the file is empty"));
-        }
-        let directory = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        let (asset, budget, pictures) = Default::default();
-        let sources = RefCell::new([(name.to_owned(), Ok(bytes.clone()))].into());
-        let mut loading = Loading { folder, directory, asset, budget, pictures, sources };
-        match name[directory.len()..].rsplit_once('.') {
+        let (mut loading, bytes) = Loading::open(folder, name)?;
+        match name[directory_of(name).len()..].rsplit_once('.') {
             Some((stem, ending)) if ending.eq_ignore_ascii_case("obj") => {
                 obj::read(&mut loading, stem, &bytes)?
             }
@@ -147,12 +126,10 @@ impl Asset {
         loading.finish()
     }
 
-    /// Whether loading it from `folder` would give this again. The folder reads all that it would then.
+    /// Whether loading it from `folder` would give this again. If so, the folder is left as that
+    /// would leave it.
     pub fn is_same_in(&self, folder: &Folder) -> bool {
-        self.sources.iter().all(|(name, known)| match (folder.read(name), known) {
-            (Ok(now), Ok(known)) => Arc::ptr_eq(&now, known) || now == *known,
-            (now, known) => now.is_err() && known.is_err(),
-        })
+        self.sources.are_same_in(folder)
     }
 
     /// Each comes after its parent.
@@ -182,7 +159,7 @@ impl Asset {
             joints: self.skins.iter().map(|skin| skin.joints.len()).sum(),
             morph_targets: self.shapes.iter().map(Shape::morph_targets).sum(),
             stored_triangles: self.shapes.iter().map(Shape::triangles).sum(),
-            file_bytes: self.sources.values().flatten().map(|it| it.len()).sum(),
+            file_bytes: self.sources.bytes(),
             ..Counts::default()
         };
         for (_, shape) in self.parts() {
@@ -242,71 +219,6 @@ impl Shape {
     }
 }
 
-impl Loading<'_> {
-    /// `name` is relative to the model.
-    fn read(&self, name: &str) -> Result<Arc<[u8]>, FolderError> {
-        let name = format!("{}{name}", self.directory);
-        let content = self.folder.read(&name);
-        self.sources.borrow_mut().insert(name, content.clone());
-        content
-    }
-
-    fn warn(&mut self, warning: String) {
-        let warnings = &mut self.asset.warnings;
-        if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
-    }
-
-    /// Adds a node after its parent, and returns its number.
-    fn add_node(&mut self, node: Node) -> Result<usize, LoadError> {
-        self.budget.spend(Limit::Nodes, 1)?;
-        let nodes = &mut self.asset.nodes;
-        let is_collider =
-            names_a_collider(&node.name) || node.parent.is_some_and(|it| nodes[it].is_collider);
-        nodes.push(Node { name: safe(&node.name), is_collider, ..node });
-        Ok(nodes.len() - 1)
-    }
-
-    fn finish(self) -> Result<Asset, LoadError> {
-        let Self { mut asset, mut budget, pictures, sources, .. } = self;
-        (asset.textures, asset.sources) = (pictures.into_textures(), sources.into_inner());
-        for node in &mut asset.nodes {
-            node.shape = node.shape.filter(|&shape| asset.shapes[shape].triangles() > 0);
-        }
-        // With nothing else to see, such a name was not meant to hide it.
-        if asset.parts().next().is_none() {
-            asset.nodes.iter_mut().for_each(|node| node.is_collider = false);
-        }
-        let mut is_used = vec![false; asset.shapes.len()];
-        for (number, node) in asset.nodes.iter().enumerate() {
-            let Some(shape) = node.shape else { continue };
-            let (is_copy, shape) =
-                (std::mem::replace(&mut is_used[shape], true), &asset.shapes[shape]);
-            budget.spend(Limit::DrawnTriangles, shape.triangles())?;
-            if is_copy && asset.is_pliant(number) {
-                budget.spend(Limit::Triangles, shape.triangles())?;
-                budget.spend(Limit::MorphedVertices, shape.vertices() * shape.morph_targets())?;
-            }
-        }
-        if asset.bounds().is_empty() {
-            let why = asset.warnings.iter().find(|it| it.contains("are left out"));
-            let why = why.map(|why| format!(": {why}")).unwrap_or_default();
-            return Err(fault(format!("it has no triangles to show{why}")));
-        }
-        Ok(asset)
-    }
-}
-
-/// The names that Unreal, Godot and their users give to a mesh that is only for collisions.
-fn names_a_collider(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || "._- ".contains(it));
-    name.starts_with("ucx_")
-        || stem.ends_with("colonly")
-        || matches!(stem.rsplit(['_', '-', ' ', '.']).next(), Some("collider" | "collision"))
-}
-
 fn fault(cause: impl Into<String>) -> LoadError {
     LoadError::Model(cause.into())
 }
@@ -319,33 +231,4 @@ fn safe(text: &str) -> String {
         _ => it,
     };
     text.chars().take(LONGEST_NAME).map(visible).collect()
-}
-
-/// How a file means its materials' colours. Ours are as a screen shows them.
-#[derive(Clone, Copy, Default)]
-enum Colours {
-    #[default]
-    Linear,
-    AsShown,
-}
-
-impl Colours {
-    fn for_display(self, colour: Vec3) -> Vec3 {
-        let colour = colour.max(Vec3::ZERO).min(Vec3::splat(4.0));
-        match self {
-            Self::Linear => colour.map(|channel| channel.powf(1.0 / 2.2)),
-            Self::AsShown => colour,
-        }
-    }
-}
-
-/// A physically based surface, as near as ours come. Both figures run from 0 to 1.
-fn finish(roughness: f32, metal: f32) -> Material {
-    let gloss = 1.0 - roughness.clamp(0.0, 1.0);
-    Material {
-        specular: 0.4 * gloss,
-        shininess: 4.0 + 60.0 * gloss * gloss,
-        reflection: gloss * (0.2 + 0.6 * metal.clamp(0.0, 1.0)),
-        ..Material::default()
-    }
 }

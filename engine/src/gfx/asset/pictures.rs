@@ -1,13 +1,12 @@
 //! Finds a model's textures, and keeps their memory within bounds.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 
 use super::limits::Limit;
+use super::loading::Found;
 use super::{Loading, fault, safe};
-use crate::FolderError;
 use crate::gfx::picture::Picture;
 use crate::gfx::texture::Image;
 use crate::gfx::{LoadError, Texture, Wrap, rgb};
@@ -16,6 +15,8 @@ use crate::gfx::{LoadError, Texture, Wrap, rgb};
 const MOST_TEXELS: usize = 4 * 2048 * 2048;
 /// Pixel art is enlarged to about this many texels a side, so that filtering leaves it sharp.
 const PIXEL_ART_SIDE: u32 = 512;
+/// A texel with less alpha than this, of 255, is meant to be seen through.
+const CLEAR: u8 = 128;
 
 /// How a texture is laid on a surface.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,9 +25,6 @@ pub(super) struct Sampling {
     pub(super) is_pixel_art: bool,
 }
 
-/// A picture's bytes, or why there are none, in words that read on from its name.
-pub(super) type Found = Result<Arc<[u8]>, String>;
-
 #[derive(Default)]
 pub(super) struct Pictures {
     textures: Vec<Texture>,
@@ -34,6 +32,16 @@ pub(super) struct Pictures {
     known: BTreeMap<(String, Sampling), Option<usize>>,
     means: BTreeMap<String, Option<Vec4>>,
     placeholder: Option<usize>,
+    /// By number. Many materials may share one large picture.
+    contents: BTreeMap<usize, Contents>,
+}
+
+/// What a picture shows of its purpose, for a format that does not say.
+#[derive(Clone, Copy)]
+pub(super) struct Contents {
+    /// Some of it is clear, and some is not.
+    pub(super) has_holes: bool,
+    pub(super) is_grey: bool,
 }
 
 impl Pictures {
@@ -41,8 +49,12 @@ impl Pictures {
         self.textures
     }
 
-    pub(super) fn image(&self, number: usize) -> &Image {
-        &self.textures[number].image
+    pub(super) fn contents(&mut self, number: usize) -> Contents {
+        let texels = || self.textures[number].image.texels.iter();
+        *self.contents.entry(number).or_insert_with(|| Contents {
+            has_holes: texels().any(|it| it[3] < CLEAR) && texels().any(|it| it[3] >= CLEAR),
+            is_grey: texels().all(|it| it[0].abs_diff(it[2]) < 8),
+        })
     }
 
     /// The number of a loud chequer, to stand for a picture that is missing.
@@ -66,17 +78,6 @@ impl Pictures {
 }
 
 impl Loading<'_> {
-    /// A file that the model names. Exporters write paths from their authors' own disks, so it is
-    /// also looked for beside the model and in `textures`.
-    pub(super) fn companion(&self, name: &str) -> Found {
-        let is_absolute = name.starts_with(['/', '\\']);
-        let read = |name: &str| self.read(name);
-        let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let exact = if is_absolute { Err(FolderError::Outside) } else { read(name) };
-        let elsewhere = || read(last).or_else(|_| read(&format!("textures/{last}")));
-        exact.or_else(|first| elsewhere().map_err(|_| first.to_string()))
-    }
-
     /// The number of a texture, or none and a warning. `name` is the picture's alone.
     pub(super) fn texture(
         &mut self,
@@ -126,7 +127,7 @@ impl Loading<'_> {
         let decoded = match find(self) {
             Ok(bytes) => Picture::open(&bytes).and_then(|picture| {
                 self.budget.spend(Limit::Pixels, picture.pixels())?;
-                picture.decode()
+                picture.decode().inspect(|_| self.mark_used(&bytes))
             }),
             Err(cause) => Err(LoadError::Picture(cause)),
         };

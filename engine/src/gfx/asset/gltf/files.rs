@@ -3,6 +3,7 @@
 //! The `gltf` crate's own validation refuses harmless slips and misses harmful ones, so only its
 //! types are used, and every index is checked where it is followed.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -11,7 +12,7 @@ use gltf::json::root::Get;
 use gltf::json::{self, Index, Root, Value};
 
 use super::super::limits::Limit;
-use super::super::pictures::Found;
+use super::super::loading::Found;
 use super::super::{Colours, Loading, fault, safe};
 use crate::gfx::LoadError;
 
@@ -28,6 +29,9 @@ const UNDERSTOOD: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
 ];
+/// Those that the standard gives a buffer's file. Any bytes would do for a buffer, so nothing else
+/// tells it from a private file that lies beside the model.
+const BUFFER_ENDINGS: [&str; 3] = [".bin", ".glbin", ".glbuf"];
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
@@ -36,8 +40,13 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 pub(super) struct File {
     pub(super) root: Root,
     pub(super) colours: Colours,
-    /// One that is missing is a fault only if it is used.
-    buffers: Vec<Result<Arc<[u8]>, String>>,
+    buffers: Vec<Buffer>,
+}
+
+struct Buffer {
+    /// That it is missing is a fault only if it is used.
+    content: Found,
+    is_used: Cell<bool>,
 }
 
 impl File {
@@ -67,13 +76,22 @@ impl File {
             ))
         })?;
         let read = |(number, buffer): (usize, &json::Buffer)| match &buffer.uri {
-            Some(uri) => fetch(loading, uri).map_err(|cause| match uri.starts_with("data:") {
-                true => format!("buffer {number} {cause}"),
-                false => format!("the buffer `{}` {cause}", safe(&unescaped(uri))),
-            }),
+            Some(uri) if uri.starts_with("data:") => {
+                fetch(loading, uri).map_err(|cause| format!("buffer {number} {cause}"))
+            }
+            Some(uri) => fetch_buffer(loading, uri)
+                .map_err(|cause| format!("the buffer `{}` {cause}", safe(&unescaped(uri)))),
             None => blob.take().ok_or_else(|| format!("buffer {number} has no data")),
         };
-        Ok(Self { buffers: root.buffers.iter().enumerate().map(read).collect(), root, colours })
+        let buffers = root.buffers.iter().enumerate().map(read);
+        let buffers =
+            buffers.map(|content| Buffer { content, is_used: Cell::new(false) }).collect();
+        Ok(Self { buffers, root, colours })
+    }
+
+    /// Those of which a view has been read.
+    pub(super) fn used_buffers(&self) -> impl Iterator<Item = &Arc<[u8]>> {
+        self.buffers.iter().filter(|it| it.is_used.get()).flat_map(|it| &it.content)
     }
 
     pub(super) fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T, LoadError>
@@ -92,8 +110,10 @@ impl File {
     ) -> Result<(&[u8], Option<usize>), LoadError> {
         let view = self.get(index, "buffer view")?;
         self.get(view.buffer, "buffer")?;
-        let buffer = self.buffers[view.buffer.value()].as_ref().map_err(fault)?;
-        let rest = buffer.get(size(view.byte_offset.unwrap_or_default())..);
+        let Buffer { content, is_used } = &self.buffers[view.buffer.value()];
+        is_used.set(true);
+        let rest =
+            content.as_ref().map_err(fault)?.get(size(view.byte_offset.unwrap_or_default())..);
         let bytes = rest.and_then(|rest| rest.get(..size(view.byte_length)));
         let bytes = bytes
             .ok_or_else(|| fault(format!("buffer view {index} runs past its buffer's end")))?;
@@ -193,6 +213,14 @@ fn tidy(document: &mut Value) {
 
 fn unescaped(uri: &str) -> String {
     percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
+}
+
+fn fetch_buffer(loading: &Loading, uri: &str) -> Found {
+    let (bytes, name) = (fetch(loading, uri)?, unescaped(uri).to_lowercase());
+    match BUFFER_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+        true => Ok(bytes),
+        false => Err("is not read, since its name does not end in .bin".to_owned()),
+    }
 }
 
 /// Embedded data, or a file beside the model.

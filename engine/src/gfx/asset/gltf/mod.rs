@@ -39,6 +39,7 @@ pub(super) fn read(loading: &mut Loading, bytes: &[u8]) -> Result<(), LoadError>
         let clip = motion::clip(reader.loading, file, animation, &reader.nodes)?;
         reader.loading.asset.clips.extend(clip);
     }
+    file.used_buffers().for_each(|bytes| loading.mark_used(bytes));
     Ok(())
 }
 

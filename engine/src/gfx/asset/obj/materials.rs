@@ -7,14 +7,14 @@ use glam::{Affine2, Vec2, Vec3};
 
 use super::super::limits::Limit;
 use super::super::pictures::Sampling;
-use super::super::{Colours, Loading, finish, safe};
+use super::super::{Colours, Loading, directory_of, finish, safe};
 use super::tidy::{number, statements, text_of, words};
 use crate::gfx::{LoadError, Map, Material, Transparency, Wrap};
 
 /// The colour of what has no material.
 const PLAIN: [f32; 3] = [0.8; 3];
-/// A texel with less alpha than this, of 255, is meant to be seen through.
-const CLEAR: u8 = 128;
+/// Of the libraries that one statement names, only so many are looked for.
+const MOST_IN_A_STATEMENT: usize = 16;
 
 /// By name, each with the place of its library, where its textures are, and how that means colours.
 pub(super) type Library = BTreeMap<String, (tobj::Material, String, Colours)>;
@@ -30,7 +30,7 @@ pub(super) fn library(
         // One statement may name a file with spaces, or several files.
         let choices = match loading.companion(name.trim_matches('"')) {
             Ok(_) => vec![name.trim_matches('"')],
-            Err(_) => name.split_whitespace().collect(),
+            Err(_) => name.split_whitespace().take(MOST_IN_A_STATEMENT).collect(),
         };
         let before = files.len();
         files.extend(choices.into_iter().filter_map(|it| Some((it, loading.companion(it).ok()?))));
@@ -53,10 +53,13 @@ pub(super) fn library(
         let colours =
             if text.starts_with("# Blender") { Colours::Linear } else { Colours::AsShown };
         let text = strict(loading, name, &text)?;
-        let place = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        for material in tobj::load_mtl_buf(&mut text.as_bytes()).map(|it| it.0).unwrap_or_default()
-        {
-            library.entry(material.name.clone()).or_insert((material, place.to_owned(), colours));
+        let materials = tobj::load_mtl_buf(&mut text.as_bytes()).map(|it| it.0).unwrap_or_default();
+        if !materials.is_empty() {
+            loading.mark_used(&bytes);
+        }
+        for material in materials {
+            let place = directory_of(name).to_owned();
+            library.entry(material.name.clone()).or_insert((material, place, colours));
         }
         read.push(bytes);
     }
@@ -190,8 +193,7 @@ pub(super) fn add(
     if let Some(texture) = texture {
         let number =
             texture.load(loading, place)?.unwrap_or_else(|| loading.pictures.placeholder());
-        let alphas = || loading.pictures.image(number).texels.iter().map(|texel| texel[3]);
-        if opacity.is_none() && alphas().any(|it| it < CLEAR) && alphas().any(|it| it >= CLEAR) {
+        if opacity.is_none() && loading.pictures.contents(number).has_holes {
             material.transparency = Transparency::CutOut(0.5);
         }
         // As in Blender, a texture takes the colour's place.
@@ -200,7 +202,7 @@ pub(super) fn add(
     if let Some(bumps) = bumps
         && let Some(number) = bumps.load(loading, place)?
     {
-        match loading.pictures.image(number).texels.iter().all(|it| it[0].abs_diff(it[2]) < 8) {
+        match loading.pictures.contents(number).is_grey {
             true => loading.warn(format!(
                 "`{}` is left out: it is a height map, not a normal map",
                 safe(bumps.file)

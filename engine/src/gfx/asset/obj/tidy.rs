@@ -4,6 +4,7 @@
 //! first use, and faces with and without normals in one group. `tobj` refuses or misreads each of
 //! these, and names no line. It also has no limits, so they are counted here.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::super::limits::{Budget, Limit};
@@ -67,7 +68,8 @@ pub(super) fn number(word: &str) -> Option<f32> {
 
 impl<'a> Tidied<'a> {
     pub(super) fn new(text: &'a str, budget: &mut Budget) -> Result<Self, LoadError> {
-        let (mut tidied, mut run) = (Self::default(), Run::default());
+        let (mut tidied, mut run, mut libraries) =
+            (Self::default(), Run::default(), BTreeSet::new());
         let has_colours = statements(text).any(|it| it.1 == "v" && words(it.2).count() >= 6);
         // The three lists each have the limit on vertices to themselves.
         let mut lists: [Budget; 3] = Default::default();
@@ -104,7 +106,7 @@ impl<'a> Tidied<'a> {
                 "g" => run.group = rest,
                 "usemtl" => run.material = rest,
                 "s" => run.is_smooth = !matches!(words(rest).next(), None | Some("off" | "0")),
-                "mtllib" if !tidied.libraries.contains(&rest) => {
+                "mtllib" if libraries.insert(rest) => {
                     budget.spend(Limit::Materials, 1)?;
                     tidied.libraries.push(rest);
                 }
@@ -147,7 +149,7 @@ impl<'a> Tidied<'a> {
     /// Writes the runs that are alike as one, since some files switch material at every face.
     fn write_faces(&mut self, budget: &mut Budget) -> Result<(), LoadError> {
         let (mut faces, runs) = (std::mem::take(&mut self.faces), std::mem::take(&mut self.runs));
-        let mut firsts = std::collections::BTreeMap::new();
+        let mut firsts = BTreeMap::new();
         let first = |(number, run): (usize, &Run<'a>)| {
             *firsts
                 .entry((run.object, run.group, run.material, run.is_smooth, run.has))
