@@ -16,6 +16,9 @@ pub enum Event {
         repeats: bool,
     },
     KeyUp(Key),
+    /// A character of text, with Shift, Caps Lock and accents applied. It comes before its key's
+    /// `KeyDown`, so a key that opens a text field is not typed into it.
+    Typed(char),
     /// The modifiers that are now held.
     Modifiers(Modifiers),
     /// In pixels from the top left.
@@ -40,7 +43,6 @@ pub struct Modifiers {
     pub shift: bool,
     /// Control, or Command on a Mac.
     pub control: bool,
-    pub alt: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

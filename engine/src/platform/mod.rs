@@ -8,6 +8,7 @@ mod limiter;
 mod pads;
 mod presenter;
 mod stream;
+mod translator;
 mod window;
 
 pub use audio::{Audio, Bus, Capture, NoSound, Voice};

@@ -3,17 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
-use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::pads::Pads;
 use super::presenter::Screen;
-use super::{Event, Host, Key, Modifiers, Presenter};
+use super::translator::Translator;
+use super::{Event, Host, Key, Presenter};
 use crate::{Frame, Rect};
 
 /// The limiter runs this much faster than the display, so that it is never what misses a refresh.
@@ -22,8 +21,6 @@ const HEADROOM: f64 = 1.025;
 const CATCH_UP: u32 = 2;
 /// The longest side of a frame, in pixels.
 const LARGEST: u32 = 8192;
-/// A touchpad's pixels in one notch of a wheel.
-const NOTCH: f32 = 50.0;
 
 pub struct WindowOptions {
     pub title: String,
@@ -70,13 +67,13 @@ pub fn run(options: WindowOptions, app: &mut impl App) -> Result<(), WindowError
         options,
         app,
         host: Host::detached(),
+        translator: Translator::default(),
         pads: Pads::new(),
         open: None,
         period: Duration::ZERO,
         due: Instant::now(),
         drawn_at: None,
         exposed: true,
-        focused: false,
         fullscreen: false,
         failure: None,
     };
@@ -88,6 +85,7 @@ struct Shell<'a, A> {
     options: WindowOptions,
     app: &'a mut A,
     host: Host,
+    translator: Translator,
     pads: Pads,
     open: Option<(Screen, Arc<Window>)>,
     frame: Frame,
@@ -96,7 +94,6 @@ struct Shell<'a, A> {
     drawn_at: Option<Instant>,
     /// The window system has lost some of the picture.
     exposed: bool,
-    focused: bool,
     /// As the window was last told.
     fullscreen: bool,
     failure: Option<String>,
@@ -170,21 +167,16 @@ impl<A: App> ApplicationHandler for Shell<'_, A> {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::RedrawRequested => self.exposed = true,
-            // A new window is told that it has no focus, which is no loss of it.
-            WindowEvent::Focused(now) if now == std::mem::replace(&mut self.focused, now) => return,
             WindowEvent::Destroyed => {
                 self.open = None;
                 self.host.quit();
             }
             _ => {}
         }
-        match translate(event) {
-            Some(Event::KeyDown { key: Key::F11, repeats: false, .. }) => {
-                self.host.fullscreen ^= true
-            }
-            Some(event) => self.app.event(event, &mut self.host),
-            None => {}
-        }
+        self.translator.translate(event, |event| match event {
+            Event::KeyDown { key: Key::F11, repeats, .. } => self.host.fullscreen ^= !repeats,
+            event => self.app.event(event, &mut self.host),
+        });
     }
 
     /// Frames are drawn here, after the last event, so that a key shows in the very next one.
@@ -202,45 +194,4 @@ impl<A: App> ApplicationHandler for Shell<'_, A> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.open = None;
     }
-}
-
-fn translate(event: WindowEvent) -> Option<Event> {
-    Some(match event {
-        WindowEvent::CloseRequested => Event::CloseRequested,
-        WindowEvent::Focused(focused) => Event::Focus(focused),
-        WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-            let KeyEvent {
-                physical_key: PhysicalKey::Code(key), logical_key, state, repeat, ..
-            } = event
-            else {
-                return None;
-            };
-            let character =
-                logical_key.to_text().and_then(|it| it.chars().next()?.to_lowercase().next());
-            match state {
-                // A key that was down as the window gained focus is held, not pressed.
-                ElementState::Pressed => {
-                    Event::KeyDown { key, character, repeats: repeat || is_synthetic }
-                }
-                ElementState::Released => Event::KeyUp(key),
-            }
-        }
-        WindowEvent::ModifiersChanged(held) => {
-            let held = held.state();
-            let control = held.control_key() || (cfg!(target_os = "macos") && held.super_key());
-            Event::Modifiers(Modifiers { shift: held.shift_key(), control, alt: held.alt_key() })
-        }
-        WindowEvent::CursorMoved { position, .. } => {
-            Event::MouseMoved(Vec2::new(position.x as f32, position.y as f32))
-        }
-        WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
-            Event::MouseDown(button)
-        }
-        WindowEvent::MouseInput { button, .. } => Event::MouseUp(button),
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, y), .. } => Event::Wheel(y),
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
-            Event::Wheel(by.y as f32 / NOTCH)
-        }
-        _ => return None,
-    })
 }

@@ -37,6 +37,7 @@ pub(crate) enum Devices {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Heard {
     Touch(Touch),
+    Typed(char),
     /// A player has been taken from the controls.
     Interrupt,
     Quit,
@@ -44,7 +45,7 @@ pub(crate) enum Heard {
 
 #[derive(Default)]
 pub(crate) struct Input {
-    pub(crate) modifiers: Modifiers,
+    modifiers: Modifiers,
     /// Each with its pad, or none for a key.
     held: Vec<(Option<usize>, Source)>,
     /// Pressed since the last tick, so that the shortest tap still counts.
@@ -92,6 +93,7 @@ impl Input {
                 return Some(Heard::Touch(Touch::Key { key, character, repeats }));
             }
             Event::KeyUp(key) => self.held.retain(|it| it.1 != Source::Key(key)),
+            Event::Typed(character) => return Some(Heard::Typed(character)),
             Event::Modifiers(held) => self.modifiers = held,
             Event::MouseDown(_) => self.last_pad = None,
             Event::Focus(false) => {

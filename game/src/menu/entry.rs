@@ -32,24 +32,27 @@ impl Entry {
         *waited > PATIENCE
     }
 
+    pub(super) fn take_typed(
+        &self,
+        character: char,
+        settings: &mut Settings,
+        password: &mut String,
+    ) {
+        if let Self::Text(field) = self {
+            Text::of(*field, settings, password).push(character);
+        }
+    }
+
     /// Returns whether it has ended.
     pub(super) fn hear(
         &mut self,
-        (touch, shift): (Touch, bool),
+        touch: Touch,
         settings: &mut Settings,
         password: &mut String,
     ) -> bool {
         let (action, slot, learner) = match self {
             Self::Binding { action, slot, learner, .. } => (action, slot, learner),
-            Self::Text(field) => {
-                let (text, longest) = match field {
-                    Field::Name => (&mut settings.name, LONGEST_NAME),
-                    Field::Address => (&mut settings.online.address, LONGEST_TEXT),
-                    Field::Port => (&mut settings.online.port, LONGEST_TEXT),
-                    Field::Password => (password, LONGEST_TEXT),
-                };
-                return edit(text, longest, touch, shift);
-            }
+            Self::Text(field) => return Text::of(*field, settings, password).edit(touch),
         };
         match learner.hear(touch) {
             Some(Source::Key(Key::Escape)) => true,
@@ -62,32 +65,52 @@ impl Entry {
     }
 }
 
-fn edit(text: &mut String, longest: usize, touch: Touch, shift: bool) -> bool {
-    let has_room = text.chars().count() < longest;
-    match (touch, touch.nav()) {
-        (Touch::Key { key: Key::Backspace, .. }, _) => _ = text.pop(),
-        (Touch::Key { character: Some(letter), .. }, _) if !letter.is_control() => {
-            let letter = letter.to_uppercase().next().filter(|_| shift).unwrap_or(letter);
-            text.extend(has_room.then_some(letter));
+/// A field's text, and the most characters that it may have.
+struct Text<'a>(&'a mut String, usize);
+
+impl<'a> Text<'a> {
+    fn of(field: Field, settings: &'a mut Settings, password: &'a mut String) -> Self {
+        match field {
+            Field::Name => Self(&mut settings.name, LONGEST_NAME),
+            Field::Address => Self(&mut settings.online.address, LONGEST_TEXT),
+            Field::Port => Self(&mut settings.online.port, LONGEST_TEXT),
+            Field::Password => Self(password, LONGEST_TEXT),
         }
-        (_, Some(Nav::Choose | Nav::Back)) => return true,
-        (_, Some(Nav::Left)) => _ = text.pop(),
-        (_, Some(Nav::Right)) => {
+    }
+
+    fn push(&mut self, character: char) {
+        if self.0.chars().count() < self.1 {
+            self.0.push(character);
+        }
+    }
+
+    /// Deletes, or spells with the arrows or a pad. Returns whether the text is finished.
+    fn edit(&mut self, touch: Touch) -> bool {
+        match (touch, touch.nav()) {
+            (Touch::Key { key: Key::Backspace, .. }, _) => _ = self.0.pop(),
+            // W, A, S, D and Space steer a menu, but here they are being typed.
+            (
+                Touch::Key {
+                    key: Key::KeyW | Key::KeyA | Key::KeyS | Key::KeyD | Key::Space, ..
+                },
+                _,
+            ) => {}
+            (_, Some(Nav::Choose | Nav::Back)) => return true,
+            (_, Some(Nav::Left)) => _ = self.0.pop(),
             // An address goes on in digits, and a name in small letters.
-            let next = match text.chars().last() {
+            (_, Some(Nav::Right)) => self.push(match self.0.chars().last() {
                 None => 'A',
                 Some('0'..='9' | '.' | ':') => '1',
                 Some(_) => 'a',
-            };
-            text.extend(has_room.then_some(next))
+            }),
+            (_, Some(way)) => {
+                let index = self.0.pop().and_then(|last| LETTERS.find(last));
+                let by = if way == Nav::Up { -1 } else { 1 };
+                let next = index.map_or(0, |it| step(it, by, LETTERS.len()));
+                self.0.push_str(&LETTERS[next..=next]);
+            }
+            _ => {}
         }
-        (_, Some(way)) => {
-            let index = text.pop().and_then(|last| LETTERS.find(last));
-            let next =
-                index.map_or(0, |it| step(it, if way == Nav::Up { -1 } else { 1 }, LETTERS.len()));
-            text.push_str(&LETTERS[next..=next]);
-        }
-        _ => {}
+        false
     }
-    false
 }

@@ -316,6 +316,11 @@ impl App for Game {
             Some(Heard::Interrupt) if is_racing => self.open(Page::Paused),
             _ if self.job.is_some() => {}
             Some(Heard::Touch(touch)) => self.hear_touch(touch, host),
+            Some(Heard::Typed(character)) => {
+                if let Some(entry) = &self.entry {
+                    entry.take_typed(character, &mut self.store.settings, &mut self.password);
+                }
+            }
             _ => self.hear_mouse(event, host),
         }
         if let (

@@ -67,11 +67,7 @@ impl Game {
     pub(super) fn hear_touch(&mut self, touch: Touch, host: &mut Host) {
         let nav = touch.nav();
         if let Some(entry) = &mut self.entry {
-            if entry.hear(
-                (touch, self.input.modifiers.shift),
-                &mut self.store.settings,
-                &mut self.password,
-            ) {
+            if entry.hear(touch, &mut self.store.settings, &mut self.password) {
                 self.entry = None;
                 self.chime(Clip::Choose);
             }

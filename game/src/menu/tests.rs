@@ -309,11 +309,13 @@ fn the_mouse_turns_a_setting_and_a_name_can_be_typed_or_spelt_on_a_pad() {
 
     window.choose(&["Name"]);
     (0..6).for_each(|_| window.key(Key::Backspace));
+    // On a French keyboard, with Caps Lock on.
+    window.send(Event::Typed('Z'));
     window.send(Event::KeyDown { key: Key::KeyW, character: Some('z'), repeats: false });
     [PadButton::Right, PadButton::Down, PadButton::South]
         .into_iter()
         .for_each(|it| window.button(it));
-    assert_eq!(window.game.store.settings.player_name(), "zb");
+    assert_eq!(window.game.store.settings.player_name(), "Zb");
 }
 
 #[test]

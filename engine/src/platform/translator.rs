@@ -1,0 +1,75 @@
+//! Turns winit's events into the engine's own.
+
+use glam::Vec2;
+use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{ModifiersState, PhysicalKey};
+
+use super::{Event, Modifiers};
+
+/// A touchpad's pixels in one notch of a wheel.
+const NOTCH: f32 = 50.0;
+
+#[derive(Default)]
+pub(super) struct Translator {
+    held: ModifiersState,
+    is_focused: bool,
+}
+
+impl Translator {
+    pub(super) fn translate(&mut self, event: WindowEvent, mut hear: impl FnMut(Event)) {
+        match event {
+            WindowEvent::CloseRequested => hear(Event::CloseRequested),
+            // A new window is told that it has no focus, which is no loss of it.
+            WindowEvent::Focused(now) if now != self.is_focused => {
+                self.is_focused = now;
+                hear(Event::Focus(now));
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                if !is_synthetic {
+                    self.typed(&event).map(Event::Typed).for_each(&mut hear);
+                }
+                key(&event, is_synthetic).into_iter().for_each(hear);
+            }
+            WindowEvent::ModifiersChanged(held) => {
+                self.held = held.state();
+                hear(Event::Modifiers(self.modifiers()));
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                hear(Event::MouseMoved(Vec2::new(position.x as f32, position.y as f32)))
+            }
+            WindowEvent::MouseInput { state, button, .. } => hear(match state {
+                ElementState::Pressed => Event::MouseDown(button),
+                ElementState::Released => Event::MouseUp(button),
+            }),
+            WindowEvent::MouseWheel { delta, .. } => hear(Event::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::PixelDelta(by) => by.y as f32 / NOTCH,
+            })),
+            _ => {}
+        }
+    }
+
+    fn modifiers(&self) -> Modifiers {
+        let control = self.held.control_key() || cfg!(target_os = "macos") && self.held.super_key();
+        Modifiers { shift: self.held.shift_key(), control }
+    }
+
+    /// A shortcut types nothing. Control with Alt is none, since Windows takes that for AltGr.
+    fn typed<'e>(&self, event: &'e KeyEvent) -> impl Iterator<Item = char> + use<'e> {
+        let is_shortcut = self.modifiers().control && !self.held.alt_key();
+        let text = event.text.as_deref().filter(|_| event.state.is_pressed() && !is_shortcut);
+        text.unwrap_or_default().chars().filter(|it| !it.is_control())
+    }
+}
+
+fn key(event: &KeyEvent, is_synthetic: bool) -> Option<Event> {
+    let PhysicalKey::Code(key) = event.physical_key else { return None };
+    let label = event.logical_key.to_text().and_then(|it| it.chars().next()?.to_lowercase().next());
+    Some(match event.state {
+        // A key that was down as the window gained focus is held, not pressed.
+        ElementState::Pressed => {
+            Event::KeyDown { key, character: label, repeats: event.repeat || is_synthetic }
+        }
+        ElementState::Released => Event::KeyUp(key),
+    })
+}
