@@ -1,5 +1,6 @@
 //! The flags that say who races, shared by every command that runs a race.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use chicane_physics::{Assists, CarSpec, Envelope, Ground};
@@ -133,6 +134,11 @@ impl LineUp {
         let mut setup = RaceSetup::new(entrants, self.laps.unwrap_or(track.laps));
         (setup.seed, setup.rules.fuel, setup.rules.items) = (self.seed, self.fuel, self.items);
         Ok(Race::new(Arc::new(track), setup))
+    }
+
+    /// The cars that are named, each of which may be a file.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.car.iter().chain(&self.rival_car).map(Path::new)
     }
 
     fn assists(&self, usual: Assists) -> Assists {

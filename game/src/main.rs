@@ -15,6 +15,7 @@ mod menu;
 mod models;
 mod online;
 mod outcome;
+mod paths;
 mod plan;
 mod play;
 mod reload;

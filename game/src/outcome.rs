@@ -113,13 +113,3 @@ impl fmt::Display for LapTime {
 pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
     (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)
 }
-
-/// Prints a command's result as JSON or as text. A reader that has gone away is no error.
-pub(crate) fn print(result: &(impl Serialize + fmt::Display), as_json: bool) -> anyhow::Result<()> {
-    use std::io::{ErrorKind, Write};
-    let text = if as_json { serde_json::to_string_pretty(result)? } else { result.to_string() };
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
-}

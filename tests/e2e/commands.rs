@@ -224,3 +224,22 @@ fn output_that_cannot_be_written_is_an_error_and_no_crash() {
         assert!(crate::support::texts(output, 1).1.contains("No space left"), "{command}");
     }
 }
+
+#[test]
+fn a_reader_that_goes_away_is_no_error() {
+    let home = Home::new();
+    for command in ["check millbrook", "list", "schema track", "completions bash", "manual"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = home.command(&command.split(' ').collect::<Vec<_>>()).stdout(writer).output();
+        assert_eq!(crate::support::texts(output.unwrap(), 0).1, "", "{command}");
+    }
+}
+
+#[test]
+fn a_picture_never_replaces_the_file_that_it_is_of() {
+    let (home, model) = (Home::new(), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    home.write("sail.obj", model);
+    let (_, said) = home.expect(1, &["shot", "sail.obj", "-o", "./sail.obj"]);
+    assert!(said.contains("being read") && home.read("sail.obj") == model, "{said}");
+}

@@ -8,9 +8,10 @@ use chicane_engine::Frame;
 use chicane_engine::gfx::Stats;
 use serde::Serialize;
 
+use super::output;
 use super::subject::{Subject, SubjectArgs};
 use crate::diagnosis::Progress;
-use crate::outcome::{self, rounded};
+use crate::outcome::rounded;
 use crate::play::Chores;
 
 /// A race moves on by this much between frames, as it does at 60 fps.
@@ -49,7 +50,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let Subject::Race(stage) = &mut subject else {
             anyhow::bail!("`--chores` needs a track, not a model")
         };
-        outcome::print(&Chores::time(stage, args.frames, &mut frame)?, args.json)?;
+        output::print(&Chores::time(stage, args.frames, &mut frame)?, args.json)?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut times = Vec::with_capacity(args.frames as usize);
@@ -74,7 +75,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         triangles: triangles / times.len(),
         stages_ms: stages.into_iter().map(mean).collect(),
     };
-    outcome::print(&summary, args.json)?;
+    output::print(&summary, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 

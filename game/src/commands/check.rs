@@ -1,6 +1,6 @@
 //! `chicane check`: every fault of each file, and proof that a track can be lapped.
 
-use std::io::Write;
+use std::fmt;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use chicane_tracks::{Draft, Fault, Finding, Medals, Report, Severity, Track, pri
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::output;
 use crate::car_library;
 use crate::diagnosis::Progress;
 use crate::hud::Layout;
@@ -86,11 +87,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let step = |_: &Outcome| progress.add(1.0 / args.files.len() as f64);
         args.files.par_iter().map(|file| check(file, car.as_ref())).inspect(step).collect()
     };
-    let mut out = std::io::stdout().lock();
     if args.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&Results { files: &outcomes })?)?;
+        output::line(serde_json::to_string_pretty(&Results { files: &outcomes })?)?;
     } else {
-        outcomes.iter().try_for_each(|outcome| print(&mut out, outcome))?;
+        output::bytes(outcomes.iter().map(Outcome::to_string).collect::<String>().as_bytes())?;
     }
     Ok(if outcomes.iter().all(|it| it.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -221,27 +221,29 @@ fn drive(track: &Arc<Track>, car: &Arc<CarSpec>) -> (Drive, Vec<Finding>) {
     (Drive { car: car.name.clone(), lap_s, resets, wall_hits, medals }, findings)
 }
 
-fn print(out: &mut impl Write, outcome: &Outcome) -> std::io::Result<()> {
-    let Outcome { file, faults, summary, .. } = outcome;
-    if !faults.is_empty() {
-        writeln!(out, "{}", Report { file: file.clone(), faults: faults.clone() })?;
-    }
-    match faults.iter().filter(|fault| fault.severity == Severity::Error).count() {
-        0 => writeln!(out, "{}: ok: {summary}", printable(file))?,
-        1 => writeln!(out, "{}: 1 error", printable(file))?,
-        errors => writeln!(out, "{}: {errors} errors", printable(file))?,
-    }
-    if let Some(Drive { car, lap_s: Some(lap), resets, wall_hits, medals }) = &outcome.drive {
-        writeln!(
-            out,
-            "  driven in {lap:.3} s by the {car}; resets: {resets}, wall hits: {wall_hits}"
-        )?;
-        if let Some(Medals { gold, silver, bronze }) = medals {
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, faults, summary, .. } = self;
+        if !faults.is_empty() {
+            writeln!(out, "{}", Report { file: file.clone(), faults: faults.clone() })?;
+        }
+        match faults.iter().filter(|fault| fault.severity == Severity::Error).count() {
+            0 => writeln!(out, "{}: ok: {summary}", printable(file))?,
+            1 => writeln!(out, "{}: 1 error", printable(file))?,
+            errors => writeln!(out, "{}: {errors} errors", printable(file))?,
+        }
+        if let Some(Drive { car, lap_s: Some(lap), resets, wall_hits, medals }) = &self.drive {
             writeln!(
                 out,
-                r#"  "medals": {{ "gold": {gold}, "silver": {silver}, "bronze": {bronze} }}"#
+                "  driven in {lap:.3} s by the {car}; resets: {resets}, wall hits: {wall_hits}"
             )?;
+            if let Some(Medals { gold, silver, bronze }) = medals {
+                writeln!(
+                    out,
+                    r#"  "medals": {{ "gold": {gold}, "silver": {silver}, "bronze": {bronze} }}"#
+                )?;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }

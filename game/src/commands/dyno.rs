@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use chicane_physics::Dyno;
 use serde::Serialize;
 
+use super::output;
 use crate::car_library;
-use crate::outcome::{self, rounded};
+use crate::outcome::rounded;
 
 /// Measure a car by driving it on a proving ground
 #[derive(clap::Args)]
@@ -38,7 +39,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         skidpad_g: rounded(dyno.skidpad.into(), 2),
         top_speed_kmh: rounded(f64::from(dyno.top_speed) * 3.6, 1),
     };
-    outcome::print(&figures, args.json)?;
+    output::print(&figures, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 

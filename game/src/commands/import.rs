@@ -1,16 +1,17 @@
 //! `chicane import`: from a circuit's outline to a track file, or from an old model to GLB.
 
-use std::io::{Write, stdout};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
 use chicane_engine::{Files, Folder};
+use chicane_tracks::ImportOptions;
 use chicane_tracks::json::read_file;
-use chicane_tracks::{ImportOptions, printable};
 
+use super::output;
 use crate::models::{self, Conversion, Summary, Up};
+use crate::paths;
 use crate::{diagnosis, save};
 
 /// Turn a circuit's outline (CSV, GeoJSON or GPX) into a track file, or a model (3DS, MD2, FBX and more) into GLB
@@ -58,10 +59,8 @@ fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { file, output, force, width, scale, reverse, feature, is_loop, stage, texture, up } =
         args;
-    let shown = printable(&output.to_string_lossy());
-    let is_source =
-        output.canonicalize().is_ok_and(|it| file.canonicalize().is_ok_and(|file| file == it));
-    ensure!(!is_source, "{shown} is the file being read; give the new one another name");
+    let shown = paths::shown(&output);
+    output::spare([&*file].into_iter().chain(texture.as_deref()), &output)?;
     ensure!(force || !output.exists(), "{shown} exists already; add --force to replace it");
 
     let write = if force { save::replace } else { save::create };
@@ -76,7 +75,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         ensure!(is_glb(&output), "a model is written as GLB, so {shown} must end in .glb");
         let (glb, summary) = convert(&file, &Conversion { scale, up, texture })?;
         write(&glb)?;
-        writeln!(stdout(), "{shown}: {summary}")?;
+        output::line(format_args!("{shown}: {summary}"))?;
         return Ok(ExitCode::SUCCESS);
     }
     ensure!(texture.is_none() && up.is_none(), "--texture and --up are only for models");
@@ -91,11 +90,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(track) = &imported.draft.track {
         let kind = if track.road().is_loop() { "loop" } else { "stage" };
         let (length, points) = (track.lap_length(), track.points().len());
-        writeln!(
-            stdout(),
-            "{shown}: {}, a {kind} of {length:.0} m through {points} points",
-            track.name
-        )?;
+        let name = &track.name;
+        output::line(format_args!(
+            "{shown}: {name}, a {kind} of {length:.0} m through {points} points"
+        ))?;
     }
     let report = &mut imported.draft.report;
     if !report.faults.is_empty() {
@@ -112,7 +110,7 @@ fn is_glb(path: &Path) -> bool {
 
 /// The GLB is read back, so that one which the game would refuse is never written.
 fn convert(file: &Path, options: &Conversion) -> anyhow::Result<(Vec<u8>, Summary)> {
-    let name = printable(&file.to_string_lossy());
+    let name = paths::shown(file);
     let (glb, notes) = models::convert(file, options).context(name.clone())?;
     notes.iter().for_each(diagnosis::note);
     let folder = Folder::in_memory(Files::from([("model.glb".to_owned(), glb[..].into())]));

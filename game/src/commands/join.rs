@@ -11,11 +11,12 @@ use chicane_race::Difficulty;
 use chicane_tracks::printable;
 use serde::Serialize;
 
+use super::output;
 use super::window::WindowArgs;
 use crate::diagnosis;
 use crate::line_up::Level;
 use crate::online::{Client, Heat, Phase, Player, Progress, Reception};
-use crate::outcome::{self, Outcome};
+use crate::outcome::Outcome;
 use crate::play::FrameReport;
 use crate::script::Script;
 use crate::store::Store;
@@ -97,7 +98,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             frames: Some(it.frames),
         })
     };
-    summary.map_or(Ok(()), |it| outcome::print(&it, args.json))?;
+    summary.map_or(Ok(()), |it| output::print(&it, args.json))?;
     Ok(ExitCode::SUCCESS)
 }
 

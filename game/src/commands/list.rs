@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
+use super::output;
 use crate::diagnosis;
-use crate::outcome::{self, rounded};
+use crate::outcome::rounded;
 use crate::{car_library, track_library};
 
 /// List the shipped tracks and cars, and your own
@@ -70,7 +71,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             Err(report) => leave_out(&name, report),
         }
     }
-    outcome::print(&listing, args.json)?;
+    output::print(&listing, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 

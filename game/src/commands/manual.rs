@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use chicane_tracks::printable;
 use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 
+use super::output;
 use super::{Cli, examples};
+use crate::paths;
 
 /// The main page's last sections, each a list of terms.
 const SECTIONS: [(&str, &[(&str, &str)]); 3] = [
@@ -53,15 +54,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
     let Some(folder) = args.output else {
-        io::stdout().write_all(&page(&root)?.1)?;
+        output::bytes(&page(&root)?.1)?;
         return Ok(ExitCode::SUCCESS);
     };
     for command in root.get_subcommands().chain([&root]) {
         let (name, text) = page(command)?;
         let saved = std::fs::create_dir_all(&folder)
             .and_then(|()| crate::save::replace(&folder.join(name), &text));
-        saved
-            .with_context(|| format!("cannot write in {}", printable(&folder.to_string_lossy())))?;
+        saved.with_context(|| format!("cannot write in {}", paths::shown(&folder)))?;
     }
     Ok(ExitCode::SUCCESS)
 }

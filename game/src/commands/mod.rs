@@ -10,6 +10,7 @@ mod import;
 mod join;
 mod list;
 mod manual;
+mod output;
 mod race;
 mod replay;
 mod schema;

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use chicane_race::Difficulty;
 use serde::Serialize;
 
+use super::output;
 use super::window::WindowArgs;
 use crate::camera::CameraMode;
 use crate::input::{KEY_SLOTS, MOST_SEATS};
 use crate::line_up::{self, LineUp, Usual};
 use crate::menu::{LastRace, Parting};
-use crate::outcome::{self, Outcome};
+use crate::outcome::Outcome;
 use crate::play::{FrameReport, Mode, Racing, Stage};
 use crate::store::Store;
 use crate::track_library::TrackSource;
@@ -79,7 +80,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     args.window.run(&mut game)?;
     if let Parting { race: Some(LastRace { outcome, frames, .. }), presenter, .. } = game.close() {
-        outcome::print(&Summary { outcome, frames, presenter: presenter.to_string() }, args.json)?;
+        output::print(&Summary { outcome, frames, presenter: presenter.to_string() }, args.json)?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow};
-use chicane_tracks::printable;
 use serde::Serialize;
 
+use super::output;
 use super::window::WindowArgs;
 use crate::diagnosis::Progress;
-use crate::outcome::{self, Outcome};
+use crate::outcome::Outcome;
+use crate::paths;
 use crate::store::{self, Store};
 
 /// Watch a replay, or prove its times
@@ -38,8 +39,7 @@ struct Summary {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (replay, name) =
-        (Arc::new(store::read_replay(&args.file)?), printable(&args.file.to_string_lossy()));
+    let (replay, name) = (Arc::new(store::read_replay(&args.file)?), paths::shown(&args.file));
     let began = Instant::now();
     let race = if args.verify {
         let progress = Progress::new("Verifying");
@@ -54,7 +54,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         race
     };
     let outcome = Outcome::of(&race, began.elapsed()).with_hash(replay.state_hash());
-    outcome::print(&Summary { outcome, verified: args.verify }, args.json)?;
+    output::print(&Summary { outcome, verified: args.verify }, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 

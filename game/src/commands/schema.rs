@@ -1,7 +1,8 @@
 //! `chicane schema`: the JSON Schema of a kind of file, for text editors.
 
-use std::io::Write;
 use std::process::ExitCode;
+
+use super::output;
 
 /// Print the JSON Schema of a track, car, HUD, menu or server file
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         "description": "The schema's address, for text editors. The game ignores it.",
         "type": "string"
     });
-    writeln!(std::io::stdout(), "{schema:#}")?;
+    output::line(format_args!("{schema:#}"))?;
     Ok(ExitCode::SUCCESS)
 }
 

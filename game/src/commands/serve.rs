@@ -10,14 +10,16 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use chicane_race::{Race, Replay, Rules};
 use chicane_tracks::json::Document;
-use chicane_tracks::{Finding, GRID_SLOTS, Report, printable, shipped};
+use chicane_tracks::{Finding, GRID_SLOTS, Report, shipped};
 use log::{error, info};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::output;
 use crate::line_up::Level;
 use crate::online::{self, MOST_PLAYERS, Programme, Rivals, Server, Terms, USUAL_PORT};
-use crate::outcome::{self, Outcome};
+use crate::outcome::Outcome;
+use crate::paths;
 use crate::{car_library, diagnosis, store, track_library, user_data};
 
 const USUAL_GRID: u8 = 8;
@@ -178,15 +180,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             .map_err(|why| anyhow!(why))?;
     let (programme, password) = (settings.programme()?, settings.password.unwrap_or_default());
     let replays = settings.replays.or_else(|| user_data::path("replays")).unwrap_or_default();
-    std::fs::create_dir_all(&replays).with_context(|| {
-        format!("replays cannot be saved in {}", printable(&replays.to_string_lossy()))
-    })?;
+    std::fs::create_dir_all(&replays)
+        .with_context(|| format!("replays cannot be saved in {}", paths::shown(&replays)))?;
 
     diagnosis::log_to_stderr();
     if let Some(path) = &settings.log {
-        diagnosis::log_to_file(path).with_context(|| {
-            format!("the log cannot be written to {}", printable(&path.to_string_lossy()))
-        })?;
+        diagnosis::log_to_file(path)
+            .with_context(|| format!("the log cannot be written to {}", paths::shown(path)))?;
     }
 
     let is_stopped = Arc::new(AtomicBool::new(false));
@@ -201,12 +201,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let keep = |race: &Race, replay: Replay| {
         match store::add_replay(&replays, &replay) {
             Ok(path) => {
-                info!("The race is over. Its replay is {}", printable(&path.to_string_lossy()))
+                info!("The race is over. Its replay is {}", paths::shown(&path))
             }
             Err(why) => error!("The race is over, and {why}"),
         }
         let outcome = Outcome::of(race, Duration::from_secs_f64(race.clock().max(0.0)));
-        outcome::print(&outcome, args.json)
+        output::print(&outcome, args.json)
             .unwrap_or_else(|error| error!("The result cannot be printed: {error}"));
     };
     server.run(|_| !is_stopped.load(Ordering::Relaxed), keep);

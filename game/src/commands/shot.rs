@@ -7,14 +7,15 @@ use anyhow::Context;
 use chicane_engine::Frame;
 use chicane_engine::overlay::Rgba;
 use chicane_race::Race;
-use chicane_tracks::printable;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, ValueEnum};
 use glam::Vec3;
 
 use super::Cli;
+use super::output;
 use super::subject::{Subject, SubjectArgs};
 use crate::camera::{CameraMode, CameraPose};
+use crate::paths;
 use crate::play::Stage;
 use crate::{plan, save, view};
 
@@ -51,6 +52,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(name) => TrackCamera::from_str(name, true).unwrap_or_else(|_| refuse_camera(name)),
         None => TrackCamera::Chase,
     };
+    output::spare(args.subject.files(), &args.output)?;
     let mut frame = args.subject.frame();
     match args.subject.open()? {
         Subject::Race(mut stage) => draw_race(&mut stage, track_camera, !args.no_hud, &mut frame),
@@ -63,7 +65,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     frame
         .write_png(&mut png)
         .and_then(|()| save::replace(&args.output, &png))
-        .with_context(|| format!("cannot write {}", printable(&args.output.to_string_lossy())))?;
+        .with_context(|| format!("cannot write {}", paths::shown(&args.output)))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -9,11 +9,12 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use chicane_physics::{TICK, TICK_RATE};
 use chicane_race::{Difficulty, Drivers, Race, Recorder};
-use chicane_tracks::printable;
 
+use super::output;
 use crate::diagnosis::Progress;
 use crate::line_up::{self, LineUp, Usual};
-use crate::outcome::{self, Outcome};
+use crate::outcome::Outcome;
+use crate::paths;
 use crate::script::Script;
 use crate::{save, telemetry, track_library};
 
@@ -54,13 +55,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut race = args.line_up.race(track, usual)?;
     let limit = args.seconds.unwrap_or(GRACE + length_of(&race) / SLOWEST);
 
-    let shown = |path: &Path| printable(&path.to_string_lossy());
     for path in args.telemetry.iter().chain(&args.record) {
-        ensure!(
-            !args.reads(path),
-            "{} is a file being read; give the output another name",
-            shown(path)
-        );
+        let track = args.track.as_deref().map(Path::new);
+        output::spare(args.line_up.files().chain(track).chain(args.inputs.as_deref()), path)?;
     }
     ensure!(
         args.record.is_none() || args.record != args.telemetry,
@@ -73,25 +70,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match &args.telemetry {
         Some(path) => File::create(path)
             .and_then(|file| run(Some(BufWriter::new(file))))
-            .with_context(|| format!("cannot write {}", shown(path)))?,
+            .with_context(|| format!("cannot write {}", paths::shown(path)))?,
         None => run(None)?,
     }
     let wall = began.elapsed();
     if let Some((path, recorder)) = args.record.zip(recorder) {
         let bytes = recorder.replay(&race).to_bytes();
-        save::replace(&path, &bytes).with_context(|| format!("cannot write {}", shown(&path)))?;
+        save::replace(&path, &bytes)
+            .with_context(|| format!("cannot write {}", paths::shown(&path)))?;
     }
-    outcome::print(&Outcome::of(&race, wall), args.json)?;
+    output::print(&Outcome::of(&race, wall), args.json)?;
     Ok(ExitCode::SUCCESS)
-}
-
-impl Args {
-    fn reads(&self, path: &Path) -> bool {
-        let Ok(path) = path.canonicalize() else { return false };
-        let named = self.track.iter().chain(&self.line_up.car).chain(&self.line_up.rival_car);
-        let mut files = named.map(Path::new).chain(self.inputs.as_deref());
-        files.any(|file| file.canonicalize().is_ok_and(|file| file == path))
-    }
 }
 
 /// In metres.

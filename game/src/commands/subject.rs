@@ -55,6 +55,12 @@ impl SubjectArgs {
         self.subject.as_deref().filter(|name| models::is_model(name)).map(Path::new)
     }
 
+    /// All that is named and may be a file.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        let subject = self.subject.as_deref().map(Path::new);
+        self.line_up.files().chain(subject).chain(self.hud.as_deref())
+    }
+
     pub(super) fn open(&self) -> anyhow::Result<Subject> {
         let instructions =
             if self.portable { Instructions::Portable } else { Instructions::Fastest };

@@ -11,11 +11,12 @@ use chicane_engine::overlay::Overlay;
 use chicane_engine::platform::{
     self, App, Drawn, Event, Host, Key, MouseButton, Presenter, WindowError, WindowOptions,
 };
-use chicane_tracks::{Report, printable};
+use chicane_tracks::Report;
 use glam::Vec2;
 
 use crate::diagnosis;
 use crate::models::Loaded;
+use crate::paths;
 use crate::reload::{self, Watcher};
 use crate::size::Size;
 use crate::view::{Aid, ModelOptions, ModelView, Quality};
@@ -83,7 +84,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         drawn: None,
         height: height as f32,
     };
-    let title = format!("Chicane: {}", printable(&args.model.to_string_lossy()));
+    let title = format!("Chicane: {}", paths::shown(&args.model));
     match platform::run(
         WindowOptions { title, width, height, presenter: args.presenter },
         &mut viewer,

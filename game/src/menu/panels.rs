@@ -13,8 +13,9 @@ use crate::hud::{Minimap, Pen};
 use crate::input::{Action, Bindings, KEY_SLOTS};
 use crate::line_up::RIVALS;
 use crate::outcome::LapTime;
+use crate::paths;
 use crate::play::Mode;
-use crate::store::{self, Store};
+use crate::store::Store;
 
 const CORNER: Vec2 = vec2(20.0, -200.0);
 const WIDTH: f32 = 540.0;
@@ -222,11 +223,11 @@ pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) 
     };
     let replay = match replay {
         Ok(replay) => replay,
-        Err(why) => return complaint(pen, &store::name_of(path), why),
+        Err(why) => return complaint(pen, &paths::name_of(path), why),
     };
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 256.0));
     card.heading(&replay.track_name());
-    card.paragraph(&store::name_of(path), 1);
+    card.paragraph(&paths::name_of(path), 1);
     card.figure(&replay.driver(0), &replay.spec(0).name);
     card.figure(&words.cars, &replay.car_count().to_string());
     card.figure(&words.laps, &replay.laps(0).count().to_string());

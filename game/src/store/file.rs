@@ -4,12 +4,13 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use chicane_tracks::Report;
 use chicane_tracks::json::Document;
-use chicane_tracks::{Report, printable};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::paths::name_of;
 use crate::save;
 
 const FORMAT: u32 = 1;
@@ -109,8 +110,4 @@ pub(super) fn take_turn(path: &Path) -> Result<File, String> {
 
 pub(super) fn not_saved(path: &Path, error: &io::Error) -> String {
     format!("{} was not saved: {error}", name_of(path))
-}
-
-pub(crate) fn name_of(path: &Path) -> String {
-    printable(&path.file_name().unwrap_or_default().to_string_lossy())
 }

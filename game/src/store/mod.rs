@@ -19,7 +19,6 @@ use chicane_tracks::Track;
 
 use crate::user_data;
 pub(crate) use championship::{Championship, POINTS};
-pub(crate) use file::name_of;
 use file::{Stored, Warn};
 pub(crate) use records::{Fingerprint, Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};

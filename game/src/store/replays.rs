@@ -7,16 +7,16 @@ use anyhow::Context;
 use chicane_physics::CarSpec;
 use chicane_race::{Replay, ReplayError};
 use chicane_tracks::json::read_file;
-use chicane_tracks::printable;
 
 use super::Fingerprint;
 use super::file::{self, Refusal, Warn};
+use crate::paths;
 use crate::save;
 
 const EXTENSION: &str = "replay";
 
 pub(crate) fn read(path: &Path) -> anyhow::Result<Replay> {
-    let name = printable(&path.to_string_lossy());
+    let name = paths::shown(path);
     Replay::from_bytes(&read_file(path)?).context(name)
 }
 
@@ -38,7 +38,7 @@ pub(crate) fn add(folder: &Path, replay: &Replay) -> Result<PathBuf, String> {
     let place = |number: u64| folder.join(format!("{number:04}-{track}.{EXTENSION}"));
     let numbers = list(folder)
         .into_iter()
-        .filter_map(|it| file::name_of(&it).split_once('-')?.0.parse::<u32>().ok());
+        .filter_map(|it| paths::name_of(&it).split_once('-')?.0.parse::<u32>().ok());
     let mut number = numbers.max().map_or(1, |last| u64::from(last) + 1);
     let _turn = file::take_turn(&place(number))?;
     loop {

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::{each, push};
 use crate::models::{ending, is_model, place_of};
+use crate::paths;
 
 const PICTURES: [&str; 7] = ["png", "tga", "jpg", "jpeg", "bmp", "pcx", "webp"];
 /// Where a material names textures other than its colour's.
@@ -30,9 +31,8 @@ pub(super) fn embed(
     given: Option<&Path>,
     notes: &mut Vec<String>,
 ) -> anyhow::Result<()> {
-    let read = |path: &Path| {
-        portable_picture(&read_file(path)?).with_context(|| printable(&path.to_string_lossy()))
-    };
+    let read =
+        |path: &Path| portable_picture(&read_file(path)?).with_context(|| paths::shown(path));
     let (given, (folder, model_name)) = (given.map(read).transpose()?, place_of(model));
     if given.is_some() && document["images"].is_null() {
         give_every_material_a_texture(document);

@@ -16,6 +16,7 @@ use chicane_tracks::printable;
 
 use super::Speaker;
 use crate::diagnosis;
+use crate::paths;
 use playlist::Playlist;
 pub(crate) use shelf::{Shelf, find_songs, is_song};
 pub(crate) use survey::Survey;
@@ -106,7 +107,7 @@ fn play_shelves(shelves: &Shelves, cues: &SyncSender<Cue>) {
                 Ok(true) => {}
                 Ok(false) => return,
                 Err(error) => {
-                    let file = printable(&path.to_string_lossy());
+                    let file = paths::shown(&path);
                     diagnosis::warn(format_args!("{file} is skipped: {error}"));
                     playlist.strike_last();
                 }
