@@ -14,12 +14,12 @@ use chicane_engine::platform::{
 use chicane_tracks::Report;
 use glam::Vec2;
 
-use crate::diagnosis;
 use crate::models::Loaded;
 use crate::paths;
 use crate::reload::{self, Watcher};
 use crate::size::Size;
 use crate::view::{Aid, ModelOptions, ModelView, Quality};
+use crate::{diagnosis, hud};
 
 const QUALITY: Quality = Quality::Ultra;
 /// An arrow moves an animation by this many seconds.
@@ -170,7 +170,7 @@ impl App for Viewer {
         self.height = frame.height() as f32;
         self.model.draw(self.camera, frame);
         if let Some(report) = &self.broken_save {
-            reload::draw_report(&mut Overlay::default().on(frame), report);
+            hud::draw_report(&mut Overlay::default().on(frame), report);
         }
         Drawn::Everything
     }

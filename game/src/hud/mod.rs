@@ -7,6 +7,7 @@ mod layout;
 mod minimap;
 mod overview;
 mod pen;
+mod report;
 mod speedometer;
 mod tags;
 
@@ -24,6 +25,7 @@ pub(crate) use layout::{Layout, Palette, Units};
 pub(crate) use minimap::Minimap;
 pub(crate) use overview::draw as draw_overview;
 pub(crate) use pen::Pen;
+pub(crate) use report::draw as draw_report;
 use speedometer::Dial;
 pub(crate) use tags::draw as draw_tags;
 

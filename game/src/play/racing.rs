@@ -13,7 +13,7 @@ use chicane_tracks::{Report, Track};
 use super::frame_times::FrameTimes;
 use super::{FrameReport, Stage};
 use crate::diagnosis;
-use crate::hud::Prompts;
+use crate::hud::{self, Prompts};
 use crate::input::{Action, Devices, Input, Touch};
 use crate::online::Follower;
 use crate::reload::{self, Watcher};
@@ -206,7 +206,7 @@ impl Racing {
         let (scale, Stage { overlay, seats, .. }) =
             (self.stage.view.render_scale(), &mut self.stage);
         let mut canvas = overlay.on(frame);
-        self.broken_save.iter().for_each(|report| reload::draw_report(&mut canvas, report));
+        self.broken_save.iter().for_each(|report| hud::draw_report(&mut canvas, report));
         if self.shows_times {
             self.times.draw(&mut seats[0].hud.centred_pen(&mut canvas), scale);
         }
