@@ -64,11 +64,12 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}, {:.0} m\n", self.track, self.length_m)?;
-        writeln!(
-            out,
-            "    {:<10} {:<14} {:>10} {:>10}  Laps  Resets  Walls",
-            "Driver", "Car", "Time", "Best lap"
-        )?;
+        let widest = |least: usize, of: fn(&CarOutcome) -> &String| {
+            self.cars.iter().map(|it| of(it).chars().count()).fold(least, usize::max)
+        };
+        let (names, models) = (widest(10, |it| &it.name), widest(14, |it| &it.car));
+        write!(out, "    {:names$} {:models$} ", "Driver", "Car")?;
+        writeln!(out, "      Time   Best lap  Laps  Resets  Walls")?;
         let mut cars: Vec<_> = self.cars.iter().collect();
         cars.sort_by_key(|car| car.place);
         for CarOutcome { place, name, car, time_s, laps, resets, wall_hits, .. } in cars {
@@ -79,10 +80,8 @@ impl fmt::Display for Outcome {
             };
             let (time, best) = (shown(*time_s), shown(laps.iter().copied().reduce(f64::min)));
             let laps = laps.len();
-            writeln!(
-                out,
-                "{place:>2}  {name:<10} {car:<14} {time:>10} {best:>10}  {laps:>4}  {resets:>6}  {wall_hits:>5}"
-            )?;
+            write!(out, "{place:>2}  {name:names$} {car:models$} ")?;
+            writeln!(out, "{time:>10} {best:>10}  {laps:>4}  {resets:>6}  {wall_hits:>5}")?;
         }
         write!(
             out,
@@ -96,6 +95,11 @@ impl fmt::Display for Outcome {
 pub(crate) struct LapTime(pub(crate) Duration);
 
 impl LapTime {
+    /// A track gives these in seconds, and the nearest `f32` may be just short of what it wrote.
+    pub(crate) fn of_medal(seconds: f32) -> Self {
+        Self(Duration::from_millis((f64::from(seconds) * 1000.0).round() as u64))
+    }
+
     /// From the green light to a tick of a race, or nothing if that is in the countdown.
     pub(crate) fn at_tick(tick: u64) -> Self {
         let since_countdown = Duration::from_secs(tick) / TICK_RATE;
@@ -112,4 +116,14 @@ impl fmt::Display for LapTime {
 
 pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
     (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_medals_time_is_shown_as_its_track_writes_it() {
+        assert_eq!(LapTime::of_medal(61.3).to_string(), "1:01.300");
+    }
 }

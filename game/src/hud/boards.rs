@@ -10,7 +10,7 @@ use crate::outcome::LapTime;
 
 pub(super) const POSITION_SIZE: Vec2 = vec2(226.0, 62.0);
 pub(super) const TIMES_SIZE: Vec2 = vec2(214.0, 132.0);
-const ROW: Vec2 = vec2(190.0, 23.0);
+pub(super) const ROW: Vec2 = vec2(190.0, 23.0);
 const MOST_ROWS: usize = 6;
 
 pub(super) fn standings_size(race: &Race) -> Vec2 {
@@ -51,22 +51,30 @@ pub(super) fn standings(pen: &mut Pen, race: &Race, own: usize) {
     let first = cars[own].place().saturating_sub(rows - 2).min(order.len() - rows);
     for row in 0..rows {
         let index = order[if row == 0 { 0 } else { first + row }];
-        let (car, top) = (&cars[index], row as f32 * ROW.y);
-        let (plate, ink) = match index == own {
-            true => (pen.palette.text.faded(0.92), pen.palette.panel),
-            false => (pen.shade(), pen.palette.text),
-        };
-        pen.plate(vec2(2.0, top), ROW - vec2(4.0, 2.0), plate);
-        let (middle, style) = (top + ROW.y / 2.0 - 1.0, pen.figures(16.0).coloured(ink));
-        pen.text(&car.place().to_string(), vec2(27.0, middle), style.right());
-        pen.text_within(&car.entrant().name, vec2(37.0, middle), 92.0, style);
-        if let Some(gap) = gap_between(car, &cars[own]).filter(|_| index != own) {
-            pen.text(&gap, vec2(ROW.x - 11.0, middle), pen.label(15.0).right());
-        }
+        let gap = gap_between(&cars[index], &cars[own]).filter(|_| index != own);
+        standing(pen, row, &cars[index], index == own, gap);
     }
 }
 
-fn gap_between(car: &Car, player: &Car) -> Option<String> {
+/// One row of a table of places.
+pub(super) fn standing(pen: &mut Pen, row: usize, car: &Car, is_own: bool, gap: Option<String>) {
+    let top = row as f32 * ROW.y;
+    let (plate, ink) = match is_own {
+        true => (pen.palette.text.faded(0.92), pen.palette.panel),
+        false => (pen.shade(), pen.palette.text),
+    };
+    pen.plate(vec2(2.0, top), ROW - vec2(4.0, 2.0), plate);
+    let (middle, style) = (top + ROW.y / 2.0 - 1.0, pen.figures(16.0).coloured(ink));
+    pen.text(&car.place().to_string(), vec2(27.0, middle), style.right());
+    pen.text_within(&car.entrant().name, vec2(37.0, middle), 92.0, style);
+    if let Some(gap) = gap {
+        let faint = pen.figures(15.0).coloured(ink.faded(0.7));
+        pen.text(&gap, vec2(ROW.x - 11.0, middle), faint.right());
+    }
+}
+
+/// How far `car` is behind `player`, or ahead.
+pub(super) fn gap_between(car: &Car, player: &Car) -> Option<String> {
     let (sign, behind, ahead) =
         if car.place() < player.place() { ('−', player, car) } else { ('+', car, player) };
     Some(format!("{sign}{:.1}", behind.timing().gap_to(ahead.timing())?.as_secs_f32()))
@@ -93,7 +101,7 @@ pub(super) fn times(
         pen.text(figure, vec2(right - 3.0, top + 12.0), pen.figures(19.0).coloured(colour).right());
         top += 27.0;
     };
-    let gold = race.track().medals.map(|medals| Duration::from_secs_f32(medals.gold));
+    let gold = race.track().medals.map(|medals| LapTime::of_medal(medals.gold).0);
     let rows = [("LAST", timing.laps().last().copied()), ("BEST", timing.best_lap())];
     let rows = if timing.laps().is_empty() {
         [("GOLD", gold), ("BEST", ghost.and_then(|it| it.laps(0).next()))]

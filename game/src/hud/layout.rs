@@ -1,6 +1,7 @@
 //! The HUD's layout file.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use chicane_engine::overlay::{Area, Rgba};
 use chicane_physics::Paint;
@@ -122,8 +123,11 @@ pub(crate) struct Palette {
 
 impl Layout {
     pub(crate) fn shipped() -> Self {
-        let read = Document::parse("hud.json", SHIPPED.as_bytes()).and_then(|it| Self::decode(&it));
-        read.expect("the shipped layout is tested")
+        static READ: LazyLock<Layout> = LazyLock::new(|| {
+            let document = Document::parse("hud.json", SHIPPED.as_bytes());
+            document.and_then(|it| Layout::decode(&it)).expect("the shipped layout is tested")
+        });
+        READ.clone()
     }
 
     /// The layout in `file`, or else the user's own if there is one. A broken one gives way to the

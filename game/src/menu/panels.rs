@@ -1,7 +1,5 @@
 //! What stands beside a page's rows: a track's map, a car's figures, the controls, the points.
 
-use std::time::Duration;
-
 use chicane_engine::overlay::Area;
 use chicane_physics::CarSpec;
 use glam::{Vec2, vec2};
@@ -15,7 +13,7 @@ use crate::line_up::RIVALS;
 use crate::outcome::LapTime;
 use crate::paths;
 use crate::play::Mode;
-use crate::store::Store;
+use crate::store::{Record, Store};
 
 const CORNER: Vec2 = vec2(20.0, -200.0);
 const WIDTH: f32 = 540.0;
@@ -120,14 +118,10 @@ pub(super) fn track(
         &best.map_or("–".to_owned(), |it| format!("{}   {}", it.car, LapTime(it.lap()))),
     );
     if let Some(medals) = track.medals {
-        let ranks = words.medal_times(medals);
         // The next medal to win, or the gold that has been.
-        let next = ranks.iter().find(|rank| best.is_none_or(|it| it.lap().as_secs_f32() > rank.1));
-        let (name, seconds) = next.unwrap_or(&ranks[2]);
-        card.figure(
-            &format!("{name}{}", if next.is_none() { "  ✓" } else { "" }),
-            &LapTime(Duration::from_millis((seconds * 1000.0).round() as u64)).to_string(),
-        );
+        let (ranks, won) = words.medals(medals, best.map(Record::lap));
+        let ((name, time), tick) = ranks.get(won).map_or((ranks[2], "  ✓"), |&next| (next, ""));
+        card.figure(&format!("{name}{tick}"), &LapTime(time).to_string());
     }
 }
 

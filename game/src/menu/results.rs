@@ -73,20 +73,16 @@ fn verdict(racing: &Racing, words: &Words) -> String {
     }
 }
 
-/// The medal and the record that the first car has won, or else the track's name.
+/// The medal and the record that the player has won, or else the track's name.
 fn honours(racing: &Racing, words: &Words) -> String {
     let race = racing.race();
     let best = racing.own_cars().first().and_then(|car| car.timing().best_lap());
-    let medal = race.track().medals.zip(best).and_then(|(medals, best)| {
-        let mut ranks = words.medal_times(medals).into_iter();
-        ranks.rfind(|rank| best.as_secs_f32() <= rank.1 && !race.setup().rules.items)
+    let medal = race.track().medals.filter(|_| !race.setup().rules.items).and_then(|medals| {
+        let (ranks, won) = words.medals(medals, best);
+        Some(ranks[..won].last()?.0)
     });
-    let won: Vec<_> = medal
-        .map(|it| it.0)
-        .into_iter()
-        .chain(racing.has_record.then_some(&words.record))
-        .cloned()
-        .collect();
+    let won: Vec<_> =
+        medal.into_iter().chain(racing.has_record.then_some(&words.record)).cloned().collect();
     if won.is_empty() { race.track().name.clone() } else { won.join("  ·  ") }
 }
 

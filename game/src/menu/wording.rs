@@ -1,6 +1,7 @@
 //! The menus' file: each page's layout and rows, and every other word.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use chicane_tracks::json::Document;
 use chicane_tracks::{Finding, Medals, Report};
@@ -9,6 +10,7 @@ use serde::Deserialize;
 
 use super::dials::Dial;
 use crate::input::Action;
+use crate::outcome::LapTime;
 use crate::user_data;
 
 const SHIPPED: &str = include_str!("../../../assets/menus.json");
@@ -164,9 +166,19 @@ words! {
 }
 
 impl Words {
-    /// Each medal's name and lap time in seconds, slowest first.
-    pub(super) fn medal_times(&self, medals: Medals) -> [(&String, f32); 3] {
-        [(&self.bronze, medals.bronze), (&self.silver, medals.silver), (&self.gold, medals.gold)]
+    /// Each medal's name and lap time, slowest first, and how many of them a `lap` wins.
+    pub(super) fn medals(
+        &self,
+        medals: Medals,
+        lap: Option<Duration>,
+    ) -> ([(&String, Duration); 3], usize) {
+        let ranks = [
+            (&self.bronze, medals.bronze),
+            (&self.silver, medals.silver),
+            (&self.gold, medals.gold),
+        ];
+        let ranks = ranks.map(|(name, seconds)| (name, LapTime::of_medal(seconds).0));
+        (ranks, ranks.iter().filter(|rank| lap.is_some_and(|lap| lap <= rank.1)).count())
     }
 }
 
