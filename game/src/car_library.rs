@@ -11,7 +11,7 @@ use chicane_tracks::{Finding, Report, Severity, nearest_name, printable};
 use serde_json::Value;
 
 use crate::models::CarModel;
-use crate::user_data;
+use crate::{paths, user_data};
 
 /// The first is the default.
 const SHIPPED: [(&str, &str); 4] = [
@@ -24,21 +24,54 @@ const SHIPPED: [(&str, &str); 4] = [
 /// What a car's file must have, unless it has a base.
 const SECTIONS: [&str; 6] = ["body", "aero", "engine", "gearbox", "front", "rear"];
 
+/// Where a car's JSON is.
+pub(crate) enum CarSource {
+    Shipped {
+        name: &'static str,
+        json: &'static str,
+    },
+    /// In the user's folder of cars.
+    Own(PathBuf),
+}
+
+impl CarSource {
+    /// The name that CAR takes.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Shipped { name, .. } => (*name).to_owned(),
+            Self::Own(path) => {
+                let stem = path.file_stem().unwrap_or_default();
+                let is_taken = SHIPPED.iter().any(|it| stem.eq_ignore_ascii_case(it.0));
+                paths::shown(if is_taken { path } else { stem.as_ref() })
+            }
+        }
+    }
+
+    pub(crate) fn load(&self) -> Result<Arc<CarSpec>, Report> {
+        match self {
+            Self::Shipped { name, json } => {
+                decode(&Document::parse(name, json.as_bytes())?, &Folder::default())
+            }
+            Self::Own(path) => read(path),
+        }
+    }
+}
+
 /// The car that a CAR argument names. With none, it is the first shipped car.
 pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
     let argument = argument.unwrap_or(SHIPPED[0].0);
     let (path, known) = (Path::new(argument), all());
-    let is_named = |name: &str| name.eq_ignore_ascii_case(&argument.replace('é', "e"));
+    let named = |name: &str| known.iter().find(|it| it.name().eq_ignore_ascii_case(name));
     if !path.is_file()
-        && let Some((_, car)) = known.iter().find(|(name, _)| is_named(name))
+        && let Some(source) = named(argument).or_else(|| named(&argument.replace('é', "e")))
     {
-        return Ok(car.clone()?);
+        return Ok(source.load()?);
     }
     if path.exists() || path.extension().is_some() || path.components().count() > 1 {
         return Ok(read(path)?);
     }
-    let nearest =
-        nearest_name(argument, known.iter().map(|it| it.0.as_str())).map_or("", |it| it.0);
+    let names: Vec<_> = known.iter().map(CarSource::name).collect();
+    let nearest = nearest_name(argument, names.iter().map(String::as_str)).map_or("", |it| it.0);
     bail!(
         "there is no car or file named `{}`. The nearest is `{nearest}`, and `chicane list` shows \
          them all",
@@ -46,22 +79,13 @@ pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
     )
 }
 
-pub(crate) fn shipped() -> impl Iterator<Item = (&'static str, Result<Arc<CarSpec>, Report>)> {
-    let read =
-        |name, json: &str| decode(&Document::parse(name, json.as_bytes())?, &Folder::default());
-    SHIPPED.into_iter().map(move |(name, json)| (name, read(name, json)))
+pub(crate) fn shipped() -> impl Iterator<Item = CarSource> {
+    SHIPPED.into_iter().map(|(name, json)| CarSource::Shipped { name, json })
 }
 
-/// The shipped cars and then the user's, each with the name that CAR takes.
-pub(crate) fn all() -> Vec<(String, Result<Arc<CarSpec>, Report>)> {
-    let own = |path: PathBuf| {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_taken = SHIPPED.iter().any(|it| it.0.eq_ignore_ascii_case(&stem));
-        let name = printable(&if is_taken { path.to_string_lossy() } else { stem });
-        (name, read(&path))
-    };
-    let shipped = shipped().map(|(name, car)| (name.to_owned(), car));
-    shipped.chain(user_data::json_files("cars").into_iter().map(own)).collect()
+/// The shipped cars, and then the user's in order of name. The user's may be broken.
+pub(crate) fn all() -> Vec<CarSource> {
+    shipped().chain(user_data::json_files("cars").into_iter().map(CarSource::Own)).collect()
 }
 
 fn read(path: &Path) -> Result<Arc<CarSpec>, Report> {

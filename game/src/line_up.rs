@@ -191,7 +191,11 @@ pub(crate) fn classmates(car: &Arc<CarSpec>) -> Vec<Arc<CarSpec>> {
         let theirs = figures(other);
         other != car && within(grip, theirs.0, SAME_GRIP) && within(pull, theirs.1, SAME_PULL)
     };
-    car_library::shipped().filter_map(|it| it.1.ok()).filter(is_fair).chain([car.clone()]).collect()
+    car_library::shipped()
+        .filter_map(|it| it.load().ok())
+        .filter(is_fair)
+        .chain([car.clone()])
+        .collect()
 }
 
 /// Parses `--seconds` and `--time`.

@@ -24,10 +24,12 @@ pub(crate) fn personal_music() -> Option<PathBuf> {
     Some(user.audio_dir().map_or_else(|| user.home_dir().join("Music"), Path::to_owned))
 }
 
-/// The JSON files in one of the user's folders, in order of name.
+/// The JSON files in one of the user's folders, in order of name. Hidden ones are passed over.
 pub(crate) fn json_files(folder: &str) -> Vec<PathBuf> {
     let entries = path(folder).and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
-    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    let entries =
+        entries.flatten().filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
     files.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
     files.sort();
     files

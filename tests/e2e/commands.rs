@@ -243,3 +243,15 @@ fn a_picture_never_replaces_the_file_that_it_is_of() {
     let (_, said) = home.expect(1, &["shot", "sail.obj", "-o", "./sail.obj"]);
     assert!(said.contains("being read") && home.read("sail.obj") == model, "{said}");
 }
+
+#[test]
+fn an_own_car_is_found_by_its_name_with_an_accent_and_hidden_files_are_passed_over() {
+    let home = Home::new();
+    std::fs::create_dir(home.path("cars")).unwrap();
+    home.write("cars/bébé.json", r#"{ "format": 1, "name": "Baby", "base": "hatch" }"#);
+    home.write("cars/._bébé.json", "what a Mac leaves beside a file");
+    for (name, title) in [("bébé", "Baby"), ("coupé", "Marlin RS")] {
+        assert_eq!(home.json(&["sim", "--seconds", "0", "--car", name])["cars"][0]["car"], title);
+    }
+    assert_eq!(home.expect(0, &["list"]).1, "");
+}

@@ -130,9 +130,8 @@ fn follow(
     heat: &Heat,
     (autopilot, script): Hands,
 ) -> anyhow::Result<Option<Summary>> {
-    let (wanted, offered) =
-        (&client.player().car, client.view().offer.into_iter().flat_map(|it| it.cars));
-    let names: Vec<_> = offered.map(|car| car.name).collect();
+    let (wanted, offer) = (&client.player().car, client.view().offer);
+    let names: Vec<_> = offer.iter().flat_map(|it| &it.cars).map(|car| car.name.as_str()).collect();
     if !wanted.is_empty() && !names.iter().any(|name| name.eq_ignore_ascii_case(wanted)) {
         let (wanted, names) = (printable(wanted), names.join(", "));
         diagnosis::warn(format_args!(

@@ -61,8 +61,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             Err(report) => leave_out(&source.name(), report),
         }
     }
-    for (name, car) in car_library::all() {
-        match car {
+    for source in car_library::all() {
+        let name = source.name();
+        match source.load() {
             Ok(car) => listing.cars.push(Listed {
                 name,
                 title: car.name.clone(),

@@ -153,10 +153,9 @@ impl Settings {
             self.offered_cars.iter().map(|name| Ok((name.clone(), car_library::load(Some(name))?)));
         let mut cars = named.collect::<anyhow::Result<Vec<_>>>()?;
         if cars.is_empty() {
-            cars.extend(
-                car_library::all().into_iter().filter_map(|(name, car)| Some((name, car.ok()?))),
-            );
-            cars.truncate(online::MOST_CARS);
+            let sound =
+                car_library::all().into_iter().filter_map(|it| Some((it.name(), it.load().ok()?)));
+            cars.extend(sound.take(online::MOST_CARS));
         }
         let mut names: Vec<_> = self.tracks.iter().map(String::as_str).collect();
         if names.is_empty() {

@@ -78,8 +78,9 @@ fn tracks() {
 
 #[test]
 fn cars() {
-    let seeds: Vec<_> =
-        car_library::shipped().map(|it| serde_json::to_value(&*it.1.unwrap()).unwrap()).collect();
+    let seeds: Vec<_> = car_library::shipped()
+        .map(|it| serde_json::to_value(&*it.load().unwrap()).unwrap())
+        .collect();
     let (schema, track) = (
         schemars::schema_for!(CarSpec).to_value(),
         Arc::new(Track::from_json("", STAGE.as_bytes()).unwrap()),

@@ -15,6 +15,7 @@ use crate::camera::Onlooker;
 use crate::hud::{self, Palette, Pen};
 use crate::input::{Devices, KEY_SLOTS};
 use crate::play::Stage;
+use crate::store::Settings;
 use crate::view::Showroom;
 
 /// The picture that the menus' lengths are pixels of. A narrower one shrinks them too.
@@ -79,7 +80,7 @@ impl Game {
                 .library
                 .car(&self.store.settings.race.cars[self.chooser()])
                 .1
-                .spec
+                .spec()
                 .as_deref()
                 .ok();
             self.showroom.get_or_insert_with(|| Box::new(Showroom::new(quality))).draw(
@@ -134,11 +135,12 @@ impl Game {
         if is_whole { Drawn::Everything } else { Drawn::Only(&self.damage) }
     }
 
-    fn shown(&self, does: Does) -> Shown {
+    /// A dial is read by turning it no steps, which takes `spare` settings to turn.
+    fn shown(&self, does: Does, spare: &mut Option<Settings>) -> Shown {
         let (settings, library) = (&self.store.settings, &self.library);
         match does {
             Does::Turn(dial) => Shown::Value(dial.turn(
-                &mut settings.clone(),
+                spare.get_or_insert_with(|| settings.clone()),
                 0,
                 self.input.most_players() as u32,
                 &self.wording.words,
@@ -165,7 +167,7 @@ impl Game {
             }
             Does::Pick(List::Car) => {
                 let entry = library.car(&settings.race.cars[self.chooser()]).1;
-                Shown::Value(entry.spec.as_ref().map_or(&entry.name, |it| &it.name).clone())
+                Shown::Value(entry.spec().as_ref().map_or(&entry.name, |it| &it.name).clone())
             }
             Does::Pick(List::Replay) => {
                 let count = library.replay_files.len();
@@ -234,9 +236,9 @@ impl Game {
         let pen = &mut pen_on(&mut canvas, self.palette);
         let top = self.pages.last().filter(|_| self.theatre.is_none());
         if let Some(top) = top {
-            let rows = self.rows();
+            let (rows, spare) = (self.rows(), &mut None);
             let shown: Vec<_> =
-                rows.iter().map(|row| (row.label.as_str(), self.shown(row.does))).collect();
+                rows.iter().map(|row| (row.label.as_str(), self.shown(row.does, spare))).collect();
             let below = column.draw(pen, self.wording.page(top.page), &shown, (top.row, top.cell));
             self.draw_panel(pen, top.page, below, &mut map);
             if let Some(help) = rows.get(top.row).map(|row| &row.help).filter(|it| !it.is_empty()) {

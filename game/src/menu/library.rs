@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use chicane_physics::{CarSpec, Dyno};
 use chicane_race::Replay;
-use chicane_tracks::{Report, Track};
+use chicane_tracks::Track;
 
-use crate::car_library;
+use crate::car_library::{self, CarSource};
 use crate::store::{self, Fingerprint};
 use crate::track_library::{self, TrackSource};
 
@@ -20,7 +20,8 @@ pub(super) struct TrackEntry {
 
 pub(super) struct CarEntry {
     pub(super) name: String,
-    pub(super) spec: Result<Arc<CarSpec>, String>,
+    source: CarSource,
+    spec: OnceCell<Result<Arc<CarSpec>, String>>,
     dyno: OnceCell<Arc<OnceLock<Dyno>>>,
 }
 
@@ -49,9 +50,13 @@ impl TrackEntry {
 }
 
 impl CarEntry {
+    pub(super) fn spec(&self) -> &Result<Arc<CarSpec>, String> {
+        self.spec.get_or_init(|| self.source.load().map_err(|report| report.summary()))
+    }
+
     /// The first call sets the car off round the proving ground, on a thread of its own.
     pub(super) fn dyno(&self) -> Option<&Dyno> {
-        let spec = self.spec.as_ref().ok()?;
+        let spec = self.spec().as_ref().ok()?;
         let measure = || {
             let result = Arc::new(OnceLock::new());
             let (spec, slot) = (spec.clone(), result.clone());
@@ -73,9 +78,10 @@ impl Library {
     }
 
     pub(super) fn cars(&self) -> &[CarEntry] {
-        let entry = |(name, spec): (String, Result<_, Report>)| CarEntry {
-            name,
-            spec: spec.map_err(|it| it.summary()),
+        let entry = |source: CarSource| CarEntry {
+            name: source.name(),
+            source,
+            spec: OnceCell::new(),
             dyno: OnceCell::new(),
         };
         self.cars.get_or_init(|| car_library::all().into_iter().map(entry).collect())

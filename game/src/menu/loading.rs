@@ -60,7 +60,7 @@ impl Game {
         let track = source.load().map_err(|it| it.summary())?;
         let star = Entrant::new(
             "",
-            self.library.cars()[0].spec.clone()?,
+            self.library.cars()[0].spec().clone()?,
             Driver::Rival(Difficulty::Expert),
         );
         let entrants =
@@ -97,7 +97,7 @@ impl Game {
         let player = |number: usize| {
             Ok(line_up::player(
                 number,
-                self.library.car(&choices.cars[number]).1.spec.clone()?,
+                self.library.car(&choices.cars[number]).1.spec().clone()?,
                 settings,
             ))
         };

@@ -22,7 +22,7 @@ pub(super) fn draw(pen: &mut Pen, online: &Online, words: &Words) {
     let (heading, aside) = (dark(38.0), dark(24.0).right());
     let title = view.offer.as_ref().map_or(&online.addresses[0], |offer| &offer.track.title);
     pen.text_within(title, vec2(LEFT + 22.0, TOP + 29.0), 410.0, heading);
-    if let Some(Offer { laps, .. }) = &view.offer {
+    if let Some(Offer { laps, .. }) = view.offer.as_deref() {
         pen.text(&format!("{}  {laps}", words.laps), vec2(right - 22.0, TOP + 33.0), aside);
     }
     let mut top = TOP + 61.0;
@@ -43,8 +43,8 @@ pub(super) fn draw(pen: &mut Pen, online: &Online, words: &Words) {
             pen.palette.accent,
         );
     }
-    line(pen, &status(&view.progress, view.lobby.as_ref(), words), pen.palette.text);
-    if let Some((lobby, offer)) = view.lobby.as_ref().zip(view.offer.as_ref()) {
+    line(pen, &status(&view.progress, view.lobby.as_deref(), words), pen.palette.text);
+    if let Some((lobby, offer)) = view.lobby.as_deref().zip(view.offer.as_deref()) {
         members(pen, (lobby, offer), top + 8.0, words);
     }
 }

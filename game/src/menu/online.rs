@@ -120,7 +120,7 @@ impl Game {
             .library
             .cars()
             .iter()
-            .filter_map(|it| Some((it.name.clone(), it.spec.clone().ok()?)));
+            .filter_map(|it| Some((it.name.clone(), it.spec().clone().ok()?)));
         let (entry, cars) = (self.library.track(&choices.track).1, cars.take(online::MOST_CARS));
         Programme::new(terms, (&entry.name, &entry.loaded().as_ref()?.0), &cars.collect::<Vec<_>>())
     }
@@ -239,19 +239,14 @@ impl Game {
     /// Tells the server of the player's assists, and of a host's choices.
     fn pass_on_choices(&mut self) {
         let (choices, Some(online)) = (&self.store.settings.race, &mut self.online) else { return };
-        if online.follows_settings {
-            online.client.set_player(Player {
-                assists: self.store.settings.assists,
-                ..online.client.player().clone()
-            });
+        let assists = self.store.settings.assists;
+        if online.follows_settings && online.client.player().assists != assists {
+            online.client.set_player(Player { assists, ..online.client.player().clone() });
         }
-        if online
-            .hosting
-            .as_mut()
-            .is_none_or(|it| std::mem::replace(&mut it.1, choices.clone()) == *choices)
-        {
+        let Some((_, given)) = online.hosting.as_mut().filter(|it| it.1 != *choices) else {
             return;
-        }
+        };
+        given.clone_from(choices);
         match (self.programme(), &self.online) {
             (Ok(programme), Some(Online { hosting: Some((hosting, _)), .. })) => {
                 hosting.change(programme)

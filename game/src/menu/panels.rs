@@ -127,7 +127,7 @@ pub(super) fn track(
 
 /// Under the rows, which end at `corner`, since the car itself stands beside them.
 pub(super) fn car(pen: &mut Pen, corner: Vec2, entry: &CarEntry, store: &Store, words: &Words) {
-    let spec = match &entry.spec {
+    let spec = match entry.spec() {
         Ok(spec) => spec,
         Err(why) => return complaint(pen, &entry.name, why),
     };

@@ -297,7 +297,7 @@ impl Game {
             }
             Some(Page::ChooseCar) => {
                 let car = self.library.car(&choices.cars[self.chooser()]).1;
-                if car.spec.is_err() {
+                if car.spec().is_err() {
                     return;
                 }
                 if self.mode == Mode::Championship {

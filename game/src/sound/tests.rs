@@ -204,10 +204,10 @@ fn a_lap_among_twenty_cars_neither_clips_nor_clicks() {
 
 #[test]
 fn each_car_has_its_own_voice() {
-    let spectra = crate::car_library::shipped().map(|(_, car)| {
+    let spectra = crate::car_library::shipped().map(|car| {
         let ((mut audio, mut capture), knobs) = (Audio::captured(RATE), motor::MotorKnobs::new());
         knobs.set([4800.0, 1.0, 0.0, 0.3, 0.3]);
-        audio.play(Bus::World, motor::Motor::new(knobs.clone(), &car.unwrap(), 0));
+        audio.play(Bus::World, motor::Motor::new(knobs.clone(), &car.load().unwrap(), 0));
         let samples: Vec<_> = capture.take(RATE as usize).iter().map(|it| it[0]).collect();
         let orders: Vec<_> =
             (1..=30_u8).map(|order| strength(&samples, 40.0 * f32::from(order))).collect();

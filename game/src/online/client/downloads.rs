@@ -19,6 +19,8 @@ enum Fetch {
 #[derive(Default)]
 pub(super) struct Downloads {
     pub(super) stock: Vec<Parcel>,
+    /// In the order in which they are needed.
+    wanted: Vec<Listing>,
     current: Option<(Listing, Fetch)>,
     /// Counts the downloads, so that pieces of one that was given up are known.
     number: u32,
@@ -29,18 +31,15 @@ impl Downloads {
         self.stock.iter().any(|it| it.listing.digest == listing.digest)
     }
 
-    /// Works towards having just these, in their order. Returns the share of their bytes that is
-    /// here, unless all are.
-    pub(super) fn gather(&mut self, wanted: &[&Listing]) -> Option<f32> {
+    /// Sets about getting these, in their order, and drops any others.
+    pub(super) fn want(&mut self, wanted: Vec<Listing>) {
         self.stock.retain(|parcel| wanted.iter().any(|it| it.digest == parcel.listing.digest));
-        let is_found = |it: &mut (Listing, Fetch)| matches!(&it.1, Fetch::Looking(thread) if thread.is_finished());
-        if let Some((listing, Fetch::Looking(thread))) = self.current.take_if(is_found) {
-            match thread.join() {
-                Ok(Some(own)) => self.stock.push(own),
-                _ => self.download(listing),
-            }
-        }
-        let missing = wanted.iter().find(|it| !self.has(it)).map(|&it| it.clone());
+        self.wanted = wanted;
+        self.fetch_next();
+    }
+
+    fn fetch_next(&mut self) {
+        let missing = self.wanted.iter().find(|it| !self.has(it)).cloned();
         match (missing, &self.current) {
             (_, Some((_, Fetch::Looking(_)))) => {}
             (Some(next), Some((current, _))) if next.digest == current.digest => {}
@@ -51,19 +50,26 @@ impl Downloads {
             }
             (None, _) => self.current = None,
         }
-        let arrived = if let (_, Fetch::Downloading(bytes)) = self.current.as_ref()? {
-            bytes.len()
-        } else {
-            0
+    }
+
+    /// Goes on from a search that has ended. Returns the share of the wanted bytes that is here,
+    /// unless all are.
+    pub(super) fn progress(&mut self) -> Option<f32> {
+        let is_found = |it: &mut (Listing, Fetch)| matches!(&it.1, Fetch::Looking(thread) if thread.is_finished());
+        if let Some((listing, Fetch::Looking(thread))) = self.current.take_if(is_found) {
+            match thread.join() {
+                Ok(Some(own)) => self.stock.push(own),
+                _ => self.download(listing),
+            }
+            self.fetch_next();
+        }
+        let arrived = match &self.current.as_ref()?.1 {
+            Fetch::Downloading(bytes) => bytes.len() as f32,
+            Fetch::Looking(_) => 0.0,
         };
-        let bytes = |is_here| {
-            wanted
-                .iter()
-                .filter(|it| self.has(it) == is_here)
-                .map(|it| it.bytes as f32)
-                .sum::<f32>()
-        };
-        Some((bytes(true) + arrived as f32) / (bytes(true) + bytes(false)).max(1.0))
+        let bytes = |it: &Listing| it.bytes as f32;
+        let here: f32 = self.wanted.iter().filter(|it| self.has(it)).map(bytes).sum();
+        Some((here + arrived) / self.wanted.iter().map(bytes).sum::<f32>().max(1.0))
     }
 
     fn download(&mut self, listing: Listing) {
@@ -73,7 +79,10 @@ impl Downloads {
 
     /// A new connection sends from the start.
     pub(super) fn start_again(&mut self) {
-        self.current.take_if(|it| matches!(it.1, Fetch::Downloading(_)));
+        if let Some((listing, _)) = self.current.take_if(|it| matches!(it.1, Fetch::Downloading(_)))
+        {
+            self.download(listing);
+        }
     }
 
     pub(super) fn request(&self) -> Option<(Digest, u32)> {
@@ -97,6 +106,7 @@ impl Downloads {
             }
             self.stock.push(Parcel { listing: listing.clone(), bytes: bytes[..].into() });
             self.current = None;
+            self.fetch_next();
         }
         Ok(())
     }
@@ -108,8 +118,8 @@ fn own_copy(listing: &Listing) -> Option<Parcel> {
     let track = track_library::all().into_iter().find(|it| it.name() == *name);
     let track = track.and_then(|it| Parcel::of_track(name, &it.load().ok()?).ok());
     let car = || {
-        Parcel::of_car(name, &*car_library::all().into_iter().find(|it| it.0 == *name)?.1.ok()?)
-            .ok()
+        let source = car_library::all().into_iter().find(|it| it.name() == *name)?;
+        Parcel::of_car(name, &*source.load().ok()?).ok()
     };
     let is_same = |own: &Parcel| own.listing.digest == listing.digest;
     track.filter(is_same).or_else(|| car().filter(is_same))

@@ -49,12 +49,12 @@ pub(crate) enum Progress {
     Ended(String),
 }
 
-/// What is known of the server.
+/// What is known of the server. It is cheap to copy in every frame.
 #[derive(Clone, Default)]
 pub(crate) struct View {
     pub(crate) progress: Progress,
-    pub(crate) offer: Option<Offer>,
-    pub(crate) lobby: Option<Lobby>,
+    pub(crate) offer: Option<Arc<Offer>>,
+    pub(crate) lobby: Option<Arc<Lobby>>,
     /// The latest race that has been called, once all that it needs is here.
     pub(crate) heat: Option<Heat>,
 }

@@ -10,8 +10,11 @@ use super::feed::Feed;
 use super::wire::{Cut, Wire};
 use super::{Heat, Order, Player, Progress, View, lock};
 use crate::online::link::Lane;
-use crate::online::message::{FromClient, FromServer, Grid, Inputs, Offer, RaceNumber, Wish};
+use crate::online::message::{
+    FromClient, FromServer, Grid, Inputs, LONGEST_TITLE, Offer, RaceNumber, Wish, tidy,
+};
 use crate::online::{GRACE, POLL, address};
+use crate::store::LONGEST_NAME;
 
 /// Sends are at least and at most this far apart, whatever the frame rate.
 const SEND_INTERVAL: [Duration; 2] = [Duration::from_millis(12), Duration::from_millis(22)];
@@ -26,7 +29,7 @@ pub(super) struct Session {
     orders: Receiver<Order>,
     wish: Wish,
     ready_for: Option<RaceNumber>,
-    offer: Option<Offer>,
+    offer: Option<Arc<Offer>>,
     race: Option<(Arc<Grid>, Arc<Mutex<Feed>>)>,
     downloads: Downloads,
     /// Tells the server that was joined from one that has since taken its place.
@@ -145,7 +148,10 @@ impl Session {
     fn obey(&mut self, order: Order) -> bool {
         match order {
             Order::Be(Player { name, car, assists }) => {
-                (self.wish.name, self.wish.car, self.wish.assists) = (name, car, assists)
+                // As the server would have them. Longer, they might not fit a packet.
+                (self.wish.name, self.wish.car) =
+                    (tidy(&name, LONGEST_NAME), tidy(&car, LONGEST_TITLE));
+                self.wish.assists = assists;
             }
             Order::ReadyFor(race) => self.ready_for = race,
             Order::Send(inputs) => self.inputs = Some((inputs, Instant::now())),
@@ -167,14 +173,16 @@ impl Session {
                 feed_of(race).iter().for_each(|feed| lock(feed).take_lag(lag))
             }
             FromServer::Offer(offer) => {
-                lock(&self.view).offer = Some(self.offer.insert(offer).clone())
+                lock(&self.view).offer = Some(self.offer.insert(offer.into()).clone());
+                self.list_downloads();
             }
-            FromServer::Lobby(lobby) => lock(&self.view).lobby = Some(lobby),
+            FromServer::Lobby(lobby) => lock(&self.view).lobby = Some(lobby.into()),
             // A new connection is told again of the race that it is in.
             FromServer::Start(grid) if self.race.as_ref().is_some_and(|it| *it.0 == grid) => {}
             FromServer::Start(grid) => {
                 let feed = feed_of(grid.race).unwrap_or_default();
                 (self.race, lock(&self.view).heat) = (Some((Arc::new(grid), feed)), None);
+                self.list_downloads();
             }
             FromServer::Piece { download, offset, bytes } => {
                 self.downloads.take_piece(download, offset, &bytes)?
@@ -184,14 +192,19 @@ impl Session {
         Ok(())
     }
 
+    /// The race that has been called comes before the next.
+    fn list_downloads(&mut self) {
+        let needed = self.race.iter().flat_map(|it| it.0.listings());
+        let offered = self.offer.iter().flat_map(|it| [&it.track].into_iter().chain(&it.cars));
+        self.downloads.want(needed.chain(offered).cloned().collect());
+    }
+
     /// Brings the downloads, the wish and the view up to date.
     fn take_stock(&mut self, wire: &mut Wire) {
         if wire.is_connected() {
             self.heard_at = self.heard_at.max(Instant::now() - wire.silence());
         }
-        let needed = self.race.iter().flat_map(|it| it.0.listings());
-        let offered = self.offer.iter().flat_map(|it| [&it.track].into_iter().chain(&it.cars));
-        let share = self.downloads.gather(&needed.chain(offered).collect::<Vec<_>>());
+        let share = self.downloads.progress();
         (self.wish.download, self.wish.ready_for) =
             (self.downloads.request(), self.ready_for.filter(|_| share.is_none()));
         let (bytes, is_lost) = (
