@@ -68,7 +68,7 @@ impl Forecast {
 
     /// Of the known race.
     pub fn replay(&self) -> Replay {
-        self.recorder.replay(&self.known)
+        self.recorder.replay(&self.known).kept_by(self.own.map(|own| own.0))
     }
 
     /// Each player's controls in the last known tick.

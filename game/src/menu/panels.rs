@@ -222,12 +222,13 @@ pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) 
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 256.0));
     card.heading(&replay.track_name());
     card.paragraph(&paths::name_of(path), 1);
-    card.figure(&replay.driver(0), &replay.spec(0).name);
+    let own = replay.own_car();
+    card.figure(&replay.driver(own), &replay.spec(own).name);
     card.figure(&words.cars, &replay.car_count().to_string());
-    card.figure(&words.laps, &replay.laps(0).count().to_string());
+    card.figure(&words.laps, &replay.laps(own).count().to_string());
     card.figure(
         &words.best_lap,
-        &replay.laps(0).min().map_or("–".to_owned(), |it| LapTime(it).to_string()),
+        &replay.laps(own).min().map_or("–".to_owned(), |it| LapTime(it).to_string()),
     );
     card.figure(&words.time, &LapTime::at_tick(replay.ticks()).to_string());
 }

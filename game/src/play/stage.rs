@@ -75,8 +75,10 @@ impl Stage {
     ) -> Result<Self, ReplayError> {
         let mut race = replay.race()?;
         replay.show(&mut race, 0);
-        let view = RaceView::new(&race, quality);
-        Ok(Self::of(race, view, Mover::Replay(replay), layout))
+        let (view, car) = (RaceView::new(&race, quality), replay.own_car());
+        let mut stage = Self::of(race, view, Mover::Replay(replay), layout);
+        stage.watch(car);
+        Ok(stage)
     }
 
     pub(crate) fn online(race: Race, follower: Follower, quality: Quality, layout: Layout) -> Self {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use chicane_physics::Controls;
-use chicane_race::{Difficulty, Race};
+use chicane_race::{Difficulty, Forecast, Race, RaceSetup, Replay};
 use chicane_tracks::Track;
 
 use super::*;
@@ -91,4 +91,16 @@ fn a_seek_shows_what_playing_through_does() {
     [u64::MAX, 5, ticks].into_iter().for_each(|ticks| shown.seek(ticks));
     assert!(shown.race().cars()[0].state().pose.body.position.distance(body.position) < 0.02);
     assert!(shown.seats[0].camera.pose_at(1.0).eye.distance(camera.eye) < 0.3);
+}
+
+#[test]
+fn an_online_replay_opens_on_the_car_of_the_player_who_kept_it() {
+    let solo = solo_race();
+    let entrants = vec![solo.cars()[0].entrant().clone(); 3];
+    let race = Race::new(solo.track().clone(), RaceSetup::new(entrants, 1));
+    for (own, shown) in [(Some(2), 2), (None, 0)] {
+        let kept = Replay::from_bytes(&Forecast::new(&race, own).replay().to_bytes()).unwrap();
+        let stage = Stage::replaying(kept.into(), Quality::Low, Layout::shipped()).unwrap();
+        assert_eq!(stage.seats[0].car, shown);
+    }
 }

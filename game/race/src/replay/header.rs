@@ -29,6 +29,9 @@ pub(super) struct Header {
     rules: Rules,
     pub(super) specs: Vec<CarSpec>,
     pub(super) cars: Vec<CarEntry>,
+    /// In `cars`: that of the online player who kept the replay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) own_car: Option<usize>,
     /// The tick in which each was laid, its distance along the road and its lateral offset.
     pub(super) slicks: Vec<(u64, f32, f32)>,
     pub(super) ticks: u64,
@@ -76,6 +79,7 @@ impl Header {
             seed: setup.seed,
             rules: setup.rules,
             specs,
+            own_car: None,
             slicks: Vec::new(),
             ticks: 0,
             state_hash: 0,
@@ -120,7 +124,9 @@ impl Header {
             Some(format!("it has {} cars", self.cars.len()))
         } else if self.ticks > MOST_TICKS {
             Some("it is over an hour long".to_owned())
-        } else if self.cars.iter().any(|car| car.spec >= self.specs.len()) {
+        } else if self.cars.iter().any(|car| car.spec >= self.specs.len())
+            || self.own_car >= Some(self.cars.len())
+        {
             Some("one of its cars is missing".to_owned())
         } else if self.slicks.iter().any(|it| !(it.1.abs() < 1e6 && it.2.abs() < 1e3)) {
             Some("a slick lies off the track".to_owned())

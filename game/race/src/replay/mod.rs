@@ -116,6 +116,16 @@ impl Replay {
         self.samples.len()
     }
 
+    /// The car of the player who kept it. Offline, and on a server, that is the first.
+    pub fn own_car(&self) -> usize {
+        self.header.own_car.unwrap_or(0)
+    }
+
+    pub(crate) fn kept_by(mut self, car: Option<usize>) -> Self {
+        self.header.own_car = car;
+        self
+    }
+
     pub fn driver(&self, car: usize) -> String {
         printable(&self.header.cars[car].name)
     }
