@@ -11,6 +11,7 @@ mod music;
 mod online;
 mod panels;
 mod results;
+mod rows;
 mod steering;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! The whole game, driven by the events that the window and the pad adapter make.
 
-use std::path::Path;
+mod fuzz;
+mod window;
 
 use chicane_engine::platform::{Key, MouseButton, PadAxis, PadButton};
 use chicane_race::Difficulty;
@@ -13,120 +14,7 @@ use crate::input::tests::{axis, down, pad};
 use crate::line_up::Usual;
 use crate::play::tests::{race_of, solo_race, stage_of};
 use crate::store::Settings;
-
-const FRAME: Duration = Duration::from_micros(16_667);
-const LONG_FRAME: Duration = Duration::from_millis(50);
-
-struct Window {
-    game: Game,
-    frame: Frame,
-    host: Host,
-}
-
-impl Window {
-    fn open(home: &Path) -> Self {
-        // A race from the menus draws its seed from this thread's generator.
-        fastrand::seed(1);
-        let options = Options {
-            full_resolution: true,
-            quality: Some(Quality::Low),
-            ..Options::new(Layout::shipped(), None)
-        };
-        Self {
-            game: Game::new(Store::open(home, home), options),
-            frame: Frame::new(64, 36),
-            host: Host::detached(),
-        }
-    }
-
-    fn at_title(home: &Path) -> Self {
-        let mut window = Self::open(home);
-        window.game.show_title();
-        window
-    }
-
-    /// On the grid of a short loop.
-    fn in_race(home: &Path, race: chicane_race::Race, mode: Mode) -> Self {
-        let mut window = Self::open(home);
-        window.game.begin(Racing::new(stage_of(race), mode, None));
-        window
-    }
-
-    fn send(&mut self, event: Event) {
-        self.game.event(event, &mut self.host);
-    }
-
-    fn draw(&mut self) -> Drawn<'_> {
-        self.game.draw(&mut self.frame, FRAME, &mut self.host)
-    }
-
-    /// Two frames follow, which is as long as loading takes.
-    fn tap(&mut self, events: [Event; 2]) {
-        events.into_iter().for_each(|event| self.send(event));
-        (0..2).for_each(|_| _ = self.draw());
-    }
-
-    fn key(&mut self, key: Key) {
-        self.tap([down(key), Event::KeyUp(key)]);
-    }
-
-    fn button(&mut self, button: PadButton) {
-        self.tap([PadEvent::Pressed(button), PadEvent::Released(button)].map(pad));
-    }
-
-    /// Goes down to a row with the d-pad.
-    fn go_to(&mut self, label: &str) {
-        let row = self.game.rows().iter().position(|row| row.label == label);
-        let row = row.unwrap_or_else(|| panic!("{:?} has no `{label}`", self.game.page()));
-        while self.game.pages.last().unwrap().row != row {
-            self.button(PadButton::Down);
-        }
-    }
-
-    fn choose(&mut self, labels: &[&str]) {
-        for label in labels {
-            self.go_to(label);
-            self.button(PadButton::South);
-        }
-    }
-
-    fn race(&self) -> &chicane_race::Race {
-        self.game.racing().unwrap().race()
-    }
-
-    /// Drives down the middle with the stick and the triggers, until a page comes up.
-    fn drive_to_the_results(&mut self, boldness: f32) {
-        while self.game.page().is_none() {
-            let (car, road) = (&self.race().cars()[0], self.race().track().road());
-            let (state, here) = (car.state(), car.progress().position().distance);
-            let goal =
-                road.frame_at(here + 6.0 + 0.5 * state.speed).centre - state.pose.body.position;
-            let angle = 2.0 * car.spec().wheelbase() * goal.dot(state.pose.body.right())
-                / goal.length_squared();
-            let safe = |ahead: f32| {
-                (boldness / road.frame_at(here + ahead).curvature.abs().max(1e-4) + 9.0 * ahead)
-                    .sqrt()
-            };
-            let spare = (0..30_u8).map(|step| safe(5.0 * f32::from(step))).fold(f32::MAX, f32::min)
-                - state.speed;
-            let steer = 1.5 * angle / state.steering_lock;
-            let levers = [
-                (PadAxis::LeftStickX, (0.1 * steer.signum() + steer).clamp(-1.0, 1.0)),
-                (PadAxis::RightTrigger, spare.clamp(0.0, 1.0)),
-                (PadAxis::LeftTrigger, (-spare / 2.0).clamp(0.0, 1.0)),
-            ];
-            assert!(self.race().clock() < 400.0, "the car is stuck at {here} m");
-            levers.into_iter().for_each(|(lever, value)| self.send(axis(lever, value)));
-            self.game.draw(&mut self.frame, LONG_FRAME, &mut self.host);
-        }
-        self.send(axis(PadAxis::LeftStickX, 0.0));
-        assert_eq!(self.game.page(), Some(Page::Results));
-    }
-}
-
-fn home() -> TempDir {
-    tempfile::tempdir().unwrap()
-}
+use window::{LONG_FRAME, Window, home};
 
 #[test]
 fn a_pad_goes_from_the_title_through_a_race_to_its_replay_and_a_new_binding_is_kept() {
@@ -458,67 +346,33 @@ fn a_songs_name_is_shown_and_a_key_or_a_button_skips_it() {
 }
 
 #[test]
-fn fuzzed_files_of_the_players_own_never_stop_the_game() {
-    use crate::fuzz::{fuzz, mutate_json};
-    use crate::store::{Championship, Records};
-    use chicane_tracks::json::Document;
-    use schemars::schema_for;
-
-    let kinds = [
-        (
-            "settings",
-            include_str!("../../../tests/fixtures/format-1/settings.json"),
-            schema_for!(Settings),
-        ),
-        (
-            "records",
-            include_str!("../../../tests/fixtures/format-1/records.json"),
-            schema_for!(Records),
-        ),
-        (
-            "championship",
-            include_str!("../../../tests/fixtures/format-1/championship.json"),
-            schema_for!(Championship),
-        ),
-        ("hud", include_str!("../../../assets/hud.json"), schema_for!(Layout)),
-        ("menus", include_str!("../../../assets/menus.json"), schema_for!(Wording)),
-    ];
-    let (pages, race) = (schema_for!(Page).to_value(), solo_race());
-    for (name, seed, schema) in kinds {
-        let read = |file: &[u8]| {
-            let home = home();
-            std::fs::write(home.path().join(name).with_extension("json"), file).unwrap();
-            let (mut window, document) =
-                (Window::open(home.path()), Document::parse("", file).ok());
-            let is_accepted = match name {
-                "hud" => document
-                    .and_then(|it| Layout::decode(&it).ok())
-                    .map(|it| window.game.options.layout = it)
-                    .is_some(),
-                "menus" => document
-                    .and_then(|it| Wording::decode(&it).ok())
-                    .map(|it| window.game.wording = it)
-                    .is_some(),
-                _ => window.game.store.warning().is_none(),
-            };
-            if is_accepted {
-                let stage =
-                    Stage::new(race.clone(), Quality::Low, window.game.options.layout.clone());
-                window.game.begin(Racing::new(stage, Mode::QuickRace, None));
-                window.frame = Frame::new(160, 90);
-                window.key(Key::ArrowUp);
-                for page in pages["enum"].as_array().unwrap() {
-                    window.game.pages.clear();
-                    window.game.open(serde_json::from_value(page.clone()).unwrap());
-                    [Key::ArrowDown, Key::ArrowLeft, Key::ArrowUp]
-                        .into_iter()
-                        .for_each(|key| window.send(down(key)));
-                    window.draw();
-                }
-            }
-            is_accepted
+fn a_host_is_warned_before_q_ends_everyones_race() {
+    let homes = [home(), home()];
+    let mut windows = homes.each_ref().map(|home| Window::at_title(home.path()));
+    let [host, guest] = &mut windows;
+    host.game.store.settings.online.port = "127.0.0.1:0".to_owned();
+    host.choose(&["Online", "Host a race", "Open the lobby"]);
+    guest.game.store.settings.online.address =
+        host.game.online.as_ref().unwrap().addresses[0].clone();
+    guest.choose(&["Online", "Join a race", "Join"]);
+    let wait_until = |windows: &mut [Window; 2], has_come: fn(&Game) -> bool| {
+        let poll = |_| {
+            std::thread::sleep(Duration::from_millis(5));
+            windows.iter_mut().for_each(|window| _ = window.draw());
+            windows.iter().all(|window| has_come(&window.game))
         };
-        let (seed, schema) = (serde_json::from_str(seed).unwrap(), schema.to_value());
-        fuzz(name, 12, |dice| mutate_json(&seed, &schema, dice), read);
+        assert!((0..20_000).any(poll), "it never came");
+    };
+    wait_until(&mut windows, |game| {
+        game.online.iter().flat_map(|it| &it.view.lobby).any(|lobby| lobby.members.len() == 2)
+    });
+    windows.iter_mut().for_each(|window| window.choose(&["Ready"]));
+    wait_until(&mut windows, |game| game.racing().is_some());
+
+    let [host, _] = &mut windows;
+    host.key(Key::Escape);
+    for has_quit in [false, true] {
+        host.send(Event::KeyDown { key: Key::KeyQ, character: Some('q'), repeats: false });
+        assert_eq!(host.host.is_quitting(), has_quit);
     }
 }
