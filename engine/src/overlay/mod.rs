@@ -21,7 +21,7 @@ mod text;
 pub use canvas::{Area, Canvas};
 pub use colour::Rgba;
 pub use sprite::Sprite;
-pub use text::{Align, Face, TextStyle};
+pub use text::{Face, TextStyle};
 
 use crate::{Frame, Rect};
 
@@ -53,7 +53,7 @@ impl Overlay {
         let (width, whole) = (frame.width(), frame.rect());
         for rect in self.touched.iter().filter(|it| canvas::holds(&whole, it)) {
             for y in rect.y..rect.y + rect.height {
-                let row = (y * width + rect.x) as usize..(y * width + rect.x + rect.width) as usize;
+                let row = canvas::span(width, rect, y);
                 frame.pixels_mut()[row.clone()].copy_from_slice(&backdrop.pixels()[row]);
             }
         }

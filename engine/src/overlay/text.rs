@@ -30,8 +30,7 @@ pub enum Face {
 
 /// Which part of the text lies at the point that it is drawn at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Align {
+enum Align {
     #[default]
     Left,
     Centre,
@@ -45,7 +44,7 @@ pub struct TextStyle {
     pub size: f32,
     pub colour: Rgba,
     pub face: Face,
-    pub(crate) align: Align,
+    align: Align,
     /// Sets the text off from a busy picture.
     pub shadow: bool,
 }

@@ -2,7 +2,9 @@
 
 mod car;
 mod legacy;
+mod measure;
 mod summary;
+mod survey;
 mod tags;
 
 use std::path::Path;

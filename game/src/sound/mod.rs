@@ -31,7 +31,12 @@ use tune::Tune;
 
 /// The mixer, with the sounds that are kept. Every screen shares the one.
 #[derive(Clone)]
-pub(crate) struct Speaker(Rc<(RefCell<Audio>, Clips, Knobs<1>)>);
+pub(crate) struct Speaker {
+    audio: Rc<RefCell<Audio>>,
+    clips: Rc<Clips>,
+    /// How loud the menus' tune is.
+    tune: Knobs<1>,
+}
 
 impl Speaker {
     /// With no sound device, it says so in one line.
@@ -44,24 +49,24 @@ impl Speaker {
     pub(crate) fn new(mut audio: Audio) -> Self {
         let tune = Knobs::new();
         audio.play(Bus::Music, Tune::new(tune.clone()));
-        Self(Rc::new((audio.into(), Clips::new(), tune)))
+        Self { audio: Rc::new(audio.into()), clips: Rc::new(Clips::new()), tune }
     }
 
     fn audio(&self) -> RefMut<'_, Audio> {
-        self.0.0.borrow_mut()
+        self.audio.borrow_mut()
     }
 
     /// A signal that comes from nowhere.
     pub(crate) fn play(&self, clip: Clip) {
-        self.audio().play(Bus::Flat, self.0.1.play(clip, [1.0; 2], 1.0));
+        self.audio().play(Bus::Flat, self.clips.play(clip, [1.0; 2], 1.0));
     }
 
     fn play_at(&self, clip: Clip, gains: [f32; 2], pitch: f32) {
-        self.audio().play(Bus::World, self.0.1.play(clip, gains, pitch));
+        self.audio().play(Bus::World, self.clips.play(clip, gains, pitch));
     }
 
     pub(crate) fn set_tune(&self, is_playing: bool) {
-        self.0.2.set([is_playing.into()]);
+        self.tune.set([is_playing.into()]);
     }
 
     pub(crate) fn set_volumes(&self, settings: &Settings) {
