@@ -11,8 +11,7 @@ use chicane_tracks::json::read_file;
 
 use super::output;
 use crate::models::{self, Conversion, Summary, Up};
-use crate::paths;
-use crate::{diagnosis, save};
+use crate::{diagnosis, paths, save};
 
 /// Turn a circuit's outline (CSV, GeoJSON or GPX) into a track file, or a model (3DS, MD2, FBX and more) into GLB
 #[derive(clap::Args)]

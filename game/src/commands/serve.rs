@@ -19,8 +19,7 @@ use super::output;
 use crate::line_up::Level;
 use crate::online::{self, MOST_PLAYERS, Programme, Rivals, Server, Terms, USUAL_PORT};
 use crate::outcome::Outcome;
-use crate::paths;
-use crate::{car_library, diagnosis, store, track_library, user_data};
+use crate::{car_library, diagnosis, paths, store, track_library, user_data};
 
 const USUAL_GRID: u8 = 8;
 

@@ -15,9 +15,8 @@ use super::Cli;
 use super::output;
 use super::subject::{Subject, SubjectArgs};
 use crate::camera::{CameraMode, CameraPose};
-use crate::paths;
 use crate::play::Stage;
-use crate::{plan, save, view};
+use crate::{paths, plan, save, view};
 
 /// Save the frame that the window would show
 #[derive(clap::Args)]

@@ -14,9 +14,8 @@ use super::output;
 use crate::diagnosis::Progress;
 use crate::line_up::{self, LineUp, Usual};
 use crate::outcome::Outcome;
-use crate::paths;
 use crate::script::Script;
-use crate::{save, telemetry, track_library};
+use crate::{paths, save, telemetry, track_library};
 
 /// With no `--seconds`, a race is given up once its cars could have finished at this many m/s.
 const SLOWEST: f64 = 5.0;

@@ -15,11 +15,10 @@ use chicane_tracks::Report;
 use glam::Vec2;
 
 use crate::models::Loaded;
-use crate::paths;
 use crate::reload::{self, Watcher};
 use crate::size::Size;
 use crate::view::{Aid, ModelOptions, ModelView, Quality};
-use crate::{diagnosis, hud};
+use crate::{diagnosis, hud, paths};
 
 const QUALITY: Quality = Quality::Ultra;
 /// An arrow moves an animation by this many seconds.

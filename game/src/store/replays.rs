@@ -10,8 +10,7 @@ use chicane_tracks::json::read_file;
 
 use super::Fingerprint;
 use super::file::{self, Refusal, Warn};
-use crate::paths;
-use crate::save;
+use crate::{paths, save};
 
 const EXTENSION: &str = "replay";
 

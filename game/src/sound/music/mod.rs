@@ -15,8 +15,7 @@ use chicane_engine::song::{Song, SongError, Tags};
 use chicane_tracks::printable;
 
 use super::Speaker;
-use crate::diagnosis;
-use crate::paths;
+use crate::{diagnosis, paths};
 use playlist::Playlist;
 pub(crate) use shelf::{Shelf, find_songs, is_song};
 pub(crate) use survey::Survey;
