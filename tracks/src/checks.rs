@@ -1,11 +1,9 @@
 //! The faults that a schema cannot see: those in the shape of the road.
 
-use std::ops::Range;
-
 use crate::fault::Finding;
-use crate::format::{Place, Places, Structure, TrackFile};
+use crate::format::Structure;
 use crate::road::{BARRIER_ROOM, HEADROOM, Road, Station};
-use crate::track::{ControlPoint, GRID_LENGTH, Track};
+use crate::track::Track;
 
 /// The least radius of a corner's inner edge, in metres.
 pub(crate) const INNER_RADIUS: f32 = 0.8;
@@ -14,73 +12,6 @@ const IMPOSSIBLE_SLOPE: f32 = 0.45;
 const STEEP_SLOPE: f32 = 0.28;
 /// The fastest that banking may change without a warning, in radians a metre.
 const SHARP_TWIST: f32 = 0.02;
-
-/// The distances of the start and finish lines.
-pub(crate) fn lines(
-    file: &TrackFile,
-    places: &Places,
-    points: &[ControlPoint],
-    findings: &mut Vec<Finding>,
-) -> (f32, f32) {
-    let ends = (points[0].distance, points[points.len() - 1].distance);
-    let mut resolve = |place: &Option<Place>, path: &str| {
-        let found = match places.distance(place.as_ref()?, path) {
-            _ if places.is_loop => Err(Finding::error(path, "only a stage has this line")
-                .help("remove it, or add \"loop\": false. A loop starts at its first point")),
-            found => found,
-        };
-        found.map_err(|finding| findings.push(finding)).ok()
-    };
-    let start = resolve(&file.road.start, "road.start");
-    let finish = resolve(&file.road.finish, "road.finish");
-    if places.is_loop {
-        return (0.0, places.length);
-    }
-    if start.is_some_and(|start| start < GRID_LENGTH) {
-        let help = format!("put it at least {GRID_LENGTH} m after the first point");
-        findings.push(Finding::error("road.start", "there is no room for the grid").help(help));
-    }
-    if finish.is_some_and(|finish| finish > places.length - 20.0) {
-        let help = "put it at least 20 m before the last point";
-        findings.push(Finding::error("road.finish", "there is no room to stop").help(help));
-    }
-    let (start, finish) = (start.unwrap_or(ends.0), finish.unwrap_or(ends.1));
-    if finish < start + 20.0 {
-        let message = "the finish must be at least 20 m after the start";
-        findings.push(Finding::error("road.finish", message).help("move it further on"));
-        return ends;
-    }
-    (start, finish)
-}
-
-/// The distances at which sectors end.
-pub(crate) fn sectors(
-    file: &TrackFile,
-    places: &Places,
-    lap: Range<f32>,
-    findings: &mut Vec<Finding>,
-) -> Vec<f32> {
-    let Some(splits) = &file.sectors else {
-        let third = (lap.end - lap.start) / 3.0;
-        return vec![lap.start + third, lap.start + 2.0 * third, lap.end];
-    };
-    let mut ends = Vec::new();
-    for (index, split) in splits.iter().enumerate() {
-        let path = format!("sectors[{index}]");
-        match places.distance(split, &path) {
-            Ok(end) if end > ends.last().unwrap_or(&lap.start) + 1.0 && end < lap.end - 1.0 => {
-                ends.push(end);
-            }
-            Ok(_) => findings.push(
-                Finding::error(path, "this sector does not end after the one before it")
-                    .help("list the places in racing order, and leave out the start and finish"),
-            ),
-            Err(finding) => findings.push(finding),
-        }
-    }
-    ends.push(lap.end);
-    ends
-}
 
 pub(crate) fn run(track: &Track, findings: &mut Vec<Finding>) {
     settings(track, findings);

@@ -13,7 +13,7 @@ use crate::json::Document;
 use crate::models::{ModelReader, PropModel};
 use crate::road::{self, Road};
 use crate::text::printable;
-use crate::{Supplies, checks, scenery};
+use crate::{Supplies, checks, lap, scenery};
 
 /// The number of places on the starting grid.
 pub const GRID_SLOTS: usize = 20;
@@ -136,7 +136,7 @@ impl Track {
             }
         });
         let points: Vec<_> = points.collect();
-        let (start, finish) = checks::lines(&file, &built.places, &points, findings);
+        let (start, finish) = lap::lines(&file, &built.places, &points, findings);
         let text = |text: &Option<String>| text.as_deref().map(printable).unwrap_or_default();
         let weather = file.weather.unwrap_or_default();
         let mut track = Self {
@@ -147,7 +147,7 @@ impl Track {
             laps: if road.is_loop() { file.laps.unwrap_or(3) } else { 1 },
             start,
             finish,
-            sectors: checks::sectors(&file, &built.places, start..finish, findings),
+            sectors: lap::sectors(&file, &built.places, start..finish, findings),
             jumps: built.lips,
             medals: file.medals,
             theme: file.theme.unwrap_or_default(),

@@ -4,11 +4,11 @@ mod place;
 mod props;
 mod road;
 mod setting;
+mod supplies;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::racing::{BoostPadSpec, PitSpec};
 pub(crate) use place::{Place, Places};
 pub(crate) use props::{Anchor, LampSpec, PropSpec, Side, Site};
 pub use props::{Collider, PropKind};
@@ -16,6 +16,7 @@ pub use road::{Barrier, Structure, Surface};
 pub(crate) use road::{JumpSpec, PointSpec, RoadSpec, SideStyle};
 pub(crate) use setting::{Landscape, TimeOfDay};
 pub use setting::{Theme, Weather};
+pub(crate) use supplies::{BoostPadSpec, Half, PitSpec};
 
 /// The JSON Schema of a track file.
 pub fn schema() -> serde_json::Value {

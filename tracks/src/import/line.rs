@@ -6,7 +6,7 @@ use glam::{DVec2, DVec4, Vec4Swizzles};
 
 use crate::road::curve::turn;
 use crate::road::grid::Grid;
-use crate::road::profile::Ring;
+use crate::road::ring::Ring;
 
 /// Samples about a metre apart, so that a count of them is a length.
 #[derive(Clone, Debug)]

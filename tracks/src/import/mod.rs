@@ -4,15 +4,15 @@
 //! made drivable, and then the few points are chosen that give the same road.
 
 mod bridges;
-pub(crate) mod cells;
+mod csv;
 mod fit;
 mod geojson;
 mod gpx;
 mod line;
 mod pieces;
+mod recording;
 mod room;
 mod smooth;
-mod table;
 mod trace;
 
 use std::path::Path;
@@ -103,7 +103,7 @@ fn read(file: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<Vec<Trace>,
         }
         start if start.starts_with('<') => gpx::read(&text).map_err(|it| Report::of(file, *it)),
         start if is_json(start) => geojson::read(&Document::parse(file, bytes)?),
-        _ => Ok(vec![table::read(&text, notes).map_err(|it| Report::of(file, *it))?]),
+        _ => Ok(vec![csv::read(&text, notes).map_err(|it| Report::of(file, *it))?]),
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{DVec4, Vec4Swizzles};
 use super::line::{Line, blend};
 use super::trace::Trace;
 use crate::road::curve::turn;
-use crate::road::profile::Ring;
+use crate::road::ring::Ring;
 
 /// The most of a chord that a rounded corner takes, in metres, and of the length that it saves.
 const LONGEST_FILLET: f64 = 60.0;

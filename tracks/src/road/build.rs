@@ -7,8 +7,9 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use super::centre_line::CentreLine;
 use super::curve::turn;
 use super::grid::Grid;
-use super::profile::{Ring, smoothstep};
-use super::{Road, Roadside, Station, limits, overpass, sides};
+use super::profile::smoothstep;
+use super::ring::Ring;
+use super::{Road, Roadside, Station, overpass, runoff, sides};
 use crate::fault::Finding;
 use crate::format::{Barrier, JumpSpec, Places, SideStyle, Structure, Surface, TrackFile};
 use crate::text::quoted;
@@ -73,7 +74,7 @@ pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Bui
     overpass::find_bridges_and_crossings(&mut road);
     let styles: Vec<_> = plans.iter().map(|plan| plan.sides).collect();
     sides::furnish(&mut road, &styles, file.theme.unwrap_or_default());
-    limits::fit(&mut road);
+    runoff::fit(&mut road);
     overpass::open_crossings(&mut road);
     Ok(Built { road, places, point_distances: line.point_distances, lips })
 }

@@ -5,9 +5,10 @@ mod centre_line;
 mod corners;
 pub(crate) mod curve;
 pub(crate) mod grid;
-mod limits;
 mod overpass;
 pub(crate) mod profile;
+pub(crate) mod ring;
+mod runoff;
 mod sides;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -19,7 +20,7 @@ pub(crate) use overpass::{BARRIER_ROOM, HEADROOM};
 
 use crate::format::{Barrier, Structure, Surface};
 use grid::Grid;
-use profile::Ring;
+use ring::Ring;
 
 /// The sign of lateral offsets on the left and on the right: the order of [`Station::sides`].
 pub(crate) const SIGNS: [f32; 2] = [-1.0, 1.0];

@@ -1,10 +1,12 @@
 //! A lenient reader for CSV tables of numbers whose columns have known names.
 
+pub(crate) mod cells;
+
 use std::ops::RangeInclusive;
 
 use crate::fault::{Fault, Finding, Report};
-use crate::import::cells::{self, Row};
 use crate::text::{self, nearest_name, quoted};
+use cells::Row;
 
 #[derive(Clone, Debug)]
 pub struct Column {

@@ -1,10 +1,7 @@
 //! What fuel and items need of a track: a pit zone, rows of pickups and boost pads.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
 use crate::fault::Finding;
-use crate::format::Place;
+use crate::format::{Half, PitSpec, Place};
 use crate::{Road, Track};
 
 /// Where the pit zone is unless the file says: so far before the line, and so long. In metres.
@@ -13,37 +10,6 @@ const SHORTEST_PIT: f32 = 20.0;
 /// About how far apart the usual rows of pickups are, and how far one may move to find a straight.
 const PICKUP_SPACING: f32 = 700.0;
 const PICKUP_SEARCH: f32 = 0.3;
-
-/// Half of the road, on which a slow car is refuelled.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[schemars(rename = "Pit", deny_unknown_fields)]
-pub(crate) struct PitSpec {
-    /// Where the zone begins.
-    from: Place,
-    /// Where it ends, at least 20 m on.
-    to: Place,
-    /// The half of the road that it takes. Default `right`.
-    side: Option<Half>,
-}
-
-/// A half of the road, as the driver sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Half {
-    Left,
-    Right,
-}
-
-/// A patch of road that gives a car a short boost.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[schemars(rename = "BoostPad", deny_unknown_fields)]
-pub(crate) struct BoostPadSpec {
-    /// Where it lies.
-    at: Place,
-    /// How far right of the road's centre; negative is left. Default 0.
-    #[schemars(range(min = -30, max = 30))]
-    offset: Option<f32>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::cells::{self, Row};
 use super::trace::{MOST_POINTS, Point, Trace, too_many_points};
 use crate::fault::{Fault, Finding};
+use crate::table::cells::{self, Row};
 use crate::text::quoted;
 
 const HEADER_HELP: &str = "begin with a header such as `x,y`, `x,y,width`, `x,y,height`, \
