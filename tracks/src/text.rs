@@ -36,9 +36,10 @@ pub fn nearest_name<'a>(
     word: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<(&'a str, f64)> {
-    let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
+    let start = |text: &str| text.chars().take(64).flat_map(char::to_lowercase).collect::<String>();
+    let word = start(word);
     let measure = |name: &'a str| {
-        let lower = name.to_lowercase();
+        let lower = start(name);
         let spelling = strsim::normalized_damerau_levenshtein(&word, &lower);
         let likeness = (strsim::jaro_winkler(&word, &lower) + spelling) / 2.0;
         // People seldom slip on the first letter, and often give part of a name, or more than it.

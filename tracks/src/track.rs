@@ -166,7 +166,8 @@ impl Track {
             road,
             geometry: OnceLock::new(),
         };
-        (track.placed, track.models) = scenery::place_authored(&track, read_model, findings);
+        let authored = scenery::place_authored(&track, read_model, findings);
+        (track.placed, track.models) = authored.map_err(|it| findings.push(it)).unwrap_or_default();
         track.supplies = Supplies::of(&track, findings);
         checks::run(&track, findings);
         Ok(track)

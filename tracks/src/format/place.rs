@@ -35,7 +35,7 @@ impl Places {
         let distance = match place {
             Place::Distance(metres) => self.origin + metres,
             Place::Named(text) => self.by_name(text.trim()).ok_or_else(|| {
-                let help = match nearest_name(text, self.named.keys().map(String::as_str)) {
+                let help = match nearest_name(text, self.names_round(text.trim())) {
                     Some((name, _)) => format!("the nearest name is `{name}`"),
                     None => "give a point a `name`, or write metres without quotes".to_owned(),
                 };
@@ -83,6 +83,14 @@ impl Places {
             Some(name) if written == 0 => name.into(),
             Some(name) => format!("{name}{}{written}", if metres > 0.0 { "+" } else { "" }).into(),
         })
+    }
+
+    /// The names that sort near a text. A search of all would be slow where every point has one.
+    fn names_round(&self, text: &str) -> impl Iterator<Item = &str> {
+        const EACH_WAY: usize = 50;
+        let before = self.named.range(..text.to_owned()).rev().take(EACH_WAY);
+        let after = self.named.range(text.to_owned()..).take(EACH_WAY);
+        before.chain(after).map(|(name, _)| name.as_str())
     }
 
     /// A point's name, and the metres that are added to it.

@@ -3,6 +3,7 @@
 use super::line::Line;
 use crate::fault::Finding;
 use crate::road::HEADROOM;
+use crate::road::grid::Grid;
 use crate::road::profile::smoothstep;
 
 /// The longest ramp, in metres: gentle enough to keep a car at 300 km/h on the road.
@@ -16,7 +17,7 @@ const MOST_IN_A_CELL: usize = 150;
 
 /// The part of one stretch that lies over or under the other.
 #[derive(Clone, Copy, PartialEq)]
-struct Zone {
+pub(super) struct Zone {
     first: usize,
     count: usize,
 }
@@ -32,8 +33,7 @@ impl Zone {
 }
 
 /// Each crossing's two zones, the earlier first.
-fn crossings(line: &Line) -> Vec<[Zone; 2]> {
-    let grid = line.grid();
+pub(super) fn crossings(line: &Line, grid: &Grid) -> Vec<[Zone; 2]> {
     let cross = |a: usize, b: usize| {
         let (between, area) =
             (line.places[b] - line.places[a], line.chord(a).perp_dot(line.chord(b)));
@@ -65,9 +65,10 @@ fn crossings(line: &Line) -> Vec<[Zone; 2]> {
 
 /// No road can be made of a scribble, and trying takes minutes.
 pub(super) fn refuse_scribble(line: &Line) -> Result<(), Finding> {
-    let message = if line.grid().fullest().len() > MOST_IN_A_CELL {
+    let grid = line.grid();
+    let message = if grid.fullest().len() > MOST_IN_A_CELL {
         "the line passes the same place too many times".to_owned()
-    } else if crossings(line).len() > MOST_CROSSINGS {
+    } else if crossings(line, &grid).len() > MOST_CROSSINGS {
         format!("the line crosses itself more than the limit of {MOST_CROSSINGS} times")
     } else {
         return Ok(());
@@ -76,17 +77,17 @@ pub(super) fn refuse_scribble(line: &Line) -> Result<(), Finding> {
 }
 
 /// For each sample, whether it is at a crossing.
-pub(super) fn stacked(line: &Line) -> Vec<bool> {
+pub(super) fn stacked(line: &Line, crossings: &[[Zone; 2]]) -> Vec<bool> {
     let mut stacked = vec![false; line.ring.count];
-    let zones = crossings(line).into_iter().flatten();
+    let zones = crossings.iter().flatten();
     zones.flat_map(|zone| zone.samples(line)).for_each(|index| stacked[index] = true);
     stacked
 }
 
 /// The first sample and the length of each loop that is too short to climb over its own tail.
-pub(super) fn curls(line: &Line) -> Vec<(usize, usize)> {
+pub(super) fn curls(line: &Line, crossings: &[[Zone; 2]]) -> Vec<(usize, usize)> {
     let ring = line.ring;
-    let ways = crossings(line).into_iter().flat_map(|[a, b]| [(a, b), (b, a)]);
+    let ways = crossings.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
     let curl = |(from, to): (Zone, Zone)| {
         let ahead = |from: usize, to: usize| (to + ring.count - from % ring.count) % ring.count;
         let is_short = ahead(from.first + from.count, to.first) < SHORTEST_RAMP;
@@ -100,7 +101,7 @@ pub(super) fn curls(line: &Line) -> Vec<(usize, usize)> {
 /// Returns [`stacked`].
 pub(super) fn build(line: &mut Line, margin: f64, notes: &mut Vec<String>) -> Vec<bool> {
     let clearance = f64::from(HEADROOM) + 1.5 + margin;
-    let crossings = crossings(line);
+    let crossings = crossings(line, &line.grid());
     let mut bridged = vec![false; line.ring.count];
     // Lifting one bridge may lift the road under another, so go round until all are clear.
     for round in 0..8 {
@@ -125,7 +126,7 @@ pub(super) fn build(line: &mut Line, margin: f64, notes: &mut Vec<String>) -> Ve
             over.samples(line).for_each(|index| bridged[index] = true);
         }
     }
-    stacked(line)
+    stacked(line, &crossings)
 }
 
 fn lift(line: &mut Line, over: Zone, under: Zone, height: f64) {

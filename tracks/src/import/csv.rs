@@ -2,11 +2,14 @@
 
 use glam::DVec2;
 
+use super::counted;
 use super::trace::{MOST_POINTS, Point, Trace, too_many_points};
 use crate::fault::{Fault, Finding};
 use crate::table::cells::{self, Row};
 use crate::text::quoted;
 
+/// The most ignored columns that are named.
+const LISTED: usize = 10;
 const HEADER_HELP: &str = "begin with a header such as `x,y`, `x,y,width`, `x,y,height`, \
                            `x,y,right,left` or `lon,lat,ele`";
 
@@ -94,8 +97,10 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fau
     let data: Vec<_> = rows[first..].iter().filter(is_data).collect();
     // A row of units may stand under the header.
     let data = &data[usize::from(data.len() > 1 && data[0].numbers() == 0)..];
-    let known = || layout.0.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?)));
-    let mark = cells::decimal_mark(data.iter().flat_map(|row| known().map(|it| row.cell(it.0))));
+    let known: Vec<_> =
+        (0..).zip(&layout.0).filter_map(|(index, it)| Some((index, (*it)?))).collect();
+    let mark =
+        cells::decimal_mark(data.iter().flat_map(|row| known.iter().map(|it| row.cell(it.0))));
     let breadth = layout.0.len().max(header.map_or(0, Vec::len));
 
     let mut table = Vec::new();
@@ -105,7 +110,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fau
             return Err(fault(row, message, "with decimal commas, separate the cells with `;`"));
         }
         let mut values = [None; 9];
-        for (index, (column, unit)) in known() {
+        for &(index, (column, unit)) in &known {
             let (cell, number) = (row.cell(index), index + 1);
             let is_optional = column as usize >= Column::Height as usize;
             let message = match cells::number(cell, mark).map(|value| value * unit) {
@@ -156,22 +161,27 @@ fn find_layout<'r>(
     if let Some(index) = rows.iter().take(100).rposition(|row| Layout::of(row).gives_places()) {
         let index = rows.iter().position(|row| row.cells == rows[index].cells).unwrap_or(index);
         let (header, mut layout) = (&rows[index], Layout::of(&rows[index]));
-        if header.cell(0) == "#"
+        // A `#` that was passed over heads a column after all, if the rows have one more.
+        if header.cells.len() > layout.0.len()
             && rows.get(index + 1).is_some_and(|it| it.cells.len() > layout.0.len())
         {
             layout.0.insert(0, None);
         }
-        let headings = &header.cells[header.cells.len() - layout.0.len()..];
+        let (headings, mut ignored) =
+            (&header.cells[header.cells.len() - layout.0.len()..], Vec::new());
         for (index, (heading, column)) in headings.iter().zip(&layout.0).enumerate() {
             match column {
                 Some((column, _)) if layout.index(*column) != Some(index) => {
                     return Err((Some(header), format!("two columns mean {}", quoted(heading))));
                 }
-                None if !heading.is_empty() => {
-                    notes.push(format!("ignored the column {}", quoted(heading)))
-                }
+                None if !heading.is_empty() => ignored.push(heading),
                 _ => {}
             }
+        }
+        let listed = ignored.iter().take(LISTED);
+        notes.extend(listed.map(|heading| format!("ignored the column {}", quoted(heading))));
+        if ignored.len() > LISTED {
+            notes.push(format!("ignored {}", counted(ignored.len() - LISTED, "more column")));
         }
         if layout.has(Column::Left) != layout.has(Column::Right) {
             return Err((Some(header), "the width is given for only one side".to_owned()));

@@ -24,7 +24,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<Trace>, Report> {
     };
     let mut traces = Vec::new();
     for (index, feature) in features.iter().enumerate() {
-        let mut lines = Vec::new();
+        let (name, mut lines) = (name(feature), Vec::new());
         feature.geometry.iter().for_each(|geometry| gather(&geometry.value, &mut lines));
         for line in lines {
             let points = line.iter().map(point).collect::<Result<_, _>>().map_err(|message| {
@@ -33,7 +33,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<Trace>, Report> {
                 let help = "GeoJSON has longitude and then latitude, in degrees (WGS 84)";
                 refuse(Finding::error(path + ".coordinates", message).help(help))
             })?;
-            traces.push(Trace::new(name(feature), points, true));
+            traces.push(Trace::new(name, points, true));
         }
     }
     Ok(traces)
@@ -70,10 +70,10 @@ fn point(position: &Position) -> Result<Point, String> {
     }
 }
 
-fn name(feature: &Feature) -> Option<String> {
+fn name(feature: &Feature) -> Option<&str> {
     let properties = feature.properties.as_ref()?;
     ["name", "title", "id"].iter().find_map(|wanted| {
         let (_, value) = properties.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
-        value.as_str().map(str::to_owned)
+        value.as_str()
     })
 }

@@ -9,6 +9,8 @@ use super::trace::{Point, Trace};
 use crate::fault::{Fault, Finding};
 use crate::text::quoted;
 
+const DEEPEST: u32 = 1000;
+
 pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
     let text = whole.trim_start();
     let fault = |span: std::ops::Range<usize>, message: String, help: &str| {
@@ -49,6 +51,8 @@ pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
             },
         )
     };
+    let metadata = root.children().find(|&node| is(node, &["metadata"]));
+    let title = metadata.and_then(|it| child_text(it, "name"));
     let mut traces = Vec::new();
     for line in root.children().filter(|&node| is(node, &["trk", "rte"])) {
         let mut points = Vec::new();
@@ -59,25 +63,41 @@ pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
             let place = DVec2::new(longitude, latitude);
             points.push(Point { place, height: height.transpose()?, sides: None });
         }
-        let metadata = root.children().find(|&node| is(node, &["metadata"]));
-        let names = [Some(line), metadata].into_iter().filter_map(|it| child_text(it?, "name"));
-        let name = names.into_iter().find(|name| !name.eq_ignore_ascii_case("untitled"));
-        traces.push(Trace::new(name.map(str::to_owned), points, true));
+        let mut names = [child_text(line, "name"), title].into_iter().flatten();
+        let name = names.find(|name| !name.eq_ignore_ascii_case("untitled"));
+        traces.push(Trace::new(name, points, true));
     }
     Ok(traces)
 }
 
 /// Where the nesting passes any real file's. The parser recurses, and would run out of stack.
 fn too_deep(text: &str) -> Option<usize> {
-    let mut depth = 0_u32;
-    text.as_bytes().windows(2).position(|pair| {
-        match pair {
-            b"</" | b"/>" => depth = depth.saturating_sub(1),
-            [b'<', next] if !b"!?".contains(next) => depth += 1,
-            _ => {}
+    let (mut depth, mut at) = (0_u32, 0);
+    loop {
+        at += text[at..].find('<')?;
+        let rest = &text[at..];
+        let asides = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
+        if let Some((open, close)) = asides.iter().find(|it| rest.starts_with(it.0)) {
+            at += open.len() + rest[open.len()..].find(close)?;
+            continue;
         }
-        depth > 1000
-    })
+        let mut quote = None;
+        let length = rest.bytes().position(|byte| {
+            match quote {
+                None if b"\"'".contains(&byte) => quote = Some(byte),
+                Some(open) if open == byte => quote = None,
+                _ => {}
+            }
+            quote.is_none() && byte == b'>'
+        })?;
+        match &rest[..length] {
+            tag if tag.starts_with("</") => depth = depth.saturating_sub(1),
+            tag if tag.ends_with('/') => {}
+            _ if depth == DEEPEST => return Some(at),
+            _ => depth += 1,
+        }
+        at += length;
+    }
 }
 
 fn is(node: Node, names: &[&str]) -> bool {

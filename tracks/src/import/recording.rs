@@ -2,41 +2,61 @@
 
 use super::counted;
 use super::trace::{Point, SAME_PLACE, Trace};
+use crate::fault::Finding;
 use crate::road::LONGEST;
 use crate::road::curve::turn;
 use crate::road::grid::Grid;
 
 /// How near a recording comes to its earlier self on a second lap, in metres.
 const SAME_ROAD: f64 = 9.0;
+/// The most points in a row that are taken for strays.
+const LONGEST_STRAY: usize = 3;
+/// In metres: more than any circuit's straight.
+const LONGEST_LEAP: f64 = 10_000.0;
 
 impl Trace {
+    /// The median step, in metres.
+    fn usual_step(&self) -> f64 {
+        let mut steps: Vec<_> = self.steps().chain([0.0]).collect();
+        *steps.select_nth_unstable_by(self.points.len() / 2, f64::total_cmp).1
+    }
+
     /// Drops points where the line darts off or doubles back, and then goes on as it was.
     pub(super) fn drop_strays(&mut self, notes: &mut Vec<String>) {
-        let (points, mut kept) = (&self.points, Vec::<Point>::new());
-        let mut steps: Vec<_> = self.steps().chain([0.0]).collect();
-        let usual = *steps.select_nth_unstable_by(points.len() / 2, f64::total_cmp).1;
-        for (index, &point) in points.iter().enumerate() {
-            let is_stray = || {
-                let &[.., earlier, before] = &kept[..] else { return None };
-                let [after, later] = [points.get(index + 1)?.place, points.get(index + 2)?.place];
-                let (arriving, leaving) = (point.place - before.place, after - point.place);
-                let goes_on = (before.place - earlier.place).dot(later - after) > 0.0;
-                // Among points that are all far apart, such a turn is a hairpin.
-                let shorter = arriving.length().min(leaving.length());
-                let is_odd = shorter < 25.0
-                    || shorter > 4.0 * usual && before.place.distance(after) < 4.0 * usual;
-                Some(goes_on && is_odd && turn(arriving, leaving).abs() > 2.4)
-            };
+        let (usual, mut kept, mut rest) = (self.usual_step(), Vec::new(), &self.points[..]);
+        while let [point, ..] = *rest {
+            let strays = (1..=LONGEST_STRAY).find(|&count| are_strays(&kept, rest, count, usual));
             let is_repeat =
                 kept.last().is_some_and(|it| it.place.distance(point.place) < SAME_PLACE);
-            if is_stray() != Some(true) && !is_repeat {
+            if strays.is_none() && !is_repeat {
                 kept.push(point);
             }
+            rest = &rest[strays.unwrap_or(1)..];
         }
-        if kept.len() < points.len() {
-            notes.push(format!("dropped {}", counted(points.len() - kept.len(), "stray point")));
+        if kept.len() < self.points.len() {
+            let dropped = self.points.len() - kept.len();
+            notes.push(format!("dropped {}", counted(dropped, "stray point")));
         }
         self.points = kept;
+    }
+
+    /// A leap that is left may be to a stray point or along a straight, so it is not guessed at.
+    /// Points are numbered as in `given`.
+    pub(super) fn refuse_leap(&self, given: &[Point]) -> Result<(), Finding> {
+        let usual = self.usual_step();
+        let longest = LONGEST_LEAP.max(100.0 * usual);
+        let Some((index, leap)) = self.steps().enumerate().find(|it| it.1 > longest) else {
+            return Ok(());
+        };
+        let [from, to] = [index, index + 1].map(|index| {
+            1 + given.iter().take_while(|it| it.place != self.points[index].place).count()
+        });
+        let message = format!(
+            "the line leaps {:.1} km from its point {from} to point {to}, and most are {usual:.0} m apart",
+            leap / 1e3
+        );
+        Err(Finding::error("", message)
+            .help("remove what is astray or, if this is a straight, add points along it"))
     }
 
     /// Cuts a line that goes on round its own road down to the first whole lap.
@@ -80,4 +100,21 @@ impl Trace {
         }
         true
     }
+}
+
+/// Whether the first `count` points of `rest` are astray, in a line whose steps are `usual` metres.
+fn are_strays(kept: &[Point], rest: &[Point], count: usize, usual: f64) -> bool {
+    let ([.., earlier, before], Some([after, later, ..])) = (kept, rest.get(count..)) else {
+        return false;
+    };
+    let (arriving, leaving) = (rest[0].place - before.place, after.place - rest[count - 1].place);
+    let (shorter, skipped) =
+        (arriving.length().min(leaving.length()), before.place.distance(after.place));
+    let goes_on = (before.place - earlier.place).dot(later.place - after.place) > 0.0;
+    // Among points that are all far apart, such a turn is a hairpin.
+    let is_odd = match count {
+        1 => shorter < 25.0 || shorter > 4.0 * usual && skipped < 4.0 * usual,
+        _ => shorter > 20.0 * usual && skipped < (count + 3) as f64 * usual,
+    };
+    goes_on && is_odd && turn(arriving, leaving).abs() > 2.4
 }

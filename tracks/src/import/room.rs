@@ -67,7 +67,9 @@ pub(super) fn ease(line: &mut Line, keeps_edges: bool, margin: f64, notes: &mut 
 
 /// For each sample, the step that takes it out of the way of the nearest other stretch.
 fn pushes(line: &Line, apart: impl Fn(usize) -> f64) -> Vec<DVec2> {
-    let (grid, stacked) = (line.grid(), bridges::stacked(line));
+    let grid = line.grid();
+    let crossings = bridges::crossings(line, &grid);
+    let stacked = bridges::stacked(line, &crossings);
     let push = |index: usize| {
         let (here, apart) = (line.places[index], apart(index));
         let is_in_the_way = |&other: &usize| {
@@ -80,7 +82,7 @@ fn pushes(line: &Line, apart: impl Fn(usize) -> f64) -> Vec<DVec2> {
         (short > 0.0).then(|| away.normalize_or(line.chord(index).perp()) * (0.4 * short + 0.3))
     };
     let mut pushes: Vec<_> = (0..line.ring.count).map(|it| push(it).unwrap_or_default()).collect();
-    for (first, count) in bridges::curls(line) {
+    for (first, count) in bridges::curls(line, &crossings) {
         // A curl swells away from its crossing.
         for index in line.ring.around(first, 0, count) {
             pushes[index] +=

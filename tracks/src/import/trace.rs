@@ -8,6 +8,8 @@ use crate::road::ring::Ring;
 use crate::road::{LONGEST, SHORTEST};
 
 pub(super) const MOST_POINTS: usize = 500_000;
+/// In characters. Any number of lines may share one name, and each keeps a copy.
+const LONGEST_NAME: usize = 200;
 /// Points closer than this, in metres, are one.
 pub(super) const SAME_PLACE: f64 = 0.4;
 
@@ -30,7 +32,8 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn new(name: Option<String>, points: Vec<Point>, in_degrees: bool) -> Self {
+    pub(super) fn new(name: Option<&str>, points: Vec<Point>, in_degrees: bool) -> Self {
+        let name = name.map(|name| name.chars().take(LONGEST_NAME).collect());
         let has_widths = points.iter().any(|point| point.sides.is_some());
         Self { name, points, has_widths, in_degrees }
     }
@@ -55,9 +58,11 @@ impl Trace {
             return Err(too_many_points());
         }
         self.place(options.scale.unwrap_or(1.0), notes);
+        let given = self.points.clone();
         self.points.dedup_by(|next, kept| next.place.distance(kept.place) < SAME_PLACE);
         self.drop_strays(notes);
         let has_laps = options.is_loop != Some(false) && self.keep_one_lap(notes);
+        self.refuse_leap(&given)?;
         let (first, length) = (self.points[0].place, self.steps().sum::<f64>());
         let gap = first.distance(self.points[self.points.len() - 1].place);
         let usual_gap = (1.3 * self.steps().fold(0.0, f64::max)).min(0.75 * length);

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use serde_json::{Map, Value};
 
+use super::MOST_FAULTS;
 use crate::fault::Finding;
 use crate::text::{nearest_name, quoted};
 
@@ -33,13 +34,16 @@ impl<'s> Walk<'s> {
         let fitting: Vec<_> = forms.iter().copied().filter(|form| fits(value, form)).collect();
         let names: Vec<_> = forms.iter().flat_map(|form| names(form)).collect();
         let Some(&form) = fitting.first() else {
+            let meant = unquoted(value).filter(|it| forms.iter().any(|form| fits(it, form)));
             self.wrong_type(value, &forms, &names);
-            return false;
+            let Some(meant) = meant else { return false };
+            *value = meant;
+            return self.value(value, schema);
         };
         let is_choice = fitting.iter().all(|form| self::names(form).next().is_some());
         match value {
             Value::String(word) if is_choice && !names.contains(&word.as_str()) => {
-                let nearest = nearest_name(word, names.iter().copied()).map_or("", |it| it.0);
+                let nearest = self.nearest(word, &names).0;
                 let help = format!("the nearest is `{nearest}`; all: {}", names.join(", "));
                 self.fault(format!("unknown {} {}", self.field(), quoted(word)), help);
                 *word = nearest.to_owned();
@@ -157,7 +161,7 @@ impl<'s> Walk<'s> {
     fn unknown_key(&mut self, fields: &mut Map<String, Value>, key: &str, form: &'s Value) {
         let known = form["properties"].as_object().into_iter().flat_map(Map::keys);
         let known: Vec<_> = known.map(String::as_str).filter(|key| *key != "$schema").collect();
-        let (nearest, likeness) = nearest_name(key, known.iter().copied()).unwrap_or(("", 0.0));
+        let (nearest, likeness) = self.nearest(key, &known);
         let help = match likeness >= A_SLIP {
             true => format!("did you mean `{nearest}`?"),
             false => format!("the nearest is `{nearest}`; all: {}", known.join(", ")),
@@ -178,6 +182,13 @@ impl<'s> Walk<'s> {
         }
     }
 
+    /// The search is slow, so it is not made for faults that will only be counted.
+    fn nearest<'n>(&self, word: &str, names: &[&'n str]) -> (&'n str, f64) {
+        let found =
+            (self.findings.len() < MOST_FAULTS).then(|| nearest_name(word, names.iter().copied()));
+        found.flatten().unwrap_or((names.first().unwrap_or(&""), 0.0))
+    }
+
     fn field(&self) -> String {
         match self.path.rsplit_once('.') {
             Some((_, last)) => quoted(last),
@@ -188,6 +199,11 @@ impl<'s> Walk<'s> {
     fn fault(&mut self, message: String, help: String) {
         self.findings.push(Finding::error(self.path.clone(), message).help(help.trim_end()));
     }
+}
+
+/// The number or the truth value that a text spells.
+fn unquoted(value: &Value) -> Option<Value> {
+    value.as_str()?.parse().ok().filter(|it: &Value| it.is_number() || it.is_boolean())
 }
 
 fn one_or_many(value: &Value) -> impl Iterator<Item = &str> {

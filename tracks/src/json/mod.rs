@@ -22,8 +22,10 @@ pub use write::{number, to_text};
 
 /// The largest file that is read: several times a track of 100,000 points.
 const LARGEST_FILE: u64 = 64 << 20;
-/// More objects than the largest track has. They are counted before the costly parse.
+/// More objects, and more values, than the largest track or outline has. A value takes some
+/// 200 bytes however short it is, so they are counted by their marks before the parse.
 const MOST_OBJECTS: usize = 150_000;
+const MOST_VALUES: usize = 3_000_000;
 /// Faults beyond this many are counted, not listed.
 const MOST_FAULTS: usize = 100;
 
@@ -53,10 +55,14 @@ impl Document {
     /// `file` names the text in messages.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Report> {
         let text = text::decode(bytes);
-        if text.bytes().filter(|&byte| byte == b'{').count() > MOST_OBJECTS {
-            let message = format!("the file has more than the limit of {MOST_OBJECTS} {{objects}}");
-            let help = "thin it out: a track may have 100000 points";
-            return Err(Report::of(file, Finding::error("", message).help(help)));
+        for (marks, most, what) in
+            [(&b"{"[..], MOST_OBJECTS, "{objects}"), (b",[", MOST_VALUES, "values")]
+        {
+            if text.bytes().filter(|byte| marks.contains(byte)).count() > most {
+                let message = format!("the file has more than the limit of {most} {what}");
+                let help = "thin it out: a track may have 100000 points";
+                return Err(Report::of(file, Finding::error("", message).help(help)));
+            }
         }
         let tree = syntax::parse(&text).map_err(|fault| Report::of(file, *fault))?;
         let mut repeated_keys = Vec::new();

@@ -1,26 +1,19 @@
 //! The props and lamps that the file places.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Placed;
+use super::limits::{MOST_PROPS, Tally, heap_fault};
 use crate::fault::Finding;
 use crate::format::{Anchor, Collider, LampSpec, PropKind, PropSpec, Side, Site, Structure};
 use crate::models::{ModelReader, PropModel, Shelf};
 use crate::road::Station;
 use crate::track::Track;
 
-/// The most objects that a file may place, counting each of a row.
-const MOST_PROPS: usize = 100_000;
-/// The most of them that may be knockable, and the most others that one of those may overlap.
-const MOST_LOOSE: usize = 2000;
-const DEEPEST_HEAP: usize = 12;
-/// The most pieces of models that they may come to, and the most triangles of exact meshes.
-const MOST_PARTS: usize = 300_000;
-const MOST_SOLID_TRIANGLES: usize = 500_000;
 /// The range of a built-in prop's scale.
 const SCALES: [f32; 2] = [0.1, 10.0];
-/// The most ground that models may cover, in km², counting each as a square of its longest side.
-const MOST_GROUND: usize = 100;
 
 /// One of the objects that the file itself places, as a map shows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,11 +54,12 @@ impl Track {
     }
 }
 
+/// Fails where the file places more than it may; lesser faults are added to `findings`.
 pub(crate) fn place_authored(
     track: &Track,
     read_model: ModelReader,
     findings: &mut Vec<Finding>,
-) -> (Vec<Placed>, Vec<PropModel>) {
+) -> Result<(Vec<Placed>, Vec<PropModel>), Finding> {
     let props = track.file.props.iter().enumerate();
     let props = props.map(|(index, prop)| (format!("props[{index}]"), prop.clone(), None));
     let lamps = track.file.lamps.iter().enumerate().map(|(index, LampSpec { site, range })| {
@@ -74,73 +68,36 @@ pub(crate) fn place_authored(
         (format!("lamps[{index}]"), post, *range)
     });
     let (mut all, mut models, mut shelf) = (Vec::new(), Vec::new(), Shelf::new(read_model));
-    let (mut parts, mut triangles, mut ground) = (0, 0, 0.0);
+    let mut tally = Tally::default();
+    // The reader has guessed at, or left out, a value in each of these entries.
+    let mended: BTreeSet<_> = findings
+        .iter()
+        .filter_map(|it| it.path.split('.').find(|step| !step.is_empty()))
+        .map(str::to_owned)
+        .collect();
     for (index, (path, spec, range)) in props.chain(lamps).enumerate() {
-        let entry = (index < track.file.props.len()).then_some(index);
-        let placed = model_of(&spec, &path, &mut shelf, findings)
-            .and_then(|model| Ok((row_of(track, &spec, model.as_ref(), &path)?, model)));
-        let (row, mut model) = placed.map_err(|finding| findings.push(finding)).unwrap_or_default();
-        findings.extend(road_fault(track, (&spec, &path), &row, model.as_mut()));
+        let (entry, mut faults) = ((index < track.file.props.len()).then_some(index), Vec::new());
+        let placed = model_of(&spec, &path, &mut shelf, &mut faults).and_then(|model| {
+            Ok((row_of(track, (&spec, &path), model.as_ref(), &mut tally)?, model))
+        });
+        let (mut row, mut model) =
+            placed.map_err(|finding| faults.push(finding)).unwrap_or_default();
+        model.iter().for_each(|model| tally.add_ground(model, row.len()));
+        tally.check(&path)?;
+
+        faults.extend(keep_off_the_road(track, (&spec, &path), &mut row));
+        faults.extend(road_fault(track, (&spec, &path), &row, model.as_mut()));
+        model.iter().for_each(|model| tally.add_meshes(model, row.len()));
+        // What is wrong with such an entry as a whole may only follow from the guess.
+        findings.extend(faults.into_iter().filter(|it| it.path != path || !mended.contains(&path)));
+        tally.check(&path)?;
+
         let number = model.as_ref().map(|_| models.len());
-        if let Some(model) = model {
-            let is_exact = model.collider == Collider::Mesh;
-            let side = model.size.xz().max_element() / 1000.0;
-            ground += row.len() as f32 * side * side;
-            parts += row.len() * model.parts;
-            triangles += row.len() * if is_exact { model.shape.triangles.len() } else { 0 };
-            if is_exact && model.shape.triangles.is_empty() {
-                triangles = MOST_SOLID_TRIANGLES + 1;
-            }
-            models.push(model);
-        }
+        models.extend(model);
         all.extend(row.into_iter().map(|placed| Placed { range, entry, model: number, ..placed }));
-        let limits = [
-            (all.len(), MOST_PROPS, "objects", "space the rows out with `every`"),
-            (ground.ceil() as usize, MOST_GROUND, "km² of models", "place fewer of the largest"),
-            (
-                parts,
-                MOST_PARTS,
-                "pieces of models",
-                "join each model's objects into one, or place fewer",
-            ),
-            (
-                triangles,
-                MOST_SOLID_TRIANGLES,
-                "triangles to hit",
-                "make its `collider` a `hull` or a `box`",
-            ),
-        ];
-        if let Some((_, most, what, help)) = limits.into_iter().find(|it| it.0 > it.1) {
-            let message = format!("this makes more than the limit of {most} {what}");
-            findings.push(Finding::error(path, message).help(help));
-            return Default::default();
-        }
     }
     findings.extend(heap_fault(&all));
-    (all, models)
-}
-
-/// Each loose prop is a body in the physics, and each pair that overlaps is a contact.
-fn heap_fault(all: &[Placed]) -> Option<Finding> {
-    let loose: Vec<_> = all.iter().filter(|it| it.is_knockable()).collect();
-    let path = |placed: &Placed| format!("props[{}]", placed.entry.unwrap_or(0));
-    if let Some(extra) = loose.get(MOST_LOOSE) {
-        let message = format!("this makes more than the limit of {MOST_LOOSE} knockable props");
-        return Some(
-            Finding::error(path(extra), message).help("set `knockable` to false beside the road"),
-        );
-    }
-    let reach = |it: &Placed| (it.kind.solid_size() * it.scale).xz().element_sum() / 4.0;
-    let overlaps = |one: &Placed| {
-        loose
-            .iter()
-            .filter(|other| one.place.distance(other.place) < reach(one) + reach(other))
-            .count()
-    };
-    let buried = loose.iter().find(|it| overlaps(it) > 1 + DEEPEST_HEAP)?;
-    let message =
-        format!("this knockable prop overlaps more than the limit of {DEEPEST_HEAP} others");
-    Some(Finding::error(path(buried), message).help("space them out"))
+    Ok((all, models))
 }
 
 /// The model that a prop is made from, or none for one that is built in.
@@ -175,12 +132,13 @@ fn model_of(
 /// Each object of an entry, turned and sized.
 fn row_of(
     track: &Track,
-    spec: &PropSpec,
+    (spec, path): (&PropSpec, &str),
     model: Option<&PropModel>,
-    path: &str,
+    tally: &mut Tally,
 ) -> Result<Vec<Placed>, Finding> {
     let scale = model.map_or(Vec3::splat(spec.scale.unwrap_or(1.0)), |model| model.size);
-    let mut row = place(track, &spec.site, (spec.kind.unwrap_or(PropKind::Model), scale), path)?;
+    let kind = spec.kind.unwrap_or(PropKind::Model);
+    let mut row = place(track, (&spec.site, path), (kind, scale), tally)?;
     let (sin, cos) = libm::sincosf(spec.turn.unwrap_or(0.0).to_radians());
     for placed in &mut row {
         (placed.facing, placed.knockable) =
@@ -191,11 +149,23 @@ fn row_of(
             placed.place -= placed.offset(model.to_prop.translation.into());
         }
     }
-    // A row beside the road leaves out the few that would land on another part of it.
-    if spec.site.to.is_some() && spec.site.side != Some(Side::Centre) {
-        row.retain(|placed| !blocks_road(track, placed));
-    }
     Ok(row)
+}
+
+/// A row beside the road leaves out the few that would land on another part of it.
+fn keep_off_the_road(
+    track: &Track,
+    (spec, path): (&PropSpec, &str),
+    row: &mut Vec<Placed>,
+) -> Option<Finding> {
+    if spec.site.to.is_none() || spec.site.side == Some(Side::Centre) || row.is_empty() {
+        return None;
+    }
+    row.retain(|placed| !blocks_road(track, placed));
+    row.is_empty().then(|| {
+        Finding::warning(path, "all of this row would stand on the road, so it is left out")
+            .help("give it a greater `offset`")
+    })
 }
 
 /// A model on the road is taken to be for driving over or under, unless its file says otherwise.
@@ -239,15 +209,16 @@ fn blocks_road(track: &Track, placed: &Placed) -> bool {
 /// Only a model's `scales` differ from each other. It is their depth that says where it stands.
 fn place(
     track: &Track,
-    site: &Site,
+    (site, path): (&Site, &str),
     (kind, scales): (PropKind, Vec3),
-    path: &str,
+    tally: &mut Tally,
 ) -> Result<Vec<Placed>, Finding> {
     let Site { x, z, at, to, every, side, offset } = site;
     let (road, scale) = (track.road(), scales.z);
     let along_road = to.is_some() || every.is_some() || side.is_some() || offset.is_some();
     let at = match (*x, *z, at) {
         (Some(x), Some(z), None) if !along_road => {
+            tally.objects += 1;
             return Ok(vec![on_map(track, kind, Vec2::new(x, z), scale)]);
         }
         (None, None, Some(at)) => at,
@@ -275,6 +246,7 @@ fn place(
         let station = &road.stations[road.index_at(start + n as f32 * spacing)];
         let sides = match side.unwrap_or(Side::Right) {
             side if side == Side::Centre || kind.spans_road() => {
+                tally.objects += 1;
                 row.push(Placed::on_road(kind, station, offset.unwrap_or(0.0), scale));
                 continue;
             }
@@ -282,6 +254,7 @@ fn place(
             Side::Both => 0..2,
             _ => 1..2,
         };
+        tally.objects += sides.len();
         let gap = offset.unwrap_or(1.0);
         row.extend(sides.filter_map(|side| Placed::beside(kind, station, side, gap, scale)));
     }

@@ -3,6 +3,7 @@
 mod authored;
 pub mod blocks;
 mod countryside;
+mod limits;
 mod placed;
 mod stage;
 mod trackside;
@@ -15,6 +16,9 @@ use crate::geometry::{Lamp, Prop};
 use crate::terrain::Ground;
 use crate::track::Track;
 use stage::Stage;
+
+/// The most landmarks whose view is kept clear. Each takes up hundreds of cells of the map.
+const MOST_IN_SIGHT: usize = 200;
 
 pub(crate) fn dress(track: &Track, ground: &Ground) -> (Vec<Prop>, Vec<Lamp>) {
     let landscape = &track.file.landscape;
@@ -30,7 +34,8 @@ pub(crate) fn dress(track: &Track, ground: &Ground) -> (Vec<Prop>, Vec<Lamp>) {
     let density = landscape.scenery.unwrap_or(1.0);
     if density > 0.0 {
         trackside::furnish(&mut stage, track);
-        track.placed.iter().for_each(|placed| stage.keep_in_sight(placed));
+        let landmarks = track.placed.iter().filter(|placed| placed.kind.is_landmark());
+        landmarks.take(MOST_IN_SIGHT).for_each(|landmark| stage.keep_in_sight(landmark));
         countryside::plant(&mut stage, track.theme, density, seed);
     }
     (stage.props, stage.lamps)

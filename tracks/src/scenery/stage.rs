@@ -129,9 +129,6 @@ impl<'t> Stage<'t> {
 
     /// Keeps later props from hiding a landmark from the road that leads towards it.
     pub(super) fn keep_in_sight(&mut self, landmark: &Placed) {
-        if !landmark.kind.is_landmark() {
-            return;
-        }
         let size = landmark.size();
         let viewpoints = self.road.near(landmark.place, (SIGHT * size.y).min(450.0));
         for (_, station) in viewpoints.filter(|it| it.0 % 30 == 0) {

@@ -92,3 +92,38 @@ fn text_from_a_file_cannot_command_a_terminal() {
     assert!(draft.report.has_errors());
     assert!(!format!("{}{}", draft.report, draft.track.unwrap().author).contains('\u{1b}'));
 }
+
+#[test]
+fn a_slip_in_one_value_brings_no_false_fault_with_it() {
+    for (prop, fault) in [
+        (r#""kind": "oak", "at": 9, "side": "center""#, "unknown `side`"),
+        (r#""kind": "pylon", "at": 9, "side": "centre""#, "unknown `kind`"),
+        (r#""kind": "oak", "x": "300", "z": 0"#, "remove the quotes"),
+        (r#""kind": "oak", "x": [], "z": 0"#, "should be a number"),
+    ] {
+        assert!(only_fault(&stadium(&format!(r#""props": [{{ {prop} }}]"#))).contains(fault));
+    }
+    let stage = r#"{ "format": 1, "name": "Line", "road": { "loop": "false", "points": [
+        { "x": 0, "z": 0 }, { "x": 300, "z": 0 } ] } }"#;
+    assert!(only_fault(stage).contains("remove the quotes"));
+}
+
+#[test]
+fn a_row_that_is_left_out_says_so_and_counts_towards_the_limit() {
+    let row = r#"{ "kind": "oak", "at": 0, "to": 150, "every": 0.5, "offset": -15 },"#;
+    let report = draft(&stadium(&format!(r#""props": [{row}]"#))).report;
+    assert!(!report.has_errors() && report.to_string().contains("it is left out"), "{report}");
+    let report = draft(&stadium(&format!(r#""props": [{}]"#, row.repeat(340)))).report;
+    assert!(report.to_string().contains("limit of 100000 objects"), "{report}");
+}
+
+#[test]
+fn a_slip_among_thousands_of_names_still_gets_the_nearest() {
+    let point = |n| format!(r#"{{ "x": {n}, "z": 0, "name": "post {n}" }},"#);
+    let points: String = (0..3000).map(point).collect();
+    let json = format!(
+        r#"{{ "format": 1, "name": "Posts", "sectors": ["post 1234x"],
+            "road": {{ "loop": false, "points": [{points}] }} }}"#
+    );
+    assert!(only_fault(&json).contains("nearest name is `post 1234`"));
+}

@@ -235,3 +235,43 @@ fn a_table_that_would_take_gigabytes_is_refused() {
         assert!(report.to_string().contains(limit), "{report}");
     }
 }
+
+#[test]
+fn a_run_of_strays_is_dropped_and_a_leap_that_is_left_is_refused_with_its_place() {
+    let with_strays = |strays: [usize; 2], far: f64| {
+        let mut places: Vec<_> = circle(600.0, 400).take(400).collect();
+        strays.into_iter().for_each(|index| places[index] += dvec2(far, far));
+        csv(places)
+    };
+    for far in [300.0, 25_000.0] {
+        let (track, notes) = plain(&with_strays([100, 101], far));
+        assert_length(&track, TAU * 600.0, 0.002);
+        assert!(notes.contains("stray points"), "{notes}");
+    }
+    let text = with_strays([398, 399], 15_000.0);
+    let report = import("test", text.as_bytes(), &ImportOptions::default()).unwrap_err();
+    assert!(
+        report.to_string().contains("leaps 21.2 km from its point 398 to point 399"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_first_column_that_is_headed_with_a_hash_is_passed_over() {
+    let rows: String = (0..)
+        .zip(circle(100.0, 40).take(40))
+        .map(|(n, it)| format!("{n},a,{},{}\n", it.x, it.y))
+        .collect();
+    assert_length(&plain(&format!("#,note,x,y\n{rows}")).0, TAU * 100.0, 0.01);
+    let report = import("test", b"#,note,x,y\n1,2,3,4,5\n", &ImportOptions::default()).unwrap_err();
+    assert!(report.to_string().contains("this row has 5 cells, not 4"), "{report}");
+}
+
+#[test]
+fn deep_xml_is_refused_whatever_looks_like_an_end_tag() {
+    for level in ["<a>", "<a>/>", "<a b='/>'>", "<a><!--</a>-->", "<a><![CDATA[</a>]]>"] {
+        let text = format!("<gpx>{}", level.repeat(1000));
+        let report = import("test", text.as_bytes(), &ImportOptions::default()).unwrap_err();
+        assert!(report.to_string().contains("nested too deeply"), "{level}: {report}");
+    }
+}
