@@ -7,7 +7,7 @@ use chicane_race::Race;
 
 const CAR: &str = "time,x,y,z,speed,distance,lateral,lap,steer,throttle,brake,handbrake,gear,rpm,\
                    heading,pitch,roll,drift,yaw_rate,vertical_speed,fuel";
-const WHEEL: [&str; 4] = ["load", "compression", "spin", "slide"];
+const WHEEL: [&str; 6] = ["load", "compression", "spin", "slide", "motor", "brake"];
 
 pub(crate) fn write_header(out: &mut impl Write) -> io::Result<()> {
     write!(out, "{CAR}")?;
@@ -38,6 +38,7 @@ pub(crate) fn write_row(out: &mut impl Write, race: &Race, controls: Controls) -
     for wheel in &state.wheels {
         let load = wheel.contact.map_or(0.0, |contact| contact.load);
         write!(out, ",{load:.0},{:.4},{:.2},{:.2}", wheel.compression, wheel.spin, wheel.slide)?;
+        write!(out, ",{:.0},{:.0}", wheel.motor_torque, wheel.brake_torque)?;
     }
     writeln!(out)
 }

@@ -39,7 +39,7 @@ impl Dyno {
         Self {
             zero_to_100,
             brake_100_to_0: brake(Run::new(spec, Vec3::ZERO, HUNDRED + 3.0)),
-            skidpad: circle(Run::new(spec, Vec3::NEG_X * PAD_RADIUS, 8.0), spec.wheelbase()),
+            skidpad: circle(Run::new(spec, Vec3::NEG_X * PAD_RADIUS, 8.0), spec.body.wheelbase),
             top_speed,
         }
     }

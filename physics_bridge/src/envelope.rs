@@ -1,6 +1,7 @@
 //! What a car can do, estimated from its figures without driving it.
 
-use crate::{AIR_DENSITY, CarSpec, GRAVITY, Ground, RPM, Tyre};
+use crate::spec::Tyre;
+use crate::{AIR_DENSITY, CarSpec, GRAVITY, Ground, RPM};
 
 /// The step between the speeds at which the engine's pull is tabled, in m/s, and their number.
 const SPEED_STEP: f32 = 1.0;

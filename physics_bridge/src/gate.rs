@@ -48,12 +48,12 @@ impl Gate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Touch {
     /// The car touches the box before the line.
-    pub a: bool,
+    pub(crate) a: bool,
     /// The car touches the box after the line.
-    pub b: bool,
+    pub(crate) b: bool,
     /// The car's middle is beyond the line. This settles what the boxes cannot: a car that drops
     /// into both at once, leaves sideways, or is reset out of them.
-    pub past: bool,
+    pub(crate) past: bool,
 }
 
 /// A car has gone right through the gate.

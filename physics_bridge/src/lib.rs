@@ -27,8 +27,8 @@ pub use impact::{Impact, Obstacle};
 pub use pose::{CarPose, Pose};
 pub use scenery::{Block, Hull, Scenery};
 pub use spec::{
-    Aero, Axle, Body, BodyShape, CarSpec, Engine, EngineSample, Gearbox, Paint, SpecFault, Tags,
-    Tyre, TyreCurve, WheelPlace,
+    Axle, Body, BodyShape, CarSpec, Engine, EngineSample, Gearbox, Paint, SpecFault, Tags,
+    WheelPlace,
 };
 pub use vehicle::{CarState, Contact, Glimpse, WheelState};
 pub use world::World;

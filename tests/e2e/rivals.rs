@@ -110,7 +110,7 @@ fn weave(race: &Race, speed: f32, phase: f64) -> Controls {
     let lateral = (road.frame_at(distance).half_width - 2.5).min(3.0)
         * (race.clock() * 0.9 + phase).sin() as f32;
     let goal = on_road(race.track(), distance, lateral).position - body.position;
-    let angle = 2.0 * car.spec().wheelbase() * goal.dot(body.right()) / goal.length_squared();
+    let angle = 2.0 * car.spec().body.wheelbase * goal.dot(body.right()) / goal.length_squared();
     Controls::new(angle / car.state().steering_lock, speed - car.state().speed, 0.0)
 }
 

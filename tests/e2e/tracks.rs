@@ -137,7 +137,9 @@ fn import_writes_a_point_a_line_says_what_it_assumed_and_obeys_its_flags() {
     home.expect(0, &[&["import", "oval.csv", "-o", "big.json"][..], &flags].concat());
     let track = Track::load(&home.path("big.json")).unwrap();
     assert!((track.lap_length() - 2906.0).abs() < 10.0 && (turning(&track) - 1.0).abs() < 0.01);
-    assert!(track.points().iter().all(|point| point.width == 9.0));
+    assert!(
+        track.points().iter().all(|point| track.road().frame_at(point.distance).half_width == 4.5)
+    );
     home.expect(2, &["import", "oval.csv", "-o", "no.json", "--width", "0"]);
 }
 

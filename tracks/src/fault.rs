@@ -26,11 +26,11 @@ pub struct Finding {
     pub severity: Severity,
     /// The field, such as `road.points[3].x`. Empty for the whole file.
     pub path: String,
-    pub message: String,
+    pub(crate) message: String,
     /// A way to mend it; may be empty.
-    pub help: String,
+    pub(crate) help: String,
     /// Where it is in the world, if anywhere.
-    pub position: Option<Vec3>,
+    pub(crate) position: Option<Vec3>,
     /// Whether the key is at fault, and not its value.
     pub(crate) in_key: bool,
 }

@@ -29,8 +29,7 @@ const DEFAULT_HOUR: f32 = 14.5;
 pub struct Track {
     pub name: String,
     pub description: String,
-    pub author: String,
-    pub credits: String,
+
     /// 1 for a stage.
     pub laps: u32,
     /// The start line's distance along the road: 0 on a loop.
@@ -62,16 +61,14 @@ pub struct Track {
     geometry: OnceLock<Geometry>,
 }
 
-/// One of the file's points, with the defaults filled in.
+/// One of the file's points, and the road that leaves it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ControlPoint {
     pub position: Vec3,
     /// Its distance along the road.
     pub distance: f32,
-    pub width: f32,
-    /// In degrees.
-    pub bank: f32,
+
     pub surface: Surface,
     pub structure: Structure,
     pub name: Option<String>,
@@ -128,8 +125,7 @@ impl Track {
             ControlPoint {
                 position: glam::dvec3(point.x, point.y.unwrap_or(0.0), point.z).as_vec3(),
                 distance,
-                width: point.width.or(file.road.width).unwrap_or(road::DEFAULT_WIDTH),
-                bank: point.bank.unwrap_or(0.0),
+
                 surface: frame.surface,
                 structure: frame.structure,
                 name: point.name.as_deref().map(printable),
@@ -137,13 +133,12 @@ impl Track {
         });
         let points: Vec<_> = points.collect();
         let (start, finish) = lap::lines(&file, &built.places, &points, findings);
-        let text = |text: &Option<String>| text.as_deref().map(printable).unwrap_or_default();
+
         let weather = file.weather.unwrap_or_default();
         let mut track = Self {
             name: printable(&file.name),
-            description: text(&file.description),
-            author: text(&file.author),
-            credits: text(&file.credits),
+            description: file.description.as_deref().map(printable).unwrap_or_default(),
+
             laps: if road.is_loop() { file.laps.unwrap_or(3) } else { 1 },
             start,
             finish,

@@ -59,9 +59,9 @@ impl Entrant {
 #[non_exhaustive]
 pub struct RaceSetup {
     /// They line up from the back: the first starts last, and the last has pole.
-    pub entrants: Vec<Entrant>,
+    pub(crate) entrants: Vec<Entrant>,
     /// A stage is always one lap.
-    pub laps: u32,
+    pub(crate) laps: u32,
     /// Gives each rival its own pace and reactions, and decides what pickups hold.
     pub seed: u64,
     pub rules: Rules,

@@ -22,6 +22,7 @@ pub struct Timing {
     nose_crossed: Duration,
     laps: Vec<Duration>,
     lap_began: Duration,
+    /// Those of the present lap that are complete.
     sectors: Vec<Duration>,
     best_sectors: Vec<Duration>,
     sector_began: Duration,
@@ -67,11 +68,6 @@ impl Timing {
     /// When the present lap began, from the green light.
     pub fn lap_began(&self) -> Duration {
         self.lap_began
-    }
-
-    /// The present lap's sectors that are complete.
-    pub fn sectors(&self) -> &[Duration] {
-        &self.sectors
     }
 
     /// The best time in each sector, over the laps that are complete.

@@ -96,7 +96,7 @@ impl CarModel {
             .map(|it| Finding::warning("model", format!("in `{name}`, {it}")))
             .collect();
         let (scale, middle) = if hubs.size().z > 0.2 * whole.size().z {
-            (car.wheelbase() / hubs.size().z, hubs.centre())
+            (car.body.wheelbase / hubs.size().z, hubs.centre())
         } else {
             let help = "make each wheel an object with `wheel` in its name, or list them in `tags`";
             warnings.push(
@@ -141,7 +141,7 @@ impl CarModel {
         let wheel = |&(node, _): &(usize, _)| {
             let (bounds, centre) = (extent(node), extent(node).centre());
             let follows =
-                2 * usize::from(centre.z > -0.2 * car.wheelbase()) + usize::from(centre.x > 0.0);
+                2 * usize::from(centre.z > -0.2 * car.body.wheelbase) + usize::from(centre.x > 0.0);
             Wheel { bounds, follows, is_axle: bounds.min.x < -0.3 && bounds.max.x > 0.3 }
         };
         let places = |names: &Option<Vec<String>>, key, tag, end: f32| {

@@ -66,9 +66,11 @@ pub(crate) fn watch_model(path: &Path, shown: Arc<Loaded>) -> Watcher<Arc<Loaded
 pub(crate) fn watch_car(car: &Arc<CarSpec>) -> Option<Watcher<CarSpec>> {
     let (path, name, shown) = (car.path.as_ref()?, car.model.clone()?, car.clone());
     let spec = car.clone();
-    let load = move |folder: &Folder| match CarModel::fit(&spec, folder, &name) {
-        Ok(_) => Ok(CarSpec { files: folder.files(), ..CarSpec::clone(&spec) }),
-        Err(finding) => Err(Report::of(&name, finding)),
+    let load = move |folder: &Folder| {
+        CarModel::fit(&spec, folder, &name).map_err(|finding| Report::of(&name, finding))?;
+        let mut car = CarSpec::clone(&spec);
+        car.files = folder.files();
+        Ok(car)
     };
     let is_shown = move |first: &CarSpec| {
         first.files.iter().all(|(name, it)| shown.files.get(name) == Some(it))

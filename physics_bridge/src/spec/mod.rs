@@ -22,7 +22,7 @@ pub(crate) const FUEL_DENSITY: f32 = 0.74;
 #[serde(deny_unknown_fields)]
 pub struct CarSpec {
     /// The version of the car format: 1.
-    pub format: u32,
+    pub(crate) format: u32,
     /// What players see.
     pub name: String,
     /// A line on the car's character.
@@ -42,7 +42,7 @@ pub struct CarSpec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tags: Option<Tags>,
     pub body: Body,
-    pub aero: Aero,
+    pub(crate) aero: Aero,
     pub engine: Engine,
     pub gearbox: Gearbox,
     /// The front axle and each of its wheels.
@@ -60,6 +60,7 @@ pub struct CarSpec {
 /// Names of a model's nodes. What is left out is found by its usual names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Tags {
     /// The wheels that steer.
     #[schemars(length(max = 16))]
@@ -119,7 +120,7 @@ pub enum BodyShape {
 /// Drag and downforce.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Aero {
+pub(crate) struct Aero {
     /// The drag coefficient times the frontal area, in m².
     pub(crate) drag_area: f32,
     /// The downforce coefficient times the frontal area, in m².
@@ -138,9 +139,9 @@ pub struct Engine {
     /// Where the limiter cuts in.
     pub limit_rpm: f32,
     /// Of the crankshaft and flywheel, in kg·m².
-    pub inertia: f32,
+    pub(crate) inertia: f32,
     /// The drag of a closed throttle at the limiter, in N·m.
-    pub braking: f32,
+    pub(crate) braking: f32,
     /// Sets the engine's note.
     pub cylinders: u8,
     /// Fuel at the start, in litres.
@@ -170,9 +171,9 @@ pub struct EngineSample {
 #[serde(deny_unknown_fields)]
 pub struct Gearbox {
     /// The forward gears, first gear first.
-    pub ratios: Vec<f32>,
+    pub(crate) ratios: Vec<f32>,
     /// The ratio of reverse, as a positive number.
-    pub reverse: f32,
+    pub(crate) reverse: f32,
     /// Multiplies every gear.
     pub final_drive: f32,
     /// How long a change cuts the drive, in seconds.
@@ -199,16 +200,16 @@ pub struct Axle {
     /// Of the wheel about its axle, in kg·m².
     pub inertia: f32,
     /// From full droop to the bump stop, in metres. The car rests in the middle.
-    pub travel: f32,
+    pub(crate) travel: f32,
     /// In N/m.
-    pub spring: f32,
+    pub(crate) spring: f32,
     /// In N·s/m.
     pub(crate) damper: f32,
     /// The bar's force for each metre of difference between the two wheels, in N/m.
     pub(crate) anti_roll: f32,
     /// Limited slip: the share of the axle's torque that can pass to the slower wheel. 0 is open.
     #[serde(default)]
-    pub lock: f32,
+    pub(crate) lock: f32,
     /// Torque at full pedal, in N·m.
     pub brake: f32,
     /// Torque with the handbrake on, in N·m.
@@ -216,18 +217,18 @@ pub struct Axle {
     pub handbrake: f32,
     /// The angle at full lock, in degrees.
     #[serde(default)]
-    pub steer: f32,
-    pub tyre: Tyre,
+    pub(crate) steer: f32,
+    pub(crate) tyre: Tyre,
 }
 
 /// A tyre's grip.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Tyre {
+pub(crate) struct Tyre {
     /// Driving and braking. Its slip is in per cent of the road speed.
     pub(crate) longitudinal: TyreCurve,
     /// Cornering. Its slip is an angle in degrees.
-    pub lateral: TyreCurve,
+    pub(crate) lateral: TyreCurve,
     /// How fast grip fades with load: at 0.1, twice a quarter of the car's weight costs a tenth.
     pub(crate) load_sensitivity: f32,
     /// Multiplies grip on grass, gravel, dirt and snow.
@@ -237,7 +238,7 @@ pub struct Tyre {
 /// Grip against slip: it rises to a peak, then fades to the grip of a sliding tyre.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct TyreCurve {
+pub(crate) struct TyreCurve {
     /// The slip at which grip peaks.
     pub(crate) peak_slip: f32,
     /// The friction coefficient at the peak, on dry tarmac.
@@ -256,10 +257,6 @@ pub struct WheelPlace {
 }
 
 impl CarSpec {
-    pub fn wheelbase(&self) -> f32 {
-        self.body.wheelbase
-    }
-
     /// Wheels 0 to 3 are front left, front right, rear left and rear right.
     pub fn wheel(&self, index: usize) -> WheelPlace {
         let axle = self.axle(index);

@@ -250,6 +250,6 @@ fn blow(spec: &CarSpec, slipstream: f32, state: &CarState, chassis: &mut Chassis
     let pressure = 0.5 * AIR_DENSITY * state.speed * state.speed.max(0.0);
     let downforce = pressure * aero.downforce_area * (1.0 - WAKE_DOWNFORCE * slipstream);
     let place =
-        Vec3::new(0.0, spec.body.centre_height, (0.5 - aero.front_share) * spec.wheelbase());
+        Vec3::new(0.0, spec.body.centre_height, (0.5 - aero.front_share) * spec.body.wheelbase);
     chassis.apply(&chassis.push_at(chassis.point(place), -chassis.up), downforce * TICK);
 }

@@ -48,7 +48,7 @@ impl Steering {
         if assists.speed_sensitive_steering {
             let speed = state.speed.abs().max(1.0);
             let geometric =
-                spec.wheelbase() * envelope.cornering(speed, &ground, 1.0) / (speed * speed);
+                spec.body.wheelbase * envelope.cornering(speed, &ground, 1.0) / (speed * speed);
             let allowance = SLIP_ALLOWANCE * peak_slip(&spec.front.tyre, ground.looseness).y;
             state.steering_lock = stop.min(geometric + allowance);
         }
@@ -65,7 +65,8 @@ impl Steering {
         self.angle += (wanted.clamp(-stop, stop) - self.angle).clamp(-step, step);
 
         // The inner wheel follows a tighter circle, so it turns further.
-        let ackermann = (0.35 * self.angle * spec.front.track / spec.wheelbase()).clamp(-0.2, 0.2);
+        let ackermann =
+            (0.35 * self.angle * spec.front.track / spec.body.wheelbase).clamp(-0.2, 0.2);
         let rear = -self.angle * spec.rear.steer / spec.front.steer;
         let angles = [self.angle / (1.0 + ackermann), self.angle / (1.0 - ackermann), rear, rear];
         state.wheels.iter_mut().zip(angles).for_each(|(wheel, angle)| wheel.steer_angle = angle);
@@ -80,7 +81,7 @@ impl Steering {
 
     /// How far the rear axle's slip angle is about to be beyond its grip, in radians.
     fn watch_tail(&mut self, spec: &CarSpec, state: &CarState, looseness: f32) -> f32 {
-        let behind = spec.wheelbase() * spec.body.front_weight;
+        let behind = spec.body.wheelbase * spec.body.front_weight;
         let sideways = state.velocity.dot(state.pose.body.right()) - state.yaw_rate() * behind;
         let angle = libm::atan2f(sideways, state.speed.max(MANOEUVRING));
         self.tail_rate += 0.3 * ((angle - self.tail_angle) / TICK - self.tail_rate);

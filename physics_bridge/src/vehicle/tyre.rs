@@ -9,7 +9,8 @@
 
 use glam::Vec2;
 
-use crate::{Contact, TICK, Tyre};
+use crate::spec::Tyre;
+use crate::{Contact, TICK};
 
 /// Below this speed, in m/s, a tyre never fades from its peak to its sliding grip.
 const CRAWL: f32 = 2.0;
@@ -83,7 +84,8 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
-    use crate::{Ground, TyreCurve};
+    use crate::Ground;
+    use crate::spec::TyreCurve;
 
     const SPEED: f32 = 30.0;
 

@@ -39,9 +39,11 @@ pub(crate) struct TrackFile {
     /// A line about the track.
     pub(crate) description: Option<String>,
     /// Who made the track.
-    pub(crate) author: Option<String>,
+    #[serde(rename = "author")]
+    _author: Option<String>,
     /// Sources, licences and thanks.
-    pub(crate) credits: Option<String>,
+    #[serde(rename = "credits")]
+    _credits: Option<String>,
     /// Laps in a race. Default 3; a stage is always driven once.
     #[schemars(range(min = 1, max = 999))]
     pub(crate) laps: Option<u32>,

@@ -56,6 +56,7 @@ pub enum Solid {
 
 /// A chunk of triangles in world space, counter-clockwise seen from outside.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Piece {
     pub kind: PieceKind,
     pub solid: Option<Solid>,
@@ -77,6 +78,7 @@ pub enum PropBody {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Prop {
     pub kind: PropKind,
     /// The middle of its base.

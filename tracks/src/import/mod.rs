@@ -43,6 +43,7 @@ pub struct ImportOptions {
 
 /// A track file made from an outline.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Imported {
     pub json: String,
     /// What was changed or assumed, a sentence each.

@@ -12,7 +12,7 @@ const SLIGHTEST: f32 = 0.3;
 pub struct Corner {
     /// The distance at which it begins.
     pub entry: f32,
-    pub length: f32,
+    pub(crate) length: f32,
     /// The distance of its tightest part.
     pub apex: f32,
     /// The radius at the apex.

@@ -76,7 +76,7 @@ fn limits_are_stated() {
 
 #[test]
 fn broken_json_names_its_line_and_never_panics() {
-    let json = stadium(r#""author": "Zoë""#);
+    let json = stadium(r#""description": "Zoë""#);
     let report =
         Track::from_json("t", json.replace("\"z\": 80 }", "\"z\" 80 }").as_bytes()).unwrap_err();
     assert_eq!(report.faults[0].line, 3);
@@ -88,9 +88,9 @@ fn broken_json_names_its_line_and_never_panics() {
 
 #[test]
 fn text_from_a_file_cannot_command_a_terminal() {
-    let draft = draft(&stadium("\"author\": \"\\u001b[2J\", \"\u{1b}[2J\": 1"));
+    let draft = draft(&stadium("\"description\": \"\\u001b[2J\", \"\u{1b}[2J\": 1"));
     assert!(draft.report.has_errors());
-    assert!(!format!("{}{}", draft.report, draft.track.unwrap().author).contains('\u{1b}'));
+    assert!(!format!("{}{}", draft.report, draft.track.unwrap().description).contains('\u{1b}'));
 }
 
 #[test]

@@ -136,7 +136,10 @@ fn width_scale_and_reverse_apply() {
     let (track, _) = imported(&csv(circle(50.0, 60).take(60)), options);
     assert_length(&track, TAU * 100.0, 0.01);
     assert!(curvatures(&track).all(|curvature| curvature > 0.0));
-    assert!(track.points()[0].width == 8.0 && (track.points()[0].position.x - 100.0).abs() < 0.5);
+    assert!(
+        track.road().frame_at(0.0).half_width == 4.0
+            && (track.points()[0].position.x - 100.0).abs() < 0.5
+    );
 }
 
 /// Longitude, latitude and height round a circle of 300 m at 60° north, across the date line.

@@ -18,13 +18,13 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn json_may_have_any_encoding_comments_and_trailing_commas() {
-    let clean = stadium(r#""author": "Zoë""#);
+    let clean = stadium(r#""description": "Zoë""#);
     let expected = crate::track(&clean);
     let untidy =
         format!("// Mine\n{}", clean.replace(" },", ", } /* next */ ,").replace("\n]", ",\n]"));
     for bytes in encodings(&untidy) {
         let track = Track::from_json("t", &bytes).unwrap();
-        assert_eq!((track.points(), &*track.author), (expected.points(), "Zoë"));
+        assert_eq!((track.points(), &*track.description), (expected.points(), "Zoë"));
     }
 }
 

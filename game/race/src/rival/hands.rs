@@ -45,7 +45,7 @@ impl Hands {
         let force: f32 =
             [&spec.front, &spec.rear].map(|it| 2.0 * it.brake / it.radius).iter().sum();
         let brakes = force / spec.body.mass;
-        Self { envelope: Envelope::new(spec), wheelbase: spec.wheelbase(), brakes, trim: 0.0 }
+        Self { envelope: Envelope::new(spec), wheelbase: spec.body.wheelbase, brakes, trim: 0.0 }
     }
 
     pub(super) fn forget(&mut self) {

@@ -91,7 +91,7 @@ impl Window {
             let (state, here) = (car.state(), car.progress().position().distance);
             let goal =
                 road.frame_at(here + 6.0 + 0.5 * state.speed).centre - state.pose.body.position;
-            let angle = 2.0 * car.spec().wheelbase() * goal.dot(state.pose.body.right())
+            let angle = 2.0 * car.spec().body.wheelbase * goal.dot(state.pose.body.right())
                 / goal.length_squared();
             let safe = |ahead: f32| {
                 (boldness / road.frame_at(here + ahead).curvature.abs().max(1e-4) + 9.0 * ahead)
