@@ -1,15 +1,16 @@
 //! A fingerprint of a race's state, the same on every platform.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+
 use crate::Car;
 
 /// FNV-1a over the exact bits of everything that a car does.
 pub(crate) fn of(ticks: u64, cars: &[Car]) -> u64 {
-    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    let mut add = |bytes: &[u8]| {
-        for &byte in bytes {
-            hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
-    };
+    let mut hasher = FnvHasher::default();
+    // Always as bytes, whose order is then the same on every platform.
+    let mut add = |bytes: &[u8]| hasher.write(bytes);
     add(&ticks.to_le_bytes());
     for Car { state, timing, resets, .. } in cars {
         let body = state.pose.body;
@@ -20,5 +21,5 @@ pub(crate) fn of(ticks: u64, cars: &[Car]) -> u64 {
         timing.laps().iter().for_each(|lap| add(&lap.as_millis().to_le_bytes()));
         add(&resets.to_le_bytes());
     }
-    hash
+    hasher.finish()
 }

@@ -13,7 +13,7 @@ mod tests;
 
 use std::time::Duration;
 
-use chicane_physics::TICK_RATE;
+use chicane_race::Replay;
 
 pub(crate) use address::{USUAL_PORT, addresses_of, parse_bind};
 pub(crate) use client::{Client, Follower, Heat, Player, Progress, Reception, View};
@@ -28,8 +28,8 @@ const MOST_MEMBERS: usize = 24;
 pub(crate) const MOST_CARS: usize = 32;
 /// The server tells of the race so many ticks at a time: twenty times a second.
 const BATCH_TICKS: usize = 6;
-/// A race ends after an hour, as its replay would.
-const MOST_BATCHES: usize = 3600 * TICK_RATE as usize / BATCH_TICKS;
+/// A race ends when its replay would.
+const MOST_BATCHES: usize = Replay::MOST_TICKS as usize / BATCH_TICKS;
 /// A connection that is silent for this long has been lost.
 const SILENCE: Duration = Duration::from_secs(5);
 /// How long a dropped player's car is kept for them.

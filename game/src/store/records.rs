@@ -1,12 +1,14 @@
 //! Best laps.
 
 use std::collections::BTreeMap;
+use std::hash::Hasher;
 use std::time::Duration;
 
 use chicane_physics::CarSpec;
 use chicane_race::Replay;
 use chicane_tracks::json::Document;
 use chicane_tracks::{ModelShape, Track};
+use fnv::FnvHasher;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -81,8 +83,9 @@ impl Fingerprint {
             object.retain(|key, _| !WORDS_AND_LOOKS.contains(&key.as_str()));
         }
         value.sort_all_objects();
-        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        Self(format!("{:016x}", value.to_string().bytes().fold(0xcbf2_9ce4_8422_2325, step)))
+        let mut hasher = FnvHasher::default();
+        hasher.write(value.to_string().as_bytes());
+        Self(format!("{:016x}", hasher.finish()))
     }
 }
 

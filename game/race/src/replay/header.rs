@@ -8,7 +8,7 @@ use chicane_physics::{Assists, CarSpec};
 use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_TICKS, VERSION};
+use super::{Replay, VERSION};
 use crate::{Difficulty, Driver, Entrant, Race, RaceSetup, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,7 +122,7 @@ impl Header {
     pub(super) fn fault(&self) -> Option<String> {
         if !(1..=GRID_SLOTS).contains(&self.cars.len()) {
             Some(format!("it has {} cars", self.cars.len()))
-        } else if self.ticks > MOST_TICKS {
+        } else if self.ticks > Replay::MOST_TICKS {
             Some("it is over an hour long".to_owned())
         } else if self.cars.iter().any(|car| car.spec >= self.specs.len())
             || self.own_car >= Some(self.cars.len())

@@ -22,8 +22,6 @@ use crate::{Drivers, Race};
 use header::Header;
 use sample::{SAMPLE_TICKS, Sample};
 
-/// A recording ends after an hour, which bounds its memory.
-const MOST_TICKS: u64 = 3600 * TICK_RATE as u64;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,7 +67,7 @@ impl Recorder {
     /// Call this after each step, with that step's controls.
     pub fn record(&mut self, race: &Race, controls: &[Controls]) {
         let Replay { header, inputs, samples } = &mut self.0;
-        if race.ticks > MOST_TICKS {
+        if race.ticks > Replay::MOST_TICKS {
             return;
         }
         for (index, car) in race.cars().iter().enumerate() {
@@ -82,7 +80,7 @@ impl Recorder {
             }
         }
         header.note_slicks(race);
-        if race.ticks == MOST_TICKS {
+        if race.ticks == Replay::MOST_TICKS {
             header.note_results(race);
         }
     }
@@ -90,7 +88,7 @@ impl Recorder {
     /// The race so far.
     pub fn replay(&self, race: &Race) -> Replay {
         let mut replay = self.0.clone();
-        if race.ticks <= MOST_TICKS {
+        if race.ticks <= Replay::MOST_TICKS {
             replay.header.note_results(race);
         }
         replay
@@ -98,6 +96,9 @@ impl Recorder {
 }
 
 impl Replay {
+    /// A recording ends after an hour, which bounds its memory.
+    pub const MOST_TICKS: u64 = 3600 * TICK_RATE as u64;
+
     pub fn track_name(&self) -> String {
         printable(&self.header.track_name)
     }
