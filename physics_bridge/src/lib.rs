@@ -4,6 +4,7 @@
 //! Units are metres, seconds, kilograms and radians. Y is up. A car faces −Z, its right is +X, and
 //! its origin is on the ground midway between the axles.
 
+mod blocks;
 mod contacts;
 mod controls;
 mod dyno;

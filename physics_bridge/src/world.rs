@@ -8,6 +8,7 @@ use rapier3d::prelude::{
     PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
 };
 
+use crate::blocks::{self, LooseProp, WALL_FRICTION, cuboid};
 use crate::contacts::{Closeness, ContactRules};
 use crate::nearby::Meshes;
 use crate::vehicle::Vehicle;
@@ -19,9 +20,7 @@ use crate::{
 const CARS: Group = Group::GROUP_1;
 /// Friction coefficients. Bodywork is slippery, so that a glance slides along and does not grab.
 const BODY_FRICTION: f32 = 0.2;
-const WALL_FRICTION: f32 = 0.1;
 const GROUND_FRICTION: f32 = 0.5;
-const PROP_FRICTION: f32 = 0.8;
 /// The share of the closing speed that a car keeps in a rebound.
 const BODY_RESTITUTION: f32 = 0.1;
 
@@ -31,7 +30,7 @@ pub struct World {
     meshes: Meshes,
     blocks: Vec<(Block, Option<Hull>)>,
     gate: Option<(Gate, [ColliderHandle; 2])>,
-    props: Vec<RigidBodyHandle>,
+    props: Vec<LooseProp>,
     cars: Vec<Car>,
     closeness: Vec<Closeness>,
     impacts: Vec<Impact>,
@@ -84,7 +83,7 @@ impl World {
                 rapier.insert_collider(mesh.user_data(obstacle.to_bits()), None);
             }
         }
-        let props = blocks.iter().filter_map(|b| add_block(&mut rapier, b)).collect();
+        let props = blocks.iter().filter_map(|block| blocks::add(&mut rapier, block)).collect();
         let gate = gate.map(|gate| {
             let sensors = gate.boxes().map(|(pose, half)| {
                 rapier.insert_collider(cuboid(half).position(pose.to_rapier()).sensor(true), None)
@@ -146,8 +145,9 @@ impl World {
         self.collect_impacts();
     }
 
-    /// Runs a tick in which each car is where a recording says. Only loose props are simulated.
-    pub fn mimic(&mut self, glimpses: &[Glimpse]) {
+    /// Runs a recording's `tick`, with each car where that says. Only loose props are simulated.
+    pub fn mimic(&mut self, tick: u64, glimpses: &[Glimpse]) {
+        self.props.iter_mut().for_each(|prop| prop.go_to(tick, &mut self.rapier));
         for (car, glimpse) in self.cars.iter_mut().zip(glimpses) {
             car.vehicle.mimic(glimpse, &self.meshes);
             let body = &mut self.rapier.bodies[car.body];
@@ -242,7 +242,7 @@ impl World {
 
     /// The middle of each block that has a mass, in the order in which they were added.
     pub fn prop_poses(&self) -> impl ExactSizeIterator<Item = Pose> {
-        self.props.iter().map(|&prop| Pose::from_rapier(self.rapier.bodies[prop].position()))
+        self.props.iter().map(|prop| prop.pose(&self.rapier))
     }
 
     /// How far it is from `from` towards `to` until ground, a wall or a fixed block, if any is between.
@@ -281,29 +281,7 @@ impl Clone for World {
     }
 }
 
-fn cuboid(half: Vec3) -> ColliderBuilder {
-    ColliderBuilder::cuboid(half.x, half.y, half.z)
-}
-
 fn car_groups(ghost: bool) -> InteractionGroups {
     let meets = if ghost { Group::ALL.difference(CARS) } else { Group::ALL };
     InteractionGroups::new(CARS, meets, InteractionTestMode::And)
-}
-
-/// Returns the block's body, if it can move.
-fn add_block(
-    rapier: &mut PhysicsWorld,
-    (block, hull): &(Block, Option<Hull>),
-) -> Option<RigidBodyHandle> {
-    let shape =
-        hull.clone().map_or_else(|| cuboid(block.half_extents), |it| ColliderBuilder::new(it.0));
-    let pose = block.pose.to_rapier();
-    let Some(mass) = block.mass else {
-        let shape = shape.position(pose).friction(WALL_FRICTION);
-        rapier.insert_collider(shape.user_data(Obstacle::Wall.to_bits()), None);
-        return None;
-    };
-    let body = RigidBodyBuilder::dynamic().pose(pose).linear_damping(0.3).angular_damping(0.6);
-    let shape = shape.mass(mass).friction(PROP_FRICTION).user_data(Obstacle::Prop.to_bits());
-    Some(rapier.insert(body.sleeping(true), shape).0)
 }

@@ -109,3 +109,30 @@ fn inputs_that_no_longer_give_the_race_say_where_and_its_poses_still_play() {
     replay.show(&mut shown, ((halfway + 3.0) * 120.0).round() as u64);
     assert!((shown.cars()[0].progress().distance() - half).abs() < 0.3 && !shown.is_over());
 }
+
+#[test]
+fn a_seek_back_stands_up_the_props_that_are_yet_to_be_knocked() {
+    let cones =
+        [20, 120].map(|at| format!(r#"{{"kind":"cone","at":{at},"side":"centre","offset":-2.5}}"#));
+    let track = stadium(300.0, "", &format!(r#""props":[{}],"#, cones.join(",")));
+    let player = Entrant::new("", car("hatch"), Driver::Player);
+    let mut race = Race::new(track, RaceSetup::new(vec![player], 1));
+    let (mut recorder, flat_out) = (Recorder::new(&race), [Controls::new(0.0, 1.0, 0.0)]);
+    while race.cars()[0].progress().distance() < 140.0 {
+        race.step(&flat_out);
+        recorder.record(&race, &flat_out);
+    }
+    let replay = recorder.replay(&race);
+    let mut shown = replay.race().unwrap();
+    let homes: Vec<_> = shown.prop_poses().collect();
+    let mut knocked_after = |ticks: std::ops::RangeInclusive<u64>| -> Vec<bool> {
+        ticks.for_each(|tick| replay.show(&mut shown, tick));
+        let poses = shown.prop_poses().zip(&homes);
+        poses.map(|(pose, home)| pose.position.distance(home.position) > 0.05).collect()
+    };
+    let between = ((replay.clock_at_distance(0, 70.0).unwrap() + 3.0) * 120.0) as u64;
+    assert_eq!(knocked_after(0..=replay.ticks()), [true, true]);
+    assert_eq!(knocked_after(between..=between + 60), [true, false]);
+    assert_eq!(knocked_after(0..=60), [false, false]);
+    assert_eq!(knocked_after(61..=replay.ticks()), [true, true]);
+}

@@ -116,7 +116,7 @@ impl Race {
             self.count_down();
         }
         self.ticks = ticks;
-        self.world.mimic(glimpses);
+        self.world.mimic(ticks, glimpses);
         self.cars
             .iter_mut()
             .enumerate()
