@@ -81,7 +81,7 @@ impl Editor {
             return answer.map(|it| it.2).or((key == Key::Escape).then_some(Action::Cancel));
         }
         let (control, shift) = (self.modifiers.control, self.modifiers.shift);
-        let fields = Field::of(self.selection);
+        let fields = Field::of(&self.sheet, self.selection);
         Some(match (key, letter.unwrap_or(' ')) {
             (_, 's') if control => Action::Save,
             (_, 'z') if control && !shift => Action::Undo,

@@ -20,6 +20,7 @@ pub(super) enum Field {
     Kind,
     Turn,
     Scale,
+    ModelScale,
     Theme,
     Time,
     Weather,
@@ -33,15 +34,20 @@ enum Range {
     Number(f64, f64, f64, &'static str),
     /// Among the names of one of the schema's types.
     Names(&'static str),
+    /// A tenth more at each step, since a model may be in any unit.
+    Factor,
     Clock,
     Flag,
 }
 
 impl Field {
-    pub(super) fn of(selection: Selection) -> &'static [Self] {
+    pub(super) fn of(sheet: &Sheet, selection: Selection) -> &'static [Self] {
         match selection {
             Selection::Point(_) => {
                 &[Self::Height, Self::Width, Self::Bank, Self::Surface, Self::Structure]
+            }
+            Selection::Prop(_) if sheet.get(&selection.path("model")).is_string() => {
+                &[Self::Turn, Self::ModelScale]
             }
             Selection::Prop(_) => &[Self::Kind, Self::Turn, Self::Scale],
             Selection::Track => {
@@ -60,7 +66,7 @@ impl Field {
             Self::Structure => ("Structure", 't'),
             Self::Kind => ("Kind", 'k'),
             Self::Turn => ("Turn", 'r'),
-            Self::Scale => ("Size", 's'),
+            Self::Scale | Self::ModelScale => ("Size", 's'),
             Self::Theme => ("Theme", 't'),
             Self::Time => ("Hour", 'h'),
             Self::Weather => ("Weather", 'e'),
@@ -93,6 +99,7 @@ impl Field {
             Self::Kind => ("kind", Value::Null, Range::Names("PropKind")),
             Self::Turn => ("turn", 0.into(), Range::Number(-360.0, 360.0, 15.0, "°")),
             Self::Scale => ("scale", 1.into(), Range::Number(0.1, 10.0, 0.1, " ×")),
+            Self::ModelScale => ("scale", 1.into(), Range::Factor),
             Self::Theme => ("theme", "parkland".into(), Range::Names("Theme")),
             Self::Time => ("time", "14:30".into(), Range::Clock),
             Self::Weather => ("weather", "clear".into(), Range::Names("Weather")),
@@ -111,6 +118,7 @@ impl Field {
             (Value::Bool(is_loop), _) => if is_loop { "loop" } else { "stage" }.to_owned(),
             (Value::String(name), _) => chicane_tracks::printable(&name.replace('_', " ")),
             (Value::Number(value), Range::Number(.., unit)) => format!("{value}{unit}"),
+            (Value::Number(value), Range::Factor) => format!("{value} ×"),
             (Value::Number(value), _) => value.to_string(),
             _ => "–".to_owned(),
         }
@@ -123,6 +131,10 @@ impl Field {
         let new = match range {
             Range::Number(least, most, step, _) => {
                 number((old.as_f64().unwrap_or(0.0) + step * f64::from(by)).clamp(least, most), 2)
+            }
+            Range::Factor => {
+                let scale = (old.as_f64().unwrap_or(1.0) * 1.1_f64.powi(by)).clamp(1e-5, 1e5);
+                number(scale, 2 - scale.log10().floor() as i32)
             }
             Range::Names(kind) => {
                 let names = names(kind);

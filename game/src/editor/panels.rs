@@ -129,7 +129,7 @@ fn inspector(editor: &Editor, ui: &mut Widgets, at: &mut Vec2) {
         let area = Area::new(*at + vec2(29.0, -1.8) * unit, vec2(15.0, 3.6) * unit);
         ui.button(area, "Track (Esc)", Look::Plain, Action::Deselect);
     }
-    for &field in Field::of(selection) {
+    for &field in Field::of(&editor.sheet, selection) {
         at.y += 4.4 * unit;
         let (label, key) = field.label();
         ui.canvas.text(label, *at, ui.style(Rgba::WHITE));

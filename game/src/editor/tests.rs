@@ -198,3 +198,14 @@ fn it_draws_at_any_size() {
         assert!(matches!(drawn, Drawn::Everything));
     }
 }
+
+#[test]
+fn a_model_is_given_no_kind_and_its_size_steps_from_its_own() {
+    let mut bench = Bench::new();
+    let prop = r#""props": [{ "model": "barn.glb", "x": 90, "z": 80, "scale": 0.01 }], "road""#;
+    let text = TRACK.replace("\"road\"", prop);
+    bench.change_outside(&text);
+    bench.editor.selection = Selection::Prop(0);
+    "ks".chars().for_each(|letter| bench.type_letter(letter, false));
+    assert_eq!(bench.text(), text.replace("0.01", "0.011"));
+}
