@@ -1,8 +1,10 @@
 //! Car files: the shipped figures, impossible values, and any car that passes.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use chicane_physics::{Assists, CarSpec, Controls, Ground, Pose, Scenery, World};
+use chicane_tracks::json::Document;
 use glam::{Quat, Vec3, vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -42,6 +44,99 @@ fn an_impossible_value_is_refused_with_its_field_and_range() {
             assert!(said.contains("car.json:") && said.contains(complaint), "{said}");
         }
     }
+}
+
+#[test]
+fn each_figure_is_taken_at_the_ends_of_its_range_and_refused_beyond() {
+    let hatch = serde_json::to_value(&*crate::support::car("hatch")).unwrap();
+    let is_refused = |field: &str, value: Value| {
+        let (mut car, pointer) = (hatch.clone(), format!("/{field}").replace(['.', '['], "/"));
+        *car.pointer_mut(&pointer.replace(']', "")).unwrap() = value;
+        let faults = serde_json::from_value::<CarSpec>(car).unwrap().faults();
+        faults.iter().any(|fault| fault.field == field)
+    };
+    // The ranges that follow from other figures are the hatch's.
+    let corner_mass: f64 = 1340.0 * 0.61 / 2.0;
+    let [soft, stiff] = [0.6, 5.0].map(|hertz: f64| (corner_mass * (hertz * TAU).powi(2)).round());
+    let [weak, firm] =
+        [0.05, 1.5].map(|share| (2.0 * share * (44_000.0 * corner_mass).sqrt()).round());
+    for (field, least, most) in [
+        ("body.length", 2.2, 6.0),
+        ("body.width", 1.0, 2.6),
+        ("body.height", 0.7, 3.0),
+        ("body.clearance", 0.04, 0.5),
+        ("body.wheelbase", 1.2, 4.1),
+        ("body.mass", 100.0, 10_000.0),
+        ("body.front_weight", 0.25, 0.75),
+        ("body.centre_height", 0.15, 1.42),
+        ("aero.drag_area", 0.1, 5.0),
+        ("aero.downforce_area", 0.0, 6.0),
+        ("aero.front_share", 0.0, 1.0),
+        ("engine.torque[0][0]", 0.0, 25_000.0),
+        ("engine.torque[0][1]", 1.0, 5000.0),
+        ("engine.idle_rpm", 400.0, 5000.0),
+        ("engine.limit_rpm", 2550.0, 20_000.0),
+        ("engine.inertia", 0.01, 3.0),
+        ("engine.braking", 0.0, 500.0),
+        ("engine.tank", 1.0, 200.0),
+        ("gearbox.ratios[0]", 0.3, 8.0),
+        ("gearbox.reverse", 0.3, 8.0),
+        ("gearbox.final_drive", 1.0, 10.0),
+        ("gearbox.shift_time", 0.01, 1.5),
+        ("gearbox.efficiency", 0.5, 1.0),
+        ("gearbox.front_drive", 0.0, 1.0),
+        ("gearbox.centre_lock", 0.0, 1.0),
+        ("front.track", 0.8, 1.8),
+        ("front.radius", 0.12, 0.8),
+        ("front.width", 0.08, 0.6),
+        ("front.inertia", 0.05, 30.0),
+        ("front.travel", 0.03, 0.6),
+        ("front.spring", soft, stiff),
+        ("front.anti_roll", 0.0, stiff),
+        ("front.damper", weak, firm),
+        ("front.lock", 0.0, 1.0),
+        ("front.brake", 10.0, 30_000.0),
+        ("rear.handbrake", 0.0, 30_000.0),
+        ("front.steer", 5.0, 60.0),
+        ("rear.steer", 0.0, 4.0),
+        ("front.tyre.lateral.peak_slip", 2.0, 25.0),
+        ("front.tyre.lateral.peak_grip", 0.3, 2.5),
+        ("front.tyre.longitudinal.sliding_grip", 0.2, 1.17),
+        ("front.tyre.load_sensitivity", 0.0, 0.4),
+        ("front.tyre.loose_grip", 0.4, 1.5),
+    ] {
+        let figures = [least * 0.999 - 1e-4, least, most, most * 1.001];
+        assert_eq!(
+            figures.map(|it| is_refused(field, it.into())),
+            [true, false, false, true],
+            "{field}"
+        );
+    }
+    type Counted = fn(usize) -> Value;
+    let counts: [(_, _, _, Counted); 4] = [
+        ("name", 1, 40, |count| "é".repeat(count).into()),
+        ("engine.cylinders", 1, 16, |count| count.into()),
+        ("engine.torque", 2, 200, |count| (0..count).map(|n| json!([100 * n, 200])).collect()),
+        ("gearbox.ratios", 1, 12, |count| (0..count).map(|n| 7.0 - n as f64 / 2.0).collect()),
+    ];
+    for (field, least, most, value) in counts {
+        let counts = [least - 1, least, most, most + 1];
+        assert_eq!(
+            counts.map(|it| is_refused(field, value(it))),
+            [true, false, false, true],
+            "{field}"
+        );
+    }
+}
+
+#[test]
+fn an_engine_may_have_sixteen_samples() {
+    let is_too_many = |count: usize| {
+        let mut car: Value = serde_json::from_str(&car_json("hatch")).unwrap();
+        car["engine"]["samples"] = vec![json!({ "file": "a.wav", "rpm": 3000 }); count].into();
+        Document::parse("car", car.to_string().as_bytes()).unwrap().decode::<CarSpec>().is_err()
+    };
+    assert_eq!([16, 17].map(is_too_many), [false, true]);
 }
 
 /// The JSON pointer of every fractional figure in a car.

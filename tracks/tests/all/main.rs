@@ -3,6 +3,7 @@
 mod faults;
 mod format;
 mod import;
+mod limits;
 mod saved_forms;
 mod shipped;
 mod soundness;
