@@ -44,6 +44,27 @@ fn padded(text: String, bytes: f64) -> String {
     line.chars().cycle().take(bytes as usize - text.len()).collect::<String>() + &text
 }
 
+/// So many props, in rows of a thousand.
+fn rows(kind: &str, count: f64) -> String {
+    let mut track = track(ring(5100.0, 16));
+    let row = |first: usize| {
+        let last = (count as usize - first).min(1000) - 1;
+        let mut row = json!({ "kind": kind, "at": 0, "offset": 2 + first / 1000 });
+        if last > 0 {
+            (row["to"], row["every"]) = ((5 * last).into(), 5.into());
+        }
+        row
+    };
+    track["props"] = (0..count as usize).step_by(1000).map(row).collect();
+    track.to_string()
+}
+
+/// GeoJSON of one object and eight values, with a list of so many more.
+fn outline_with(filler: Value, count: f64) -> String {
+    let notes = vec![filler.to_string(); count as usize].join(",");
+    format!(r#"{{"type":"LineString","coordinates":[[0,0],[0,0.01]],"notes":[{notes}]}}"#)
+}
+
 /// A stage that winds up in one place.
 fn spiral(storeys: f64) -> String {
     let place = |step: f64| json!({ "x": 30.0 * (step * TAU / 8.0).cos(), "z": 30.0 * (step * TAU / 8.0).sin(), "y": step });
@@ -69,7 +90,7 @@ const LIMITS: &[Limit] = &[
     ("road, points", [100_000.0, 100_001.0], DRAW, |n| {
         track(ring(60_000.0, n as usize)).to_string()
     }),
-    ("road, storeys", [15.0, 30.0], DRAW, spiral),
+    ("road, storeys", [16.0, 17.0], DRAW, spiral),
     ("stretches", [2000.0, 2001.0], DRAW, |n| {
         listing(
             9000.0,
@@ -104,24 +125,27 @@ const LIMITS: &[Limit] = &[
     ("lamps", [5000.0, 5001.0], DRAW, |n| {
         listing(5000.0, "lamps", n, |at| json!({ "at": 5000.0 * at, "range": 150 }))
     }),
-    ("props in rows", [99_000.0, 101_000.0], DRAW, |n| {
-        listing(
-            5100.0,
-            "props",
-            n / 1000.0,
-            |at| json!({ "kind": "oak", "at": 0, "to": 4995, "every": 5, "offset": 2.0 + 100.0 * at }),
-        )
-    }),
+    ("props in rows", [100_000.0, 100_001.0], DRAW, |n| rows("oak", n)),
+    ("landmarks in rows", [100_000.0, 100_001.0], DRAW, |n| rows("lighthouse", n)),
+    ("JSON objects", [150_000.0, 150_001.0], IMPORT, |n| outline_with(json!({}), n - 1.0)),
+    ("JSON values", [3_000_000.0, 3_000_001.0], IMPORT, |n| outline_with(json!(0), n - 8.0)),
     ("track file", [64.0 * MIB, 64.0 * MIB + 1.0], DRAW, |n| {
         padded(track(ring(900.0, 16)).to_string(), n)
     }),
-    ("outline, shortest", [104.0, 96.0], IMPORT, |n| table(ring(n, 60))),
+    ("outline, shortest", [101.0, 99.0], IMPORT, |n| table(ring(n, 60))),
     ("outline, longest", [99_900.0, 100_100.0], IMPORT, |n| table(ring(n, 5000))),
     ("outline, points", [500_000.0, 500_001.0], IMPORT, |n| table(ring(90_000.0, n as usize))),
+    ("outline, leap", [9999.0, 10_001.0], IMPORT, |n| {
+        table(
+            (0..50)
+                .map(|step| (10.0 * f64::from(step), 0.0))
+                .chain([(490.0 + n, 0.0), (500.0 + n, 0.0)]),
+        )
+    }),
     ("outline, crossings", [24.0, 25.0], IMPORT, plait),
-    ("outline, cells", [5_990_000.0, 6_010_000.0], IMPORT, |n| {
+    ("outline, cells", [6_000_000.0, 6_000_100.0], IMPORT, |n| {
         format!("x,y{}\n", ",note".repeat(98))
-            + &table(ring(9000.0, n as usize / 100)).replace('\n', &(",1".repeat(98) + "\n"))
+            + &table(ring(9000.0, n as usize / 100 - 1)).replace('\n', &(",1".repeat(98) + "\n"))
     }),
     ("outline file", [64.0 * MIB, 64.0 * MIB + 1.0], IMPORT, |n| padded(table(ring(900.0, 60)), n)),
     ("cars", [20.0, 21.0], "sim --cars N --seconds 9", |_| String::new()),

@@ -1,7 +1,10 @@
 //! Each range and threshold of the manual, from just inside and just outside. The limits that take
 //! long to reach are tried by `benches/limits.rs`.
 
+use std::f64::consts::TAU;
+
 use chicane_tracks::{ImportOptions, import};
+use glam::DVec2;
 use serde_json::{Value, json};
 
 use crate::{draft, stadium};
@@ -98,7 +101,8 @@ fn each_check_of_the_road_begins_at_its_threshold() {
     assert_threshold("cannot be driven", [0.449, 0.451], climb);
 
     let ring = |width: f64| {
-        let points = [(20, 0), (0, 20), (-20, 0), (0, -20)].map(|(x, z)| json!({ "x": x, "z": z }));
+        let places = (0..12).map(|hour| DVec2::from_angle(TAU * f64::from(hour) / 12.0) * 20.0);
+        let points: Value = places.map(|it| json!({ "x": it.x, "z": it.y })).collect();
         json!({ "format": 1, "name": "Ring", "road": { "width": width, "points": points } })
     };
     assert_threshold("too tight", [38.2, 38.6], ring);
@@ -130,4 +134,21 @@ fn a_table_may_have_a_line_of_1_mb() {
     };
     assert_eq!(with_title(1 << 20), Ok(()));
     assert!(with_title((1 << 20) + 1).unwrap_err().to_string().contains("limit of 1 MB"));
+}
+
+#[test]
+fn an_outline_may_pass_one_place_eight_times() {
+    let with_passes = |count: u8| {
+        // To and fro, in lanes that are pinched together in the middle.
+        let place = |(lane, step): (u8, u8)| {
+            let x = 10.0 * f64::from(if lane % 2 == 0 { step } else { 40 - step });
+            let apart = 1.4 + 0.3 * ((x - 200.0).abs() - 50.0).max(0.0);
+            format!("{x},{}\n", -1.0 - f64::from(lane) * apart)
+        };
+        let steps = (0..count).flat_map(|lane| (0..=40).map(move |step| (lane, step)));
+        let options = ImportOptions { is_loop: Some(false), ..ImportOptions::default() };
+        import("lanes", steps.map(place).collect::<String>().as_bytes(), &options).map(drop)
+    };
+    assert_eq!(with_passes(8), Ok(()));
+    assert!(with_passes(9).unwrap_err().to_string().contains("the same place too many times"));
 }
