@@ -9,8 +9,6 @@ use super::trace::{Point, Trace};
 use crate::fault::{Fault, Finding};
 use crate::text::quoted;
 
-const DEEPEST: u32 = 1000;
-
 pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
     let text = whole.trim_start();
     let fault = |span: std::ops::Range<usize>, message: String, help: &str| {
@@ -18,13 +16,6 @@ pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
         let finding = Finding::error("", message).help(help);
         Box::new(Fault::in_text(whole, span.start + skipped..span.end + skipped, finding))
     };
-    if let Some(at) = too_deep(text) {
-        return Err(fault(
-            at..at + 1,
-            "the elements are nested too deeply".into(),
-            "export it again",
-        ));
-    }
     let document = roxmltree::Document::parse(text).map_err(|error| {
         let line: usize =
             text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
@@ -68,36 +59,6 @@ pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
         traces.push(Trace::new(name, points, true));
     }
     Ok(traces)
-}
-
-/// Where the nesting passes any real file's. The parser recurses, and would run out of stack.
-fn too_deep(text: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0_u32, 0);
-    loop {
-        at += text[at..].find('<')?;
-        let rest = &text[at..];
-        let asides = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
-        if let Some((open, close)) = asides.iter().find(|it| rest.starts_with(it.0)) {
-            at += open.len() + rest[open.len()..].find(close)?;
-            continue;
-        }
-        let mut quote = None;
-        let length = rest.bytes().position(|byte| {
-            match quote {
-                None if b"\"'".contains(&byte) => quote = Some(byte),
-                Some(open) if open == byte => quote = None,
-                _ => {}
-            }
-            quote.is_none() && byte == b'>'
-        })?;
-        match &rest[..length] {
-            tag if tag.starts_with("</") => depth = depth.saturating_sub(1),
-            tag if tag.ends_with('/') => {}
-            _ if depth == DEEPEST => return Some(at),
-            _ => depth += 1,
-        }
-        at += length;
-    }
 }
 
 fn is(node: Node, names: &[&str]) -> bool {

@@ -271,10 +271,8 @@ fn a_first_column_that_is_headed_with_a_hash_is_passed_over() {
 }
 
 #[test]
-fn deep_xml_is_refused_whatever_looks_like_an_end_tag() {
-    for level in ["<a>", "<a>/>", "<a b='/>'>", "<a><!--</a>-->", "<a><![CDATA[</a>]]>"] {
-        let text = format!("<gpx>{}", level.repeat(1000));
-        let report = import("test", text.as_bytes(), &ImportOptions::default()).unwrap_err();
-        assert!(report.to_string().contains("nested too deeply"), "{level}: {report}");
-    }
+fn deep_xml_does_not_run_out_of_stack() {
+    let text = format!("<gpx>{}{}</gpx>", "<a>".repeat(200_000), "</a>".repeat(200_000));
+    let report = import("test", text.as_bytes(), &ImportOptions::default()).unwrap_err();
+    assert!(report.to_string().contains("has no line"), "{report}");
 }
