@@ -84,7 +84,10 @@ impl<'s> Walk<'s> {
             _ if !names.is_empty() => format!("write one of these in quotes: {}", names.join(", ")),
             _ => format!("write {wanted} here"),
         };
-        let found = in_words(type_of(value));
+        let found = match value {
+            Value::Number(number) if number.is_f64() => number.to_string(),
+            _ => in_words(type_of(value)).to_owned(),
+        };
         self.fault(format!("{} should be {wanted}, not {found}", self.field()), help);
     }
 

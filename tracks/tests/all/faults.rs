@@ -127,3 +127,8 @@ fn a_slip_among_thousands_of_names_still_gets_the_nearest() {
     );
     assert!(only_fault(&json).contains("nearest name is `post 1234`"));
 }
+
+#[test]
+fn a_fraction_is_named_where_a_whole_number_is_wanted() {
+    assert!(only_fault(&stadium(r#""laps": 2.5"#)).contains("a whole number, not 2.5"));
+}
