@@ -11,6 +11,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::support::{CARS, Home, car_json};
+use crate::tracks_manual::examples;
 
 #[test]
 fn the_shipped_cars_measure_like_real_ones() {
@@ -127,6 +128,15 @@ fn each_figure_is_taken_at_the_ends_of_its_range_and_refused_beyond() {
             "{field}"
         );
     }
+}
+
+#[test]
+fn the_manuals_car_is_quicker_than_its_base() {
+    let home = Home::new();
+    home.write("light.json", &examples(include_str!("../../docs/cars.md"), "json")[0]);
+    let [light, base] = ["light.json", "coupe"]
+        .map(|car| home.json(&["dyno", car])["zero_to_100_s"].as_f64().unwrap());
+    assert!(light < base - 0.5, "{light} s against {base} s");
 }
 
 #[test]

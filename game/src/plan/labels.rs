@@ -93,7 +93,8 @@ pub(super) fn draw(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32
 
     canvas.fill(Area::new(Vec2::ZERO, vec2(size.x, 7.0 * unit)), INK);
     let kind = if road.is_loop() { "circuit" } else { "stage" };
-    let facts = format!("{:.3} km {kind}  ·  {} corners", track.lap_length() / 1e3, corners.len());
+    let (length, plural) = (track.lap_length() / 1e3, if corners.len() == 1 { "" } else { "s" });
+    let facts = format!("{length:.3} km {kind}  ·  {} corner{plural}", corners.len());
     let (small, large) =
         (TextStyle::new(2.8 * unit, PALE), TextStyle::new(4.4 * unit, Rgba::WHITE));
     let used = canvas.text(&facts, vec2(size.x - 2.5 * unit, 3.5 * unit), small.right());

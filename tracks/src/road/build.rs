@@ -14,8 +14,8 @@ use crate::fault::Finding;
 use crate::format::{Barrier, JumpSpec, Places, SideStyle, Structure, Surface, TrackFile};
 use crate::text::quoted;
 
-/// The side of a cell of the road's grid, and the most road that may lie in one, in metres: some
-/// twenty storeys. The work of keeping stretches apart grows with the square of that.
+/// The side of a cell of the road's grid, and the most road that may lie in one, in metres.
+/// The work of keeping stretches apart grows with the square of that.
 const CELL: f32 = 32.0;
 const MOST_IN_A_CELL: usize = 800;
 
