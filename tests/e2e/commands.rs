@@ -255,3 +255,21 @@ fn an_own_car_is_found_by_its_name_with_an_accent_and_hidden_files_are_passed_ov
     }
     assert_eq!(home.expect(0, &["list"]).1, "");
 }
+
+#[test]
+fn check_says_what_would_stop_a_server_and_that_a_picture_is_no_json() {
+    let home = Home::new();
+    home.write(
+        "server.json",
+        r#"{ "format": 1, "tracks": ["millbrook", "gone.json"], "offered_cars": ["hutch"] }"#,
+    );
+    home.write("cover.png", b"\x89PNG\r\n");
+    let (printed, _) = home.expect(1, &["check", "server.json", "cover.png"]);
+    for words in [
+        "server.json:1:40: gone.json",
+        "The nearest is `hatch`",
+        "not a song, a model or a JSON file",
+    ] {
+        assert!(printed.contains(words), "{printed}");
+    }
+}

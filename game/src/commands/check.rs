@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use chicane_physics::CarSpec;
 use chicane_race::drive_check;
-use chicane_tracks::json::Document;
+use chicane_tracks::json::{Document, read_file};
 use chicane_tracks::{Draft, Fault, Finding, Medals, Report, Severity, Track, printable};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -118,7 +118,7 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
         }
         Ok(document) if is_like(&document, &SERVER_KEYS) => {
             outcome.summary = "a server's settings".to_owned();
-            super::serve::Settings::decode(&document)
+            super::serve::Settings::check(&document, Path::new(file))
                 .err()
                 .unwrap_or_else(|| document.report(Vec::new()))
         }
@@ -180,7 +180,19 @@ fn read(file: &str) -> Result<Document, Report> {
         return Err(Report::of(file, finding.help("make one from it with `chicane import`")));
     }
     let source = TrackSource::find(Some(file));
-    source.map_err(|error| Report::of(file, Finding::error("", error.to_string())))?.document()
+    let source = source.map_err(|error| Report::of(file, Finding::error("", error.to_string())))?;
+    source.document().map_err(|report| match extension != "json" && is_other_than_json(file) {
+        true => Report::of(file, Finding::error("", "this is not a song, a model or a JSON file")),
+        false => report,
+    })
+}
+
+/// A cover picture among songs, for instance. An object or a comment may be JSON that is broken.
+fn is_other_than_json(file: &str) -> bool {
+    let begins_otherwise = |bytes: Vec<u8>| {
+        bytes.iter().find(|it| it.is_ascii_graphic()).is_some_and(|it| !b"{/".contains(it))
+    };
+    read_file(Path::new(file)).is_ok_and(begins_otherwise)
 }
 
 fn folder_of(file: &str) -> chicane_engine::Folder {

@@ -78,15 +78,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 impl fmt::Display for Listing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let all = || self.tracks.iter().map(|it| &it.listed).chain(&self.cars);
+        let widest = |of: fn(&Listed) -> &String| all().map(|it| of(it).chars().count()).max();
+        let [names, titles] =
+            [widest(|it| &it.name), widest(|it| &it.title)].map(|it| it.unwrap_or(0));
         writeln!(out, "Tracks")?;
         for ListedTrack { listed: Listed { name, title, description }, length_m, .. } in
             &self.tracks
         {
-            writeln!(out, "  {name:<12} {title:<22} {:>4.1} km  {description}", length_m / 1000.0)?;
+            let length = length_m / 1000.0;
+            writeln!(out, "  {name:names$}  {title:titles$} {length:>4.1} km  {description}")?;
         }
         write!(out, "\nCars")?;
         self.cars.iter().try_for_each(|Listed { name, title, description }| {
-            write!(out, "\n  {name:<12} {title:<22} {description}")
+            write!(out, "\n  {name:names$}  {title:titles$}  {description}")
         })
     }
 }

@@ -94,16 +94,33 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn decode(document: &Document) -> Result<Self, Report> {
-        let settings: Self = document.decode()?;
-        match settings.bind.as_deref().map(online::parse_bind) {
-            Some(Err(why)) => Err(document.report(vec![Finding::error("bind", why)])),
-            _ => Ok(settings),
+    /// All that would stop a server with the settings in the file at `path`.
+    pub(super) fn check(document: &Document, path: &Path) -> Result<(), Report> {
+        let settings = Self::decode(document, path)?;
+        let mut findings = Vec::new();
+        let mut note = |key: &str, index: usize, why: Option<anyhow::Error>| {
+            let cause =
+                |why: anyhow::Error| why.downcast_ref().map_or(why.to_string(), Report::summary);
+            findings.extend(why.map(|why| Finding::error(format!("{key}[{index}]"), cause(why))));
+        };
+        for (index, name) in settings.tracks.iter().enumerate() {
+            note("tracks", index, track_library::load(Some(name)).err());
         }
+        for (index, name) in settings.offered_cars.iter().enumerate() {
+            note("offered_cars", index, car_library::load(Some(name)).err());
+        }
+        if findings.is_empty() {
+            findings
+                .extend(settings.programme().err().map(|why| Finding::error("", why.to_string())));
+        }
+        if findings.is_empty() { Ok(()) } else { Err(document.report(findings)) }
     }
 
-    fn read(path: &Path) -> Result<Self, Report> {
-        let mut settings = Self::decode(&Document::read(path)?)?;
+    fn decode(document: &Document, path: &Path) -> Result<Self, Report> {
+        let mut settings: Self = document.decode()?;
+        if let Some(Err(why)) = settings.bind.as_deref().map(online::parse_bind) {
+            return Err(document.report(vec![Finding::error("bind", why)]));
+        }
         let folder = path.parent().unwrap_or(Path::new(""));
         for name in settings.tracks.iter_mut().chain(&mut settings.offered_cars) {
             if Path::new(name).extension().is_some() || folder.join(&*name).is_file() {
@@ -171,7 +188,8 @@ impl Settings {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let file = args.config.as_deref().map(Settings::read).transpose()?;
+    let file =
+        args.config.map(|path| Settings::decode(&Document::read(&path)?, &path)).transpose()?;
     let settings = args.settings.over(file.unwrap_or_default());
     let bind: SocketAddr =
         online::parse_bind(settings.bind.as_deref().unwrap_or(&USUAL_PORT.to_string()))
