@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use chicane_physics::TICK_RATE;
 use chicane_race::{COUNTDOWN, Race};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
 pub(crate) struct Outcome {
     track: String,
+    #[serde(serialize_with = "to_the_decimetre")]
     length_m: f64,
     simulated_s: f64,
     wall_s: f64,
@@ -47,7 +48,7 @@ impl Outcome {
         });
         Self {
             track: race.track().name.clone(),
-            length_m: rounded(race.track().lap_length().into(), 1),
+            length_m: race.track().lap_length().into(),
             simulated_s: rounded(race.clock().max(0.0), 3),
             wall_s: rounded(wall.as_secs_f64(), 4),
             state_hash: format!("{:016x}", race.state_hash()),
@@ -59,6 +60,10 @@ impl Outcome {
     pub(crate) fn with_hash(self, hash: u64) -> Self {
         Self { state_hash: format!("{hash:016x}"), ..self }
     }
+}
+
+fn to_the_decimetre<S: Serializer>(metres: &f64, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_f64(rounded(*metres, 1))
 }
 
 impl fmt::Display for Outcome {
@@ -121,6 +126,14 @@ pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_length_is_rounded_once() {
+        let race = crate::play::tests::solo_race();
+        let outcome = Outcome { length_m: 1285.46, ..Outcome::of(&race, Duration::ZERO) };
+        assert!(outcome.to_string().starts_with("Stadium, 1285 m"));
+        assert_eq!(serde_json::to_value(&outcome).unwrap()["length_m"], 1285.5);
+    }
 
     #[test]
     fn a_medals_time_is_shown_as_its_track_writes_it() {

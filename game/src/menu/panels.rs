@@ -219,11 +219,12 @@ pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) 
         Ok(replay) => replay,
         Err(why) => return complaint(pen, &paths::name_of(path), why),
     };
-    let mut card = Card::new(pen, CORNER, vec2(WIDTH, 256.0));
+    let mut card = Card::new(pen, CORNER, vec2(WIDTH, 287.0));
     card.heading(&replay.track_name());
     card.paragraph(&paths::name_of(path), 1);
     let own = replay.own_car();
-    card.figure(&replay.driver(own), &replay.spec(own).name);
+    card.figure(&words.driver, &replay.driver(own));
+    card.figure(&words.car, &replay.spec(own).name);
     card.figure(&words.cars, &replay.car_count().to_string());
     card.figure(&words.laps, &replay.laps(own).count().to_string());
     card.figure(

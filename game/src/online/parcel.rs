@@ -42,10 +42,8 @@ impl Parcel {
             files.iter().map(|(name, it)| (&name[..], &it[..])).collect();
         let (bytes, title) = (encode(&(json, files)), tidy(title, LONGEST_TITLE));
         if bytes.len() > LARGEST_PARCEL {
-            let (size, most) = (bytes.len() >> 20, LARGEST_PARCEL >> 20);
-            return Err(format!(
-                "{title} and its files take {size} MiB, and only {most} can be sent"
-            ));
+            let most = LARGEST_PARCEL >> 20;
+            return Err(format!("{title} and its files take over the {most} MiB that can be sent"));
         }
         // Where a file is on the server is nobody else's business.
         let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
