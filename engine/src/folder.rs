@@ -214,8 +214,9 @@ fn read_file(path: &Path, room: u64) -> Result<Arc<[u8]>, FolderError> {
         return Err(FolderError::Unreadable("it is not a file".to_owned()));
     }
     fits(facts.len(), room)?;
-    let mut bytes = Vec::with_capacity(facts.len() as usize);
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    file.take(facts.len()).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes.into())
+    // Read in place: a `Vec` would have to be copied, at twice the memory.
+    let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, facts.len() as usize).collect();
+    let mut file = std::fs::File::open(path).map_err(unreadable)?;
+    file.read_exact(Arc::make_mut(&mut bytes)).map_err(unreadable)?;
+    Ok(bytes)
 }
