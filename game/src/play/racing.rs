@@ -206,10 +206,10 @@ impl Racing {
         let (scale, Stage { overlay, seats, .. }) =
             (self.stage.view.render_scale(), &mut self.stage);
         let mut canvas = overlay.on(frame);
-        self.broken_save.iter().for_each(|report| hud::draw_report(&mut canvas, report));
         if self.shows_times {
             self.times.draw(&mut seats[0].hud.centred_pen(&mut canvas), scale);
         }
+        self.broken_save.iter().for_each(|report| hud::draw_report(&mut canvas, report));
         stats
     }
 
