@@ -38,15 +38,14 @@ enum Align {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct TextStyle {
     /// The height of a line, in pixels.
     pub size: f32,
-    pub colour: Rgba,
-    pub face: Face,
+    colour: Rgba,
+    face: Face,
     align: Align,
     /// Sets the text off from a busy picture.
-    pub shadow: bool,
+    shadow: bool,
 }
 
 impl TextStyle {

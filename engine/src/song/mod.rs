@@ -54,6 +54,7 @@ impl From<Error> for SongError {
 }
 
 /// A run of left and right samples.
+#[non_exhaustive]
 pub struct Block<'s> {
     pub frames: &'s [[f32; 2]],
     /// In frames a second. It can change between the parts of a chained Ogg file.

@@ -251,7 +251,7 @@ fn puppet() -> Gltf {
 #[test]
 fn skins_and_morph_targets_move_what_is_drawn_and_animations_that_do_not_clash_play_together() {
     let (mut studio, mut figure) = stage(puppet().load().unwrap());
-    assert_eq!(figure.asset().usual_clips(), [0, 1]);
+    assert_eq!(puppet().load().unwrap().usual_clips(), [0, 1]);
     let points = [[0.0, 0.5, 0.0], [0.0, 1.8, 0.0], [1.8, -0.5, 0.0], [2.2, 0.0, 0.0]];
     for (clips, seconds, covered) in [
         (&[0, 1][..], 0.0, [true, false, false, false]),

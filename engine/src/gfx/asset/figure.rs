@@ -72,10 +72,6 @@ impl Figure {
         }
     }
 
-    pub fn asset(&self) -> &Arc<Asset> {
-        &self.asset
-    }
-
     pub fn posture(&self) -> &Posture {
         &self.posture
     }

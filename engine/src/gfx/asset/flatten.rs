@@ -16,6 +16,7 @@ const MOST_LUMPS: usize = 5;
 
 /// Triangles that share their corners, counter-clockwise from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Solid {
     pub positions: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
