@@ -90,6 +90,7 @@ fn every_form_of_a_file_shows_the_same_through_its_own_camera() {
     let files =
         [glb(document()), from_windows.into_bytes(), changed(document(), "/scenes", json!([{}]))]
             .into_iter()
+            .chain([changed(document(), "/accessors/0/count", json!(4.0))])
             .chain(uris.map(|uri| changed(document(), "/buffers/0/uri", uri.into())))
             .chain(other_layouts().into_iter().map(|file| file.0.to_string().into_bytes()));
     for (number, bytes) in files.enumerate() {

@@ -191,6 +191,7 @@ fn tidy(document: &mut Value) {
         let items = value.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten();
         items.filter(|item| item.is_object())
     }
+    drop_empty_fractions(document);
     document["asset"] = serde_json::json!({ "version": "2.0" });
     for (list, key) in [("scenes", "nodes"), ("meshes", "primitives"), ("animations", "samplers")] {
         for item in each(document, list).filter(|item| item[key].is_null()) {
@@ -207,6 +208,20 @@ fn tidy(document: &mut Value) {
         let webp = texture["extensions"]["EXT_texture_webp"]["source"].clone();
         if texture["source"].is_null() {
             texture["source"] = if webp.is_null() { u32::MAX.into() } else { webp };
+        }
+    }
+}
+
+/// The standard lets an index or a count be written as `4.0`. The parser has bounded the depth.
+fn drop_empty_fractions(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_empty_fractions),
+        Value::Object(members) => members.values_mut().for_each(drop_empty_fractions),
+        _ => {
+            let is_whole = |it: &f64| f64::from(*it as u32).to_bits() == it.to_bits();
+            if let Some(whole) = value.as_f64().filter(is_whole) {
+                *value = (whole as u32).into();
+            }
         }
     }
 }
