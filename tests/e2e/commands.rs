@@ -273,3 +273,12 @@ fn check_says_what_would_stop_a_server_and_that_a_picture_is_no_json() {
         assert!(printed.contains(words), "{printed}");
     }
 }
+
+#[test]
+fn a_fault_in_a_servers_settings_keeps_their_password_out_of_the_log() {
+    let home = Home::new();
+    home.write("server.json", r#"{ "format": 1, "laps": 0, "password": "apex" }"#);
+    let (_, said) = home.expect(1, &["serve", "--config", "server.json"]);
+    let log = home.read("chicane.log");
+    assert!(said.contains("`laps`") && log.contains("`laps`") && !log.contains("apex"), "{log}");
+}

@@ -188,8 +188,10 @@ impl Settings {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let file =
-        args.config.map(|path| Settings::decode(&Document::read(&path)?, &path)).transpose()?;
+    let file = args.config.map(|path| Settings::decode(&Document::read(&path)?, &path));
+    let Ok(file) = file.transpose().inspect_err(diagnosis::error_in_private_file) else {
+        return Ok(ExitCode::FAILURE);
+    };
     let settings = args.settings.over(file.unwrap_or_default());
     let bind: SocketAddr =
         online::parse_bind(settings.bind.as_deref().unwrap_or(&USUAL_PORT.to_string()))

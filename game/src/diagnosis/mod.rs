@@ -9,6 +9,7 @@ mod tests;
 use std::fmt::Display;
 use std::io::Write;
 
+use chicane_tracks::Report;
 use log::Level;
 
 pub(crate) use crash::{contained, keep_replay};
@@ -35,6 +36,12 @@ pub(crate) fn warn(message: impl Display) {
 
 pub(crate) fn error(message: impl Display) {
     say(Level::Error, "error", &message);
+}
+
+/// For a file that may hold a secret. Its lines are quoted on standard error, and not in the log.
+pub(crate) fn error_in_private_file(report: &Report) {
+    log::error!(target: SHOWN, "{}", report.summary());
+    _ = writeln!(std::io::stderr(), "error: {report}");
 }
 
 fn say(level: Level, word: &str, message: &dyn Display) {
