@@ -1,6 +1,6 @@
 //! The nodes of a scene.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::{BakedLight, Camera, Id, Light, Material, Model};
 
@@ -23,6 +23,25 @@ pub struct ShadowBand {
     pub below: f32,
 }
 
+/// The share of directional light that gets past what moves or has moved, from 0 to 1. It can
+/// change along one direction, so that a shadow's edge sweeps over an actor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sunlight {
+    pub share: f32,
+    /// Where it has that share, in the actor's own space.
+    pub at: Vec3,
+    /// Its change with each metre from there.
+    pub slope: Vec3,
+}
+
+impl Sunlight {
+    /// Gives the share at a point of another space, which `transform` turns and moves its own to.
+    pub(super) fn plane(&self, transform: &Affine3A) -> Vec4 {
+        let slope = transform.transform_vector3(self.slope);
+        slope.extend(self.share - slope.dot(transform.transform_point3(self.at)))
+    }
+}
+
 /// A thing in a scene. All but its name, role and shadow band passes down to its children.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Actor {
@@ -37,8 +56,11 @@ pub struct Actor {
     pub tint: Vec3,
     /// The baked light where it stands. Sky and sun multiply the vertices', and lamp light adds.
     pub light: BakedLight,
-    /// Share of directional light that reaches it, from 0 to 1.
-    pub sunlight: f32,
+    /// With none, it takes its parent's.
+    pub sunlight: Option<Sunlight>,
+    /// Where edges are smoothed, its opaque surfaces are drawn four times to a pixel. That keeps
+    /// fine detail steady, so it suits the few things that the eye follows. No shadow falls on it.
+    pub supersampled: bool,
     /// Beyond this many metres it is not drawn. A model shrinks away over the last fifth.
     pub draw_distance: f32,
     pub shadow_band: ShadowBand,
@@ -54,7 +76,8 @@ impl Default for Actor {
             material: None,
             tint: Vec3::ONE,
             light: BakedLight::default(),
-            sunlight: 1.0,
+            sunlight: None,
+            supersampled: false,
             draw_distance: f32::INFINITY,
             shadow_band: ShadowBand { above: 1.0, below: 1.0 },
         }

@@ -39,7 +39,7 @@ mod simd;
 mod texture;
 mod workers;
 
-pub use actor::{Actor, Role, ShadowBand};
+pub use actor::{Actor, Role, ShadowBand, Sunlight};
 pub use asset::{Asset, Clip, Counts, Figure, Node, Posture, Solid};
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection, Viewport, uvn};

@@ -1,6 +1,8 @@
 //! Each kind of light, baked light, and shadows.
 
-use chicane_engine::gfx::{BakedLight, Beam, Material, Shading, ShadowBand, Texture};
+use chicane_engine::gfx::{
+    BakedLight, Beam, Material, Shading, ShadowBand, Sunlight, Texture, Vertex,
+};
 use glam::{Affine3A, Vec3, vec3};
 
 use crate::studio::*;
@@ -137,8 +139,10 @@ fn an_actor_takes_the_light_where_it_stands() {
     for (sky, lamp, sunlight, expected) in
         [(1.0, 0.0, 1.0, [0, 255, 0]), (0.25, 1.0, 1.0, [255, 128, 0]), (1.0, 0.0, 0.0, BLACK)]
     {
-        (studio.scene[actor].light, studio.scene[actor].sunlight) =
-            (BakedLight { sky, lamp, sun: 1.0 }, sunlight);
+        (studio.scene[actor].light, studio.scene[actor].sunlight) = (
+            BakedLight { sky, lamp, sun: 1.0 },
+            Some(Sunlight { share: sunlight, at: Vec3::ZERO, slope: Vec3::ZERO }),
+        );
         let frame = studio.draw();
         assert_near(studio.at(&frame, [0.0; 3]), expected, 2);
     }
@@ -186,4 +190,19 @@ fn a_caster_out_of_view_still_casts() {
         studio.at(&frame, [3.0, 0.0, 0.0])[1] < 150
             && count(&frame, |[red, green, _]| red > green.saturating_add(50)) == 0
     );
+}
+
+#[test]
+fn the_edge_of_a_shadow_can_cross_an_actor() {
+    let mut studio = Studio::new();
+    studio.light(Beam::Directional, Vec3::ONE, [0.0, 0.0, 5.0]);
+    let mesh = sheet(16, |at| Vertex::at(Vec3::new(4.0 * at.x - 2.0, 2.0 - 4.0 * at.y, 0.0)));
+    let actor = studio.add(mesh, Material::default());
+    studio.scene[actor].sunlight =
+        Some(Sunlight { share: 0.25, at: Vec3::X * 0.5, slope: Vec3::X * 0.25 });
+    studio.look([2.0, 1.0, 5.0], [0.0; 3]);
+    let frame = studio.picture("shadow's edge");
+    for (x, level) in [(-1.5, 0), (0.5, 128), (1.5, 180)] {
+        assert_near(studio.at(&frame, [x, 0.0, 0.0]), [level; 3], 12);
+    }
 }

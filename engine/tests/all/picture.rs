@@ -1,6 +1,8 @@
 //! Levels of detail, edges, particles, decals, depth and the resolution scale.
 
-use chicane_engine::gfx::{Decals, Detail, Material, Model, Particle, Sky, Transparency, Vertex};
+use chicane_engine::gfx::{
+    Decals, Detail, Material, Model, Particle, Shading, Sky, Transparency, Vertex,
+};
 use glam::{Affine3A, Vec3, vec3};
 
 use crate::studio::*;
@@ -211,4 +213,45 @@ fn a_hair_fades_out_and_does_not_break_into_dots() {
     };
     let [hair, rod] = [0.01, 0.1].map(brightest);
     assert!(hair < 32 && rod == 255, "{hair} and {rod}");
+}
+
+/// Each of its samples is the centre of a pixel in a picture four times as fine.
+#[test]
+fn supersampling_gives_the_mean_of_four_places_in_each_pixel() {
+    let mut studio = Studio::new();
+    let mut spokes = Vec::new();
+    for spoke in 0..60 {
+        let (sine, cosine) = (0.1 * spoke as f32).sin_cos();
+        // They cross a black wall, and each other.
+        let (tip, side) = (vec3(cosine, sine, sine * 0.2) * 2.5, vec3(-sine, cosine, 0.0) * 0.4);
+        let colour = [0xffffff, 0x800000, 0x000000][spoke % 3];
+        spokes.push(studio.add(triangle([-0.1 * tip, tip, tip + side]), unlit(colour)));
+    }
+    studio.add(wall([0.0, 0.0, -0.3], 9.0), unlit(0x000000));
+    studio.size = SIZE.map(|side| 4 * side);
+    let fine = studio.draw();
+    (studio.size, studio.settings.smooth_edges) = (SIZE, true);
+    let wrong = [false, true].map(|supersampled| {
+        spokes.iter().for_each(|&spoke| studio.scene[spoke].supersampled = supersampled);
+        let frame = studio.picture(&format!("supersampled {supersampled}"));
+        let is_wrong = |&(n, pixel): &(u32, [u8; 3])| {
+            let sample = |(x, y)| fine.rgb(n % SIZE[0] * 4 + x, n / SIZE[0] * 4 + y)[0];
+            let sum: u32 = [(1, 0), (3, 1), (2, 3), (0, 2)].map(sample).map(u32::from).iter().sum();
+            (sum / 4).abs_diff(pixel[0].into()) > 2
+        };
+        (0..).zip(pixels(&frame)).filter(is_wrong).count()
+    });
+    assert!(wrong[0] > 2000 && wrong[1] < wrong[0] / 30, "{wrong:?}");
+}
+
+#[test]
+fn smoothing_leaves_a_texture_alone_where_the_grounds_triangles_meet() {
+    let mut studio = Studio::new();
+    let ground = Material { shading: Shading::Ground, emissive: Vec3::ONE, ..Material::default() };
+    studio.textured(floor(40.0, 60), chequers(64, 4), ground);
+    studio.look([0.3, 3.0, 1.0], [0.0; 3]);
+    let rough = studio.draw();
+    studio.settings.smooth_edges = true;
+    assert!(count(&rough, |[red, ..]| red > 200) > 5000);
+    assert!(pixels(&studio.draw()).eq(pixels(&rough)));
 }

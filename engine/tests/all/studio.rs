@@ -129,6 +129,9 @@ impl Studio {
         };
         let ball = studio.add(casting_ball(false), paint);
         studio.scene[ball].transform = Affine3A::from_translation(Vec3::Y);
+        let fine = studio.add(self::ball(12), Material::default());
+        studio.scene[fine].transform = Affine3A::from_translation(vec3(1.5, 2.0, -2.0));
+        studio.scene[fine].supersampled = true;
         let glass =
             Material { transparency: Transparency::Blended, opacity: 0.5, ..unlit(0x40ff80) };
         studio.add(wall([1.5, 0.8, 1.0], 0.7), glass);

@@ -16,15 +16,25 @@ use crate::gfx::{
 static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
 /// Room for a busy frame.
 const RESERVED: usize = 1 << 15;
-/// The top bits of a sort key: opaque things come first, then these.
-const CUT_OUT: u32 = 1 << 29;
-const DECAL: u32 = 2 << 29;
-const BLENDED: u32 = 3 << 29;
+/// A sort key is a [`Pass`] above so many bits of order within it.
+const ORDER_BITS: u32 = 29;
+
+/// When a mesh is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pass {
+    Opaque,
+    /// Blended, and in the plane of what is opaque, so the edges of that are smoothed after it.
+    Decal,
+    CutOut,
+    Supersampled,
+    Blended,
+}
 
 /// One mesh of one actor.
 pub(super) struct Draw<'a> {
     pub(super) mesh: &'a PreparedMesh,
     pub(super) material: &'a Material,
+    pub(super) pass: Pass,
     pub(super) mipmaps: Option<&'a Mipmaps>,
     /// Its normal map and its glow map.
     pub(super) maps: [Option<&'a Mipmaps>; 2],
@@ -33,7 +43,8 @@ pub(super) struct Draw<'a> {
     pub(super) mirrored: bool,
     pub(super) tint: Vec3,
     pub(super) light: BakedLight,
-    pub(super) sunlight: f32,
+    /// [`Sunlight`](crate::gfx::Sunlight), as a plane in view space.
+    pub(super) sunlight: Vec4,
 }
 
 impl Draw<'_> {
@@ -81,7 +92,8 @@ struct Inherited {
     material: Option<Id<Material>>,
     tint: Vec3,
     light: BakedLight,
-    sunlight: f32,
+    sunlight: Vec4,
+    supersampled: bool,
     draw_distance: f32,
 }
 
@@ -129,7 +141,8 @@ impl<'a> DrawList<'a> {
             material: None,
             tint: Vec3::ONE,
             light: BakedLight::default(),
-            sunlight: 1.0,
+            sunlight: Vec4::W,
+            supersampled: false,
             draw_distance: f32::INFINITY,
         };
         let mut walk = Walk { list: self, scene, lens, settings };
@@ -155,7 +168,7 @@ impl<'a> DrawList<'a> {
 
     /// One of so many shares of the opaque clusters or, for the number after them, all the others.
     pub(super) fn share(&self, number: usize, shares: usize) -> &[ClusterInView] {
-        let opaque = self.clusters.partition_point(|cluster| cluster.key < CUT_OUT);
+        let opaque = self.clusters.partition_point(|cluster| cluster.key >> ORDER_BITS == 0);
         match number < shares {
             true => &self.clusters[opaque * number / shares..opaque * (number + 1) / shares],
             false => &self.clusters[opaque..],
@@ -195,7 +208,8 @@ impl<'a> Walk<'a, '_> {
                 lamp: parent.light.lamp + actor.light.lamp,
                 sun: parent.light.sun * actor.light.sun,
             },
-            sunlight: parent.sunlight * actor.sunlight,
+            sunlight: actor.sunlight.map_or(parent.sunlight, |it| it.plane(&to_view)),
+            supersampled: parent.supersampled || actor.supersampled,
             draw_distance,
         };
         node.children.iter().for_each(|&child| self.visit(child, &own));
@@ -243,6 +257,15 @@ impl<'a> Walk<'a, '_> {
         let registry = &self.scene.registry;
         let bound = mesh.material.or(own.material).and_then(|id| registry.materials.items.get(id));
         let material = bound.map_or_else(|| &*PLAIN, |bound| &bound.material);
+        let pass = match material.transparency {
+            Transparency::Opaque if own.supersampled && self.settings.smooth_edges => {
+                Pass::Supersampled
+            }
+            Transparency::Opaque => Pass::Opaque,
+            Transparency::CutOut(_) => Pass::CutOut,
+            Transparency::Blended if material.layer > 0 && !own.supersampled => Pass::Decal,
+            Transparency::Blended => Pass::Blended,
+        };
         let list = &mut *self.list;
         let (before, draw) = (list.clusters.len(), list.draws.len() as u32);
         for (number, cluster) in mesh.clusters.iter().enumerate() {
@@ -250,14 +273,12 @@ impl<'a> Walk<'a, '_> {
             if cluster.triangles > 0 && self.lens.sees(centre, cluster.radius * own.stretch) {
                 // The bits of positive floats sort as the floats do.
                 let distance = (centre.z - self.lens.near).max(0.0).to_bits() >> 2;
-                let key = match material.transparency {
-                    Transparency::Opaque => distance,
-                    Transparency::CutOut(_) => CUT_OUT | distance,
-                    Transparency::Blended if material.layer > 0 => {
-                        DECAL | u32::from(material.layer)
-                    }
-                    Transparency::Blended => BLENDED | (CUT_OUT - 1 - distance),
+                let order = match pass {
+                    Pass::Decal => u32::from(material.layer),
+                    Pass::Blended => (1 << ORDER_BITS) - 1 - distance,
+                    _ => distance,
                 };
+                let key = (pass as u32) << ORDER_BITS | order;
                 list.clusters.push(ClusterInView { key, draw, cluster: number as u32, lights: 0 });
                 list.triangles += cluster.triangles as usize;
             }
@@ -267,6 +288,7 @@ impl<'a> Walk<'a, '_> {
             list.draws.push(Draw {
                 mesh,
                 material,
+                pass,
                 mipmaps: mipmaps(bound.and_then(|bound| bound.texture)),
                 maps: bound.map_or([None; 2], |bound| bound.maps.map(mipmaps)),
                 to_view: rows(&own.to_view),

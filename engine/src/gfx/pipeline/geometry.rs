@@ -3,9 +3,11 @@
 
 use super::bins::Bins;
 use super::clip;
-use super::cull::{ClusterInView, Draw, DrawList};
+use super::cull::{ClusterInView, Draw, DrawList, Pass};
 use super::lens::Lens;
 use super::pixels::TILE;
+use super::supersample;
+use crate::gfx::Shading;
 use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples, prefetch};
 
 /// Corners snap to a grid with this many bits of fraction.
@@ -32,6 +34,7 @@ pub(super) struct Packet {
     pub(super) source: Source,
     /// Its triangles are too small on the screen to show more than one colour each.
     pub(super) is_tiny: bool,
+    pub(super) is_textured_ground: bool,
 }
 
 impl Packet {
@@ -112,12 +115,12 @@ pub(super) fn divisors<S: Simd>(lens: &Lens, z: Floats<S>) -> Floats<S> {
     if lens.perspective { z } else { Floats::splat(1.0) }
 }
 
-/// The first and last pixel centres between three coordinates.
+/// The first and last pixel centres between three coordinates, or within `reach` subpixels of them.
 #[inline(always)]
-pub(super) fn span<S: Simd>([a, b, c]: [Ints<S>; 3]) -> [Ints<S>; 2] {
+pub(super) fn span<S: Simd>([a, b, c]: [Ints<S>; 3], reach: i32) -> [Ints<S>; 2] {
     [
-        (a.min(b).min(c) + ((1 << SUBPIXEL_BITS) - 1)) >> SUBPIXEL_BITS,
-        a.max(b).max(c) >> SUBPIXEL_BITS,
+        (a.min(b).min(c) + ((1 << SUBPIXEL_BITS) - 1 - reach)) >> SUBPIXEL_BITS,
+        (a.max(b).max(c) + reach) >> SUBPIXEL_BITS,
     ]
 }
 
@@ -178,7 +181,8 @@ impl Batch {
             (x[n], y[n]) = ((across + centre.x).round(), (down + centre.y).round());
             depth[n] = if lens.perspective { inverse } else { Floats::splat(lens.far) - corner.z };
         }
-        let ([left, right], [top, bottom]) = (span(x), span(y));
+        let reach = if draw.pass == Pass::Supersampled { supersample::REACH } else { 0 };
+        let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
         let is_large = Ints::splat(TINY).less(right - left + bottom - top);
         let (left, right) = (left.max(zero), right.min(Ints::splat(lens.size[0] as i32 - 1)));
         let (top, bottom) = (top.max(zero), bottom.min(Ints::splat(lens.size[1] as i32 - 1)));
@@ -220,6 +224,7 @@ impl Batch {
             nearest: nearest.lanes(),
             source,
             is_tiny: !CLIPPED && (is_large & shown).signs() == 0,
+            is_textured_ground: draw.material.shading == Shading::Ground && draw.mipmaps.is_some(),
         });
 
         let ([left, right], columns) = tile_spans([left, right], shown);

@@ -161,8 +161,10 @@ impl<'a, S: Simd> Surface<'a, S> {
         let facing = sight.dot(normal);
         let mirrored = sight - normal * (facing + facing);
         let (mut highlight, mut from_sun) = (Triples::splat(Vec3::ZERO), Floats::splat(0.0));
-        let own_sun = draw.sunlight * (1.0 - around.baked_shadows * (1.0 - draw.light.sun));
-        let sunlit = open * (baked.z * (-own_sun * around.baked_shadows / 255.0) + own_sun);
+        let own_sun = 1.0 - around.baked_shadows * (1.0 - draw.light.sun);
+        let sunlit = open
+            * (baked.z * (-own_sun * around.baked_shadows / 255.0) + own_sun)
+            * point.row(draw.sunlight).clamp(0.0, 1.0);
         for (number, distant) in lights.distant.iter().enumerate() {
             let (towards, colour) =
                 (Triples::splat(distant.towards), Triples::splat(distant.colour));

@@ -20,6 +20,7 @@ mod shadows;
 mod sky;
 mod smooth;
 mod sprites;
+mod supersample;
 mod target;
 mod texturing;
 mod tile;
@@ -55,7 +56,7 @@ pub struct Renderer {
     pub settings: Settings,
     workers: Workers,
     list: DrawList<'static>,
-    /// The last holds what is cut out or blended.
+    /// The last holds all that is drawn in a later [`cull::Pass`].
     batches: Vec<Batch>,
     hulls: Hulls,
     sprites: Sprites,

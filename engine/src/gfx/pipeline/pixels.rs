@@ -100,6 +100,13 @@ pub(super) fn first_block_of(cell: usize) -> usize {
     cell % 8 * 2 * STRIP + cell / 8 * 4
 }
 
+/// The cells from that of one pixel to that of another, further right and down.
+#[inline(always)]
+pub(super) fn cells_between([left, top]: [usize; 2], [right, bottom]: [usize; 2]) -> u64 {
+    let columns = ((2 << (right / 8)) - (1 << (left / 8))) * 0x0101_0101_0101_0101;
+    columns & u64::MAX << (top / 8 * 8) & u64::MAX >> (56 - bottom / 8 * 8)
+}
+
 /// The coordinates of a block's pixels in its tile.
 #[inline(always)]
 pub(super) fn coordinates<S: Simd>(block: usize) -> [Floats<S>; 2] {

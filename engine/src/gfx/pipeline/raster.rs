@@ -4,7 +4,10 @@
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
 use super::geometry::{Packet, SUBPIXEL_BITS, SUBPIXELS, span};
-use super::pixels::{BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, coordinates, first_block_of};
+use super::pixels::{
+    BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, cells_between, coordinates, first_block_of,
+};
+use super::supersample;
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
 
 /// Some pixels of one block, and the triangle of a packet that covers them.
@@ -14,7 +17,7 @@ pub(super) struct Fragment(u32);
 
 impl Fragment {
     #[inline(always)]
-    fn new(lane: usize, block: usize, pixels: u32) -> Self {
+    pub(super) fn new(lane: usize, block: usize, pixels: u32) -> Self {
         Self(((lane << 17) + (block << 8)) as u32 | pixels)
     }
 
@@ -103,9 +106,11 @@ impl Default for DepthBuffer {
 /// A packet's triangles, as one tile sees them.
 pub(super) struct Outlines {
     /// For each edge: its sum's change across and down, and its value at the box's origin.
-    edges: [[Lanes<i32>; 3]; 3],
-    /// Likewise.
-    depth: [Lanes<f32>; 3],
+    pub(super) edges: [[Lanes<i32>; 3]; 3],
+    /// What rounding each of those sums down has dropped, in eighths.
+    pub(super) eighths: [Lanes<i32>; 3],
+    /// As for an edge.
+    pub(super) depth: [Lanes<f32>; 3],
     /// Of the box, in pixels. That of a large triangle is the tile's.
     origin: [Lanes<i32>; 2],
     first: [Lanes<i32>; 2],
@@ -116,6 +121,25 @@ pub(super) struct Outlines {
 }
 
 impl Outlines {
+    /// The column and row of the first block of a triangle's box, and of its last.
+    #[inline(always)]
+    pub(super) fn blocks(&self, lane: usize) -> ([usize; 2], [usize; 2]) {
+        let block = |[x, y]: &[Lanes<i32>; 2]| [x.0[lane] as usize / 4, y.0[lane] as usize / 2];
+        (block(&self.first), block(&self.last))
+    }
+
+    /// Those under the box round all the triangles that may show.
+    #[inline(always)]
+    pub(super) fn cells<S: Simd>(&self) -> u64 {
+        let (shown, mut ends) = (Ints::<S>::mask(self.lanes as u8), [[0; 2]; 2]);
+        for axis in 0..2 {
+            let first = Ints::load(&self.first[axis]).where_or(shown, Ints::splat(TILE as i32));
+            ends[0][axis] = first.to_floats().lowest() as usize;
+            ends[1][axis] = (Ints::load(&self.last[axis]) & shown).to_floats().highest() as usize;
+        }
+        cells_between(ends[0], ends[1])
+    }
+
     #[inline(always)]
     pub(super) fn depth_of<S: Simd>(&self, fragment: Fragment) -> Floats<S> {
         let ([x, y], lane) = (coordinates::<S>(fragment.block()), fragment.lane());
@@ -134,9 +158,10 @@ impl DepthBuffer {
         (self.farthest, self.is_screened) = ([Lanes([depth; 8]); 8], false);
     }
 
-    /// Prepares those of a packet's `lanes` that are not hidden already.
+    /// Prepares those of a packet's `lanes` that are not hidden already. If they are to be
+    /// `SUPERSAMPLED`, their boxes are a little wider, and none counts as large.
     #[inline(always)]
-    pub(super) fn outlines<S: Simd>(
+    pub(super) fn outlines<S: Simd, const SUPERSAMPLED: bool>(
         &self,
         packet: &Packet,
         lanes: u32,
@@ -145,7 +170,8 @@ impl DepthBuffer {
         let x = from_corner::<S>(&packet.x, tile[0]);
         let y = from_corner::<S>(&packet.y, tile[1]);
         let (zero, end) = (Ints::<S>::splat(0), Ints::splat(TILE as i32 - 1));
-        let ([left, right], [top, bottom]) = (span(x), span(y));
+        let reach = if SUPERSAMPLED { supersample::REACH } else { 0 };
+        let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
         let (left, right, top, bottom) =
             (left.max(zero), right.min(end), top.max(zero), bottom.min(end));
         let hidden = match self.is_screened {
@@ -158,9 +184,9 @@ impl DepthBuffer {
         }
         let blocks = ((right >> 2) - (left >> 2) + 1).to_floats()
             * ((bottom >> 1) - (top >> 1) + 1).to_floats();
-        let large = Floats::splat(SMALL as f32).less(blocks);
+        let large = if SUPERSAMPLED { zero } else { Floats::splat(SMALL as f32).less(blocks) };
         let origin = [(left & !3).and_not(large), (top & !1).and_not(large)];
-        let mut edges = [[Lanes::default(); 3]; 3];
+        let (mut edges, mut eighths) = ([[Lanes::default(); 3]; 3], [Lanes::default(); 3]);
         for (from, edge) in edges.iter_mut().enumerate() {
             let to = (from + 1) % 3;
             let (across, down) = (y[from] - y[to], x[to] - x[from]);
@@ -169,8 +195,11 @@ impl DepthBuffer {
             let within = across * (x[from] & fraction) + down * (y[from] & fraction);
             let (dx, dy) =
                 (origin[0] - (x[from] >> SUBPIXEL_BITS), origin[1] - (y[from] >> SUBPIXEL_BITS));
-            let exact =
-                across * dx + down * dy + ((Ints::splat(-1) - owns_ties - within) >> SUBPIXEL_BITS);
+            let fine = Ints::splat(-1) - owns_ties - within;
+            let exact = across * dx + down * dy + (fine >> SUBPIXEL_BITS);
+            if SUPERSAMPLED {
+                eighths[from] = (fine >> (SUBPIXEL_BITS - 3) & 7).lanes();
+            }
             let rough = across.to_floats() * dx.to_floats() + down.to_floats() * dy.to_floats();
             let held = rough.clamp(-FAR_FROM_EDGE, FAR_FROM_EDGE).round();
             let sum = exact.where_or(rough.abs().less(Floats::splat(FAR_FROM_EDGE)), held);
@@ -182,6 +211,7 @@ impl DepthBuffer {
         let depth = Floats::load(at_corner) + (Floats::load(across) * dx + Floats::load(down) * dy);
         Some(Outlines {
             edges,
+            eighths,
             depth: [*across, *down, depth.lanes()],
             origin: [origin[0].lanes(), origin[1].lanes()],
             first: [left.lanes(), top.lanes()],

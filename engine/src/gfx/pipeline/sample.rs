@@ -8,6 +8,9 @@ use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, TexelColumn};
 /// A white texel, as [`Footprint::filter`] gives it.
 pub(super) const WHITE_TEXEL: i16 = 255 * 64;
 const HALF_TEXEL: f32 = (1 << (FRACTION_BITS - 1)) as f32;
+/// An anisotropic texture is halved while a step is still under the square root of 2 texels, by the
+/// root of this, or its fine lines would twist like rope.
+const EARLY: f32 = 1.5;
 
 /// How often to halve the texture, across it and down it, for its texels to be nearest in size to
 /// a pixel. It takes the change in its coordinates over a pixel across the screen, and down.
@@ -20,7 +23,9 @@ pub(super) fn halvings<S: Simd>(
     let (across, down) =
         ([across[0].squared(), across[1].squared()], [down[0].squared(), down[1].squared()]);
     let halvings = match mipmaps.anisotropic {
-        true => [logarithm(across[0] + down[0]), logarithm(across[1] + down[1])],
+        true => {
+            [logarithm((across[0] + down[0]) * EARLY), logarithm((across[1] + down[1]) * EARLY)]
+        }
         false => [logarithm((across[0] + across[1]).max(down[0] + down[1])); 2],
     };
     [

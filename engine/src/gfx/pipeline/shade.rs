@@ -83,6 +83,40 @@ impl Shader<'_> {
         }
     }
 
+    /// Hands each opaque fragment's pixels to `put`, in their order.
+    #[inline(always)]
+    pub(super) fn in_order<S: Simd>(
+        self,
+        fragments: &[Fragment],
+        scratch: &mut Scratch,
+        mut put: impl FnMut(Fragment, Ints<S>),
+    ) {
+        if let Some(flat) = &self.facets.flat {
+            for &fragment in fragments {
+                put(fragment, Ints::lane(flat, fragment.lane()));
+            }
+            return;
+        }
+        macro_rules! shade {
+            ($method:ident$(::<$($feature:literal),*>)?($($argument:expr),*)) => {
+                stage!(self.$method::<S, $($($feature),*)?>(
+                    fragments,
+                    $($argument,)*
+                    #[inline(always)]
+                    move |fragment, colour| put(fragment, colour.pack()),
+                ))
+            };
+        }
+        match self.draw.mipmaps {
+            _ if self.draw.is_mapped() => shade!(mapped()),
+            Some(mipmaps) => shade!(textured::<true, true, true>(mipmaps, scratch)),
+            None if self.facets.has_added || self.facets.pools != 0 => {
+                shade!(plain::<true, true>())
+            }
+            None => shade!(plain::<false, false>()),
+        }
+    }
+
     /// For what is cut out or blended.
     #[inline(always)]
     pub(super) fn see_through<S: Simd>(

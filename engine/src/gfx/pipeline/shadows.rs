@@ -8,7 +8,9 @@ use glam::Vec4;
 use super::Staged;
 use super::hulls::{MOST_PLANES, Shadow};
 use super::lens::Extent;
-use super::pixels::{CELL_BLOCKS, Colours, Plane, TILE, coordinates, first_block_of};
+use super::pixels::{
+    CELL_BLOCKS, Colours, Plane, TILE, cells_between, coordinates, first_block_of,
+};
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits};
 
 /// A whole shadow, in [`Shade::cover`].
@@ -27,10 +29,8 @@ pub(super) struct Shade {
 /// The cells of the tile at `origin` that an extent touches.
 #[inline(always)]
 fn cells_under(extent: Extent, origin: [usize; 2]) -> u64 {
-    let [left, top] = [0, 1].map(|axis| extent.first[axis].saturating_sub(origin[axis]) / 8);
-    let [right, bottom] = [0, 1].map(|axis| (extent.last[axis] - origin[axis]).min(TILE - 1) / 8);
-    let columns = ((2 << right) - (1 << left)) * 0x0101_0101_0101_0101;
-    columns & u64::MAX << (8 * top) & u64::MAX >> (56 - 8 * bottom)
+    let first = [0, 1].map(|axis| extent.first[axis].saturating_sub(origin[axis]));
+    cells_between(first, [0, 1].map(|axis| (extent.last[axis] - origin[axis]).min(TILE - 1)))
 }
 
 impl Shade {

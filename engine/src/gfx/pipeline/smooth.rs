@@ -7,6 +7,8 @@
 //! A surface often goes on a little way in slivers that cover no pixel's centre. Its packet holds
 //! its neighbours, so the edge is followed through those.
 
+use glam::Vec2;
+
 use super::Staged;
 use super::geometry::{Packet, SUBPIXEL_BITS, SUBPIXELS};
 use super::pixels::{Plane, TILE};
@@ -17,6 +19,8 @@ use crate::gfx::simd::{Floats, Ints, Simd, set_bits};
 const CONTRAST: i32 = 22;
 /// Triangles that meet within this many subpixels are joined.
 const JOINED: f32 = 2.0;
+/// Planes whose depths slope alike to within this share are as good as one.
+const ALIKE: f32 = 0.15;
 /// The most slivers that an edge is followed through.
 const SLIVERS: usize = 5;
 /// A stripe thinner than this, in 256ths of a pixel, misses so many centres that it would show as
@@ -196,6 +200,9 @@ impl Crossings {
             self.taken.fill(0);
         }
         for &crossing in &self.waiting {
+            if crossing.is_within_a_picture(staged) {
+                continue;
+            }
             let (mut asked, mut share) = (crossing, crossing.edge::<S, AXIS>(staged));
             if share.is_none() && crossing.triangles[1] != NO_TRIANGLE {
                 asked = crossing.turned();
@@ -243,6 +250,23 @@ struct Spans<S: Simd> {
 }
 
 impl Crossing {
+    /// Whether one texture runs on from the first triangle to the second, in much the same plane.
+    /// The contrast is then the texture's, which is filtered already, and blending would notch it.
+    #[inline(always)]
+    fn is_within_a_picture(&self, staged: &Staged) -> bool {
+        let draw_of = |id| &staged.draws[staged.packet(id).source.draw as usize];
+        let [first, second] = self.triangles;
+        if second == NO_TRIANGLE || !staged.packet(first).is_textured_ground {
+            return false;
+        }
+        let slope = |id: TriangleId| {
+            Vec2::from([0, 1].map(|axis| staged.packet(id).depth[axis].0[id as usize & 7]))
+        };
+        let (own, other) = (slope(first), slope(second));
+        std::ptr::eq(draw_of(first).material, draw_of(second).material)
+            && own.distance_squared(other) < ALIKE * ALIKE * own.length_squared()
+    }
+
     /// How far past halfway to the second pixel the first one's surface reaches, in 256ths of a
     /// pixel, if it ends between them. It is 0 for an edge that the other axis treats.
     #[inline(always)]

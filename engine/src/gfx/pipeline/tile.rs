@@ -5,6 +5,7 @@
 //! is shaded once, and a hidden triangle is never lit at all.
 
 use super::Staged;
+use super::cull::Pass;
 use super::facets::FacetCache;
 use super::pixels::{BLOCKS, Grid, Plane, STRIP, TILE, pixel_index};
 use super::raster::{DepthBuffer, FRAGMENTS, Fragment};
@@ -12,6 +13,7 @@ use super::seams::Border;
 use super::shade::{self, Shader};
 use super::shadows::Shade;
 use super::smooth::Crossings;
+use super::supersample::{Lent, Samples};
 use super::target::Target;
 use super::texturing::Scratch;
 use super::{sky, sprites};
@@ -38,11 +40,12 @@ pub(super) struct Tile {
     scratch: Scratch,
     shade: Shade,
     crossings: Crossings,
+    samples: Samples,
 }
 
 impl Default for Tile {
     fn default() -> Self {
-        let (depth, colours, triangles, grid, facets, scratch, shade, crossings) =
+        let (depth, colours, triangles, grid, facets, scratch, shade, crossings, samples) =
             Default::default();
         let (runs, claimed) = (Vec::with_capacity(FRAGMENTS), [0; BLOCKS]);
         let visible = [Fragment::default(); 8 * BLOCKS];
@@ -58,6 +61,7 @@ impl Default for Tile {
             scratch,
             shade,
             crossings,
+            samples,
         }
     }
 }
@@ -106,6 +110,15 @@ impl Tile {
         if any && !staged.hulls.bins.of(number).is_empty() {
             stage!(self.shade.cast::<S>(staged, number, origin, depths, colours));
         }
+        let later = staged.batches.len() - 1;
+        let mut rest = staged.batches[later].bins.of(number);
+        let mut take = |pass: Pass| {
+            let draw_of = |entry| staged.packet(id_of(later, entry)).source.draw as usize;
+            let count = rest.partition_point(|&entry| staged.draws[draw_of(entry)].pass <= pass);
+            rest.split_off(..count).unwrap_or_default()
+        };
+        self.draw_see_through::<S>(staged, take(Pass::Decal), origin);
+        let (depths, colours) = (&mut self.depth.depths, &mut self.colours);
         if staged.smooth_edges {
             stage!(border.keep(&self.triangles, depths, colours));
             if any {
@@ -119,7 +132,14 @@ impl Tile {
                 ));
             }
         }
-        stage!(self.draw_see_through::<S>(staged, number, origin));
+        self.draw_see_through::<S>(staged, take(Pass::CutOut), origin);
+        if let entries @ [_, ..] = take(Pass::Supersampled) {
+            let Self { depth, colours, grid, facets, scratch, samples, .. } = self;
+            let packets = entries.iter().map(|&entry| (id_of(later, entry), entry & 0xff));
+            let lent = Lent { depth, colours, grid, facets, scratch };
+            stage!(samples.draw::<S>(staged, packets, origin, lent));
+        }
+        self.draw_see_through::<S>(staged, take(Pass::Blended), origin);
         stage!(sprites::paint::<S>(
             staged,
             number,
@@ -141,7 +161,8 @@ impl Tile {
                     batch.packets[next as usize >> 8].prefetch::<S>();
                 }
                 let packet = &batch.packets[entry as usize >> 8];
-                let Some(outlines) = self.depth.outlines::<S>(packet, entry & 0xff, origin) else {
+                let Some(outlines) = self.depth.outlines::<S, false>(packet, entry & 0xff, origin)
+                else {
                     continue;
                 };
                 if count + 8 * BLOCKS >= FRAGMENTS {
@@ -192,13 +213,14 @@ impl Tile {
         });
     }
 
-    #[inline(always)]
-    fn draw_see_through<S: Simd>(&mut self, staged: &Staged, number: usize, origin: [usize; 2]) {
-        let last = staged.batches.len() - 1;
-        for &entry in staged.batches[last].bins.of(number) {
-            let id = id_of(last, entry);
+    /// Takes entries from the last batch's bin.
+    #[inline(never)]
+    fn draw_see_through<S: Simd>(&mut self, staged: &Staged, entries: &[u32], origin: [usize; 2]) {
+        stage!(for &entry in entries {
+            let id = id_of(staged.batches.len() - 1, entry);
             let packet = staged.packet(id);
-            let Some(outlines) = self.depth.outlines::<S>(packet, entry & 0xff, origin) else {
+            let Some(outlines) = self.depth.outlines::<S, false>(packet, entry & 0xff, origin)
+            else {
                 continue;
             };
             let mut count = 0;
@@ -221,7 +243,7 @@ impl Tile {
                     (&mut self.colours, depths),
                 );
             }
-        }
+        });
     }
 
     #[inline(always)]

@@ -10,11 +10,11 @@ mod wheel;
 mod whole;
 
 use chicane_engine::gfx::{
-    Actor, Beam, Id, Light, Model, Particle, Role, Scene, ShadowBand, rgb, uvn,
+    Actor, Beam, Id, Light, Model, Particle, Role, Scene, ShadowBand, Sunlight, rgb, uvn,
 };
 use chicane_physics::{CarPose, CarSpec, Pose};
 use chicane_race::{Car, Race};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, vec3};
 
 use super::baking::Baker;
 use super::casters::Casters;
@@ -31,7 +31,10 @@ const ERRORS: [f32; 3] = [0.0, 0.06, 0.18];
 const HEADLAMP: Vec3 = Vec3::new(7.0, 6.6, 5.6);
 const BEAM: Beam = Beam::Spot { range: 62.0, inner: 0.12, outer: 0.5 };
 /// How quickly a car brightens and darkens as it passes through shadows, in 1/s.
-const SHADE_RATE: f32 = 30.0;
+const SHADE_RATE: f32 = 45.0;
+/// Where a car asks whether it is in shadow, in metres from its middle: left, right, front and back.
+const SIDES: [Vec3; 4] =
+    [vec3(-0.7, 0.0, 0.0), vec3(0.7, 0.0, 0.0), vec3(0.0, 0.0, -1.3), vec3(0.0, 0.0, 1.3)];
 /// Faster than this, in rad/s, spokes would strobe.
 const BLURS_AT: f32 = 30.0;
 
@@ -46,6 +49,8 @@ pub(super) struct CarActors {
     looks: Looks,
     /// That of the headlamps and of the tail lamps, from 0 to 1.
     brightness: [f32; 2],
+    /// The share of the sun at each of its [`SIDES`].
+    sunlit: [f32; 4],
 }
 
 pub(super) fn transform_of(pose: &Pose) -> Affine3A {
@@ -79,8 +84,9 @@ impl CarActors {
 
     fn new(scene: &mut Scene, car: &Car, looks: Looks) -> Self {
         let part = |model| Actor { role: Role::Model(model), ..Actor::default() };
-        let group = scene.add(scene.root(), Actor { material: looks.paint, ..Actor::default() });
-        let shadow_band = ShadowBand { above: 0.5, below: 1.6 };
+        let group = Actor { material: looks.paint, supersampled: true, ..Actor::default() };
+        let group = scene.add(scene.root(), group);
+        let shadow_band = ShadowBand { above: 1.1, below: 1.6 };
         let body = scene.add(group, Actor { shadow_band, ..part(looks.bodies[0]) });
         let nose = Vec3::new(0.0, 1.1, -0.3 * car.spec().body.length);
         Self {
@@ -98,6 +104,7 @@ impl CarActors {
             ),
             looks,
             brightness: [0.0; 2],
+            sunlit: [1.0; 4],
         }
     }
 
@@ -125,19 +132,26 @@ impl CarActors {
         daylight: &Daylight,
         elapsed: f32,
     ) {
-        let middle = scene[self.body].transform.transform_point3(Vec3::Y * 0.7);
+        let body = scene[self.body].transform;
+        let middle = body.transform_point3(Vec3::Y * 0.7);
         let mut light = baker.light(middle, Vec3::ZERO);
         let darkness = daylight.environment.outdoor_lamps.max(smooth_step(0.45, 0.15, light.sky));
         // A little spill from all the lamps about keeps a car's colours readable at night.
-        light.lamp = light.lamp.max(0.1 * darkness);
-        let sunlight = if daylight.casts_shadows() {
-            casters.sunlight(middle, 1.2, daylight.towards_light, None)
-        } else {
-            1.0
-        };
+        light.lamp = light.lamp.max(0.15 * darkness);
+        let sides = SIDES.map(|side| body.transform_vector3(side));
+        for (sunlit, side) in self.sunlit.iter_mut().zip(sides) {
+            let now = match daylight.casts_shadows() {
+                true => casters.sunlight(middle + side, 0.9, daylight.towards_light, None),
+                false => 1.0,
+            };
+            *sunlit = mix(*sunlit, now, (SHADE_RATE * elapsed).min(1.0));
+        }
+        // The plane that fits the four best.
+        let pull = |(side, sunlit): (&Vec3, f32)| *side * sunlit / (2.0 * side.length_squared());
+        let slope = sides.iter().zip(self.sunlit).map(pull).sum();
+        let share = self.sunlit.iter().sum::<f32>() / 4.0;
         let group = &mut scene[self.group];
-        group.light = light;
-        group.sunlight = mix(group.sunlight, sunlight, (SHADE_RATE * elapsed).min(1.0));
+        (group.light, group.sunlight) = (light, Some(Sunlight { share, at: middle, slope }));
 
         for (&wheel, look) in self.wheels.iter().zip(&self.looks.wheels) {
             let is_blurred = car.state().wheels[look.follows].spin.abs() > BLURS_AT;

@@ -21,7 +21,8 @@ pub(in crate::view) fn whole(car: &CarSpec, registry: &mut Registry, name: &str)
         imported::paint(it, registry, name, Vec3::from(car.body.paint.0.map(f32::from)) / 255.0)
     });
     let model = model(car, imported, name, car.body.paint.0);
-    Actor { role: Role::Model(registry.add(name, model)), material, ..Actor::default() }
+    let role = Role::Model(registry.add(name, model));
+    Actor { role, material, supersampled: true, ..Actor::default() }
 }
 
 fn model(car: &CarSpec, imported: Option<CarModel>, name: &str, paint: [u8; 3]) -> Model {
