@@ -65,6 +65,6 @@ fn a_track_is_drawn_undone_saved_and_driven() {
     wait_for_title(&mut window, "drawn.json");
     window.xdotool(&["key", "ctrl+q"]);
     let (_, said) = window.finish();
-    let metres = said.split("drove to ").nth(1).and_then(|rest| rest.split(' ').next());
+    let metres = said.split("drove ").nth(1).and_then(|rest| rest.split(' ').next());
     assert!((5.0..400.0).contains(&metres.unwrap().parse::<f32>().unwrap()), "{said}");
 }

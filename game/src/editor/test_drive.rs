@@ -20,6 +20,8 @@ pub(super) struct TestDrive {
     screen: Game,
     /// Quitting the race only leads back to the editor.
     host: Host,
+    /// Where it began, in metres from the start line.
+    from: f64,
 }
 
 impl Editor {
@@ -36,23 +38,23 @@ impl Editor {
         let selected = self.selection.point().filter(|_| self.modifiers.shift);
         if let Some(point) = selected.and_then(|index| track.points().get(index)) {
             let frame = track.road().frame_at(point.distance);
-
             race.place_car(0, Pose::facing(frame.centre, frame.forward, frame.up), Vec3::ZERO);
             // This makes the race find the car on the road again.
             race.change_track(track.clone());
         }
+        let from = race.cars()[0].progress().distance();
         let layout = Layout::find(None).0;
         let mut screen = Game::new(Store::usual(), Options::new(layout.clone(), Speaker::open()));
         let mut stage = Stage::new(race, screen.quality(), layout);
         stage.run_to(0.0);
         screen.begin(Racing::new(stage, Mode::TestDrive, None));
         screen.tell("Drive as in a race.      Esc: back to the editor".to_owned());
-        self.drive = Some(TestDrive { screen, host: Host::detached() });
+        self.drive = Some(TestDrive { screen, host: Host::detached(), from });
     }
 
     /// Returns whether a test drive took the event.
     pub(super) fn drive_hears(&mut self, event: Event) -> bool {
-        let Some(TestDrive { screen, host }) = &mut self.drive else { return false };
+        let Some(TestDrive { screen, host, from }) = &mut self.drive else { return false };
         match event {
             Event::KeyDown { key: Key::Escape | Key::F5, repeats: false, .. }
             | Event::CloseRequested => host.quit(),
@@ -62,7 +64,7 @@ impl Editor {
             let car = &racing.race().cars()[0];
             self.status = match car.timing().laps().iter().min() {
                 Some(&best) => format!("Best lap: {}", LapTime(best)),
-                None => format!("Drove to {:.0} m", car.progress().distance()),
+                None => format!("Drove {:.0} m", (car.progress().distance() - *from).max(0.0)),
             };
             crate::diagnosis::note(format_args!("test drive: {}", self.status.to_lowercase()));
             self.drive = None;
@@ -77,7 +79,7 @@ impl Editor {
         elapsed: Duration,
         window: &mut Host,
     ) -> bool {
-        let Some(TestDrive { screen, host }) = &mut self.drive else { return false };
+        let Some(TestDrive { screen, host, .. }) = &mut self.drive else { return false };
         if std::mem::take(&mut self.is_stale) {
             window.set_title("Test drive - Chicane editor");
         }
