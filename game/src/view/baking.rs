@@ -19,6 +19,8 @@ const TUNNEL_TOP: f32 = 6.9;
 const TWILIGHT: f32 = 16.0;
 /// Smaller props shade nothing that vertices could show, in metres of height.
 const LEAST_BULK: f32 = 4.0;
+/// Of props, and of lamps. So many have long since done all they can, and a heap must still load.
+const MOST_IN_CELL: usize = 96;
 
 /// A short stretch of tunnel, or of bridge over something else.
 struct Roof {
@@ -94,11 +96,15 @@ impl Baker {
             let bulk =
                 Bulk { foot: prop.position, radius: 0.45 * size.x.min(size.z), height: size.y };
             if size.y > LEAST_BULK && bulk.radius > 1.2 {
-                baker.around(bulk.foot, 2.2 * bulk.radius, |cell| cell.bulks.push(bulk));
+                baker.around(bulk.foot, 2.2 * bulk.radius, |cell| {
+                    cell.bulks.extend(Some(bulk).filter(|_| cell.bulks.len() < MOST_IN_CELL));
+                });
             }
         }
         for lamp in &geometry.lamps {
-            baker.around(lamp.position, lamp.range, |cell| cell.lamps.push(*lamp));
+            baker.around(lamp.position, lamp.range, |cell| {
+                cell.lamps.extend(Some(*lamp).filter(|_| cell.lamps.len() < MOST_IN_CELL));
+            });
         }
         baker
     }

@@ -14,9 +14,10 @@ use super::noise::smooth_step;
 const CELL: f32 = 16.0;
 const REACH: f32 = 96.0;
 /// A track with giant props, or thousands in one heap, must still load: the most metres across that a
-/// caster may be, and the most that are tried for one point.
+/// caster may be, the most that are tried for one point, and the most of those that count.
 const LARGEST: f32 = 500.0;
 const MOST_TRIED: usize = 400;
+const MOST_IN_THE_WAY: usize = 32;
 /// A hull's outline, seen from the sun, is taken to be an octagon with sides at right angles to these.
 const AXES: [Vec2; 4] =
     [Vec2::X, Vec2::Y, Vec2::splat(FRAC_1_SQRT_2), Vec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2)];
@@ -88,6 +89,7 @@ impl Casters {
                 && offset.length_squared() - along * along < (caster.radius + radius).powi(2)
         };
         let casters = near.take(MOST_TRIED).map(|&number| &self.all[number]).filter(is_in_the_way);
+        let casters = casters.take(MOST_IN_THE_WAY);
         let shades = casters.flat_map(|caster| {
             let seen = move |&point: &Vec3| {
                 Vec3::from(

@@ -15,6 +15,8 @@ const SUNSET: f32 = 19.0;
 const NOON: f32 = 0.8;
 /// Light comes from at least this high, so that level ground keeps some at sunset.
 const LOWEST_LIGHT: f32 = 0.4;
+/// How much of each channel counts in [`Palette::scatter`].
+const SCATTERED: Vec3 = Vec3::new(1.3, 0.7, 0.4);
 const MOON: Vec3 = Vec3::new(0.55, 0.48, -0.68);
 
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +103,8 @@ impl Daylight {
             sun.with_y(sun.y.max(LOWEST_LIGHT)).normalize()
         };
         let sky_light = sky_light + grey(direct) * towards_light.y * overcast * 0.4 * gloom;
-        let bounce = rgb(palette.bounce);
+        let (bounce, scattered) = (rgb(palette.bounce), direct * palette.scatter * SCATTERED);
+        let (sky_light, direct) = (sky_light + scattered * towards_light.y, direct - scattered);
         // Snow would dazzle, so the eye narrows.
         let exposure = mix(palette.exposure, 1.0, night);
         let (sky_light, direct) = (sky_light * exposure, direct * exposure);
@@ -118,7 +121,7 @@ impl Daylight {
                 fog: Some(Fog { start: 0.02 * haze, half: mix(haze, haze.min(900.0), night) }),
                 sky_light,
                 ground_light: (sky_light + direct * towards_light.y * 0.7) * bounce * bounce * 1.15,
-                lamp_light: Vec3::new(2.2, 1.42, 0.72),
+                lamp_light: Vec3::new(2.1, 1.55, 1.0),
                 outdoor_lamps: if weather == Weather::Fog { 1.0 } else { lamps },
                 baked_shadows: 1.0,
             },

@@ -14,7 +14,7 @@ use super::daylight::Daylight;
 use super::noise::{mix, smooth_step};
 use super::palette::Palette;
 
-const MARKS: usize = 3072;
+const MARKS: usize = 6144;
 /// The shortest piece of a skid mark, and a gap that breaks one, in metres.
 const MARK_LENGTH: f32 = 0.7;
 const MARK_BREAK: f32 = 4.0;
@@ -146,14 +146,15 @@ impl Effects {
             if !is_sealed && self.happens(0.7 / TICK) {
                 let look = Particle {
                     hardness: 0.8,
-                    ..Particle::at(puff.look.position, 0.03, ground * 0.9)
+                    ..Particle::at(puff.look.position, 0.02, ground * 0.68)
                 };
                 let velocity = state.velocity * 0.6 + self.scatter() * 2.0 + contact.normal * 3.5;
                 self.puffs.push(Puff {
                     look,
                     velocity,
                     life: 0.6,
-                    final_radius: 0.03,
+                    final_radius: 0.02,
+                    shyness: 100.0,
                     lift: -9.8,
                     drag: 0.4,
                     ..puff
@@ -245,7 +246,7 @@ fn mark(
     }
     let heading = travelled.unwrap_or(car.state().velocity);
     let across =
-        heading.cross(contact.normal).normalize_or_zero() * car.spec().wheel(wheel).width / 2.0;
+        heading.cross(contact.normal).normalize_or_zero() * car.spec().wheel(wheel).width * 0.7;
     let light = baker.light(contact.point, contact.normal);
     let colour = if end.is_some() { colour } else { colour.with_w(0.0) };
     let corner = |offset: Vec3| Vertex {
@@ -256,7 +257,15 @@ fn mark(
     };
     let [left, right] = [corner(-across), corner(across)];
     if let Some([old_left, old_right]) = end {
-        decals.add([old_left, old_right, right, left]);
+        // Blended edges are not smoothed, so a mark fades from its middle to its sides.
+        let ridge = |a: Vertex, b: Vertex| {
+            let clear = |it: Vertex| Vertex { colour: it.colour.with_w(0.0), ..it };
+            let colour = a.colour.with_w((1.4 * a.colour.w).min(1.0));
+            [clear(a), Vertex { position: a.position.midpoint(b.position), colour, ..a }, clear(b)]
+        };
+        let ([a, b, c], [d, e, f]) = (ridge(old_left, old_right), ridge(left, right));
+        decals.add([a, b, e, d]);
+        decals.add([b, c, f, e]);
     }
     (end.is_none() || colour.w >= 0.02).then_some([left, right])
 }

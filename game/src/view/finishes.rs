@@ -52,7 +52,8 @@ pub(super) fn register(registry: &mut Registry) {
     let plain = Material::default;
     let textured = |name: &str| Material { texture: Some(name.into()), ..plain() };
     let mut add = |finish: Finish, material| registry.add(finish.name(), material);
-    add(Finish::Matte, plain());
+    // More of the sky and less of the sun, or a warm wall in the shade would look muddy.
+    add(Finish::Matte, Material { ambient: 1.25, diffuse: 0.85, ..plain() });
     add(Finish::Leaves, Material { ambient: 1.15, ..plain() });
     add(Finish::Cloth, Material { two_sided: true, ambient: 1.3, diffuse: 0.8, ..plain() });
     add(Finish::Canopy, Material { ambient: 1.6, diffuse: 0.4, ..plain() });
@@ -96,7 +97,7 @@ pub(super) fn switch_lamps(registry: &mut Registry, level: f32) {
 }
 
 fn windows(lit: bool) -> Texture {
-    Texture::painted(128, 64, |at| {
+    Texture::painted(512, 64, |at| {
         let (pane, within) = ((at * WINDOWS).as_ivec2(), (at * WINDOWS).fract());
         let luck = hash(pane.x, pane.y);
         let colour = match (lit, within.x < 0.13) {

@@ -15,6 +15,10 @@ const SAND: u32 = 0xf3e0ac;
 const SNOW: u32 = 0xf8fbff;
 /// Woods stand between these distances from the road, in metres: beyond the track's own trees.
 const WOODS: [f32; 2] = [300.0, 1250.0];
+/// A city's streets end this far from the road, in metres. On hills beyond, they would be a smear.
+const SUBURBS: f32 = 430.0;
+/// The cosine of its slope. What is steeper is left as a park.
+const STEEPEST_STREET: f32 = 0.94;
 /// The land that each of their trees has, in square metres.
 const TREE_ROOM: f32 = 900.0;
 /// A sliver of more than this length, in metres, only joins two peaks across the edge of the land.
@@ -48,9 +52,9 @@ impl<'a> Land<'a> {
         }
     }
 
-    pub(super) fn mesh(&self, piece: &Piece, baker: &Baker) -> Mesh {
+    pub(super) fn meshes(&self, piece: &Piece, baker: &Baker) -> Vec<Mesh> {
         if piece.kind == PieceKind::Water {
-            return self.water(piece);
+            return vec![self.water(piece)];
         }
         let shore = self.track.geometry().water_level().filter(|_| self.track.theme != Theme::Snow);
         let smooth = piece.positions.iter().zip(&piece.normals).map(|(&position, &normal)| {
@@ -65,22 +69,26 @@ impl<'a> Land<'a> {
                 [a - b, b - c, c - a].map(Vec2::length_squared).into_iter().fold(0.0, f32::max);
             longest < LONGEST_SLIVER.powi(2) || (b - a).perp_dot(c - a).abs() > 0.25 * longest
         };
-        if self.track.theme == Theme::City {
-            let facets = piece
-                .indices
-                .iter()
-                .filter(is_land)
-                .map(|corners| corners.map(|it| smooth[it as usize]));
-            return streets::mesh(facets, shore);
-        }
-        for corners in piece.indices.iter().filter(is_land) {
-            self.add_facet(
-                corners.map(|index| smooth[index as usize]),
-                piece.solid.is_none(),
-                &mut triangles,
-            );
-        }
-        surfaces::unshared(surfaces::LAND, triangles.into_iter())
+        let is_far = piece.solid.is_none();
+        let facets =
+            piece.indices.iter().filter(is_land).map(|it| it.map(|at| smooth[at as usize]));
+        let (paved, open): (Vec<_>, Vec<_>) = facets.partition(|[a, b, c]| {
+            let middle = (a.position + b.position + c.position) / 3.0;
+            let is_quay = shore.is_some_and(|level| middle.y < level + streets::QUAY[1]);
+            let is_level = [a, b, c].iter().all(|corner| corner.normal.y > STEEPEST_STREET);
+            self.track.theme == Theme::City
+                && (is_level || is_quay)
+                && !(is_far && self.distance_to_road(middle) > SUBURBS)
+        });
+        open.into_iter().for_each(|corners| self.add_facet(corners, is_far, &mut triangles));
+        let land = surfaces::unshared(surfaces::LAND, triangles.into_iter());
+        vec![land, streets::mesh(paved.into_iter(), shore)]
+    }
+
+    /// Roughly, in metres.
+    fn distance_to_road(&self, point: Vec3) -> f32 {
+        let squares = self.outline.iter().map(|at| at.distance_squared(point.xz()));
+        squares.fold(f32::MAX, f32::min).sqrt()
     }
 
     fn water(&self, piece: &Piece) -> Mesh {
@@ -113,22 +121,15 @@ impl<'a> Land<'a> {
         } else {
             smooth_step(0.84, 0.72, upness.min(face.y + 0.15))
         };
-        let is_bare = rocky > 0.1;
+        // Grass with a little rock mixed in would only look grey.
+        let is_bare = rocky > 0.5;
         let is_snowy = above_snow > 0.0 && face.y > 0.42 + 0.2 * luck(1);
         let is_dry = self
             .track
             .geometry()
             .water_level()
             .is_none_or(|level| a.y.min(b.y).min(c.y) > level + 1.0);
-        let distance = match is_far {
-            true => self
-                .outline
-                .iter()
-                .map(|at| at.distance_squared(middle.xz()))
-                .fold(f32::MAX, f32::min)
-                .sqrt(),
-            false => 0.0,
-        };
+        let distance = if is_far { self.distance_to_road(middle) } else { 0.0 };
         let is_wooded = distance > WOODS[0]
             && is_dry
             && rocky < 0.6
@@ -136,7 +137,7 @@ impl<'a> Land<'a> {
         let (own, share) = match () {
             () if is_snowy => (rgb(SNOW), 1.0),
             () if is_bare && !is_wooded => {
-                (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), 0.9 * rocky)
+                (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), mix(0.75, 0.9, rocky))
             }
             () if is_wooded => {
                 (rgb(palette.needles[1]), if self.track.theme == Theme::Snow { 0.25 } else { 0.65 })

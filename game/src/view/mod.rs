@@ -12,6 +12,7 @@ mod noise;
 mod palette;
 mod props;
 mod quality;
+mod road_paint;
 mod roadway;
 mod shape;
 mod showroom;

@@ -30,6 +30,8 @@ pub(super) struct Palette {
     pub(super) night_horizon: u32,
     /// What the ground throws back.
     pub(super) bounce: u32,
+    /// The share of the sun that bright ground and haze scatter into the shade, which keeps it warm.
+    pub(super) scatter: f32,
     /// Scales daylight.
     pub(super) exposure: f32,
     pub(super) balloons: i32,
@@ -58,6 +60,7 @@ const PARKLAND: Palette = Palette {
     horizon: 0xc4e8fa,
     night_horizon: 0x2c3a78,
     bounce: 0xa8a8a4,
+    scatter: 0.0,
     exposure: 1.0,
     balloons: 7,
     haze: 1400.0,
@@ -90,6 +93,7 @@ const SPEEDWAY: Palette = Palette {
     leaves: [0x5fa040, 0x8fb03e, 0x4c9448, 0xd9a83c],
     zenith: 0x2a86e6,
     horizon: 0xe6ecea,
+    scatter: 0.12,
     balloons: 9,
     haze: 2600.0,
     ..PARKLAND
@@ -112,6 +116,7 @@ const COAST: Palette = Palette {
     roofs: [0xd5613a, 0xc24f35],
     zenith: 0x2288e6,
     horizon: 0xd2eef5,
+    scatter: 0.1,
     balloons: 0,
     haze: 1500.0,
     ..PARKLAND
@@ -138,10 +143,10 @@ const MOUNTAIN: Palette = Palette {
 };
 
 const CITY: Palette = Palette {
-    ground: [0x858896, 0x9496a2, 0x7a8090],
+    ground: [0x6a9468, 0x80a06e, 0x94a47c],
     rock: 0x7a7d88,
     lawn: 0x5c9c55,
-    woods: 0.0,
+    woods: 0.55,
     tarmac: 0x666a7a,
     lanes: (0xf2c53d, 2),
     water: 0x24607f,
@@ -172,6 +177,7 @@ const DESERT: Palette = Palette {
     zenith: 0x1690dc,
     horizon: 0xfbe8cc,
     bounce: 0xd0b098,
+    scatter: 0.3,
     exposure: 0.95,
     balloons: 4,
     haze: 1700.0,

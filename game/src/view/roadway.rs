@@ -76,7 +76,10 @@ impl<'a> Roadway<'a> {
             ),
             PieceKind::Verge(surface) => (palette.surface(surface), uv / GRAIN_SIZE),
             PieceKind::Barrier(barrier) => {
-                (Vec3::ONE, Vec2::new(uv.y / surfaces::barrier_repeat(barrier), 1.0 - uv.x))
+                // From the road, a thin barrier's top is a line about a pixel thick, which must not glitter.
+                let is_top = normal.y > 0.7 && matches!(barrier, Barrier::Armco | Barrier::Fence);
+                let colour = Vec3::splat(if is_top { 0.8 } else { 1.0 });
+                (colour, Vec2::new(uv.y / surfaces::barrier_repeat(barrier), 1.0 - uv.x))
             }
             PieceKind::CatchFence => {
                 (Vec3::ONE, Vec2::new(uv.y / surfaces::barrier_repeat(Barrier::Armco), 1.0 - uv.x))
@@ -124,24 +127,25 @@ impl<'a> Roadway<'a> {
                         && lateral.abs() < frame.half_width - 0.3;
                     let colour =
                         rgb(0x1c1d24).extend(f32::from(is_sealed) * 1.2 * share * (1.0 - share));
-                    [-0.11, 0.11].map(|edge| {
+                    // Blended edges are not smoothed, so they fade.
+                    [(-0.17, 0.0), (0.0, 1.4), (0.17, 0.0)].map(|(edge, strength)| {
                         let position =
                             frame.centre + frame.right * (lateral + edge) + frame.up * 0.012;
                         Vertex {
                             normal: frame.up,
-                            colour,
+                            colour: colour.with_w(colour.w * strength),
                             light: baker.light(position, frame.up),
                             ..Vertex::at(position)
                         }
                     })
                 };
                 let edges: Vec<_> = (0..=steps).map(edges).collect();
-                for [[a, b], [d, c]] in edges
+                for [[a, b, c], [d, e, f]] in edges
                     .array_windows()
                     .copied()
-                    .filter(|[from, to]| from[0].colour.w + to[0].colour.w > 0.0)
+                    .filter(|[from, to]| from[1].colour.w + to[1].colour.w > 0.0)
                 {
-                    triangles.extend([[a, b, c], [a, c, d]]);
+                    triangles.extend([[a, b, e], [a, e, d], [b, c, f], [b, f, e]]);
                 }
             }
         }
@@ -184,7 +188,11 @@ impl<'a> Roadway<'a> {
         let lateral = (2.0 * uv.x - 1.0) * frame.half_width;
 
         let on_line = smooth_step(RUBBER_REACH, 0.0, (lateral - self.line_at(uv.y)).abs());
-        let rubber = on_line * (0.15 + 0.14 * smooth_step(0.0, 0.015, frame.curvature.abs()));
+        // A loose road runs into its verge, so its very edge has no wear.
+        let is_margin = surface != Surface::Tarmac && (uv.x - 0.5).abs() > 0.49;
+        let rubber = f32::from(!is_margin)
+            * on_line
+            * (0.15 + 0.14 * smooth_step(0.0, 0.015, frame.curvature.abs()));
         let patches = 0.96 + 0.04 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
         let strength = if surface == Surface::Snow { Vec3::new(0.8, 0.65, 0.4) } else { Vec3::ONE };
         (1.0 - rubber * strength) * patches

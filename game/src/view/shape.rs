@@ -201,7 +201,7 @@ impl Shape {
         thickness.max(self.least_thickness)
     }
 
-    /// A bar of square section, with open ends.
+    /// A bar of square section. Only the finest level has its ends, which are too small to see from afar.
     pub(super) fn rod(
         &mut self,
         from: impl Into<Vec3>,
@@ -211,9 +211,12 @@ impl Shape {
         let (from, to) = (from.into(), to.into());
         let thickness = self.bold(thickness);
         let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
-        let outline = [(0.7 * thickness, 0.0), (0.7 * thickness, from.distance(to))];
+        let ends = [0.0, from.distance(to)].map(|y| ring(Vec3::Y * y, 0.7 * thickness, 4));
         self.within(Affine3A::from_rotation_translation(turn, from), |shape| {
-            shape.lathe([0.0; 3], 4, &outline);
+            shape.band(&ends[0], &ends[1]);
+            if shape.level == 0 && shape.least_thickness == 0.0 {
+                shape.face(&ends[1]).polygon(ends[0].iter().rev().copied().map(Vertex::at));
+            }
         })
     }
 

@@ -17,7 +17,7 @@ const TEXELS: u32 = 512;
 /// The radius of a lamp's pool, in metres.
 const POOL: f32 = 15.0;
 /// From the water up, in metres: the top of a quay's wall, and the back of the walk above it.
-const QUAY: [f32; 2] = [1.2, 2.4];
+pub(super) const QUAY: [f32; 2] = [1.2, 2.4];
 
 /// The land's facets, paved. Streets end at a quay, short of any water.
 pub(super) fn mesh(facets: impl Iterator<Item = [Vertex; 3]>, water: Option<f32>) -> Mesh {

@@ -67,6 +67,11 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
                 Material { texture: grained.texture.clone(), ..wet.clone() }
             }
             PieceKind::Verge(_) => grained.clone(),
+            // Snow keeps its form on the sunny side, and paint its colours on the shaded one.
+            PieceKind::Barrier(Barrier::Snowbank) => Material { diffuse: 0.55, ..ground.clone() },
+            PieceKind::Barrier(Barrier::Fence | Barrier::Tyres | Barrier::Wood) => {
+                Material { ambient: 1.5, diffuse: 0.6, ..ground.clone() }
+            }
             PieceKind::StartLine => Material { layer: 1, ..wet.clone() },
             PieceKind::Paint => Material { layer: 1, colour: rgb(LINE), ..ground.clone() },
             PieceKind::CatchFence => {

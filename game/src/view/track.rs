@@ -14,6 +14,7 @@ use super::land::Land;
 use super::noise::smooth_step;
 use super::palette::Palette;
 use super::props::Scenery;
+use super::road_paint::RoadPaint;
 use super::roadway::Roadway;
 use super::sky::Heavens;
 use super::{Quality, finishes, streets, surfaces, undergrowth, wall_shadows, weather};
@@ -34,6 +35,7 @@ pub(crate) struct TrackView {
     palette: &'static Palette,
     weather: Weather,
     heavens: Heavens,
+    paint: RoadPaint,
     /// Seconds from the green light.
     clock: f32,
     /// Of the road's highest point, in metres.
@@ -75,27 +77,25 @@ impl TrackView {
         surfaces::register(&mut scene.registry, track, palette);
         let land = Land::new(track);
         let dress = |piece: &chicane_tracks::Piece| match piece.kind {
-            PieceKind::Terrain | PieceKind::Water => land.mesh(piece, &baker),
-            _ => roadway.mesh(piece, &baker),
+            PieceKind::Terrain | PieceKind::Water => land.meshes(piece, &baker),
+            _ => vec![roadway.mesh(piece, &baker)],
         };
-        let pieces = track.geometry().pieces.par_iter().enumerate();
-        let pieces = pieces.map(|(number, piece)| (format!("piece {number}"), dress(piece).into()));
-        let mut built = scene.registry.add_models(pieces);
-        let walls =
-            track.geometry().pieces.iter().filter(|it| matches!(it.kind, PieceKind::Barrier(_)));
-        let walls: Vec<_> = walls.filter(|_| daylight.casts_shadows()).collect();
-        let shadow = |(number, wall): (usize, _)| {
-            (format!("wall shadow {number}"), wall_shadows::mesh(track, wall, &baker.skyline))
-        };
-        let shadows =
-            walls.into_par_iter().enumerate().map(shadow).map(|(name, mesh)| (name, mesh.into()));
-        built.extend(scene.registry.add_models(shadows));
-        built.push(scene.registry.add("braking marks", roadway.braking_marks(&baker).into()));
-        built.push(scene.registry.add("crossings", roadway.crossings(&baker).into()));
-        for model in built {
-            scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
-        }
+        let (paint, pieces): (Vec<_>, Vec<_>) =
+            track.geometry().pieces.iter().partition(|piece| piece.kind == PieceKind::Paint);
+        add_models(&mut scene, "piece", pieces.par_iter().map(|piece| dress(piece)));
+        add_models(&mut scene, "braking marks", rayon::iter::once(roadway.braking_marks(&baker)));
+        let paint = paint.into_iter().flat_map(dress).chain([roadway.crossings(&baker)]);
+        let paint = RoadPaint::new(&mut scene, paint);
         let scenery = Scenery::new(track, &baker, quality, &mut scene);
+        if daylight.casts_shadows() {
+            let walls = pieces.into_iter().filter(|it| matches!(it.kind, PieceKind::Barrier(_)));
+            let shadow = |wall| wall_shadows::mesh(track, wall, &baker.skyline, &scenery.casters);
+            add_models(
+                &mut scene,
+                "wall shadow",
+                walls.collect::<Vec<_>>().into_par_iter().map(shadow),
+            );
+        }
         undergrowth::plant(track, &baker, &mut scene);
         let heavens = Heavens::new(&mut scene, track);
         let mut view = Self {
@@ -114,6 +114,7 @@ impl TrackView {
             palette,
             weather: track.weather,
             heavens,
+            paint,
             clock: 0.0,
             summit: track.points().iter().map(|point| point.position.y).fold(f32::MIN, f32::max),
         };
@@ -143,6 +144,7 @@ impl TrackView {
         settings.draw_distance = usual.draw_distance + altitude / 500.0;
 
         self.scenery.imported.animate(scene, eye, settings.draw_distance, self.clock);
+        self.paint.show(scene, eye);
         self.heavens.show(scene, daylight, eye, self.clock);
         self.scenery.add_glows(scene, eye, daylight.environment.outdoor_lamps);
         weather::fall(scene, self.weather, camera, self.clock, &self.baker, daylight);
@@ -152,5 +154,18 @@ impl TrackView {
         let stats = self.renderer.draw(scene, &viewport, frame);
         scene.particles.clear();
         stats
+    }
+}
+
+/// Gives each its own actor.
+fn add_models(
+    scene: &mut Scene,
+    name: &str,
+    models: impl IndexedParallelIterator<Item = impl Into<Model>>,
+) {
+    let models =
+        models.enumerate().map(|(number, model)| (format!("{name} {number}"), model.into()));
+    for model in scene.registry.add_models(models) {
+        scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
     }
 }

@@ -4,6 +4,7 @@ use chicane_engine::gfx::{Material, Mesh, Registry, Shading, Transparency, Verte
 use chicane_tracks::{Piece, Structure, Track};
 use glam::{Vec3, Vec3Swizzles};
 
+use super::casters::Casters;
 use super::daylight::Daylight;
 use super::palette::Palette;
 use super::skyline::Skyline;
@@ -38,7 +39,7 @@ pub(super) fn follow(registry: &mut Registry, daylight: &Daylight) {
 }
 
 /// A strip from the lower edge of each upright face of a barrier's piece.
-pub(super) fn mesh(track: &Track, piece: &Piece, skyline: &Skyline) -> Mesh {
+pub(super) fn mesh(track: &Track, piece: &Piece, skyline: &Skyline, casters: &Casters) -> Mesh {
     let strip = |corners: &[u32; 3]| {
         let is_low = |corner: usize| piece.uvs[corners[corner % 3] as usize].x == 0.0;
         let first = (0..3).find(|&corner| is_low(corner) && is_low(corner + 1))?;
@@ -52,7 +53,9 @@ pub(super) fn mesh(track: &Track, piece: &Piece, skyline: &Skyline) -> Mesh {
             let (foot, out, sun) =
                 (piece.positions[index], piece.normals[index], skyline.towards_sun);
             let width = height * -sun.dot(out) / sun.dot(frame.up).max(0.25);
-            let depth = (AT_FOOT + width / SOFTNESS).clamp(AT_FOOT, 1.0) * skyline.sunlight(foot);
+            // What is in shadow already gets no darker.
+            let sunlight = skyline.sunlight(foot) * casters.sunlight(foot, 2.0, sun, None);
+            let depth = (AT_FOOT + width / SOFTNESS).clamp(AT_FOOT, 1.0) * sunlight;
             let full = (width - SOFTNESS / 2.0).max(0.0);
             [(0.0, depth), (full, depth), (full + SOFTNESS, 0.0)].map(|(metres, alpha)| {
                 let mut position = foot + out * metres;
@@ -62,10 +65,9 @@ pub(super) fn mesh(track: &Track, piece: &Piece, skyline: &Skyline) -> Mesh {
                         .ground_height(position.xz())
                         .clamp(position.y - 1.0, position.y + 1.0);
                 }
-                Vertex {
-                    colour: Vec3::ONE.extend(alpha),
-                    ..Vertex::at(position + Vec3::Y * LIFT * metres.clamp(0.3, 1.0))
-                }
+                // Any lift at the foot would draw a broken line along the wall.
+                let lift = if metres > 0.0 { LIFT * metres.clamp(0.3, 1.0) } else { 0.0 };
+                Vertex { colour: Vec3::ONE.extend(alpha), ..Vertex::at(position + Vec3::Y * lift) }
             })
         };
         (has_ground && piece.uvs[from].y != piece.uvs[to].y).then(|| [section(from), section(to)])

@@ -12,11 +12,12 @@ use crate::view::finishes::Finish;
 use crate::view::shape::{Shape, corners};
 
 pub(super) const TRIM: u32 = 0x1d1f26;
+pub(super) const CARBON: u32 = 0x30343f;
 const GLASS: u32 = 0x3f6394;
 /// Between a tyre and its arch, in metres.
 const ARCH_GAP: f32 = 0.055;
-/// The outer and inner edges of a stripe, in shares of the car's half width.
-const STRIPE: [f32; 2] = [0.3, 0.07];
+/// The racer's engine breathes through its deck between these lengths.
+const VENTS: std::ops::Range<f32> = 0.8..0.92;
 
 /// A strip of skin from nose to tail.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +83,7 @@ impl<'a> Bodywork<'a> {
         let (half, floor) = (self.half_width(length), self.floor(length));
         let (shoulder, deck) = (self.shoulder(length), self.deck(length));
         let sill = (self.spec.body.clearance + 0.13).min(shoulder - 0.1).max(floor + 0.005);
-        let [outer, inner] = STRIPE.map(|share| share * self.spec.body.width / 2.0);
+        let [outer, inner] = self.design.stripe.map(|share| share * self.spec.body.width / 2.0);
         let wing = shoulder + 0.012 + 0.45 * (deck - shoulder).max(0.0);
         [
             (half - 0.07, floor),
@@ -113,7 +114,8 @@ impl<'a> Bodywork<'a> {
         let [wide, narrow] =
             self.design.cabin_width.map(|share| share * narrowing * body.width / 2.0);
         let side = wide + (narrow - wide) * risen;
-        let [outer, inner] = STRIPE.map(|share| (share * body.width / 2.0).min(side - 0.08));
+        let [outer, inner] =
+            self.design.stripe.map(|share| (share * body.width / 2.0).min(side - 0.08));
         // The glass bows out towards the nose and the tail.
         let bow = along(
             &[(cabin[0].0, -0.16), (cabin[1].0, -0.06), (cabin[3].0, 0.03), (cabin[4].0, 0.04)],
@@ -142,6 +144,7 @@ impl<'a> Bodywork<'a> {
 
     pub(super) fn build(&self, shape: &mut Shape) {
         use Strip::*;
+        let is_racer = self.spec.body.shape == BodyShape::Racer;
         let (design, steps) = (self.design, [8, 4, 2][shape.level]);
         let mut lengths: Vec<f32> = design.shoulder.iter().map(|point| point.0).collect();
         if shape.level < 2 {
@@ -176,17 +179,20 @@ impl<'a> Bodywork<'a> {
             shape.shading = on_paint;
             skin(shape, &sections, |shape, row, strip| {
                 let strip = [Sill, Flank, Waist, Shoulder, Wing, Top, Stripe, Spine][strip];
-                self.paint(shape, strip, (lengths[row] + lengths[row + 1]) / 2.0, false);
+                let length = lengths[row].midpoint(lengths[row + 1]);
+                self.paint(shape, strip, length, false);
+                if is_racer && strip == Top && VENTS.contains(&length) {
+                    shape.paint(CARBON);
+                }
             });
             skin(shape, &cabin_sections, |shape, row, strip| {
-                let has_rear_window = self.spec.body.shape != BodyShape::Racer;
                 shape.shading = on_glass;
                 match ([Wing, Window, Pillar, Top, Stripe, Spine][strip], row) {
                     (Window, 2) => _ = shape.finish(Finish::Matte).paint(TRIM),
                     (Window, 0..=3) | (Top | Stripe | Spine, 0) => {
                         _ = shape.finish(Finish::Glass).paint(GLASS)
                     }
-                    (Top | Stripe | Spine, 5) if has_rear_window => {
+                    (Top | Stripe | Spine, 5) if !is_racer => {
                         _ = shape.finish(Finish::Glass).paint(GLASS)
                     }
                     (strip, _) => {

@@ -16,6 +16,8 @@ pub(super) struct Design {
     pub(super) cabin: [(f32, f32); 5],
     /// The cabin's width at its foot and at its roof.
     pub(super) cabin_width: [f32; 2],
+    /// The outer and inner edges of a stripe, in shares of the car's half width.
+    pub(super) stripe: [f32; 2],
     /// How far the wheel arches stand out, in metres.
     pub(super) flare: f32,
     pub(super) spokes: usize,
@@ -45,6 +47,7 @@ const HATCH: Design = Design {
     ],
     cabin: [(0.25, 0.66), (0.43, 0.975), (0.63, 1.0), (0.85, 0.965), (0.965, 0.72)],
     cabin_width: [0.85, 0.68],
+    stripe: [0.3, 0.07],
     flare: 0.03,
     spokes: 5,
     rim: 0.7,
@@ -81,6 +84,7 @@ const COUPE: Design = Design {
     ],
     cabin: [(0.33, 0.68), (0.49, 0.975), (0.6, 1.0), (0.7, 0.97), (0.9, 0.745)],
     cabin_width: [0.83, 0.62],
+    stripe: [0.3, 0.07],
     flare: 0.025,
     spokes: 7,
     rim: 0.72,
@@ -100,6 +104,7 @@ const RALLY: Design = Design {
     ],
     cabin: [(0.29, 0.66), (0.42, 0.98), (0.58, 1.0), (0.73, 0.98), (0.85, 0.7)],
     cabin_width: [0.83, 0.69],
+    stripe: [0.3, 0.07],
     flare: 0.07,
     spokes: 8,
     rim: 0.6,
@@ -130,6 +135,7 @@ const RACER: Design = Design {
     ],
     cabin: [(0.24, 0.56), (0.41, 0.96), (0.51, 1.0), (0.6, 0.97), (0.95, 0.63)],
     cabin_width: [0.62, 0.42],
+    stripe: [0.19, 0.05],
     flare: 0.012,
     spokes: 10,
     rim: 0.74,

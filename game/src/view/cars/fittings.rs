@@ -2,15 +2,18 @@
 
 use std::f32::consts::PI;
 
+use chicane_engine::gfx::rgb;
 use chicane_physics::BodyShape;
 use glam::{Affine3A, Vec3};
 
-use super::bodywork::{Bodywork, TRIM};
+use super::bodywork::{Bodywork, CARBON, TRIM};
 use crate::view::finishes::Finish;
 use crate::view::shape::{Shape, laid_forwards, moved, turned};
 use crate::view::signs::Sign;
 
 const HEADLAMP: u32 = 0xfff6dc;
+const STRAKE: u32 = 0x4a4f5c;
+const MIRROR: u32 = 0x1b3050;
 const STEEL: u32 = 0x747a86;
 
 /// The middle of the right headlamp, and of the right tail lamp.
@@ -91,14 +94,7 @@ pub(super) fn add(car: &Bodywork, shape: &mut Shape) {
     }
     shape.both_sides(|shape| {
         car.arches().into_iter().for_each(|arch| flare(car, shape, arch));
-        let foot = car.cabin_section(car.design.cabin[0].0 + 0.07)[0];
-        let mirror = [foot.x + 0.13, car.shoulder(0.35) + 0.06, foot.z];
-        shape.finish(Finish::Paint).tint(car.livery.paint).taper(
-            mirror,
-            [0.19, 0.1, 0.1],
-            [0.16, 0.06],
-        );
-        shape.finish(Finish::Matte).paint(TRIM).rod(foot, mirror, 0.04);
+        mirror(car, shape);
     });
     let (number, door) = (Sign::Number(car.livery.number), 0.5);
     let (low, high) = (body.clearance + 0.16, car.shoulder(door) - 0.09);
@@ -111,6 +107,18 @@ pub(super) fn add(car: &Bodywork, shape: &mut Shape) {
             _ = shape.sign(number, [0.0, (low + high) / 2.0, -out], [1.1 * side, side])
         });
     }
+}
+
+/// On a stalk from the foot of the right window.
+fn mirror(car: &Bodywork, shape: &mut Shape) {
+    let length = car.design.cabin[0].0 + 0.09;
+    let foot = car.cabin_section(length)[0];
+    let base = Vec3::new(foot.x + 0.12, car.shoulder(length).max(foot.y) + 0.07, foot.z);
+    shape.finish(Finish::Matte).paint(TRIM).rod(foot, base + Vec3::Y * 0.02, 0.04);
+    shape.finish(Finish::Paint).tint(car.livery.paint).block(base.into(), [0.2, 0.11, 0.08]);
+    shape.within(moved(base.into()) * turned(2.0), |shape| {
+        shape.finish(Finish::Matte).paint(MIRROR).panel([0.0, 0.055, -0.044], [0.165, 0.075]);
+    });
 }
 
 /// A lip round a wheel arch, and the dark well inside it.
@@ -143,6 +151,9 @@ fn flare(car: &Bodywork, shape: &mut Shape, (centre, radius): (Vec3, f32)) {
             shape.face(&[here[edge], here[edge + 1], next[edge + 1], next[edge]]);
         }
     }
+    let ([_, a, b, c], [_, d, e, f]) = (ring(0), ring(steps));
+    let inside = |point: Vec3| point - Vec3::X * (car.design.flare + 0.012);
+    shape.face(&[inside(a), c, b, a]).face(&[d, e, f, inside(d)]);
 }
 
 fn nose(car: &Bodywork, shape: &mut Shape) {
@@ -205,6 +216,10 @@ fn tail(car: &Bodywork, shape: &mut Shape) {
         [4.0 * plate, plate],
     );
     shape.finish(Finish::Matte).both_sides(|shape| {
+        for x in [0.33, 0.45, 0.57].into_iter().filter(|_| is_racer) {
+            // The strakes of its diffuser.
+            shape.paint(STRAKE).panel([x * half, floor - 0.04, -0.01], [0.022, 0.2]);
+        }
         for x in if is_racer { [0.06, 0.18] } else { [0.42 * half, 0.42 * half + 0.115] } {
             disc(shape.paint(STEEL), [x, floor - 0.06, -0.014], 0.052);
             disc(shape.paint(0x08080a), [x, floor - 0.06, -0.018], 0.034);
@@ -222,7 +237,11 @@ fn wing(car: &Bodywork, shape: &mut Shape) {
         BodyShape::Rally => (0.84 * half, 0.3, car.deck(0.95) + 0.27, 0.955),
         BodyShape::Racer => (0.94 * half, 0.38, 0.98 * body.height, 0.96),
     };
-    let colour = if body.shape == BodyShape::Rally { livery.markings } else { livery.paint };
+    let colour = match body.shape {
+        BodyShape::Hatch => livery.paint,
+        BodyShape::Rally => livery.markings,
+        BodyShape::Coupe | BodyShape::Racer => rgb(CARBON),
+    };
     shape.within(moved([0.0, height, car.z(length)]) * Affine3A::from_rotation_x(-0.16), |shape| {
         shape
             .finish(Finish::Paint)
@@ -248,14 +267,15 @@ fn wing(car: &Bodywork, shape: &mut Shape) {
         BodyShape::Rally => {
             shape.taper([0.0, body.height - 0.03, car.z(0.47)], [0.34, 0.08, 0.3], [0.3, 0.2]);
             for (centre, radius) in car.arches() {
-                shape
-                    .tint(livery.markings)
-                    .block([centre.x, 0.09, centre.z + radius + 0.04], [0.27, 0.3, 0.015]);
+                shape.tint(livery.markings).block(
+                    [centre.x + 0.03, 0.09, centre.z + radius + 0.05],
+                    [0.3, centre.y - 0.12, 0.015],
+                );
             }
         }
         BodyShape::Racer => {
             let (front, back) = (car.z(0.6), car.z(0.94));
-            shape.finish(Finish::Paint).tint(livery.markings);
+            shape.finish(Finish::Paint).paint(CARBON);
             shape.block(
                 [0.0, car.deck(0.9), (front + back) / 2.0],
                 [0.025, 0.97 * body.height - car.deck(0.9), back - front],

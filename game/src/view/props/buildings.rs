@@ -214,7 +214,9 @@ pub(super) fn pits(shape: &mut Shape, order: &Order) {
     walls(shape.paint(WHITE), [0.0, 0.8], [40.0, 4.6, 10.4]);
     walls(shape, [0.0, 2.0], [38.0, 7.5, 7.0]);
     shape
+        .finish(Finish::Canopy)
         .block([0.0, 4.4, 0.0], [40.0, 0.35, 12.0])
+        .finish(Finish::Matte)
         .paint(BRIGHT[0])
         .block([0.0, 7.5, 1.0], [40.0, 0.45, 10.0]);
     windows(shape, [0.0, 6.3, -1.55], [36.0, 1.9], 16.0, order.variant);
@@ -224,7 +226,7 @@ pub(super) fn pits(shape: &mut Shape, order: &Order) {
             .paint([DARK, STEEL][usize::from((bay + order.variant).is_multiple_of(3))])
             .block([x, 0.0, -4.4], [5.2, 3.2, 0.1]);
         shape.paint(BRIGHT[(bay + order.variant) % 4]).block([x, 3.3, -4.4], [5.2, 0.6, 0.14]);
-        shape.paint(WHITE).block([x, 4.75, -5.9], [6.5, 1.1, 0.1]).sign(
+        shape.paint(WHITE).taper([x, 4.7, -5.9], [6.5, 1.15, 0.0], [6.5, 0.1]).sign(
             Sign::Advert(bay + order.variant),
             [x, 5.3, -5.97],
             [4.4, 1.1],

@@ -160,25 +160,50 @@ pub(super) fn spire(shape: &mut Shape, _: &Order) {
 
 pub(super) fn church(shape: &mut Shape, order: &Order) {
     shape.within(moved([0.0, 0.0, 2.0]), |shape| {
-        walls(shape.paint(order.palette.walls[0]), [0.0; 2], [8.4, 6.0, 13.0]);
+        walls(shape.paint(WHITE), [0.0; 2], [8.4, 6.0, 13.0]);
         gabled_roof(shape, order.palette.roofs[1], 6.0, [8.4, 5.0, 13.0]);
+        // The tower stands against the first wall.
         each_wall(shape, [8.4, 13.0], |shape, across, wall| {
-            [-0.3, 0.0, 0.3]
-                .into_iter()
-                .for_each(|x| windows(shape, [x * across, 3.4, 0.0], [1.1, 2.6], 1.0, wall));
+            for x in [-0.3, 0.0, 0.3].into_iter().filter(|_| wall > 0) {
+                arch(shape.paint(STONE), [x * across, 2.4, 0.0], [1.5, 2.4]);
+                windows(shape, [x * across, 3.75, -0.03], [1.0, 2.3], 1.0, wall);
+            }
+            for x in [-0.46, -0.15, 0.15, 0.46].into_iter().filter(|_| wall % 2 == 1) {
+                shape.paint(STONE).taper([x * across, -2.0, 0.0], [0.6, 7.4, 1.0], [0.6, 0.2]);
+            }
         });
     });
     shape.place = moved([0.0, 0.0, -6.5]);
     walls(shape.paint(WHITE), [0.0; 2], [4.2, 14.5, 4.2]);
-    shape.paint(TIMBER).block([0.0, 0.0, -2.1], [1.8, 3.0, 0.15]);
+    shape
+        .paint(STONE)
+        .block([0.0, -4.0, 0.0], [4.4, 5.0, 4.4])
+        .block([0.0, 10.4, 0.0], [4.5, 0.35, 4.5]);
+    arch(shape.paint(TIMBER), [0.0, 0.0, -2.24], [1.8, 2.4]);
     shape.paint(0x39505a).taper([0.0, 14.5, 0.0], [5.0, 1.5, 5.0], [2.8, 2.8]).taper(
         [0.0, 16.0, 0.0],
         [2.8, 8.0, 2.8],
         [0.0; 2],
     );
     each_wall(shape, [4.2; 2], |shape, _, _| {
-        _ = shape.paint(DARK).panel([0.0, 12.3, 0.0], [1.3, 2.2])
+        [-0.7, 0.7].into_iter().for_each(|x| arch(shape.paint(DARK), [x, 11.3, 0.0], [0.9, 1.7]));
+        shape.within(laid_forwards([0.0, 8.4, 0.0]), |shape| {
+            shape.paint(0x2b4a78).lathe(FOOT, 12, &[(1.15, 0.0), (0.0, 0.0)]);
+        });
+        let hand = shape.bold(0.16);
+        shape.paint(BRIGHT[2]).panel([0.0, 8.8, -0.04], [hand, 0.95]);
+        shape.panel([0.3, 8.4, -0.04], [0.6, hand]);
     });
+}
+
+/// A flat opening with a round top, which faces -Z. Its height is to where the curve begins.
+fn arch(shape: &mut Shape, foot: [f32; 3], [width, height]: [f32; 2]) {
+    let curve = (0..=4).map(|step| {
+        let (sine, cosine) = (TAU * step as f32 / 8.0).sin_cos();
+        Vec3::new(-cosine, sine, 0.0) * width / 2.0 + Vec3::Y * height
+    });
+    let corners = [Vec3::X, Vec3::NEG_X].map(|side| side * width / 2.0).into_iter().chain(curve);
+    shape.face(&corners.map(|corner| corner + Vec3::from(foot)).collect::<Vec<_>>());
 }
 
 pub(super) fn boat(shape: &mut Shape, order: &Order) {

@@ -4,28 +4,30 @@ mod buildings;
 mod imported;
 mod landmarks;
 mod nature;
+mod order;
 mod people;
 mod trackside;
+mod tunnel_lights;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use chicane_engine::gfx::{
-    Actor, BakedLight, Id, Model, Particle, Role, Scene, ShadowBand, ShadowHull, rgb, uvn,
+    Actor, BakedLight, Id, Model, Particle, Role, Scene, ShadowBand, ShadowHull, rgb,
 };
 use chicane_physics::Pose;
-use chicane_tracks::{Lamp, Prop, PropBody, PropKind, Structure, Theme, Track};
+use chicane_tracks::{Lamp, Prop, PropBody, PropKind, Track};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Quality;
 use super::baking::Baker;
 use super::casters::Casters;
-use super::finishes::Finish;
 use super::noise::{hash, mix, smooth_step};
 use super::palette::Palette;
 use super::shape::{Shape, moved};
 use super::skyline::Skyline;
+use order::{Order, builder};
 
 /// Looks of each kind.
 const VARIANTS: u8 = 8;
@@ -33,102 +35,12 @@ const VARIANTS: u8 = 8;
 const SQUARES: [f32; 2] = [400.0, 100.0];
 /// A prop is drawn to this many times its size away.
 const SEEN_FOR: f32 = 110.0;
-/// Each level of detail keeps its bars between these many pixels thick, or more, until the whole
-/// prop is only so many pixels across.
-const BOLDNESS: [f32; 2] = [0.9, 1.4];
-const SMALLEST: f32 = 9.0;
 /// The share of the sun that a prop keeps in the shadow of another.
 const DAPPLED: f32 = 0.3;
 /// In metres.
 const GLOW_SEEN_FOR: f32 = 420.0;
-
-/// What a model is made from.
-#[derive(Clone, Copy)]
-struct Order {
-    kind: PropKind,
-    theme: Theme,
-    palette: &'static Palette,
-    variant: usize,
-    size: Vec3,
-    /// How far the renderer lets a level of detail stray, in pixels.
-    tolerance: f32,
-}
-
-impl Order {
-    fn pick<const N: usize>(&self, choices: [u32; N]) -> u32 {
-        choices[self.variant % N]
-    }
-
-    fn seed(&self, salt: i32) -> i32 {
-        self.variant as i32 * 31 + salt
-    }
-
-    fn model(&self, build: impl Fn(&mut Shape, &Self)) -> Model {
-        let errors: &[f32] = match self.kind {
-            PropKind::Oak
-            | PropKind::Birch
-            | PropKind::Poplar
-            | PropKind::Pine
-            | PropKind::Palm => &[0.0, 0.24, 0.55],
-            PropKind::Bush | PropKind::Rock | PropKind::Cactus => &[0.0, 0.13, 0.3],
-            PropKind::Spectators => &[0.0, 0.12],
-            PropKind::TyreStack | PropKind::Barrel | PropKind::Cone => &[0.0, 0.06],
-            _ => &[0.0, 0.4],
-        };
-        let (mut levels, mut from) = (Vec::new(), 0.0);
-        // A level is used from where its error is the tolerance, so an error stands for a pixel's size.
-        while from
-            <= errors[errors.len() - 1].max(self.tolerance * self.size.max_element() / SMALLEST)
-        {
-            let mut shape = Shape::new(errors.partition_point(|&error| error <= from) - 1);
-            shape.least_thickness = from / self.tolerance * BOLDNESS[1];
-            build(&mut shape, self);
-            let too_thin = shape.thinnest.max(shape.least_thickness) / BOLDNESS[0] * self.tolerance;
-            let next = errors.get(shape.level + 1).map_or(too_thin, |error| error.min(too_thin));
-            levels.push((std::mem::replace(&mut from, next), shape));
-        }
-        Shape::into_model(levels)
-    }
-}
-
-fn builder(kind: PropKind) -> fn(&mut Shape, &Order) {
-    use PropKind::*;
-    match kind {
-        Oak => nature::oak,
-        Birch => nature::birch,
-        Poplar => nature::poplar,
-        Pine => nature::pine,
-        Palm => nature::palm,
-        Cactus => nature::cactus,
-        Bush => nature::bush,
-        Rock => nature::rock,
-        Mesa => nature::mesa,
-        RockArch => nature::arch,
-        House => buildings::house,
-        Block | Tower => buildings::offices,
-        Pits => buildings::pits,
-        Grandstand => buildings::grandstand,
-        Hut => buildings::hut,
-        Tent => buildings::tent,
-        Spectators => people::spectators,
-        Billboard => trackside::billboard,
-        Flag => trackside::flag,
-        Gantry | Footbridge => trackside::span,
-        Board50 | Board100 | Board150 | ChevronLeft | ChevronRight => trackside::board,
-        LampPost => trackside::lamp_post,
-        Floodlight => trackside::floodlight,
-        Cone | Barrel | Bale | Crate | TyreStack => trackside::clutter,
-        Windmill => landmarks::windmill,
-        FerrisWheel => landmarks::ferris_wheel,
-        WaterTower => landmarks::water_tower,
-        Lighthouse => landmarks::lighthouse,
-        Castle => landmarks::castle,
-        Spire => landmarks::spire,
-        Church => landmarks::church,
-        Boat => landmarks::boat,
-        Model => |_, _| {},
-    }
-}
+/// The most metres by which a glow is drawn before its lamp. More would show it through a hillside.
+const GLOW_AHEAD: f32 = 5.0;
 
 #[derive(Default)]
 pub(super) struct Scenery {
@@ -195,7 +107,7 @@ impl Scenery {
             scenery.add_moving_parts(scene, actor, &order);
         }
         scenery.shade(&standing, &baker.skyline, scene);
-        fit_tunnel_lights(track, scene);
+        tunnel_lights::fit(track, scene);
         scenery
     }
 
@@ -284,41 +196,11 @@ impl Scenery {
                 * smooth_step(3.0, 8.0, distance / radius);
             if opacity > 0.0 {
                 // In a tunnel it is drawn nearer and smaller, or the roof would cut off its upper half.
-                let (nearer, lower) = if lamp.in_tunnel { (0.3, 0.0) } else { (0.0, 0.2) };
+                let nearer = if lamp.in_tunnel { (GLOW_AHEAD / distance).min(0.3) } else { 0.0 };
+                let lower = if lamp.in_tunnel { 0.0 } else { 0.2 };
                 let position = (lamp.position - Vec3::Y * lower).lerp(eye, nearer);
                 let glow = Particle::at(position, radius * (1.0 - nearer), rgb(0xffd08a));
                 scene.particles.push(Particle { opacity, glowing: true, ..glow });
-            }
-        }
-    }
-}
-
-/// Hangs the lamps that light a tunnel, and rows of tubes and studs that show its course.
-fn fit_tunnel_lights(track: &Track, scene: &mut Scene) {
-    const SPACING: f32 = 6.0;
-    let mut glowing = |name: &str, build: fn(&mut Shape)| {
-        let mut shape = Shape::new(0);
-        build(shape.finish(Finish::Glow).paint(0xffedc2));
-        Role::Model(scene.registry.add(name, Shape::into_model(vec![(0.0, shape)])))
-    };
-    let lamp = glowing("tunnel lamp", |shape| {
-        _ = shape.taper([0.0, 0.01, 0.0], [0.7, 0.25, 0.7], [1.0, 1.0])
-    });
-    let tube = glowing("tunnel tube", |shape| _ = shape.block([0.0, 0.01, 0.0], [0.22, 0.12, 3.2]));
-    let stud = glowing("tunnel stud", |shape| {
-        _ = shape.paint(0x5fe4ff).block([0.0, 0.01, 0.0], [0.12, 0.1, 1.1])
-    });
-    let group = scene.add(scene.root(), Actor::default());
-    for at in track.geometry().lamps.iter().filter(|lamp| lamp.in_tunnel) {
-        scene.add(group, Actor::new(lamp, moved(at.position.into())));
-    }
-    let frames = (0..(track.road().length() / SPACING) as usize)
-        .map(|step| track.road().frame_at(step as f32 * SPACING));
-    for frame in frames.filter(|frame| frame.structure == Structure::Tunnel) {
-        for wall in [-frame.left_limit, frame.right_limit] {
-            for (role, across, height) in [(tube, 0.8, 5.05), (stud, 0.99, 0.55)] {
-                let at = frame.centre + frame.right * wall * across + frame.up * height;
-                scene.add(group, Actor::new(role, uvn(at, at + frame.forward, frame.up)));
             }
         }
     }
@@ -344,73 +226,5 @@ fn actor(prop: &Prop, model: Id<Model>, scale: Vec3, baker: &Baker) -> Actor {
             Role::Model(model),
             Affine3A::from_scale_rotation_translation(scale, prop.rotation, prop.position),
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use chicane_engine::gfx::Bounds;
-
-    use super::*;
-
-    #[test]
-    fn a_far_pole_is_never_much_under_a_pixel_wide() {
-        let (kind, theme) = (PropKind::Flag, Theme::Parkland);
-        for tolerance in [0.3, 1.5] {
-            let order = Order {
-                kind,
-                theme,
-                palette: Palette::of(theme),
-                variant: 0,
-                size: kind.size(),
-                tolerance,
-            };
-            let details = order.model(builder(kind)).details;
-            assert!(details[details.len() - 1].error / tolerance > 0.5);
-            for [level, next] in details.array_windows() {
-                let foot = level
-                    .meshes
-                    .iter()
-                    .flat_map(|mesh| &mesh.vertices)
-                    .filter(|it| it.position.y < 0.0);
-                let width = Bounds::around(foot.map(|vertex| vertex.position)).size().x;
-                assert!(width / (next.error / tolerance) > 0.85, "{width} m at {}", next.error);
-            }
-        }
-    }
-
-    /// The track keeps only a prop's stated box off the road, and sets its base on the ground.
-    #[test]
-    fn every_model_stands_on_the_ground_and_fills_its_box() {
-        for &kind in PropKind::ALL {
-            for (variant, theme) in
-                [Theme::Parkland, Theme::Desert, Theme::Snow, Theme::City].into_iter().enumerate()
-            {
-                let order = Order {
-                    kind,
-                    theme,
-                    palette: Palette::of(theme),
-                    variant,
-                    size: kind.size(),
-                    tolerance: 1.5,
-                };
-                // Farther levels have their bars thickened, by under a pixel.
-                for detail in
-                    order.model(builder(kind)).details.into_iter().filter(|it| it.error <= 0.55)
-                {
-                    let vertices = detail.meshes.iter().flat_map(|mesh| &mesh.vertices);
-                    let bounds = Bounds::around(vertices.map(|vertex| vertex.position));
-                    let allowed =
-                        kind.size() * 0.6 + if kind == PropKind::LampPost { 2.4 } else { 0.5 };
-                    let reach = bounds.max.max(-bounds.min);
-                    assert!(
-                        bounds.min.y <= 0.011 - kind.footings()
-                            && bounds.max.y > 0.5 * kind.size().y,
-                        "{kind:?}: {bounds:?}"
-                    );
-                    assert!(reach.x <= allowed.x && reach.z <= allowed.z, "{kind:?}: {bounds:?}");
-                }
-            }
-        }
     }
 }

@@ -217,9 +217,12 @@ pub(super) fn cactus(shape: &mut Shape, order: &Order) {
 pub(super) fn bush(shape: &mut Shape, order: &Order) {
     shape.shading = [1.5, 0.0, 0.8];
     shape.finish(Finish::Leaves);
-    shape.tint(leaves(order)).lump([0.2, 0.6, 0.0], [1.2, 1.2, 1.2], order.seed(0));
+    // The accent is too strong for a whole bush, so it comes as blossom.
+    shape.paint(order.palette.leaves[order.variant % 3]);
+    shape.lump([0.2, 0.6, 0.0], [1.2, 1.2, 1.2], order.seed(0));
     if shape.level == 0 {
         shape.tint(leaves(order) * 1.08).lump([-0.75, 0.35, 0.3], [0.8, 0.8, 0.8], order.seed(1));
+        shape.lump([0.55, 1.2, -0.4], [0.6, 0.55, 0.6], order.seed(2));
     }
     shape.cast_lathe([0.0; 3], &[(1.25, 0.2), (0.7, 1.5)]);
 }
@@ -336,7 +339,8 @@ pub(super) fn arch(shape: &mut Shape, order: &Order) {
     for (band, pair) in rings.windows(2).enumerate() {
         rough_band(
             shape,
-            stratum(order, band.min(7 - band)),
+            // Paler than the cliffs behind it.
+            stratum(order, band.min(7 - band)).lerp(rgb(0xffc880), 0.4),
             &pair[0],
             &pair[1],
             order.seed(band as i32),

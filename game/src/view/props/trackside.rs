@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::Order;
 use super::buildings::{BRIGHT, DARK, STEEL, WHITE};
 use crate::view::finishes::Finish;
-use crate::view::shape::{Shape, laid_forwards};
+use crate::view::shape::{Shape, laid_forwards, turned};
 use crate::view::signs::Sign;
 
 pub(super) const START_LIGHTS: usize = 5;
@@ -55,7 +55,7 @@ pub(super) fn span(shape: &mut Shape, order: &Order) {
     let (is_gantry, under) = (order.kind == PropKind::Gantry, height - BEAM);
     let (leg, colour) = (
         (0.08 * width).min(if is_gantry { 1.0 } else { 2.6 }),
-        if is_gantry { DARK } else { WHITE },
+        if is_gantry { DARK } else { 0x35558f },
     );
     shape.both_sides(|shape| {
         let x = 0.41 * width + leg / 2.0;
@@ -103,14 +103,21 @@ pub(super) fn board(shape: &mut Shape, order: &Order) {
         PropKind::Board50 => (Sign::Distance(0), 1.5),
         PropKind::Board100 => (Sign::Distance(1), 1.5),
         PropKind::Board150 => (Sign::Distance(2), 1.5),
-        _ => (Sign::Chevrons, 1.15),
+        _ => (Sign::Chevrons, 1.0),
     };
-    [-0.35, 0.35].into_iter().for_each(|x| post(shape, x * width, top - height, 0.09));
+    // Its posts are dark and stout, so that they show above a steel barrier from far away.
+    for x in [-0.3 * width, 0.3 * width] {
+        shape.paint(DARK).rod([x, -1.5, 0.14], [x, top - 0.1, 0.14], 0.2);
+        shape.cast_block([x, 0.0, 0.14], [0.2, top - height, 0.2]);
+    }
     let (base, size) = ([0.0, top - height, 0.0], [width, height, 0.1]);
     shape
         .paint(if height > 1.2 { BRIGHT[0] } else { DARK })
         .block(base, size)
         .cast_block(base, size);
+    shape.within(turned(2.0), |shape| {
+        shape.paint(STEEL).panel([0.0, top - height / 2.0, -0.08], [width, height]);
+    });
     let [from, to] = sign.corners();
     let corners = if order.kind == PropKind::ChevronLeft { [to, from] } else { [from, to] };
     let centre = Vec3::new(0.0, top - height / 2.0, -0.06);
@@ -123,7 +130,9 @@ pub(super) fn board(shape: &mut Shape, order: &Order) {
 
 pub(super) fn lamp_post(shape: &mut Shape, _: &Order) {
     post(shape, 0.0, 8.2, 0.2);
-    shape.rod([0.0, 8.1, 0.0], [0.0, 8.9, -1.5], 0.14).block([0.0, 8.85, -1.9], [0.45, 0.15, 1.1]);
+    shape
+        .rod([0.0, 8.08, 0.0], [0.0, 8.92, -1.5], 0.14)
+        .block([0.0, 8.85, -1.9], [0.45, 0.15, 1.1]);
     shape.finish(Finish::Lamp).paint(BULB).taper(
         [0.0, 8.68, -1.95],
         [0.3, 0.17, 0.7],

@@ -11,6 +11,8 @@ use crate::models::Summary;
 /// The length of a normal, a tangent and a tag's axis, as a share of the model's radius.
 const WHISKER: f32 = 0.05;
 const MOST_TAGS: usize = 200;
+/// How many lines below its node a name may go.
+const MOST_PUSHED: f32 = 5.0;
 const AXES: [(Vec3, u32); 3] = [(Vec3::X, 0xff4d4d), (Vec3::Y, 0x5fe05f), (Vec3::Z, 0x4da6ff)];
 const WIRE: u32 = 0xffe14d;
 const KEYS: &str = "W wireframe   N normals   G tangents   T tags   I counts   A animation   Space pause   C camera";
@@ -109,6 +111,11 @@ pub(super) fn draw(view: &mut ModelView, viewport: &Viewport, stats: &Stats, fra
             label = Area::new(label.min + Vec2::Y * line, label.size());
         }
         canvas.disc(at, 3.0, Rgba::WHITE);
+        // One that has been pushed a long way, or over the keys, would only mislead.
+        if label.min.y > at.y + MOST_PUSHED * line || label.max.y > size.y - 1.5 * line {
+            continue;
+        }
+        canvas.line(&[at, vec2(label.min.x, label.centre().y)], 1.0, Rgba::WHITE.faded(0.6));
         canvas.fill(label, Rgba::rgb(0).faded(0.35));
         canvas.text(&node.name, vec2(label.min.x, label.centre().y), style);
         labels.push(label);
