@@ -1,5 +1,5 @@
-//! Grid boxes and crossings. From afar their bars are under a pixel deep, and would break into
-//! dashes, so there they are supersampled. Close by they are not, so that shadows fall on them.
+//! Start lines, grid boxes and crossings. From afar they are under a pixel deep, and would break
+//! into dashes, so there they are supersampled. Close by they are not, so that shadows fall on them.
 
 use chicane_engine::gfx::{Actor, Id, Mesh, Role, Scene};
 use glam::Vec3;

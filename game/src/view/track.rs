@@ -80,8 +80,11 @@ impl TrackView {
             PieceKind::Terrain | PieceKind::Water => land.meshes(piece, &baker),
             _ => vec![roadway.mesh(piece, &baker)],
         };
-        let (paint, pieces): (Vec<_>, Vec<_>) =
-            track.geometry().pieces.iter().partition(|piece| piece.kind == PieceKind::Paint);
+        let (paint, pieces): (Vec<_>, Vec<_>) = track
+            .geometry()
+            .pieces
+            .iter()
+            .partition(|it| matches!(it.kind, PieceKind::Paint | PieceKind::StartLine));
         add_models(&mut scene, "piece", pieces.par_iter().map(|piece| dress(piece)));
         add_models(&mut scene, "braking marks", rayon::iter::once(roadway.braking_marks(&baker)));
         let paint = paint.into_iter().flat_map(dress).chain([roadway.crossings(&baker)]);

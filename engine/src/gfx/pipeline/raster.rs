@@ -131,13 +131,13 @@ impl Outlines {
     /// Those under the box round all the triangles that may show.
     #[inline(always)]
     pub(super) fn cells<S: Simd>(&self) -> u64 {
-        let (shown, mut ends) = (Ints::<S>::mask(self.lanes as u8), [[0; 2]; 2]);
+        let (shown, mut low, mut high) = (Ints::<S>::mask(self.lanes as u8), [0; 2], [0; 2]);
         for axis in 0..2 {
             let first = Ints::load(&self.first[axis]).where_or(shown, Ints::splat(TILE as i32));
-            ends[0][axis] = first.to_floats().lowest() as usize;
-            ends[1][axis] = (Ints::load(&self.last[axis]) & shown).to_floats().highest() as usize;
+            low[axis] = first.to_floats().lowest() as usize;
+            high[axis] = (Ints::load(&self.last[axis]) & shown).to_floats().highest() as usize;
         }
-        cells_between(ends[0], ends[1])
+        cells_between(low, high)
     }
 
     #[inline(always)]
