@@ -2,6 +2,7 @@
 
 mod camera;
 mod car_library;
+mod columns;
 mod commands;
 mod diagnosis;
 mod editor;

@@ -69,10 +69,8 @@ fn to_the_decimetre<S: Serializer>(metres: &f64, out: S) -> Result<S::Ok, S::Err
 impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}, {:.0} m\n", self.track, self.length_m)?;
-        let widest = |least: usize, of: fn(&CarOutcome) -> &String| {
-            self.cars.iter().map(|it| of(it).chars().count()).fold(least, usize::max)
-        };
-        let (names, models) = (widest(10, |it| &it.name), widest(14, |it| &it.car));
+        let widest = |of: fn(&CarOutcome) -> &str| crate::columns::width(self.cars.iter().map(of));
+        let (names, models) = (widest(|it| &it.name).max(10), widest(|it| &it.car).max(14));
         write!(out, "    {:names$} {:models$} ", "Driver", "Car")?;
         writeln!(out, "      Time   Best lap  Laps  Resets  Walls")?;
         let mut cars: Vec<_> = self.cars.iter().collect();

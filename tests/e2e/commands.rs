@@ -281,4 +281,18 @@ fn a_fault_in_a_servers_settings_keeps_their_password_out_of_the_log() {
     let (_, said) = home.expect(1, &["serve", "--config", "server.json"]);
     let log = home.read("chicane.log");
     assert!(said.contains("`laps`") && log.contains("`laps`") && !log.contains("apex"), "{log}");
+    home.write("server.json", r#"{ "format": 1, "password": 2718.28 }"#);
+    home.expect(1, &["serve", "--config", "server.json"]);
+    let log = home.read("chicane.log");
+    assert!(log.contains("`password`") && !log.contains("2718"), "{log}");
+}
+
+#[test]
+fn one_endless_name_does_not_widen_a_table() {
+    let home = Home::new();
+    let mut track: serde_json::Value = serde_json::from_str(&stadium_json(300.0, "", "")).unwrap();
+    track["name"] = "x".repeat(70_000).into();
+    home.write("tracks/long.json", track.to_string());
+    let (listing, _) = home.expect(0, &["list"]);
+    assert_eq!(listing.lines().filter(|line| line.len() > 300).count(), 1);
 }

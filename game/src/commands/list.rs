@@ -79,9 +79,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 impl fmt::Display for Listing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all = || self.tracks.iter().map(|it| &it.listed).chain(&self.cars);
-        let widest = |of: fn(&Listed) -> &String| all().map(|it| of(it).chars().count()).max();
-        let [names, titles] =
-            [widest(|it| &it.name), widest(|it| &it.title)].map(|it| it.unwrap_or(0));
+        let widest = |of: fn(&Listed) -> &str| crate::columns::width(all().map(of));
+        let (names, titles) = (widest(|it| &it.name), widest(|it| &it.title));
         writeln!(out, "Tracks")?;
         for ListedTrack { listed: Listed { name, title, description }, length_m, .. } in
             &self.tracks

@@ -94,7 +94,7 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    /// All that would stop a server with the settings in the file at `path`.
+    /// Reads the settings in the file at `path`, and the tracks and cars that they name.
     pub(super) fn check(document: &Document, path: &Path) -> Result<(), Report> {
         let settings = Self::decode(document, path)?;
         let mut findings = Vec::new();

@@ -85,7 +85,9 @@ impl<'s> Walk<'s> {
             _ => format!("write {wanted} here"),
         };
         let found = match value {
-            Value::Number(number) if number.is_f64() => number.to_string(),
+            Value::Number(number) if number.is_f64() && wanted.contains(in_words("integer")) => {
+                number.to_string()
+            }
             _ => in_words(type_of(value)).to_owned(),
         };
         self.fault(format!("{} should be {wanted}, not {found}", self.field()), help);
