@@ -116,7 +116,10 @@ impl<'a> Land<'a> {
             middle.y - self.road_height - palette.snow_line + 60.0 * rolling(middle.xz(), 160.0);
         // Going by its neighbours' slope too keeps a lone facet from standing out.
         let upness = (face.y + corners.iter().map(|corner| corner.normal.y).sum::<f32>()) / 4.0;
-        let rocky = if above_snow > -45.0 {
+        let distance = if is_far { self.distance_to_road(middle) } else { 0.0 };
+        // Far snow is lost in the sky, which would leave its crags hanging there.
+        let is_lost = self.track.theme == Theme::Snow && distance > WOODS[1];
+        let rocky = if above_snow > -45.0 || is_lost {
             1.0
         } else {
             smooth_step(0.84, 0.72, upness.min(face.y + 0.15))
@@ -129,7 +132,6 @@ impl<'a> Land<'a> {
             .geometry()
             .water_level()
             .is_none_or(|level| a.y.min(b.y).min(c.y) > level + 1.0);
-        let distance = if is_far { self.distance_to_road(middle) } else { 0.0 };
         let is_wooded = distance > WOODS[0]
             && is_dry
             && rocky < 0.6

@@ -65,11 +65,14 @@ impl<'a> Roadway<'a> {
     fn dress(&self, kind: PieceKind, vertex: Vertex, baker: &Baker) -> Vertex {
         let Vertex { position, normal, uv, .. } = vertex;
         let palette = Palette::of(self.track.theme);
+        // A whole number of repeats go into the road, so that none is cut short where a lap ends.
+        let length = self.track.road().length();
+        let along = |repeat: f32| uv.y / length * (length / repeat).round().max(1.0);
         let (colour, uv) = match kind {
             PieceKind::Road(surface) => {
-                (self.wear(surface, uv), Vec2::new(uv.x, uv.y / surfaces::ROAD_REPEAT))
+                (self.wear(surface, uv), Vec2::new(uv.x, along(surfaces::ROAD_REPEAT)))
             }
-            PieceKind::Kerb => (Vec3::ONE, Vec2::new(uv.x, uv.y / surfaces::KERB_REPEAT)),
+            PieceKind::Kerb => (Vec3::ONE, Vec2::new(uv.x, along(surfaces::KERB_REPEAT))),
             PieceKind::Verge(Surface::Grass) => (
                 palette.surface(Surface::Grass).lerp(ground_colour(palette, position), 0.5),
                 uv / GRAIN_SIZE,
@@ -79,12 +82,12 @@ impl<'a> Roadway<'a> {
                 // From the road, a thin barrier's top is a line about a pixel thick, which must not glitter.
                 let is_top = normal.y > 0.7 && matches!(barrier, Barrier::Armco | Barrier::Fence);
                 let colour = Vec3::splat(if is_top { 0.8 } else { 1.0 });
-                (colour, Vec2::new(uv.y / surfaces::barrier_repeat(barrier), 1.0 - uv.x))
+                (colour, Vec2::new(along(surfaces::barrier_repeat(barrier)), 1.0 - uv.x))
             }
             PieceKind::CatchFence => {
-                (Vec3::ONE, Vec2::new(uv.y / surfaces::barrier_repeat(Barrier::Armco), 1.0 - uv.x))
+                (Vec3::ONE, Vec2::new(along(surfaces::barrier_repeat(Barrier::Armco)), 1.0 - uv.x))
             }
-            PieceKind::Tunnel => (Vec3::ONE, Vec2::new(uv.x, uv.y / 6.0)),
+            PieceKind::Tunnel => (Vec3::ONE, Vec2::new(uv.x, along(6.0))),
             PieceKind::Structure => (Vec3::ONE, uv / 4.0),
             PieceKind::StartLine => (Vec3::ONE, uv / 2.0),
             PieceKind::Paint | PieceKind::Terrain | PieceKind::Water => (Vec3::ONE, uv),

@@ -36,8 +36,8 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
     });
     for piece in &track.geometry().pieces {
         let (models, seen_for, places) = match piece.kind {
-            // The grass by the hoardings is kept short.
-            PieceKind::Barrier(Barrier::Fence) => continue,
+            // The grass by hoardings is kept short, and against black tyres it would glitter.
+            PieceKind::Barrier(Barrier::Fence | Barrier::Tyres) => continue,
             PieceKind::Barrier(_) if track.theme != Theme::Speedway => {
                 (&strips, SEEN_FOR[0], along_barrier(track, piece))
             }

@@ -224,8 +224,8 @@ pub(super) fn pits(shape: &mut Shape, order: &Order) {
         let x = (bay as f32 - 2.5) * 6.5;
         shape
             .paint([DARK, STEEL][usize::from((bay + order.variant).is_multiple_of(3))])
-            .block([x, 0.0, -4.4], [5.2, 3.2, 0.1]);
-        shape.paint(BRIGHT[(bay + order.variant) % 4]).block([x, 3.3, -4.4], [5.2, 0.6, 0.14]);
+            .panel([x, 1.6, -4.42], [5.2, 3.2]);
+        shape.paint(BRIGHT[(bay + order.variant) % 4]).panel([x, 3.6, -4.42], [5.2, 0.6]);
         shape.paint(WHITE).taper([x, 4.7, -5.9], [6.5, 1.15, 0.0], [6.5, 0.1]).sign(
             Sign::Advert(bay + order.variant),
             [x, 5.3, -5.97],
@@ -259,7 +259,7 @@ pub(super) fn grandstand(shape: &mut Shape, order: &Order) {
         for x in [5.8, 17.3] {
             shape.paint(WHITE).rod([x, 8.0, 6.0], [x, 10.8, 6.0], 0.35).rod(
                 [x, 7.5, 4.0],
-                [x, 11.3, -2.0],
+                [x, 11.55, -2.3],
                 0.25,
             );
         }
