@@ -47,45 +47,20 @@ impl Shader<'_> {
         colours: &mut Plane<i32>,
     ) {
         let mut colours = colours.blocks();
-        macro_rules! put {
-            ($fragment:expr, $pixels:expr) => {{
-                let before = Ints::<S>::load(&colours.get($fragment.block()));
-                colours.set($fragment.block(), $pixels.where_or($fragment.mask(), before).lanes());
-            }};
-        }
-        macro_rules! shade {
-            ($method:ident$(::<$($feature:literal),*>)?($($argument:expr),*)) => {
-                stage!(self.$method::<S, $($($feature),*)?>(
-                    fragments,
-                    $($argument,)*
-                    #[inline(always)]
-                    move |fragment, colour| put!(fragment, colour.pack()),
-                ))
-            };
-        }
-        if let Some(flat) = &self.facets.flat {
-            for &fragment in fragments {
-                put!(fragment, Ints::lane(flat, fragment.lane()));
-            }
-            return;
-        }
-        match (self.draw.mipmaps, self.facets.has_added, self.facets.pools != 0) {
-            _ if self.draw.is_mapped() => shade!(mapped()),
-            (None, false, false) => shade!(plain::<false, false>()),
-            (None, _, _) => shade!(plain::<true, true>()),
-            (Some(mipmaps), false, false) => {
-                shade!(textured::<false, false, false>(mipmaps, scratch))
-            }
-            (Some(mipmaps), true, false) => {
-                shade!(textured::<true, false, false>(mipmaps, scratch))
-            }
-            (Some(mipmaps), _, true) => shade!(textured::<true, true, false>(mipmaps, scratch)),
-        }
+        self.solid::<S, false>(
+            fragments,
+            scratch,
+            #[inline(always)]
+            move |fragment, pixels| {
+                let before = Ints::<S>::load(&colours.get(fragment.block()));
+                colours.set(fragment.block(), pixels.where_or(fragment.mask(), before).lanes());
+            },
+        );
     }
 
-    /// Hands each opaque fragment's pixels to `put`, in their order.
+    /// Hands each opaque fragment's pixels to `put`. If they are `ORDERED`, it is in their own order.
     #[inline(always)]
-    pub(super) fn in_order<S: Simd>(
+    pub(super) fn solid<S: Simd, const ORDERED: bool>(
         self,
         fragments: &[Fragment],
         scratch: &mut Scratch,
@@ -107,13 +82,20 @@ impl Shader<'_> {
                 ))
             };
         }
-        match self.draw.mipmaps {
+        match (self.draw.mipmaps, self.facets.has_added, self.facets.pools != 0) {
             _ if self.draw.is_mapped() => shade!(mapped()),
-            Some(mipmaps) => shade!(textured::<true, true, true>(mipmaps, scratch)),
-            None if self.facets.has_added || self.facets.pools != 0 => {
-                shade!(plain::<true, true>())
+            (None, false, false) => shade!(plain::<false, false>()),
+            (None, _, _) => shade!(plain::<true, true>()),
+            (Some(mipmaps), ..) if ORDERED => {
+                shade!(textured::<true, true, true>(mipmaps, scratch))
             }
-            None => shade!(plain::<false, false>()),
+            (Some(mipmaps), false, false) => {
+                shade!(textured::<false, false, false>(mipmaps, scratch))
+            }
+            (Some(mipmaps), true, false) => {
+                shade!(textured::<true, false, false>(mipmaps, scratch))
+            }
+            (Some(mipmaps), _, true) => shade!(textured::<true, true, false>(mipmaps, scratch)),
         }
     }
 

@@ -100,7 +100,7 @@ impl Samples {
             let draw = &staged.draws[packet.source.draw as usize];
             let shader = Shader { staged, draw, facets: facets.of::<S>(staged, id), grid };
             let (samples, masks, mut next) = (&mut *self.colours, &*self.masks, 0);
-            shader.in_order::<S>(
+            shader.solid::<S, true>(
                 &self.fragments[..count],
                 scratch,
                 #[inline(always)]
