@@ -1,4 +1,5 @@
-//! Which contacts between cars and the scenery's meshes rapier looks for, and which it keeps.
+//! Which contacts between cars and the scenery's meshes rapier looks for, and which it keeps;
+//! and what a scrape costs.
 
 use glam::Vec3;
 use rapier3d::prelude::{
@@ -14,6 +15,13 @@ const SQUARE_ENOUGH: f32 = 0.7;
 
 /// The sine of the most by which a car may lean on a wall and still meet it with its side.
 const SIDE_ON: f32 = 0.5;
+
+/// The speed that a scrape takes, for each m/s by which the wall turns the car.
+const SCRAPE: f32 = 1.0;
+/// Of a harder blow, only so many m/s count: that has cost the car its speed already.
+const HARDEST_SCRAPE: f32 = 3.0;
+/// A scrape begins and is in full at these speeds, in m/s, so that a slow car is never held fast.
+const SCRAPING: [f32; 2] = [8.0, 20.0];
 
 /// Whether a car's body is near enough to each mesh to touch it in this tick.
 #[derive(Clone, Copy, Default)]
@@ -74,5 +82,15 @@ fn spread_blow(contact: &mut ModifiableManifold, body: &RigidBody) {
             point.anchor1 += shift;
             point.anchor2 += shift;
         }
+    }
+}
+
+/// Makes a wall a slower way round a corner than the brakes. As friction, this would act on a corner
+/// of the body and spin the car, so it acts on the whole. `severity` is the wall's push, in m/s.
+pub(crate) fn scrape(body: &mut RigidBody, severity: f32) {
+    let (way, speed) = body.linvel().normalize_and_length();
+    let share = ((speed - SCRAPING[0]) / (SCRAPING[1] - SCRAPING[0])).clamp(0.0, 1.0);
+    if share > 0.0 {
+        body.set_linvel(way * (speed - SCRAPE * share * severity.min(HARDEST_SCRAPE)), true);
     }
 }

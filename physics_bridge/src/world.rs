@@ -9,7 +9,7 @@ use rapier3d::prelude::{
 };
 
 use crate::blocks::{self, LooseProp, WALL_FRICTION, cuboid};
-use crate::contacts::{Closeness, ContactRules};
+use crate::contacts::{Closeness, ContactRules, scrape};
 use crate::nearby::Meshes;
 use crate::vehicle::Vehicle;
 use crate::{
@@ -139,10 +139,13 @@ impl World {
             car.vehicle.drive(controls, &mut self.rapier.bodies[car.body], &self.meshes.kinds);
         }
         self.rapier.step_with_events(&ContactRules(&self.closeness), &());
+        self.collect_impacts();
+        for impact in self.impacts.iter().filter(|it| it.obstacle == Obstacle::Wall) {
+            scrape(&mut self.rapier.bodies[self.cars[impact.car].body], impact.severity);
+        }
         for car in &mut self.cars {
             car.vehicle.follow(&self.rapier.bodies[car.body]);
         }
-        self.collect_impacts();
     }
 
     /// Runs a recording's `tick`, with each car where that says. Only loose props are simulated.

@@ -66,6 +66,19 @@ fn walls_do_not_leak_or_fling_and_a_glance_slides_along() {
 }
 
 #[test]
+fn riding_the_walls_with_no_steering_loses_to_every_medium_rival() {
+    let home = crate::support::Home::new();
+    home.write("flat-out.csv", "time,steer,throttle,brake\n0,0,1,0\n");
+    for track in ["thunder-basin", "capo-sirena", "coyote-crossing"] {
+        let flags = "--cars 4 --difficulty medium --laps 1 --inputs flat-out.csv --seconds 150";
+        let race =
+            home.json(&["sim", track].into_iter().chain(flags.split(' ')).collect::<Vec<_>>());
+        let car = &race["cars"][0];
+        assert!(car["place"] == 4 && car["wall_hits"].as_u64() > Some(0), "{track}: {car}");
+    }
+}
+
+#[test]
 fn each_wheel_feels_its_own_surface() {
     let track = stadium(600.0, r#""verge":"gravel","kerbs":false,"width":12,"#, "");
     let mut heat = Heat::new(&track, &[("hatch", Driver::Player)], 1);
