@@ -70,6 +70,14 @@ pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
     if path.exists() || path.extension().is_some() || path.components().count() > 1 {
         return Ok(read(path)?);
     }
+    if path.with_extension("json").is_file() {
+        return Ok(read(&path.with_extension("json"))?);
+    }
+    // The menus know a car by its title.
+    let mut cars = shipped().filter_map(|source| source.load().ok());
+    if let Some(car) = cars.find(|car| car.name.eq_ignore_ascii_case(argument)) {
+        return Ok(car);
+    }
     let names: Vec<_> = known.iter().map(CarSource::name).collect();
     let nearest = nearest_name(argument, names.iter().map(String::as_str)).map_or("", |it| it.0);
     bail!(

@@ -31,6 +31,9 @@ impl TrackSource {
         if path.exists() || path.extension().is_some() || path.components().count() > 1 {
             return Ok(Self::File(path.to_owned()));
         }
+        if path.with_extension("json").is_file() {
+            return Ok(Self::File(path.with_extension("json")));
+        }
         let names: Vec<_> = known.iter().map(Self::name).collect();
         let nearest =
             nearest_name(argument, names.iter().map(String::as_str)).map_or("", |it| it.0);

@@ -296,3 +296,12 @@ fn one_endless_name_does_not_widen_a_table() {
     let (listing, _) = home.expect(0, &["list"]);
     assert_eq!(listing.lines().filter(|line| line.len() > 300).count(), 1);
 }
+
+#[test]
+fn a_file_is_found_without_its_ending_and_a_car_by_its_title() {
+    let home = Home::new();
+    home.write("mine.json", crate::support::sprint(300));
+    let race = home.json(&["sim", "mine", "--seconds", "0", "--car", "marlin rs"]);
+    assert_eq!(race["cars"][0]["car"], "Marlin RS");
+    assert!(race["length_m"].as_f64() < Some(400.0), "{race}");
+}

@@ -1,5 +1,7 @@
 //! The faults that a schema cannot see: those in the shape of the road.
 
+use glam::Vec3Swizzles;
+
 use crate::fault::Finding;
 use crate::format::Structure;
 use crate::road::{BARRIER_ROOM, HEADROOM, Road, Station};
@@ -12,12 +14,30 @@ const IMPOSSIBLE_SLOPE: f32 = 0.45;
 const STEEP_SLOPE: f32 = 0.28;
 /// The fastest that banking may change without a warning, in radians a metre.
 const SHARP_TWIST: f32 = 0.02;
+/// Points within this many metres of one line are in line: no corner could turn in so little.
+const IN_LINE: f32 = 2.5;
 
 pub(crate) fn run(track: &Track, findings: &mut Vec<Finding>) {
     settings(track, findings);
+    if let Some(finding) = flat_loop(track) {
+        return findings.push(finding);
+    }
     corners(track, findings);
     slopes(track, findings);
     overlaps(track, findings);
+}
+
+/// A loop whose points are in line has to come back along itself. It is only unfinished.
+fn flat_loop(track: &Track) -> Option<Finding> {
+    let places = || track.points().iter().map(|point| point.position.xz());
+    let first = places().next()?;
+    let farthest = places().max_by(|a, b| a.distance(first).total_cmp(&b.distance(first)))?;
+    let way = (farthest - first).try_normalize()?;
+    let is_in_line = places().all(|place| way.perp_dot(place - first).abs() < IN_LINE);
+    (track.road().is_loop() && is_in_line).then(|| {
+        Finding::error("road.points", "the points are all in line, so the loop has no way back")
+            .help("add points to one side, or set \"loop\": false for a stage")
+    })
 }
 
 fn settings(track: &Track, findings: &mut Vec<Finding>) {
@@ -89,6 +109,20 @@ fn corners(track: &Track, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Of the points before and after a station, that whose height is further from its neighbours'.
+fn odder_end(track: &Track, station: usize) -> usize {
+    let (points, distance) = (track.points(), track.road().distance_of(station));
+    let (next, count) = (points.partition_point(|point| point.distance < distance), points.len());
+    let height = |point: usize| points[point % count].position.y;
+    let oddness = |&point: &usize| {
+        let before = if point > 0 || track.road().is_loop() { point + count - 1 } else { point };
+        let after = if point + 1 < count || track.road().is_loop() { point + 1 } else { point };
+        (2.0 * height(point) - height(before) - height(after)).abs()
+    };
+    let ends = [next.saturating_sub(1), next % count].into_iter();
+    ends.max_by(|a, b| oddness(a).total_cmp(&oddness(b))).unwrap_or(0)
+}
+
 fn slopes(track: &Track, findings: &mut Vec<Finding>) {
     let (road, stations) = (track.road(), &track.road().stations);
     let slope = |i: usize| {
@@ -106,7 +140,10 @@ fn slopes(track: &Track, findings: &mut Vec<Finding>) {
              without `y` is at 0",
             STEEP_SLOPE * 100.0
         );
-        add(track, index, ".y", finding.help(help), findings);
+        let path = format!("road.points[{}].y", odder_end(track, index));
+        if findings.last().is_none_or(|last| last.path != path) {
+            findings.push(Finding { path, ..finding.help(help) }.at(stations[index].centre));
+        }
     }
     let twist = |i: usize| (stations[road.ring.step(i, 1)].right.y - stations[i].right.y).abs();
     for index in worst(road, |i| twist(i) - SHARP_TWIST) {

@@ -167,15 +167,18 @@ impl<'s> Walk<'s> {
         let known = form["properties"].as_object().into_iter().flat_map(Map::keys);
         let known: Vec<_> = known.map(String::as_str).filter(|key| *key != "$schema").collect();
         let (nearest, likeness) = self.nearest(key, &known);
-        let help = match likeness >= A_SLIP {
-            true => format!("did you mean `{nearest}`?"),
-            false => format!("the nearest is `{nearest}`; all: {}", known.join(", ")),
+        let home = self.home_of(key, form);
+        let is_a_slip = likeness >= A_SLIP && home.is_none();
+        let help = match home {
+            Some(home) => format!("it belongs inside `{home}`"),
+            None if is_a_slip => format!("did you mean `{nearest}`?"),
+            None => format!("the nearest is `{nearest}`; all: {}", known.join(", ")),
         };
         let finding =
             Finding::error(format!("{}.{key}", self.path), format!("unknown key {}", quoted(key)));
         self.findings.push(Finding { in_key: true, ..finding.help(help) });
         if let Some(mut value) = fields.swap_remove(key)
-            && likeness >= A_SLIP
+            && is_a_slip
             && !fields.contains_key(nearest)
         {
             // The key is only a guess, so faults in its value are mended but not reported.
@@ -185,6 +188,18 @@ impl<'s> Walk<'s> {
             }
             self.findings.truncate(reported);
         }
+    }
+
+    /// The field of `form` that is an object with such a key.
+    fn home_of(&self, key: &str, form: &'s Value) -> Option<&'s str> {
+        let has_key = |schema: &'s Value| {
+            let mut forms = Vec::new();
+            self.gather_forms(schema, &mut forms);
+            forms.iter().any(|form| form["properties"].get(key).is_some())
+        };
+        let fields =
+            form["properties"].as_object().filter(|_| self.findings.len() < MOST_FAULTS)?;
+        fields.iter().find(|field| has_key(field.1)).map(|field| field.0.as_str())
     }
 
     /// The search is slow, so it is not made for faults that will only be counted.

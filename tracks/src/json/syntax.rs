@@ -30,16 +30,19 @@ pub(super) fn parse(text: &str) -> Result<Node<'_>, Box<Fault>> {
                 rest.ends_with(|c: char| c.is_ascii_digit())
                     && after.starts_with(|c: char| c.is_ascii_digit())
             });
+            let cause = error.kind().to_string().to_lowercase();
             let help = if after.starts_with(['“', '”', '„', '‘', '’']) {
                 "use straight quotes (\"), not curly ones"
             } else if after.starts_with('`') {
                 "remove the lines of ``` that were copied with it"
+            } else if cause.starts_with("unterminated") && after.starts_with(['{', '[']) {
+                "this bracket is never closed: one is missing further on, perhaps at the very end"
             } else if decimal_comma {
                 "write numbers with a decimal point, as in 12.5"
             } else {
                 "look here and just before for a missing or extra comma, quote or bracket"
             };
-            let message = format!("not valid JSON: {}", error.kind().to_string().to_lowercase());
+            let message = format!("not valid JSON: {cause}");
             Err(Box::new(Fault::in_text(text, span, Finding::error("", message).help(help))))
         }
     }

@@ -132,3 +132,18 @@ fn a_slip_among_thousands_of_names_still_gets_the_nearest() {
 fn a_fraction_is_named_where_a_whole_number_is_wanted() {
     assert!(only_fault(&stadium(r#""laps": 2.5"#)).contains("a whole number, not 2.5"));
 }
+
+#[test]
+fn a_beginners_slips_are_told_for_what_they_are() {
+    assert!(only_fault(&stadium(r#""width": 20"#)).contains("belongs inside `road`"));
+    let unclosed = Track::from_json("test.json", br#"{ "format": 1, "road": {}"#).err().unwrap();
+    assert!(unclosed.faults[0].help.contains("never closed"), "{unclosed}");
+    let in_line = r#"{ "format": 1, "name": "Line", "road": { "points": [
+        { "x": 0, "z": 0 }, { "x": 90, "z": 1 }, { "x": 200, "z": 0 } ] } }"#;
+    assert!(only_fault(in_line).contains("all in line"));
+
+    let spike = stadium("").replace(r#""x": 280, "z": 80"#, "\"x\": 280, \"z\": 80,\n\"y\": 180\n");
+    let (report, line) = (draft(&spike).report, spike.lines().position(|it| it.contains("180")));
+    let slopes: Vec<_> = report.faults.iter().filter(|it| it.message.contains("slope")).collect();
+    assert!(slopes.len() == 1 && Some(slopes[0].line - 1) == line, "{report}");
+}
