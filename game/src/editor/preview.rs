@@ -21,6 +21,8 @@ const FIELD: f32 = 0.8;
 const GLIDE: f32 = 0.12;
 /// The eye stays this far above the land, in metres.
 const HOVER: f32 = 3.0;
+/// The least and the most that the camera looks down, in radians.
+const TILTS: [f32; 2] = [0.03, 1.5];
 
 /// What the camera circles.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +31,8 @@ struct Focus {
     /// The usual direction of view, in radians clockwise from north, and distance, in metres.
     bearing: f32,
     distance: f32,
+    /// How much more steeply than usual it is looked down on, in radians.
+    tilt: f32,
 }
 
 impl Focus {
@@ -38,18 +42,19 @@ impl Focus {
         let prop = track.own_props().find(|it| it.entry.map(Selection::Prop) == Some(selection));
         if let Some(point) = point {
             let forward = track.road().frame_at(point.distance).forward.xz();
-            Self { place: point.position, bearing: bearing(forward), distance: 70.0 }
+            Self { place: point.position, bearing: bearing(forward), distance: 70.0, tilt: 0.0 }
         } else if let Some(prop) = prop {
             let size = prop.kind.size() * prop.scale;
             let height = track.geometry().ground_height(prop.place) + size.y / 3.0;
             let (place, distance) = (vec3(prop.place.x, height, prop.place.y), size.length() * 2.0);
-            Self { place, bearing: bearing(-prop.facing), distance: distance.max(25.0) }
+            // From over the treetops, or they would hide it.
+            Self { place, bearing: bearing(-prop.facing), distance: distance.max(36.0), tilt: 0.4 }
         } else {
             let places = || track.points().iter().map(|point| point.position);
             let (low, high) =
                 (places().fold(Vec3::MAX, Vec3::min), places().fold(Vec3::MIN, Vec3::max));
             let distance = (0.95 * low.distance(high)).max(120.0);
-            Self { place: low.midpoint(high), bearing: 0.0, distance }
+            Self { place: low.midpoint(high), bearing: 0.0, distance, tilt: 0.0 }
         }
     }
 
@@ -64,6 +69,7 @@ impl Focus {
             place: self.place.lerp(goal.place, share),
             bearing: self.bearing + turn * share,
             distance: self.distance + (goal.distance - self.distance) * share,
+            tilt: self.tilt + (goal.tilt - self.tilt) * share,
         }
     }
 }
@@ -108,7 +114,8 @@ impl Preview {
     /// Follows a drag of so many pixels.
     pub(super) fn orbit(&mut self, step: Vec2) {
         self.turn += step.x * 0.007;
-        self.tilt = (self.tilt + step.y * 0.005).clamp(0.03, 1.5);
+        let own = self.focus.map_or(0.0, |focus| focus.tilt);
+        self.tilt = (self.tilt + step.y * 0.005).clamp(TILTS[0] - own, TILTS[1] - own);
     }
 
     pub(super) fn zoom(&mut self, notches: f32) {
@@ -155,7 +162,8 @@ impl Preview {
         };
         let ((sin, cos), distance) =
             ((focus.bearing + self.turn).sin_cos(), focus.distance * self.reach);
-        let forward = vec3(sin, 0.0, -cos) * self.tilt.cos() - Vec3::Y * self.tilt.sin();
+        let tilt = (self.tilt + focus.tilt).clamp(TILTS[0], TILTS[1]);
+        let forward = vec3(sin, 0.0, -cos) * tilt.cos() - Vec3::Y * tilt.sin();
         let mut eye = focus.place - forward * distance;
         eye.y = eye.y.max(track.geometry().ground_height(eye.xz()) + HOVER);
         let camera = CameraPose { eye, target: focus.place, fov_y: FIELD };

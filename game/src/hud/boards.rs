@@ -51,7 +51,7 @@ pub(super) fn standings(pen: &mut Pen, race: &Race, own: usize) {
     let first = cars[own].place().saturating_sub(rows - 2).min(order.len() - rows);
     for row in 0..rows {
         let index = order[if row == 0 { 0 } else { first + row }];
-        let gap = gap_between(&cars[index], &cars[own]).filter(|_| index != own);
+        let gap = gap_between(race, index, own);
         standing(pen, row, &cars[index], index == own, gap);
     }
 }
@@ -73,11 +73,18 @@ pub(super) fn standing(pen: &mut Pen, row: usize, car: &Car, is_own: bool, gap: 
     }
 }
 
-/// How far `car` is behind `player`, or ahead.
-pub(super) fn gap_between(car: &Car, player: &Car) -> Option<String> {
-    let (sign, behind, ahead) =
-        if car.place() < player.place() { ('−', player, car) } else { ('+', car, player) };
-    Some(format!("{sign}{:.1}", behind.timing().gap_to(ahead.timing())?.as_secs_f32()))
+/// How far `car` is behind `player`, or ahead. Gaps date from the last checkpoint, so one that has
+/// passed others since is shown as no nearer than they are.
+pub(super) fn gap_between(race: &Race, car: usize, player: usize) -> Option<String> {
+    let (cars, order) = (race.cars(), race.standings());
+    let place_of = |car: usize| order.iter().position(|&it| it == car);
+    let (place, own) = (place_of(car)?, place_of(player)?);
+    let (sign, between) = if place < own { ('−', place..own) } else { ('+', own + 1..place + 1) };
+    let gap = |&other: &usize| {
+        let (behind, ahead) = if place < own { (player, other) } else { (other, player) };
+        cars[behind].timing().gap_to(cars[ahead].timing())
+    };
+    Some(format!("{sign}{:.1}", order[between].iter().filter_map(gap).max()?.as_secs_f32()))
 }
 
 /// `split` is the last sector's number, and by how many seconds it missed the best.

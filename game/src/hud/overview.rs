@@ -28,7 +28,7 @@ pub(crate) fn draw(
     let origin = corner(MIDDLES[0], ROW * vec2(1.0, listed.len() as f32));
     let pen = &mut Pen { canvas, palette, origin, unit };
     for (row, &car) in listed.iter().enumerate() {
-        let gap = boards::gap_between(&cars[car], &cars[listed[0]]).filter(|_| row > 0);
+        let gap = boards::gap_between(race, car, listed[0]);
         boards::standing(pen, row, &cars[car], car < players, gap);
     }
     let map = map.get_or_insert_with(|| Minimap::new(pen, race.track()));

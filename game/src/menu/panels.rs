@@ -227,9 +227,7 @@ pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) 
     card.figure(&words.car, &replay.spec(own).name);
     card.figure(&words.cars, &replay.car_count().to_string());
     card.figure(&words.laps, &replay.laps(own).count().to_string());
-    card.figure(
-        &words.best_lap,
-        &replay.laps(own).min().map_or("–".to_owned(), |it| LapTime(it).to_string()),
-    );
-    card.figure(&words.time, &LapTime::at_tick(replay.ticks()).to_string());
+    let shown = |time: Option<_>| time.map_or("–".to_owned(), |it| LapTime(it).to_string());
+    card.figure(&words.best_lap, &shown(replay.laps(own).min()));
+    card.figure(&words.time, &shown(replay.laps(own).reduce(|sum, lap| sum + lap)));
 }

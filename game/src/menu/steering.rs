@@ -110,6 +110,9 @@ impl Game {
                     (_, Part::Arrow(by)) => {
                         self.navigate(if by < 0 { Nav::Left } else { Nav::Right }, host)
                     }
+                    _ if matches!(self.rows().get(row).map(|it| it.does), Some(Does::Turn(_))) => {
+                        self.navigate(Nav::Right, host)
+                    }
                     _ => self.navigate(Nav::Choose, host),
                 }
             }
@@ -127,6 +130,9 @@ impl Game {
             (Nav::Choose, Some(Does::Deed(deed))) => self.act(deed, host),
             (Nav::Choose, Some(Does::Open(page))) => self.open(page),
             (Nav::Choose, Some(Does::Pick(_))) => self.act(Deed::Continue, host),
+            (Nav::Choose, Some(Does::Turn(_))) if top.page == Page::ChooseTrack => {
+                self.act(Deed::Continue, host)
+            }
             (Nav::Choose, Some(Does::Type(field))) => self.entry = Some(Entry::Text(field)),
             (Nav::Choose, Some(Does::Bind(action))) => {
                 self.entry = Some(Entry::binding(action, top.cell))

@@ -150,7 +150,8 @@ impl Racing {
             return true;
         }
         let Some(saved) = self.watcher.as_ref().and_then(Watcher::poll) else { return false };
-        self.broken_save = saved.map(|track| self.stage.change_track(track)).err();
+        let takes_laps = self.mode != Mode::TimeTrial;
+        self.broken_save = saved.map(|track| self.stage.change_track(track, takes_laps)).err();
         match &self.broken_save {
             Some(report) => diagnosis::warn(format_args!("the last good track stays\n{report}")),
             None => {

@@ -347,7 +347,10 @@ impl Stage {
 
     /// The race waits for this, with every core at work: a picture drawn meanwhile would only
     /// make the new one later. It ends the recording, which no one track could bear out.
-    pub(super) fn change_track(&mut self, track: Arc<Track>) {
+    pub(super) fn change_track(&mut self, track: Arc<Track>, takes_laps: bool) {
+        if takes_laps && track.laps != self.race.track().laps {
+            self.race.set_laps(track.laps);
+        }
         let (setup, Self { view, race, .. }) = (self.race.setup().clone(), &mut *self);
         let rebuild = || {
             track.geometry();

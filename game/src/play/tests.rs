@@ -104,3 +104,14 @@ fn an_online_replay_opens_on_the_car_of_the_player_who_kept_it() {
         assert_eq!(stage.seats[0].car, shown);
     }
 }
+
+#[test]
+fn a_saved_change_of_laps_takes_effect_unless_they_are_fixed() {
+    for (takes_laps, laps) in [(true, 5), (false, 1)] {
+        let mut stage = stage_of(solo_race());
+        let json = stage.race().track().json().replace(r#""laps": 1"#, r#""laps": 5"#);
+        stage.change_track(Track::from_json("", json.as_bytes()).unwrap().into(), takes_laps);
+        stage.restart();
+        assert_eq!(stage.race().laps(), laps);
+    }
+}

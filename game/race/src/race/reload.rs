@@ -11,6 +11,11 @@ use crate::course::{self, LEEWAY, pose_on, span};
 use crate::{Car, Items, Progress};
 
 impl Race {
+    /// A car that has done as many already finishes when it next ends a lap.
+    pub fn set_laps(&mut self, laps: u32) {
+        self.setup.laps = laps;
+    }
+
     /// Swaps the track under the running race. Each car keeps its laps, and stays where it is, at
     /// the new road's height. A car that the road has moved away from is put back on it.
     pub fn change_track(&mut self, track: Arc<Track>) {

@@ -68,6 +68,16 @@ fn three_presses_start_a_race_and_the_controls_are_shown_before_the_first_alone(
 }
 
 #[test]
+fn enter_goes_on_from_any_row_of_the_track_page() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    [Key::Enter, Key::ArrowDown, Key::ArrowLeft, Key::Enter]
+        .into_iter()
+        .for_each(|key| window.key(key));
+    assert_eq!(window.game.page(), Some(Page::ChooseCar));
+}
+
+#[test]
 fn a_time_trial_keeps_its_best_lap_as_a_ghost_and_restarts_at_once() {
     let home = home();
     let mut window = Window::in_race(home.path(), solo_race(), Mode::TimeTrial);
