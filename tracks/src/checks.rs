@@ -19,16 +19,14 @@ const IN_LINE: f32 = 2.5;
 
 pub(crate) fn run(track: &Track, findings: &mut Vec<Finding>) {
     settings(track, findings);
-    if let Some(finding) = flat_loop(track) {
-        return findings.push(finding);
-    }
     corners(track, findings);
     slopes(track, findings);
     overlaps(track, findings);
 }
 
-/// A loop whose points are in line has to come back along itself. It is only unfinished.
-fn flat_loop(track: &Track) -> Option<Finding> {
+/// A loop whose points are in line has to come back along itself. It is only unfinished, and
+/// makes no road.
+pub(crate) fn flat_loop(track: &Track) -> Option<Finding> {
     let places = || track.points().iter().map(|point| point.position.xz());
     let first = places().next()?;
     let farthest = places().max_by(|a, b| a.distance(first).total_cmp(&b.distance(first)))?;

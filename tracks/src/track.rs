@@ -125,7 +125,6 @@ impl Track {
             ControlPoint {
                 position: glam::dvec3(point.x, point.y.unwrap_or(0.0), point.z).as_vec3(),
                 distance,
-
                 surface: frame.surface,
                 structure: frame.structure,
                 name: point.name.as_deref().map(printable),
@@ -138,7 +137,6 @@ impl Track {
         let mut track = Self {
             name: printable(&file.name),
             description: file.description.as_deref().map(printable).unwrap_or_default(),
-
             laps: if road.is_loop() { file.laps.unwrap_or(3) } else { 1 },
             start,
             finish,
@@ -161,6 +159,7 @@ impl Track {
             road,
             geometry: OnceLock::new(),
         };
+        checks::flat_loop(&track).map_or(Ok(()), Err)?;
         let authored = scenery::place_authored(&track, read_model, findings);
         (track.placed, track.models) = authored.map_err(|it| findings.push(it)).unwrap_or_default();
         track.supplies = Supplies::of(&track, findings);
