@@ -97,15 +97,8 @@ fn a_tiny_resized_or_hidden_window_is_fine() {
             sleep(Duration::from_millis(200));
         }
         window.xdotool(&["windowunmap", "--sync", &id, "sleep", "0.3", "windowmap", "--sync", &id]);
-        window.xdotool(&["windowfocus", "--sync", &id, "sleep", "0.3"]);
-        // A key that comes together with the focus may be lost, so it is pressed again if need be.
-        window.wait_for("the menu at the new size", |window| {
-            window.xdotool(&["key", "Escape"]);
-            (0..75).any(|_| {
-                sleep(Duration::from_millis(40));
-                shows_menu(window)
-            })
-        });
+        window.xdotool(&["windowfocus", "--sync", &id, "key", "Escape"]);
+        window.wait_for("the menu at the new size", shows_menu);
         window.xdotool(&["key", "ctrl+q"]);
         window.finish();
     }

@@ -39,7 +39,7 @@ impl FromStr for Presenter {
 }
 
 pub(super) enum Screen {
-    Pixels { pixels: Box<Pixels<'static>>, size: Rect },
+    Pixels { pixels: Box<Pixels<'static>>, size: Rect, window: Arc<Window> },
     Softbuffer { surface: softbuffer::Surface<Arc<Window>, Arc<Window>>, size: Rect },
 }
 
@@ -62,7 +62,7 @@ impl Screen {
             .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb)
             .build()
             .map_err(|error| format!("pixels: {error}"))?;
-        Ok(Self::Pixels { pixels: Box::new(pixels), size: Rect::default() })
+        Ok(Self::Pixels { pixels: Box::new(pixels), size: Rect::default(), window: window.clone() })
     }
 
     fn with_softbuffer(window: &Arc<Window>) -> Result<Self, String> {
@@ -82,8 +82,8 @@ impl Screen {
     /// Shows `frame`. If `damage` is given, the rest is as it was last shown.
     pub(super) fn show(&mut self, frame: &Frame, damage: Option<&[Rect]>) -> Result<(), String> {
         match self {
-            Self::Pixels { pixels, size } => {
-                show_with_pixels(pixels, size, frame).map_err(|it| it.to_string())
+            Self::Pixels { pixels, size, window } => {
+                show_with_pixels(pixels, size, window, frame).map_err(|it| it.to_string())
             }
             Self::Softbuffer { surface, size } => {
                 show_with_softbuffer(surface, size, frame, damage).map_err(|it| it.to_string())
@@ -109,6 +109,7 @@ fn has_real_gpu() -> bool {
 fn show_with_pixels(
     pixels: &mut Pixels,
     size: &mut Rect,
+    window: &Window,
     frame: &Frame,
 ) -> Result<(), pixels::Error> {
     if *size != frame.rect() {
@@ -118,6 +119,14 @@ fn show_with_pixels(
     }
     for (bytes, pixel) in pixels.frame_mut().as_chunks_mut().0.iter_mut().zip(frame.pixels()) {
         *bytes = (pixel | 0xff00_0000).to_le_bytes();
+    }
+    // Given a window that has been resized since the frame was begun, `pixels` tries for ever to
+    // show it at the old size. The next frame will have the new one.
+    let now = window.inner_size();
+    if [now.width, now.height].map(|side| side.min(super::window::LARGEST))
+        != [frame.width(), frame.height()]
+    {
+        return Ok(());
     }
     pixels.render()
 }

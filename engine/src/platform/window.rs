@@ -20,7 +20,7 @@ const HEADROOM: f64 = 1.025;
 /// A loop that is late makes up at most this many frames.
 const CATCH_UP: u32 = 2;
 /// The longest side of a frame, in pixels.
-const LARGEST: u32 = 8192;
+pub(super) const LARGEST: u32 = 8192;
 
 pub struct WindowOptions {
     pub title: String,
