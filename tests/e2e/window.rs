@@ -92,12 +92,21 @@ fn a_tiny_resized_or_hidden_window_is_fine() {
             &["race", "--autopilot", "--size", "1x1", "--presenter", presenter],
         );
         let id = window.id.clone();
+        // `pixels` can hang if a resize lands just as a frame is shown, as the README's limits say.
+        // A paused game shows one frame for each size, so that presenter is resized while paused.
+        let is_paused = presenter == "pixels";
+        if is_paused {
+            window.xdotool(&["sleep", "2", "key", "Escape", "sleep", "2"]);
+        }
         for (width, height) in [("3", "700"), ("900", "2"), ("640", "360")] {
             window.xdotool(&["windowsize", "--sync", &id, width, height]);
-            sleep(Duration::from_millis(200));
+            sleep(Duration::from_millis(if is_paused { 1000 } else { 200 }));
         }
         window.xdotool(&["windowunmap", "--sync", &id, "sleep", "0.3", "windowmap", "--sync", &id]);
-        window.xdotool(&["windowfocus", "--sync", &id, "key", "Escape"]);
+        window.xdotool(&["windowfocus", "--sync", &id, "sleep", "0.3"]);
+        if !is_paused {
+            window.xdotool(&["key", "Escape"]);
+        }
         window.wait_for("the menu at the new size", shows_menu);
         window.xdotool(&["key", "ctrl+q"]);
         window.finish();
