@@ -82,35 +82,56 @@ fn keys_drive_steer_pause_and_quit_through_pixels() {
     drive_steer_pause_and_quit("pixels");
 }
 
+/// Has `meddle` change the window of a running race. The game must then pause at 640×360, and quit,
+/// on the presenter that it began with.
+fn goes_on_after(size: &str, meddle: impl Fn(&Window)) {
+    for presenter in ["softbuffer", "pixels"] {
+        let home = Home::new();
+        let args = ["race", "--autopilot", "--json", "--size", size, "--presenter", presenter];
+        let mut window = Window::open(&home, &args);
+        window.wait_for("the race to show", |it| it.screenshot().rgb(0, 0) != [0; 3]);
+        meddle(&window);
+        window.resize(640, 360);
+        window.xdotool(&["key", "Escape"]);
+        window.wait_for("the menu at the new size", shows_menu);
+        window.xdotool(&["key", "ctrl+q"]);
+        let result: Value = serde_json::from_str(&window.finish().0).unwrap();
+        assert_eq!(result["presenter"], presenter);
+    }
+}
+
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_tiny_resized_or_hidden_window_is_fine() {
-    for presenter in ["softbuffer", "pixels"] {
-        let home = Home::new();
-        let mut window = Window::open(
-            &home,
-            &["race", "--autopilot", "--size", "1x1", "--presenter", presenter],
-        );
-        let id = window.id.clone();
-        // `pixels` can hang if a resize lands just as a frame is shown, as the README's limits say.
-        // A paused game shows one frame for each size, so that presenter is resized while paused.
-        let is_paused = presenter == "pixels";
-        if is_paused {
-            window.xdotool(&["sleep", "2", "key", "Escape", "sleep", "2"]);
+    goes_on_after("1x1", |window| {
+        for (width, height) in [(3, 700), (900, 2), (500, 300)] {
+            window.resize(width, height);
+            sleep(Duration::from_millis(200));
         }
-        for (width, height) in [("3", "700"), ("900", "2"), ("640", "360")] {
-            window.xdotool(&["windowsize", "--sync", &id, width, height]);
-            sleep(Duration::from_millis(if is_paused { 1000 } else { 200 }));
-        }
-        window.xdotool(&["windowunmap", "--sync", &id, "sleep", "0.3", "windowmap", "--sync", &id]);
-        window.xdotool(&["windowfocus", "--sync", &id, "sleep", "0.3"]);
-        if !is_paused {
-            window.xdotool(&["key", "Escape"]);
-        }
-        window.wait_for("the menu at the new size", shows_menu);
-        window.xdotool(&["key", "ctrl+q"]);
-        window.finish();
-    }
+        let id = &window.id;
+        window.xdotool(&["windowunmap", "--sync", id, "sleep", "0.3", "windowmap", "--sync", id]);
+        window.xdotool(&["windowfocus", "--sync", id, "sleep", "0.3"]);
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn dragging_the_edge_of_the_window_does_not_stop_a_race() {
+    goes_on_after("320x180", |window| {
+        // So close together that some land while a frame is being shown.
+        let step = |width| format!("windowsize {} {width} 180 sleep 0.002", window.id);
+        let steps: Vec<_> = (700..1200).map(step).collect();
+        window.xdotool(&steps.iter().flat_map(|it| it.split(' ')).collect::<Vec<_>>());
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_window_wider_than_the_widest_frame_is_fine() {
+    goes_on_after("320x180", |window| {
+        window.resize(9000, 20);
+        sleep(Duration::from_secs(1));
+    });
 }
 
 #[test]

@@ -58,6 +58,10 @@ impl Window {
             .to_owned()
     }
 
+    pub(crate) fn resize(&self, width: u32, height: u32) {
+        self.xdotool(&["windowsize", &self.id, &width.to_string(), &height.to_string()]);
+    }
+
     /// The whole screen, from the XWD file that the server draws into.
     pub(crate) fn screenshot(&self) -> Frame {
         let file = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();

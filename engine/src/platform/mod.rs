@@ -2,6 +2,7 @@
 
 mod audio;
 mod event;
+mod gpu;
 mod host;
 mod keys;
 mod limiter;

@@ -5,9 +5,9 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use winit::window::Window;
 
+use super::gpu::{Gpu, Showing};
 use crate::{Frame, Rect};
 
 /// The way that frames reach the screen.
@@ -39,30 +39,26 @@ impl FromStr for Presenter {
 }
 
 pub(super) enum Screen {
-    Pixels { pixels: Box<Pixels<'static>>, size: Rect, window: Arc<Window> },
+    Pixels(Box<Gpu>),
     Softbuffer { surface: softbuffer::Surface<Arc<Window>, Arc<Window>>, size: Rect },
 }
 
 impl Screen {
     /// With no `choice`, `pixels` is used on a real GPU, and `softbuffer` otherwise.
     pub(super) fn open(window: &Arc<Window>, choice: Option<Presenter>) -> Result<Self, String> {
+        let with_pixels = || Gpu::open(window).map(|gpu| Self::Pixels(Box::new(gpu)));
         match choice {
-            Some(Presenter::Pixels) => Self::with_pixels(window),
-            None if has_real_gpu() => Self::with_pixels(window).or_else(|why| {
-                log::warn!("pixels cannot present, so softbuffer does: {why}");
-                Self::with_softbuffer(window)
-            }),
+            Some(Presenter::Pixels) => with_pixels(),
+            None if Gpu::is_real() => {
+                with_pixels().or_else(|why| Self::instead_of_gpu(window, &why))
+            }
             _ => Self::with_softbuffer(window),
         }
     }
 
-    fn with_pixels(window: &Arc<Window>) -> Result<Self, String> {
-        let pixels = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window.clone()))
-            .wgpu_backend(wgpu::Backends::PRIMARY)
-            .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb)
-            .build()
-            .map_err(|error| format!("pixels: {error}"))?;
-        Ok(Self::Pixels { pixels: Box::new(pixels), size: Rect::default(), window: window.clone() })
+    fn instead_of_gpu(window: &Arc<Window>, why: &str) -> Result<Self, String> {
+        log::warn!("pixels cannot present, so softbuffer does: {why}");
+        Self::with_softbuffer(window)
     }
 
     fn with_softbuffer(window: &Arc<Window>) -> Result<Self, String> {
@@ -74,61 +70,30 @@ impl Screen {
 
     pub(super) fn presenter(&self) -> Presenter {
         match self {
-            Self::Pixels { .. } => Presenter::Pixels,
+            Self::Pixels(_) => Presenter::Pixels,
             Self::Softbuffer { .. } => Presenter::Softbuffer,
         }
     }
 
-    /// Shows `frame`. If `damage` is given, the rest is as it was last shown.
-    pub(super) fn show(&mut self, frame: &Frame, damage: Option<&[Rect]>) -> Result<(), String> {
+    /// Shows `frame`. If `damage` is given, the rest is as it was last shown. A GPU that fails
+    /// gives way to `softbuffer`, so that the race goes on.
+    pub(super) fn show(
+        &mut self,
+        window: &Arc<Window>,
+        frame: &Frame,
+        damage: Option<&[Rect]>,
+    ) -> Result<Showing, String> {
         match self {
-            Self::Pixels { pixels, size, window } => {
-                show_with_pixels(pixels, size, window, frame).map_err(|it| it.to_string())
-            }
+            Self::Pixels(gpu) => gpu.show(frame).or_else(|why| {
+                *self = Self::instead_of_gpu(window, &why)?;
+                Ok(Showing::Missed)
+            }),
             Self::Softbuffer { surface, size } => {
-                show_with_softbuffer(surface, size, frame, damage).map_err(|it| it.to_string())
+                show_with_softbuffer(surface, size, frame, damage).map_err(|it| it.to_string())?;
+                Ok(Showing::Shown)
             }
         }
     }
-}
-
-fn has_real_gpu() -> bool {
-    // With no device, asking the drivers would only cost time and let them print complaints.
-    let devices = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
-    if cfg!(target_os = "linux") && !devices.iter().any(|it| std::path::Path::new(it).exists()) {
-        return false;
-    }
-    let mut options = wgpu::InstanceDescriptor::new_without_display_handle();
-    options.backends = wgpu::Backends::PRIMARY;
-    let adapters = pollster::block_on(
-        wgpu::Instance::new(options).enumerate_adapters(wgpu::Backends::PRIMARY),
-    );
-    adapters.iter().any(|adapter| adapter.get_info().device_type != wgpu::DeviceType::Cpu)
-}
-
-fn show_with_pixels(
-    pixels: &mut Pixels,
-    size: &mut Rect,
-    window: &Window,
-    frame: &Frame,
-) -> Result<(), pixels::Error> {
-    if *size != frame.rect() {
-        pixels.resize_surface(frame.width(), frame.height())?;
-        pixels.resize_buffer(frame.width(), frame.height())?;
-        *size = frame.rect();
-    }
-    for (bytes, pixel) in pixels.frame_mut().as_chunks_mut().0.iter_mut().zip(frame.pixels()) {
-        *bytes = (pixel | 0xff00_0000).to_le_bytes();
-    }
-    // Given a window that has been resized since the frame was begun, `pixels` tries for ever to
-    // show it at the old size. The next frame will have the new one.
-    let now = window.inner_size();
-    if [now.width, now.height].map(|side| side.min(super::window::LARGEST))
-        != [frame.width(), frame.height()]
-    {
-        return Ok(());
-    }
-    pixels.render()
 }
 
 fn show_with_softbuffer(

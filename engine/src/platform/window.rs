@@ -9,6 +9,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
+use super::gpu::Showing;
 use super::pads::Pads;
 use super::presenter::Screen;
 use super::translator::Translator;
@@ -20,7 +21,7 @@ const HEADROOM: f64 = 1.025;
 /// A loop that is late makes up at most this many frames.
 const CATCH_UP: u32 = 2;
 /// The longest side of a frame, in pixels.
-pub(super) const LARGEST: u32 = 8192;
+const LARGEST: u32 = 8192;
 
 pub struct WindowOptions {
     pub title: String,
@@ -92,7 +93,7 @@ struct Shell<'a, A> {
     period: Duration,
     due: Instant,
     drawn_at: Option<Instant>,
-    /// The window system has lost some of the picture.
+    /// The window system has lost some of the picture, or was never given it.
     exposed: bool,
     /// As the window was last told.
     fullscreen: bool,
@@ -151,7 +152,8 @@ impl<A: App> Shell<'_, A> {
             Drawn::Nothing => return Ok(()),
         };
         let began = Instant::now();
-        screen.show(&self.frame, damage)?;
+        self.exposed = screen.show(window, &self.frame, damage)? == Showing::Missed;
+        self.host.presenter = screen.presenter();
         self.host.present_time = began.elapsed();
         Ok(())
     }
