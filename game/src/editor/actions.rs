@@ -1,7 +1,8 @@
 //! What keys and buttons do, and the questions that guard unsaved work.
 
+use chicane_engine::overlay::Area;
 use chicane_engine::platform::{Host, Key};
-use glam::Vec2;
+use glam::{Vec2, vec2};
 
 use super::fields::Field;
 use super::panels::PALETTE_WIDTH;
@@ -17,6 +18,7 @@ pub(super) enum Action {
     /// Sets the kind of the next prop.
     Pick(&'static str),
     Step(Field, i32),
+    Rename,
     Delete,
     Deselect,
     /// Selects the point so many further along.
@@ -96,6 +98,7 @@ impl Editor {
             (Key::ArrowRight, _) => Action::Walk(1),
             (Key::ArrowUp, _) => Action::Step(fields[0], 1),
             (Key::ArrowDown, _) => Action::Step(fields[0], -1),
+            (Key::F2, _) | (_, 'n') => Action::Rename,
             (_, 'f') => Action::Fit,
             (_, 'p') => {
                 Action::Use(if self.tool == Tool::Props { Tool::Points } else { Tool::Props })
@@ -135,12 +138,21 @@ impl Editor {
             Action::Cancel => {}
             Action::Undo => self.sheet.undo(),
             Action::Redo => self.sheet.redo(),
-            Action::Use(tool) => (self.tool, self.is_3d) = (tool, false),
+            Action::Use(tool) => {
+                if (self.tool, tool) == (Tool::Points, Tool::Props) {
+                    self.make_room_for_palette();
+                }
+                (self.tool, self.is_3d) = (tool, false);
+            }
             Action::Pick(kind) => {
                 (self.prop_kind, self.selection) = (kind.into(), Selection::Track)
             }
             Action::Step(field, by) => {
                 self.sheet.apply(&[field.stepped(&self.sheet, self.selection, by)])
+            }
+            Action::Rename => {
+                self.selection = Selection::Track;
+                self.start_naming();
             }
             Action::Delete => self.delete(),
             Action::Deselect => self.selection = Selection::Track,
@@ -160,6 +172,17 @@ impl Editor {
         self.selection = Selection::Point(index as usize);
         if !self.map.area.grown(-20.0).contains(self.map.pixel(places[index as usize])) {
             self.map.centre = places[index as usize];
+        }
+    }
+
+    /// If the palette would hide some of the road, shrinks what is in view to fit beside it.
+    fn make_room_for_palette(&mut self) {
+        let (main, width) = (self.layout.main, PALETTE_WIDTH * self.layout.unit);
+        let strip = Area::new(main.min, vec2(width, main.size().y));
+        let mut road = self.sheet.track.iter().flat_map(|track| crate::plan::outline(track));
+        if road.any(|place| strip.contains(self.map.pixel(place))) {
+            self.map.zoom *= (1.0 - width / main.size().x).max(0.5);
+            self.map.centre.x -= width / 2.0 / self.map.zoom;
         }
     }
 

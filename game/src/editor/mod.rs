@@ -4,6 +4,7 @@ mod actions;
 mod disk;
 mod fields;
 mod marks;
+mod naming;
 mod panels;
 mod plan_pane;
 mod pointer;
@@ -28,6 +29,7 @@ use glam::{Vec2, vec2};
 use crate::plan::{self, MapView};
 use actions::{Action, Question};
 use disk::Disk;
+use naming::Naming;
 use panels::Layout;
 use pointer::{Drag, Grip};
 use preview::Preview;
@@ -75,6 +77,7 @@ pub(crate) struct Editor {
     /// The kind of the next prop: that of the last one selected.
     prop_kind: String,
     question: Option<Question>,
+    naming: Option<Naming>,
     status: String,
     car: Arc<CarSpec>,
     drive: Option<TestDrive>,
@@ -104,6 +107,7 @@ impl Editor {
             tool: Tool::Points,
             prop_kind: "oak".to_owned(),
             question: None,
+            naming: None,
             status: String::new(),
             car,
             drive: None,
@@ -195,7 +199,7 @@ impl App for Editor {
         if let Event::Modifiers(modifiers) = event {
             self.modifiers = modifiers;
         }
-        if self.drive_hears(event) {
+        if self.drive_hears(event) || self.name_hears(event) {
             return;
         }
         match event {

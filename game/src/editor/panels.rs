@@ -1,9 +1,11 @@
 //! The editor's layout, and all that surrounds the two views.
 
 use chicane_engine::overlay::{Area, Face, Rgba, TextStyle};
+use chicane_tracks::printable;
 use glam::{Vec2, Vec3Swizzles, vec2};
 
 use super::fields::{self, Field};
+use super::naming::Naming;
 use super::widgets::{ACCENT, INK, Look, PALE, PANEL, Widgets};
 use super::{Action, Editor, Question, Selection, Tool, marks};
 use crate::plan;
@@ -51,6 +53,7 @@ pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
         plan::draw_profile(ui.canvas, track, area, unit, mark.map(|point| point.distance));
     }
     let hint = match (editor.is_3d, editor.tool) {
+        _ if editor.naming.is_some() => "Type the track's name  ·  Enter: keep it  ·  Esc: cancel",
         (true, _) => {
             "Drag a point: raise or lower  ·  Drag: look round  ·  Wheel: zoom  ·  Left, Right: along the road"
         }
@@ -125,19 +128,15 @@ fn inspector(editor: &Editor, ui: &mut Widgets, at: &mut Vec2) {
         Selection::Track => "The whole track".to_owned(),
     };
     ui.canvas.text(&title, *at, TextStyle::new(2.8 * unit, Rgba::WHITE).face(Face::Bold));
-    if selection != Selection::Track {
+    if selection == Selection::Track {
+        next_row(ui, at, ("Name", 'n'));
+        name(editor, ui, Area::new(*at + vec2(16.5, -1.8) * unit, vec2(27.5, 3.6) * unit));
+    } else {
         let area = Area::new(*at + vec2(29.0, -1.8) * unit, vec2(15.0, 3.6) * unit);
         ui.button(area, "Track (Esc)", Look::Plain, Action::Deselect);
     }
     for &field in Field::of(&editor.sheet, selection) {
-        at.y += 4.4 * unit;
-        let (label, key) = field.label();
-        ui.canvas.text(label, *at, ui.style(Rgba::WHITE));
-        ui.canvas.text(
-            &key.to_uppercase().to_string(),
-            *at + vec2(13.5 * unit, 0.0),
-            ui.style(PALE).centred(),
-        );
+        next_row(ui, at, field.label());
         for (x, sign, by) in [(18.5, "−", -1), (42.0, "+", 1)] {
             let area = Area::around(*at + vec2(x * unit, 0.0), vec2(4.0, 3.6) * unit);
             ui.button(area, sign, Look::Plain, Action::Step(field, by));
@@ -146,6 +145,35 @@ fn inspector(editor: &Editor, ui: &mut Widgets, at: &mut Vec2) {
         ui.label(&value, *at + vec2(30.25 * unit, 0.0), 19.0 * unit, ui.style(ACCENT).centred());
     }
     at.y += 6.0 * unit;
+}
+
+/// Moves `at` down to a new row, and writes its label and its key.
+fn next_row(ui: &mut Widgets, at: &mut Vec2, (label, key): (&str, char)) {
+    at.y += 4.4 * ui.unit;
+    ui.canvas.text(label, *at, ui.style(Rgba::WHITE));
+    let key = key.to_uppercase().to_string();
+    ui.canvas.text(&key, *at + vec2(13.5 * ui.unit, 0.0), ui.style(PALE).centred());
+}
+
+fn name(editor: &Editor, ui: &mut Widgets, area: Area) {
+    let (room, start) =
+        (area.size().x - 2.0 * ui.unit, vec2(area.min.x + ui.unit, area.centre().y));
+    ui.canvas.panel(area, 0.6 * ui.unit, INK);
+    ui.targets.push((area, Action::Rename));
+    match &editor.naming {
+        None => ui.label(&printable(editor.name()), start, room, ui.style(ACCENT)),
+        Some(Naming { text, is_selected: true }) => {
+            ui.canvas.panel(area, 0.6 * ui.unit, ACCENT);
+            ui.label(&printable(text), start, room, ui.style(INK));
+        }
+        Some(Naming { text, .. }) => {
+            // The end, where the typing is, stays in sight.
+            let (text, style) = (printable(text) + "|", ui.style(Rgba::WHITE));
+            let ends = text.char_indices().rev().map(|(index, _)| &text[index..]);
+            let end = ends.take_while(|end| ui.canvas.text_width(end, style) <= room).last();
+            ui.canvas.text(end.unwrap_or_default(), start, style);
+        }
+    }
 }
 
 fn faults(editor: &Editor, ui: &mut Widgets, mut at: Vec2, corner: Vec2) {

@@ -9,7 +9,7 @@ use chicane_race::{Driver, Entrant, Race, RaceSetup};
 use glam::Vec3;
 
 use super::Editor;
-use crate::hud::Layout;
+use crate::hud::{self, Layout};
 use crate::menu::{Game, Options};
 use crate::outcome::LapTime;
 use crate::play::{Mode, Racing, Stage};
@@ -34,7 +34,7 @@ impl Editor {
             return;
         };
         let player = Entrant::new("Player", self.car.clone(), Driver::Player);
-        let mut race = Race::new(track.clone(), RaceSetup::new(vec![player], 99));
+        let mut race = Race::new(track.clone(), RaceSetup::new(vec![player], hud::ENDLESS));
         let selected = self.selection.point().filter(|_| self.modifiers.shift);
         if let Some(point) = selected.and_then(|index| track.points().get(index)) {
             let frame = track.road().frame_at(point.distance);

@@ -49,6 +49,18 @@ impl Bench {
         self.send([Event::Modifiers(Modifiers { control, ..Modifiers::default() }), key]);
     }
 
+    /// As a keyboard sends it: each character, and then its key.
+    fn type_text(&mut self, text: &str) {
+        for character in text.chars() {
+            self.send([Event::Typed(character)]);
+            self.type_letter(character.to_ascii_lowercase(), false);
+        }
+    }
+
+    fn press_key(&mut self, key: Key) {
+        self.send([Event::KeyDown { key, character: None, repeats: false }]);
+    }
+
     /// Presses at one place on the map and lets go at another.
     fn drag(&mut self, button: MouseButton, from: Vec2, to: Vec2) {
         let [from, to] = [from, to].map(|place| Event::MouseMoved(self.editor.map.pixel(place)));
@@ -208,4 +220,43 @@ fn a_model_is_given_no_kind_and_its_size_steps_from_its_own() {
     bench.editor.selection = Selection::Prop(0);
     "ks".chars().for_each(|letter| bench.type_letter(letter, false));
     assert_eq!(bench.text(), text.replace("0.01", "0.011"));
+}
+
+#[test]
+fn a_typed_name_is_text_and_one_step_of_history() {
+    let mut bench = Bench::new();
+    // All of these letters are shortcuts at other times.
+    bench.type_text("nThe \"Well\" \\ łx");
+    bench.press_key(Key::Backspace);
+    bench.type_letter('s', true);
+    let expected = TRACK.replace("Trial é", r#"The \"Well\" \\ ł"#);
+    assert_eq!(fs::read_to_string(&bench.path).unwrap(), expected);
+    bench.type_letter('z', true);
+    assert_eq!(bench.text(), TRACK);
+
+    for (typed, last_key) in [("nOther", Key::Escape), ("n  ", Key::Enter), ("n", Key::Enter)] {
+        bench.type_text(typed);
+        bench.press_key(last_key);
+        assert_eq!(bench.text(), TRACK, "{typed}");
+    }
+    bench.type_text("nUnsaved");
+    bench.send([Event::CloseRequested]);
+    assert_eq!(bench.editor.question, Some(Question::Unsaved));
+}
+
+#[test]
+fn the_palette_hides_none_of_the_road() {
+    let mut bench = Bench::new();
+    let is_clear = |editor: &Editor| {
+        let (main, edge) = (editor.layout.main, panels::PALETTE_WIDTH * editor.layout.unit);
+        let road = plan::outline(editor.sheet.track.as_ref().unwrap());
+        road.map(|place| editor.map.pixel(place)).all(|it| main.contains(it) && it.x > edge)
+    };
+    bench.editor.map.centre.x += 150.0 / bench.editor.map.zoom;
+    assert!(!is_clear(&bench.editor));
+    bench.type_letter('p', false);
+    assert!(is_clear(&bench.editor));
+    let map = bench.editor.map;
+    bench.type_text("pp");
+    assert_eq!(bench.editor.map, map);
 }

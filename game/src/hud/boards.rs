@@ -8,6 +8,8 @@ use glam::{Vec2, vec2};
 use super::pen::Pen;
 use crate::outcome::LapTime;
 
+/// The laps of a drive with no finish: more than any race may have.
+pub(crate) const ENDLESS: u32 = 1000;
 pub(super) const POSITION_SIZE: Vec2 = vec2(226.0, 62.0);
 pub(super) const TIMES_SIZE: Vec2 = vec2(214.0, 132.0);
 pub(super) const ROW: Vec2 = vec2(190.0, 23.0);
@@ -30,12 +32,15 @@ pub(super) fn position(pen: &mut Pen, race: &Race, car: &Car) {
     }
     let (label, figure) = if race.track().road().is_loop() {
         let lap = (car.timing().laps().len() + 1).min(race.laps() as usize);
-        ("LAP", format!("{lap}/{}", race.laps()))
+        (
+            "LAP",
+            if race.laps() == ENDLESS { lap.to_string() } else { format!("{lap}/{}", race.laps()) },
+        )
     } else {
         let share = car.progress().distance() / f64::from(race.track().lap_length());
         ("STAGE", format!("{:.0}%", (100.0 * share.clamp(0.0, 1.0)).floor()))
     };
-    let width = 36.0 + 17.0 * figure.len() as f32;
+    let width = 36.0 + 17.0 * figure.len().max(2) as f32;
     pen.plate(vec2(left, 0.0), vec2(width, 62.0), pen.shade());
     pen.text(label, vec2(left + width / 2.0 + 2.0, 15.0), pen.label(15.0).centred());
     pen.text(&figure, vec2(left + width / 2.0 - 1.0, 40.0), pen.figures(34.0).centred());

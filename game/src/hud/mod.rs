@@ -20,6 +20,7 @@ use chicane_race::{Event, Race, Replay};
 use glam::Vec2;
 
 pub(crate) use banners::{notice, song};
+pub(crate) use boards::ENDLESS;
 use layout::Kind;
 pub(crate) use layout::{Layout, Palette, Units};
 pub(crate) use minimap::Minimap;
