@@ -61,6 +61,31 @@ fn check_lists_every_fault_of_every_file_at_its_place() {
 }
 
 #[test]
+fn check_knows_a_players_own_files_and_leaves_them_be() {
+    let home = Home::new();
+    let loud = r#"{ "format": 1, "units": "mph", "rumble": 5, "volume": 140 }"#;
+    home.write("a.json", loud);
+    home.write("b.json", r#"{ "format": 2, "volume": 40 }"#);
+    for file in ["settings", "records", "championship"] {
+        let fixture = format!("{}/tests/fixtures/format-1/{file}.json", env!("CARGO_MANIFEST_DIR"));
+        home.write(&format!("{file}.json"), std::fs::read(fixture).unwrap());
+    }
+    let files = ["a.json", "b.json", "settings.json", "records.json", "championship.json"];
+    let (printed, _) = home.expect(1, &[&["check"], &files[..]].concat());
+    for expected in [
+        "`volume` is 140, but must be from 0 to 100",
+        "a.json: 1 error",
+        "b.json:1:13: `format` must be 1",
+        "settings.json: ok: a player's settings",
+        "records.json: ok: lap records",
+        "championship.json: ok: a championship",
+    ] {
+        assert!(printed.contains(expected), "{expected} is not in\n{printed}");
+    }
+    assert_eq!(std::fs::read_to_string(home.path("a.json")).unwrap(), loud);
+}
+
+#[test]
 fn check_refuses_a_broken_model() {
     let home = Home::new();
     home.write("cut.glb", b"glTF\x02\0\0\0");

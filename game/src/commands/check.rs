@@ -19,6 +19,7 @@ use crate::hud::Layout;
 use crate::menu::Wording;
 use crate::models::{self, CarModel, Summary};
 use crate::sound::{self, Survey};
+use crate::store;
 use crate::track_library::{self, TrackSource};
 
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
@@ -36,7 +37,7 @@ const SERVER_KEYS: [&str; 10] = [
     "log",
 ];
 
-/// Report every fault in tracks, cars, models, music, HUD layouts, menus and servers' settings
+/// Report every fault in tracks, cars, models, music, HUD layouts, menus, settings and records
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files, or the names of tracks
@@ -112,6 +113,10 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
         return Outcome { ok: song.is_some(), faults, summary, song, ..outcome };
     }
     let report = match read(file) {
+        Ok(document) if let Some((what, report)) = store::check(&document) => {
+            outcome.summary = what.to_owned();
+            report
+        }
         Ok(document) if is_like(&document, &["colours", "widgets", "units"]) => {
             outcome.summary = "a HUD layout".to_owned();
             Layout::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::paths::name_of;
 use crate::save;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 /// The version of the file's format.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
