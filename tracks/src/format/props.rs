@@ -169,9 +169,9 @@ prop_kinds! {
     Oak [9.0, 11.0, 9.0],
     /// A slim tree with a pale trunk.
     Birch [5.0, 10.0, 5.0],
-    /// A tall, narrow poplar or cypress.
+    /// A tall, narrow tree: a poplar or cypress.
     Poplar [3.5, 15.0, 3.5],
-    /// A conifer, white with snow in the snow theme.
+    /// A fir tree, white with snow in the snow theme.
     Pine [6.0, 14.0, 6.0],
     /// A palm tree.
     Palm [7.0, 10.0, 7.0],
@@ -185,9 +185,9 @@ prop_kinds! {
     Mesa [60.0, 45.0, 50.0],
     /// A house, villa or chalet, to suit the theme.
     House [11.0, 8.0, 9.0],
-    /// A city block of five storeys.
+    /// A city building of five storeys.
     Block [24.0, 20.0, 18.0],
-    /// A high-rise.
+    /// A high-rise building.
     Tower [22.0, 65.0, 22.0],
     /// A row of garages.
     Pits [40.0, 8.0, 12.0],

@@ -13,6 +13,8 @@ use crate::text::{nearest_name, quoted};
 
 /// How alike two names must be for one to be taken as a slip for the other.
 const A_SLIP: f64 = 0.6;
+/// How alike they must be for a slip to be likelier than another word for the same thing.
+const A_PLAIN_SLIP: f64 = 0.8;
 
 pub(super) fn mend(value: &mut Value, schema: &Value) -> Vec<Finding> {
     let mut walk = Walk { root: schema, path: String::new(), findings: Vec::new() };
@@ -43,8 +45,16 @@ impl<'s> Walk<'s> {
         let is_choice = fitting.iter().all(|form| self::names(form).next().is_some());
         match value {
             Value::String(word) if is_choice && !names.contains(&word.as_str()) => {
-                let nearest = self.nearest(word, &names).0;
-                let help = format!("the nearest is `{nearest}`; all: {}", names.join(", "));
+                let (mut nearest, likeness) = self.nearest(word, &names);
+                let described = self.described_as(word, &forms);
+                let hint = match described.first() {
+                    Some(first) if likeness < A_PLAIN_SLIP && described != [nearest] => {
+                        nearest = first;
+                        format!("try `{}`", described.join("`, `"))
+                    }
+                    _ => format!("the nearest is `{nearest}`"),
+                };
+                let help = format!("{hint}; all: {}", names.join(", "));
                 self.fault(format!("unknown {} {}", self.field(), quoted(word)), help);
                 *word = nearest.to_owned();
             }
@@ -148,6 +158,12 @@ impl<'s> Walk<'s> {
             }
             self.path.truncate(parent);
         }
+        if unknown.len() > MOST_FAULTS {
+            let (count, first) = (unknown.len(), quoted(&std::mem::take(&mut unknown)[0]));
+            let message = format!("{} has {count} unknown keys, from {first} on", self.field());
+            self.fault(message, "remove them".to_owned());
+            fields.retain(|key, _| known.is_some_and(|known| known.contains_key(key)));
+        }
         for key in unknown {
             self.unknown_key(fields, &key, form);
         }
@@ -207,6 +223,21 @@ impl<'s> Walk<'s> {
         let found =
             (self.findings.len() < MOST_FAULTS).then(|| nearest_name(word, names.iter().copied()));
         found.flatten().unwrap_or((names.first().unwrap_or(&""), 0.0))
+    }
+
+    /// The names whose descriptions use `word`: those of the trees, for `tree`.
+    fn described_as(&self, word: &str, forms: &[&'s Value]) -> Vec<&'s str> {
+        // Shorter words are mostly ones like "a" and "the".
+        if word.len() < 4 || self.findings.len() >= MOST_FAULTS {
+            return Vec::new();
+        }
+        let [word, singular] = [word, word.strip_suffix('s').unwrap_or(word)];
+        let uses_word = |form: &&&Value| {
+            let about = form["description"].as_str().unwrap_or_default();
+            let mut words = about.split(|it: char| !it.is_alphabetic());
+            words.any(|it| it.eq_ignore_ascii_case(word) || it.eq_ignore_ascii_case(singular))
+        };
+        forms.iter().filter(uses_word).filter_map(|form| form["const"].as_str()).collect()
     }
 
     fn field(&self) -> String {

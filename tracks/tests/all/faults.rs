@@ -28,6 +28,24 @@ fn all_faults_are_reported_at_once_in_their_places() {
 }
 
 #[test]
+fn another_word_for_a_thing_leads_to_its_names() {
+    let hint = |kind: &str| {
+        only_fault(&stadium(&format!(r#""props": [{{ "kind": "{kind}", "x": 50, "z": 80 }}]"#)))
+    };
+    for word in ["tree", "Trees"] {
+        assert!(hint(word).contains("try `oak`, `birch`, `poplar`, `pine`, `palm`; all:"));
+    }
+    assert!(hint("boulder").contains("try `rock`;"));
+    assert!(hint("Rock").contains("the nearest is `rock`;"));
+}
+
+#[test]
+fn a_flood_of_unknown_keys_is_one_fault() {
+    let keys: Vec<_> = (0..5000).map(|number| format!(r#""key{number}": 0"#)).collect();
+    assert!(only_fault(&stadium(&keys.join(","))).starts_with("the file has 5000 unknown keys"));
+}
+
+#[test]
 fn faults_in_the_shape_of_the_road_are_named() {
     let with_point = |point: &str| stadium("").replace(r#""x": 280, "z": 80"#, point);
     assert!(
