@@ -269,6 +269,7 @@ impl Racing {
         assists.into_iter().for_each(|assists| self.stage.set_assists(assists));
         self.stage.restart();
         self.stage.start_recording();
+        self.times = FrameTimes::new();
         (self.is_scored, self.has_changed, self.has_record, self.stage.shows_hud) =
             (false, false, false, true);
     }

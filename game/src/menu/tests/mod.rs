@@ -96,6 +96,18 @@ fn a_time_trial_keeps_its_best_lap_as_a_ghost_and_restarts_at_once() {
 }
 
 #[test]
+fn the_frames_of_a_restarted_race_are_counted_afresh() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::TimeTrial);
+    let counts = [(); 2].map(|()| {
+        window.key(Key::KeyT);
+        (0..240).for_each(|_| _ = window.draw());
+        window.game.racing().unwrap().report().0.frames
+    });
+    assert!(counts[0] > 0 && counts[1] == counts[0], "{counts:?}");
+}
+
+#[test]
 fn a_slow_disk_at_the_laps_end_holds_up_no_frame() {
     let home = home();
     // While this is held, every write waits, for however long that is.
