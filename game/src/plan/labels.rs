@@ -28,15 +28,20 @@ impl Lettering<'_, '_> {
         let size = vec2((self.canvas.text_width(&text, style) + unit).max(2.6 * unit), 2.6 * unit);
         let (anchor, edge) =
             (self.view.pixel(frame.centre.xz()), frame.half_width * self.view.zoom);
-        let tries = [0.9, 3.6, 7.0].into_iter().flat_map(|gap| [(side, gap), (-side, gap)]);
-        let mut tries = tries.map(|(side, gap)| {
-            let way = frame.forward.xz().perp().normalize_or_zero() * side;
+        // Square to the road if there is room, and otherwise at a slant, in radians.
+        let tries = [0.0, 0.7, -0.7, 1.2, -1.2].into_iter().flat_map(|slant| {
+            [0.9, 3.6, 7.0, 11.0].map(|gap| [(side, gap, slant), (-side, gap, slant)])
+        });
+        let mut tries = tries.flatten().map(|(side, gap, slant)| {
+            let square = frame.forward.xz().perp().normalize_or_zero() * side;
+            let way = square.rotate(Vec2::from_angle(slant));
             Area::around(anchor + way * (edge + gap * unit + way.abs().dot(size) / 2.0), size)
         });
         let is_free = |area: &Area| {
             let meets =
                 |other: &Area| area.min.cmplt(other.max).all() && other.min.cmplt(area.max).all();
-            !self.taken.iter().any(meets)
+            [area.min, area.max].iter().all(|&corner| self.view.area.contains(corner))
+                && !self.taken.iter().any(meets)
                 && !self.road.iter().any(|&it| area.grown(edge).contains(it))
         };
         let Some(area) = tries.find(is_free) else { return };
