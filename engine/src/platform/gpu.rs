@@ -6,17 +6,20 @@ use pixels::wgpu::{self, SurfaceError};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::window::Window;
 
+use super::contained;
 use crate::{Frame, Rect};
 
 /// A driver that refuses this many frames of one size in a row, about a second's worth, is not
 /// waiting for a resize to end.
 const MOST_REFUSALS: u32 = 60;
+/// wgpu has no other way to report some losses, such as one in the middle of a frame.
+const PANICKED: &str = "wgpu panicked";
 
 /// Whether a frame reached the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Showing {
     Shown,
-    /// The window was being resized, or was out of sight. The next frame may do.
+    /// The window was being resized. The next frame may do.
     Missed,
 }
 
@@ -45,11 +48,11 @@ impl Gpu {
     }
 
     pub(super) fn open(window: &Arc<Window>) -> Result<Self, String> {
-        let pixels = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window.clone()))
+        let builder = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window.clone()))
             .wgpu_backend(wgpu::Backends::PRIMARY)
-            .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb)
-            .build()
-            .map_err(|error| format!("pixels: {error}"))?;
+            .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb);
+        let built = contained(|| builder.build()).ok_or(PANICKED)?;
+        let pixels = built.map_err(|error| format!("pixels: {error}"))?;
         let fault = Arc::new(OnceLock::new());
         let first = fault.clone();
         pixels.device().on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
@@ -60,7 +63,7 @@ impl Gpu {
 
     /// After an error, this GPU will show no more.
     pub(super) fn show(&mut self, frame: &Frame) -> Result<Showing, String> {
-        let outcome = self.render(frame);
+        let outcome = contained(|| self.render(frame)).ok_or(PANICKED)?;
         match self.fault.get() {
             Some(fault) => Err(fault.clone()),
             None => self.refusals.judge(outcome).map_err(|error| format!("{error:?}")),
@@ -92,11 +95,11 @@ impl Refusals {
                 self.0 = 0;
                 Ok(Showing::Shown)
             }
-            Err(pixels::Error::Surface(SurfaceError::Timeout)) => Ok(Showing::Missed),
             Err(pixels::Error::Surface(SurfaceError::Outdated)) if self.0 < MOST_REFUSALS => {
                 self.0 += 1;
                 Ok(Showing::Missed)
             }
+            // A timeout too: it has held up the game for two seconds, and would do so again.
             Err(error) => Err(error),
         }
     }
@@ -125,13 +128,10 @@ mod tests {
     }
 
     #[test]
-    fn a_window_out_of_sight_is_waited_for_and_a_lost_gpu_is_not() {
-        let mut refusals = Refusals::default();
-        for _ in 0..10 * MOST_REFUSALS {
-            assert_eq!(verdict(&mut refusals, SurfaceError::Timeout), Some(Showing::Missed));
-        }
-        for error in [SurfaceError::Lost, SurfaceError::OutOfMemory, SurfaceError::Other] {
-            assert_eq!(verdict(&mut refusals, error), None);
+    fn any_other_failure_is_the_last() {
+        use SurfaceError::{Lost, Other, OutOfMemory, Timeout};
+        for error in [Timeout, Lost, OutOfMemory, Other] {
+            assert_eq!(verdict(&mut Refusals::default(), error), None);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The window, input devices and sound.
 
 mod audio;
+mod containment;
 mod event;
 mod gpu;
 mod host;
@@ -13,6 +14,7 @@ mod translator;
 mod window;
 
 pub use audio::{Audio, Bus, Capture, NoSound, Voice};
+pub use containment::{contained, is_contained};
 pub use event::{Event, Key, Modifiers, MouseButton, PadAxis, PadButton, PadEvent};
 pub use host::Host;
 pub use keys::{key_name, key_named};

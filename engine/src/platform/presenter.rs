@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use winit::window::Window;
 
+use super::contained;
 use super::gpu::{Gpu, Showing};
 use crate::{Frame, Rect};
 
@@ -85,7 +86,8 @@ impl Screen {
     ) -> Result<Showing, String> {
         match self {
             Self::Pixels(gpu) => gpu.show(frame).or_else(|why| {
-                *self = Self::instead_of_gpu(window, &why)?;
+                let failed = std::mem::replace(self, Self::instead_of_gpu(window, &why)?);
+                contained(|| drop(failed));
                 Ok(Showing::Missed)
             }),
             Self::Softbuffer { surface, size } => {

@@ -12,6 +12,7 @@ use chicane_tracks::{Draft, Fault, Finding, Medals, Report, Severity, Track, pri
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::file_kind::FileKind;
 use super::output;
 use crate::car_library;
 use crate::diagnosis::Progress;
@@ -19,25 +20,13 @@ use crate::hud::Layout;
 use crate::menu::Wording;
 use crate::models::{self, CarModel, Summary};
 use crate::sound::{self, Survey};
-use crate::store;
+use crate::store::{self, Championship, Records, Settings};
 use crate::track_library::{self, TrackSource};
 
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
 const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
-const SERVER_KEYS: [&str; 10] = [
-    "bind",
-    "tracks",
-    "offered_cars",
-    "players",
-    "cars",
-    "difficulty",
-    "password",
-    "races",
-    "replays",
-    "log",
-];
 
-/// Report every fault in tracks, cars, models, music, HUD layouts, menus, settings and records
+/// Report every fault in tracks, cars, models, music, HUD layouts, menus, settings and saved games
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files, or the names of tracks
@@ -113,38 +102,32 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
         return Outcome { ok: song.is_some(), faults, summary, song, ..outcome };
     }
     let report = match read(file) {
-        Ok(document) if let Some((what, report)) = store::check(&document) => {
-            outcome.summary = what.to_owned();
-            report
-        }
-        Ok(document) if is_like(&document, &["colours", "widgets", "units"]) => {
-            outcome.summary = "a HUD layout".to_owned();
-            Layout::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
-        }
-        Ok(document) if is_like(&document, &SERVER_KEYS) => {
-            outcome.summary = "a server's settings".to_owned();
-            super::serve::Settings::check(&document, Path::new(file))
-                .err()
-                .unwrap_or_else(|| document.report(Vec::new()))
-        }
-        Ok(document) if is_like(&document, &["pages", "words"]) => {
-            outcome.summary = "menus".to_owned();
-            Wording::decode(&document).err().unwrap_or_else(|| document.report(Vec::new()))
-        }
-        Ok(document)
-            if is_like(
-                &document,
-                &["body", "engine", "gearbox", "front", "rear", "base", "model"],
-            ) =>
-        {
-            let (car, report) = car_library::draft(&document, &folder_of(file));
-            outcome.summary = car.as_ref().and_then(car_with_model).unwrap_or("a car".to_owned());
-            report
-        }
-        Ok(document) => check_track(&document, car, &mut outcome),
+        Ok(document) => check_json(&document, car, &mut outcome),
         Err(report) => report,
     };
     Outcome { ok: !report.has_errors(), faults: report.faults, ..outcome }
+}
+
+fn check_json(document: &Document, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
+    let path = Path::new(&outcome.file);
+    let (summary, report) = match FileKind::of(document.value(), path) {
+        FileKind::Track => return check_track(document, car, outcome),
+        FileKind::Car => {
+            let (car, report) = car_library::draft(document, &folder_of(&outcome.file));
+            outcome.summary = car.as_ref().and_then(car_with_model).unwrap_or("a car".to_owned());
+            return report;
+        }
+        FileKind::Hud => ("a HUD layout", Layout::decode(document).err()),
+        FileKind::Menus => ("menus", Wording::decode(document).err()),
+        FileKind::Server => {
+            ("a server's settings", super::serve::Settings::check(document, path).err())
+        }
+        FileKind::Settings => ("a player's settings", Some(store::faults::<Settings>(document))),
+        FileKind::Records => ("lap records", Some(store::faults::<Records>(document))),
+        FileKind::Championship => ("a championship", Some(store::faults::<Championship>(document))),
+    };
+    outcome.summary = summary.to_owned();
+    report.unwrap_or_else(|| document.report(Vec::new()))
 }
 
 fn check_model(outcome: Outcome) -> Outcome {
@@ -170,12 +153,6 @@ fn car_with_model(car: &CarSpec) -> Option<String> {
         "a car of {} × {} × {} m; wheels: {wheels}, headlamps: {headlamps}, tail lamps: {tail_lamps}, exhausts: {exhausts}",
         body.length, body.width, body.height
     ))
-}
-
-/// Goes by several keys, so that one misspelling does not change what a file is taken for.
-fn is_like(document: &Document, keys: &[&str]) -> bool {
-    let has = |key: &str| document.value().get(key).is_some();
-    !has("road") && keys.iter().any(|key| has(key))
 }
 
 fn read(file: &str) -> Result<Document, Report> {

@@ -6,6 +6,7 @@ mod completions;
 mod dyno;
 mod edit;
 mod examples;
+mod file_kind;
 mod import;
 mod join;
 mod list;

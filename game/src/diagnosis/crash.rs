@@ -1,14 +1,14 @@
 //! What a panic leaves behind.
 
 use std::backtrace::Backtrace;
-use std::cell::Cell;
 use std::fs;
 use std::io::{self, Write};
-use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::panic::{self, PanicHookInfo};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use chicane_engine::platform::{contained, is_contained};
 use chicane_race::Replay;
 use chicane_tracks::printable;
 
@@ -18,26 +18,14 @@ use crate::user_data;
 /// The folder of the first panic's report. Later panics mostly follow from that one.
 static FOLDER: OnceLock<Option<PathBuf>> = OnceLock::new();
 
-thread_local! {
-    static IS_CONTAINED: Cell<bool> = const { Cell::new(false) };
-}
-
 pub(super) fn begin() {
     panic::set_hook(Box::new(|panic| {
-        if IS_CONTAINED.get() || FOLDER.get().is_some() {
+        if is_contained() || FOLDER.get().is_some() {
             log::error!("{panic}");
         } else {
             FOLDER.get_or_init(|| report(panic));
         }
     }));
-}
-
-/// Runs work that may panic on a stranger's file. That gives `None` and a line in the log, and is no crash.
-pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
-    let before = IS_CONTAINED.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CONTAINED.set(before);
-    outcome.ok()
 }
 
 /// Whatever records a race calls this as it is dropped. In a crash, the replay joins the report.

@@ -12,7 +12,8 @@ use std::io::Write;
 use chicane_tracks::Report;
 use log::Level;
 
-pub(crate) use crash::{contained, keep_replay};
+pub(crate) use chicane_engine::platform::contained;
+pub(crate) use crash::keep_replay;
 pub(crate) use journal::{log_to_file, log_to_stderr};
 pub(crate) use progress::Progress;
 

@@ -175,12 +175,13 @@ impl Editor {
         }
     }
 
-    /// If the palette would hide some of the road, shrinks what is in view to fit beside it.
+    /// If all of the road is in view and the palette would hide some, shrinks it to fit beside.
     fn make_room_for_palette(&mut self) {
         let (main, width) = (self.layout.main, PALETTE_WIDTH * self.layout.unit);
         let strip = Area::new(main.min, vec2(width, main.size().y));
-        let mut road = self.sheet.track.iter().flat_map(|track| crate::plan::outline(track));
-        if road.any(|place| strip.contains(self.map.pixel(place))) {
+        let road = self.sheet.track.iter().flat_map(|track| crate::plan::outline(track));
+        let road: Vec<_> = road.map(|place| self.map.pixel(place)).collect();
+        if road.iter().all(|&it| main.contains(it)) && road.iter().any(|&it| strip.contains(it)) {
             self.map.zoom *= (1.0 - width / main.size().x).max(0.5);
             self.map.centre.x -= width / 2.0 / self.map.zoom;
         }
@@ -201,6 +202,10 @@ impl Editor {
     }
 
     pub(super) fn hear_the_disk(&mut self) -> bool {
+        // A question now would take the next letter of the name for its answer.
+        if self.naming.is_some() {
+            return false;
+        }
         match self.disk.outside_change() {
             None => return self.sheet.take_saved_models(),
             Some(Ok(text))

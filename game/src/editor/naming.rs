@@ -3,14 +3,14 @@
 use chicane_engine::platform::{Event, Key};
 use chicane_tracks::json::Edit;
 
-use super::Editor;
+use super::{Action, Editor};
 
 /// In characters: about what a menu has room for. A name from the file may be longer.
 const LONGEST: usize = 40;
 
 pub(super) struct Naming {
     pub(super) text: String,
-    /// Until the first key, the old name is selected, and typing replaces it.
+    /// Typing replaces text that is selected, as the old name is at first.
     pub(super) is_selected: bool,
 }
 
@@ -35,19 +35,28 @@ impl Editor {
 
     /// Returns whether the name took the event. A click or a shortcut keeps what has been typed.
     pub(super) fn name_hears(&mut self, event: Event) -> bool {
-        let Some(naming) = self.naming.as_mut().filter(|_| self.question.is_none()) else {
-            return false;
+        let is_a_command = match event {
+            Event::KeyDown { key, character, .. } => {
+                self.modifiers.control && self.action_for(key, character).is_some()
+            }
+            Event::MouseDown(_) => self
+                .targets
+                .iter()
+                .any(|(area, action)| area.contains(self.pointer) && *action != Action::Rename),
+            event => event == Event::CloseRequested,
         };
+        let Some(naming) = &mut self.naming else { return false };
         match event {
-            Event::KeyDown { character: Some(_), .. } if self.modifiers.control => {
+            _ if is_a_command => {
                 self.finish_naming();
                 return false;
             }
-            Event::MouseDown(_) | Event::CloseRequested => {
-                self.finish_naming();
-                return false;
+            // A click that leaves the name is not meant to add a point as well.
+            Event::MouseDown(_) => self.finish_naming(),
+            Event::KeyDown { character: Some('a'), .. } if self.modifiers.control => {
+                naming.is_selected = true;
             }
-            Event::Typed(character) if !self.modifiers.control => {
+            Event::Typed(character) => {
                 let text = naming.for_editing();
                 text.extend((text.chars().count() < LONGEST).then_some(character));
             }
@@ -64,8 +73,8 @@ impl Editor {
     }
 
     fn finish_naming(&mut self) {
-        let Some(Naming { text, is_selected: false }) = self.naming.take() else { return };
-        if !text.trim().is_empty() {
+        let Some(Naming { text, .. }) = self.naming.take() else { return };
+        if !text.trim().is_empty() && text != self.name() {
             self.sheet.apply(&[Edit::Set("name".to_owned(), text.trim().into())]);
             self.sheet.settle();
         }

@@ -239,6 +239,14 @@ fn a_typed_name_is_text_and_one_step_of_history() {
         bench.press_key(last_key);
         assert_eq!(bench.text(), TRACK, "{typed}");
     }
+    // Neither a key that is no shortcut nor the click that ends the typing edits the track.
+    bench.type_text("nWrong");
+    "va".chars().for_each(|letter| bench.type_letter(letter, true));
+    bench.type_text("the west");
+    bench.drag(MouseButton::Left, vec2(100.0, 80.0), vec2(100.0, 80.0));
+    assert_eq!(bench.text(), TRACK.replace("Trial é", "the west"));
+
+    bench.type_letter('z', true);
     bench.type_text("nUnsaved");
     bench.send([Event::CloseRequested]);
     assert_eq!(bench.editor.question, Some(Question::Unsaved));
@@ -256,7 +264,10 @@ fn the_palette_hides_none_of_the_road() {
     assert!(!is_clear(&bench.editor));
     bench.type_letter('p', false);
     assert!(is_clear(&bench.editor));
-    let map = bench.editor.map;
-    bench.type_text("pp");
-    assert_eq!(bench.editor.map, map);
+    for zoom in [1.0, 2.5] {
+        bench.editor.map.zoom *= zoom;
+        let map = bench.editor.map;
+        bench.type_text("pp");
+        assert_eq!(bench.editor.map, map);
+    }
 }

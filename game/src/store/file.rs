@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use chicane_tracks::Report;
 use chicane_tracks::json::Document;
+use chicane_tracks::{Finding, Report};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::paths::name_of;
 use crate::save;
 
-pub(super) const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
 
 /// The version of the file's format.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,7 +25,7 @@ impl Default for Format {
     }
 }
 
-pub(super) trait Stored: Default + Serialize + DeserializeOwned + JsonSchema {}
+pub(crate) trait Stored: Default + Serialize + DeserializeOwned + JsonSchema {}
 impl<T: Default + Serialize + DeserializeOwned + JsonSchema> Stored for T {}
 
 /// Takes a line for the player.
@@ -81,6 +81,17 @@ pub(super) fn decode_json<T: Stored>(bytes: &[u8]) -> Result<T, Refusal> {
         }
         _ => Err(Refusal::SetAside(format!("its `format` is not {FORMAT}"))),
     }
+}
+
+/// All that would keep the game from using the file.
+pub(crate) fn faults<T: Stored>(document: &Document) -> Report {
+    let mut findings = document.salvage::<T>().1;
+    let is_told = findings.iter().any(|it| it.path.ends_with("format"));
+    if !is_told && document.value()["format"] != FORMAT {
+        let message = format!("`format` must be {FORMAT} in this version of Chicane");
+        findings.push(Finding::error("format", message));
+    }
+    document.report(findings)
 }
 
 /// Changes what is on the disk now, which another running copy may have written.

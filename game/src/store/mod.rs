@@ -15,11 +15,11 @@ use std::thread::JoinHandle;
 
 use chicane_physics::CarSpec;
 use chicane_race::Replay;
-use chicane_tracks::json::Document;
-use chicane_tracks::{Finding, Report, Track};
+use chicane_tracks::Track;
 
 use crate::user_data;
 pub(crate) use championship::{Championship, POINTS};
+pub(crate) use file::faults;
 use file::{Stored, Warn};
 pub(crate) use records::{Fingerprint, Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};
@@ -154,32 +154,6 @@ impl Drop for Store {
     fn drop(&mut self) {
         self.jobs = None;
         self.writer.take().map(JoinHandle::join);
-    }
-}
-
-/// What `document` is and what is wrong with it, if it is one of the store's files. The file is
-/// not touched.
-pub(crate) fn check(document: &Document) -> Option<(&'static str, Report)> {
-    fn faults<T: Stored>(document: &Document) -> Report {
-        let mut findings = document.salvage::<T>().1;
-        let is_told = findings.iter().any(|it| it.path.ends_with("format"));
-        if !is_told && document.value()["format"] != file::FORMAT {
-            let message = format!("`format` must be {} in this version of Chicane", file::FORMAT);
-            findings.push(Finding::error("format", message));
-        }
-        document.report(findings)
-    }
-    let fields = document.value().as_object().filter(|it| !it.contains_key("road"))?;
-    let usual = serde_json::to_value(Settings::default()).ok()?;
-    // Other kinds of file have some of the same keys, so these must be most of them.
-    let telling =
-        || fields.keys().filter(|key| !["format", "name", "units"].contains(&key.as_str()));
-    if 2 * telling().filter(|key| usual.get(key).is_some()).count() > telling().count() {
-        Some(("a player's settings", faults::<Settings>(document)))
-    } else if fields.get("laps").is_some_and(|it| it.is_array()) {
-        Some(("lap records", faults::<Records>(document)))
-    } else {
-        fields.contains_key("rounds").then(|| ("a championship", faults::<Championship>(document)))
     }
 }
 

@@ -234,7 +234,9 @@ impl<'s> Walk<'s> {
         let [word, singular] = [word, word.strip_suffix('s').unwrap_or(word)];
         let uses_word = |form: &&&Value| {
             let about = form["description"].as_str().unwrap_or_default();
-            let mut words = about.split(|it: char| !it.is_alphabetic());
+            // What it is comes first, and then what it has and does.
+            let words = about.split('.').take(1).flat_map(|it| it.split([' ', ',', ':']));
+            let mut words = words.take_while(|&it| it != "with");
             words.any(|it| it.eq_ignore_ascii_case(word) || it.eq_ignore_ascii_case(singular))
         };
         forms.iter().filter(uses_word).filter_map(|form| form["const"].as_str()).collect()
