@@ -10,6 +10,7 @@ use chicane_tracks::json::Document;
 use chicane_tracks::{Finding, Report, Severity, nearest_name, printable};
 use serde_json::Value;
 
+use crate::file_kind::FileKind;
 use crate::models::CarModel;
 use crate::{paths, user_data};
 
@@ -74,7 +75,7 @@ pub(crate) fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
         return Ok(read(&path.with_extension("json"))?);
     }
     // The menus know a car by its title.
-    let mut cars = shipped().filter_map(|source| source.load().ok());
+    let mut cars = known.iter().filter_map(|source| source.load().ok());
     if let Some(car) = cars.find(|car| car.name.eq_ignore_ascii_case(argument)) {
         return Ok(car);
     }
@@ -97,7 +98,9 @@ pub(crate) fn all() -> Vec<CarSource> {
 }
 
 fn read(path: &Path) -> Result<Arc<CarSpec>, Report> {
-    let mut car = decode(&Document::read(path)?, &Folder::beside(path))?;
+    let document = Document::read(path)?;
+    let mut car = decode(&document, &Folder::beside(path))
+        .map_err(|it| FileKind::Car.explain(&document, it))?;
     Arc::make_mut(&mut car).path = Some(path.to_owned());
     Ok(car)
 }

@@ -6,6 +6,7 @@ mod columns;
 mod commands;
 mod diagnosis;
 mod editor;
+mod file_kind;
 #[cfg(test)]
 mod fuzz;
 mod hud;

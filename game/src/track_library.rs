@@ -7,6 +7,7 @@ use chicane_engine::Folder;
 use chicane_tracks::json::Document;
 use chicane_tracks::{Draft, Report, Shipped, Track, nearest_name, printable, shipped};
 
+use crate::file_kind::FileKind;
 use crate::{models, user_data};
 
 /// Where a track's JSON is.
@@ -78,7 +79,10 @@ impl TrackSource {
     }
 
     pub(crate) fn load(&self) -> Result<Track, Report> {
-        draft(&self.document()?, &self.folder()).finish()
+        let document = self.document()?;
+        draft(&document, &self.folder())
+            .finish()
+            .map_err(|it| FileKind::Track.explain(&document, it))
     }
 }
 

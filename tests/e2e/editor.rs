@@ -63,6 +63,8 @@ fn a_track_is_drawn_undone_saved_and_driven() {
     window.wait_for("speed", |it| accent_in(&it.screenshot(), [980, 430, 1260, 544]) > 160);
     window.xdotool(&["keyup", "w", "key", "Escape"]);
     wait_for_title(&mut window, "drawn.json");
+    window.xdotool(&["key", "space"]);
+    wait_for_title(&mut window, "Test drive");
     window.xdotool(&["key", "ctrl+q"]);
     let (_, said) = window.finish();
     let metres = said.split("drove ").nth(1).and_then(|rest| rest.split(' ').next());

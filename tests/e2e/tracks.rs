@@ -86,6 +86,20 @@ fn check_knows_a_players_own_files_and_leaves_them_be() {
 }
 
 #[test]
+fn a_car_given_for_a_track_or_the_reverse_is_told_for_what_it_is() {
+    let home = Home::new();
+    home.write("ring.json", stadium_json(300.0, "", ""));
+    home.write("van.json", r#"{ "format": 1, "name": "Van", "base": "hatch" }"#);
+    for (args, expected) in [
+        (&["sim", "van.json"][..], "van.json: this is a car, and not a track"),
+        (&["sim", "--car", "ring.json"], "ring.json: this is a track, and not a car"),
+    ] {
+        let said = home.expect(1, args).1;
+        assert!(said.contains(expected) && !said.contains("unknown key"), "{said}");
+    }
+}
+
+#[test]
 fn check_refuses_a_broken_model() {
     let home = Home::new();
     home.write("cut.glb", b"glTF\x02\0\0\0");

@@ -12,10 +12,10 @@ use chicane_tracks::{Draft, Fault, Finding, Medals, Report, Severity, Track, pri
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::file_kind::FileKind;
 use super::output;
 use crate::car_library;
 use crate::diagnosis::Progress;
+use crate::file_kind::FileKind;
 use crate::hud::Layout;
 use crate::menu::Wording;
 use crate::models::{self, CarModel, Summary};
@@ -110,24 +110,23 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
 
 fn check_json(document: &Document, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
     let path = Path::new(&outcome.file);
-    let (summary, report) = match FileKind::of(document.value(), path) {
-        FileKind::Track => return check_track(document, car, outcome),
+    let kind = FileKind::of(document.value(), path);
+    outcome.summary = kind.name().to_owned();
+    let faults = match kind {
+        FileKind::Track => Some(check_track(document, car, outcome)),
         FileKind::Car => {
             let (car, report) = car_library::draft(document, &folder_of(&outcome.file));
-            outcome.summary = car.as_ref().and_then(car_with_model).unwrap_or("a car".to_owned());
-            return report;
+            car.as_ref().and_then(car_with_model).into_iter().for_each(|it| outcome.summary = it);
+            Some(report)
         }
-        FileKind::Hud => ("a HUD layout", Layout::decode(document).err()),
-        FileKind::Menus => ("menus", Wording::decode(document).err()),
-        FileKind::Server => {
-            ("a server's settings", super::serve::Settings::check(document, path).err())
-        }
-        FileKind::Settings => ("a player's settings", Some(store::faults::<Settings>(document))),
-        FileKind::Records => ("lap records", Some(store::faults::<Records>(document))),
-        FileKind::Championship => ("a championship", Some(store::faults::<Championship>(document))),
+        FileKind::Hud => Layout::decode(document).err(),
+        FileKind::Menus => Wording::decode(document).err(),
+        FileKind::Server => super::ServerSettings::check(document, path).err(),
+        FileKind::Settings => Some(store::faults::<Settings>(document)),
+        FileKind::Records => Some(store::faults::<Records>(document)),
+        FileKind::Championship => Some(store::faults::<Championship>(document)),
     };
-    outcome.summary = summary.to_owned();
-    report.unwrap_or_else(|| document.report(Vec::new()))
+    faults.unwrap_or_else(|| document.report(Vec::new()))
 }
 
 fn check_model(outcome: Outcome) -> Outcome {

@@ -6,7 +6,6 @@ mod completions;
 mod dyno;
 mod edit;
 mod examples;
-mod file_kind;
 mod import;
 mod join;
 mod list;
@@ -25,6 +24,8 @@ mod window;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+pub(crate) use serve::Settings as ServerSettings;
 
 /// A physics-driven 3D racing game that is smooth with no GPU. With no command, it opens the game.
 #[derive(Parser)]

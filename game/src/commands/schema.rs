@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use super::file_kind::FileKind;
 use super::output;
+use crate::file_kind::FileKind;
 
 /// Print the JSON Schema of a track, car, HUD, menu or server file
 #[derive(clap::Args)]

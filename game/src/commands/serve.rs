@@ -42,7 +42,7 @@ pub(super) struct Args {
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[command(about = None, long_about = None)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     /// The version of the file's format: 1
     #[arg(skip)]
     #[schemars(range(min = 1, max = 1))]

@@ -169,7 +169,7 @@ impl App for Viewer {
         self.height = frame.height() as f32;
         self.model.draw(self.camera, frame);
         if let Some(report) = &self.broken_save {
-            hud::draw_report(&mut Overlay::default().on(frame), report);
+            hud::draw_report(&mut Overlay::default().on(frame), report, hud::REPORT_TOP);
         }
         Drawn::Everything
     }

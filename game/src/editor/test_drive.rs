@@ -55,9 +55,12 @@ impl Editor {
     /// Returns whether a test drive took the event.
     pub(super) fn drive_hears(&mut self, event: Event) -> bool {
         let Some(TestDrive { screen, host, from }) = &mut self.drive else { return false };
+        let quits_editor = event == Event::CloseRequested
+            || self.modifiers.control
+                && matches!(event, Event::KeyDown { character: Some('q'), .. });
         match event {
-            Event::KeyDown { key: Key::Escape | Key::F5, repeats: false, .. }
-            | Event::CloseRequested => host.quit(),
+            _ if quits_editor => host.quit(),
+            Event::KeyDown { key: Key::Escape | Key::F5, repeats: false, .. } => host.quit(),
             _ => screen.event(event, host),
         }
         if let Some(racing) = screen.racing().filter(|_| host.is_quitting()) {
@@ -69,7 +72,7 @@ impl Editor {
             crate::diagnosis::note(format_args!("test drive: {}", self.status.to_lowercase()));
             self.drive = None;
         }
-        event != Event::CloseRequested
+        !quits_editor
     }
 
     /// Returns whether there is a test drive to draw.

@@ -26,7 +26,7 @@ pub(crate) use layout::{Layout, Palette, Units};
 pub(crate) use minimap::Minimap;
 pub(crate) use overview::draw as draw_overview;
 pub(crate) use pen::Pen;
-pub(crate) use report::draw as draw_report;
+pub(crate) use report::{TOP as REPORT_TOP, draw as draw_report};
 use speedometer::Dial;
 pub(crate) use tags::draw as draw_tags;
 

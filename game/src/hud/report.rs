@@ -1,4 +1,4 @@
-//! Why a save was not loaded, across the top of the picture.
+//! Why a save was not loaded.
 
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
 use chicane_tracks::{Report, Severity};
@@ -8,8 +8,11 @@ use crate::paths;
 
 /// So many errors are spelt out.
 const SHOWN: usize = 3;
+/// Just under the HUD's clock.
+pub(crate) const TOP: f32 = 0.17;
 
-pub(crate) fn draw(canvas: &mut Canvas, report: &Report) {
+/// `top` is a share of the picture's height.
+pub(crate) fn draw(canvas: &mut Canvas, report: &Report, top: f32) {
     let line = (canvas.size().y / 32.0).max(13.0);
     let errors: Vec<_> = report.faults.iter().filter(|it| it.severity == Severity::Error).collect();
     let name = paths::name_of(report.file.as_ref());
@@ -26,7 +29,7 @@ pub(crate) fn draw(canvas: &mut Canvas, report: &Report) {
         lines.push((format!("`chicane check` lists all {} errors.", errors.len()), style));
     }
     let size = vec2(canvas.size().x * 0.62, line * (lines.len() + 1) as f32);
-    let area = Area::new(vec2((canvas.size().x - size.x) / 2.0, canvas.size().y * 0.17), size);
+    let area = Area::new(vec2((canvas.size().x - size.x) / 2.0, canvas.size().y * top), size);
     canvas.panel(area, line / 3.0, Rgba::rgb(0x4a1216).faded(0.92));
     for (row, (text, style)) in lines.iter().enumerate() {
         let text = canvas.shorten(text, size.x - 2.0 * line, *style);

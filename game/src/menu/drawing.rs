@@ -5,6 +5,7 @@ use std::time::Duration;
 use chicane_engine::Frame;
 use chicane_engine::overlay::{Area, Canvas, Rgba};
 use chicane_engine::platform::{Drawn, Host};
+use chicane_tracks::Report;
 use glam::{Vec2, vec2};
 
 use super::column::Shown;
@@ -30,7 +31,7 @@ fn pen_on<'a, 'c>(canvas: &'a mut Canvas<'c>, palette: Palette) -> Pen<'a, 'c> {
     Pen { canvas, palette, origin, unit }
 }
 
-fn dim(canvas: &mut Canvas, share: f32) {
+pub(super) fn dim(canvas: &mut Canvas, share: f32) {
     canvas.fill(Area::new(Vec2::ZERO, canvas.size()), NIGHT.faded(share));
 }
 
@@ -102,37 +103,6 @@ impl Game {
         }
         self.draw_menu(frame);
         Drawn::Everything
-    }
-
-    /// Draws the scene once, and after that only the menu's own rectangles.
-    fn draw_paused(&mut self, frame: &mut Frame) -> Drawn<'_> {
-        let shows_hud = self.page() == Some(Page::DisplaySettings);
-        if std::mem::replace(&mut self.backdrop_has_hud, shows_hud) != shows_hud {
-            self.backdrop = None;
-        }
-        let is_whole = match self.backdrop.as_ref().filter(|it| it.rect() == frame.rect()) {
-            Some(_) if !self.is_stale => return Drawn::Nothing,
-            Some(backdrop) => {
-                self.overlay.get_mut().erase(frame, backdrop);
-                false
-            }
-            None => {
-                if let Scene::Race(racing) = &mut self.scene {
-                    // The HUD would only show through the menu, unless it is what is being set.
-                    racing.stage.shows_hud = shows_hud;
-                    racing.draw(frame);
-                    racing.stage.shows_hud = true;
-                }
-                dim(&mut self.overlay.get_mut().on(frame), 0.5);
-                self.backdrop = Some(frame.clone());
-                true
-            }
-        };
-        self.damage.clear();
-        self.damage.extend(self.overlay.get_mut().touched());
-        self.draw_menu(frame);
-        self.damage.extend(self.overlay.get_mut().touched());
-        if is_whole { Drawn::Everything } else { Drawn::Only(&self.damage) }
     }
 
     /// A dial is read by turning it no steps, which takes `spare` settings to turn.
@@ -226,7 +196,7 @@ impl Game {
         }
     }
 
-    fn draw_menu(&mut self, frame: &mut Frame) {
+    pub(super) fn draw_menu(&mut self, frame: &mut Frame) {
         if std::mem::replace(&mut self.drawn_for, frame.rect()) != frame.rect() {
             self.map = None;
         }
@@ -234,7 +204,8 @@ impl Game {
             (self.overlay.borrow_mut(), std::mem::take(&mut self.column), self.map.take());
         let mut canvas = overlay.on(frame);
         let pen = &mut pen_on(&mut canvas, self.palette);
-        let top = self.pages.last().filter(|_| self.theatre.is_none());
+        let is_aside = self.is_menu_aside && self.is_paused();
+        let top = self.pages.last().filter(|_| self.theatre.is_none() && !is_aside);
         if let Some(top) = top {
             let (rows, spare) = (self.rows(), &mut None);
             let shown: Vec<_> =
@@ -246,18 +217,31 @@ impl Game {
             }
             hud::notice(pen, self.prompt(), 330.0);
         }
+        if is_aside {
+            hud::notice(pen, &self.wording.words.editing, 330.0);
+        }
+        if let Some(report) = self.broken_save().filter(|_| self.page() == Some(Page::Paused)) {
+            hud::draw_report(pen.canvas, report, if is_aside { hud::REPORT_TOP } else { 0.6 });
+        }
         self.draw_song(pen, top.is_some() || self.theatre.is_some());
         if let Some(trouble) = self.trouble() {
             hud::notice(pen, &trouble, if top.is_some() { -300.0 } else { -80.0 });
         }
         if let Some((text, _)) = self.notices.front() {
-            hud::notice(
-                pen,
-                text,
-                if top.is_some() || self.theatre.is_some() { -335.0 } else { 322.0 },
-            );
+            let y = match self.racing().map_or(1, |it| it.stage.seats.len()) {
+                _ if top.is_some() || is_aside || self.theatre.is_some() => -335.0,
+                // Quarters have dials at the foot, and only the line between them is free.
+                3.. => 0.0,
+                _ => 322.0,
+            };
+            hud::notice(pen, text, y);
         }
         (self.column, self.map, self.is_stale) = (column, map, false);
+    }
+
+    /// Why the paused race's track was not loaded again. A race that runs shows that itself.
+    fn broken_save(&self) -> Option<&Report> {
+        self.racing()?.broken_save.as_ref().filter(|_| self.is_paused())
     }
 
     fn draw_panel(&self, pen: &mut Pen, page: Page, below: Vec2, map: &mut Option<hud::Minimap>) {
@@ -303,6 +287,7 @@ impl Game {
                     );
                 }
             }
+            (Page::Paused, _) if self.broken_save().is_some() => {}
             (Page::Primer | Page::Paused, _) => panels::controls(
                 pen,
                 &settings.bindings,

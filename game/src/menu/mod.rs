@@ -10,6 +10,7 @@ mod lobby;
 mod music;
 mod online;
 mod panels;
+mod pause;
 mod results;
 mod rows;
 mod steering;
@@ -108,6 +109,8 @@ pub(crate) struct Game {
     is_stale: bool,
     damage: Vec<Rect>,
     backdrop_has_hud: bool,
+    /// The pause menu is hidden, so that saves of the track can be seen.
+    is_menu_aside: bool,
 }
 
 /// What a game that has closed has to report.
@@ -181,6 +184,7 @@ impl Game {
             is_stale: true,
             damage: Vec::new(),
             backdrop_has_hud: false,
+            is_menu_aside: false,
         };
         broken.iter().for_each(|report| game.pass_over(report));
         game
@@ -312,10 +316,20 @@ impl App for Game {
         let (heard, cursor) =
             (self.input.hear(event), self.pages.last().map(|it| (it.row, it.cell)));
         let is_racing = self.pages.is_empty() && self.racing().is_some_and(Racing::is_driven);
+        if is_racing && heard == Some(Heard::Interrupt) {
+            self.open(Page::Paused);
+        }
+        let was_aside = self.is_menu_aside;
+        let is_spent = self.step_aside_or_back(event, heard);
         match heard {
             Some(Heard::Quit) => host.quit(),
-            Some(Heard::Interrupt) if is_racing => self.open(Page::Paused),
-            _ if self.job.is_some() => {}
+            _ if self.job.is_some() || is_spent => {}
+            Some(Heard::Touch(touch))
+                if (was_aside || self.page() == Some(Page::Primer)) && self.accelerates(touch) =>
+            {
+                self.pages.clear();
+                self.is_menu_aside = false;
+            }
             Some(Heard::Touch(touch)) => self.hear_touch(touch, host),
             Some(Heard::Typed(character)) => {
                 if let Some(entry) = &self.entry {

@@ -1,6 +1,7 @@
 //! Where a key, a button or the mouse goes: to the race, to a replay, or about the top page.
 
 use chicane_engine::platform::{Event, Host, Key, MouseButton, PadButton};
+use glam::Vec2;
 
 use super::column::Part;
 use super::dials::step;
@@ -32,6 +33,11 @@ impl Game {
                 !touch.is_repeat() || !matches!(self.page(), Some(Page::Paused | Page::Results));
             nav.filter(|_| is_fresh).into_iter().for_each(|nav| self.navigate(nav, host));
         }
+    }
+
+    pub(super) fn accelerates(&self, touch: Touch) -> bool {
+        let action = self.racing().and_then(|it| it.action(touch, &self.store.settings));
+        action.is_some_and(|it| it.1 == Action::Throttle)
     }
 
     fn leave_theatre(&mut self, host: &mut Host) {
@@ -88,7 +94,11 @@ impl Game {
 
     pub(super) fn hear_mouse(&mut self, event: Event, host: &mut Host) {
         if let Event::MouseMoved(pixel) = event {
-            self.mouse = pixel;
+            // A window that opens, or gains the keyboard, is told of a pointer that is at rest.
+            let before = std::mem::replace(&mut self.mouse, pixel);
+            if before == pixel || before == Vec2::NEG_ONE {
+                return;
+            }
         }
         match (&mut self.theatre, event) {
             (Some(_), Event::MouseDown(MouseButton::Right)) => self.leave_theatre(host),

@@ -50,7 +50,7 @@ pub(crate) struct Racing {
     /// For the model of the first car.
     car_watcher: Option<Watcher<CarSpec>>,
     /// Why the last save was not loaded.
-    broken_save: Option<Report>,
+    pub(crate) broken_save: Option<Report>,
     /// A race on a track that has changed under it sets no record.
     has_changed: bool,
     is_scored: bool,
@@ -91,6 +91,11 @@ impl Racing {
     /// The frames of the race, and the wall time that they took.
     pub(crate) fn report(&self) -> (FrameReport, Duration) {
         (self.times.report(), self.times.total())
+    }
+
+    /// Whether the track is loaded again as it is saved.
+    pub(crate) fn follows_a_file(&self) -> bool {
+        self.watcher.is_some()
     }
 
     /// Whether anyone is at the controls.
@@ -185,6 +190,9 @@ impl Racing {
             controls
         });
         let physics = began.elapsed();
+        if self.is_over() && self.race().is_over() {
+            self.stage.end_recording();
+        }
         let is_racing = is_driven && !self.is_over();
         for (seat, &devices) in self.stage.seats.iter_mut().zip(&self.devices).filter(|_| is_racing)
         {
@@ -197,6 +205,9 @@ impl Racing {
             }
         }
         let stats = self.draw(frame);
+        if let Some(report) = &self.broken_save {
+            hud::draw_report(&mut self.stage.overlay.on(frame), report, hud::REPORT_TOP);
+        }
         let last = [("overlay", self.stage.hud_time), ("present", host.present_time())];
         self.times
             .smooth(elapsed, [("physics", physics)].into_iter().chain(stats.stages()).chain(last));
@@ -210,7 +221,6 @@ impl Racing {
         if self.shows_times {
             self.times.draw(&mut seats[0].hud.centred_pen(&mut canvas), scale);
         }
-        self.broken_save.iter().for_each(|report| hud::draw_report(&mut canvas, report));
         stats
     }
 

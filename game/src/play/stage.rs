@@ -51,9 +51,15 @@ pub(crate) struct Stage {
 }
 
 enum Mover {
-    Drivers(Drivers, Option<Box<Recorder>>),
+    Drivers(Drivers, Tape),
     Replay(Arc<Replay>),
     Server(Box<Follower>),
+}
+
+enum Tape {
+    Blank,
+    Running(Box<Recorder>),
+    Ended(Box<Replay>),
 }
 
 impl Drop for Stage {
@@ -65,7 +71,7 @@ impl Drop for Stage {
 impl Stage {
     pub(crate) fn new(race: Race, quality: Quality, layout: Layout) -> Self {
         let (view, drivers) = rayon::join(|| RaceView::new(&race, quality), || Drivers::new(&race));
-        Self::of(race, view, Mover::Drivers(drivers, None), layout)
+        Self::of(race, view, Mover::Drivers(drivers, Tape::Blank), layout)
     }
 
     pub(super) fn replaying(
@@ -176,16 +182,29 @@ impl Stage {
 
     /// Only a race that has yet to begin can be recorded.
     pub(crate) fn start_recording(&mut self) {
-        if let Mover::Drivers(_, recorder) = &mut self.mover {
-            *recorder = (self.race.ticks() == 0).then(|| Box::new(Recorder::new(&self.race)));
+        if let Mover::Drivers(_, tape) = &mut self.mover {
+            *tape = match self.race.ticks() {
+                0 => Tape::Running(Box::new(Recorder::new(&self.race))),
+                _ => Tape::Blank,
+            };
+        }
+    }
+
+    /// Keeps the recording as it is, while the cars roll on behind the results.
+    pub(super) fn end_recording(&mut self) {
+        if let Mover::Drivers(_, tape) = &mut self.mover
+            && let Tape::Running(recorder) = tape
+        {
+            *tape = Tape::Ended(Box::new(recorder.replay(&self.race)));
         }
     }
 
     pub(crate) fn recording(&self) -> Option<Replay> {
         match &self.mover {
-            Mover::Drivers(_, recorder) => recorder.as_ref().map(|it| it.replay(&self.race)),
+            Mover::Drivers(_, Tape::Running(recorder)) => Some(recorder.replay(&self.race)),
+            Mover::Drivers(_, Tape::Ended(replay)) => Some((**replay).clone()),
             Mover::Server(follower) => Some(follower.replay()),
-            Mover::Replay(_) => None,
+            Mover::Drivers(_, Tape::Blank) | Mover::Replay(_) => None,
         }
     }
 
@@ -222,10 +241,12 @@ impl Stage {
 
     fn tick(&mut self, players: impl FnOnce(&Race) -> [Controls; MOST_SEATS]) {
         match &mut self.mover {
-            Mover::Drivers(drivers, recorder) => {
+            Mover::Drivers(drivers, tape) => {
                 let controls = drivers.controls(&self.race, &players(&self.race));
                 self.race.step(controls);
-                recorder.iter_mut().for_each(|it| it.record(&self.race, controls));
+                if let Tape::Running(recorder) = tape {
+                    recorder.record(&self.race, controls);
+                }
             }
             Mover::Replay(replay) => {
                 let next = self.race.ticks() + 1;
@@ -357,7 +378,7 @@ impl Stage {
             rayon::join(|| view.set_track(&track), || race.change_track(track.clone()))
         };
         let (_, drivers) = rayon::join(rebuild, || Drivers::on(&track, &setup));
-        (self.mover, self.overview) = (Mover::Drivers(drivers, None), None);
+        (self.mover, self.overview) = (Mover::Drivers(drivers, Tape::Blank), None);
         self.view.lay_out(&self.race);
         self.seats.iter_mut().for_each(|seat| seat.hud.start_afresh(seat.car));
     }

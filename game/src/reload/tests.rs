@@ -1,11 +1,13 @@
 use std::fs;
 
 use chicane_engine::Frame;
+use chicane_engine::platform::Host;
 use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup};
 
 use super::*;
 use crate::camera::CameraPose;
 use crate::hud::Layout;
+use crate::input::Input;
 use crate::line_up::{LineUp, Usual};
 use crate::play::{Mode, Racing, Stage};
 use crate::store::Settings;
@@ -134,7 +136,8 @@ fn a_save_changes_the_race_under_the_car_and_a_broken_one_leaves_the_last_good_t
         let mut shows = |_| {
             std::thread::sleep(Duration::from_millis(10));
             screen.take_saves(&Settings::default());
-            screen.draw(&mut frame);
+            let idle = (&mut Input::default(), &Settings::default());
+            screen.play(&mut frame, Duration::ZERO, idle, &mut Host::detached());
             let [red, _, blue] = frame.rgb(252, 40);
             has_come(&screen, red < 100 && blue < 50)
         };

@@ -1,6 +1,7 @@
 //! The whole game, driven by the events that the window and the pad adapter make.
 
 mod fuzz;
+mod pause;
 mod window;
 
 use chicane_engine::platform::{Key, MouseButton, PadAxis, PadButton};
@@ -65,6 +66,42 @@ fn three_presses_start_a_race_and_the_controls_are_shown_before_the_first_alone(
         assert!(window.game.page().is_none() && window.race().ticks() > 100);
         window.game.close();
     }
+}
+
+#[test]
+fn accelerating_leaves_the_page_of_controls() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    (0..3).for_each(|_| window.key(Key::Enter));
+    window.key(Key::ArrowDown);
+    assert_eq!(window.game.page(), Some(Page::Primer));
+    window.key(Key::ArrowUp);
+    assert_eq!(window.game.page(), None);
+}
+
+#[test]
+fn a_pointer_at_rest_chooses_no_row() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.frame = Frame::new(640, 360);
+    window.draw();
+    let rows = [100.0, 100.0, 101.0].map(|x| {
+        window.send(Event::MouseMoved(Vec2::new(x, 285.0)));
+        window.game.pages[0].row
+    });
+    assert_eq!(rows, [0, 0, 6]);
+}
+
+#[test]
+fn a_replay_ends_with_its_race_however_long_the_results_are_read() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    window.drive_to_the_results(5.0);
+    let ticks = window.race().ticks();
+    (0..200).for_each(|_| _ = window.draw());
+    let replay = window.game.racing().unwrap().stage.recording().unwrap();
+    assert!(window.race().ticks() > ticks + 300 && replay.ticks() <= ticks);
+    assert!(replay.verify().unwrap().is_over());
 }
 
 #[test]

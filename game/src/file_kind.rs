@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use chicane_tracks::nearest_name;
+use chicane_tracks::json::Document;
+use chicane_tracks::{Finding, Report, nearest_name};
 use schemars::schema_for;
 use serde_json::{Value, json};
 
@@ -14,7 +15,7 @@ const A_SLIP: f64 = 0.75;
 const KEYS_READ: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub(super) enum FileKind {
+pub(crate) enum FileKind {
     Track,
     Car,
     Hud,
@@ -43,7 +44,7 @@ impl FileKind {
 
     /// The kind that has most of the file's keys, so that a misspelling does not change what it is
     /// taken for. The file's name settles a tie.
-    pub(super) fn of(value: &Value, path: &Path) -> Self {
+    pub(crate) fn of(value: &Value, path: &Path) -> Self {
         let Some(fields) = value.as_object().filter(|it| !it.contains_key("road")) else {
             return Self::Track;
         };
@@ -62,13 +63,42 @@ impl FileKind {
         Self::ALL.into_iter().rev().max_by_key(fit).map_or(Self::Track, |it| it.0)
     }
 
-    pub(super) fn schema(self) -> Value {
+    /// In words, to follow "this is".
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Track => "a track",
+            Self::Car => "a car",
+            Self::Hud => "a HUD layout",
+            Self::Menus => "menus",
+            Self::Server => "a server's settings",
+            Self::Settings => "a player's settings",
+            Self::Records => "lap records",
+            Self::Championship => "a championship",
+        }
+    }
+
+    /// The `report` of a document that was read as this kind or, if it is plainly of another, one
+    /// that says only that.
+    pub(crate) fn explain(self, document: &Document, report: Report) -> Report {
+        let found = Self::of(document.value(), Path::new(&report.file));
+        let is_a_guess = found == Self::Track && document.value().get("road").is_none();
+        if found == self || is_a_guess {
+            return report;
+        }
+        let finding =
+            Finding::error("", format!("this is {}, and not {}", found.name(), self.name()));
+        let help = "a track comes straight after the command, and a car after `--car`";
+        let is_swapped = matches!(found, Self::Track | Self::Car);
+        Report::of(&report.file, if is_swapped { finding.help(help) } else { finding })
+    }
+
+    pub(crate) fn schema(self) -> Value {
         match self {
             Self::Track => chicane_tracks::schema(),
             Self::Car => car_schema(),
             Self::Hud => schema_for!(crate::hud::Layout).to_value(),
             Self::Menus => schema_for!(crate::menu::Wording).to_value(),
-            Self::Server => schema_for!(super::serve::Settings).to_value(),
+            Self::Server => schema_for!(crate::commands::ServerSettings).to_value(),
             Self::Settings => schema_for!(Settings).to_value(),
             Self::Records => schema_for!(Records).to_value(),
             Self::Championship => schema_for!(Championship).to_value(),
