@@ -95,7 +95,7 @@ fn two_windows_host_join_and_race_from_the_menus() {
     press(host, &["Return", "Return"]);
     press(guest, &["Down", "Return", "Return"]);
     guest.xdotool(&["type", &free]);
-    press(guest, &["Return", "Down", "Down", "Return"]);
+    press(guest, &["Return", "Return"]);
     // In the table, the guest's row is the second, and the guest sees it in white.
     guest.wait_for("the lobby", |it| {
         it.screenshot().pixels()[122 * 1280 + 400] & 0xe0e0e0 == 0xe0e0e0

@@ -82,6 +82,10 @@ impl Bindings {
         USUAL.iter().map(|&(action, _)| (action, self.of(action)))
     }
 
+    pub(crate) fn action_of(&self, source: Source) -> Option<Action> {
+        self.all().find(|(_, slots)| slots.contains(&Some(source))).map(|it| it.0)
+    }
+
     /// Takes `source` from wherever it was. Binding a slot to what it has already empties it.
     pub(crate) fn bind(&mut self, action: Action, slot: usize, source: Source) {
         for (other, usual) in USUAL {

@@ -10,14 +10,14 @@ use glam::{Vec2, vec2};
 
 use super::column::Shown;
 use super::entry::Entry;
-use super::wording::{Deed, Does, Field, List, Page};
+use super::wording::{Deed, Does, Field, List, Page, Row};
 use super::{Game, Scene, lobby, panels, results};
 use crate::camera::Onlooker;
 use crate::hud::{self, Palette, Pen};
 use crate::input::{Devices, KEY_SLOTS};
 use crate::play::Stage;
 use crate::store::Settings;
-use crate::view::Showroom;
+use crate::view::{Livery, Showroom};
 
 /// The picture that the menus' lengths are pixels of. A narrower one shrinks them too.
 const DESIGNED_FOR: Vec2 = vec2(1200.0, 720.0);
@@ -77,13 +77,11 @@ impl Game {
                 if on_pad { &words.pad_replay } else { &words.keys_replay },
             );
         } else if page == Some(Page::ChooseCar) {
-            let car = self
-                .library
-                .car(&self.store.settings.race.cars[self.chooser()])
-                .1
-                .spec()
-                .as_deref()
-                .ok();
+            let car_of = |player: usize| {
+                self.library.car(&self.store.settings.race.cars[player]).1.spec().as_deref().ok()
+            };
+            let livery = car_of(0).map(|first| Livery::new(self.chooser(), first.body.paint.0));
+            let car = car_of(self.chooser()).zip(livery);
             self.showroom.get_or_insert_with(|| Box::new(Showroom::new(quality))).draw(
                 car,
                 elapsed.as_secs_f32(),
@@ -103,6 +101,13 @@ impl Game {
         }
         self.draw_menu(frame);
         Drawn::Everything
+    }
+
+    pub(super) fn label<'a>(&'a self, row: &'a Row) -> &'a str {
+        let leads_to_a_player = row.does == Does::Deed(Deed::Continue)
+            && self.page() == Some(Page::ChooseCar)
+            && self.has_another_chooser();
+        if leads_to_a_player { &self.wording.words.next_player } else { &row.label }
     }
 
     /// A dial is read by turning it no steps, which takes `spare` settings to turn.
@@ -209,7 +214,7 @@ impl Game {
         if let Some(top) = top {
             let (rows, spare) = (self.rows(), &mut None);
             let shown: Vec<_> =
-                rows.iter().map(|row| (row.label.as_str(), self.shown(row.does, spare))).collect();
+                rows.iter().map(|row| (self.label(row), self.shown(row.does, spare))).collect();
             let below = column.draw(pen, self.wording.page(top.page), &shown, (top.row, top.cell));
             self.draw_panel(pen, top.page, below, &mut map);
             if let Some(help) = rows.get(top.row).map(|row| &row.help).filter(|it| !it.is_empty()) {

@@ -20,6 +20,14 @@ pub(super) enum Entry {
     Text(Field),
 }
 
+pub(super) enum Ending {
+    Plain,
+    /// The binding was another action's, which now lacks it.
+    Took(Source, Action),
+    /// The address has been confirmed.
+    Address,
+}
+
 impl Entry {
     pub(super) fn binding(action: Action, slot: usize) -> Self {
         Self::Binding { action, slot, learner: Learner::default(), waited: Duration::ZERO }
@@ -43,24 +51,31 @@ impl Entry {
         }
     }
 
-    /// Returns whether it has ended.
     pub(super) fn hear(
         &mut self,
         touch: Touch,
         settings: &mut Settings,
         password: &mut String,
-    ) -> bool {
+    ) -> Option<Ending> {
         let (action, slot, learner) = match self {
             Self::Binding { action, slot, learner, .. } => (action, slot, learner),
-            Self::Text(field) => return Text::of(*field, settings, password).edit(touch),
+            Self::Text(field) => {
+                let has_ended = Text::of(*field, settings, password).edit(touch);
+                let is_an_address = *field == Field::Address
+                    && touch.nav() == Some(Nav::Choose)
+                    && !settings.online.address.trim().is_empty();
+                let ending = if is_an_address { Ending::Address } else { Ending::Plain };
+                return has_ended.then_some(ending);
+            }
         };
         match learner.hear(touch) {
-            Some(Source::Key(Key::Escape)) => true,
+            Some(Source::Key(Key::Escape)) => Some(Ending::Plain),
             Some(source) if matches!(source, Source::Key(_)) == (*slot < KEY_SLOTS) => {
+                let loser = settings.bindings.action_of(source).filter(|it| it != action);
                 settings.bindings.bind(*action, *slot, source);
-                true
+                Some(loser.map_or(Ending::Plain, |loser| Ending::Took(source, loser)))
             }
-            _ => *slot < KEY_SLOTS && touch.nav() == Some(Nav::Back),
+            _ => (*slot < KEY_SLOTS && touch.nav() == Some(Nav::Back)).then_some(Ending::Plain),
         }
     }
 }

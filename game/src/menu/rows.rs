@@ -53,6 +53,10 @@ impl Game {
             - 1
     }
 
+    pub(super) fn has_another_chooser(&self) -> bool {
+        self.chooser() + 1 < self.players()
+    }
+
     pub(super) fn open(&mut self, page: Page) {
         if page == Page::Replays {
             self.library.replay_files = self.store.replays();
@@ -172,7 +176,7 @@ impl Game {
                     let fresh = Championship::begin(car.name.clone(), choices.difficulty);
                     self.store.change_championship(|it| *it = fresh);
                 }
-                if self.chooser() + 1 < self.players() {
+                if self.has_another_chooser() {
                     self.open(Page::ChooseCar)
                 } else {
                     self.ask(Job::Race)

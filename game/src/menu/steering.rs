@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::column::Part;
 use super::dials::step;
-use super::entry::Entry;
+use super::entry::{Ending, Entry};
 use super::wording::{Deed, Does, Page};
 use super::{Game, Scene};
 use crate::input::{Action, KEY_SLOTS, Nav, Source, Touch};
@@ -16,9 +16,8 @@ impl Game {
     pub(super) fn hear_touch(&mut self, touch: Touch, host: &mut Host) {
         let nav = touch.nav();
         if let Some(entry) = &mut self.entry {
-            if entry.hear(touch, &mut self.store.settings, &mut self.password) {
-                self.entry = None;
-                self.chime(Clip::Choose);
+            if let Some(ending) = entry.hear(touch, &mut self.store.settings, &mut self.password) {
+                self.end_entry(ending);
             }
         } else if self.is_next_song(touch) {
             self.jukebox.skip();
@@ -32,6 +31,25 @@ impl Game {
             let is_fresh =
                 !touch.is_repeat() || !matches!(self.page(), Some(Page::Paused | Page::Results));
             nav.filter(|_| is_fresh).into_iter().for_each(|nav| self.navigate(nav, host));
+        }
+    }
+
+    fn end_entry(&mut self, ending: Ending) {
+        self.entry = None;
+        self.chime(Clip::Choose);
+        match ending {
+            Ending::Plain => {}
+            Ending::Took(source, loser) => {
+                let (words, loser) = (&self.wording.words, self.wording.label_of(loser));
+                let text = format!("{} {} “{loser}”", source.label(), words.taken_from);
+                self.notices.clear();
+                self.tell(text);
+            }
+            // It does not join at once, since a password may be wanted first.
+            Ending::Address => {
+                let join = self.rows().iter().position(|it| it.does == Does::Deed(Deed::Connect));
+                self.pages.last_mut().into_iter().zip(join).for_each(|(top, row)| top.row = row);
+            }
         }
     }
 

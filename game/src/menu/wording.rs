@@ -162,7 +162,8 @@ words! {
     game_folder music_folder
     keys_prompt pad_prompt press_key press_pad keys_name pad_name keys_replay pad_replay
     retired ready none join_at connecting downloading waiting_for starting_in race_is_on watching
-    waiting_to_load catching_up reconnecting race_goes_on host_leaves editing
+    waiting_to_load catching_up reconnecting race_goes_on host_leaves editing next_player
+    taken_from
 }
 
 impl Words {

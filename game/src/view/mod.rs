@@ -38,7 +38,7 @@ use chicane_race::Race;
 
 use crate::camera::CameraPose;
 use cars::CarActors;
-pub(crate) use cars::paint_of;
+pub(crate) use cars::{Livery, paint_of};
 use effects::Effects;
 use extras::Extras;
 pub(crate) use quality::Quality;

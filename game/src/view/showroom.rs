@@ -8,7 +8,7 @@ use chicane_engine::gfx::{
 use chicane_physics::CarSpec;
 use glam::{Affine3A, Vec3, vec3};
 
-use super::{Quality, cars, finishes};
+use super::{Livery, Quality, cars, finishes};
 
 const WALL: u32 = 0x1a2238;
 /// Rings of the floor from the middle outwards: each radius in metres, and the colour there.
@@ -29,7 +29,7 @@ pub(crate) struct Showroom {
     scene: Scene,
     renderer: Renderer,
     actor: Id<Actor>,
-    shown: Option<CarSpec>,
+    shown: Option<(CarSpec, Livery)>,
     angle: f32,
 }
 
@@ -54,10 +54,17 @@ impl Showroom {
     }
 
     /// The car stands right of the middle, clear of a menu. `elapsed` is in seconds.
-    pub(crate) fn draw(&mut self, car: Option<&CarSpec>, elapsed: f32, frame: &mut Frame) {
-        if self.shown.as_ref() != car {
-            let actor = car.map(|car| cars::whole(car, &mut self.scene.registry, "car"));
-            (self.scene[self.actor], self.shown) = (actor.unwrap_or_default(), car.cloned());
+    pub(crate) fn draw(
+        &mut self,
+        car: Option<(&CarSpec, Livery)>,
+        elapsed: f32,
+        frame: &mut Frame,
+    ) {
+        if self.shown.as_ref().map(|(car, livery)| (car, *livery)) != car {
+            let registry = &mut self.scene.registry;
+            let actor = car.map(|(car, livery)| cars::whole(car, livery, registry, "car"));
+            self.scene[self.actor] = actor.unwrap_or_default();
+            self.shown = car.map(|(car, livery)| (car.clone(), livery));
         }
         self.angle = (self.angle + TURN * elapsed) % std::f32::consts::TAU;
         self.scene[self.actor].transform = Affine3A::from_rotation_y(self.angle);

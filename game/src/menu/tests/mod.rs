@@ -185,7 +185,11 @@ fn a_championship_round_is_scored_and_the_next_is_on_the_next_track() {
 fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
     let home = home();
     let mut window = Window::at_title(home.path());
-    window.choose(&["Split screen", "Track", "Car"]);
+    let way_on = |game: &Game| game.label(game.rows()[1]).to_owned();
+    window.choose(&["Split screen", "Track"]);
+    assert_eq!(way_on(&window.game), "Next player");
+    window.choose(&["Car"]);
+    assert_eq!(way_on(&window.game), "Race");
     window.button(PadButton::Right);
     window.choose(&["Car", "Start"]);
     let names = [0, 1].map(|car| window.race().cars()[car].spec().name.clone());
@@ -204,6 +208,57 @@ fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
         .for_each(|it| window.send(other(it)));
     (0..40).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
     assert!(window.race().cars()[..2].iter().all(|car| car.state().speed > 3.0));
+}
+
+#[test]
+fn the_showroom_paints_each_players_car_as_the_race_will() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.frame = Frame::new(320, 180);
+    // The channel that leads in most of the vivid pixels where the car stands.
+    let hue = |frame: &Frame| {
+        let pixels = (70..120).flat_map(|y| (170..280).map(move |x| frame.rgb(x, y)));
+        let chroma = |it: &[u8; 3]| it.iter().max().unwrap() - it.iter().min().unwrap();
+        let leader = |colour: [u8; 3]| (0..3).max_by_key(|&channel| colour[channel]).unwrap();
+        let votes: Vec<_> = pixels.filter(|it| chroma(it) > 100).map(leader).collect();
+        (0..3).max_by_key(|channel| votes.iter().filter(|it| *it == channel).count()).unwrap()
+    };
+    window.choose(&["Split screen", "Track"]);
+    let first = hue(&window.frame);
+    window.choose(&["Car"]);
+    let second = hue(&window.frame);
+    window.choose(&["Car"]);
+    let raced = [0, 1].map(|car| crate::view::paint_of(window.race(), car).max_position());
+    assert!([first, second] == raced && first != second, "{first} {second} {raced:?}");
+}
+
+#[test]
+fn a_key_that_is_taken_from_another_action_is_named() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.choose(&["Settings", "Controls", "Keys and buttons"]);
+    window.go_to("Handbrake");
+    window.game.pages.last_mut().unwrap().cell = 0;
+    let notices = [Key::KeyJ, Key::Space, Key::KeyR].map(|key| {
+        [Key::Enter, key].into_iter().for_each(|key| window.key(key));
+        window.game.notices.front().map(|it| it.0.clone())
+    });
+    assert_eq!(notices, [None, None, Some("R is no longer for “Back to the road”".to_owned())]);
+}
+
+#[test]
+fn a_confirmed_address_leads_to_the_row_that_joins() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.choose(&["Online", "Join a race"]);
+    let rows =
+        [("", Key::Enter), ("127.0.0", Key::Escape), (".1", Key::Enter)].map(|(text, end)| {
+            window.key(Key::Enter);
+            text.chars().for_each(|character| window.send(Event::Typed(character)));
+            window.key(end);
+            window.game.rows()[window.game.pages.last().unwrap().row].label.clone()
+        });
+    assert_eq!(rows, ["Address", "Address", "Join"]);
 }
 
 #[test]

@@ -36,8 +36,8 @@ pub(super) enum Pattern {
     Ends,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Livery {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Livery {
     /// The car's index in its race.
     pub(super) number: usize,
     pub(super) paint: Vec3,
@@ -48,7 +48,7 @@ pub(super) struct Livery {
 
 impl Livery {
     /// The first car wears its own paint, and no rival wears anything like it.
-    pub(super) fn new(number: usize, first_paint: [u8; 3]) -> Self {
+    pub(crate) fn new(number: usize, first_paint: [u8; 3]) -> Self {
         let first = Vec3::from(first_paint.map(f32::from)) / 255.0;
         let own =
             (first, rgb(if first.dot(Vec3::new(0.3, 0.6, 0.1)) > 0.7 { DARK } else { WHITE }));

@@ -22,7 +22,7 @@ use super::daylight::Daylight;
 use super::noise::{mix, smooth_step};
 use super::shape::Shape;
 use crate::camera::CameraPose;
-use livery::Livery;
+pub(crate) use livery::Livery;
 use looks::Looks;
 pub(super) use whole::{phantom, whole};
 

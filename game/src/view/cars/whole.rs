@@ -2,7 +2,7 @@
 
 use chicane_engine::gfx::{Actor, Model, Registry, Role};
 use chicane_physics::CarSpec;
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
 use super::bodywork::{self, Bodywork};
 use super::livery::Livery;
@@ -13,20 +13,25 @@ use crate::view::shape::Shape;
 /// Pale, so that a ghost is never taken for a rival.
 const PHANTOM_PAINT: [u8; 3] = [190, 225, 255];
 
-/// Registers the car under `name`, and returns an actor that shows it in its own paint.
-pub(in crate::view) fn whole(car: &CarSpec, registry: &mut Registry, name: &str) -> Actor {
+/// Registers the car under `name`, and returns an actor that shows it.
+pub(in crate::view) fn whole(
+    car: &CarSpec,
+    livery: Livery,
+    registry: &mut Registry,
+    name: &str,
+) -> Actor {
     let imported = CarModel::of(car);
     let material = imported.as_ref().and_then(|it| {
         it.model.asset.register_materials(registry, name);
-        imported::paint(it, registry, name, Vec3::from(car.body.paint.0.map(f32::from)) / 255.0)
+        imported::paint(it, registry, name, livery.paint)
     });
-    let model = model(car, imported, name, car.body.paint.0);
+    let model = model(car, imported, name, livery);
     let role = Role::Model(registry.add(name, model));
     Actor { role, material, supersampled: true, ..Actor::default() }
 }
 
-fn model(car: &CarSpec, imported: Option<CarModel>, name: &str, paint: [u8; 3]) -> Model {
-    let bodywork = Bodywork::new(car, Livery::new(0, paint));
+fn model(car: &CarSpec, imported: Option<CarModel>, name: &str, livery: Livery) -> Model {
+    let bodywork = Bodywork::new(car, livery);
     let wheels = |shape: &mut Shape| {
         shape.both_sides(|shape| {
             for place in [1, 3].map(|right| car.wheel(right)) {
@@ -53,5 +58,5 @@ fn model(car: &CarSpec, imported: Option<CarModel>, name: &str, paint: [u8; 3]) 
 
 /// The car seen through.
 pub(in crate::view) fn phantom(car: &CarSpec) -> Model {
-    bodywork::see_through(&model(car, CarModel::of(car), "", PHANTOM_PAINT))
+    bodywork::see_through(&model(car, CarModel::of(car), "", Livery::new(0, PHANTOM_PAINT)))
 }
