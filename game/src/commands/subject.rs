@@ -33,7 +33,7 @@ pub(super) struct SubjectArgs {
     /// A HUD layout [default: hud.json in your data folder, or the shipped one]
     #[arg(long, value_name = "FILE")]
     hud: Option<PathBuf>,
-    /// Do without AVX2. The picture is the same
+    /// Do without AVX2 and AVX-512. The picture is the same
     #[arg(long)]
     portable: bool,
     #[command(flatten)]

@@ -10,21 +10,37 @@ use bytemuck::cast;
 
 use super::{Kernel, Simd, TexelColumn};
 
+/// With `AVX512`, the same eight lanes are compiled for twice as many registers, and spill less.
 #[derive(Clone, Copy)]
-struct Avx2;
+struct Avx2<const AVX512: bool>;
 
 /// Gives the kernel back if the processor lacks AVX2.
 pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<(), K> {
     if !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")) {
         return Err(kernel);
     }
-    kernel.run::<Avx2>();
+    // VBMI2 is not used, but the cores that lack it lower their clock for AVX-512.
+    let has_avx512 = is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("bmi2");
+    match has_avx512 {
+        true => kernel.run::<Avx2<true>>(),
+        false => kernel.run::<Avx2<false>>(),
+    }
     Ok(())
 }
 
 #[target_feature(enable = "avx2,bmi1")]
 #[inline(never)]
-fn with_features<R>(work: impl FnOnce() -> R) -> R {
+fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,avx512vl,avx512bw,avx512dq")]
+#[inline(never)]
+fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
@@ -52,13 +68,13 @@ macro_rules! operations {
     (@kind $kind:ty) => { $kind };
 }
 
-impl Simd for Avx2 {
+impl<const AVX512: bool> Simd for Avx2<AVX512> {
     type Bits = __m256i;
 
     #[inline(always)]
     fn enter<R>(work: impl FnOnce() -> R) -> R {
         // SAFETY: `try_run` found these features.
-        unsafe { with_features(work) }
+        unsafe { if AVX512 { with_avx512(work) } else { with_avx2(work) } }
     }
 
     operations! {

@@ -31,7 +31,7 @@ pub(crate) trait Kernel {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Instructions {
-    /// AVX2 where the processor has it, and otherwise the portable path.
+    /// AVX2, and AVX-512's registers, where the processor has them, and otherwise the portable path.
     #[default]
     Fastest,
     /// What every processor of the target has: SSE2 or NEON.
