@@ -76,6 +76,19 @@ fn fuel_flows_only_in_the_zone_on_its_side_and_under_the_limit() {
     assert!(gain(-3.0, 15.0) > 1.0 && gain(3.0, 15.0) < 0.0 && gain(-3.0, 19.0) < 0.0);
 }
 
+#[test]
+fn a_car_beside_the_zone_is_short_only_if_it_cannot_come_round_again() {
+    let track = stadium(1600.0, "", r#""pit":{"from":300,"to":500,"side":"left"},"#);
+    let mut heat = heat(&track, &[EXPERT], 3, [true, false], 0);
+    let verdicts = [290.0, 310.0, 490.0, 290.0 + f64::from(track.lap_length())].map(|metres| {
+        while heat.first().progress().distance() < metres {
+            heat.tick(Controls::default());
+        }
+        heat.race.is_short_of_fuel(heat.first())
+    });
+    assert_eq!(verdicts, [false, false, false, true]);
+}
+
 /// The first car has just picked `item` up, and the second waits on the grid.
 fn holding(item: Item) -> Heat {
     let track = stadium(1600.0, "", r#""pickups":[150],"#);

@@ -7,7 +7,7 @@ use super::Prompts;
 use super::pen::Pen;
 
 pub(super) const SIZE: Vec2 = vec2(170.0, 58.0);
-/// The call to refuel shows this many metres before the pit zone.
+/// The call to refuel shows this many metres before the pit zone, or a quarter of a short lap.
 const PIT_CALL: f32 = 450.0;
 
 pub(super) fn item(pen: &mut Pen, race: &Race, car: &Car, prompts: &Prompts) {
@@ -36,10 +36,32 @@ pub(super) fn item(pen: &mut Pen, race: &Race, car: &Car, prompts: &Prompts) {
 pub(super) fn fuel_advice(race: &Race, car: &Car) -> Option<&'static str> {
     let (track, pit) = (race.track(), race.track().supplies.pit?);
     let to_its_end = track.road().wrap(pit.from + pit.length - car.progress().position().distance);
+    let call = PIT_CALL.min(track.lap_length() / 4.0);
     match (car.kit().is_refuelling, pit.side > 0.0) {
         (true, _) => Some("Refuelling"),
-        _ if to_its_end > pit.length + PIT_CALL || !race.is_short_of_fuel(car) => None,
-        (false, true) => Some("Fuel is low: keep right through the blue zone, under 60 km/h"),
-        (false, false) => Some("Fuel is low: keep left through the blue zone, under 60 km/h"),
+        _ if to_its_end > pit.length + call || !race.is_short_of_fuel(car) => None,
+        (false, true) => Some("Refuel now: keep right through the blue zone, under 60 km/h"),
+        (false, false) => Some("Refuel now: keep left through the blue zone, under 60 km/h"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chicane_race::Difficulty;
+
+    use super::*;
+    use crate::line_up::{LineUp, Usual};
+
+    #[test]
+    fn no_car_is_called_in_with_a_full_tank() {
+        for track in chicane_tracks::shipped() {
+            for laps in [2, 3] {
+                let usual = Usual { cars: 20, difficulty: Difficulty::Easy, autopilot: true };
+                let line_up = LineUp { fuel: true, laps: Some(laps), ..LineUp::default() };
+                let race = line_up.race(track.load().unwrap(), usual).unwrap();
+                let advice = race.cars().iter().find_map(|car| fuel_advice(&race, car));
+                assert_eq!(advice, None, "{laps} laps of {}", track.name);
+            }
+        }
     }
 }

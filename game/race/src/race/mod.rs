@@ -229,11 +229,15 @@ impl Race {
         &self.items
     }
 
-    /// Whether a car that does not stop the next time that it passes the pit zone may run dry.
+    /// Whether a car may run dry if it passes the pit zone by: now if it is beside it, or else next time.
     pub fn is_short_of_fuel(&self, car: &Car) -> bool {
         let pit = self.track.supplies.pit.filter(|_| self.setup.rules.fuel && !car.has_finished());
         pit.is_some_and(|pit| {
-            let to_pit = self.track.road().wrap(pit.from - car.progress.position().distance);
+            let along = fuel::into_pit(&self.track, &pit, car);
+            let to_pit = match (0.0..pit.length).contains(&along) {
+                true => -along,
+                false => self.track.road().wrap(pit.from - car.progress.position().distance),
+            };
             fuel::is_short(&self.track, self.laps(), car, to_pit)
         })
     }
