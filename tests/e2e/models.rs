@@ -120,7 +120,7 @@ fn the_viewer_shows_each_save_and_keeps_the_last_good_one() {
     window.wait_for("the error over it", |it| (5000..whole - 500).contains(&count(it, 0x00ff00)));
     window.xdotool(&["key", "w"]);
     window.wait_for("its wireframe", |it| count(it, 0xffe14d) > 300);
-    window.xdotool(&["key", "Escape"]);
+    window.xdotool(&["key", "ctrl+q"]);
     window.finish();
 }
 

@@ -37,7 +37,7 @@ const AIDS: [(char, Aid); 6] = [
 /// Drag to turn it, drag with the right or middle button to move it, and scroll to come closer.
 /// W, N, G, T and I show its wireframe, normals, tangents, tags and counts, and H hides the keys.
 /// A steps through its animations, Space pauses, and the arrows step in time. C steps through its
-/// own cameras, Home shows it whole again, and Esc quits.
+/// own cameras, Home shows it whole again, and Esc or Q quits.
 #[derive(clap::Args)]
 pub(super) struct Args {
     model: PathBuf,
@@ -69,8 +69,9 @@ struct Viewer {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut model = ModelView::open(&args.model, &args.options, args.size, QUALITY.settings())?;
     if model.aids.is_empty() {
-        model.aids = vec![Aid::Counts, Aid::Keys];
+        model.aids.push(Aid::Counts);
     }
+    model.aids.push(Aid::Keys);
     let Size { width, height } = args.size;
     let mut viewer = Viewer {
         watcher: reload::watch_model(&args.model, model.model.clone()),
@@ -145,7 +146,9 @@ impl App for Viewer {
                 }
             }
             Event::Wheel(notches) => self.model.orbit.zoom(notches),
-            Event::KeyDown { key: Key::Escape, .. } | Event::CloseRequested => host.quit(),
+            Event::KeyDown { key: Key::Escape, .. }
+            | Event::KeyDown { character: Some('q'), .. }
+            | Event::CloseRequested => host.quit(),
             Event::KeyDown { key, character, .. } => return self.press(key, character),
             _ => {}
         }

@@ -15,7 +15,7 @@ const MOST_TAGS: usize = 200;
 const MOST_PUSHED: f32 = 5.0;
 const AXES: [(Vec3, u32); 3] = [(Vec3::X, 0xff4d4d), (Vec3::Y, 0x5fe05f), (Vec3::Z, 0x4da6ff)];
 const WIRE: u32 = 0xffe14d;
-const KEYS: &str = "W wireframe   N normals   G tangents   T tags   I counts   A animation   Space pause   C camera";
+const KEYS: &str = "W wireframe   N normals   G tangents   T tags   I counts   A animation   Space pause   C camera   Esc quit";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Aid {
