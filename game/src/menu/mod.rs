@@ -331,11 +331,7 @@ impl App for Game {
                 self.is_menu_aside = false;
             }
             Some(Heard::Touch(touch)) => self.hear_touch(touch, host),
-            Some(Heard::Typed(character)) => {
-                if let Some(entry) = &self.entry {
-                    entry.take_typed(character, &mut self.store.settings, &mut self.password);
-                }
-            }
+            Some(Heard::Typed(character)) => self.hear_typed(character),
             _ => self.hear_mouse(event, host),
         }
         if let (

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::column::Part;
 use super::dials::step;
 use super::entry::{Ending, Entry};
-use super::wording::{Deed, Does, Page};
+use super::wording::{Deed, Does, Field, Page};
 use super::{Game, Scene};
 use crate::input::{Action, KEY_SLOTS, Nav, Source, Touch};
 use crate::play::Mode;
@@ -31,6 +31,20 @@ impl Game {
             let is_fresh =
                 !touch.is_repeat() || !matches!(self.page(), Some(Page::Paused | Page::Results));
             nav.filter(|_| is_fresh).into_iter().for_each(|nav| self.navigate(nav, host));
+        }
+    }
+
+    /// Typing on the row of the address begins a new one, but W, A, S and D still steer the menu.
+    pub(super) fn hear_typed(&mut self, character: char) {
+        let chosen = self.pages.last().and_then(|top| self.rows().get(top.row).map(|it| it.does));
+        let begins_an_address =
+            character == '[' || character.is_alphanumeric() && !"wasdWASD".contains(character);
+        if self.entry.is_none() && chosen == Some(Does::Type(Field::Address)) && begins_an_address {
+            self.store.settings.online.address.clear();
+            self.entry = Some(Entry::Text(Field::Address));
+        }
+        if let Some(entry) = &self.entry {
+            entry.take_typed(character, &mut self.store.settings, &mut self.password);
         }
     }
 

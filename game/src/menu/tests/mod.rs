@@ -262,6 +262,19 @@ fn a_confirmed_address_leads_to_the_row_that_joins() {
 }
 
 #[test]
+fn an_address_can_be_typed_with_no_enter_first() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.game.store.settings.online.address = "old".to_owned();
+    window.choose(&["Online", "Join a race"]);
+    let addresses = ["s", "localhost:1"].map(|text| {
+        text.chars().for_each(|character| window.send(Event::Typed(character)));
+        window.game.store.settings.online.address.clone()
+    });
+    assert_eq!(addresses, ["old", "localhost:1"]);
+}
+
+#[test]
 fn start_still_pauses_once_it_has_been_bound_to_something_else() {
     let home = home();
     let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
