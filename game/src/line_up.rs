@@ -116,7 +116,7 @@ impl LineUp {
         let named = self.rival_car.iter().map(|name| car_library::load(Some(name)));
         let rival_cars = named.collect::<anyhow::Result<Vec<_>>>()?;
         let first = (0..players).map(|number| {
-            let mut entrant = player(number, car.clone(), settings);
+            let mut entrant = player(number, players, car.clone(), settings);
             entrant.assists = self.assists(entrant.assists);
             if usual.autopilot {
                 (entrant.driver, entrant.assists.automatic_gears) =
@@ -156,9 +156,16 @@ impl LineUp {
     }
 }
 
-/// Players count from 0.
-pub(crate) fn player(number: usize, car: Arc<CarSpec>, settings: &Settings) -> Entrant {
-    let name = if number == 0 { settings.player_name() } else { format!("Player {}", number + 1) };
+/// One of so many `players`, counted from 0. Among others, the first is numbered too unless named.
+pub(crate) fn player(
+    number: usize,
+    players: usize,
+    car: Arc<CarSpec>,
+    settings: &Settings,
+) -> Entrant {
+    let own = settings.player_name();
+    let is_own = number == 0 && (players == 1 || own != Settings::default().name);
+    let name = if is_own { own } else { format!("Player {}", number + 1) };
     let mut entrant = Entrant::new(name, car, Driver::Player);
     entrant.assists = settings.assists;
     entrant

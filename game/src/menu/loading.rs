@@ -97,6 +97,7 @@ impl Game {
         let player = |number: usize| {
             Ok(line_up::player(
                 number,
+                self.players(),
                 self.library.car(&choices.cars[number]).1.spec().clone()?,
                 settings,
             ))

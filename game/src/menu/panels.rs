@@ -178,8 +178,9 @@ pub(super) fn controls(
     card.heading(if on_pad { &wording.words.pad } else { &wording.words.keys });
     for (action, slots) in shown() {
         let (keys, pad) = slots.split_at(KEY_SLOTS);
-        let labels: Vec<_> =
-            (if on_pad { pad } else { keys }).iter().flatten().map(|it| it.label()).collect();
+        // The left-hand keys go on the left, and so the first player's come first.
+        let sources = if on_pad { [pad[0], pad[1]] } else { [keys[1], keys[0]] };
+        let labels: Vec<_> = sources.iter().flatten().map(|it| it.label()).collect();
         card.figure(wording.label_of(action), &labels.join("   ·   "));
     }
 }

@@ -194,6 +194,10 @@ fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
     window.choose(&["Car", "Start"]);
     let names = [0, 1].map(|car| window.race().cars()[car].spec().name.clone());
     assert_eq!(names, ["Wren GT", "Marlin RS"]);
+    assert_eq!(
+        [0, 1].map(|car| window.race().cars()[car].entrant().name.as_str()),
+        ["Player 1", "Player 2"]
+    );
     window.send(down(Key::ArrowUp));
     (0..100).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
     let speeds = [0, 1].map(|car| window.race().cars()[car].state().speed);
