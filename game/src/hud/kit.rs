@@ -34,6 +34,12 @@ pub(super) fn item(pen: &mut Pen, race: &Race, car: &Car, prompts: &Prompts) {
 }
 
 pub(super) fn fuel_advice(race: &Race, car: &Car) -> Option<&'static str> {
+    if car.state().fuel <= 0.0 {
+        return Some(match race.is_short_of_fuel(car) {
+            true => "Out of fuel: limp to the blue zone, and take it under 60 km/h",
+            false => "Out of fuel",
+        });
+    }
     let (track, pit) = (race.track(), race.track().supplies.pit?);
     let to_its_end = track.road().wrap(pit.from + pit.length - car.progress().position().distance);
     let call = PIT_CALL.min(track.lap_length() / 4.0);
@@ -47,10 +53,31 @@ pub(super) fn fuel_advice(race: &Race, car: &Car) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
+    use chicane_physics::Controls;
     use chicane_race::Difficulty;
+    use chicane_tracks::Track;
 
     use super::*;
     use crate::line_up::{LineUp, Usual};
+
+    #[test]
+    fn a_car_that_never_stops_is_called_in_and_then_told_that_it_is_dry() {
+        let json =
+            br#"{ "format": 1, "name": "Ring", "pit": { "from": 20, "to": 80, "side": "left" },
+            "road": { "points": [{ "x": 0, "z": 0 }, { "x": 100, "z": -100 }, { "x": 0, "z": -200 },
+            { "x": -100, "z": -100 }] } }"#;
+        let usual = Usual { cars: 1, difficulty: Difficulty::Easy, autopilot: false };
+        let line_up = LineUp { fuel: true, laps: Some(3), ..LineUp::default() };
+        let mut race = line_up.race(Track::from_json("ring", json).unwrap(), usual).unwrap();
+        let mut heard = Vec::new();
+        while race.cars()[0].state().fuel > 0.0 && race.clock() < 200.0 {
+            // Flat out round the outer wall, away from the zone.
+            race.step(&[Controls::new(0.0, 1.0, 0.0)]);
+            heard.extend(fuel_advice(&race, &race.cars()[0]).and_then(|it| it.split(':').next()));
+        }
+        heard.dedup();
+        assert!(heard.ends_with(&["Refuel now", "Out of fuel"]), "{heard:?}");
+    }
 
     #[test]
     fn no_car_is_called_in_with_a_full_tank() {

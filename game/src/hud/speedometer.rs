@@ -62,6 +62,9 @@ impl Dial {
                     pen.text(&number, on_dial(angle, 63.0), pen.words(14.0).centred());
                 }
             }
+            for (end, angle) in ["E", "F"].into_iter().zip(FUEL_ARC) {
+                pen.text(end, on_dial(angle, 85.0), pen.label(11.0).centred());
+            }
             pen.text(name, MIDDLE + vec2(0.0, 79.0), pen.label(13.0).centred());
         });
         Self { face, top: numbers * step }
