@@ -24,8 +24,8 @@ pub(super) enum Ending {
     Plain,
     /// The binding was another action's, which now lacks it.
     Took(Source, Action),
-    /// The address has been confirmed.
-    Address,
+    /// Some text has been typed, and confirmed.
+    Confirmed,
 }
 
 impl Entry {
@@ -60,11 +60,10 @@ impl Entry {
         let (action, slot, learner) = match self {
             Self::Binding { action, slot, learner, .. } => (action, slot, learner),
             Self::Text(field) => {
-                let has_ended = Text::of(*field, settings, password).edit(touch);
-                let is_an_address = *field == Field::Address
-                    && touch.nav() == Some(Nav::Choose)
-                    && !settings.online.address.trim().is_empty();
-                let ending = if is_an_address { Ending::Address } else { Ending::Plain };
+                let mut text = Text::of(*field, settings, password);
+                let has_ended = text.edit(touch);
+                let is_confirmed = touch.nav() == Some(Nav::Choose) && !text.0.trim().is_empty();
+                let ending = if is_confirmed { Ending::Confirmed } else { Ending::Plain };
                 return has_ended.then_some(ending);
             }
         };

@@ -6,7 +6,7 @@ use chicane_engine::platform::Host;
 use chicane_race::{Difficulty, Rules};
 
 use super::loading::Job;
-use super::wording::Page;
+use super::wording::{Deed, Does, Page};
 use super::{Game, RESULT_TIME, Scene};
 use crate::online::{
     self, Client, Heat, Hosting, Phase, Player, Programme, Progress, Rivals, Server, Terms, View,
@@ -181,6 +181,10 @@ impl Game {
         );
         if self.page() == Some(Page::Title) {
             self.open(if online.is_host() { Page::Host } else { Page::Join });
+        }
+        // The page may have gained its row of recent servers meanwhile.
+        if online.view.offer.is_some() {
+            self.go_to(Does::Deed(Deed::Connect));
         }
     }
 

@@ -65,6 +65,12 @@ impl Game {
         self.pages.push(Open { page, row: 0, cell: if self.is_on_pad() { KEY_SLOTS } else { 0 } });
     }
 
+    /// Moves to a row, if the top page has it.
+    pub(super) fn go_to(&mut self, does: Does) {
+        let row = self.rows().iter().position(|it| it.does == does);
+        self.pages.last_mut().into_iter().zip(row).for_each(|(top, row)| top.row = row);
+    }
+
     pub(super) fn turn(&mut self, dial: Dial, by: i32) {
         dial.turn(
             &mut self.store.settings,

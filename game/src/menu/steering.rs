@@ -59,11 +59,8 @@ impl Game {
                 self.notices.clear();
                 self.tell(text);
             }
-            // It does not join at once, since a password may be wanted first.
-            Ending::Address => {
-                let join = self.rows().iter().position(|it| it.does == Does::Deed(Deed::Connect));
-                self.pages.last_mut().into_iter().zip(join).for_each(|(top, row)| top.row = row);
-            }
+            // It does not join at once, since both an address and a password may be wanted.
+            Ending::Confirmed => self.go_to(Does::Deed(Deed::Connect)),
         }
     }
 
@@ -131,6 +128,10 @@ impl Game {
             if before == pixel || before == Vec2::NEG_ONE {
                 return;
             }
+        }
+        // A click on a row ends the typing, and counts as well.
+        if event == Event::MouseDown(MouseButton::Left) && self.column.under(self.mouse).is_some() {
+            self.entry.take_if(|it| matches!(it, Entry::Text(_)));
         }
         match (&mut self.theatre, event) {
             (Some(_), Event::MouseDown(MouseButton::Right)) => self.leave_theatre(host),

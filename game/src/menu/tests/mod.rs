@@ -251,7 +251,7 @@ fn a_key_that_is_taken_from_another_action_is_named() {
 }
 
 #[test]
-fn a_confirmed_address_leads_to_the_row_that_joins() {
+fn a_confirmed_address_or_password_leads_to_the_row_that_joins() {
     let home = home();
     let mut window = Window::at_title(home.path());
     window.choose(&["Online", "Join a race"]);
@@ -263,6 +263,10 @@ fn a_confirmed_address_leads_to_the_row_that_joins() {
             window.game.rows()[window.game.pages.last().unwrap().row].label.clone()
         });
     assert_eq!(rows, ["Address", "Address", "Join"]);
+    window.choose(&["Password"]);
+    window.send(Event::Typed('x'));
+    window.key(Key::Enter);
+    assert_eq!(window.game.rows()[window.game.pages.last().unwrap().row].label, "Join");
 }
 
 #[test]
@@ -276,6 +280,17 @@ fn an_address_can_be_typed_with_no_enter_first() {
         window.game.store.settings.online.address.clone()
     });
     assert_eq!(addresses, ["old", "localhost:1"]);
+}
+
+#[test]
+fn a_click_on_a_row_counts_while_a_name_is_being_typed() {
+    let home = home();
+    let mut window = Window::at_title(home.path());
+    window.frame = Frame::new(640, 360);
+    window.choose(&["Settings", "Name"]);
+    window.send(Event::MouseMoved(Vec2::new(100.0, 222.0)));
+    window.send(Event::MouseDown(MouseButton::Left));
+    assert!(window.game.entry.is_none() && window.game.page() == Some(Page::SoundSettings));
 }
 
 #[test]
