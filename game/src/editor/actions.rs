@@ -8,6 +8,7 @@ use super::fields::Field;
 use super::panels::PALETTE_WIDTH;
 use super::{Editor, Selection, Tool};
 use crate::plan::MapView;
+use crate::store::Store;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
@@ -160,7 +161,7 @@ impl Editor {
             Action::Show(place) => (self.map.centre, self.is_3d) = (place, false),
             Action::SwapViews => self.is_3d = !self.is_3d,
             Action::Fit => self.fit(),
-            Action::Drive => self.start_driving(),
+            Action::Drive => self.start_driving(Store::usual()),
         }
         self.sheet.settle();
     }

@@ -5,11 +5,12 @@ use std::time::Duration;
 use chicane_engine::Frame;
 use chicane_engine::platform::{App, Event, Host, Key};
 use chicane_physics::Pose;
-use chicane_race::{Driver, Entrant, Race, RaceSetup};
+use chicane_race::{Race, RaceSetup};
 use glam::Vec3;
 
 use super::Editor;
 use crate::hud::{self, Layout};
+use crate::line_up;
 use crate::menu::{Game, Options};
 use crate::outcome::LapTime;
 use crate::play::{Mode, Racing, Stage};
@@ -17,7 +18,7 @@ use crate::sound::Speaker;
 use crate::store::Store;
 
 pub(super) struct TestDrive {
-    screen: Game,
+    pub(super) screen: Game,
     /// Quitting the race only leads back to the editor.
     host: Host,
     /// Where it began, in metres from the start line.
@@ -26,14 +27,15 @@ pub(super) struct TestDrive {
 
 impl Editor {
     /// Starts from the grid or, with Shift, from the selected point.
-    pub(super) fn start_driving(&mut self) {
+    pub(super) fn start_driving(&mut self, store: Store) {
         let Some(track) = self.sheet.track.clone().filter(|_| !self.sheet.report.has_errors())
         else {
             self.status =
                 "The track cannot be driven until it has a road and no errors.".to_owned();
             return;
         };
-        let player = Entrant::new("Player", self.car.clone(), Driver::Player);
+        let (player, camera) =
+            (line_up::player(0, 1, self.car.clone(), &store.settings), store.settings.camera);
         let mut race = Race::new(track.clone(), RaceSetup::new(vec![player], hud::ENDLESS));
         let selected = self.selection.point().filter(|_| self.modifiers.shift);
         if let Some(point) = selected.and_then(|index| track.points().get(index)) {
@@ -44,8 +46,9 @@ impl Editor {
         }
         let from = race.cars()[0].progress().distance();
         let layout = Layout::find(None).0;
-        let mut screen = Game::new(Store::usual(), Options::new(layout.clone(), Speaker::open()));
+        let mut screen = Game::new(store, Options::new(layout.clone(), Speaker::open()));
         let mut stage = Stage::new(race, screen.quality(), layout);
+        stage.seats[0].camera.mode = camera;
         stage.run_to(0.0);
         screen.begin(Racing::new(stage, Mode::TestDrive, None));
         screen.tell("Drive as in a race.      Esc: back to the editor".to_owned());

@@ -271,3 +271,15 @@ fn the_palette_hides_none_of_the_road() {
         assert_eq!(bench.editor.map, map);
     }
 }
+
+#[test]
+fn a_test_drive_has_the_players_camera_and_assists() {
+    let (mut bench, home) = (Bench::new(), tempfile::tempdir().unwrap());
+    let mut store = crate::store::Store::open(home.path(), home.path());
+    let bonnet = crate::camera::CameraMode::Bonnet;
+    (store.settings.camera, store.settings.assists.abs) = (bonnet, false);
+    bench.editor.start_driving(store);
+    let racing = bench.editor.drive.as_ref().unwrap().screen.racing().unwrap();
+    assert_eq!(racing.stage.seats[0].camera.mode, bonnet);
+    assert!(!racing.race().cars()[0].entrant().assists.abs);
+}
