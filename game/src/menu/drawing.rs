@@ -293,12 +293,13 @@ impl Game {
                 }
             }
             (Page::Paused, _) if self.broken_save().is_some() => {}
-            (Page::Primer | Page::Paused, _) => panels::controls(
+            (Page::Primer | Page::Paused, racing) => panels::controls(
                 pen,
                 &settings.bindings,
                 &self.wording,
                 self.mode,
                 self.is_on_pad(),
+                racing.map_or(&[], |it| &it.devices),
             ),
             (Page::Championship | Page::StartOver, _) => {
                 let next = self

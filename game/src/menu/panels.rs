@@ -8,7 +8,7 @@ use super::dials;
 use super::library::{CarEntry, ReplayEntry, TrackEntry};
 use super::wording::{Wording, Words};
 use crate::hud::{Minimap, Pen};
-use crate::input::{Action, Bindings, KEY_SLOTS};
+use crate::input::{Action, Bindings, Devices, KEY_SLOTS};
 use crate::line_up::RIVALS;
 use crate::outcome::LapTime;
 use crate::paths;
@@ -171,10 +171,17 @@ pub(super) fn controls(
     wording: &Wording,
     mode: Mode,
     on_pad: bool,
+    devices: &[Devices],
 ) {
     let shown =
         || bindings.all().filter(|it| it.0 != Action::QuickRestart || mode == Mode::TimeTrial);
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 62.0 + LINE * shown().count() as f32));
+    let has_keys = |slot| devices.iter().position(|it| *it == Devices::Keys(Some(slot)));
+    if let (false, Some(left), Some(right)) = (on_pad, has_keys(1), has_keys(0)) {
+        let [left, right] = [left, right].map(|it| format!("{} {}", wording.words.player, it + 1));
+        let style = card.pen.figures(23.0).coloured(card.pen.palette.accent).right();
+        card.pen.text(&format!("{left}   ·   {right}"), card.at + Vec2::X * card.width, style);
+    }
     card.heading(if on_pad { &wording.words.pad } else { &wording.words.keys });
     for (action, slots) in shown() {
         let (keys, pad) = slots.split_at(KEY_SLOTS);

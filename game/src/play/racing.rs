@@ -45,7 +45,7 @@ pub(crate) struct Racing {
     /// A menu has the keys, over a race that cannot be paused.
     pub(crate) is_hands_off: bool,
     /// One for each pane.
-    devices: Vec<Devices>,
+    pub(crate) devices: Vec<Devices>,
     watcher: Option<Watcher<Arc<Track>>>,
     /// For the model of the first car.
     car_watcher: Option<Watcher<CarSpec>>,
