@@ -137,10 +137,10 @@ impl Hud {
         }
         if let Some(warning) = car.progress().warning() {
             banners::warning(pen, warning, reset);
+        } else if self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling {
+            notice(pen, &format!("Press {reset} to get back on the road"), -150.0);
         } else if let Some(advice) = kit::fuel_advice(race, car) {
             notice(pen, advice, -150.0);
-        } else if self.stranded_for > banners::STRANDED.1 {
-            notice(pen, &format!("Press {reset} to get back on the road"), -150.0);
         }
     }
 
