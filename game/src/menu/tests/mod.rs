@@ -1,7 +1,9 @@
 //! The whole game, driven by the events that the window and the pad adapter make.
 
+mod entry;
 mod fuzz;
 mod pause;
+mod split_screen;
 mod window;
 
 use chicane_engine::platform::{Key, MouseButton, PadAxis, PadButton};
@@ -182,131 +184,6 @@ fn a_championship_round_is_scored_and_the_next_is_on_the_next_track() {
 }
 
 #[test]
-fn in_split_screen_each_player_chooses_a_car_and_drives_it() {
-    let home = home();
-    let mut window = Window::at_title(home.path());
-    let way_on = |game: &Game| game.label(game.rows()[1]).to_owned();
-    window.choose(&["Split screen", "Track"]);
-    assert_eq!(way_on(&window.game), "Next player");
-    window.choose(&["Car"]);
-    assert_eq!(way_on(&window.game), "Race");
-    window.button(PadButton::Right);
-    window.choose(&["Car", "Start"]);
-    let names = [0, 1].map(|car| window.race().cars()[car].spec().name.clone());
-    assert_eq!(names, ["Wren GT", "Marlin RS"]);
-    assert_eq!(
-        [0, 1].map(|car| window.race().cars()[car].entrant().name.as_str()),
-        ["Player 1", "Player 2"]
-    );
-    window.send(down(Key::ArrowUp));
-    (0..100).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
-    let speeds = [0, 1].map(|car| window.race().cars()[car].state().speed);
-    assert!(speeds[0] < 0.5 && speeds[1] > 3.0, "{speeds:?}");
-    window.send(pad(PadEvent::Disconnected));
-    assert_eq!(window.game.page(), Some(Page::Paused));
-
-    // Whichever pad comes next takes the empty seat, and the keyboard stays where it was.
-    let other = |event| Event::Pad { pad: 9, event };
-    [PadEvent::Connected, PadEvent::Pressed(PadButton::South)]
-        .into_iter()
-        .for_each(|it| window.send(other(it)));
-    (0..40).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
-    assert!(window.race().cars()[..2].iter().all(|car| car.state().speed > 3.0));
-}
-
-#[test]
-fn the_showroom_paints_each_players_car_as_the_race_will() {
-    let home = home();
-    let mut window = Window::at_title(home.path());
-    window.frame = Frame::new(320, 180);
-    // The channel that leads in most of the vivid pixels where the car stands.
-    let hue = |frame: &Frame| {
-        let pixels = (70..120).flat_map(|y| (170..280).map(move |x| frame.rgb(x, y)));
-        let chroma = |it: &[u8; 3]| it.iter().max().unwrap() - it.iter().min().unwrap();
-        let leader = |colour: [u8; 3]| (0..3).max_by_key(|&channel| colour[channel]).unwrap();
-        let votes: Vec<_> = pixels.filter(|it| chroma(it) > 100).map(leader).collect();
-        (0..3).max_by_key(|channel| votes.iter().filter(|it| *it == channel).count()).unwrap()
-    };
-    window.choose(&["Split screen", "Track"]);
-    let first = hue(&window.frame);
-    window.choose(&["Car"]);
-    let second = hue(&window.frame);
-    window.choose(&["Car"]);
-    let raced = [0, 1].map(|car| crate::view::paint_of(window.race(), car).max_position());
-    assert!([first, second] == raced && first != second, "{first} {second} {raced:?}");
-}
-
-#[test]
-fn a_key_that_is_taken_from_another_action_is_named() {
-    let home = home();
-    let mut window = Window::at_title(home.path());
-    window.choose(&["Settings", "Controls", "Keys and buttons"]);
-    window.go_to("Handbrake");
-    window.game.pages.last_mut().unwrap().cell = 0;
-    let notices = [Key::KeyJ, Key::Space, Key::KeyR].map(|key| {
-        [Key::Enter, key].into_iter().for_each(|key| window.key(key));
-        window.game.notices.front().map(|it| it.0.clone())
-    });
-    assert_eq!(notices, [None, None, Some("R is no longer for “Back to the road”".to_owned())]);
-}
-
-#[test]
-fn a_confirmed_address_or_password_leads_to_the_row_that_joins() {
-    let home = home();
-    let mut window = Window::at_title(home.path());
-    window.choose(&["Online", "Join a race"]);
-    let rows =
-        [("", Key::Enter), ("127.0.0", Key::Escape), (".1", Key::Enter)].map(|(text, end)| {
-            window.key(Key::Enter);
-            text.chars().for_each(|character| window.send(Event::Typed(character)));
-            window.key(end);
-            window.game.rows()[window.game.pages.last().unwrap().row].label.clone()
-        });
-    assert_eq!(rows, ["Address", "Address", "Join"]);
-    window.choose(&["Password"]);
-    window.send(Event::Typed('x'));
-    window.key(Key::Enter);
-    assert_eq!(window.game.rows()[window.game.pages.last().unwrap().row].label, "Join");
-}
-
-#[test]
-fn an_address_can_be_typed_with_no_enter_first() {
-    let home = home();
-    let mut window = Window::at_title(home.path());
-    window.game.store.settings.online.address = "old".to_owned();
-    window.choose(&["Online", "Join a race"]);
-    let addresses = ["s", "localhost:1"].map(|text| {
-        text.chars().for_each(|character| window.send(Event::Typed(character)));
-        window.game.store.settings.online.address.clone()
-    });
-    assert_eq!(addresses, ["old", "localhost:1"]);
-}
-
-#[test]
-fn a_click_on_a_row_counts_while_a_name_is_being_typed() {
-    let home = home();
-    let mut window = Window::at_title(home.path());
-    window.frame = Frame::new(640, 360);
-    window.choose(&["Settings", "Name"]);
-    window.send(Event::MouseMoved(Vec2::new(100.0, 222.0)));
-    window.send(Event::MouseDown(MouseButton::Left));
-    assert!(window.game.entry.is_none() && window.game.page() == Some(Page::SoundSettings));
-}
-
-#[test]
-fn start_still_pauses_once_it_has_been_bound_to_something_else() {
-    let home = home();
-    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
-    window.game.store.settings.bindings.bind(
-        Action::Handbrake,
-        2,
-        Source::Button(PadButton::Start),
-    );
-    window.button(PadButton::Start);
-    assert_eq!(window.game.page(), Some(Page::Paused));
-}
-
-#[test]
 fn a_championship_round_cannot_be_restarted_once_it_is_finished() {
     let home = home();
     let race = race_of(Usual { cars: 1, difficulty: Difficulty::Expert, autopilot: true });
@@ -322,34 +199,6 @@ fn a_championship_round_cannot_be_restarted_once_it_is_finished() {
         window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host);
     }
     assert!(window.game.page().is_none() && !offers_restart(&mut window));
-}
-
-#[test]
-fn the_mouse_turns_a_setting_and_a_name_can_be_typed_or_spelt_on_a_pad() {
-    let home = home();
-    let mut window = Window::at_title(home.path());
-    window.frame = Frame::new(640, 360);
-    let mut click = |x: f32, y: f32| {
-        window.draw();
-        window.send(Event::MouseMoved(Vec2::new(x, y)));
-        window.send(Event::MouseDown(MouseButton::Left));
-    };
-    [(100.0, 285.0), (100.0, 222.0), (187.0, 92.0)].into_iter().for_each(|(x, y)| click(x, y));
-    assert_eq!(
-        (window.game.page(), window.game.store.settings.volume),
-        (Some(Page::SoundSettings), 90)
-    );
-    window.send(Event::MouseDown(MouseButton::Right));
-
-    window.choose(&["Name"]);
-    (0..6).for_each(|_| window.key(Key::Backspace));
-    // On a French keyboard, with Caps Lock on.
-    window.send(Event::Typed('Z'));
-    window.send(Event::KeyDown { key: Key::KeyW, character: Some('z'), repeats: false });
-    [PadButton::Right, PadButton::Down, PadButton::South]
-        .into_iter()
-        .for_each(|it| window.button(it));
-    assert_eq!(window.game.store.settings.player_name(), "Zb");
 }
 
 #[test]
