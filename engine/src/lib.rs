@@ -1,7 +1,9 @@
 //! Chicane's engine: an actor tree drawn by a CPU renderer, a 2D overlay, and the window, input
 //! and sound around them. It knows nothing of cars.
 
-mod folder;
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
+mod deprecated;
 mod frame;
 pub mod gfx;
 pub mod overlay;
@@ -9,5 +11,5 @@ pub mod overlay;
 pub mod platform;
 pub mod song;
 
-pub use folder::{Files, Folder, FolderError};
+pub use deprecated::{Files, Folder, FolderError};
 pub use frame::{Frame, Rect};

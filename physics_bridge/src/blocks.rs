@@ -25,14 +25,11 @@ impl LooseProp {
     }
 
     /// Stands it up again if a recording has gone back to before it was knocked.
-    pub(crate) fn go_to(&mut self, tick: u64, rapier: &mut PhysicsWorld) {
+    pub(crate) fn seek(&mut self, tick: u64, rapier: &mut PhysicsWorld) {
         if self.pose(rapier).position.distance(self.home.position) < KNOCKED {
             self.home_until = tick;
         } else if tick < self.home_until {
-            let body = &mut rapier.bodies[self.body];
-            body.set_position(self.home.to_rapier(), true);
-            body.set_linvel(Vec3::ZERO, true);
-            body.set_angvel(Vec3::ZERO, true);
+            self.home.teleport(&mut rapier.bodies[self.body], Vec3::ZERO);
         }
     }
 }
@@ -46,8 +43,8 @@ pub(crate) fn add(
     rapier: &mut PhysicsWorld,
     (block, hull): &(Block, Option<Hull>),
 ) -> Option<LooseProp> {
-    let shape =
-        hull.clone().map_or_else(|| cuboid(block.half_extents), |it| ColliderBuilder::new(it.0));
+    let convex = hull.clone().map(|Hull(shape)| ColliderBuilder::new(shape));
+    let shape = convex.unwrap_or_else(|| cuboid(block.half_extents));
     let pose = block.pose.to_rapier();
     let Some(mass) = block.mass else {
         let shape = shape.position(pose).friction(WALL_FRICTION);

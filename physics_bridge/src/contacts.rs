@@ -7,7 +7,7 @@ use rapier3d::prelude::{
     SolverFlags,
 };
 
-use crate::Obstacle;
+use crate::Obstacle::{self, Car, Ground, Wall};
 
 /// The cosine of the most by which a wall's push may differ from its face's normal: just over 45°,
 /// so that a square corner still pushes every way.
@@ -25,13 +25,13 @@ const SCRAPING: [f32; 2] = [8.0, 20.0];
 
 /// Whether a car's body is near enough to each mesh to touch it in this tick.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Closeness {
+pub(crate) struct MeshProximity {
     pub(crate) ground: bool,
     pub(crate) walls: bool,
 }
 
 /// One entry for each car.
-pub(crate) struct ContactRules<'a>(pub(crate) &'a [Closeness]);
+pub(crate) struct ContactRules<'a>(pub(crate) &'a [MeshProximity]);
 
 impl PhysicsHooks for ContactRules<'_> {
     /// A floor rides a hand's breadth over the road, where rapier would test it against each triangle.
@@ -39,12 +39,8 @@ impl PhysicsHooks for ContactRules<'_> {
         let kinds = [pair.collider1, pair.collider2]
             .map(|collider| Obstacle::from_bits(pair.colliders[collider].user_data));
         let is_close = match kinds {
-            [Obstacle::Car(car), Obstacle::Ground] | [Obstacle::Ground, Obstacle::Car(car)] => {
-                self.0[car].ground
-            }
-            [Obstacle::Car(car), Obstacle::Wall] | [Obstacle::Wall, Obstacle::Car(car)] => {
-                self.0[car].walls
-            }
+            [Car(car), Ground] | [Ground, Car(car)] => self.0[car].ground,
+            [Car(car), Wall] | [Wall, Car(car)] => self.0[car].walls,
             _ => true,
         };
         is_close.then(SolverFlags::default)
@@ -67,14 +63,14 @@ impl PhysicsHooks for ContactRules<'_> {
             contact.solver_contacts.clear();
         }
         if let Some(body) = body {
-            spread_blow(contact, body);
+            level_contacts(contact, body);
         }
     }
 }
 
 /// Bodywork crumples, and takes a blow over its whole height. A rigid box would take it on one
 /// corner and be levered over, so the contacts move to the level of the centre of mass.
-fn spread_blow(contact: &mut ModifiableManifold, body: &RigidBody) {
+fn level_contacts(contact: &mut ModifiableManifold, body: &RigidBody) {
     let up = *body.rotation() * Vec3::Y;
     if up.dot(*contact.normal).abs() < SIDE_ON {
         for point in contact.solver_contacts.iter_mut() {

@@ -12,8 +12,9 @@ pub struct Controls {
     handbrake: u8,
     /// The steering comes from on/off keys, so [`Assists::ramped_steering`] applies to it.
     pub keyed: bool,
-    /// Changes gear once for each press.
+    /// Changes up a gear, once for each press.
     pub shift_up: bool,
+    /// Changes down a gear, once for each press.
     pub shift_down: bool,
     /// Puts the car back on the road, once for each press.
     pub reset: bool,
@@ -29,14 +30,11 @@ const PEDAL_STEPS: f32 = 255.0;
 impl Controls {
     /// Steering runs from −1 (left) to 1 and the pedals from 0 to 1. Values beyond are clamped.
     pub fn new(steer: f32, throttle: f32, brake: f32) -> Self {
-        Self {
-            steer: (steer.clamp(-1.0, 1.0) * STEER_STEPS).round() as i16,
-            throttle: pedal(throttle),
-            brake: pedal(brake),
-            ..Self::default()
-        }
+        let steer = (steer.clamp(-1.0, 1.0) * STEER_STEPS).round() as i16;
+        Self { steer, throttle: pedal(throttle), brake: pedal(brake), ..Self::default() }
     }
 
+    /// The same controls with the handbrake at a share of its travel, from 0 to 1.
     #[must_use]
     pub fn with_handbrake(self, handbrake: f32) -> Self {
         Self { handbrake: pedal(handbrake), ..self }
@@ -50,39 +48,33 @@ impl Controls {
         [self.steer.into(), self.throttle.into(), self.brake.into(), self.handbrake.into(), buttons]
     }
 
-    /// Values beyond a control's travel are clamped.
+    /// The reverse of [`Self::to_steps`]. Values beyond a control's travel are clamped.
     pub fn from_steps([steer, throttle, brake, handbrake, buttons]: [i32; 5]) -> Self {
         let steer = steer.clamp(-STEER_STEPS as i32, STEER_STEPS as i32) as i16;
         let [throttle, brake, handbrake] =
-            [throttle, brake, handbrake].map(|it| it.clamp(0, 255) as u8);
-        let [keyed, shift_up, shift_down, reset, use_item, absent] =
+            [throttle, brake, handbrake].map(|pedal| pedal.clamp(0, 255) as u8);
+        let mut new = Self { steer, throttle, brake, handbrake, ..Self::default() };
+        [new.keyed, new.shift_up, new.shift_down, new.reset, new.use_item, new.absent] =
             [1, 2, 4, 8, 16, 32].map(|bit| buttons & bit != 0);
-        Self {
-            steer,
-            throttle,
-            brake,
-            handbrake,
-            keyed,
-            shift_up,
-            shift_down,
-            reset,
-            use_item,
-            absent,
-        }
+        new
     }
 
+    /// From −1 (left) to 1.
     pub fn steer(self) -> f32 {
         f32::from(self.steer) / STEER_STEPS
     }
 
+    /// From 0 to 1.
     pub fn throttle(self) -> f32 {
         f32::from(self.throttle) / PEDAL_STEPS
     }
 
+    /// From 0 to 1.
     pub fn brake(self) -> f32 {
         f32::from(self.brake) / PEDAL_STEPS
     }
 
+    /// From 0 to 1.
     pub fn handbrake(self) -> f32 {
         f32::from(self.handbrake) / PEDAL_STEPS
     }

@@ -17,8 +17,9 @@ const PAD_WIDTH: f32 = 1.5;
 /// How fast the speed on the skidpad is raised, in m/s².
 const PAD_GAIN: f32 = 0.1;
 /// No test runs longer than this, in ticks.
-const PATIENCE: u32 = 200 * TICK_RATE;
+const TIMEOUT: u32 = 200 * TICK_RATE;
 
+/// A car's measured performance.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Dyno {
@@ -33,7 +34,7 @@ pub struct Dyno {
 }
 
 impl Dyno {
-    /// `spec` must have no [faults](CarSpec::faults).
+    /// Drives the tests. `spec` must have no [faults](CarSpec::faults).
     pub fn measure(spec: &Arc<CarSpec>) -> Self {
         let (zero_to_100, top_speed) = accelerate(Run::new(spec, Vec3::Z * 9900.0, 0.0));
         Self {
@@ -50,10 +51,8 @@ struct Run(World);
 impl Run {
     /// A car that faces north and has settled on its springs.
     fn new(spec: &Arc<CarSpec>, position: Vec3, speed: f32) -> Self {
-        let (mut world, pose) = (
-            World::new(Scenery::plain(Ground::TARMAC)),
-            Pose { position, rotation: Quat::IDENTITY },
-        );
+        let mut world = World::new(Scenery::plain(Ground::TARMAC));
+        let pose = Pose { position, rotation: Quat::IDENTITY };
         world.add_car(spec.clone(), Assists::default(), pose);
         world.place(0, pose, Vec3::NEG_Z * speed);
         (0..TICK_RATE / 2).for_each(|_| world.step(&[]));
@@ -74,7 +73,7 @@ impl Run {
 
 fn accelerate(mut run: Run) -> (Option<f32>, f32) {
     let (mut zero_to_100, mut top, mut gained_at) = (None, 0.0, 0);
-    for tick in 1..PATIENCE {
+    for tick in 1..TIMEOUT {
         let car = run.straight(1.0, 0.0);
         if car.speed >= HUNDRED {
             zero_to_100.get_or_insert(tick as f32 * TICK);
@@ -91,7 +90,7 @@ fn accelerate(mut run: Run) -> (Option<f32>, f32) {
 
 fn brake(mut run: Run) -> f32 {
     let mut from = run.car().pose.body.position;
-    for _ in 0..PATIENCE {
+    for _ in 0..TIMEOUT {
         let is_braking = run.car().speed <= HUNDRED;
         let car = run.straight(0.0, f32::from(is_braking));
         if !is_braking {
@@ -107,7 +106,7 @@ fn brake(mut run: Run) -> f32 {
 fn circle(mut run: Run, wheelbase: f32) -> f32 {
     const HELD: usize = 2 * TICK_RATE as usize;
     let (mut recent, mut best, mut trim) = (VecDeque::new(), 0.0_f32, 0.0_f32);
-    for tick in 0..PATIENCE {
+    for tick in 0..TIMEOUT {
         let car = run.car();
         let (outward, radius) = car.pose.body.position.with_y(0.0).normalize_and_length();
         let (wide, widening) = (radius - PAD_RADIUS, car.velocity.dot(outward));

@@ -29,6 +29,7 @@ pub struct Envelope {
 }
 
 impl Envelope {
+    /// Estimates the limits of a car with a full tank.
     pub fn new(spec: &CarSpec) -> Self {
         let (body, mass) = (&spec.body, spec.mass());
         let shares = |front: f32| [front, 1.0 - front];
@@ -63,12 +64,9 @@ impl Envelope {
     /// The most that the tyres and brakes can slow the car, without [`Self::resistance`].
     pub fn braking(&self, speed: f32, ground: &Ground, weight: f32) -> f32 {
         let [front, rear] = self.loads(speed, weight);
-        let shift = ((self.traction(0, front, ground) + self.traction(1, rear, ground))
-            * self.pitch_lever)
-            .min(rear);
-        let tyres =
-            self.traction(0, front + shift, ground) + self.traction(1, rear - shift, ground);
-        tyres.min(self.brakes)
+        let tyres = |front, rear| self.traction(0, front, ground) + self.traction(1, rear, ground);
+        let transfer = (tyres(front, rear) * self.pitch_lever).min(rear);
+        tyres(front + transfer, rear - transfer).min(self.brakes)
     }
 
     /// The most drive that the tyres can take, whatever the engine.

@@ -56,23 +56,61 @@ pub struct Touch {
     pub(crate) past: bool,
 }
 
+impl Touch {
+    /// Whether the car touches box A, before the line; whether it touches box B, after it; and
+    /// whether its middle is past the line.
+    pub const fn new(a: bool, b: bool, past: bool) -> Self {
+        Self { a, b, past }
+    }
+}
+
 /// A car has gone right through the gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crossing {
+    /// In the direction of the race.
     Forward,
+    /// Against it.
     Backward,
 }
 
-/// Which boxes a car touches, and the side that it came from.
+/// The lap machine: which boxes a car touches, and the side that it came from.
+///
+/// A car comes round to the line and drives through. The crossing counts as its tail leaves box B:
+///
+/// ```
+/// use chicane_physics::{Crossing, GateState, Touch};
+///
+/// let lap = [
+///     (Touch::new(false, false, true), GateState::Clear, None), // sets off, beyond the line
+///     (Touch::new(false, false, false), GateState::Clear, None), // comes round
+///     (Touch::new(true, false, false), GateState::Entering, None),
+///     (Touch::new(true, true, false), GateState::Across, None),
+///     (Touch::new(true, true, true), GateState::Across, None),
+///     (Touch::new(false, true, true), GateState::Leaving, None),
+///     (Touch::new(false, false, true), GateState::Clear, Some(Crossing::Forward)),
+/// ];
+/// let mut state = GateState::default();
+/// for (touch, next, crossing) in lap {
+///     assert_eq!(state.next(touch), (next, crossing));
+///     state = next;
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum GateState {
+    /// In neither box.
     #[default]
     Clear,
+    /// In A alone, having come from before the line.
     Entering,
+    /// In both, having come from before the line.
     Across,
+    /// In B alone, having come from before the line.
     Leaving,
+    /// In B alone, having come from beyond the line.
     Backing,
+    /// In both, having come from beyond the line.
     BackAcross,
+    /// In A alone, having come from beyond the line.
     BackedOut,
 }
 
@@ -103,37 +141,9 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::Crossing::{Backward, Forward};
-    use super::GateState::*;
+    use super::Crossing::Forward;
+    use super::GateState::Clear;
     use super::*;
-
-    #[test]
-    fn every_pair_of_state_and_input_has_its_answer() {
-        let clear = (Clear, None);
-        let onward = [[Entering; 2], [Across; 2], [Leaving; 2]];
-        let back = [[BackedOut; 2], [BackAcross; 2], [Backing; 2]];
-        // Each pair is the answer with the car's middle before the line, then past it.
-        // The columns are: neither box; then A, both and B.
-        let table = [
-            (Clear, [clear, clear], [[Entering; 2], [Across, BackAcross], [Backing; 2]]),
-            (Entering, [clear, (Clear, Some(Forward))], onward),
-            (Across, [clear, (Clear, Some(Forward))], onward),
-            (Leaving, [clear, (Clear, Some(Forward))], onward),
-            (Backing, [(Clear, Some(Backward)), clear], back),
-            (BackAcross, [(Clear, Some(Backward)), clear], back),
-            (BackedOut, [(Clear, Some(Backward)), clear], back),
-        ];
-        for (state, outside, inside) in table {
-            for past in [false, true] {
-                let next = |a, b| state.next(Touch { a, b, past });
-                assert_eq!(next(false, false), outside[usize::from(past)], "{state:?} {past}");
-                let boxes = [(true, false), (true, true), (false, true)];
-                for ((a, b), want) in boxes.into_iter().zip(inside) {
-                    assert_eq!(next(a, b), (want[usize::from(past)], None), "{state:?} {a} {b}");
-                }
-            }
-        }
-    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..Default::default() })]

@@ -14,5 +14,6 @@ pub struct Ground {
 }
 
 impl Ground {
+    /// Dry tarmac, against which other grounds are measured.
     pub const TARMAC: Self = Self { grip: 1.0, drag: 0.012, looseness: 0.0, tag: 0 };
 }

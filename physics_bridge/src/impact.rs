@@ -5,11 +5,13 @@ use glam::Vec3;
 /// What a car's body touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
+    /// Whatever wheels can stand on.
     Ground,
     /// A wall, or a block that does not move.
     Wall,
     /// A block that can be knocked about.
     Prop,
+    /// Another car, by its number.
     Car(usize),
 }
 
@@ -17,8 +19,11 @@ pub enum Obstacle {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
+    /// The number of the car.
     pub car: usize,
+    /// What it touched.
     pub obstacle: Obstacle,
+    /// The deepest point of the contact, in the world.
     pub point: Vec3,
     /// How much the blow changed the car's speed, in m/s.
     pub severity: f32,

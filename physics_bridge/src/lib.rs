@@ -4,22 +4,27 @@
 //! Units are metres, seconds, kilograms and radians. Y is up. A car faces −Z, its right is +X, and
 //! its origin is on the ground midway between the axles.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod blocks;
 mod contacts;
 mod controls;
+mod deprecated;
 mod dyno;
 mod envelope;
 mod gate;
 mod ground;
 mod impact;
-mod nearby;
 mod pose;
 mod scenery;
 mod spec;
+mod triangle_cache;
 mod vehicle;
 mod world;
 
 pub use controls::{Assists, Controls};
+#[allow(deprecated)]
+pub use deprecated::Glimpse;
 pub use dyno::Dyno;
 pub use envelope::Envelope;
 pub use gate::{Crossing, Gate, GateState, Touch};
@@ -31,7 +36,7 @@ pub use spec::{
     Axle, Body, BodyShape, CarSpec, Engine, EngineSample, Gearbox, Paint, SpecFault, Tags,
     WheelPlace,
 };
-pub use vehicle::{CarState, Contact, Glimpse, WheelState};
+pub use vehicle::{CarSnapshot, CarState, Contact, WheelState};
 pub use world::World;
 
 /// Physics ticks in a second.

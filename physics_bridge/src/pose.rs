@@ -1,11 +1,14 @@
 //! Where things are: the values that cross from the physics to the actors.
 
 use glam::{Quat, Vec3};
+use rapier3d::prelude::RigidBody;
 
 /// A position and a rotation in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
+    /// In metres.
     pub position: Vec3,
+    /// From the body's own axes to the world's.
     pub rotation: Quat,
 }
 
@@ -18,14 +21,17 @@ impl Pose {
         Self { position, rotation: Quat::from_mat3(&axes).normalize() }
     }
 
+    /// The body's −Z, in the world.
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
 
+    /// The body's +X, in the world.
     pub fn right(&self) -> Vec3 {
         self.rotation * Vec3::X
     }
 
+    /// The body's +Y, in the world.
     pub fn up(&self) -> Vec3 {
         self.rotation * Vec3::Y
     }
@@ -48,6 +54,13 @@ impl Pose {
         rapier3d::math::Pose::from_parts(self.position, self.rotation)
     }
 
+    /// Puts `body` at this pose, moving at `velocity` with no spin.
+    pub(crate) fn teleport(self, body: &mut RigidBody, velocity: Vec3) {
+        body.set_position(self.to_rapier(), true);
+        body.set_linvel(velocity, true);
+        body.set_angvel(Vec3::ZERO, true);
+    }
+
     pub(crate) fn from_rapier(pose: &rapier3d::math::Pose) -> Self {
         Self { position: pose.translation, rotation: pose.rotation }
     }
@@ -57,7 +70,9 @@ impl Pose {
 /// rear right, each centred on its hub with its axle along X.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CarPose {
+    /// Its origin is on the ground, midway between the axles.
     pub body: Pose,
+    /// With their steering, spin and suspension travel.
     pub wheels: [Pose; 4],
 }
 

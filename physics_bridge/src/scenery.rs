@@ -10,6 +10,7 @@ use crate::{Gate, Ground, Pose};
 pub struct Block {
     /// Of the box's middle.
     pub pose: Pose,
+    /// Half its width, height and depth, in metres.
     pub half_extents: Vec3,
     /// In kg, for a box that can be knocked about.
     pub mass: Option<f32>,
@@ -22,21 +23,21 @@ pub struct Hull(pub(crate) SharedShape);
 impl Hull {
     /// The least that holds the points. There is none if they enclose no space.
     pub fn around(points: &[Vec3]) -> Option<Self> {
-        let is_sound =
-            points.len() > 3 && points.iter().all(|it| it.abs().cmplt(Vec3::splat(1e6)).all());
+        let is_sound = points.len() > 3
+            && points.iter().all(|point| point.abs().cmplt(Vec3::splat(1e6)).all());
         let shape = SharedShape::convex_hull(Some(points).filter(|_| is_sound)?)?;
         // In m³. A flat body could not be given an inertia.
         (shape.mass_properties(1.0).mass() > 1e-6).then_some(Self(shape))
     }
 }
 
-/// The description from which a [`World`](crate::World) builds its colliders.
+/// The description from which a `World` builds its colliders.
 #[derive(Clone, Debug, Default)]
 pub struct Scenery {
-    pub(crate) ground: Soup,
+    pub(crate) ground: TriangleSoup,
     /// One for each triangle of `ground`.
     pub(crate) kinds: Vec<Ground>,
-    pub(crate) walls: Soup,
+    pub(crate) walls: TriangleSoup,
     pub(crate) blocks: Vec<(Block, Option<Hull>)>,
     pub(crate) gate: Option<Gate>,
 }
@@ -58,6 +59,7 @@ impl Scenery {
         self.blocks.push((block, hull));
     }
 
+    /// Puts up the lap gate, in place of any other.
     pub fn set_gate(&mut self, gate: Gate) {
         self.gate = Some(gate);
     }
@@ -78,12 +80,12 @@ impl Scenery {
 
 /// Triangles on their way to being one mesh.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Soup {
+pub(crate) struct TriangleSoup {
     positions: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
 }
 
-impl Soup {
+impl TriangleSoup {
     /// Leaves out any triangle that has no area, or a corner that is missing or not finite.
     fn add(&mut self, positions: &[Vec3], triangles: &[[u32; 3]]) {
         let first = self.positions.len() as u32;

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use glam::Vec3;
 use rapier3d::prelude::{
     ActiveHooks, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
-    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
+    PhysicsWorld, QueryFilter, Ray, RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
 };
 
 use crate::blocks::{self, LooseProp, WALL_FRICTION, cuboid};
-use crate::contacts::{Closeness, ContactRules, scrape};
-use crate::nearby::Meshes;
+use crate::contacts::{ContactRules, MeshProximity, scrape};
+use crate::triangle_cache::Meshes;
 use crate::vehicle::Vehicle;
 use crate::{
-    Assists, Block, CarSpec, CarState, Controls, GRAVITY, Gate, Glimpse, Hull, Impact, Obstacle,
-    Pose, Scenery, TICK, Touch,
+    Assists, Block, CarSnapshot, CarSpec, CarState, Controls, GRAVITY, Gate, Hull, Impact,
+    Obstacle, Pose, Scenery, TICK, Touch,
 };
 
 const CARS: Group = Group::GROUP_1;
@@ -32,7 +32,7 @@ pub struct World {
     gate: Option<(Gate, [ColliderHandle; 2])>,
     props: Vec<LooseProp>,
     cars: Vec<Car>,
-    closeness: Vec<Closeness>,
+    proximity: Vec<MeshProximity>,
     impacts: Vec<Impact>,
 }
 
@@ -46,6 +46,7 @@ struct Car {
 }
 
 impl World {
+    /// Builds the colliders. There are no cars yet.
     pub fn new(scenery: Scenery) -> Self {
         let ground = scenery.ground.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES);
         let walls = scenery.walls.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED);
@@ -55,7 +56,7 @@ impl World {
     /// The world as it was new, with no cars. It shares the meshes, so it is quick to make.
     #[must_use]
     pub fn emptied(&self) -> Self {
-        Self::of(self.meshes.clone(), self.blocks.clone(), self.gate.map(|it| it.0))
+        Self::of(self.meshes.clone(), self.blocks.clone(), self.gate.map(|(gate, _)| gate))
     }
 
     fn of(meshes: Meshes, blocks: Vec<(Block, Option<Hull>)>, gate: Option<Gate>) -> Self {
@@ -69,14 +70,10 @@ impl World {
         rapier.integration_parameters.contact_clustering = false;
 
         let filtered = ActiveHooks::FILTER_CONTACT_PAIRS;
+        let modified = filtered | ActiveHooks::MODIFY_SOLVER_CONTACTS;
         for (shape, obstacle, friction, hooks) in [
             (meshes.ground.clone(), Obstacle::Ground, GROUND_FRICTION, filtered),
-            (
-                meshes.walls.clone(),
-                Obstacle::Wall,
-                WALL_FRICTION,
-                filtered | ActiveHooks::MODIFY_SOLVER_CONTACTS,
-            ),
+            (meshes.walls.clone(), Obstacle::Wall, WALL_FRICTION, modified),
         ] {
             if let Some(shape) = shape {
                 let mesh = ColliderBuilder::new(shape).friction(friction).active_hooks(hooks);
@@ -90,8 +87,8 @@ impl World {
             });
             (gate, sensors)
         });
-        let (cars, closeness, impacts) = Default::default();
-        Self { rapier, meshes, blocks, gate, props, cars, closeness, impacts }
+        let (cars, proximity, impacts) = Default::default();
+        Self { rapier, meshes, blocks, gate, props, cars, proximity, impacts }
     }
 
     /// Adds a car at rest, and returns its number. `spec` must have no [faults](CarSpec::faults).
@@ -100,14 +97,14 @@ impl World {
     }
 
     fn add_vehicle(&mut self, vehicle: Vehicle) -> usize {
-        let state = vehicle.state();
+        let state = &vehicle.state;
         let body = RigidBodyBuilder::dynamic()
             .pose(state.pose.body.to_rapier())
             .linvel(state.velocity)
             .angvel(state.angular_velocity)
             .additional_mass_properties(vehicle.mass_properties())
             .can_sleep(false);
-        let (middle, half) = vehicle.spec().hull();
+        let (middle, half) = vehicle.spec.hull();
         let collider = cuboid(half)
             .translation(middle)
             .density(0.0)
@@ -124,43 +121,40 @@ impl World {
     /// Swaps the scenery, and leaves every car moving as it was.
     pub fn replace_scenery(&mut self, scenery: Scenery) {
         for Car { mut vehicle, .. } in std::mem::replace(self, Self::new(scenery)).cars {
-            vehicle.forget_scenery();
+            vehicle.clear_triangle_caches();
             self.add_vehicle(vehicle);
         }
     }
 
     /// Runs one tick. A car with no entry in `controls` coasts.
     pub fn step(&mut self, controls: &[Controls]) {
-        self.closeness.clear();
+        self.proximity.clear();
         for (index, car) in self.cars.iter_mut().enumerate() {
             let controls = controls.get(index).copied().unwrap_or_default();
-            car.sensed_at = car.vehicle.state().pose.body.position;
-            self.closeness.push(car.vehicle.look_round(&self.meshes));
+            car.sensed_at = car.vehicle.state.pose.body.position;
+            self.proximity.push(car.vehicle.gather_triangles(&self.meshes));
             car.vehicle.drive(controls, &mut self.rapier.bodies[car.body], &self.meshes.kinds);
         }
-        self.rapier.step_with_events(&ContactRules(&self.closeness), &());
+        self.rapier.step_with_events(&ContactRules(&self.proximity), &());
         self.collect_impacts();
-        for impact in self.impacts.iter().filter(|it| it.obstacle == Obstacle::Wall) {
+        for impact in self.impacts.iter().filter(|impact| impact.obstacle == Obstacle::Wall) {
             scrape(&mut self.rapier.bodies[self.cars[impact.car].body], impact.severity);
         }
         for car in &mut self.cars {
-            car.vehicle.follow(&self.rapier.bodies[car.body]);
+            car.vehicle.read_body(&self.rapier.bodies[car.body]);
         }
     }
 
     /// Runs a recording's `tick`, with each car where that says. Only loose props are simulated.
-    pub fn mimic(&mut self, tick: u64, glimpses: &[Glimpse]) {
-        self.props.iter_mut().for_each(|prop| prop.go_to(tick, &mut self.rapier));
-        for (car, glimpse) in self.cars.iter_mut().zip(glimpses) {
-            car.vehicle.mimic(glimpse, &self.meshes);
-            let body = &mut self.rapier.bodies[car.body];
-            body.set_position(glimpse.body.to_rapier(), true);
-            body.set_linvel(glimpse.velocity, true);
-            body.set_angvel(Vec3::ZERO, true);
+    pub fn apply_snapshots(&mut self, tick: u64, snapshots: &[CarSnapshot]) {
+        self.props.iter_mut().for_each(|prop| prop.seek(tick, &mut self.rapier));
+        for (car, snapshot) in self.cars.iter_mut().zip(snapshots) {
+            car.vehicle.apply_snapshot(snapshot, &self.meshes);
+            snapshot.body.teleport(&mut self.rapier.bodies[car.body], snapshot.velocity);
         }
-        self.closeness.clear();
-        self.closeness.resize(self.cars.len(), Closeness::default());
-        self.rapier.step_with_events(&ContactRules(&self.closeness), &());
+        self.proximity.clear();
+        self.proximity.resize(self.cars.len(), MeshProximity::default());
+        self.rapier.step_with_events(&ContactRules(&self.proximity), &());
         self.impacts.clear();
     }
 
@@ -194,17 +188,15 @@ impl World {
         &self.impacts
     }
 
+    /// A car as of the last tick.
     pub fn car(&self, car: usize) -> &CarState {
-        self.cars[car].vehicle.state()
+        &self.cars[car].vehicle.state
     }
 
     /// Puts a car somewhere, with its wheels rolling at `velocity` and in a gear to suit.
     pub fn place(&mut self, car: usize, pose: Pose, velocity: Vec3) {
         let car = &mut self.cars[car];
-        let body = &mut self.rapier.bodies[car.body];
-        body.set_position(pose.to_rapier(), true);
-        body.set_linvel(velocity, true);
-        body.set_angvel(Vec3::ZERO, true);
+        pose.teleport(&mut self.rapier.bodies[car.body], velocity);
         car.vehicle.restart(pose, velocity);
     }
 
@@ -225,11 +217,10 @@ impl World {
 
     /// Multiplies a car's torque and its grip, each from 0.1 to 4.
     pub fn set_factors(&mut self, car: usize, [torque, grip]: [f32; 2]) {
-        let vehicle = &mut self.cars[car].vehicle;
-        vehicle.set_boost(torque.clamp(0.1, 4.0));
-        vehicle.grip = grip.clamp(0.1, 4.0);
+        self.cars[car].vehicle.set_factors(torque.clamp(0.1, 4.0), grip.clamp(0.1, 4.0));
     }
 
+    /// Sets a car's fuel, up to what its tank holds.
     pub fn set_fuel(&mut self, car: usize, litres: f32) {
         self.cars[car].vehicle.set_fuel(litres);
     }
@@ -240,7 +231,7 @@ impl World {
         let car = &self.cars[car];
         let [a, b] =
             sensors.map(|sensor| self.rapier.intersection_pair(sensor, car.collider) == Some(true));
-        Some(Touch { a, b, past: gate.beyond(car.sensed_at) > 0.0 })
+        Some(Touch::new(a, b, gate.beyond(car.sensed_at) > 0.0))
     }
 
     /// The middle of each block that has a mass, in the order in which they were added.
@@ -250,7 +241,6 @@ impl World {
 
     /// How far it is from `from` towards `to` until ground, a wall or a fixed block, if any is between.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        use rapier3d::prelude::{QueryFilter, Ray};
         let (direction, length) = (to - from).normalize_and_length();
         let filter = QueryFilter::only_fixed().exclude_sensors();
         self.rapier.cast_ray(&Ray::new(from, direction), length, true, filter).map(|hit| hit.1)
@@ -278,7 +268,7 @@ impl Clone for World {
             gate: self.gate,
             props: self.props.clone(),
             cars: self.cars.clone(),
-            closeness: self.closeness.clone(),
+            proximity: self.proximity.clone(),
             impacts: self.impacts.clone(),
         }
     }

@@ -8,8 +8,8 @@ use chicane_tracks::{ImportOptions, Track};
 use glam::{Vec3, vec3};
 use rayon::prelude::*;
 
-use crate::rivals::{full_grid, resets};
-use crate::support::{CARS, EXPERT, Heat, Home, car, shared};
+use crate::rivals::full_grid;
+use crate::support::{CARS, EXPERT, Heat, Home, car, resets, shared};
 
 /// Each circuit that does not cross itself, with its published racing line.
 fn flat_circuits() -> Vec<(Arc<Track>, Vec<Vec3>)> {
@@ -36,22 +36,16 @@ fn published_line(path: &Path) -> Vec<Vec3> {
             [0, 1].map(|column| row.split(',').nth(column).unwrap().trim().parse::<f32>().unwrap());
         vec3(east, 0.0, -north)
     };
-    std::fs::read_to_string(path)
-        .unwrap()
-        .lines()
-        .filter(|row| !row.starts_with('#'))
-        .map(point)
-        .collect()
+    let table = std::fs::read_to_string(path).unwrap();
+    table.lines().filter(|row| !row.starts_with('#')).map(point).collect()
 }
 
 #[test]
 #[ignore = "needs ../shared/data"]
 fn monza_imports_to_its_length_and_is_lapped_the_same_way_twice() {
     let home = Home::new();
-    home.expect(
-        0,
-        &["import", shared("circuits/tumftm/Monza.csv").to_str().unwrap(), "-o", "monza.json"],
-    );
+    let monza = shared("circuits/tumftm/Monza.csv");
+    home.expect(0, &["import", monza.to_str().unwrap(), "-o", "monza.json"]);
     let [first, second] = [(); 2].map(|()| home.json(&["sim", "monza.json", "--laps", "2"]));
     assert!((first["length_m"].as_f64().unwrap() / 5790.0 - 1.0).abs() < 0.01, "{first}");
     assert!(first["cars"][0]["finished"] == true && first["cars"][0]["resets"] == 0, "{first}");

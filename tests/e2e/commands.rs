@@ -1,6 +1,6 @@
 //! `sim`, `list` and `race`, as scripts call them.
 
-use crate::support::{Home, stadium_json};
+use crate::support::{Home, assert_has, stadium_json, words};
 
 fn home_with_track() -> Home {
     let home = Home::new();
@@ -20,20 +20,13 @@ fn sim_gives_the_documented_fields_and_the_same_hash_twice() {
     let race =
         |seed| home.json(&["sim", "oval.json", "--laps", "2", "--cars", "3", "--seed", seed]);
     let result = race("1");
-    assert_eq!(
-        (&result["track"], result["cars"].as_array().unwrap().len()),
-        (&"Stadium".into(), 3)
-    );
-    assert!(
-        ["length_m", "simulated_s", "wall_s"]
-            .iter()
-            .all(|field| result[field].as_f64() > Some(0.0))
-    );
+    assert_eq!(result["track"], "Stadium");
+    assert_eq!(result["cars"].as_array().unwrap().len(), 3);
+    for field in ["length_m", "simulated_s", "wall_s"] {
+        assert!(result[field].as_f64() > Some(0.0), "{field}");
+    }
     let car = &result["cars"][0];
-    assert_eq!(
-        (&car["finished"], &car["resets"], &car["wall_hits"]),
-        (&true.into(), &0.into(), &0.into())
-    );
+    assert!(car["finished"] == true && car["resets"] == 0 && car["wall_hits"] == 0, "{car}");
     let laps: Vec<_> =
         car["laps"].as_array().unwrap().iter().map(|lap| lap.as_f64().unwrap()).collect();
     assert!(laps.len() == 2 && (laps[0] + laps[1] - car["time_s"].as_f64().unwrap()).abs() < 1e-6);
@@ -46,20 +39,9 @@ fn inputs_drive_the_car_and_telemetry_has_a_row_a_tick() {
     let home = home_with_track();
     let rows = "0,0,1,0,0\n3,0,0,1,0\n8,0,0,0,1\n";
     home.write("in.csv", format!("time,steer,throttle,brake,reset\n{rows}"));
-    let result = home.json(&[
-        "sim",
-        "oval.json",
-        "--inputs",
-        "in.csv",
-        "--telemetry",
-        "out.csv",
-        "--seconds",
-        "10",
-    ]);
-    assert_eq!(
-        (&result["cars"][0]["finished"], &result["simulated_s"]),
-        (&false.into(), &10.0.into())
-    );
+    let result =
+        home.json(&words("sim oval.json --inputs in.csv --telemetry out.csv --seconds 10"));
+    assert!(result["cars"][0]["finished"] == false && result["simulated_s"] == 10.0, "{result}");
     assert_eq!(result["cars"][0]["resets"], 1, "a held reset fires once");
     let csv = home.read("out.csv");
     let [time, x, speed] = ["time", "x", "speed"].map(|name| column(&csv, name));
@@ -80,10 +62,8 @@ fn inputs_saved_in_other_ways_give_the_same_race() {
     let utf16: Vec<u8> =
         [0xfeff].into_iter().chain(clean.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let spreadsheet = "\u{feff}My lap\r\n\r\nBrake;Time (s);Steer;Throttle;Note\r\n0;0;0;1;go\r\n0;1,5;-0,25;0,5;\r\n";
-    assert_eq!(
-        [hash(&utf16), hash(spreadsheet.as_bytes())],
-        [hash(clean.as_bytes()), hash(clean.as_bytes())]
-    );
+    assert_eq!(hash(&utf16), hash(clean.as_bytes()));
+    assert_eq!(hash(spreadsheet.as_bytes()), hash(clean.as_bytes()));
     assert_ne!(hash(clean.as_bytes()), hash(clean.replace("-0.25", "0.25").as_bytes()));
 }
 
@@ -126,24 +106,15 @@ fn a_missing_or_broken_track_gives_the_file_line_and_cause() {
 
 #[test]
 fn a_wrong_call_exits_with_2() {
-    for flags in [
-        ["--cars", "0"],
-        ["--cars", "21"],
-        ["--laps", "0"],
-        ["--seconds", "nan"],
-        ["--difficulty", "x"],
-    ] {
-        Home::new().expect(2, &[&["sim"][..], &flags].concat());
+    for flags in ["--cars 0", "--cars 21", "--laps 0", "--seconds nan", "--difficulty x"] {
+        Home::new().expect(2, &words(&format!("sim {flags}")));
     }
 }
 
 #[test]
 fn with_no_display_the_message_points_to_sim_and_shot() {
     let (_, said) = Home::new().expect(1, &[]);
-    assert!(
-        ["no display", "chicane sim", "chicane shot"].iter().all(|it| said.contains(it)),
-        "{said}"
-    );
+    assert_has(&said, &["no display", "chicane sim", "chicane shot"]);
 }
 
 #[test]
@@ -179,10 +150,8 @@ fn help_completions_and_manual_pages_know_every_command() {
     home.expect(0, &["manual", "-o", "man"]);
     assert_eq!(home.expect(0, &["manual"]).0, home.read("man/chicane.6"));
     for command in commands {
-        let (help, page) = (
-            home.expect(0, &[command, "--help"]).0,
-            home.read(&format!("man/chicane-{command}.6")),
-        );
+        let help = home.expect(0, &[command, "--help"]).0;
+        let page = home.read(&format!("man/chicane-{command}.6"));
         assert!(help.contains(&format!("Examples:\n  chicane {command}")), "{help}");
         assert!(page.contains(&format!(".TP\n\\fBchicane {command}")), "{page}");
         assert!(scripts.iter().all(|script| script.contains(command)));
@@ -196,11 +165,7 @@ fn an_error_is_logged_at_the_level_that_is_asked_for() {
         |level| home.command(&["sim", "nowhere"]).env("CHICANE_LOG", level).output().unwrap();
     assert!(!fail("off").status.success() && !home.path("chicane.log").exists());
     fail("error");
-    let log = home.read("chicane.log");
-    assert!(
-        log.contains(": chicane sim nowhere\n") && log.contains("Z ERROR there is no"),
-        "{log}"
-    );
+    assert_has(&home.read("chicane.log"), &[": chicane sim nowhere\n", "Z ERROR there is no"]);
 }
 
 #[test]
@@ -219,8 +184,7 @@ fn output_that_cannot_be_written_is_an_error_and_no_crash() {
     ];
     for command in commands {
         let full = std::fs::File::create("/dev/full").unwrap();
-        let output =
-            home.command(&command.split(' ').collect::<Vec<_>>()).stdout(full).output().unwrap();
+        let output = home.command(&words(command)).stdout(full).output().unwrap();
         assert!(crate::support::texts(output, 1).1.contains("No space left"), "{command}");
     }
 }
@@ -231,7 +195,7 @@ fn a_reader_that_goes_away_is_no_error() {
     for command in ["check millbrook", "list", "schema track", "completions bash", "manual"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = home.command(&command.split(' ').collect::<Vec<_>>()).stdout(writer).output();
+        let output = home.command(&words(command)).stdout(writer).output();
         assert_eq!(crate::support::texts(output.unwrap(), 0).1, "", "{command}");
     }
 }
@@ -265,13 +229,8 @@ fn check_says_what_would_stop_a_server_and_that_a_picture_is_no_json() {
     );
     home.write("cover.png", b"\x89PNG\r\n");
     let (printed, _) = home.expect(1, &["check", "server.json", "cover.png"]);
-    for words in [
-        "server.json:1:40: gone.json",
-        "The nearest is `hatch`",
-        "not a song, a model or a JSON file",
-    ] {
-        assert!(printed.contains(words), "{printed}");
-    }
+    assert_has(&printed, &["server.json:1:40: gone.json", "The nearest is `hatch`"]);
+    assert_has(&printed, &["not a song, a model or a JSON file"]);
 }
 
 #[test]

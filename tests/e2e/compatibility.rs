@@ -1,16 +1,14 @@
 //! Files as the first release stored them. Never change one: a new format gets a folder of its own.
 //! The store's own tests open the settings, the records and the championship.
 
-use std::path::Path;
-
 use chicane_race::Replay;
 
-use crate::support::Home;
+use crate::support::{Home, fixture};
 
 fn first_format() -> Home {
     let home = Home::new();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
-    for file in folder.read_dir().unwrap().map(Result::unwrap) {
+    let folder = fixture("format-1");
+    for file in folder.read_dir().unwrap().map(Result::unwrap).filter(|it| it.path().is_file()) {
         home.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }
     home
@@ -21,10 +19,9 @@ fn files_that_people_wrote_open_with_the_same_meaning() {
     let home = first_format();
     let files = ["track.json", "car.json", "hud.json", "menus.json", "server.json"];
     let checked = home.json(&[&["check"], &files[..]].concat());
-    assert!(
-        checked["files"].as_array().unwrap().iter().all(|it| it["faults"] == serde_json::json!([])),
-        "{checked}"
-    );
+    for file in checked["files"].as_array().unwrap() {
+        assert_eq!(file["faults"], serde_json::json!([]), "{file}");
+    }
     assert_eq!(checked["files"][0]["length_m"].as_f64().unwrap().round(), 1107.0);
     let wedge = home.json(&["sim", "track.json", "--car", "model-car.json", "--seconds", "1"]);
     assert_eq!(wedge["cars"][0]["car"], "Wedge");
@@ -40,4 +37,27 @@ fn a_replay_plays_to_its_recorded_times() {
     let times: Vec<_> =
         race.cars().iter().map(|car| car.timing().finish().unwrap().as_millis()).collect();
     assert_eq!((times, race.standings()), (vec![40_145, 39_283], &[1, 0][..]));
+}
+
+#[test]
+fn the_binary_proves_the_first_releases_laps() {
+    let laps = fixture("format-1/laps");
+    let results = std::fs::read(laps.join("results.json")).unwrap();
+    let results: serde_json::Value = serde_json::from_slice(&results).unwrap();
+    for (name, result) in results.as_object().unwrap() {
+        let proved = Home::new().json(&["replay", laps.join(name).to_str().unwrap(), "--verify"]);
+        assert_eq!(proved["verified"], true, "{name}");
+        assert_eq!(proved["state_hash"], result["state_hash"], "{name}");
+    }
+}
+
+#[test]
+fn the_binary_proves_the_replays_in_the_first_releases_home() {
+    let files = fixture("format-1/home/replays").read_dir().unwrap().map(|it| it.unwrap().path());
+    let files: Vec<_> = files.filter(|file| file.extension().is_some()).collect();
+    assert_eq!(files.len(), 5);
+    for file in files {
+        let proved = Home::new().json(&["replay", file.to_str().unwrap(), "--verify"]);
+        assert!(proved["verified"] == true && proved["cars"][0]["finished"] == true, "{proved}");
+    }
 }

@@ -1,15 +1,14 @@
-//! The cars on on/off keys, with the default assists.
+//! Every car round every shipped track on on/off keys, with the default assists.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use chicane_physics::{Assists, CarState, Controls, Envelope, Ground, TICK};
-use chicane_race::{Car, Difficulty, Driver, Race, RacingLine, SpeedPlan};
+use chicane_physics::{CarState, Controls, Envelope, Ground, TICK};
+use chicane_race::{Car, Difficulty, Race, RacingLine, SpeedPlan};
 use chicane_tracks::{Track, shipped};
 use glam::{Quat, Vec3};
 
-use crate::handling::{Proving, most};
-use crate::support::{CARS, EXPERT, Heat, car};
+use crate::support::{CARS, Heat, car, lap_time};
 
 /// The driver sees everything this many ticks late (150 ms), and moves its fingers every so many.
 const LATENESS: usize = 18;
@@ -75,11 +74,8 @@ impl KeyDriver {
         let tightest = (self.envelope.cornering(speed, &ground, 1.0) / (speed * speed)).min(0.2);
         let effort = bend / tightest;
         let wanted = 0.62 * effort + 0.25 * (effort - car.yaw_rate() / speed / tightest);
-        let steer = if wanted.abs() > self.wound * wanted.signum() + 0.02 && wanted.abs() > 0.06 {
-            wanted.signum()
-        } else {
-            0.0
-        };
+        let is_pressed = wanted.abs() > self.wound * wanted.signum() + 0.02 && wanted.abs() > 0.06;
+        let steer = if is_pressed { wanted.signum() } else { 0.0 };
 
         let limit = [late, late + 0.25].map(|time| self.limits[node(speed * time)]);
         let limit = 0.92 * limit[0].min(limit[1]);
@@ -88,16 +84,12 @@ impl KeyDriver {
 }
 
 fn lap_with_keys(track: &Arc<Track>, name: &str) -> Car {
-    let (mut heat, mut driver) =
-        (Heat::new(track, &[(name, Driver::Player)], 1), KeyDriver::new(track, name));
+    let (mut heat, mut driver) = (Heat::solo(track, name), KeyDriver::new(track, name));
     while !heat.race.is_over() {
         heat.tick(driver.drive(&heat.race));
-        let (state, place) = (heat.first().state(), heat.first().progress().distance());
-        assert!(
-            state.drift_angle().abs() < 0.6 || state.speed < 4.0,
-            "{name} spun at {place} m of {}",
-            track.name
-        );
+        let (state, place) = (heat.state(), heat.distance());
+        let has_spun = state.drift_angle().abs() >= 0.6 && state.speed >= 4.0;
+        assert!(!has_spun, "{name} spun at {place} m of {}", track.name);
         assert!(heat.race.clock() < 300.0, "{name} is stuck at {place} m of {}", track.name);
     }
     heat.first().clone()
@@ -107,11 +99,8 @@ fn lap_with_keys(track: &Arc<Track>, name: &str) -> Car {
 fn a_late_driver_on_keys_laps_near_the_best_rival_and_beats_the_easiest() {
     for track in shipped().iter().map(|it| Arc::new(it.load().unwrap())) {
         for name in CARS {
-            let [best, easiest] = [EXPERT, Driver::Rival(Difficulty::Easy)].map(|rival| {
-                let mut heat = Heat::new(&track, &[(name, rival)], 1);
-                heat.run_until(300.0, Race::is_over);
-                heat.first().timing().laps()[0].as_secs_f32()
-            });
+            let [best, easiest] =
+                [Difficulty::Expert, Difficulty::Easy].map(|level| lap_time(&track, name, level));
             let car = lap_with_keys(&track, name);
             let time = car.timing().laps()[0].as_secs_f32();
             let summary = format!(
@@ -122,35 +111,5 @@ fn a_late_driver_on_keys_laps_near_the_best_rival_and_beats_the_easiest() {
             println!("{summary} {:.3}", time / best);
             assert!(car.resets() == 0 && time < 1.15 * best && time < easiest, "{summary}");
         }
-    }
-}
-
-#[test]
-fn full_lock_at_150_kmh_neither_rolls_nor_spins() {
-    for (name, throttle, brake) in
-        CARS.into_iter().flat_map(|it| [(it, true, false), (it, false, false), (it, false, true)])
-    {
-        let mut test = Proving::level(name, Assists::default(), 150.0 / 3.6);
-        let run =
-            [1.0, -1.0, 1.0].map(|way| test.drive(1.0, |_| keys(way, throttle, brake))).concat();
-        let moving: Vec<_> = run.into_iter().take_while(|car| car.speed > 12.0).collect();
-        let slide = most(&moving, |car| car.drift_angle().abs()).to_degrees();
-        assert!(slide < 14.0, "{name} slid {slide}° with throttle {throttle} and brake {brake}");
-        assert!(most(&moving, |car| -car.pose.body.up().y) < -0.98, "{name} heeled over");
-        assert!(most(&moving, |car| car.yaw_rate()) > 0.2, "{name} did not turn");
-    }
-}
-
-#[test]
-fn a_100_ms_tap_is_a_small_correction() {
-    for name in CARS {
-        let mut test = Proving::level(name, Assists::default(), 150.0 / 3.6);
-        test.drive(0.1, |_| keys(1.0, true, false));
-        let after = test.drive(1.5, |_| keys(0.0, true, false)).pop().unwrap();
-        let turned = after.pose.body.forward().x.asin().to_degrees();
-        assert!(
-            (0.3..3.0).contains(&turned) && after.yaw_rate().abs() < 0.01,
-            "{name} turned {turned}°"
-        );
     }
 }

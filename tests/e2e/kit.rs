@@ -118,10 +118,8 @@ fn a_replay_needs_none_of_the_files_to_be_proved_and_keeps_those_that_fit() {
         elsewhere.expect(0, &["replay", "run.replay", "--verify"]);
         let race = chicane_race::Replay::from_bytes(&bytes).unwrap().race().unwrap();
         assert_eq!(race.track().files.contains_key("ramp.obj"), ballast == 0);
-        assert_eq!(
-            race.cars()[0].spec().files.keys().collect::<Vec<_>>(),
-            ["paint.mtl", "van.obj"]
-        );
+        let files: Vec<_> = race.cars()[0].spec().files.keys().collect();
+        assert_eq!(files, ["paint.mtl", "van.obj"]);
     }
 }
 
@@ -203,10 +201,8 @@ fn a_track_has_up_to_its_limit_of_triangles_to_hit() {
     {
         let props = format!(r#""props":[{}{more}],"#, vec![row.to_string(); 125].join(","));
         home.write("track.json", stadium_json(600.0, "", &props));
-        assert_eq!(
-            faults(&home, "track.json", status).contains("limit of 500000 triangles"),
-            status == 1
-        );
+        let printed = faults(&home, "track.json", status);
+        assert_eq!(printed.contains("limit of 500000 triangles"), status == 1);
     }
 }
 
@@ -239,19 +235,13 @@ fn public_legacy_models_come_in_upright_and_textured() {
         let checked = &home.json(&["check", "new.glb"])["files"][0];
         let size = |axis: usize| checked["model"]["size_m"][axis].as_f64().unwrap();
         assert!(said.contains(note), "{said}");
-        assert_eq!(
-            (&checked["faults"], &checked["model"]["textures"]),
-            (&json!([]), &json!(textures)),
-            "{file}"
-        );
+        assert_eq!(checked["faults"], json!([]), "{file}");
+        assert_eq!(checked["model"]["textures"], json!(textures), "{file}");
         assert!(!is_tall || size(1) > size(0).max(size(2)), "{file} is lying down");
     }
     home.write("broken.3ds", "not a model");
-    assert!(
-        home.expect(1, &["import", "broken.3ds", "-o", "b.glb"])
-            .1
-            .contains("assimp could not convert it")
-    );
+    let (_, said) = home.expect(1, &["import", "broken.3ds", "-o", "b.glb"]);
+    assert!(said.contains("assimp could not convert it"), "{said}");
     assert!(!home.path("b.glb").exists());
 }
 

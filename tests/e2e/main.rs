@@ -1,4 +1,4 @@
-//! End-to-end tests: the real binary, and the shipped cars on the real physics.
+//! End-to-end tests: the real binary, and long races of whole fields.
 //!
 //! Those that need Xvfb or the public data in `../shared` are ignored unless asked for.
 
@@ -7,22 +7,24 @@ mod circuits;
 mod commands;
 mod compatibility;
 mod editor;
-mod forecast;
-mod handling;
+#[allow(dead_code, reason = "the race crate's tests use the rest")]
+#[path = "../../game/race/tests/rules/forgery.rs"]
+mod forgery;
+#[allow(dead_code, reason = "the race crate's tests use the rest")]
+#[path = "../../game/race/tests/rules/support.rs"]
+mod heats;
 mod keyboard;
 mod kit;
-mod laps;
 mod menus;
 mod models;
 mod music;
 mod online;
 mod pictures;
+mod proofs;
 mod relay;
 mod replays;
-mod resets;
 mod rivals;
-mod solidity;
-mod supplies;
+mod structure;
 mod support;
 mod tracks;
 mod tracks_manual;

@@ -6,8 +6,8 @@ use crate::support::{Home, sprint};
 use crate::window::accent_in;
 use crate::xvfb::Window;
 
-fn press(window: &mut Window, keys: &[&str]) {
-    for key in keys {
+fn press(window: &mut Window, keys: &str) {
+    for key in keys.split_whitespace() {
         window.xdotool(&["key", key, "sleep", "0.05"]);
     }
 }
@@ -22,7 +22,7 @@ fn shows_results(window: &mut Window) -> bool {
 
 /// From the title, through the track and the car that are chosen already, to the results.
 fn race_on(window: &mut Window, throttle: &str) {
-    press(window, &["Return", "Return", "Return"]);
+    press(window, "Return Return Return");
     window.xdotool(&["keydown", throttle]);
     window.wait_for("the results", shows_results);
     window.xdotool(&["keyup", throttle]);
@@ -36,44 +36,32 @@ fn keys_go_from_the_title_to_the_results_and_a_new_binding_is_kept() {
     let mut window = Window::open(&home, &["--size", "640x360"]);
     window.wait_for("the title", shows_title);
     // The user's own track is the last, one to the left of the first. It is raced with no rivals.
-    press(&mut window, &["Return", "Left", "Down", "Down"]);
-    press(&mut window, &["Left"; 7]);
-    press(&mut window, &["Escape"]);
+    press(&mut window, "Return Left Down Down");
+    press(&mut window, &"Left ".repeat(7));
+    press(&mut window, "Escape");
     race_on(&mut window, "Up");
-    press(&mut window, &["Down", "Down", "Return"]);
+    press(&mut window, "Down Down Return");
     window.wait_for("the title", shows_title);
     // Settings, Controls, Keys and buttons, Accelerate.
-    press(
-        &mut window,
-        &[
-            "Up", "Up", "Return", "Down", "Down", "Return", "Return", "Down", "Down", "Return",
-            "k", "ctrl+q",
-        ],
-    );
+    press(&mut window, "Up Up Return Down Down Return Return Down Down Return k ctrl+q");
     window.finish();
 
     let mut window = Window::open(&home, &["--size", "640x360"]);
     window.wait_for("the title", shows_title);
     race_on(&mut window, "k");
-    press(&mut window, &["ctrl+q"]);
+    press(&mut window, "ctrl+q");
     window.finish();
     let records: Value = serde_json::from_str(&home.read("records.json")).unwrap();
-    let lap = home.json(&["replay", "replays/0002-sprint.replay", "--verify"])["cars"][0]["laps"]
-        [0]
-    .clone();
+    let replay = "replays/0002-sprint.replay";
+    let lap = home.json(&["replay", replay, "--verify"])["cars"][0]["laps"][0].take();
     assert!(
         records["laps"][0]["lap_ms"].as_f64().unwrap() <= (lap.as_f64().unwrap() * 1000.0).round()
     );
 
-    let window = Window::open(
-        &home,
-        &["replay", "replays/0002-sprint.replay", "--json", "--size", "640x360"],
-    );
+    let window = Window::open(&home, &["replay", replay, "--json", "--size", "640x360"]);
     window.xdotool(&["key", "Right", "c", "space", "Escape"]);
-    assert_eq!(
-        serde_json::from_str::<Value>(&window.finish().0).unwrap()["cars"][0]["laps"][0],
-        lap
-    );
+    let shown: Value = serde_json::from_str(&window.finish().0).unwrap();
+    assert_eq!(shown["cars"][0]["laps"][0], lap);
 }
 
 #[test]
@@ -89,19 +77,19 @@ fn two_windows_host_join_and_race_from_the_menus() {
     let mut windows = homes.each_ref().map(|home| Window::open(home, &["--size", "640x360"]));
     for window in &mut windows {
         window.wait_for("the title", shows_title);
-        press(window, &["Down", "Down", "Down", "Down", "Return"]);
+        press(window, "Down Down Down Down Return");
     }
     let [host, guest] = &mut windows;
-    press(host, &["Return", "Return"]);
-    press(guest, &["Down", "Return", "Return"]);
+    press(host, "Return Return");
+    press(guest, "Down Return Return");
     guest.xdotool(&["type", &free]);
-    press(guest, &["Return", "Return"]);
+    press(guest, "Return Return");
     // In the table, the guest's row is the second, and the guest sees it in white.
     guest.wait_for("the lobby", |it| {
         it.screenshot().pixels()[122 * 1280 + 400] & 0xe0e0e0 == 0xe0e0e0
     });
     for window in &mut windows {
-        press(window, &["Return"]);
+        press(window, "Return");
     }
     // A key that is down in the lobby would move its cursor, so it waits for the countdown.
     for window in &mut windows {

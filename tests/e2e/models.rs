@@ -35,17 +35,13 @@ fn an_unlit_model_is_drawn_as_its_file_says_through_the_camera_that_is_named() {
     let home = home_with_model();
     let reds = |more: &[&str]| {
         let pixels = shot(&home, &[&["model.gltf", "--size", "400x400"], more].concat()).pixels;
-        assert!(
-            pixels.iter().all(|&pixel| pixel == RED || pixel[0] <= pixel[2]),
-            "an edge was smoothed"
-        );
+        let is_blend = |pixel: &[u8; 3]| *pixel != RED && pixel[0] > pixel[2];
+        assert!(!pixels.iter().any(is_blend), "an edge was smoothed");
         pixels.iter().filter(|&&pixel| pixel == RED).count()
     };
     // The triangle is 1.9 m², and the view 3.28 m a side.
-    assert!(
-        reds(&["--camera", "facing"]).abs_diff(28_295) < 150
-            && reds(&[]) == reds(&["--camera", "facing"])
-    );
+    let facing = reds(&["--camera", "facing"]);
+    assert!(facing.abs_diff(28_295) < 150 && reds(&[]) == facing);
     assert!(reds(&["--camera", "away"]) == 0 && reds(&["--camera", "orbit"]) > 16_000);
     let (_, said) = home.expect(1, &["shot", "model.gltf", "--camera", "top", "-o", "a.png"]);
     assert!(said.contains("facing"), "{said}");

@@ -1,7 +1,7 @@
 //! Real servers and clients, over real UDP on loopback.
 
 use std::io::{BufRead, BufReader, Lines};
-use std::process::{ChildStderr, Command, Stdio};
+use std::process::{ChildStderr, Command};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use chicane_race::Replay;
 use serde_json::Value;
 
 use crate::relay::{Relay, Weather};
-use crate::support::{Home, Process, car_json, sprint, stadium_json};
+use crate::support::{Home, Process, car_json, sprint, stadium_json, words};
 
 pub(crate) struct Server {
     home: Home,
@@ -19,10 +19,10 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    fn start(track: &str, args: &[&str]) -> Self {
+    fn start(track: &str, flags: &str) -> Self {
         let home = Home::new();
         home.write("track.json", track);
-        Self::at(home, &[&["--bind", "127.0.0.1:0", "--track", "track.json"], args].concat())
+        Self::at(home, &words(&format!("--bind 127.0.0.1:0 --track track.json {flags}")))
     }
 
     pub(crate) fn at(home: Home, args: &[&str]) -> Self {
@@ -33,22 +33,15 @@ impl Server {
         server
     }
 
-    /// The next line of the log that has these words.
-    fn wait_for(&mut self, words: &str) -> String {
-        let line = self.log.by_ref().map(Result::unwrap).find(|line| line.contains(words));
-        line.unwrap_or_else(|| panic!("the server ended before it said `{words}`"))
+    /// The next line of the log that has `part` in it.
+    fn wait_for(&mut self, part: &str) -> String {
+        let line = self.log.by_ref().map(Result::unwrap).find(|line| line.contains(part));
+        line.unwrap_or_else(|| panic!("the server ended before it said `{part}`"))
     }
 
     fn signal(&mut self, name: &str) {
         let id = self.process.child().id().to_string();
-        assert!(
-            Command::new("kill")
-                .args([name, &id])
-                .stderr(Stdio::null())
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("kill").args([name, &id]).output().unwrap().status.success());
     }
 
     /// Waits for it to stop. Returns its one race's result, which its replay must prove, and the replay.
@@ -83,7 +76,7 @@ pub(crate) fn assert_same_race(one: &Value, other: &Value) {
 fn sixteen_players_finish_with_the_servers_result_at_150_ms_and_5_per_cent_loss() {
     let server = Server::start(
         &stadium_json(160.0, r#""width":16,"#, ""),
-        &["--laps", "1", "--players", "16", "--races", "1"],
+        "--laps 1 --players 16 --races 1",
     );
     let (relay, home) = (Relay::to(&server.address, Weather::rough(150), 1), Home::new());
     let clients = [(); 16].map(|()| join(&home, &relay.address, &["--autopilot"]));
@@ -98,13 +91,12 @@ fn sixteen_players_finish_with_the_servers_result_at_150_ms_and_5_per_cent_loss(
     }
 }
 
-/// Fault 14. Nothing gets through for over half of each 0.8 s, and the two players let go of the
+/// Nothing gets through for over half of each 0.8 s, and the two players let go of the
 /// brakes 0.4 s apart, so at least one release is lost. A car whose brakes stuck would never finish.
 #[test]
 fn a_lost_key_release_clears_and_all_have_one_result_at_any_round_trip() {
     let races = [20, 100, 300].map(|round_trip| {
-        let server =
-            Server::start(&sprint(160), &["--players", "2", "--cars", "3", "--races", "1"]);
+        let server = Server::start(&sprint(160), "--players 2 --cars 3 --races 1");
         let mut weather = Weather::rough(round_trip);
         weather.outages = Some((Duration::from_millis(450), Duration::from_millis(800)));
         let (relay, home) = (Relay::to(&server.address, weather, round_trip), Home::new());
@@ -128,10 +120,8 @@ fn a_lost_key_release_clears_and_all_have_one_result_at_any_round_trip() {
 
 #[test]
 fn a_dropped_player_is_a_ghost_until_they_are_back_and_a_late_one_watches() {
-    let mut server = Server::start(
-        &stadium_json(300.0, "", ""),
-        &["--laps", "1", "--players", "2", "--cars", "2", "--races", "1"],
-    );
+    let mut server =
+        Server::start(&stadium_json(300.0, "", ""), "--laps 1 --players 2 --cars 2 --races 1");
     let (relay, home) = (Relay::to(&server.address, Weather::rough(60), 2), Home::new());
     let cut_off = join(&home, &relay.address, &["--autopilot", "--name", "Cut off"]);
     let crashed = join(&home, &server.address, &["--autopilot", "--name", "Crashed"]);
@@ -152,10 +142,7 @@ fn a_dropped_player_is_a_ghost_until_they_are_back_and_a_late_one_watches() {
     assert_eq!([&late["own_car"], &result_of(namesake)["own_car"]], [&Value::Null; 2]);
     for (result, name) in [(cut_off, "Cut off"), (restarted, "Crashed")] {
         assert_same_race(&result, &official);
-        assert_eq!(
-            (&own_car(&result)["name"], &own_car(&result)["finished"]),
-            (&name.into(), &true.into())
-        );
+        assert!(own_car(&result)["name"] == name && own_car(&result)["finished"] == true);
     }
     let mut race = replay.race().unwrap();
     replay.show(&mut race, 9 * 120);
@@ -166,7 +153,7 @@ fn a_dropped_player_is_a_ghost_until_they_are_back_and_a_late_one_watches() {
 
 #[test]
 fn a_stopped_server_keeps_its_replay_and_tells_its_players() {
-    let (mut server, home) = (Server::start(&sprint(2000), &["--log", "server.log"]), Home::new());
+    let (mut server, home) = (Server::start(&sprint(2000), "--log server.log"), Home::new());
     let client = join(&home, &server.address, &["--autopilot", "--name", "A\u{1b}[2J\nB"]);
     server.wait_for("has begun");
     server.signal("-TERM");
@@ -179,7 +166,7 @@ fn a_stopped_server_keeps_its_replay_and_tells_its_players() {
 #[test]
 fn a_password_is_asked_for_and_a_server_that_vanishes_is_a_reason() {
     let (mut server, home) =
-        (Server::start(&sprint(160), &["--password", "sesame", "--players", "2"]), Home::new());
+        (Server::start(&sprint(160), "--password sesame --players 2"), Home::new());
     let tries = [&[][..], &["--password", "Sesame"], &["--password", "sesame"]];
     let [none, wrong, right] = tries.map(|args| join(&home, &server.address, args));
     assert!(none.finish(1).1.contains("needs a password"));
@@ -209,10 +196,8 @@ fn a_settings_file_rotates_tracks_and_sends_its_own_cars_to_players_who_keep_non
     let (relay, player) = (Relay::to(&server.address, Weather::rough(40), 3), Home::new());
     for track in ["Sprint", "Second"] {
         let result = result_of(join(&player, &relay.address, &["--autopilot", "--car", "special"]));
-        assert_eq!(
-            (&result["track"], result["cars"].as_array().unwrap().len()),
-            (&track.into(), 1)
-        );
+        assert_eq!(result["track"], track);
+        assert_eq!(result["cars"].as_array().unwrap().len(), 1);
         assert!(own_car(&result)["car"].as_str().unwrap().starts_with("Special"));
     }
     server.process.finish(0);

@@ -29,12 +29,8 @@ fn every_shipped_track_is_colourful_and_neither_murky_nor_glaring() {
             picture.pixels.iter().map(|pixel| pixel.map(|channel| channel / 16)).collect();
         let mean = picture.pixels.as_flattened().iter().map(|&it| f64::from(it)).sum::<f64>()
             / (320.0 * 180.0 * 3.0);
-        assert!(
-            colours.len() > 200 && (60.0..210.0).contains(&mean),
-            "{}: {} colours, mean {mean}",
-            track.name,
-            colours.len()
-        );
+        assert!(colours.len() > 200, "{}: {} colours", track.name, colours.len());
+        assert!((60.0..210.0).contains(&mean), "{}: mean {mean}", track.name);
     }
 }
 
@@ -56,10 +52,8 @@ fn a_shot_can_be_one_pixel_or_a_sliver() {
     let home = Home::new();
     for (size, expected) in [("1x1", (1, 1)), ("3x900", (3, 900)), ("4000x2", (4000, 2))] {
         for camera in ["chase", "top"] {
-            assert_eq!(
-                shot(&home, &["--size", size, "--cars", "1", "--camera", camera]).size,
-                expected
-            );
+            let picture = shot(&home, &["--size", size, "--cars", "1", "--camera", camera]);
+            assert_eq!(picture.size, expected);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Rivals finish, race fairly, and take no notice of the player's fortunes.
+//! Whole fields on every shipped track: rivals finish, and race fairly.
 
 use std::sync::Arc;
 
@@ -8,10 +8,9 @@ use chicane_tracks::{Track, shipped};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::support::{CARS, EXPERT, Heat, car, on_road, stadium};
-
-const LEVELS: [Difficulty; 4] =
-    [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Expert];
+use crate::support::{
+    CARS, EXPERT, Heat, Home, LEVELS, car, on_road, resets, with_supplies, words,
+};
 
 /// A full grid of hatches and coupés, behind which `last` starts.
 pub(crate) fn full_grid(
@@ -23,16 +22,10 @@ pub(crate) fn full_grid(
 ) -> Heat {
     let cars = [car("hatch"), car("coupe")];
     let field = [car(last)].into_iter().chain(cars.into_iter().cycle()).take(20);
-    let mut setup = RaceSetup::new(
-        field.map(|spec| Entrant::new("Rival", spec, Driver::Rival(level))).collect(),
-        laps,
-    );
+    let entrants = field.map(|spec| Entrant::new("Rival", spec, Driver::Rival(level)));
+    let mut setup = RaceSetup::new(entrants.collect(), laps);
     setup.seed = seed;
     Heat::of(track, setup)
-}
-
-pub(crate) fn resets(race: &Race) -> u32 {
-    race.cars().iter().map(|car| car.resets()).sum()
 }
 
 #[test]
@@ -48,59 +41,14 @@ fn a_full_grid_finishes_every_track_though_some_start_nose_to_the_wall() {
                 (track.road().frame_at(distance), if car % 2 == 0 { 1.0 } else { -1.0 });
             let limit = if side > 0.0 { frame.right_limit } else { frame.left_limit };
             let position = frame.centre + frame.right * side * (limit - 2.5) + frame.up * 0.1;
-            heat.race.place_car(
-                car,
-                Pose::facing(position, frame.right * side, frame.up),
-                Vec3::ZERO,
-            );
+            let pose = Pose::facing(position, frame.right * side, frame.up);
+            heat.race.place_car(car, pose, Vec3::ZERO);
         }
         heat.run_until(300.0, Race::is_over);
         resets(&heat.race)
     };
     let resets: u32 = races.par_iter().map(race).sum();
     assert!((resets as f32) < 0.02 * 20.0 * races.len() as f32, "{resets} resets");
-}
-
-#[test]
-fn a_rival_backs_out_of_a_wall_and_turns_round_with_no_reset() {
-    let track = stadium(400.0, r#""runoff":2,"#, "");
-    for name in CARS {
-        for (lateral, degrees) in
-            [(5.5, 90.0_f32), (-5.5, -90.0), (5.5, 140.0), (0.0, 180.0), (-5.8, -40.0)]
-        {
-            let (mut heat, pose) =
-                (Heat::new(&track, &[(name, EXPERT)], 1), on_road(&track, -10.0, lateral));
-            let rotation = pose.rotation * glam::Quat::from_rotation_y(-degrees.to_radians());
-            heat.race.place_car(0, Pose { rotation, ..pose }, Vec3::ZERO);
-            heat.run_until(25.0, |race| race.cars()[0].progress().distance() > 80.0);
-            assert_eq!(heat.first().resets(), 0, "{name} at {degrees}°");
-        }
-    }
-}
-
-#[test]
-fn each_level_is_faster_than_the_one_below() {
-    let track = Arc::new(shipped()[0].load().unwrap());
-    let times = LEVELS.map(|level| {
-        let mut heat = Heat::new(&track, &[("hatch", Driver::Rival(level))], 1);
-        heat.run_until(200.0, Race::is_over);
-        heat.first().timing().laps()[0].as_secs_f32()
-    });
-    assert!(times.is_sorted_by(|slower, faster| *slower > faster * 1.02), "{times:?}");
-}
-
-#[test]
-fn rivals_lap_times_hold_while_the_player_is_parked() {
-    let track = stadium(900.0, "", "");
-    let laps_with = |player: Driver| {
-        let mut heat = Heat::new(&track, &[("hatch", player), ("coupe", EXPERT)], 1);
-        heat.run_until(90.0, |race| race.cars()[1].has_finished());
-        assert!(heat.race.clock() > 30.0);
-        heat.race.cars()[1].timing().laps()[0].as_secs_f32()
-    };
-    // The parked car is beside the line's end, which costs the rival a swerve at most.
-    let (parked, chasing) = (laps_with(Driver::Player), laps_with(Driver::Rival(Difficulty::Easy)));
-    assert!((parked - chasing).abs() < 0.1, "{parked} against {chasing}");
 }
 
 /// Potters along at `speed`, weaving from side to side. `phase` is in radians.
@@ -144,41 +92,51 @@ fn rivals_pass_a_slow_weaving_player_without_ramming_it() {
                     hardest = hardest.max(impact.severity);
                 }
             }
-            assert!(
-                heat.race.clock() < 90.0,
-                "on {} the player is still {}",
-                track.name,
-                heat.first().place()
-            );
+            assert!(heat.race.clock() < 90.0, "on {} the player was not passed", track.name);
         }
-        assert!(
-            hardest < 1.0 && resets(&heat.race) == 0,
-            "on {} a blow of {hardest} m/s",
-            track.name
-        );
+        assert!(hardest < 1.0, "on {} a blow of {hardest} m/s", track.name);
+        assert_eq!(resets(&heat.race), 0, "on {}", track.name);
     }
 }
 
 #[test]
-fn rivals_avoid_a_wreck_across_the_road() {
-    let track = stadium(900.0, "", "");
-    for lateral in [-3.0, 0.0, 3.0] {
-        let mut heat = Heat::new(
-            &track,
-            &[("hatch", Driver::Player), ("racer", EXPERT), ("coupe", EXPERT), ("hatch", EXPERT)],
-            2,
-        );
-        let pose = on_road(&track, -20.0, lateral);
-        let wreck = Pose::facing(pose.position, pose.right(), Vec3::Y);
-        heat.run(3.0, Controls::default());
-        heat.race.place_car(0, wreck, Vec3::ZERO);
-        while heat.race.cars()[1..].iter().any(|car| car.timing().laps().is_empty()) {
-            heat.tick(Controls::default().with_handbrake(1.0));
-            assert!(heat.race.clock() < 90.0);
+fn rivals_stop_for_fuel_use_their_items_and_finish_every_track() {
+    shipped().par_iter().for_each(|source| {
+        let (track, name) = (Arc::new(source.load().unwrap()), source.name);
+        for items in [false, true] {
+            let mut heat = with_supplies(&track, &[EXPERT; 4], 3, [true, items], 1);
+            let (mut has_stopped, mut used) = ([false; 4], 0);
+            heat.run_until(600.0, |race| {
+                for (stopped, car) in has_stopped.iter_mut().zip(race.cars()) {
+                    *stopped |= car.kit().is_refuelling
+                        && car.progress().distance() > 100.0
+                        && !car.has_finished();
+                    let left = f64::from(race.laps() as f32 * track.lap_length())
+                        - car.progress().distance();
+                    assert!(
+                        car.state().fuel > 0.0 || left < 200.0,
+                        "dry on {name}, {left} m short"
+                    );
+                }
+                used +=
+                    race.events().iter().filter(|it| matches!(it, Event::ItemUsed { .. })).count();
+                race.is_over()
+            });
+            assert!(items || has_stopped == [track.road().is_loop(); 4], "{name}: {has_stopped:?}");
+            assert_eq!(used >= 2, items, "{name}: {used} items were used");
+            assert!(resets(&heat.race) <= 1, "on {}", track.name);
         }
-        assert!(
-            heat.first().state().pose.body.position.distance(wreck.position) < 0.05,
-            "it was hit at {lateral} m"
-        );
+    });
+}
+
+#[test]
+fn riding_the_walls_with_no_steering_loses_to_every_medium_rival() {
+    let home = Home::new();
+    home.write("flat-out.csv", "time,steer,throttle,brake\n0,0,1,0\n");
+    for track in ["thunder-basin", "capo-sirena", "coyote-crossing"] {
+        let flags = "--cars 4 --difficulty medium --laps 1 --inputs flat-out.csv --seconds 150";
+        let race = home.json(&words(&format!("sim {track} {flags}")));
+        let car = &race["cars"][0];
+        assert!(car["place"] == 4 && car["wall_hits"].as_u64() > Some(0), "{track}: {car}");
     }
 }

@@ -1,19 +1,14 @@
-//! What the tests share: the binary, the shipped cars, and small tracks.
+//! What the tests share: the binary, its folder, and the files that it is given.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use chicane_physics::{CarSpec, Controls, Pose, TICK};
-use chicane_race::{Difficulty, Driver, Drivers, Entrant, Race, RaceSetup};
-use chicane_tracks::Track;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub(crate) const CARS: [&str; 4] = ["hatch", "coupe", "rally", "racer"];
-pub(crate) const EXPERT: Driver = Driver::Rival(Difficulty::Expert);
+pub(crate) use crate::heats::*;
 
 /// Generous, since the machine may be busy. Nothing is timed.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(300);
@@ -85,9 +80,8 @@ impl Home {
     }
 
     pub(crate) fn spawn(&self, args: &[&str]) -> Process {
-        Process::of(
-            self.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(),
-        )
+        let child = self.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        Process::of(child.unwrap())
     }
 
     /// Runs the binary, expects `status`, and returns what it printed and what it said.
@@ -106,46 +100,6 @@ pub(crate) fn texts(output: Output, status: i32) -> (String, String) {
     (printed, said)
 }
 
-/// A path in the public test data, which must be there.
-pub(crate) fn shared(path: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path);
-    assert!(path.exists(), "{} is missing", path.display());
-    path
-}
-
-pub(crate) fn car_json(name: &str) -> String {
-    std::fs::read_to_string(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/cars/{name}.json")),
-    )
-    .unwrap()
-}
-
-pub(crate) fn car(name: &str) -> Arc<CarSpec> {
-    Arc::new(serde_json::from_str(&car_json(name)).unwrap())
-}
-
-pub(crate) fn track(json: &str) -> Arc<Track> {
-    Arc::new(Track::from_json("test", json.as_bytes()).unwrap_or_else(|report| panic!("{report}")))
-}
-
-/// A level loop that starts eastwards in the middle of one of two straights, and turns left.
-/// `road` and `rest` are more JSON members, each followed by a comma.
-pub(crate) fn stadium_json(straight: f32, road: &str, rest: &str) -> String {
-    let (half, far) = (straight / 2.0, straight / 2.0 + 50.0);
-    let points = [(0.0, 0), (half / 2.0, 0), (half, 0), (far, -50), (half, -100), (0.0, -100)];
-    let back = [(-half, -100), (-far, -50), (-half, 0), (-half / 2.0, 0)];
-    let points: Vec<_> =
-        points.iter().chain(&back).map(|(x, z)| format!(r#"{{"x":{x},"z":{z}}}"#)).collect();
-    format!(
-        r#"{{"format":1,"name":"Stadium",{rest}"road":{{{road}"points":[{}]}}}}"#,
-        points.join(",")
-    )
-}
-
-pub(crate) fn stadium(straight: f32, road: &str, rest: &str) -> Arc<Track> {
-    track(&stadium_json(straight, road, rest))
-}
-
 /// Straight, so that holding the throttle finishes it.
 pub(crate) fn sprint(metres: u32) -> String {
     let points = [0, metres / 2, metres].map(|x| format!(r#"{{"x":{x},"z":0}}"#)).join(",");
@@ -154,61 +108,29 @@ pub(crate) fn sprint(metres: u32) -> String {
     )
 }
 
-/// On the road, facing the way of the race.
-pub(crate) fn on_road(track: &Track, distance: f32, lateral: f32) -> Pose {
-    let frame = track.road().frame_at(distance);
-    Pose::facing(frame.centre + frame.right * lateral, frame.forward, frame.up)
+/// The arguments in a command line that has no quotes.
+pub(crate) fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
 }
 
-/// A race with its rivals, from the green light.
-pub(crate) struct Heat {
-    pub(crate) race: Race,
-    drivers: Drivers,
+/// Asserts that each of `parts` is in `text`.
+#[track_caller]
+pub(crate) fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "`{part}` is not in\n{text}"));
 }
 
-impl Heat {
-    pub(crate) fn new(track: &Arc<Track>, field: &[(&str, Driver)], laps: u32) -> Self {
-        let entrants = field.iter().map(|&(name, driver)| Entrant::new(name, car(name), driver));
-        Self::of(track, RaceSetup::new(entrants.collect(), laps))
-    }
+/// A file or a folder in `tests/fixtures`.
+pub(crate) fn fixture(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(path)
+}
 
-    pub(crate) fn of(track: &Arc<Track>, setup: RaceSetup) -> Self {
-        let race = Race::new(track.clone(), setup);
-        let mut heat = Self { drivers: Drivers::new(&race), race };
-        while heat.race.clock() < 0.0 {
-            heat.tick(Controls::default());
-        }
-        heat
-    }
+/// A path in the public test data, which must be there.
+pub(crate) fn shared(path: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}
 
-    pub(crate) fn first(&self) -> &chicane_race::Car {
-        &self.race.cars()[0]
-    }
-
-    pub(crate) fn tick(&mut self, player: Controls) {
-        self.race.step(self.drivers.controls(&self.race, &[player]));
-    }
-
-    /// A tick in which the first car's reset is pressed, whoever drives it.
-    pub(crate) fn tick_with_reset(&mut self) {
-        let mut controls = self.drivers.controls(&self.race, &[]).to_vec();
-        controls[0].reset = true;
-        self.race.step(&controls);
-    }
-
-    pub(crate) fn run(&mut self, seconds: f32, player: Controls) {
-        (0..(seconds / TICK).round() as u32).for_each(|_| self.tick(player));
-    }
-
-    /// Runs until `is_done`, which must come within `limit` seconds of the green light.
-    pub(crate) fn run_until(&mut self, limit: f64, mut is_done: impl FnMut(&Race) -> bool) {
-        while !is_done(&self.race) {
-            assert!(
-                self.race.clock() < limit,
-                "{} was not done in {limit} s",
-                self.race.track().name
-            );
-            self.tick(Controls::default());
-        }
-    }
+pub(crate) fn car_json(name: &str) -> String {
+    chicane_assets::CARS.iter().find(|(shipped, _)| *shipped == name).unwrap().1.to_owned()
 }

@@ -9,7 +9,7 @@ use chicane_tracks::{Structure, Track, shipped};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Home, car_json, shared, stadium_json};
+use crate::support::{Home, car_json, fixture, shared, stadium_json};
 use crate::xvfb::Window;
 
 /// An ellipse 600 m by 300 m, counter-clockwise, as east and north.
@@ -54,10 +54,8 @@ fn check_lists_every_fault_of_every_file_at_its_place() {
     let files = serde_json::from_str::<Value>(&printed).unwrap()["files"].take();
     assert_eq!([0, 1, 2, 3].map(|n| files[n]["ok"] == true), [false, true, true, false]);
     let fault = &files[0]["faults"][1];
-    assert_eq!(
-        json!(["severity", "line", "column", "message"].map(|key| &fault[key])),
-        json!(["error", 3, 1, "unknown key `wether`"])
-    );
+    let fields = ["severity", "line", "column", "message"].map(|key| &fault[key]);
+    assert_eq!(json!(fields), json!(["error", 3, 1, "unknown key `wether`"]));
 }
 
 #[test]
@@ -66,9 +64,8 @@ fn check_knows_a_players_own_files_and_leaves_them_be() {
     let loud = r#"{ "format": 1, "units": "mph", "rumble": 5, "volume": 140 }"#;
     home.write("a.json", loud);
     home.write("b.json", r#"{ "format": 2, "volume": 40 }"#);
-    for file in ["settings", "records", "championship"] {
-        let fixture = format!("{}/tests/fixtures/format-1/{file}.json", env!("CARGO_MANIFEST_DIR"));
-        home.write(&format!("{file}.json"), std::fs::read(fixture).unwrap());
+    for file in ["settings.json", "records.json", "championship.json"] {
+        home.write(file, std::fs::read(fixture("format-1").join(file)).unwrap());
     }
     let files = ["a.json", "b.json", "settings.json", "records.json", "championship.json"];
     let (printed, _) = home.expect(1, &[&["check"], &files[..]].concat());
@@ -277,4 +274,13 @@ fn every_real_circuit_imports_to_its_length_and_direction_and_is_lapped_with_no_
         let is_bridge = |at| track.road().frame_at(at as f32).structure == Structure::Bridge;
         assert_eq!((0..track.lap_length() as u32).any(is_bridge), crossings != "0", "{file}");
     });
+}
+
+#[test]
+fn a_pit_or_a_pad_that_cannot_work_is_refused() {
+    let home = Home::new();
+    let faulty = r#""pit":{"from":10,"to":15},"boost_pads":[{"at":50,"offset":20}],"#;
+    home.write("bad.json", stadium_json(300.0, "", faulty));
+    let (printed, _) = home.expect(1, &["check", "bad.json"]);
+    assert!(printed.contains("only 5 m long") && printed.contains("beside the road"), "{printed}");
 }

@@ -6,10 +6,8 @@ use std::time::Duration;
 use chicane_engine::Frame;
 use serde_json::Value;
 
-use crate::support::{Home, stadium_json};
+use crate::support::{Home, stadium_json, words};
 use crate::xvfb::Window;
-
-const SMALL: [&str; 2] = ["--size", "640x360"];
 
 /// The number of pixels of the HUD's accent colour in a part of the screen.
 pub(crate) fn accent_in(frame: &Frame, [left, top, right, bottom]: [u32; 4]) -> usize {
@@ -37,8 +35,8 @@ fn is_still(window: &mut Window) -> bool {
 fn drive_steer_pause_and_quit(presenter: &str) {
     let home = Home::new();
     home.write("straight.json", stadium_json(2000.0, "", ""));
-    let args = ["race", "straight.json", "--cars", "1", "--json", "--presenter", presenter];
-    let mut window = Window::open(&home, &[&args[..], &SMALL].concat());
+    let args = format!("race straight.json --cars 1 --json --presenter {presenter} --size 640x360");
+    let mut window = Window::open(&home, &words(&args));
     window.xdotool(&["keydown", "w"]);
     window.wait_for("speed", is_fast);
     let start = window.screenshot();
@@ -64,10 +62,8 @@ fn drive_steer_pause_and_quit(presenter: &str) {
     assert_eq!(result["presenter"], presenter);
     // On a straight, only steering finds a wall.
     assert!(result["cars"][0]["wall_hits"].as_u64() > Some(0), "{result}");
-    assert!(
-        said.lines().filter(|line| line.contains("sound") || line.contains("ALSA")).count() <= 1,
-        "{said}"
-    );
+    let about_sound = said.lines().filter(|line| line.contains("sound") || line.contains("ALSA"));
+    assert!(about_sound.count() <= 1, "{said}");
 }
 
 #[test]
@@ -140,10 +136,7 @@ fn a_saved_track_changes_the_running_race_and_a_broken_one_does_not() {
     let home = Home::new();
     home.write("live.json", stadium_json(300.0, "", ""));
     home.write("hud.json", r#"{ "format": 1, "widgets": [{ "kind": "speedo" }] }"#);
-    let mut window = Window::open(
-        &home,
-        &[&["race", "live.json", "--cars", "1", "--json"][..], &SMALL].concat(),
-    );
+    let mut window = Window::open(&home, &words("race live.json --cars 1 --json --size 640x360"));
     window.wait_for("the shipped HUD", |it| accent_in(&it.screenshot(), [490, 215, 630, 350]) > 40);
     window.xdotool(&["key", "Escape"]);
     window.wait_for("the menu", |it| shows_menu(it) && is_still(it));
@@ -158,9 +151,7 @@ fn a_saved_track_changes_the_running_race_and_a_broken_one_does_not() {
     window.xdotool(&["key", "q"]);
     let (printed, said) = window.finish();
     let result: Value = serde_json::from_str(&printed).unwrap();
-    assert!(
-        result["length_m"].as_f64() > Some(1050.0) && result["cars"][0]["resets"] == 0,
-        "{result}"
-    );
+    assert!(result["length_m"].as_f64() > Some(1050.0), "{result}");
+    assert_eq!(result["cars"][0]["resets"], 0);
     assert!(said.contains("live.json:2:") && said.contains("`speedometer`"), "{said}");
 }

@@ -52,10 +52,7 @@ impl Window {
     /// Runs xdotool on this screen, and returns what it printed.
     pub(crate) fn xdotool(&self, args: &[&str]) -> String {
         let output = Command::new("xdotool").args(args).env("DISPLAY", &self.display).output();
-        String::from_utf8(output.expect("xdotool is not installed").stdout)
-            .unwrap()
-            .trim()
-            .to_owned()
+        String::from_utf8_lossy(&output.expect("xdotool is not installed").stdout).trim().into()
     }
 
     pub(crate) fn resize(&self, width: u32, height: u32) {

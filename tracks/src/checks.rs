@@ -1,11 +1,11 @@
 //! The faults that a schema cannot see: those in the shape of the road.
 
+use chicane_data::Finding;
 use glam::Vec3Swizzles;
 
-use crate::fault::Finding;
 use crate::format::Structure;
+use crate::layout::Layout;
 use crate::road::{BARRIER_ROOM, HEADROOM, Road, Station};
-use crate::track::Track;
 
 /// The least radius of a corner's inner edge, in metres.
 pub(crate) const INNER_RADIUS: f32 = 0.8;
@@ -17,29 +17,29 @@ const SHARP_TWIST: f32 = 0.02;
 /// Points within this many metres of one line are in line: no corner could turn in so little.
 const IN_LINE: f32 = 2.5;
 
-pub(crate) fn run(track: &Track, findings: &mut Vec<Finding>) {
-    settings(track, findings);
-    corners(track, findings);
-    slopes(track, findings);
-    overlaps(track, findings);
+pub(crate) fn run(layout: &Layout, findings: &mut Vec<Finding>) {
+    settings(layout, findings);
+    corners(layout, findings);
+    slopes(layout, findings);
+    overlaps(layout, findings);
 }
 
 /// A loop whose points are in line has to come back along itself. It is only unfinished, and
 /// makes no road.
-pub(crate) fn flat_loop(track: &Track) -> Option<Finding> {
-    let places = || track.points().iter().map(|point| point.position.xz());
+pub(crate) fn flat_loop(layout: &Layout) -> Option<Finding> {
+    let places = || layout.points.iter().map(|point| point.position.xz());
     let first = places().next()?;
     let farthest = places().max_by(|a, b| a.distance(first).total_cmp(&b.distance(first)))?;
     let way = (farthest - first).try_normalize()?;
     let is_in_line = places().all(|place| way.perp_dot(place - first).abs() < IN_LINE);
-    (track.road().is_loop() && is_in_line).then(|| {
+    (layout.road.is_loop() && is_in_line).then(|| {
         Finding::error("road.points", "the points are all in line, so the loop has no way back")
             .help("add points to one side, or set \"loop\": false for a stage")
     })
 }
 
-fn settings(track: &Track, findings: &mut Vec<Finding>) {
-    let file = &track.file;
+fn settings(layout: &Layout, findings: &mut Vec<Finding>) {
+    let file = layout.file;
     if file.name.trim().is_empty() {
         findings.push(Finding::error("name", "the name is empty").help("give the track a name"));
     }
@@ -47,14 +47,14 @@ fn settings(track: &Track, findings: &mut Vec<Finding>) {
         let help = "write a time from \"00:00\" to \"24:00\", or hours from 0 to 24";
         findings.push(Finding::error("time", "this is not a time of day").help(help));
     }
-    if file.medals.is_some_and(|it| it.gold > it.silver || it.silver > it.bronze) {
+    if file.medals.is_some_and(|times| times.gold > times.silver || times.silver > times.bronze) {
         let help = "gold is the shortest time and bronze the longest";
         findings.push(Finding::error("medals", "the medal times are out of order").help(help));
     }
-    if !track.road().is_loop() && file.laps.is_some_and(|laps| laps != 1) {
+    if !layout.road.is_loop() && file.laps.is_some_and(|laps| laps != 1) {
         findings.push(Finding::warning("laps", "a stage is driven once").help("remove `laps`"));
     }
-    let open = track.road().stations.iter().filter(|it| it.structure != Structure::Tunnel);
+    let open = layout.road.stations.iter().filter(|station| station.structure != Structure::Tunnel);
     let lowest = open.map(|station| station.centre.y).fold(f32::MAX, f32::min);
     if file.landscape.water.is_some_and(|water| water > lowest) {
         let help = format!("the lowest road is at {lowest:.1} m; put the water below that");
@@ -70,28 +70,29 @@ fn worst(road: &Road, badness: impl Fn(usize) -> f32) -> Vec<usize> {
     road.ring.runs(|i| badness(i) > 0.0).into_iter().filter_map(worst_of).collect()
 }
 
-/// The index of the file's point that is nearest to a station.
-fn point_near(track: &Track, station: usize) -> usize {
-    let (points, distance) = (track.points(), track.road().distance_of(station));
+/// The path of the file's point that is nearest to a station.
+fn path_near(layout: &Layout, station: usize) -> String {
+    let (points, distance) = (layout.points, layout.road.distance_of(station));
     let next = points.partition_point(|point| point.distance < distance);
     let apart = |&point: &usize| {
-        track.road().ring.apart(track.road().index_at(points[point].distance), station)
+        layout.road.ring.apart(layout.road.index_at(points[point].distance), station)
     };
-    [next.saturating_sub(1), next % points.len()].into_iter().min_by_key(apart).unwrap_or(0)
+    let nearest = [next.saturating_sub(1), next % points.len()].into_iter().min_by_key(apart);
+    format!("road.points[{}]", nearest.unwrap_or(0))
 }
 
-/// Ties a finding to the point nearest a station, once for each point and kind of fault.
-fn add(track: &Track, station: usize, field: &str, finding: Finding, findings: &mut Vec<Finding>) {
-    let path = format!("road.points[{}]{field}", point_near(track, station));
-    if findings.last().is_none_or(|last| last.path != path) {
-        findings.push(Finding { path, ..finding }.at(track.road().stations[station].centre));
+/// Reports a fault once for each point, however many stations have it.
+fn add_once(finding: Finding, findings: &mut Vec<Finding>) {
+    if findings.last().is_none_or(|last| last.path != finding.path) {
+        findings.push(finding);
     }
 }
 
-fn corners(track: &Track, findings: &mut Vec<Finding>) {
-    let stations = &track.road().stations;
-    let excess = |it: &Station| it.curvature.abs() * (it.half_width + INNER_RADIUS) - 1.0;
-    for index in worst(track.road(), |i| excess(&stations[i])) {
+fn corners(layout: &Layout, findings: &mut Vec<Finding>) {
+    let stations = &layout.road.stations;
+    let excess =
+        |station: &Station| station.curvature.abs() * (station.half_width + INNER_RADIUS) - 1.0;
+    for index in worst(layout.road, |i| excess(&stations[i])) {
         let (radius, width) =
             (1.0 / stations[index].curvature.abs(), 2.0 * stations[index].half_width);
         let message = format!(
@@ -103,87 +104,90 @@ fn corners(track: &Track, findings: &mut Vec<Finding>) {
             fits if fits >= 4.0 => format!("spread the points out, or narrow the road to {fits} m"),
             _ => "spread the points out, or check that they are in order".to_owned(),
         };
-        add(track, index, "", Finding::error("", message).help(help), findings);
+        let finding = Finding::error(path_near(layout, index), message).help(help);
+        add_once(finding.at(stations[index].centre), findings);
     }
 }
 
 /// Of the points before and after a station, that whose height is further from its neighbours'.
-fn odder_end(track: &Track, station: usize) -> usize {
-    let (points, distance) = (track.points(), track.road().distance_of(station));
+fn odder_end(layout: &Layout, station: usize) -> usize {
+    let (points, distance) = (layout.points, layout.road.distance_of(station));
     let (next, count) = (points.partition_point(|point| point.distance < distance), points.len());
     let height = |point: usize| points[point % count].position.y;
     let oddness = |&point: &usize| {
-        let before = if point > 0 || track.road().is_loop() { point + count - 1 } else { point };
-        let after = if point + 1 < count || track.road().is_loop() { point + 1 } else { point };
+        let before = if point > 0 || layout.road.is_loop() { point + count - 1 } else { point };
+        let after = if point + 1 < count || layout.road.is_loop() { point + 1 } else { point };
         (2.0 * height(point) - height(before) - height(after)).abs()
     };
     let ends = [next.saturating_sub(1), next % count].into_iter();
     ends.max_by(|a, b| oddness(a).total_cmp(&oddness(b))).unwrap_or(0)
 }
 
-fn slopes(track: &Track, findings: &mut Vec<Finding>) {
-    let (road, stations) = (track.road(), &track.road().stations);
+fn slopes(layout: &Layout, findings: &mut Vec<Finding>) {
+    let (road, stations) = (layout.road, &layout.road.stations);
     let slope = |i: usize| {
         let rise = stations[i].forward.y.abs();
         if stations[i].gap { 0.0 } else { rise / (1.0 - rise * rise).max(1e-6).sqrt() }
     };
     for index in worst(road, |i| slope(i) - STEEP_SLOPE) {
         let percent = (slope(index) * 100.0).ceil();
+        let path = format!("road.points[{}].y", odder_end(layout, index));
         let finding = match slope(index) > IMPOSSIBLE_SLOPE {
-            true => Finding::error("", format!("a slope of {percent:.0}% cannot be driven")),
-            false => Finding::warning("", format!("a slope of {percent:.0}% is very steep")),
+            true => Finding::error(path, format!("a slope of {percent:.0}% cannot be driven")),
+            false => Finding::warning(path, format!("a slope of {percent:.0}% is very steep")),
         };
         let help = format!(
             "keep it under {:.0}%: bring the heights closer or move the points apart. A point \
              without `y` is at 0",
             STEEP_SLOPE * 100.0
         );
-        let path = format!("road.points[{}].y", odder_end(track, index));
-        if findings.last().is_none_or(|last| last.path != path) {
-            findings.push(Finding { path, ..finding.help(help) }.at(stations[index].centre));
-        }
+        add_once(finding.help(help).at(stations[index].centre), findings);
     }
     let twist = |i: usize| (stations[road.ring.step(i, 1)].right.y - stations[i].right.y).abs();
     for index in worst(road, |i| twist(i) - SHARP_TWIST) {
-        let finding = Finding::warning("", "the banking changes sharply enough to lift a wheel");
+        let path = path_near(layout, index) + ".bank";
+        let finding = Finding::warning(path, "the banking changes sharply enough to lift a wheel");
         let help = "spread the change over more road. A point without `bank` is level";
-        add(track, index, ".bank", finding.help(help), findings);
+        add_once(finding.help(help).at(stations[index].centre), findings);
     }
 }
 
-fn overlaps(track: &Track, findings: &mut Vec<Finding>) {
-    let road = track.road();
+fn overlaps(layout: &Layout, findings: &mut Vec<Finding>) {
+    let road = layout.road;
     // For each station, the deepest clash with an earlier one: how deep, and with which.
     let clash = |index: usize| {
         let here = &road.stations[index];
         let earlier = road.neighbours(index, BARRIER_ROOM).filter(|&(other, _)| other < index);
         let clashes = earlier.filter(|(_, there)| {
             let rise = (here.centre.y - there.centre.y).abs();
-            let level = [here, there].iter().all(|it| it.structure == Structure::Crossing);
+            let level =
+                [here, there].iter().all(|station| station.structure == Structure::Crossing);
             rise < HEADROOM && !(level && rise < 0.15)
         });
         let depth = |there: &Station| 1.0 / (1.0 + here.plan().distance(there.plan()));
         clashes.map(|(other, there)| (depth(there), other)).max_by(|a, b| a.0.total_cmp(&b.0))
     };
     let clashes: Vec<_> = (0..road.ring.count).map(clash).collect();
-    for index in worst(road, |i| clashes[i].map_or(0.0, |clash| clash.0)) {
+    for index in worst(road, |i| clashes[i].map_or(0.0, |(depth, _)| depth)) {
         let Some((_, other)) = clashes[index] else { continue };
         let (here, there) = (&road.stations[index], &road.stations[other]);
-        let place = format!("{:.0} m", road.distance_of(other) - track.places.origin);
+        let place = format!("{:.0} m", road.distance_of(other) - layout.places.origin);
         let rise = (here.centre.y - there.centre.y).abs();
-        let finding = if here.plan().distance(there.plan()) < 2.5 {
+        let (message, help) = if here.plan().distance(there.plan()) < 2.5 {
             let message = format!(
                 "the road crosses itself (at {place}) with {rise:.1} m of headroom, and needs \
                  {HEADROOM} m"
             );
-            Finding::error("", message).help(
-                "raise one part with `y` to get a bridge, or keep both level and add a stretch \
-                 with \"structure\": \"crossing\"",
-            )
+            let help = "raise one part with `y` to get a bridge, or keep both level and add a stretch \
+                 with \"structure\": \"crossing\"";
+            (message, help.to_owned())
         } else {
             let help = format!("leave {BARRIER_ROOM} m between the edges: move or narrow the road");
-            Finding::error("", format!("the road runs into itself (at {place})")).help(help)
+            (format!("the road runs into itself (at {place})"), help)
         };
-        add(track, index, "", finding, findings);
+        add_once(
+            Finding::error(path_near(layout, index), message).help(help).at(here.centre),
+            findings,
+        );
     }
 }

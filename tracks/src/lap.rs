@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::fault::Finding;
+use chicane_data::Finding;
+
 use crate::format::{Place, Places, TrackFile};
-use crate::track::{ControlPoint, GRID_LENGTH};
+use crate::layout::{ControlPoint, GRID_LENGTH};
 
 /// The distances of the start and finish lines.
 pub(crate) fn lines(

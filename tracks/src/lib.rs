@@ -9,31 +9,35 @@
 //! assert!((track.road().length() - 628.3).abs() < 1.0);
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod checks;
-mod fault;
+mod deprecated;
 mod format;
 mod geometry;
 mod import;
-pub mod json;
 mod lap;
+mod layout;
+mod mesh;
 mod models;
+mod prop;
 mod road;
 mod scenery;
 mod shipped;
 mod supplies;
-pub mod table;
 mod terrain;
-mod text;
 mod track;
 
-pub use fault::{Fault, Finding, Report, Severity};
+pub use deprecated::*;
 pub use format::{Barrier, Collider, Medals, PropKind, Structure, Surface, Theme, Weather, schema};
-pub use geometry::{Geometry, Lamp, Piece, PieceKind, Prop, PropBody, Solid};
+pub use geometry::Geometry;
 pub use import::{ImportOptions, Imported, import};
-pub use models::{ModelFacts, ModelReader, ModelShape, PropMesh, PropModel};
+pub use layout::{ControlPoint, GRID_SLOTS};
+pub use mesh::{Piece, PieceKind, Solid};
+pub use models::{ModelInfo, ModelReader, ModelShape, PropMesh, PropModel};
+pub use prop::{Lamp, Prop, PropBody};
 pub use road::{Corner, Road, RoadFrame, RoadPosition};
-pub use scenery::{OwnProp, blocks};
+pub use scenery::{AuthoredProp, blocks};
 pub use shipped::{Shipped, shipped};
 pub use supplies::{PitZone, Supplies};
-pub use text::{nearest_name, printable};
-pub use track::{ControlPoint, Draft, GRID_SLOTS, Track};
+pub use track::{Draft, Track};

@@ -6,14 +6,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use chicane_data::{Finding, nearest_name, quoted};
 use glam::{Affine3A, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::fault::Finding;
 use crate::format::{Anchor, Collider, PropSpec, Surface};
-use crate::geometry::Prop;
-use crate::text::{nearest_name, quoted};
-use crate::track::Track;
+use crate::prop::Prop;
 
 /// The longest side of a prop, in metres.
 const SIZES: [f32; 2] = [0.02, 5000.0];
@@ -33,6 +31,7 @@ pub struct ModelShape {
     pub bounds: [[f32; 3]; 2],
     /// What there is to hit. Triangles run counter-clockwise from outside.
     pub positions: Vec<[f32; 3]>,
+    /// Indices into `positions`.
     pub triangles: Vec<[u32; 3]>,
     /// Whether those were made for hitting, apart from what is seen.
     pub is_collider: bool,
@@ -40,27 +39,32 @@ pub struct ModelShape {
 
 /// A model as its reader found it.
 #[derive(Clone, Debug, Default)]
-pub struct ModelFacts {
+pub struct ModelInfo {
+    /// Its bounds, and what there is to hit.
     pub shape: Arc<ModelShape>,
     /// The pieces that are drawn.
     pub parts: usize,
     /// Their names, if they are known.
     pub animations: Option<Vec<String>>,
+    /// What was missing or left out. Each becomes a warning of the track's.
     pub warnings: Vec<String>,
 }
 
 /// Reads the model that a track names, or says why not.
-pub type ModelReader<'a> = &'a mut dyn FnMut(&str) -> Result<ModelFacts, String>;
+pub type ModelReader<'a> = &'a mut dyn FnMut(&str) -> Result<ModelInfo, String>;
 
 /// How one entry of a track's `props` uses a model.
 #[derive(Clone, Debug)]
 pub struct PropModel {
+    /// Its name, relative to the track's folder.
     pub file: String,
     /// The name of the one to play, or `none`. With none given, the model's usual ones play.
     pub animation: Option<String>,
+    /// What cars hit of it: the file's choice, or else the default for its place.
     pub collider: Collider,
     /// Of an exact mesh, under wheels.
     pub surface: Surface,
+    /// Shared by every entry that names the same file.
     pub shape: Arc<ModelShape>,
     /// From the model's space to a [`Prop`]'s, in which it fills a box of one metre a side.
     pub to_prop: Affine3A,
@@ -75,18 +79,21 @@ pub struct PropModel {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct PropMesh {
+    /// In world space, in metres.
     pub positions: Vec<Vec3>,
+    /// Triangles that slope by under 60°, as indices into `positions`.
     pub ground: Vec<[u32; 3]>,
+    /// Steeper triangles and overhangs, as indices into `positions`.
     pub walls: Vec<[u32; 3]>,
 }
 
 /// Asks for each file once, and reports its warnings once.
-pub(crate) struct Shelf<'a> {
+pub(crate) struct ModelCache<'a> {
     read: ModelReader<'a>,
-    known: BTreeMap<String, Result<ModelFacts, String>>,
+    known: BTreeMap<String, Result<ModelInfo, String>>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> ModelCache<'a> {
     pub(crate) fn new(read: ModelReader<'a>) -> Self {
         Self { read, known: BTreeMap::new() }
     }
@@ -94,24 +101,24 @@ impl<'a> Shelf<'a> {
     /// Until the prop's place is known, its collider is only a guess.
     pub(crate) fn prop(
         &mut self,
-        (spec, file): (&PropSpec, &str),
+        spec: &PropSpec,
+        file: &str,
         path: &str,
         findings: &mut Vec<Finding>,
     ) -> Result<PropModel, Finding> {
         let (field, name) = (format!("{path}.model"), quoted(file));
-        let facts = self.known.entry(file.to_owned()).or_insert_with(|| {
-            let facts = (self.read)(file);
-            let warnings = facts.iter().flat_map(|facts| &facts.warnings);
+        let info = self.known.entry(file.to_owned()).or_insert_with(|| {
+            let info = (self.read)(file);
+            let warnings = info.iter().flat_map(|info| &info.warnings);
             findings
-                .extend(warnings.map(|it| Finding::warning(&field, format!("in {name}, {it}"))));
-            facts
+                .extend(warnings.map(|why| Finding::warning(&field, format!("in {name}, {why}"))));
+            info
         });
-        let facts = facts
-            .as_ref()
-            .map_err(|why| Finding::error(&field, format!("{name} was not loaded: {why}")))?;
-        findings.extend(unknown_animation(spec, facts, path));
+        let unloaded = |why| Finding::error(&field, format!("{name} was not loaded: {why}"));
+        let info = info.as_ref().map_err(unloaded)?;
+        findings.extend(unknown_animation(spec, info, path));
 
-        let [low, high] = facts.shape.bounds.map(Vec3::from);
+        let [low, high] = info.shape.bounds.map(Vec3::from);
         let own = (high - low).max(Vec3::splat(THINNEST * (high - low).max_element()));
         let wanted = [spec.width, spec.height, spec.depth];
         let fits = [0, 1, 2].map(|axis| wanted[axis].map(|metres| metres / own[axis]));
@@ -122,15 +129,14 @@ impl<'a> Shelf<'a> {
         if !((least..=most).contains(&longest) && size.cmpgt(Vec3::ZERO).all()) {
             let message =
                 format!("this would be {longest} m long, but must be from {least} to {most}");
-            return Err(
-                Finding::error(field, message).help("give its `width` or its `height` in metres")
-            );
+            let help = "give its `width` or its `height` in metres";
+            return Err(Finding::error(field, message).help(help));
         }
         // A model's front is +Z, and a prop's is -Z.
         let foot = low.midpoint(high).with_y(low.y);
         let to_prop = Affine3A::from_scale(Vec3::new(-1.0, 1.0, -1.0) / own)
             * Affine3A::from_translation(-foot);
-        let usual = match (facts.shape.is_collider, spec.knockable) {
+        let usual = match (info.shape.is_collider, spec.knockable) {
             (true, Some(true)) => Collider::Hull,
             (true, _) => Collider::Mesh,
             (false, _) => Collider::Box,
@@ -140,10 +146,10 @@ impl<'a> Shelf<'a> {
             animation: spec.animation.clone(),
             collider: spec.collider.unwrap_or(usual),
             surface: spec.surface.unwrap_or(Surface::Tarmac),
-            shape: facts.shape.clone(),
+            shape: info.shape.clone(),
             to_prop,
             size,
-            parts: facts.parts,
+            parts: info.parts,
             anchor: spec.anchor.unwrap_or_default(),
             y: spec.y,
             lift: spec.lift.unwrap_or(0.0),
@@ -151,8 +157,8 @@ impl<'a> Shelf<'a> {
     }
 }
 
-fn unknown_animation(spec: &PropSpec, facts: &ModelFacts, path: &str) -> Option<Finding> {
-    let (name, known) = (spec.animation.as_ref()?, facts.animations.as_ref()?);
+fn unknown_animation(spec: &PropSpec, info: &ModelInfo, path: &str) -> Option<Finding> {
+    let (name, known) = (spec.animation.as_ref()?, info.animations.as_ref()?);
     if name == "none" || known.contains(name) {
         return None;
     }
@@ -179,7 +185,7 @@ impl ModelShape {
         let farthest = |way: IVec3| {
             let (way, points) = (way.as_vec3() / size, self.positions.iter().enumerate());
             let reaches = points.map(|(index, &point)| (way.dot(point.into()), index));
-            reaches.max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+            reaches.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
         };
         let mut kept: Vec<_> = ways.filter_map(farthest).collect();
         kept.sort_unstable();
@@ -189,9 +195,9 @@ impl ModelShape {
 }
 
 impl PropModel {
-    /// Whether its shade can be taken for that of a solid thing. What is driven over or under is
+    /// Whether its shadow can be taken for that of a convex solid. What is driven over or under is
     /// seldom convex, and nor is a whole landscape.
-    pub fn is_a_lump(&self) -> bool {
+    pub fn is_roughly_convex(&self) -> bool {
         self.collider != Collider::Mesh && !self.is_landscape()
     }
 
@@ -217,11 +223,12 @@ impl PropModel {
         let positions = own.iter().map(|&point| to_world.transform_point3(point)).collect();
         let mut mesh = PropMesh { positions, ..PropMesh::default() };
         for &triangle @ [first, second, third] in &self.shape.triangles {
-            let [Some(&a), Some(&b), Some(&c)] = triangle.map(|it| mesh.positions.get(it as usize))
+            let [Some(&a), Some(&b), Some(&c)] = triangle.map(|n| mesh.positions.get(n as usize))
             else {
                 continue;
             };
-            let is_base = triangle.iter().all(|&it| own[it as usize].y * prop.scale.y < 0.01);
+            let is_base =
+                triangle.iter().all(|&corner| own[corner as usize].y * prop.scale.y < 0.01);
             match (b - a).cross(c - a).normalize_or_zero().y {
                 up if up > STEEPEST => mesh.ground.push(triangle),
                 up if up >= -STEEPEST => mesh.walls.push(triangle),
@@ -237,32 +244,22 @@ impl PropModel {
     }
 }
 
-impl Track {
-    /// What [`Prop::model`] counts in.
-    pub fn prop_models(&self) -> &[PropModel] {
-        &self.models
+/// As much of each model as physics needs, by file.
+pub(crate) fn shapes(models: &[PropModel]) -> BTreeMap<String, ModelShape> {
+    let mut needs = BTreeMap::new();
+    for model in models {
+        let (_, most) = needs.entry(&model.file).or_insert((&model.shape, Collider::None));
+        *most = model.collider.max(*most);
     }
-
-    /// As much of each model as the track's physics needs, by file.
-    pub fn model_shapes(&self) -> BTreeMap<String, ModelShape> {
-        let mut needs = BTreeMap::new();
-        for model in &self.models {
-            let (_, most) = needs.entry(&model.file).or_insert((&model.shape, Collider::None));
-            *most = model.collider.max(*most);
-        }
-        let trim = |(file, (shape, collider)): (&String, (&Arc<ModelShape>, Collider))| {
-            let bare = ModelShape {
-                bounds: shape.bounds,
-                is_collider: shape.is_collider,
-                ..Default::default()
-            };
-            let shape = match collider {
-                Collider::None | Collider::Box => bare,
-                Collider::Hull => ModelShape { positions: shape.hull_points(), ..bare },
-                Collider::Mesh => ModelShape::clone(shape),
-            };
-            (file.clone(), shape)
+    let trim = |(file, (shape, collider)): (&String, (&Arc<ModelShape>, Collider))| {
+        let ModelShape { bounds, is_collider, .. } = **shape;
+        let bare = ModelShape { bounds, is_collider, ..Default::default() };
+        let shape = match collider {
+            Collider::None | Collider::Box => bare,
+            Collider::Hull => ModelShape { positions: shape.hull_points(), ..bare },
+            Collider::Mesh => ModelShape::clone(shape),
         };
-        needs.into_iter().map(trim).collect()
-    }
+        (file.clone(), shape)
+    };
+    needs.into_iter().map(trim).collect()
 }

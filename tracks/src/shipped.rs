@@ -1,6 +1,8 @@
 //! The tracks that come with the game.
 
-use crate::{Report, Track};
+use chicane_data::Report;
+
+use crate::Track;
 
 /// A track that is compiled into the program.
 #[derive(Clone, Copy, Debug)]
@@ -8,10 +10,12 @@ use crate::{Report, Track};
 pub struct Shipped {
     /// The name that the command line takes.
     pub name: &'static str,
+    /// The text of its track file.
     pub json: &'static str,
 }
 
 impl Shipped {
+    /// Builds the track anew at each call.
     pub fn load(&self) -> Result<Track, Report> {
         Track::from_json(self.name, self.json.as_bytes())
     }

@@ -4,30 +4,25 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use chicane_data::{Finding, Report, json::Document, printable};
+use glam::Vec2;
+use serde_json::Value;
 
-use crate::fault::{Finding, Report};
-use crate::format::{Medals, Places, Structure, Surface, Theme, TrackFile, Weather};
+use crate::format::{Medals, Places, Theme, TrackFile, Weather};
 use crate::geometry::Geometry;
-use crate::json::Document;
-use crate::models::{ModelReader, PropModel};
+use crate::layout::{ControlPoint, Layout};
+use crate::models::{self, ModelReader, ModelShape, PropModel};
 use crate::road::{self, Road};
-use crate::text::printable;
-use crate::{Supplies, checks, lap, scenery};
+use crate::{AuthoredProp, Supplies, checks, lap, scenery};
 
-/// The number of places on the starting grid.
-pub const GRID_SLOTS: usize = 20;
-/// From the start line back to the first car's middle, and from each car to the next, in metres.
-const POLE: f32 = 6.0;
-const STAGGER: f32 = 5.0;
-/// The road that a full grid needs behind the line.
-pub(crate) const GRID_LENGTH: f32 = POLE + STAGGER * GRID_SLOTS as f32;
 const DEFAULT_HOUR: f32 = 14.5;
 
 /// A track, built from its file. Its text is safe to print.
 #[derive(Debug)]
 pub struct Track {
+    /// The name that players see.
     pub name: String,
+    /// A line about the track; may be empty.
     pub description: String,
 
     /// 1 for a stage.
@@ -40,44 +35,37 @@ pub struct Track {
     pub sectors: Vec<f32>,
     /// The distance of each jump's lip.
     pub jumps: Vec<f32>,
+    /// Lap times to beat, if the file gives them.
     pub medals: Option<Medals>,
+    /// The look of its land and scenery.
     pub theme: Theme,
+    /// It lasts the whole race.
     pub weather: Weather,
     /// From 0 for a dry road to 1 for a soaked one.
     pub wetness: f32,
     /// Where its songs are on the disk. Whoever loads the track fills this in.
     pub music: Vec<std::path::PathBuf>,
+    /// Its pit zone, pickups and boost pads.
     pub supplies: Supplies,
     /// What was read from beside its file, by name. Whoever loads the track fills this in.
     pub files: BTreeMap<String, Arc<[u8]>>,
     json: String,
-    pub(crate) file: TrackFile,
-    pub(crate) places: Places,
-    pub(crate) placed: Vec<scenery::Placed>,
-    pub(crate) models: Vec<PropModel>,
+    file: TrackFile,
+    places: Places,
+    placed: Vec<scenery::Placed>,
+    models: Vec<PropModel>,
     hour: f32,
     points: Vec<ControlPoint>,
     road: Road,
     geometry: OnceLock<Geometry>,
 }
 
-/// One of the file's points, and the road that leaves it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ControlPoint {
-    pub position: Vec3,
-    /// Its distance along the road.
-    pub distance: f32,
-
-    pub surface: Surface,
-    pub structure: Structure,
-    pub name: Option<String>,
-}
-
 /// A file's faults, and as much of its track as could be built despite them.
 #[derive(Debug)]
 pub struct Draft {
+    /// None where the faults leave no road to show.
     pub track: Option<Track>,
+    /// Every error and warning; it may be empty.
     pub report: Report,
 }
 
@@ -89,6 +77,7 @@ impl Draft {
         })
     }
 
+    /// `read_model` is asked once for each file that the track's props name.
     pub fn with_models(document: &Document, read_model: ModelReader) -> Self {
         let (file, mut findings) = document.salvage::<TrackFile>();
         let built = file.map(|file| Track::build(file, document.text(), read_model, &mut findings));
@@ -103,11 +92,12 @@ impl Draft {
 }
 
 impl Track {
-    /// `file` names the text in messages.
+    /// Builds a track that names no model. `file` names the text in messages.
     pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self, Report> {
         Draft::new(&Document::parse(file, bytes)?).finish()
     }
 
+    /// Reads a track file that names no model.
     pub fn load(path: &Path) -> Result<Self, Report> {
         Draft::new(&Document::read(path)?).finish()
     }
@@ -159,15 +149,22 @@ impl Track {
             road,
             geometry: OnceLock::new(),
         };
-        checks::flat_loop(&track).map_or(Ok(()), Err)?;
-        let authored = scenery::place_authored(&track, read_model, findings);
-        (track.placed, track.models) = authored.map_err(|it| findings.push(it)).unwrap_or_default();
-        track.supplies = Supplies::of(&track, findings);
-        checks::run(&track, findings);
+        checks::flat_loop(&track.layout()).map_or(Ok(()), Err)?;
+        let authored = scenery::place_authored(&track.layout(), read_model, findings);
+        (track.placed, track.models) =
+            authored.map_err(|fault| findings.push(fault)).unwrap_or_default();
+        track.supplies = Supplies::of(&track.layout(), findings);
+        checks::run(&track.layout(), findings);
         Ok(track)
     }
 
-    /// The file that it was built from.
+    fn layout(&self) -> Layout<'_> {
+        let Self { file, road, places, points, jumps, .. } = self;
+        let Self { start, finish, theme, hour, .. } = *self;
+        Layout { file, road, places, points, jumps, start, finish, theme, hour }
+    }
+
+    /// The text of the file that it was built from.
     pub fn json(&self) -> &str {
         &self.json
     }
@@ -177,6 +174,7 @@ impl Track {
         &self.file.music
     }
 
+    /// Its centre line and cross-sections, by distance.
     pub fn road(&self) -> &Road {
         &self.road
     }
@@ -192,30 +190,42 @@ impl Track {
     }
 
     /// A place as the file gives it, such as `120` or `"hairpin-25"`, moved along the road.
-    pub fn shifted_place(
-        &self,
-        place: &serde_json::Value,
-        metres: f32,
-    ) -> Option<serde_json::Value> {
+    pub fn shifted_place(&self, place: &Value, metres: f32) -> Option<Value> {
         self.places.shifted(&serde_json::from_value(place.clone()).ok()?, metres)
     }
 
     /// The time of day in hours since midnight, so many seconds after the green light.
     pub fn hour_at(&self, seconds: f32) -> f32 {
-        (self.hour + seconds.max(0.0) * self.file.time_rate.unwrap_or(0.0) / 3600.0) % 24.0
+        self.layout().hour_at(seconds)
     }
 
     /// A starting place, counted from pole: its distance along the road and its lateral offset.
     pub fn grid_slot(&self, slot: usize) -> (f32, f32) {
-        // A tiny loop closes the grid up, so that its tail does not reach round to the line.
-        let stagger = STAGGER.min((self.road.length() - 3.0 * POLE) / GRID_SLOTS as f32);
-        let distance = self.road.wrap(self.start - POLE - stagger * slot as f32);
-        let lateral = (self.road.frame_at(distance).half_width * 0.42).clamp(1.0, 3.2);
-        (distance, if slot.is_multiple_of(2) { -lateral } else { lateral })
+        self.layout().grid_slot(slot)
+    }
+
+    /// The file's props and lamps, without the theme's. This does not need the geometry.
+    pub fn authored_props(&self) -> impl Iterator<Item = AuthoredProp> {
+        self.placed.iter().map(scenery::Placed::on_map)
+    }
+
+    /// Whether a fixed model stands within `room` metres of a place on the map, or over it.
+    pub fn has_model_near(&self, place: Vec2, room: f32) -> bool {
+        self.placed.iter().any(|placed| placed.is_model_near(&self.models, place, room))
+    }
+
+    /// What [`Prop::model`](crate::Prop::model) is an index into.
+    pub fn prop_models(&self) -> &[PropModel] {
+        &self.models
+    }
+
+    /// As much of each model as the track's physics needs, by file.
+    pub fn model_shapes(&self) -> BTreeMap<String, ModelShape> {
+        models::shapes(&self.models)
     }
 
     /// Everything to see and to hit. It is built on the first call.
     pub fn geometry(&self) -> &Geometry {
-        self.geometry.get_or_init(|| Geometry::new(self))
+        self.geometry.get_or_init(|| Geometry::new(&self.layout(), &self.placed, &self.models))
     }
 }

@@ -4,14 +4,18 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use super::{BakedLight, Camera, Id, Light, Material, Model};
 
+/// What an actor adds to its scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Role {
     /// Only carries its children.
     #[default]
     Group,
+    /// Draws a registered model.
     Model(Id<Model>),
+    /// A point of view, which [`Scene::viewport`](super::Scene::viewport) turns into a viewport.
     Camera(Camera),
+    /// Lights the whole scene, and not only its children.
     Light(Light),
 }
 
@@ -19,7 +23,9 @@ pub enum Role {
 /// The narrower the band, the fewer pixels are examined.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShadowBand {
+    /// Upwards, in metres.
     pub above: f32,
+    /// Downwards, in metres; positive.
     pub below: f32,
 }
 
@@ -27,6 +33,7 @@ pub struct ShadowBand {
 /// change along one direction, so that a shadow's edge sweeps over an actor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sunlight {
+    /// From 0 in full shadow to 1 in full sun.
     pub share: f32,
     /// Where it has that share, in the actor's own space.
     pub at: Vec3,
@@ -45,10 +52,13 @@ impl Sunlight {
 /// A thing in a scene. All but its name, role and shadow band passes down to its children.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Actor {
+    /// For [`Scene::find`](super::Scene::find). It may be empty, and need not be unique.
     pub name: String,
+    /// Whether it is a group, a model, a camera or a light.
     pub role: Role,
     /// From its own space to its parent's.
     pub transform: Affine3A,
+    /// False hides it and its descendants, and turns off their lights.
     pub visible: bool,
     /// For meshes that name no material.
     pub material: Option<Id<Material>>,
@@ -58,11 +68,12 @@ pub struct Actor {
     pub light: BakedLight,
     /// With none, it takes its parent's.
     pub sunlight: Option<Sunlight>,
-    /// Where edges are smoothed, its opaque surfaces are drawn four times to a pixel. That keeps
+    /// Where anti-aliasing is on, its opaque surfaces are drawn with 4× MSAA. That keeps
     /// fine detail steady, so it suits the few things that the eye follows. No shadow falls on it.
     pub supersampled: bool,
     /// Beyond this many metres it is not drawn. A model shrinks away over the last fifth.
     pub draw_distance: f32,
+    /// Where its model's shadows can land.
     pub shadow_band: ShadowBand,
 }
 
@@ -85,6 +96,7 @@ impl Default for Actor {
 }
 
 impl Actor {
+    /// A visible, unnamed and untinted actor.
     pub fn new(role: Role, transform: Affine3A) -> Self {
         Self { role, transform, ..Self::default() }
     }

@@ -1,20 +1,28 @@
-//! Lenses, and the basis that aims them.
+//! Cameras, their projections, and the basis that aims them.
 
 use glam::{Affine3A, Vec3};
 
 use crate::Rect;
 
+/// The shape of a camera's view frustum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
-    /// The field of view from top to bottom, in radians.
-    Perspective { fov_y: f32 },
-    /// The height of what is seen, in metres.
-    Parallel { height: f32 },
+    /// Things shrink with distance.
+    Perspective {
+        /// The field of view from top to bottom, in radians.
+        fov_y: f32,
+    },
+    /// Orthographic: things keep their size.
+    Parallel {
+        /// The height of what is seen, in metres.
+        height: f32,
+    },
 }
 
 /// A camera looks along its actor's -Z, with +Y up. Its width follows the viewport's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
+    /// Perspective or parallel, and how much is seen.
     pub projection: Projection,
     /// Nothing nearer than this is drawn, in metres.
     pub near: f32,
@@ -40,6 +48,7 @@ pub fn uvn(eye: Vec3, target: Vec3, up: Vec3) -> Affine3A {
 /// A camera, where it stands, and the part of a frame that it fills.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
+    /// Its projection, and its near and far planes.
     pub camera: Camera,
     /// From the camera's space to the world's. Any scale is ignored.
     pub placement: Affine3A,
@@ -48,6 +57,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
+    /// Shows what `camera` sees from `placement` in `rect` of a frame.
     pub fn new(camera: Camera, placement: Affine3A, rect: Rect) -> Self {
         Self { camera, placement, rect }
     }

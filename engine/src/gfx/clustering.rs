@@ -5,21 +5,15 @@ use super::Bounds;
 /// The most triangles in a cluster.
 pub(crate) const CLUSTER_SIZE: usize = 64;
 
-pub(crate) struct Placed {
+pub(crate) struct BoundedTriangle {
     pub(crate) indices: [u32; 3],
-    bounds: Bounds,
+    pub(crate) bounds: Bounds,
     /// Where it lies along the axis that is being cut.
-    order: u32,
-}
-
-impl Placed {
-    pub(crate) fn new(indices: [u32; 3], bounds: Bounds) -> Self {
-        Self { indices, bounds, order: 0 }
-    }
+    pub(crate) order: u32,
 }
 
 /// Hands each cluster to `emit`, with neighbouring triangles together in eights.
-pub(crate) fn split(triangles: &mut [Placed], emit: &mut impl FnMut(&[Placed])) {
+pub(crate) fn split(triangles: &mut [BoundedTriangle], emit: &mut impl FnMut(&[BoundedTriangle])) {
     if triangles.len() > CLUSTER_SIZE {
         order_along_longest_side(triangles);
         triangles.sort_unstable_by_key(|triangle| triangle.order);
@@ -32,7 +26,7 @@ pub(crate) fn split(triangles: &mut [Placed], emit: &mut impl FnMut(&[Placed])) 
     }
 }
 
-fn sort_into_packets(triangles: &mut [Placed]) {
+fn sort_into_packets(triangles: &mut [BoundedTriangle]) {
     if triangles.len() > 8 {
         let middle = triangles.len().div_ceil(16) * 8;
         order_along_longest_side(triangles);
@@ -43,7 +37,7 @@ fn sort_into_packets(triangles: &mut [Placed]) {
     }
 }
 
-fn order_along_longest_side(triangles: &mut [Placed]) {
+fn order_along_longest_side(triangles: &mut [BoundedTriangle]) {
     let centres = Bounds::around(triangles.iter().map(|triangle| triangle.bounds.centre()));
     let axis = centres.size().max_position();
     for triangle in triangles {
@@ -54,8 +48,8 @@ fn order_along_longest_side(triangles: &mut [Placed]) {
 
 /// Where to cut so that the parts' surface areas, weighted by their packets, sum least. That tends
 /// to fall in the gaps between separate objects.
-fn cheapest_cut(triangles: &[Placed]) -> usize {
-    let cost_so_far = |all: &mut Bounds, (before, triangle): (usize, &Placed)| {
+fn cheapest_cut(triangles: &[BoundedTriangle]) -> usize {
+    let cost_so_far = |all: &mut Bounds, (before, triangle): (usize, &BoundedTriangle)| {
         *all = all.union(triangle.bounds);
         let size = all.size();
         Some((size.x * size.y + size.y * size.z + size.z * size.x) * (before / 8 + 1) as f32)
@@ -68,5 +62,5 @@ fn cheapest_cut(triangles: &[Placed]) -> usize {
     let margin = (count / 8).max(CLUSTER_SIZE / 3);
     let cuts = (1..=count - margin).zip(heads).skip(margin - 1);
     let totals = cuts.map(|(cut, head)| (cut, head + tails[count - cut - 1]));
-    totals.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(count / 2, |cheapest| cheapest.0)
+    totals.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(count / 2, |(cut, _)| cut)
 }

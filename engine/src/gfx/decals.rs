@@ -15,6 +15,7 @@ pub struct Decals {
 }
 
 impl Decals {
+    /// With room for `capacity` quads, rounded up to a multiple of 32.
     pub fn new(material: Id<Material>, capacity: usize) -> Self {
         let mut mesh = PreparedMesh { material: Some(material), ..PreparedMesh::default() };
         for _ in 0..capacity.div_ceil(QUADS_PER_CLUSTER).max(1) {
@@ -33,6 +34,7 @@ impl Decals {
         }
     }
 
+    /// Removes every quad, and keeps the memory.
     pub fn clear(&mut self) {
         self.next = 0;
         self.mesh.clusters.iter_mut().for_each(|cluster| cluster.triangles = 0);

@@ -5,15 +5,18 @@ use glam::Vec3;
 /// A gradient from the horizon up, with a glow round the sun. Paint mirrors it and fog fades to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sky {
+    /// The colour straight up.
     pub zenith: Vec3,
     /// Also the colour of everything below the horizon.
     pub horizon: Vec3,
     /// Added towards `glow_direction`.
     pub glow: Vec3,
+    /// Towards the sun, in world space. Its length does not matter.
     pub glow_direction: Vec3,
 }
 
 impl Sky {
+    /// One colour in every direction, with no glow.
     pub fn plain(colour: Vec3) -> Self {
         Self { zenith: colour, horizon: colour, glow: Vec3::ZERO, glow_direction: Vec3::Y }
     }
@@ -28,9 +31,12 @@ pub struct Fog {
     pub half: f32,
 }
 
+/// A scene's sky, fog and ambient light. Lights are linear intensities.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Environment {
+    /// Shown wherever no triangle is.
     pub sky: Sky,
+    /// None for clear air.
     pub fog: Option<Fog>,
     /// Light on a surface that faces up under open sky.
     pub sky_light: Vec3,

@@ -7,6 +7,7 @@ use glam::Vec3;
 pub struct Light {
     /// Linear intensity.
     pub colour: Vec3,
+    /// Whether it is a directional, point or spot light.
     pub beam: Beam,
 }
 
@@ -18,13 +19,18 @@ pub struct Light {
 pub enum Beam {
     /// From infinitely far away. The first in the tree is the sun, which casts the shadows.
     Directional,
+    /// Shines equally in every direction.
     Point {
+        /// In metres.
         range: f32,
     },
     /// Full within `inner` radians of its axis, and dark beyond `outer`.
     Spot {
+        /// In metres.
         range: f32,
+        /// In radians.
         inner: f32,
+        /// In radians; more than `inner`.
         outer: f32,
     },
 }

@@ -1,4 +1,4 @@
-//! How a surface answers light.
+//! How a surface is shaded.
 
 use glam::{Affine2, Vec3};
 
@@ -14,7 +14,7 @@ pub enum Shading {
     #[default]
     Gouraud,
     /// For ground and walls, whose triangles are large. Sun and sky are as for `Gouraud`, but
-    /// shadows and the pools of point and spot lights fall on each pixel. It has no highlights.
+    /// shadows and point and spot lights fall on each pixel. It has no highlights.
     Ground,
 }
 
@@ -22,6 +22,7 @@ pub enum Shading {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Transparency {
+    /// Alpha is ignored.
     #[default]
     Opaque,
     /// Pixels whose alpha is below this, from 0 to 1, are holes.
@@ -46,10 +47,13 @@ pub struct Map {
 /// The look of a surface. Its colour, the vertex colours and the texture multiply together.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
+    /// How it is lit.
     pub shading: Shading,
+    /// The base colour, in sRGB from 0 to 1.
     pub colour: Vec3,
     /// Multiplies the alpha of vertices and texture, from 0 to 1.
     pub opacity: f32,
+    /// Whether it is opaque, alpha-tested or blended.
     pub transparency: Transparency,
     /// The name of a registered texture. While there is none of that name, the surface is plain.
     pub texture: Option<String>,
@@ -69,6 +73,7 @@ pub struct Material {
     pub emissive: Vec3,
     /// How much of the sky is mirrored at a grazing angle, from 0 to 1. Head on, it is a quarter.
     pub reflection: f32,
+    /// True turns off back-face culling.
     pub two_sided: bool,
     /// How much fog acts on the surface, from 0 to 1.
     pub fog: f32,

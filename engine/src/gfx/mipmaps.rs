@@ -1,8 +1,9 @@
 //! Textures as the pipeline reads them: every level of every texture in one array, so that the
 //! pixels of a block can come from different textures.
 
+use super::bitmap::Image;
 use super::simd::TexelColumn;
-use super::texture::{Image, Texture, Wrap};
+use super::{Texture, Wrap};
 
 /// Levels along one axis: enough for the longest side, mirrored.
 pub(crate) const LEVELS: usize = 16;

@@ -19,17 +19,21 @@ impl Default for BakedLight {
     }
 }
 
+/// A corner that triangles share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
+    /// In the model's space.
     pub position: Vec3,
     /// Zero stands for the normal of each triangle that uses the vertex.
     pub normal: Vec3,
     /// For a normal map: the way that its red points, and 1 or -1 for the side on which its green
     /// does. Zero stands for none.
     pub tangent: Vec4,
+    /// Texture coordinates: (0, 0) is a picture's top left, and (1, 1) its bottom right.
     pub uv: Vec2,
     /// Colour and alpha.
     pub colour: Vec4,
+    /// The light that reaches it, apart from the scene's lights.
     pub light: BakedLight,
 }
 
@@ -49,20 +53,23 @@ pub struct Mesh {
     /// The name of a registered material. While there is none of that name, the mesh takes its
     /// actor's material, or the nearest ancestor's.
     pub material: Option<String>,
+    /// Those that no triangle uses are dropped.
     pub vertices: Vec<Vertex>,
+    /// Indices into `vertices`.
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// One level of detail.
+/// One level of detail (LOD).
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Detail {
+pub struct Lod {
     /// How far this level strays from the finest, in the model's units. It is used once that is
     /// about a pixel on screen, so the change does not show.
     pub error: f32,
+    /// Usually one for each material.
     pub meshes: Vec<Mesh>,
 }
 
-/// A convex lump of a model that shades [`Ground`](super::Shading::Ground).
+/// A convex part of a model that casts a shadow on [`Ground`](super::Shading::Ground).
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShadowHull {
     /// The hull is whatever these enclose. At most 32 are used.
@@ -75,16 +82,18 @@ pub struct ShadowHull {
     pub contact: bool,
 }
 
+/// A shape that actors can draw, once it is in the [`Registry`](super::Registry).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     /// Finest first.
-    pub details: Vec<Detail>,
+    pub details: Vec<Lod>,
+    /// With none, it casts no shadow.
     pub shadows: Vec<ShadowHull>,
 }
 
 impl From<Vec<Mesh>> for Model {
     fn from(meshes: Vec<Mesh>) -> Self {
-        Self { details: vec![Detail { error: 0.0, meshes }], shadows: Vec::new() }
+        Self { details: vec![Lod { error: 0.0, meshes }], shadows: Vec::new() }
     }
 }
 

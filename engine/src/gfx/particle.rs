@@ -6,11 +6,13 @@ use glam::Vec3;
 /// after everything else. They fade where they meet a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Particle {
+    /// Of its centre, in metres.
     pub position: Vec3,
     /// Draws it out into a streak that reaches this far either way.
     pub stretch: Vec3,
     /// In metres. One that would be smaller than a pixel grows fainter instead.
     pub radius: f32,
+    /// In sRGB, from 0 to 1.
     pub colour: Vec3,
     /// At its centre, from 0 to 1.
     pub opacity: f32,

@@ -4,10 +4,11 @@ use std::io::Cursor;
 
 use image::{ImageFormat, ImageReader};
 use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::LoadError;
-use super::texture::Image;
+use super::bitmap::Image;
 
 /// The longest side that is read from a file, in pixels.
 const LONGEST_SIDE: u32 = 8192;
@@ -84,11 +85,8 @@ impl<'a> Picture<'a> {
             [grey, alpha] => [grey, grey, grey, alpha],
             _ => [samples[0], samples[0], samples[0], 255],
         };
-        Ok(Image {
-            width,
-            height,
-            texels: samples.chunks(channels).take(count).map(texel).collect(),
-        })
+        let texels = samples.chunks(channels).take(count).map(texel).collect();
+        Ok(Image { width, height, texels })
     }
 
     /// Rows of pixels, each of one to four bytes.
@@ -119,10 +117,8 @@ impl<'a> Picture<'a> {
 fn jpeg(bytes: &[u8]) -> JpegDecoder<Cursor<&[u8]>> {
     // The limit on size is ours, which says more than the decoder's.
     let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
-    JpegDecoder::new_with_options(
-        Cursor::new(bytes),
-        options.jpeg_set_out_colorspace(ColorSpace::RGB),
-    )
+    let options = options.jpeg_set_out_colorspace(ColorSpace::RGB);
+    JpegDecoder::new_with_options(Cursor::new(bytes), options)
 }
 
 fn size_of(bytes: &[u8], format: Format) -> Attempt<[u32; 2]> {

@@ -7,10 +7,10 @@ use std::ops::Range;
 use glam::{Vec3, Vec4};
 
 use super::bounds::length;
-use super::clustering::{self, Placed};
+use super::clustering::{self, BoundedTriangle};
 use super::colour::to_bytes;
 use super::simd::{Lanes, Simd, prefetch};
-use super::{Bounds, Id, Material, Model, ShadowHull, Vertex};
+use super::{BakedLight, Bounds, Id, Material, Mesh, Model, ShadowHull, Vertex};
 
 /// Positions by corner, then axis. Unused lanes hold a point, which covers no pixel.
 pub(crate) type Corners = [[Lanes<f32>; 3]; 3];
@@ -18,7 +18,7 @@ pub(crate) type Corners = [[Lanes<f32>; 3]; 3];
 /// What shading needs of one corner of eight triangles. Kept apart from the positions because
 /// most triangles are never shaded.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct CornerLooks {
+pub(crate) struct VertexAttributes {
     pub(crate) uv: [Lanes<f32>; 2],
     /// Bytes: red, green, blue, alpha.
     pub(crate) colour: Lanes<i32>,
@@ -42,21 +42,21 @@ pub(crate) struct PreparedMesh {
     pub(crate) material: Option<Id<Material>>,
     pub(crate) clusters: Vec<Cluster>,
     pub(crate) corners: Vec<Corners>,
-    pub(crate) looks: Vec<[CornerLooks; 3]>,
+    pub(crate) attributes: Vec<[VertexAttributes; 3]>,
     /// Empty unless the vertices have them. Bytes: x, y, z and the side, as for a normal.
     pub(crate) tangents: Vec<[Lanes<i32>; 3]>,
     /// Kept only to be reshaped: each triangle's vertices, cluster by cluster.
     pub(crate) order: Vec<[u32; 3]>,
 }
 
-pub(crate) struct PreparedDetail {
+pub(crate) struct PreparedLod {
     pub(crate) error: f32,
     pub(crate) meshes: Vec<PreparedMesh>,
 }
 
 pub(crate) struct PreparedModel {
     pub(crate) bounds: Bounds,
-    pub(crate) details: Vec<PreparedDetail>,
+    pub(crate) details: Vec<PreparedLod>,
     pub(crate) shadows: Vec<ShadowHull>,
 }
 
@@ -72,15 +72,15 @@ fn direction_bytes(direction: Vec3, fourth: f32) -> i32 {
 impl PreparedModel {
     pub(crate) fn new(model: Model) -> Self {
         let mesh =
-            |it: super::Mesh| PreparedMesh::of(it.material, &it.vertices, &it.triangles, false);
-        let prepare = |detail: super::Detail| PreparedDetail {
+            |mesh: Mesh| PreparedMesh::of(mesh.material, &mesh.vertices, &mesh.triangles, false);
+        let prepare = |detail: super::Lod| PreparedLod {
             error: detail.error,
             meshes: detail.meshes.into_iter().map(mesh).collect(),
         };
         Self::of(model.details.into_iter().map(prepare).collect(), model.shadows)
     }
 
-    pub(crate) fn of(details: Vec<PreparedDetail>, shadows: Vec<ShadowHull>) -> Self {
+    pub(crate) fn of(details: Vec<PreparedLod>, shadows: Vec<ShadowHull>) -> Self {
         let mut model = Self { bounds: Bounds::EMPTY, details, shadows };
         model.measure();
         model
@@ -89,11 +89,9 @@ impl PreparedModel {
     /// Moves the vertices of each mesh, at every level of detail. Triangles keep their clusters.
     pub(crate) fn reshape(&mut self, vertices: &[Cow<[Vertex]>]) {
         for detail in &mut self.details {
-            detail
-                .meshes
-                .iter_mut()
-                .zip(vertices)
-                .for_each(|(mesh, vertices)| mesh.reshape(vertices));
+            for (mesh, vertices) in detail.meshes.iter_mut().zip(vertices) {
+                mesh.reshape(vertices);
+            }
         }
         self.measure();
     }
@@ -108,19 +106,20 @@ impl PreparedModel {
 }
 
 impl PreparedMesh {
-    /// One that `is_pliant` can be reshaped.
+    /// One that `is_deformable` can be reshaped.
     pub(crate) fn of(
         material_name: Option<String>,
         vertices: &[Vertex],
         triangles: &[[u32; 3]],
-        is_pliant: bool,
+        is_deformable: bool,
     ) -> Self {
         let vertex = |index: u32| vertices.get(index as usize).filter(|v| v.position.is_finite());
         let place = |&indices: &[u32; 3]| {
             let corners = [vertex(indices[0])?, vertex(indices[1])?, vertex(indices[2])?];
-            Some(Placed::new(indices, Bounds::around(corners.map(|corner| corner.position))))
+            let bounds = Bounds::around(corners.map(|corner| corner.position));
+            Some(BoundedTriangle { indices, bounds, order: 0 })
         };
-        let mut triangles: Vec<Placed> = triangles.iter().filter_map(place).collect();
+        let mut triangles: Vec<BoundedTriangle> = triangles.iter().filter_map(place).collect();
         let has_tangents = vertices.iter().any(|vertex| vertex.tangent.w != 0.0);
         let mut prepared = Self::default();
         clustering::split(&mut triangles, &mut |cluster| {
@@ -131,11 +130,11 @@ impl PreparedMesh {
             for (index, triangle) in cluster.iter().enumerate() {
                 let corners = triangle.indices.map(|index| vertices[index as usize]);
                 prepared.set_triangle(first, index, &corners);
-                prepared.order.extend(is_pliant.then_some(triangle.indices));
+                prepared.order.extend(is_deformable.then_some(triangle.indices));
             }
         });
         prepared.corners.shrink_to_fit();
-        prepared.looks.shrink_to_fit();
+        prepared.attributes.shrink_to_fit();
         Self { material_name, ..prepared }
     }
 
@@ -169,10 +168,10 @@ impl PreparedMesh {
     #[inline(always)]
     pub(crate) fn prefetch<S: Simd>(&self, packet: u32) {
         prefetch::<S, _>(self.corners[packet as usize].as_flattened());
-        for looks in &self.looks[packet as usize] {
-            S::prefetch(&looks.uv);
-            S::prefetch(&looks.colour);
-            S::prefetch(&looks.light);
+        for attributes in &self.attributes[packet as usize] {
+            S::prefetch(&attributes.uv);
+            S::prefetch(&attributes.colour);
+            S::prefetch(&attributes.light);
         }
     }
 
@@ -180,7 +179,7 @@ impl PreparedMesh {
     pub(crate) fn add_cluster(&mut self, packets: usize) -> usize {
         let start = self.corners.len();
         self.corners.resize(start + packets, Corners::default());
-        self.looks.resize(start + packets, Default::default());
+        self.attributes.resize(start + packets, Default::default());
         let packets = start as u32..start as u32;
         self.clusters.push(Cluster { bounds: Bounds::EMPTY, radius: 0.0, packets, triangles: 0 });
         self.clusters.len() - 1
@@ -188,29 +187,19 @@ impl PreparedMesh {
 
     /// Makes `vertices` the cluster's triangle number `index`, and its last.
     pub(crate) fn set_triangle(&mut self, cluster: usize, index: usize, vertices: &[Vertex; 3]) {
-        let (packet, lane) = self.set_shape(cluster, index, vertices.each_ref());
-        for (looks, vertex) in self.looks[packet].iter_mut().zip(vertices) {
+        let [packet, lane] = self.set_shape(cluster, index, vertices.each_ref());
+        for (attributes, vertex) in self.attributes[packet].iter_mut().zip(vertices) {
             let pack = |fractions| i32::from_le_bytes(to_bytes(fractions));
-            looks.uv[0].0[lane] = vertex.uv.x;
-            looks.uv[1].0[lane] = vertex.uv.y;
-            looks.colour.0[lane] = pack(vertex.colour);
-            let light = Vec4::new(
-                vertex.light.sky.sqrt(),
-                vertex.light.lamp.sqrt(),
-                1.0 - vertex.light.sun,
-                0.0,
-            );
-            looks.light.0[lane] = pack(light);
+            attributes.uv[0].0[lane] = vertex.uv.x;
+            attributes.uv[1].0[lane] = vertex.uv.y;
+            attributes.colour.0[lane] = pack(vertex.colour);
+            let BakedLight { sky, lamp, sun } = vertex.light;
+            attributes.light.0[lane] = pack(Vec4::new(sky.sqrt(), lamp.sqrt(), 1.0 - sun, 0.0));
         }
     }
 
     /// The same for its positions, normals and tangents alone. Returns its packet and its lane.
-    fn set_shape(
-        &mut self,
-        cluster: usize,
-        index: usize,
-        vertices: [&Vertex; 3],
-    ) -> (usize, usize) {
+    fn set_shape(&mut self, cluster: usize, index: usize, vertices: [&Vertex; 3]) -> [usize; 2] {
         let positions = vertices.map(|vertex| vertex.position);
         let cluster = &mut self.clusters[cluster];
         let earlier = if index == 0 { Bounds::EMPTY } else { cluster.bounds };
@@ -229,12 +218,12 @@ impl PreparedMesh {
                 self.corners[packet][corner][axis].0[lane] = vertex.position[axis];
             }
             let normal = unit(vertex.normal).or_else(|| unit(face())).unwrap_or(Vec3::Y);
-            self.looks[packet][corner].normal.0[lane] = direction_bytes(normal, 0.0);
+            self.attributes[packet][corner].normal.0[lane] = direction_bytes(normal, 0.0);
             if let Some(tangents) = self.tangents.get_mut(packet) {
                 let tangent = unit(vertex.tangent.truncate()).unwrap_or_default();
                 tangents[corner].0[lane] = direction_bytes(tangent, vertex.tangent.w);
             }
         }
-        (packet, lane)
+        [packet, lane]
     }
 }

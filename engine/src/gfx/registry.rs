@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
+use slotmap::{DefaultKey, SlotMap};
 
 use super::mipmaps::{Mipmaps, Texels};
-use super::pool::Pool;
 use super::prepared::PreparedModel;
 use super::{Bounds, Id, LoadError, Material, Model, Shading, Texture, Vertex};
 
@@ -27,21 +27,20 @@ use super::{Bounds, Id, LoadError, Material, Model, Shading, Texture, Vertex};
 /// ```
 #[derive(Default)]
 pub struct Registry {
-    pub(crate) textures: Shelf<Texture, (Texture, Mipmaps)>,
-    pub(crate) materials: Shelf<Material, BoundMaterial>,
-    pub(crate) models: Shelf<Model, PreparedModel>,
+    pub(crate) textures: Table<Texture, (Mipmaps, Texture)>,
+    pub(crate) materials: Table<Material, BoundMaterial>,
+    pub(crate) models: Table<Model, PreparedModel>,
     pub(crate) texels: Texels,
 }
 
 pub(crate) struct BoundMaterial {
     pub(crate) material: Material,
-    pub(crate) texture: Option<Id<Texture>>,
-    /// Its normal map and its glow map.
-    pub(crate) maps: [Option<Id<Texture>>; 2],
+    /// Its base texture, its normal map and its glow map.
+    pub(crate) maps: [Option<Id<Texture>>; 3],
 }
 
-pub(crate) struct Shelf<T, Prepared> {
-    pub(crate) items: Pool<T, Prepared>,
+pub(crate) struct Table<T, Prepared> {
+    pub(crate) items: SlotMap<DefaultKey, Prepared>,
     names: BTreeMap<String, Id<T>>,
     /// Since the last frame, something has been added or removed.
     changed: bool,
@@ -49,23 +48,23 @@ pub(crate) struct Shelf<T, Prepared> {
     dropped: bool,
 }
 
-impl<T, Prepared> Default for Shelf<T, Prepared> {
+impl<T, Prepared> Default for Table<T, Prepared> {
     fn default() -> Self {
-        Self { items: Pool::default(), names: BTreeMap::new(), changed: false, dropped: false }
+        Self { items: SlotMap::new(), names: BTreeMap::new(), changed: false, dropped: false }
     }
 }
 
-impl<T, Prepared> Shelf<T, Prepared> {
+impl<T, Prepared> Table<T, Prepared> {
     fn put(&mut self, name: &str, item: Prepared) -> Id<T> {
         self.changed = true;
         if let Some(&id) = self.names.get(name)
-            && let Some(old) = self.items.get_mut(id)
+            && let Some(old) = self.items.get_mut(id.key)
         {
             *old = item;
             self.dropped = true;
             return id;
         }
-        let id = self.items.insert(item);
+        let id = Id::new(self.items.insert(item));
         self.names.insert(name.to_owned(), id);
         id
     }
@@ -73,14 +72,14 @@ impl<T, Prepared> Shelf<T, Prepared> {
     fn take(&mut self, id: Id<T>) -> bool {
         self.names.retain(|_, named| *named != id);
         (self.changed, self.dropped) = (true, true);
-        self.items.remove(id).is_some()
+        self.items.remove(id.key).is_some()
     }
 }
 
 mod sealed {
     use super::{BTreeMap, Id, Registry};
 
-    pub trait Shelved: Sized {
+    pub trait Stored: Sized {
         fn names(registry: &Registry) -> &BTreeMap<String, Id<Self>>;
         fn put(self, name: &str, registry: &mut Registry) -> Id<Self>;
         fn take(id: Id<Self>, registry: &mut Registry) -> bool;
@@ -88,40 +87,34 @@ mod sealed {
 }
 
 /// What a [`Registry`] holds: a [`Texture`], a [`Material`] or a [`Model`].
-pub trait Resource: sealed::Shelved + 'static {}
+pub trait Resource: sealed::Stored + 'static {}
 
 macro_rules! resource {
-    ($kind:ty, $shelf:ident, |$item:ident, $registry:ident| $prepare:expr) => {
+    ($kind:ty, $table:ident, $prepare:expr) => {
         impl Resource for $kind {}
 
-        impl sealed::Shelved for $kind {
+        impl sealed::Stored for $kind {
             fn names(registry: &Registry) -> &BTreeMap<String, Id<Self>> {
-                &registry.$shelf.names
+                &registry.$table.names
             }
 
-            fn put(self, name: &str, $registry: &mut Registry) -> Id<Self> {
-                let $item = self;
-                let prepared = $prepare;
-                $registry.$shelf.put(name, prepared)
+            fn put(self, name: &str, registry: &mut Registry) -> Id<Self> {
+                registry.$table.put(name, $prepare(self, &mut registry.texels))
             }
 
             fn take(id: Id<Self>, registry: &mut Registry) -> bool {
-                registry.$shelf.take(id)
+                registry.$table.take(id)
             }
         }
     };
 }
 
-resource!(Material, materials, |material, registry| {
-    BoundMaterial { material, texture: None, maps: [None; 2] }
-});
-resource!(Model, models, |model, registry| PreparedModel::new(model));
-resource!(Texture, textures, |texture, registry| {
-    let mipmaps = registry.texels.add(&texture);
-    (texture, mipmaps)
-});
+resource!(Material, materials, |material, _| BoundMaterial { material, maps: [None; 3] });
+resource!(Model, models, |model, _| PreparedModel::new(model));
+resource!(Texture, textures, |texture, texels: &mut Texels| (texels.add(&texture), texture));
 
 impl Registry {
+    /// Prepares a resource, and keeps it under `name` in place of any other of its kind.
     pub fn add<T: Resource>(&mut self, name: &str, resource: T) -> Id<T> {
         resource.put(name, self)
     }
@@ -131,7 +124,8 @@ impl Registry {
         &mut self,
         models: impl IndexedParallelIterator<Item = (String, Model)>,
     ) -> Vec<Id<Model>> {
-        let prepared: Vec<_> = models.map(|(name, it)| (name, PreparedModel::new(it))).collect();
+        let prepared: Vec<_> =
+            models.map(|(name, model)| (name, PreparedModel::new(model))).collect();
         prepared.into_iter().map(|(name, model)| self.models.put(&name, model)).collect()
     }
 
@@ -141,7 +135,7 @@ impl Registry {
 
     /// The scene measures an actor of the model again only when that actor is next changed.
     pub(crate) fn reshape(&mut self, id: Id<Model>, vertices: &[Cow<[Vertex]>]) {
-        self.models.items.get_mut(id).into_iter().for_each(|model| model.reshape(vertices));
+        self.models.items.get_mut(id.key).into_iter().for_each(|model| model.reshape(vertices));
     }
 
     /// Adds a picture file. For models, see [`Asset`](super::Asset).
@@ -149,6 +143,7 @@ impl Registry {
         Ok(self.add(name, Texture::decode(&LoadError::read(path)?)?))
     }
 
+    /// The resource of this kind with exactly that name.
     pub fn find<T: Resource>(&self, name: &str) -> Option<Id<T>> {
         T::names(self).get(name).copied()
     }
@@ -158,6 +153,7 @@ impl Registry {
         T::names(self).iter().map(|(name, &id)| (name.as_str(), id))
     }
 
+    /// How many resources of this kind there are.
     pub fn count<T: Resource>(&self) -> usize {
         T::names(self).len()
     }
@@ -167,16 +163,18 @@ impl Registry {
         T::take(id, self)
     }
 
+    /// None once it has been removed.
     pub fn material(&self, id: Id<Material>) -> Option<&Material> {
-        self.materials.items.get(id).map(|bound| &bound.material)
+        self.materials.items.get(id.key).map(|bound| &bound.material)
     }
 
+    /// A change shows from the next frame. None once it has been removed.
     pub fn material_mut(&mut self, id: Id<Material>) -> Option<&mut Material> {
-        self.materials.items.get_mut(id).map(|bound| &mut bound.material)
+        self.materials.items.get_mut(id.key).map(|bound| &mut bound.material)
     }
 
     pub(crate) fn model_bounds(&self, id: Id<Model>) -> Bounds {
-        self.models.items.get(id).map_or(Bounds::EMPTY, |model| model.bounds)
+        self.models.items.get(id.key).map_or(Bounds::EMPTY, |model| model.bounds)
     }
 
     /// Resolves names before a frame. Returns whether any model's bounds may have changed.
@@ -184,19 +182,19 @@ impl Registry {
         use std::mem::take;
         if take(&mut self.textures.dropped) {
             self.texels = Texels::default();
-            for (texture, mipmaps) in self.textures.items.items_mut() {
+            for (mipmaps, texture) in self.textures.items.values_mut() {
                 *mipmaps = self.texels.add(texture);
             }
         }
-        for bound in self.materials.items.items_mut() {
+        for bound in self.materials.items.values_mut() {
             let Material { shading, texture, normal_map, glow_map, .. } = &bound.material;
             let find = |name: &String| self.textures.names.get(name).copied();
-            bound.texture = texture.as_ref().and_then(find);
-            bound.maps = [normal_map, glow_map]
+            let [normals, glows] = [normal_map, glow_map]
                 .map(|map| find(&map.as_ref().filter(|_| *shading == Shading::Gouraud)?.texture));
+            bound.maps = [texture.as_ref().and_then(find), normals, glows];
         }
         if take(&mut self.materials.changed) | take(&mut self.models.changed) {
-            let details = self.models.items.items_mut().flat_map(|model| &mut model.details);
+            let details = self.models.items.values_mut().flat_map(|model| &mut model.details);
             for mesh in details.flat_map(|detail| &mut detail.meshes) {
                 let name = mesh.material_name.as_ref();
                 mesh.material = name.and_then(|name| self.materials.names.get(name)).copied();

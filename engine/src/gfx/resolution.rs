@@ -27,6 +27,7 @@ impl Default for DynamicResolution {
 }
 
 impl DynamicResolution {
+    /// The scale at which to draw the next frame, from 0.25 to 1.
     pub fn scale(&self) -> f32 {
         self.scale
     }

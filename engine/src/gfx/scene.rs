@@ -3,8 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use glam::{Affine3A, Vec3};
+use slotmap::{DefaultKey, SlotMap};
 
-use super::pool::Pool;
 use super::{Actor, Beam, Bounds, Decals, Environment, Id, Particle, Registry, Role, Viewport};
 use crate::Rect;
 
@@ -22,26 +22,24 @@ pub(crate) struct Node {
 ///
 /// Indexing with an actor's [`Id`] reads or changes it, and panics if it has been removed.
 pub struct Scene {
+    /// The textures, materials and models that its actors use.
     pub registry: Registry,
+    /// Its sky, fog and ambient light.
     pub environment: Environment,
+    /// Drawn in every frame until the caller removes them.
     pub particles: Vec<Particle>,
+    /// Drawn in every frame, in world space.
     pub decals: Vec<Decals>,
-    pub(crate) nodes: Pool<Actor, Node>,
+    pub(crate) nodes: SlotMap<DefaultKey, Node>,
     root: Id<Actor>,
 }
 
 impl Default for Scene {
     fn default() -> Self {
-        let mut nodes = Pool::default();
-        let root = nodes.insert(Node::new(Actor::default(), None));
-        Self {
-            registry: Registry::default(),
-            environment: Environment::default(),
-            particles: Vec::new(),
-            decals: Vec::new(),
-            nodes,
-            root,
-        }
+        let mut nodes = SlotMap::new();
+        let root = Id::new(nodes.insert(Node::new(Actor::default(), None)));
+        let (registry, environment, particles, decals) = Default::default();
+        Self { registry, environment, particles, decals, nodes, root }
     }
 }
 
@@ -52,34 +50,38 @@ impl Node {
 }
 
 impl Scene {
+    /// The actor from which all others descend. It cannot be removed.
     pub fn root(&self) -> Id<Actor> {
         self.root
     }
 
+    /// Adds an actor as the last child of `parent`.
+    ///
     /// # Panics
     /// If `parent` has been removed.
     pub fn add(&mut self, parent: Id<Actor>, actor: Actor) -> Id<Actor> {
         self.mark_stale(parent);
-        let id = self.nodes.insert(Node::new(actor, Some(parent)));
-        self.nodes.get_mut(parent).expect("the parent has been removed").children.push(id);
+        let id = Id::new(self.nodes.insert(Node::new(actor, Some(parent))));
+        self.nodes.get_mut(parent.key).expect("the parent has been removed").children.push(id);
         id
     }
 
     /// Removes an actor and its descendants. The root stays.
     pub fn remove(&mut self, id: Id<Actor>) {
-        let Some(parent) = self.nodes.get(id).and_then(|node| node.parent) else { return };
+        let Some(parent) = self.nodes.get(id.key).and_then(|node| node.parent) else { return };
         self.mark_stale(parent);
-        if let Some(parent) = self.nodes.get_mut(parent) {
+        if let Some(parent) = self.nodes.get_mut(parent.key) {
             parent.children.retain(|&child| child != id);
         }
-        let mut doomed = vec![id];
-        while let Some(id) = doomed.pop() {
-            doomed.extend(self.nodes.remove(id).into_iter().flat_map(|node| node.children));
+        let mut removing = vec![id];
+        while let Some(id) = removing.pop() {
+            removing.extend(self.nodes.remove(id.key).into_iter().flat_map(|node| node.children));
         }
     }
 
+    /// None once it has been removed.
     pub fn get(&self, id: Id<Actor>) -> Option<&Actor> {
-        self.nodes.get(id).map(|node| &node.actor)
+        self.nodes.get(id.key).map(|node| &node.actor)
     }
 
     /// An actor and its descendants, each before its children.
@@ -87,7 +89,7 @@ impl Scene {
         let mut waiting = vec![top];
         std::iter::from_fn(move || {
             let id = waiting.pop()?;
-            waiting.extend(self.nodes.get(id)?.children.iter().rev());
+            waiting.extend(self.nodes.get(id.key)?.children.iter().rev());
             Some(id)
         })
     }
@@ -99,8 +101,9 @@ impl Scene {
 
     /// From an actor's own space to the world's.
     pub fn world_transform(&self, id: Id<Actor>) -> Affine3A {
-        let line = std::iter::successors(self.nodes.get(id), |node| self.nodes.get(node.parent?));
-        line.fold(Affine3A::IDENTITY, |below, node| node.actor.transform * below)
+        let ancestors =
+            std::iter::successors(self.nodes.get(id.key), |node| self.nodes.get(node.parent?.key));
+        ancestors.fold(Affine3A::IDENTITY, |below, node| node.actor.transform * below)
     }
 
     /// What a camera actor sees, or nothing if the actor is no camera.
@@ -112,13 +115,13 @@ impl Scene {
     /// Brings names and bounds up to date, before a frame.
     pub(crate) fn refresh(&mut self) {
         if self.registry.bind() {
-            self.nodes.items_mut().for_each(|node| node.stale = true);
+            self.nodes.values_mut().for_each(|node| node.stale = true);
         }
         self.refresh_bounds(self.root);
     }
 
     fn refresh_bounds(&mut self, id: Id<Actor>) -> Bounds {
-        let Some(node) = self.nodes.get_mut(id) else { return Bounds::EMPTY };
+        let Some(node) = self.nodes.get_mut(id.key) else { return Bounds::EMPTY };
         if !std::mem::take(&mut node.stale) {
             return node.bounds;
         }
@@ -134,7 +137,7 @@ impl Scene {
         };
         let children = std::mem::take(&mut node.children);
         let all = children.iter().fold(own, |all, &child| all.union(self.refresh_bounds(child)));
-        let Some(node) = self.nodes.get_mut(id) else { return Bounds::EMPTY };
+        let Some(node) = self.nodes.get_mut(id.key) else { return Bounds::EMPTY };
         node.children = children;
         // A transform that is not finite must not spoil the bounds of its siblings.
         let bounds = all.transformed(&node.actor.transform);
@@ -144,7 +147,8 @@ impl Scene {
 
     fn mark_stale(&mut self, id: Id<Actor>) {
         let mut next = Some(id);
-        while let Some(node) = next.and_then(|id| self.nodes.get_mut(id)).filter(|node| !node.stale)
+        while let Some(node) = next.and_then(|id| self.nodes.get_mut(id.key))
+            && !node.stale
         {
             node.stale = true;
             next = node.parent;
@@ -163,6 +167,6 @@ impl Index<Id<Actor>> for Scene {
 impl IndexMut<Id<Actor>> for Scene {
     fn index_mut(&mut self, id: Id<Actor>) -> &mut Actor {
         self.mark_stale(id);
-        &mut self.nodes.get_mut(id).expect("the actor has been removed").actor
+        &mut self.nodes.get_mut(id.key).expect("the actor has been removed").actor
     }
 }

@@ -7,10 +7,12 @@ use super::Instructions;
 /// How much work goes into a frame. It can change between frames.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
+    /// The SIMD backend, which changes only the speed.
     pub instructions: Instructions,
-    /// Blends the pixels on either side of a triangle's edge by how much of them it covers.
+    /// Anti-aliasing: blends the pixels on either side of a triangle's edge by how much of them it
+    /// covers, and gives [supersampled](super::Actor::supersampled) actors 4× MSAA.
     pub smooth_edges: bool,
-    /// How far a level of detail may stray from the finest, in pixels.
+    /// How far a level of detail (LOD) may stray from the finest, in pixels.
     pub detail_error: f32,
     /// Multiplies every actor's draw distance.
     pub draw_distance: f32,
@@ -52,15 +54,12 @@ pub struct Stats {
 impl Stats {
     /// Each stage's name and time, in order.
     pub fn stages(&self) -> [(&'static str, Duration); 4] {
-        [
-            ("cull", self.cull),
-            ("geometry", self.geometry),
-            ("tiles", self.tiles),
-            ("finish", self.finish),
-        ]
+        let Self { cull, geometry, tiles, finish, .. } = *self;
+        [("cull", cull), ("geometry", geometry), ("tiles", tiles), ("finish", finish)]
     }
 
+    /// The time of all the stages together.
     pub fn total(&self) -> Duration {
-        self.stages().iter().map(|stage| stage.1).sum()
+        self.stages().iter().map(|&(_, time)| time).sum()
     }
 }

@@ -6,7 +6,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
+
+use chicane_system::Task;
 
 type Job<'a> = &'a (dyn Fn(usize) + Sync);
 
@@ -14,7 +15,7 @@ type Job<'a> = &'a (dyn Fn(usize) + Sync);
 const SPINS: u32 = 2000;
 
 #[derive(Default)]
-struct Board {
+struct JobSlot {
     job: Option<Job<'static>>,
     panicked: bool,
     closed: bool,
@@ -22,10 +23,10 @@ struct Board {
 
 #[derive(Default)]
 struct Shared {
-    board: Mutex<Board>,
-    /// Helpers inside the job. It changes only while the board is locked.
+    slot: Mutex<JobSlot>,
+    /// Workers inside the job. It changes only while the slot is locked.
     busy: AtomicUsize,
-    /// Counts jobs. It too changes only while the board is locked.
+    /// Counts jobs. It too changes only while the slot is locked.
     round: AtomicUsize,
     posted: Condvar,
     finished: Condvar,
@@ -33,7 +34,7 @@ struct Shared {
 
 pub(crate) struct Workers {
     shared: Arc<Shared>,
-    helpers: Vec<JoinHandle<()>>,
+    threads: Vec<Task<()>>,
 }
 
 /// Locks whether or not a thread has panicked: [`Workers::run`] reports that itself.
@@ -47,36 +48,36 @@ impl Workers {
         let shared = Arc::new(Shared::default());
         let spawn = |index| {
             let shared = Arc::clone(&shared);
-            let builder = std::thread::Builder::new().name(format!("render {index}"));
-            builder.spawn(move || help(&shared, index)).ok()
+            let task = Task::spawn(&format!("render {index}"), move || work(&shared, index));
+            (!task.is_finished()).then_some(task)
         };
-        let helpers = (1..threads).map_while(spawn).collect();
-        Self { shared, helpers }
+        let threads = (1..threads).map_while(spawn).collect();
+        Self { shared, threads }
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.helpers.len() + 1
+        self.threads.len() + 1
     }
 
-    /// Calls `job` with 0 on this thread, and with its own number on each helper that wakes in
+    /// Calls `job` with 0 on this thread, and with its own number on each worker that wakes in
     /// time. The job must therefore take its work from a common queue.
     pub(crate) fn run(&mut self, job: Job<'_>) {
-        // SAFETY: only the lifetime changes. Helpers copy the reference and count themselves busy
+        // SAFETY: only the lifetime changes. Workers copy the reference and count themselves busy
         // under one lock, and this function does not return or unwind until it has withdrawn the
         // reference and none is busy.
         let lasting = unsafe { std::mem::transmute::<Job<'_>, Job<'static>>(job) };
         let shared = &*self.shared;
         {
-            let mut board = lock(&shared.board);
-            board.job = Some(lasting);
+            let mut slot = lock(&shared.slot);
+            slot.job = Some(lasting);
             shared.round.fetch_add(1, Ordering::Relaxed);
         }
         shared.posted.notify_all();
         let outcome = catch_unwind(AssertUnwindSafe(|| job(0)));
-        lock(&shared.board).job = None;
+        lock(&shared.slot).job = None;
         let busy = || shared.busy.load(Ordering::Acquire) > 0;
         (0..SPINS).take_while(|_| busy()).for_each(|_| std::hint::spin_loop());
-        let waited = shared.finished.wait_while(lock(&shared.board), |_| busy());
+        let waited = shared.finished.wait_while(lock(&shared.slot), |_| busy());
         let panicked = std::mem::take(&mut waited.unwrap_or_else(PoisonError::into_inner).panicked);
         if let Err(panic) = outcome {
             resume_unwind(panic);
@@ -85,36 +86,36 @@ impl Workers {
     }
 }
 
-fn help(shared: &Shared, index: usize) {
+fn work(shared: &Shared, index: usize) {
     let mut last_round = 0;
     let round = || shared.round.load(Ordering::Relaxed);
-    let mut board = lock(&shared.board);
-    while !board.closed {
-        let Some(job) = board.job.filter(|_| round() != last_round) else {
-            board = shared.posted.wait(board).unwrap_or_else(PoisonError::into_inner);
+    let mut slot = lock(&shared.slot);
+    while !slot.closed {
+        let Some(job) = slot.job.filter(|_| round() != last_round) else {
+            slot = shared.posted.wait(slot).unwrap_or_else(PoisonError::into_inner);
             continue;
         };
         last_round = round();
         shared.busy.fetch_add(1, Ordering::AcqRel);
-        drop(board);
+        drop(slot);
         let outcome = catch_unwind(AssertUnwindSafe(|| job(index)));
-        board = lock(&shared.board);
-        board.panicked |= outcome.is_err();
+        slot = lock(&shared.slot);
+        slot.panicked |= outcome.is_err();
         shared.busy.fetch_sub(1, Ordering::AcqRel);
         shared.finished.notify_all();
-        drop(board);
+        drop(slot);
         (0..SPINS).take_while(|_| round() == last_round).for_each(|_| std::hint::spin_loop());
-        board = lock(&shared.board);
+        slot = lock(&shared.slot);
     }
 }
 
 impl Drop for Workers {
     fn drop(&mut self) {
-        lock(&self.shared.board).closed = true;
+        lock(&self.shared.slot).closed = true;
         self.shared.posted.notify_all();
-        for helper in self.helpers.drain(..) {
-            // A helper catches its job's panics, so there is nothing to report here.
-            let _ = helper.join();
+        for thread in self.threads.drain(..) {
+            // A worker catches its job's panics, so there is nothing to report here.
+            let _ = thread.join();
         }
     }
 }

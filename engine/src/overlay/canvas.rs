@@ -1,7 +1,5 @@
 //! The surface that is drawn on, and the record of where.
 
-use std::ops::Range;
-
 use glam::Vec2;
 
 use super::Rgba;
@@ -12,27 +10,34 @@ use crate::Rect;
 /// A rectangle in pixels from the top left, which need not be whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Area {
+    /// The top left corner.
     pub min: Vec2,
+    /// The bottom right corner.
     pub max: Vec2,
 }
 
 impl Area {
+    /// From its top left corner.
     pub fn new(corner: Vec2, size: Vec2) -> Self {
         Self { min: corner, max: corner + size }
     }
 
+    /// From its centre.
     pub fn around(centre: Vec2, size: Vec2) -> Self {
         Self::new(centre - size / 2.0, size)
     }
 
+    /// Its width and height, in pixels.
     pub fn size(&self) -> Vec2 {
         self.max - self.min
     }
 
+    /// Midway between its corners.
     pub fn centre(&self) -> Vec2 {
         self.min.midpoint(self.max)
     }
 
+    /// The top and left edges count as inside, and the other two do not.
     pub fn contains(&self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }
@@ -49,19 +54,10 @@ pub struct Canvas<'a> {
     pub(super) pixels: &'a mut [u32],
     pub(super) size: [u32; 2],
     pub(super) glyphs: &'a mut Glyphs,
-    touched: &'a mut Vec<Rect>,
+    pub(super) touched: &'a mut Vec<Rect>,
 }
 
-impl<'a> Canvas<'a> {
-    pub(super) fn new(
-        pixels: &'a mut [u32],
-        size: [u32; 2],
-        glyphs: &'a mut Glyphs,
-        touched: &'a mut Vec<Rect>,
-    ) -> Self {
-        Self { pixels, size, glyphs, touched }
-    }
-
+impl Canvas<'_> {
     /// In pixels.
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.size[0] as f32, self.size[1] as f32)
@@ -73,9 +69,8 @@ impl<'a> Canvas<'a> {
             return;
         };
         let ink = colour.premultiplied();
-        for y in rect.y..rect.y + rect.height {
-            let row = &mut self.pixels[span(self.size[0], &rect, y)];
-            row.iter_mut().for_each(|pixel| *pixel = over(ink, *pixel));
+        for row in rect.rows(self.size[0]) {
+            self.pixels[row].iter_mut().for_each(|pixel| *pixel = over(ink, *pixel));
         }
     }
 
@@ -91,17 +86,11 @@ impl<'a> Canvas<'a> {
         if size.min_element() == 0 {
             return None;
         }
-        if !self.touched.iter().rev().take(8).any(|it| holds(it, &rect)) {
+        if !self.touched.iter().rev().take(8).any(|earlier| holds(earlier, &rect)) {
             self.touched.push(rect);
         }
         Some(rect)
     }
-}
-
-/// The pixels of `rect` in row `y` of a picture `width` wide.
-pub(super) fn span(width: u32, rect: &Rect, y: u32) -> Range<usize> {
-    let first = y as usize * width as usize + rect.x as usize;
-    first..first + rect.width as usize
 }
 
 pub(super) fn holds(outer: &Rect, inner: &Rect) -> bool {

@@ -5,7 +5,9 @@
 pub struct Rgba(pub [u8; 4]);
 
 impl Rgba {
+    /// Opaque `0xffffff`.
     pub const WHITE: Self = Self::rgb(0xffffff);
+    /// Opaque `0x000000`.
     pub const BLACK: Self = Self::rgb(0);
 
     /// An opaque colour from `0xRRGGBB`.

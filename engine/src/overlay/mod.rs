@@ -13,7 +13,7 @@
 
 mod canvas;
 mod colour;
-mod plates;
+mod hud_shapes;
 mod shapes;
 mod sprite;
 mod text;
@@ -33,10 +33,12 @@ pub struct Overlay {
 }
 
 impl Overlay {
+    /// Begins to draw over a frame, and forgets where the last canvas drew.
     pub fn on<'a>(&'a mut self, frame: &'a mut Frame) -> Canvas<'a> {
         self.touched.clear();
         let size = [frame.width(), frame.height()];
-        Canvas::new(frame.pixels_mut(), size, &mut self.glyphs, &mut self.touched)
+        let Self { glyphs, touched } = self;
+        Canvas { pixels: frame.pixels_mut(), size, glyphs, touched }
     }
 
     /// Rectangles that cover all that the last canvas drew.
@@ -51,9 +53,8 @@ impl Overlay {
             return;
         }
         let (width, whole) = (frame.width(), frame.rect());
-        for rect in self.touched.iter().filter(|it| canvas::holds(&whole, it)) {
-            for y in rect.y..rect.y + rect.height {
-                let row = canvas::span(width, rect, y);
+        for rect in self.touched.iter().filter(|rect| canvas::holds(&whole, rect)) {
+            for row in rect.rows(width) {
                 frame.pixels_mut()[row.clone()].copy_from_slice(&backdrop.pixels()[row]);
             }
         }
@@ -73,7 +74,7 @@ mod tests {
         canvas.disc(at - 10.0, 6.0, ink);
         canvas.panel(Area::new(at + 15.0, vec2(20.5, 9.5)), 3.0, ink);
         let sprite = canvas.sprite(vec2(8.0, 8.0), |inner| inner.disc(vec2(4.0, 4.0), 4.0, ink));
-        canvas.stamp(&sprite, at - vec2(25.0, 3.0));
+        canvas.blit(&sprite, at - vec2(25.0, 3.0));
     }
 
     #[test]

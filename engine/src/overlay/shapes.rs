@@ -30,6 +30,7 @@ impl Canvas<'_> {
         self.fill_path(path.finish(), colour);
     }
 
+    /// Fills the outline through the corners, by the non-zero winding rule.
     pub fn polygon(&mut self, corners: &[Vec2], colour: Rgba) {
         self.fill_path(through(corners.iter().copied()), colour);
     }
@@ -57,12 +58,7 @@ impl Canvas<'_> {
 
     fn fill_path(&mut self, path: Option<Path>, Rgba([red, green, blue, alpha]): Rgba) {
         let Some(path) = path.filter(is_near) else { return };
-        let bounds = path.bounds();
-        let area = Area {
-            min: vec2(bounds.left(), bounds.top()),
-            max: vec2(bounds.right(), bounds.bottom()),
-        };
-        if self.touch(area.grown(1.0)).is_none() {
+        if self.touch(bounds(&path).grown(1.0)).is_none() {
             return;
         }
         let mut paint = Paint::default();
@@ -75,11 +71,14 @@ impl Canvas<'_> {
     }
 }
 
+fn bounds(path: &Path) -> Area {
+    let rect = path.bounds();
+    Area { min: vec2(rect.left(), rect.top()), max: vec2(rect.right(), rect.bottom()) }
+}
+
 fn is_near(path: &Path) -> bool {
-    let bounds = path.bounds();
-    [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()]
-        .iter()
-        .all(|it| it.abs() < FURTHEST)
+    let Area { min, max } = bounds(path);
+    min.abs().max(max.abs()).max_element() < FURTHEST
 }
 
 fn through(mut points: impl Iterator<Item = Vec2>) -> Option<Path> {

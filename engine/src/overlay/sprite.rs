@@ -1,8 +1,7 @@
-//! Drawings that are made once and stamped on every frame.
+//! Drawings that are made once and blitted on to every frame.
 
 use glam::Vec2;
 
-use super::canvas::span;
 use super::colour::over;
 use super::{Area, Canvas};
 
@@ -22,22 +21,27 @@ impl Canvas<'_> {
     pub fn sprite(&mut self, size: Vec2, draw: impl FnOnce(&mut Canvas)) -> Sprite {
         let size = size.ceil().max(Vec2::ONE).min(Vec2::splat(LARGEST)).as_uvec2().to_array();
         let mut pixels = vec![0; size[0] as usize * size[1] as usize];
-        draw(&mut Canvas::new(&mut pixels, size, self.glyphs, &mut Vec::new()));
+        draw(&mut Canvas {
+            pixels: &mut pixels,
+            size,
+            glyphs: self.glyphs,
+            touched: &mut Vec::new(),
+        });
         Sprite { size, pixels }
     }
 
     /// Lays a sprite down with its top left at the pixel nearest to `corner`.
-    pub fn stamp(&mut self, sprite: &Sprite, corner: Vec2) {
+    pub fn blit(&mut self, sprite: &Sprite, corner: Vec2) {
         let (corner, [width, height]) = (corner.round(), sprite.size);
         let Some(rect) = self.touch(Area::new(corner, Vec2::new(width as f32, height as f32)))
         else {
             return;
         };
         let skipped = (rect.x as f32 - corner.x) as usize;
-        for y in rect.y..rect.y + rect.height {
+        for (row, y) in rect.rows(self.size[0]).zip(rect.y..) {
             let source =
                 &sprite.pixels[(y as f32 - corner.y) as usize * width as usize + skipped..];
-            let row = &mut self.pixels[span(self.size[0], &rect, y)];
+            let row = &mut self.pixels[row];
             row.iter_mut().zip(source).for_each(|(pixel, &top)| *pixel = over(top, *pixel));
         }
     }

@@ -1,13 +1,14 @@
 //! Text in DejaVu, each glyph filled once for each size.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 use glam::{Vec2, vec2};
 
-use super::canvas::span;
 use super::colour::{over, scale};
 use super::{Area, Canvas, Rgba};
+use crate::Rect;
 
 /// The height of a capital, as a share of the size.
 const CAP_HEIGHT: f32 = 0.63;
@@ -16,11 +17,14 @@ const LARGEST: f32 = 1200.0;
 /// The cache starts afresh beyond this many bytes, which only resizing a window reaches.
 const CACHE_LIMIT: usize = 16 << 20;
 
+/// One of the built-in DejaVu fonts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Face {
+    /// DejaVu Sans Condensed.
     #[default]
     Regular,
+    /// The same, in bold.
     Bold,
     /// Bold and leaning, for figures and headings.
     Display,
@@ -37,6 +41,7 @@ enum Align {
     Right,
 }
 
+/// How a line of text is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextStyle {
     /// The height of a line, in pixels.
@@ -49,30 +54,36 @@ pub struct TextStyle {
 }
 
 impl TextStyle {
+    /// Regular and aligned left, with a line `size` pixels high.
     pub fn new(size: f32, colour: Rgba) -> Self {
         Self { size, colour, face: Face::Regular, align: Align::Left, shadow: false }
     }
 
+    /// In another font.
     #[must_use]
     pub fn face(self, face: Face) -> Self {
         Self { face, ..self }
     }
 
+    /// In another colour.
     #[must_use]
     pub fn coloured(self, colour: Rgba) -> Self {
         Self { colour, ..self }
     }
 
+    /// With the line's middle at the point that it is drawn at.
     #[must_use]
     pub fn centred(self) -> Self {
         Self { align: Align::Centre, ..self }
     }
 
+    /// With the line's end at the point that it is drawn at.
     #[must_use]
     pub fn right(self) -> Self {
         Self { align: Align::Right, ..self }
     }
 
+    /// With a drop shadow, for a busy background.
     #[must_use]
     pub fn shadowed(self) -> Self {
         Self { shadow: true, ..self }
@@ -118,10 +129,8 @@ impl Glyphs {
             if let Some(outline) = font.outline_glyph(shape) {
                 let bounds = outline.px_bounds();
                 let width = bounds.width() as usize;
-                glyph.area = Area {
-                    min: vec2(bounds.min.x, bounds.min.y),
-                    max: vec2(bounds.max.x, bounds.max.y),
-                };
+                let [min, max] = [bounds.min, bounds.max].map(|corner| vec2(corner.x, corner.y));
+                glyph.area = Area { min, max };
                 glyph.coverage = vec![0; width * bounds.height() as usize];
                 outline.draw(|x, y, share| {
                     glyph.coverage[y as usize * width + x as usize] = (share * 255.0 + 0.5) as u8
@@ -153,12 +162,7 @@ impl Canvas<'_> {
     }
 
     /// The start of `text` that fits in `width` pixels, ending in an ellipsis if it was cut.
-    pub fn shorten<'t>(
-        &mut self,
-        text: &'t str,
-        width: f32,
-        style: TextStyle,
-    ) -> std::borrow::Cow<'t, str> {
+    pub fn shorten<'t>(&mut self, text: &'t str, width: f32, style: TextStyle) -> Cow<'t, str> {
         if self.text_width(text, style) <= width {
             return text.into();
         }
@@ -171,15 +175,10 @@ impl Canvas<'_> {
     }
 
     fn write(&mut self, text: &str, mut pen: Vec2, width: f32, style: TextStyle) {
-        let line = Area::new(
-            pen - vec2(0.25, 1.0) * style.size,
-            vec2(width + 0.6 * style.size, 1.3 * style.size),
-        );
-        let Some(clip) = self.touch(line) else { return };
-        let clip = Area::new(
-            vec2(clip.x as f32, clip.y as f32),
-            vec2(clip.width as f32, clip.height as f32),
-        );
+        let size = vec2(width + 0.6 * style.size, 1.3 * style.size);
+        let line = Area::new(pen - vec2(0.25, 1.0) * style.size, size);
+        let Some(Rect { x, y, width, height }) = self.touch(line) else { return };
+        let clip = Area::new(vec2(x as f32, y as f32), vec2(width as f32, height as f32));
         let ink = style.colour.premultiplied();
         for character in text.chars() {
             let nearest = (pen.x * 2.0).round() / 2.0;
@@ -191,13 +190,11 @@ impl Canvas<'_> {
                 continue;
             }
             let (first, size) = (min.as_uvec2(), (max - min).as_uvec2());
-            let rect = crate::Rect { x: first.x, y: first.y, width: size.x, height: size.y };
+            let rect = Rect { x: first.x, y: first.y, width: size.x, height: size.y };
             let (skipped, stride) = ((min - corner).as_uvec2(), glyph.area.size().x as u32);
-            for row in 0..rect.height {
+            for (pixels, row) in rect.rows(self.size[0]).zip(0..) {
                 let coverage = &glyph.coverage[((skipped.y + row) * stride + skipped.x) as usize..];
-                for (pixel, &share) in
-                    self.pixels[span(self.size[0], &rect, rect.y + row)].iter_mut().zip(coverage)
-                {
+                for (pixel, &share) in self.pixels[pixels].iter_mut().zip(coverage) {
                     *pixel = over(scale(ink, share), *pixel);
                 }
             }

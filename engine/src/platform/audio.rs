@@ -26,6 +26,7 @@ pub trait Voice: Send + 'static {
     fn is_finished(&self) -> bool;
 }
 
+/// The system has no output device that [`Audio::open`] could use.
 #[derive(Debug, thiserror::Error)]
 #[error("no sound device was found")]
 pub struct NoSound;
@@ -34,15 +35,16 @@ pub struct NoSound;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Bus {
-    /// Sounds that are somewhere, and can echo.
+    /// Sounds with a position in the world, to which reverb applies.
     World,
-    /// Signals that are nowhere.
+    /// Sounds with no position, such as those of menus.
     Flat,
+    /// Songs, to which no reverb applies.
     Music,
 }
 
 /// Volumes and the echo change over this long, so that they never click.
-const GLIDE: Duration = Duration::from_millis(120);
+const SMOOTHING: Duration = Duration::from_millis(120);
 
 /// The mixer. Sound stops when it is dropped.
 pub struct Audio {
@@ -55,7 +57,7 @@ pub struct Audio {
 impl Audio {
     /// Plays on the system's default device.
     pub fn open() -> Result<Self, NoSound> {
-        hush_alsa();
+        silence_alsa();
         Self::on::<DefaultBackend>(Default::default()).ok_or(NoSound)
     }
 
@@ -92,12 +94,13 @@ impl Audio {
     /// `gain` multiplies the bus's samples.
     pub fn set_volume(&mut self, bus: Bus, gain: f32) {
         let level = Decibels((20.0 * gain.log10()).max(Decibels::SILENCE.0));
-        self.buses[bus as usize].set_volume(level, Tween { duration: GLIDE, ..Tween::default() });
+        self.buses[bus as usize]
+            .set_volume(level, Tween { duration: SMOOTHING, ..Tween::default() });
     }
 
     /// The share of [`Bus::World`] that is heard as an echo, from 0 to 1.
     pub fn set_echo(&mut self, share: f32) {
-        self.echo.set_mix(Mix(share), Tween { duration: GLIDE, ..Tween::default() });
+        self.echo.set_mix(Mix(share), Tween { duration: SMOOTHING, ..Tween::default() });
     }
 }
 
@@ -157,7 +160,7 @@ impl<V: Voice> Sound for Playing<V> {
 /// With no sound card, ALSA prints eight lines of its own. The caller says it in one.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "no crate offers this one call of ALSA's for every thread")]
-fn hush_alsa() {
+fn silence_alsa() {
     extern "C" fn ignore() {}
     unsafe extern "C" {
         fn snd_lib_error_set_handler(handler: extern "C" fn()) -> std::ffi::c_int;
@@ -168,4 +171,4 @@ fn hush_alsa() {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn hush_alsa() {}
+fn silence_alsa() {}

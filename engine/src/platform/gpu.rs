@@ -6,7 +6,7 @@ use pixels::wgpu::{self, SurfaceError};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::window::Window;
 
-use super::contained;
+use super::catch_panic;
 use crate::{Frame, Rect};
 
 /// A driver that refuses this many frames of one size in a row, about a second's worth, is not
@@ -51,7 +51,7 @@ impl Gpu {
         let builder = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window.clone()))
             .wgpu_backend(wgpu::Backends::PRIMARY)
             .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb);
-        let built = contained(|| builder.build()).ok_or(PANICKED)?;
+        let built = catch_panic(|| builder.build()).ok_or(PANICKED)?;
         let pixels = built.map_err(|error| format!("pixels: {error}"))?;
         let fault = Arc::new(OnceLock::new());
         let first = fault.clone();
@@ -63,7 +63,7 @@ impl Gpu {
 
     /// After an error, this GPU will show no more.
     pub(super) fn show(&mut self, frame: &Frame) -> Result<Showing, String> {
-        let outcome = contained(|| self.render(frame)).ok_or(PANICKED)?;
+        let outcome = catch_panic(|| self.render(frame)).ok_or(PANICKED)?;
         match self.fault.get() {
             Some(fault) => Err(fault.clone()),
             None => self.refusals.judge(outcome).map_err(|error| format!("{error:?}")),

@@ -30,22 +30,27 @@ impl Host {
         }
     }
 
+    /// Closes the window before the next frame, so that [`run`](super::run) returns.
     pub fn quit(&mut self) {
         self.quitting = true;
     }
 
+    /// Whether [`Self::quit`] has been called.
     pub fn is_quitting(&self) -> bool {
         self.quitting
     }
 
+    /// Takes effect after this frame. Control characters become spaces.
     pub fn set_title(&mut self, title: &str) {
         self.title = Some(title.replace(char::is_control, " "));
     }
 
+    /// As last asked for, by the app or by F11.
     pub fn is_fullscreen(&self) -> bool {
         self.fullscreen
     }
 
+    /// Fills the screen with a borderless window, or stops, after this frame.
     pub fn set_fullscreen(&mut self, fullscreen: bool) {
         self.fullscreen = fullscreen;
     }
@@ -57,7 +62,7 @@ impl Host {
 
     /// Shakes a pad for this frame, at a strength from 0 to 1.
     pub fn rumble(&mut self, pad: usize, strength: f32) {
-        self.rumble.retain(|it| it.0 != pad);
+        self.rumble.retain(|&(other, _)| other != pad);
         self.rumble.push((pad, strength.clamp(0.0, 1.0)));
     }
 
@@ -66,6 +71,7 @@ impl Host {
         &self.rumble
     }
 
+    /// The one in use now. It changes if the GPU fails.
     pub fn presenter(&self) -> Presenter {
         self.presenter
     }

@@ -19,9 +19,10 @@ const KEYS: &[(Key, &str)] = keys![
 
 /// A key's W3C code, such as `KeyW`. System and media keys, and F11, have none here.
 pub fn key_name(key: Key) -> Option<&'static str> {
-    KEYS.iter().find(|it| it.0 == key).map(|it| it.1)
+    KEYS.iter().find(|&&(known, _)| known == key).map(|&(_, name)| name)
 }
 
+/// The reverse of [`key_name`], in any case.
 pub fn key_named(name: &str) -> Option<Key> {
-    KEYS.iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0)
+    KEYS.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|&(key, _)| key)
 }

@@ -27,7 +27,7 @@ impl Effect for Limiter {
             // The tiny constant keeps the cut from dying away into slow subnormal numbers.
             self.cut += (1.0 - TARGET / self.peak - self.cut) * attack + 1e-12;
             [frame.left, frame.right] =
-                [frame.left, frame.right].map(|it| round_off(it * (1.0 - self.cut)));
+                [frame.left, frame.right].map(|sample| round_off(sample * (1.0 - self.cut)));
         }
     }
 }

@@ -11,30 +11,37 @@ pub(super) struct Pads {
     gilrs: Option<Gilrs>,
     /// Those that were plugged in at the start, and have yet to be announced.
     found: Vec<usize>,
-    /// For each pad that has been asked to rumble: its effect if it can, and the last strength.
-    motors: Vec<(usize, Option<Effect>, f32)>,
+    motors: Vec<Motor>,
+}
+
+/// A pad that has been asked to rumble.
+struct Motor {
+    pad: usize,
+    /// None if it cannot.
+    effect: Option<Effect>,
+    last: f32,
 }
 
 impl Pads {
     pub(super) fn new() -> Self {
         // The default filters add a dead zone, which is the game's to choose and ruins a wheel.
         let gilrs = GilrsBuilder::new().with_default_filters(false).build().ok();
-        let numbers = |gilrs| Gilrs::gamepads(gilrs).map(move |pad| number_of(gilrs, pad.0));
+        let numbers = |gilrs| Gilrs::gamepads(gilrs).map(move |(id, _)| number_of(gilrs, id));
         let found = gilrs.iter().flat_map(numbers).collect();
         Self { gilrs, found, motors: Vec::new() }
     }
 
-    pub(super) fn poll(&mut self, mut hear: impl FnMut(Event)) {
-        self.found.drain(..).for_each(|pad| hear(Event::Pad { pad, event: PadEvent::Connected }));
+    pub(super) fn poll(&mut self, mut emit: impl FnMut(Event)) {
+        self.found.drain(..).for_each(|pad| emit(Event::Pad { pad, event: PadEvent::Connected }));
         let Some(gilrs) = &mut self.gilrs else { return };
-        while let Some(heard) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
-            let (pad, device) = (number_of(gilrs, heard.id), gilrs.gamepad(heard.id));
-            if heard.event == EventType::Disconnected {
-                self.motors.retain(|motor| motor.0 != pad);
+        while let Some(raw) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
+            let (pad, device) = (number_of(gilrs, raw.id), gilrs.gamepad(raw.id));
+            if raw.event == EventType::Disconnected {
+                self.motors.retain(|motor| motor.pad != pad);
             }
-            translate(heard.event, &device)
-                .into_iter()
-                .for_each(|event| hear(Event::Pad { pad, event }));
+            if let Some(event) = translate(raw.event, &device) {
+                emit(Event::Pad { pad, event });
+            }
         }
     }
 
@@ -42,12 +49,13 @@ impl Pads {
     pub(super) fn rumble(&mut self, strengths: &[(usize, f32)]) {
         let Some(gilrs) = &mut self.gilrs else { return };
         for &(pad, _) in strengths {
-            if self.motors.iter().all(|motor| motor.0 != pad) {
-                self.motors.push((pad, endless_rumble(gilrs, pad), 0.0));
+            if self.motors.iter().all(|motor| motor.pad != pad) {
+                self.motors.push(Motor { pad, effect: endless_rumble(gilrs, pad), last: 0.0 });
             }
         }
-        for (pad, effect, last) in &mut self.motors {
-            let strength = strengths.iter().find(|it| it.0 == *pad).map_or(0.0, |it| it.1);
+        for Motor { pad, effect, last } in &mut self.motors {
+            let strength =
+                strengths.iter().find(|(asked, _)| asked == pad).map_or(0.0, |&(_, gain)| gain);
             if let Some(effect) = effect.as_ref().filter(|_| strength != *last) {
                 // A motor that fails is only a pad that does not shake.
                 let _ = effect.set_gain(strength);
@@ -63,12 +71,15 @@ fn is_gamepad(device: &Gamepad) -> bool {
 
 /// A wheel and its pedals may be two devices. All that are no gamepad count as one player's.
 fn number_of(gilrs: &Gilrs, id: GamepadId) -> usize {
-    let rig = gilrs.gamepads().filter(|it| !is_gamepad(&it.1) && !is_gamepad(&gilrs.gamepad(id)));
-    rig.map(|it| it.0.into()).fold(id.into(), usize::min)
+    let rig =
+        gilrs.gamepads().filter(|(_, pad)| !is_gamepad(pad) && !is_gamepad(&gilrs.gamepad(id)));
+    rig.map(|(id, _)| id.into()).fold(id.into(), usize::min)
 }
 
 fn endless_rumble(gilrs: &mut Gilrs, pad: usize) -> Option<Effect> {
-    let (id, _) = gilrs.gamepads().find(|it| usize::from(it.0) == pad && it.1.is_ff_supported())?;
+    let (id, _) = gilrs
+        .gamepads()
+        .find(|(id, device)| usize::from(*id) == pad && device.is_ff_supported())?;
     let motors =
         [BaseEffectType::Strong { magnitude: 50_000 }, BaseEffectType::Weak { magnitude: 60_000 }];
     let mut builder = EffectBuilder::new();
@@ -94,10 +105,8 @@ fn translate(event: EventType, device: &Gamepad) -> Option<PadEvent> {
         }
         EventType::AxisChanged(axis, value, code) => {
             // The upper half tells a pedal from a wheel that has an axis of the same code.
-            let maker = device
-                .uuid()
-                .into_iter()
-                .fold(0_u16, |sum, byte| sum.rotate_left(5) ^ u16::from(byte));
+            let hash = |sum: u16, byte: u8| sum.rotate_left(5) ^ u16::from(byte);
+            let maker = device.uuid().into_iter().fold(0, hash);
             let axis = match axis {
                 _ if !is_gamepad(device) => {
                     PadAxis::Other(u32::from(maker) << 16 | (code.into_u32() & 0xffff))

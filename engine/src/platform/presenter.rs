@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use winit::window::Window;
 
-use super::contained;
+use super::catch_panic;
 use super::gpu::{Gpu, Showing};
 use crate::{Frame, Rect};
 
@@ -87,11 +87,12 @@ impl Screen {
         match self {
             Self::Pixels(gpu) => gpu.show(frame).or_else(|why| {
                 let failed = std::mem::replace(self, Self::instead_of_gpu(window, &why)?);
-                contained(|| drop(failed));
+                catch_panic(|| drop(failed));
                 Ok(Showing::Missed)
             }),
             Self::Softbuffer { surface, size } => {
-                show_with_softbuffer(surface, size, frame, damage).map_err(|it| it.to_string())?;
+                show_with_softbuffer(surface, size, frame, damage)
+                    .map_err(|error| error.to_string())?;
                 Ok(Showing::Shown)
             }
         }
@@ -113,19 +114,17 @@ fn show_with_softbuffer(
     // Only a buffer that holds the last frame can be patched.
     let patches = damage.filter(|_| buffer.age() == 1);
     for rect in patches.unwrap_or(&[frame.rect()]) {
-        for y in rect.y..rect.y + rect.height {
-            let first = (y * frame.width() + rect.x) as usize;
-            let row = first..first + rect.width as usize;
+        for row in rect.rows(frame.width()) {
             let pairs = buffer[row.clone()].iter_mut().zip(&frame.pixels()[row]);
             pairs.for_each(|(shown, pixel)| *shown = pixel & 0x00ff_ffff);
         }
     }
     let Some(patches) = patches else { return buffer.present() };
-    let convert = |it: &Rect| softbuffer::Rect {
-        x: it.x,
-        y: it.y,
-        width: side(it.width),
-        height: side(it.height),
+    let convert = |&Rect { x, y, width, height }| softbuffer::Rect {
+        x,
+        y,
+        width: side(width),
+        height: side(height),
     };
     buffer.present_with_damage(&patches.iter().map(convert).collect::<Vec<_>>())
 }

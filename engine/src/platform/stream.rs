@@ -12,14 +12,14 @@ use crate::song::Block;
 
 /// The frames that are kept ready: 1.4 s at 48 kHz, which outlasts a slow disk or a busy processor.
 const AHEAD: usize = 1 << 16;
-const NAP: Duration = Duration::from_millis(20);
+const POLL_PERIOD: Duration = Duration::from_millis(20);
 /// A sound that is cut fades over this many seconds, so that it does not click.
 const FADE: f32 = 0.06;
 
 /// A frame, and its rate.
 type Timed = (Frame, f32);
 
-/// A voice that plays whatever its [`Feed`] is given, at any rate.
+/// A voice that plays whatever its [`StreamWriter`] is given, at any rate.
 pub struct Stream {
     frames: Consumer<Timed>,
     is_cut: Arc<AtomicBool>,
@@ -31,7 +31,7 @@ pub struct Stream {
 }
 
 /// The decoder's end of a [`Stream`].
-pub struct Feed {
+pub struct StreamWriter {
     frames: Producer<Timed>,
     is_cut: Arc<AtomicBool>,
 }
@@ -40,19 +40,12 @@ pub struct Feed {
 pub struct StreamHandle(Arc<AtomicBool>);
 
 impl Stream {
-    pub fn new() -> (Self, Feed, StreamHandle) {
+    /// A silent stream, the end that a decoder writes to, and the handle that keeps it playing.
+    pub fn new() -> (Self, StreamWriter, StreamHandle) {
         let ((producer, frames), is_cut) = (RingBuffer::new(AHEAD), Arc::<AtomicBool>::default());
-        let (feed, handle) =
-            (Feed { frames: producer, is_cut: is_cut.clone() }, StreamHandle(is_cut.clone()));
-        let stream = Self {
-            frames,
-            is_cut,
-            level: 1.0,
-            window: [Frame::ZERO; 4],
-            phase: 0.0,
-            rate: 48_000.0,
-        };
-        (stream, feed, handle)
+        let writer = StreamWriter { frames: producer, is_cut: is_cut.clone() };
+        let (handle, window) = (StreamHandle(is_cut.clone()), [Frame::ZERO; 4]);
+        (Self { frames, is_cut, level: 1.0, window, phase: 0.0, rate: 48_000.0 }, writer, handle)
     }
 }
 
@@ -61,11 +54,9 @@ impl Voice for Stream {
         self.phase += self.rate * step;
         while self.phase >= 1.0 {
             // With nothing to play, the last sample dies away.
-            let dying = if self.window[3].left.abs().max(self.window[3].right.abs()) > 1e-6 {
-                self.window[3] * 0.99
-            } else {
-                Frame::ZERO
-            };
+            let last = self.window[3];
+            let is_audible = last.left.abs().max(last.right.abs()) > 1e-6;
+            let dying = if is_audible { last * 0.99 } else { Frame::ZERO };
             self.window.rotate_left(1);
             (self.window[3], self.rate) = self.frames.pop().unwrap_or((dying, self.rate));
             self.phase -= 1.0;
@@ -83,7 +74,7 @@ impl Voice for Stream {
     }
 }
 
-impl Feed {
+impl StreamWriter {
     /// Waits for room. Returns false once the stream is cut.
     pub fn push(&mut self, block: &Block) -> bool {
         block.frames.chunks(AHEAD / 8).all(|frames| {
@@ -103,7 +94,7 @@ impl Feed {
     fn wait_for(&self, room: usize) -> bool {
         let is_wanted = || !self.is_cut.load(Ordering::Relaxed);
         while self.frames.slots() < room && is_wanted() {
-            std::thread::sleep(NAP);
+            std::thread::sleep(POLL_PERIOD);
         }
         is_wanted()
     }

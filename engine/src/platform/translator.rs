@@ -16,32 +16,32 @@ pub(super) struct Translator {
 }
 
 impl Translator {
-    pub(super) fn translate(&mut self, event: WindowEvent, mut hear: impl FnMut(Event)) {
+    pub(super) fn translate(&mut self, event: WindowEvent, mut emit: impl FnMut(Event)) {
         match event {
-            WindowEvent::CloseRequested => hear(Event::CloseRequested),
+            WindowEvent::CloseRequested => emit(Event::CloseRequested),
             // A new window is told that it has no focus, which is no loss of it.
             WindowEvent::Focused(now) if now != self.is_focused => {
                 self.is_focused = now;
-                hear(Event::Focus(now));
+                emit(Event::Focus(now));
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 if !is_synthetic {
-                    self.typed(&event).map(Event::Typed).for_each(&mut hear);
+                    self.typed(&event).map(Event::Typed).for_each(&mut emit);
                 }
-                key(&event, is_synthetic).into_iter().for_each(hear);
+                key(&event, is_synthetic).into_iter().for_each(emit);
             }
             WindowEvent::ModifiersChanged(held) => {
                 self.held = held.state();
-                hear(Event::Modifiers(self.modifiers()));
+                emit(Event::Modifiers(self.modifiers()));
             }
             WindowEvent::CursorMoved { position, .. } => {
-                hear(Event::MouseMoved(Vec2::new(position.x as f32, position.y as f32)))
+                emit(Event::MouseMoved(Vec2::new(position.x as f32, position.y as f32)))
             }
-            WindowEvent::MouseInput { state, button, .. } => hear(match state {
+            WindowEvent::MouseInput { state, button, .. } => emit(match state {
                 ElementState::Pressed => Event::MouseDown(button),
                 ElementState::Released => Event::MouseUp(button),
             }),
-            WindowEvent::MouseWheel { delta, .. } => hear(Event::Wheel(match delta {
+            WindowEvent::MouseWheel { delta, .. } => emit(Event::Wheel(match delta {
                 MouseScrollDelta::LineDelta(_, notches) => notches,
                 MouseScrollDelta::PixelDelta(by) => by.y as f32 / NOTCH,
             })),

@@ -1,4 +1,4 @@
-//! The window and its loop: hear the events, draw, show, wait.
+//! The window and its loop: take the events, draw, show, wait.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,6 +7,8 @@ use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+#[cfg(target_os = "linux")]
+use winit::platform::x11;
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::gpu::Showing;
@@ -23,26 +25,33 @@ const CATCH_UP: u32 = 2;
 /// The longest side of a frame, in pixels.
 const LARGEST: u32 = 8192;
 
+/// How a window opens.
 pub struct WindowOptions {
+    /// Control characters become spaces.
     pub title: String,
     /// In pixels.
     pub width: u32,
+    /// In pixels.
     pub height: u32,
     /// None picks the faster.
     pub presenter: Option<Presenter>,
 }
 
+/// Why a window could not be opened, or kept open.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WindowError {
+    /// No window system answered.
     #[error("there is no display to open a window on")]
     NoDisplay,
+    /// The window system or the presenter failed, for this reason.
     #[error("cannot show the window: {0}")]
     Failed(String),
 }
 
 /// What a window runs.
 pub trait App {
+    /// Takes one piece of input. All that are waiting come before the next frame is drawn.
     fn event(&mut self, event: Event, host: &mut Host);
 
     /// Moves on by `elapsed` and draws. `frame` is the window's size, and still holds the last
@@ -54,8 +63,11 @@ pub trait App {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Drawn<'a> {
+    /// The whole frame is shown again.
     Everything,
+    /// Only these rectangles differ from the last frame.
     Only(&'a [Rect]),
+    /// The last frame still stands.
     Nothing,
 }
 
@@ -63,7 +75,7 @@ pub enum Drawn<'a> {
 /// this once.
 pub fn run(options: WindowOptions, app: &mut impl App) -> Result<(), WindowError> {
     let events = EventLoop::new().map_err(|_| WindowError::NoDisplay)?;
-    let mut shell = Shell {
+    let mut window_loop = WindowLoop {
         frame: Frame::new(1, 1),
         options,
         app,
@@ -78,11 +90,11 @@ pub fn run(options: WindowOptions, app: &mut impl App) -> Result<(), WindowError
         fullscreen: false,
         failure: None,
     };
-    events.run_app(&mut shell).map_err(|error| WindowError::Failed(error.to_string()))?;
-    shell.failure.map_or(Ok(()), |why| Err(WindowError::Failed(why)))
+    events.run_app(&mut window_loop).map_err(|error| WindowError::Failed(error.to_string()))?;
+    window_loop.failure.map_or(Ok(()), |why| Err(WindowError::Failed(why)))
 }
 
-struct Shell<'a, A> {
+struct WindowLoop<'a, A> {
     options: WindowOptions,
     app: &'a mut A,
     host: Host,
@@ -100,16 +112,14 @@ struct Shell<'a, A> {
     failure: Option<String>,
 }
 
-impl<A: App> Shell<'_, A> {
+impl<A: App> WindowLoop<'_, A> {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), String> {
         let attributes = Window::default_attributes()
             .with_title(self.options.title.replace(char::is_control, " "))
             .with_inner_size(PhysicalSize::new(self.options.width, self.options.height));
         // The name by which a desktop finds the program's icon. It serves Wayland too.
         #[cfg(target_os = "linux")]
-        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
-            attributes, "chicane", "chicane",
-        );
+        let attributes = x11::WindowAttributesExtX11::with_name(attributes, "chicane", "chicane");
         let window = Arc::new(events.create_window(attributes).map_err(|error| error.to_string())?);
         let screen = Screen::open(&window, self.options.presenter)?;
         let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
@@ -159,7 +169,7 @@ impl<A: App> Shell<'_, A> {
     }
 }
 
-impl<A: App> ApplicationHandler for Shell<'_, A> {
+impl<A: App> ApplicationHandler for WindowLoop<'_, A> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.open.is_none() {
             self.failure = self.open(events).err();

@@ -50,18 +50,15 @@ impl Downmix {
     }
 
     fn in_pairs(count: usize) -> Self {
-        Self::new(if count == 1 {
-            vec![MIDDLE]
-        } else {
-            [LEFT, RIGHT].into_iter().cycle().take(count).collect()
-        })
+        let alternating = [LEFT, RIGHT].into_iter().cycle().take(count);
+        Self::new(if count == 1 { vec![MIDDLE] } else { alternating.collect() })
     }
 
     /// Scales the gains so that channels which differ add up to the power of one.
     fn new(gains: Vec<Gains>) -> Self {
-        let power = |ear: usize| gains.iter().map(|it| it[ear] * it[ear]).sum::<f32>();
+        let power = |ear: usize| gains.iter().map(|pair| pair[ear] * pair[ear]).sum::<f32>();
         let scale = power(0).max(power(1)).max(0.5).sqrt().recip();
-        Self(gains.iter().map(|it| it.map(|gain| gain * scale)).collect())
+        Self(gains.iter().map(|pair| pair.map(|gain| gain * scale)).collect())
     }
 
     /// A file of floats can hold anything, and one that is no number would silence the mixer for good.

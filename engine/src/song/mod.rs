@@ -6,34 +6,39 @@ mod opus;
 mod rf64;
 mod tags;
 
-use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
+use chicane_system::{Reader, files};
+use codec::Codec;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::io::{MediaSource, MediaSourceStream};
-
-use codec::Codec;
 pub use tags::Tags;
 
 /// So many bad packets in a row end a song. Fewer are passed over.
 const MOST_BAD_PACKETS: u32 = 64;
 const ID3_HEADER: usize = 10;
 
+/// Why a song cannot be played. Its message calls the file "it".
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SongError {
+    /// The system refused.
     #[error("it cannot be read: {0}")]
     Unreadable(#[from] io::Error),
+    /// It is in none of the formats.
     #[error("it is not WAV, MP3, Ogg Vorbis, FLAC or Opus")]
     Unknown,
+    /// The format is known, but not this feature of it.
     #[error("it is stored in a way that cannot be played ({0})")]
     Unsupported(String),
+    /// The decoder gave up, for this reason.
     #[error("it is damaged ({0})")]
     Damaged(String),
+    /// It ends before its first sample.
     #[error("it holds no sound")]
     Empty,
 }
@@ -56,6 +61,7 @@ impl From<Error> for SongError {
 /// A run of left and right samples.
 #[non_exhaustive]
 pub struct Block<'s> {
+    /// Left and right, with full scale at ±1 and held within ±2.
     pub frames: &'s [[f32; 2]],
     /// In frames a second. It can change between the parts of a chained Ogg file.
     pub rate: u32,
@@ -71,15 +77,45 @@ pub struct Song {
     bad_packets: u32,
 }
 
-impl Song {
-    pub fn open(path: &Path) -> Result<Self, SongError> {
-        // Opening a pipe would wait for a writer.
-        if !path.metadata()?.is_file() {
-            return Err(io::Error::other("it is not a file").into());
-        }
-        Self::new(File::open(path)?)
+struct FileSource {
+    file: Box<dyn Reader>,
+    length: u64,
+}
+
+impl Read for FileSource {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer)
+    }
+}
+
+impl Seek for FileSource {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+impl MediaSource for FileSource {
+    fn is_seekable(&self) -> bool {
+        true
     }
 
+    fn byte_len(&self) -> Option<u64> {
+        Some(self.length)
+    }
+}
+
+impl Song {
+    /// Reads the tags and decodes the first block, so that a bad file fails here.
+    pub fn open(path: &Path) -> Result<Self, SongError> {
+        // Opening a pipe would wait for a writer.
+        let info = files().info(path)?;
+        if !info.is_file {
+            return Err(io::Error::other("it is not a file").into());
+        }
+        Self::new(FileSource { file: files().open(path)?, length: info.length })
+    }
+
+    /// The same as [`Self::open`], for a file in memory.
     pub fn from_bytes(bytes: Arc<[u8]>) -> Result<Self, SongError> {
         Self::new(Cursor::new(bytes))
     }
@@ -87,8 +123,8 @@ impl Song {
     /// Whether a file begins as one of the formats does.
     pub fn recognises(path: &Path) -> bool {
         let mut start = [0; 12];
-        let is_read =
-            path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
+        let is_read = files().is_file(path)
+            && files().open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
         is_read
             && match start {
                 [b'R', _, _, _, _, _, _, _, form @ ..] => form == *b"WAVE",
@@ -114,6 +150,7 @@ impl Song {
         if song.has_block { Ok(song) } else { Err(SongError::Empty) }
     }
 
+    /// Its title and artist.
     pub fn tags(&self) -> &Tags {
         &self.tags
     }

@@ -41,11 +41,8 @@ impl Opus {
         })
     }
 
-    pub(super) fn decode(
-        &mut self,
-        packet: &Packet,
-        interleaved: &mut Vec<f32>,
-    ) -> Result<(), Error> {
+    /// Replaces `out` with interleaved samples.
+    pub(super) fn decode(&mut self, packet: &Packet, out: &mut Vec<f32>) -> Result<(), Error> {
         let (data, length) = (Some(&*packet.data), packet.data.len() as i32);
         let frames = self.decoder.decode(data, length, &mut self.samples, LONGEST_PACKET, false);
         let frames = frames.map_err(|_| Error::DecodeError("opus: invalid packet"))? as usize;
@@ -53,8 +50,8 @@ impl Opus {
         let start = self.to_skip.min(end);
         self.to_skip -= start;
         let kept = &self.samples[start * self.channels..end * self.channels];
-        interleaved.clear();
-        interleaved.extend(kept.iter().map(|&sample| f32::from(sample) * self.scale));
+        out.clear();
+        out.extend(kept.iter().map(|&sample| f32::from(sample) * self.scale));
         Ok(())
     }
 }

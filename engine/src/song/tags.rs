@@ -16,7 +16,9 @@ const LONGEST: usize = 200;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tags {
+    /// At most 200 characters.
     pub title: String,
+    /// At most 200 characters. Several are joined by ` / `.
     pub artist: String,
 }
 
@@ -37,10 +39,8 @@ impl Tags {
             (tag.tag_type() == TagType::Id3v1, tag.tag_type() != file.primary_tag_type())
         });
         let field = |key| {
-            tags.iter()
-                .map(|tag| joined(tag.get_strings(key)))
-                .find(|it| !it.is_empty())
-                .unwrap_or_default()
+            let mut values = tags.iter().map(|tag| joined(tag.get_strings(key)));
+            values.find(|value| !value.is_empty()).unwrap_or_default()
         };
         Self { title: field(ItemKey::TrackTitle), artist: field(ItemKey::TrackArtist) }
     }

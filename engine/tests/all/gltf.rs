@@ -97,7 +97,7 @@ fn every_form_of_a_file_shows_the_same_through_its_own_camera() {
         let asset = load_beside(&bytes).unwrap();
         let eye = asset.nodes().iter().position(|node| node.name == "eye").unwrap();
         let (camera, placement) =
-            (asset.nodes()[eye].camera.unwrap(), asset.rest().placements[eye]);
+            (asset.nodes()[eye].camera.unwrap(), asset.rest_pose().placements[eye]);
         let mut studio = Studio { camera, placement, ..stage(asset).0 };
         let frame = studio.picture("gltf");
         assert_eq!(
@@ -252,7 +252,7 @@ fn puppet() -> Gltf {
 #[test]
 fn skins_and_morph_targets_move_what_is_drawn_and_animations_that_do_not_clash_play_together() {
     let (mut studio, mut figure) = stage(puppet().load().unwrap());
-    assert_eq!(puppet().load().unwrap().usual_clips(), [0, 1]);
+    assert_eq!(puppet().load().unwrap().default_clips(), [0, 1]);
     let points = [[0.0, 0.5, 0.0], [0.0, 1.8, 0.0], [1.8, -0.5, 0.0], [2.2, 0.0, 0.0]];
     for (clips, seconds, covered) in [
         (&[0, 1][..], 0.0, [true, false, false, false]),

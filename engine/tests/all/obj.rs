@@ -24,7 +24,7 @@ fn sign(obj: &[u8], mtl: &[u8]) -> Result<Asset, chicane_engine::gfx::LoadError>
 
 fn meshes(text: &str) -> Vec<Mesh> {
     let (asset, mut meshes) = (load(&[("a.obj", text.as_bytes())]).unwrap(), Vec::new());
-    asset.each_mesh(&asset.rest(), false, |mesh| meshes.push(mesh.clone()));
+    asset.each_mesh(&asset.rest_pose(), false, |mesh| meshes.push(mesh.clone()));
     meshes
 }
 

@@ -1,7 +1,7 @@
 //! Levels of detail, edges, particles, decals, depth and the resolution scale.
 
 use chicane_engine::gfx::{
-    Decals, Detail, Material, Model, Particle, Shading, Sky, Transparency, Vertex,
+    Decals, Lod, Material, Model, Particle, Shading, Sky, Transparency, Vertex,
 };
 use glam::{Affine3A, Vec3, vec3};
 
@@ -11,7 +11,7 @@ use crate::studio::*;
 fn a_coarser_level_takes_over_only_once_the_change_is_under_a_pixel() {
     let mut studio = Studio::new();
     let details =
-        [(0.0, 32), (0.08, 8)].map(|(error, cells)| Detail { error, meshes: vec![ball(cells)] });
+        [(0.0, 32), (0.08, 8)].map(|(error, cells)| Lod { error, meshes: vec![ball(cells)] });
     studio.add(Model { details: details.into(), shadows: Vec::new() }, unlit(0xffffff));
     // A pixel is 0.08 m across at 11 m, and the ball's bounds reach 1.7 m nearer than its middle.
     for (distance, triangles) in [(12.0, 2048), (13.5, 128)] {

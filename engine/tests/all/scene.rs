@@ -18,10 +18,8 @@ fn moved(x: f32, y: f32, z: f32) -> Affine3A {
 fn children_inherit_transform_material_and_visibility() {
     let mut studio = Studio::new();
     let scene = &mut studio.scene;
-    let (square, red) = (
-        scene.registry.add("square", Model::from(wall([0.0; 3], 0.3))),
-        scene.registry.add("red", unlit(0xff0000)),
-    );
+    let square = scene.registry.add("square", Model::from(wall([0.0; 3], 0.3)));
+    let red = scene.registry.add("red", unlit(0xff0000));
     let parent = scene.add(
         scene.root(),
         Actor {

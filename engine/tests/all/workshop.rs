@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base64::Engine;
-use chicane_engine::gfx::{Asset, Figure, LoadError};
+use chicane_engine::gfx::{Asset, AssetInstance, LoadError};
 use chicane_engine::{Folder, Frame};
 use serde_json::{Value, json};
 
@@ -114,10 +114,10 @@ pub(crate) fn load(files: &[(&str, &[u8])]) -> Result<Asset, LoadError> {
     Asset::load(&Folder::in_memory(all.collect()), files[0].0)
 }
 
-pub(crate) fn stage(asset: Asset) -> (Studio, Figure) {
+pub(crate) fn stage(asset: Asset) -> (Studio, AssetInstance) {
     let mut studio = Studio::new();
     let (root, mut figure) =
-        (studio.scene.root(), Figure::new(&mut studio.scene, "model", Arc::new(asset)));
+        (studio.scene.root(), AssetInstance::new(&mut studio.scene, "model", Arc::new(asset)));
     figure.place(&mut studio.scene, root);
     (studio, figure)
 }
@@ -130,9 +130,10 @@ pub(crate) fn exercise(loaded: Result<Asset, LoadError>) {
     };
     assert!(!asset.warnings().iter().any(|warning| warning.contains(char::is_control)));
     let same = glam::Affine3A::IDENTITY;
-    let _ = (asset.solid(1000), asset.lumps(same), asset.flattened(|_| true, same, |_| None));
-    asset.each_mesh(&asset.rest(), true, |_| {});
-    let (clips, (mut studio, mut figure)) = (asset.usual_clips(), stage(asset));
+    let _ =
+        (asset.solid(1000), asset.convex_parts(same), asset.flattened(|_| true, same, |_| None));
+    asset.each_mesh(&asset.rest_pose(), true, |_| {});
+    let (clips, (mut studio, mut figure)) = (asset.default_clips(), stage(asset));
     figure.pose(&mut studio.scene, &clips, 0.7);
     studio.size = [16, 16];
     studio.draw();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chicane_physics::{CarPose, CarSpec, CarState, Impact, Obstacle, TICK};
 
-use crate::slack::Slack;
+use crate::correction::CorrectionOffset;
 use crate::{Entrant, Kit, Progress, Timing};
 
 /// A touch gentler than this, in m/s, is a car leaning on something and not a hit.
@@ -12,6 +12,7 @@ const SOFTEST_HIT: f32 = 0.15;
 /// Touches within this many seconds of each other are one hit.
 const SAME_HIT: f32 = 0.5;
 
+/// A car in a race: its physical state, and its standing under the rules.
 #[derive(Clone, Debug)]
 pub struct Car {
     pub(crate) entrant: Entrant,
@@ -19,13 +20,13 @@ pub struct Car {
     /// The pose a tick ago.
     pub(crate) pose_was: CarPose,
     /// How far from its true place the car was shown a tick ago, and is now.
-    pub(crate) slack: [Slack; 2],
+    pub(crate) correction: [CorrectionOffset; 2],
     pub(crate) progress: Progress,
     pub(crate) timing: Timing,
     pub(crate) place: usize,
     pub(crate) resets: u32,
     /// Resets, counting those after the finish too.
-    pub(crate) moves: u32,
+    pub(crate) teleports: u32,
     pub(crate) kit: Kit,
     pub(crate) reset_held: bool,
     /// In seconds.
@@ -41,13 +42,13 @@ impl Car {
         Self {
             entrant,
             pose_was: state.pose,
-            slack: Default::default(),
+            correction: Default::default(),
             state,
             progress,
             timing: Timing::default(),
             place: 1,
             resets: 0,
-            moves: 0,
+            teleports: 0,
             kit: Kit::default(),
             reset_held: false,
             overturned_for: 0.0,
@@ -57,10 +58,12 @@ impl Car {
         }
     }
 
+    /// Who drives it.
     pub fn entrant(&self) -> &Entrant {
         &self.entrant
     }
 
+    /// Its figures.
     pub fn spec(&self) -> &Arc<CarSpec> {
         &self.entrant.spec
     }
@@ -72,17 +75,21 @@ impl Car {
 
     /// Where to show the car, `alpha` of the way from the tick before the last to the last.
     pub fn pose_at(&self, alpha: f32) -> CarPose {
-        self.slack[0].shift(self.pose_was).lerp(&self.slack[1].shift(self.state.pose), alpha)
+        let [before, now] = self.correction;
+        before.shift(self.pose_was).lerp(&now.shift(self.state.pose), alpha)
     }
 
+    /// How far it has come.
     pub fn progress(&self) -> &Progress {
         &self.progress
     }
 
+    /// Its laps and sectors.
     pub fn timing(&self) -> &Timing {
         &self.timing
     }
 
+    /// Its item, and the effects that act on it.
     pub fn kit(&self) -> &Kit {
         &self.kit
     }
@@ -92,6 +99,7 @@ impl Car {
         self.place
     }
 
+    /// Whether it has done all its laps.
     pub fn has_finished(&self) -> bool {
         self.timing.finish().is_some()
     }
@@ -102,24 +110,24 @@ impl Car {
         self.ghost.is_some()
     }
 
-    /// Until the finish.
+    /// How often it was put back on the road, until the finish.
     pub fn resets(&self) -> u32 {
         self.resets
     }
 
-    /// Until the finish. A scrape is one hit.
+    /// How often it hit a wall, until the finish. A scrape is one hit.
     pub fn wall_hits(&self) -> u32 {
         self.wall_hits
     }
 
-    pub(crate) fn take_state(&mut self, state: &CarState) {
+    pub(crate) fn set_state(&mut self, state: &CarState) {
         self.pose_was = self.state.pose;
         self.state.clone_from(state);
-        self.slack = [self.slack[1], self.slack[1].after_tick()];
+        self.correction = [self.correction[1], self.correction[1].after_tick()];
         self.off_walls_for += TICK;
     }
 
-    pub(crate) fn take_impact(&mut self, impact: &Impact) {
+    pub(crate) fn count_impact(&mut self, impact: &Impact) {
         if impact.obstacle == Obstacle::Wall && impact.severity > SOFTEST_HIT {
             self.wall_hits += u32::from(self.off_walls_for >= SAME_HIT && !self.has_finished());
             self.off_walls_for = 0.0;

@@ -5,14 +5,14 @@ use chicane_tracks::{Collider, PropBody, PropModel, Road, RoadFrame, Solid, Surf
 use glam::Vec3;
 
 /// A car is on the course this far beyond the verge, and this far under the road, in metres.
-pub(crate) const LEEWAY: f32 = 2.0;
+pub(crate) const COURSE_MARGIN: f32 = 2.0;
 /// The share of its grip that a soaked surface loses.
 const WET_LOSS: f32 = 0.25;
 
 /// The box of a flat model is this thick, in metres.
 const THINNEST: f32 = 0.02;
 
-/// Each surface, with its grip, its rolling resistance and its looseness.
+/// Each surface, with its grip, its rolling resistance and its looseness. The index is its tag.
 const SURFACES: [(Surface, f32, f32, f32); 6] = [
     (Surface::Tarmac, 1.0, Ground::TARMAC.drag, 0.0),
     (Surface::Kerb, 0.95, 0.015, 0.0),
@@ -23,7 +23,7 @@ const SURFACES: [(Surface, f32, f32, f32); 6] = [
 ];
 
 pub(crate) fn ground_of(surface: Surface, wetness: f32) -> Ground {
-    let tag = SURFACES.iter().position(|row| row.0 == surface).unwrap_or(0);
+    let tag = SURFACES.iter().position(|(kind, ..)| *kind == surface).unwrap_or(0);
     let (_, grip, drag, looseness) = SURFACES[tag];
     // Snow is as wet as it gets already.
     let loss = if surface == Surface::Snow { 0.0 } else { WET_LOSS * wetness };
@@ -32,7 +32,7 @@ pub(crate) fn ground_of(surface: Surface, wetness: f32) -> Ground {
 
 /// The surface that a wheel's contact in a race is on.
 pub fn surface_of(ground: &Ground) -> Surface {
-    SURFACES.get(usize::from(ground.tag)).map_or(Surface::Tarmac, |row| row.0)
+    SURFACES.get(usize::from(ground.tag)).map_or(Surface::Tarmac, |&(surface, ..)| surface)
 }
 
 /// The colliders, from the same geometry as the meshes.
@@ -48,8 +48,9 @@ pub(crate) fn scenery(track: &Track) -> Scenery {
             None => {}
         }
     }
-    let hull =
-        |it: &PropModel| (it.collider == Collider::Hull).then(|| Hull::around(&it.hull()))?;
+    let hull = |model: &PropModel| {
+        (model.collider == Collider::Hull).then(|| Hull::around(&model.hull()))?
+    };
     let hulls: Vec<_> = track.prop_models().iter().map(hull).collect();
     for prop in &geometry.props {
         let Some(half_extents) = prop.collider() else { continue };
@@ -79,7 +80,7 @@ pub(crate) fn scenery(track: &Track) -> Scenery {
 pub(crate) fn gate(track: &Track) -> Gate {
     let frame = track.road().frame_at(track.finish);
     let line = pose_on(&frame, (frame.right_limit - frame.left_limit) / 2.0);
-    Gate { line, half_width: (frame.left_limit + frame.right_limit) / 2.0 + LEEWAY }
+    Gate { line, half_width: (frame.left_limit + frame.right_limit) / 2.0 + COURSE_MARGIN }
 }
 
 /// Standing on the road, `lateral` metres right of its centre, facing the way of the race.

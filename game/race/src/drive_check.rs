@@ -21,17 +21,19 @@ pub struct DriveCheck {
     pub lap: Option<Duration>,
     /// Where it needed each reset, and where it stood when the check gave up.
     pub resets: Vec<Vec3>,
+    /// Where it hit each wall.
     pub wall_hits: Vec<Vec3>,
 }
 
+/// Has the best rival drive one lap of `track` in `car`.
 pub fn drive_check(track: Arc<Track>, car: Arc<CarSpec>) -> DriveCheck {
-    let patience = 30.0 + f64::from(track.lap_length()) / SLOWEST;
+    let timeout = 30.0 + f64::from(track.lap_length()) / SLOWEST;
     let rival = Entrant::new("Check", car, Driver::Rival(Difficulty::Expert));
     let mut race = Race::new(track, RaceSetup::new(vec![rival], 1));
     let (mut drivers, mut check) = (Drivers::new(&race), DriveCheck::default());
     while !race.is_over() && check.resets.len() < MOST_RESETS {
         let place = race.cars()[0].state().pose.body.position;
-        if race.clock() > patience {
+        if race.clock() > timeout {
             check.resets.push(place);
             break;
         }

@@ -6,38 +6,56 @@ use chicane_physics::Impact;
 
 use crate::Item;
 
+/// Something that happened in a tick. Cars are numbered as the entrants are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// So many seconds are left until the start.
     Countdown(u32),
+    /// The race has begun.
     GreenLight,
-    /// Sectors count from 0. A lap's last sector is reported too.
+    /// A car ended a sector. A lap's last sector is reported too.
     Sector {
+        /// The number of the car.
         car: usize,
+        /// Counted from 0.
         sector: usize,
+        /// How long it took.
         time: Duration,
     },
-    /// Laps count from 1.
+    /// A car completed a lap.
     Lap {
+        /// The number of the car.
         car: usize,
+        /// Counted from 1.
         lap: u32,
+        /// How long it took.
         time: Duration,
     },
+    /// A car completed its last lap.
     Finish {
+        /// The number of the car.
         car: usize,
     },
     /// The car was put back on the road, so anything that follows it must start afresh.
     Reset {
+        /// The number of the car.
         car: usize,
     },
+    /// A car's body pressed on something.
     Impact(Impact),
+    /// A car took a pickup.
     ItemFound {
+        /// The number of the car.
         car: usize,
+        /// Which item.
         item: Item,
     },
+    /// A car used its item.
     ItemUsed {
+        /// The number of the car.
         car: usize,
+        /// Which item.
         item: Item,
     },
 }

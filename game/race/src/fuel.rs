@@ -8,21 +8,21 @@ use crate::Car;
 /// A tank lasts about this share of a race, and at least this many laps.
 const RANGE_SHARE: f32 = 0.6;
 const LEAST_RANGE: f32 = 1.5;
-/// How thirsty a coasting car is, and one at full throttle, against the range's own figure.
-const THIRST: [f32; 2] = [0.3, 1.2];
+/// Fuel use when coasting and at full throttle, as multiples of a tank for each [`range`].
+const CONSUMPTION: [f32; 2] = [0.3, 1.2];
 /// Fuel flows below this speed, in m/s (60 km/h), at this share of a tank each second.
 pub(crate) const PIT_SPEED: f32 = 60.0 / 3.6;
 const FLOW: f32 = 0.3;
 
 /// About how far a tank goes, in metres. With nowhere to refill it, that is the whole race.
 fn range(track: &Track, laps: u32) -> f32 {
-    let share = if track.supplies.pit.is_some() { RANGE_SHARE } else { THIRST[1] };
+    let share = if track.supplies.pit.is_some() { RANGE_SHARE } else { CONSUMPTION[1] };
     track.lap_length() * (share * laps as f32).max(LEAST_RANGE)
 }
 
 /// The share of a tank that is sure to cover so many metres.
 pub(crate) fn needed(track: &Track, laps: u32, metres: f32) -> f32 {
-    THIRST[1] * metres / range(track, laps)
+    CONSUMPTION[1] * metres / range(track, laps)
 }
 
 /// How far a car is past the beginning of the zone, in metres: negative in the half lap before it.
@@ -36,22 +36,21 @@ pub(crate) fn tick(track: &Track, laps: u32, car: &mut Car) -> f32 {
     let (speed, position) = (car.state.velocity.length(), car.progress.position());
     let is_in_pit = track.supplies.pit.is_some_and(|pit| {
         let is_beside = (0.0..pit.length).contains(&into_pit(track, &pit, car));
-        is_beside && position.lateral * pit.side > 0.0 && car.progress.is_on_course()
+        is_beside && position.lateral * pit.side > 0.0 && car.progress.on_course
     });
-    let (finished, kit) = (car.timing.finish().is_some(), &mut car.kit);
+    let (finished, kit) = (car.has_finished(), &mut car.kit);
     kit.is_refuelling = is_in_pit && speed < PIT_SPEED && kit.used > 0.0;
-    let thirst = THIRST[0] + (THIRST[1] - THIRST[0]) * car.state.engine_load;
+    let consumption = CONSUMPTION[0] + (CONSUMPTION[1] - CONSUMPTION[0]) * car.state.engine_load;
     let change = match is_in_pit && speed < PIT_SPEED {
         true => -FLOW,
         false if finished => 0.0,
-        false => thirst * speed / range(track, laps),
+        false => consumption * speed / range(track, laps),
     };
     kit.used = (kit.used + change * TICK).clamp(0.0, 1.0);
     (1.0 - kit.used) * car.entrant.spec.engine.tank
 }
 
-/// Whether a car that passes the pit zone by, `to_pit` metres on, may run dry before its next chance.
-pub(crate) fn is_short(track: &Track, laps: u32, car: &Car, to_pit: f32) -> bool {
-    let left = laps as f32 * track.lap_length() - car.progress.distance() as f32;
-    1.0 - car.kit.used < needed(track, laps, left.min(to_pit + track.lap_length()))
+/// How far a car has yet to race, in metres.
+pub(crate) fn distance_left(track: &Track, laps: u32, car: &Car) -> f32 {
+    laps as f32 * track.lap_length() - car.progress.distance() as f32
 }

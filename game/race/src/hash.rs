@@ -17,7 +17,8 @@ pub(crate) fn of(ticks: u64, cars: &[Car]) -> u64 {
         let vectors = [body.position, state.velocity, state.angular_velocity];
         let numbers = vectors.into_iter().flat_map(|vector| vector.to_array());
         let numbers = numbers.chain(body.rotation.to_array()).chain([state.rpm, state.fuel]);
-        numbers.chain(state.wheels.map(|wheel| wheel.spin)).for_each(|it| add(&it.to_le_bytes()));
+        numbers.for_each(|number| add(&number.to_le_bytes()));
+        state.wheels.iter().for_each(|wheel| add(&wheel.spin.to_le_bytes()));
         timing.laps().iter().for_each(|lap| add(&lap.as_millis().to_le_bytes()));
         add(&resets.to_le_bytes());
     }

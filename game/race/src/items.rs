@@ -2,10 +2,10 @@
 
 use chicane_physics::{Pose, TICK};
 use chicane_tracks::Track;
-use glam::Vec3;
 
 use crate::course::pose_on;
-use crate::{Car, Event, Rules};
+use crate::kit::ITEMS;
+use crate::{Car, Event, Item, Rules};
 
 /// How near a car's middle must come to a pickup, a pad or a slick, in metres.
 const REACH: f32 = 2.0;
@@ -23,36 +23,7 @@ const CAN: f32 = 0.25;
 /// A slick is laid this far behind a car's middle, in metres.
 const SLICK_BEHIND: f32 = 5.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Item {
-    /// Doubles the engine's torque.
-    Boost,
-    /// Lays a slick, which takes the grip from any car that crosses it.
-    Oil,
-    /// Oil does nothing, and other cars pass through.
-    Shield,
-    /// Only found in a race with fuel.
-    Fuel,
-}
-
-pub(crate) const ITEMS: [Item; 4] = [Item::Boost, Item::Oil, Item::Shield, Item::Fuel];
-
-/// What a car carries, and what is acting on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Kit {
-    pub item: Option<Item>,
-    /// Seconds for which each has yet to last.
-    pub boost: f32,
-    pub shield: f32,
-    pub(crate) oiled: f32,
-    pub is_refuelling: bool,
-    /// In a race with fuel, the share of the tank that is gone.
-    pub(crate) used: f32,
-    button_held: bool,
-}
-
+/// A box that gives an item to the car that drives through it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pickup {
@@ -62,9 +33,11 @@ pub struct Pickup {
     pub gone_for: f32,
 }
 
+/// A patch of oil.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slick {
+    /// Of its middle, on the road.
     pub pose: Pose,
     /// On the race's clock.
     pub(crate) laid_at: f64,
@@ -74,24 +47,22 @@ pub struct Slick {
 
 impl Slick {
     pub(crate) fn new(track: &Track, distance: f32, lateral: f32, laid_at: f64) -> Self {
-        Self {
-            pose: pose_on(&track.road().frame_at(distance), lateral),
-            laid_at,
-            distance,
-            lateral,
-        }
+        let pose = pose_on(&track.road().frame_at(distance), lateral);
+        Self { pose, laid_at, distance, lateral }
     }
 }
 
 /// All that lies on the road. It is empty in a race with no items.
 #[derive(Clone, Debug)]
 pub struct Items {
+    /// Row by row, from left to right.
     pub pickups: Vec<Pickup>,
+    /// The middle of each, on the road.
     pub boost_pads: Vec<Pose>,
     /// Oldest first.
     pub slicks: Vec<Slick>,
     kinds: usize,
-    dice: fastrand::Rng,
+    rng: fastrand::Rng,
 }
 
 impl Items {
@@ -111,40 +82,34 @@ impl Items {
             boost_pads: supplies.boost_pads.iter().filter(|_| rules.items).map(pad).collect(),
             slicks: Vec::new(),
             kinds: ITEMS.len() - usize::from(!rules.fuel),
-            dice: fastrand::Rng::with_seed(seed),
+            rng: fastrand::Rng::with_seed(seed),
         }
     }
 
-    pub(crate) fn age(&mut self, clock: f64) {
-        self.pickups.iter_mut().for_each(|it| it.gone_for = (it.gone_for - TICK).max(0.0));
+    pub(crate) fn expire(&mut self, clock: f64) {
+        self.pickups.iter_mut().for_each(|pickup| count_down(&mut pickup.gone_for));
         self.slicks.retain(|slick| clock - slick.laid_at < SLICK_TIME);
     }
 
-    /// In a replay, takes away any pickup that an empty-handed car is on.
-    pub(crate) fn mime(&mut self, car: &Car) {
-        let place = car.state.pose.body.position;
-        let is_taken =
-            |it: &&mut Pickup| it.gone_for == 0.0 && is_within_reach(it.pose.position, place);
-        if let Some(pickup) =
-            self.pickups.iter_mut().find(is_taken).filter(|_| car.kit.item.is_none())
-        {
-            pickup.gone_for = PICKUP_REST;
-        }
+    /// Takes away a pickup that a car with no item is on, and says whether there was one.
+    pub(crate) fn take_pickup(&mut self, car: &Car) -> bool {
+        let pickups = self.pickups.iter_mut().take_while(|_| car.kit.item.is_none());
+        let mut present = pickups.filter(|pickup| pickup.gone_for == 0.0);
+        let taken = present.find(|pickup| is_within_reach(&pickup.pose, &car.state.pose.body));
+        taken.map(|pickup| pickup.gone_for = PICKUP_REST).is_some()
     }
 
     /// One car's tick. `button` is whether its item control is held.
-    pub(crate) fn serve(
+    pub(crate) fn update_car(
         &mut self,
         (track, clock): (&Track, f64),
         (index, car): (usize, &mut Car),
         button: bool,
         events: &mut Vec<Event>,
     ) {
-        let (kit, place) = (&mut car.kit, car.state.pose.body.position);
-        for left in [&mut kit.boost, &mut kit.shield, &mut kit.oiled] {
-            *left = (*left - TICK).max(0.0);
-        }
-        let is_on = |pose: &Pose| is_within_reach(pose.position, place);
+        let (kit, body) = (&mut car.kit, car.state.pose.body);
+        [&mut kit.boost, &mut kit.shield, &mut kit.oiled].into_iter().for_each(count_down);
+        let is_on = |pose: &Pose| is_within_reach(pose, &body);
         if self.boost_pads.iter().any(is_on) {
             kit.boost = kit.boost.max(PAD_TIME);
         }
@@ -165,18 +130,19 @@ impl Items {
                     self.slicks.push(Slick::new(track, behind, at.lateral, clock));
                 }
             }
-        } else if kit.item.is_none()
-            && let Some(pickup) =
-                self.pickups.iter_mut().find(|it| it.gone_for == 0.0 && is_on(&it.pose))
-        {
+        } else if self.take_pickup(car) {
             // A `u8` draws the same numbers on every platform, as a `usize` would not.
-            let item = ITEMS[usize::from(self.dice.u8(..self.kinds as u8))];
-            (kit.item, pickup.gone_for) = (Some(item), PICKUP_REST);
+            let item = ITEMS[usize::from(self.rng.u8(..self.kinds as u8))];
+            car.kit.item = Some(item);
             events.push(Event::ItemFound { car: index, item });
         }
     }
 }
 
-fn is_within_reach(thing: Vec3, car: Vec3) -> bool {
-    thing.distance_squared(car) < REACH * REACH
+fn count_down(seconds: &mut f32) {
+    *seconds = (*seconds - TICK).max(0.0);
+}
+
+fn is_within_reach(thing: &Pose, car: &Pose) -> bool {
+    thing.position.distance_squared(car.position) < REACH * REACH
 }

@@ -1,45 +1,62 @@
 //! Chicane's racing rules, rivals and replays. There is no window, sound, clock or file here: a race is a
 //! function of its track, its set-up and each tick's controls.
 //!
-//! ```no_run
-//! # use std::sync::Arc;
-//! # use chicane_race::{Difficulty, Driver, Drivers, Entrant, Race, RaceSetup};
-//! # fn example(track: Arc<chicane_tracks::Track>, car: Arc<chicane_physics::CarSpec>) {
-//! let rival = Entrant::new("Solo", car, Driver::Rival(Difficulty::Expert));
-//! let mut race = Race::new(track, RaceSetup::new(vec![rival], 2));
-//! let mut drivers = Drivers::new(&race);
+//! ```
+//! use std::sync::Arc;
+//!
+//! use chicane_race::{Difficulty, Drivers, Race, RaceSetup, Recorder, with_rivals};
+//!
+//! let track = Arc::new(chicane_tracks::shipped()[0].load()?);
+//! let rivals = with_rivals(Vec::new(), 2, Difficulty::Expert, Vec::new());
+//! let mut race = Race::new(track, RaceSetup::new(rivals, 1));
+//! let (mut drivers, mut recorder) = (Drivers::new(&race), Recorder::new(&race));
 //! while !race.is_over() {
-//!     race.step(drivers.controls(&race, &[]));
+//!     let controls = drivers.controls(&race, &[]);
+//!     race.step(controls);
+//!     recorder.record(&race, controls);
 //! }
-//! println!("{:?}", race.cars()[0].timing().laps());
-//! # }
+//! let replay = recorder.replay(&race);
+//! assert_eq!(replay.shipped_track(), Some("millbrook"));
+//! assert_eq!(replay.verify()?.state_hash(), race.state_hash());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod car;
+mod correction;
 mod course;
+mod deprecated;
 mod drive_check;
 mod event;
-mod forecast;
+mod fingerprint;
 mod fuel;
 mod hash;
 mod items;
+mod kit;
+mod line_up;
+mod prediction;
 mod progress;
 mod race;
 mod replay;
 mod reset;
 mod rival;
 mod setup;
-mod slack;
 mod standings;
 mod timing;
 mod traffic;
 
 pub use car::Car;
 pub use course::surface_of;
+#[allow(deprecated)]
+pub use deprecated::Forecast;
 pub use drive_check::{DriveCheck, drive_check};
 pub use event::Event;
-pub use forecast::Forecast;
-pub use items::{Item, Items, Kit, Pickup, Slick};
+pub use fingerprint::Fingerprint;
+pub use items::{Items, Pickup, Slick};
+pub use kit::{Item, Kit};
+pub use line_up::{RIVAL_NAMES, ShippedCar, classmates, shipped_cars, with_rivals};
+pub use prediction::Prediction;
 pub use progress::{Progress, Warning};
 pub use race::{COUNTDOWN, Race};
 pub use replay::{Recorder, Replay, ReplayError};

@@ -1,4 +1,4 @@
-//! How far a car has honestly come.
+//! A car's proven distance along the road.
 //!
 //! A car's distance only moves while it is on the course, and is looked for near where it last
 //! was. A car that has left the course may rejoin before the next checkpoint; beyond it, it has
@@ -8,7 +8,7 @@ use chicane_physics::{CarState, TICK};
 use chicane_tracks::{Road, RoadFrame, RoadPosition, Track};
 use glam::Vec3;
 
-use crate::course::{LEEWAY, span};
+use crate::course::{COURSE_MARGIN, span};
 
 /// About how far apart checkpoints are, in metres.
 const CHECKPOINT_SPACING: f32 = 50.0;
@@ -16,7 +16,7 @@ const CHECKPOINT_SPACING: f32 = 50.0;
 const CEILING: f32 = 40.0;
 /// Further than this from the course, in metres, a car has missed whatever lies ahead.
 const LOST: f32 = 20.0;
-/// The most that a tick can honestly move a car along the road, in metres. Inside a tight hairpin
+/// The most that a tick can move a car along the road, in metres. Inside a tight hairpin
 /// that is many times what the car itself moves.
 const LONGEST_STEP: f32 = 15.0;
 /// The most that the distance in the standings moves in a tick, in metres.
@@ -25,25 +25,29 @@ const STANDINGS_STEP: f64 = 1.25;
 const WRONG_WAY_SPEED: f32 = 2.0;
 const WRONG_WAY_TIME: f32 = 0.6;
 
+/// What a driver is doing wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
+    /// The car faces and moves against the race.
     WrongWay,
     /// The car has cut or left the course.
     MissedCheckpoint,
 }
 
+/// A car's place on the road, and the distance that it has raced.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Progress {
     position: RoadPosition,
     /// The road at `position`.
-    frame: RoadFrame,
+    pub(crate) frame: RoadFrame,
     /// From the start line, over all laps: negative on the grid.
-    proven: f64,
+    pub(crate) proven: f64,
     /// Follows `proven`, but never leaps.
     ranked: f64,
-    on_course: bool,
-    missed_for: f32,
+    pub(crate) on_course: bool,
+    /// Since it missed a checkpoint or fell off the course, in seconds.
+    pub(crate) missed_for: f32,
     wrong_way_for: f32,
 }
 
@@ -76,29 +80,13 @@ impl Progress {
         self.ranked
     }
 
+    /// What to warn the driver of, if anything.
     pub fn warning(&self) -> Option<Warning> {
         if self.missed_for > 0.0 {
             Some(Warning::MissedCheckpoint)
         } else {
             (self.wrong_way_for > WRONG_WAY_TIME).then_some(Warning::WrongWay)
         }
-    }
-
-    pub(crate) fn frame(&self) -> &RoadFrame {
-        &self.frame
-    }
-
-    pub(crate) fn proven(&self) -> f64 {
-        self.proven
-    }
-
-    pub(crate) fn is_on_course(&self) -> bool {
-        self.on_course
-    }
-
-    /// In seconds.
-    pub(crate) fn missed_for(&self) -> f32 {
-        self.missed_for
     }
 
     pub(crate) fn follow(&mut self, track: &Track, car: &CarState) {
@@ -115,7 +103,7 @@ impl Progress {
         self.on_course = outside <= 0.0 && (unbroken || short_of_checkpoint);
         if self.on_course {
             self.move_to(road, found, frame);
-        } else if !short_of_checkpoint || outside > LOST || found.height < -2.0 * LEEWAY {
+        } else if !short_of_checkpoint || outside > LOST || found.height < -2.0 * COURSE_MARGIN {
             self.missed_for += TICK;
         } else {
             self.missed_for = 0.0;
@@ -144,5 +132,5 @@ fn outside_by(frame: &RoadFrame, found: &RoadPosition, point: Vec3) -> f32 {
     let upright = (-found.height).max(found.height - CEILING);
     // Only a point that the road's search could not reach is ahead of or behind its cross-section.
     let lengthways = (point - frame.centre).dot(frame.forward).abs();
-    sideways.max(upright).max(lengthways) - LEEWAY
+    sideways.max(upright).max(lengthways) - COURSE_MARGIN
 }

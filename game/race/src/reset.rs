@@ -10,9 +10,9 @@ use crate::course::pose_on;
 /// A car that is put down within this distance of a jump's gap goes back this far, in metres.
 const RUN_UP: f32 = 170.0;
 /// A car is put down at least this far past a gap, in metres, so that it stands on the road.
-const FOOTING: f32 = 5.0;
+const GAP_MARGIN: f32 = 5.0;
 /// No other car is this near a car that is put down, in metres.
-const ELBOW_ROOM: f32 = 7.0;
+const CLEARANCE: f32 = 7.0;
 /// The step by which the search for a place moves back, in metres.
 const STEP: f32 = 2.0;
 /// A car is reset unasked after this many seconds off the course, or lying on its side or roof.
@@ -23,11 +23,11 @@ pub(crate) const GHOST_TIME: f32 = 2.5;
 
 /// Whether `car` is to be reset in this tick, given whether its reset control is held.
 pub(crate) fn is_due(car: &mut Car, held: bool) -> bool {
-    let pressed = held && !std::mem::replace(&mut car.reset_held, held);
+    let pressed = held && !car.reset_held;
     car.reset_held = held;
     let lies_still = car.state.pose.body.up().y < 0.3 && car.state.velocity.length() < 3.0;
     car.overturned_for = if lies_still { car.overturned_for + TICK } else { 0.0 };
-    pressed || car.overturned_for > OVERTURNED_TIME || car.progress.missed_for() > MISSED_TIME
+    pressed || car.overturned_for > OVERTURNED_TIME || car.progress.missed_for > MISSED_TIME
 }
 
 /// A clear place that is no further on than the car has been.
@@ -36,9 +36,9 @@ pub(crate) fn find_place(track: &Track, cars: &[Car], car: usize) -> RoadPositio
     let first = before_any_gap(road, was.distance);
     let is_clear = |place: &RoadPosition| {
         let point = pose_on(&road.frame_at(place.distance), place.lateral).position;
-        let others = cars.iter().enumerate().filter(|&(index, _)| index != car);
-        others.into_iter().all(|(_, it)| it.state.pose.body.position.distance(point) > ELBOW_ROOM)
-            && !track.has_model_near(point.xz(), ELBOW_ROOM / 2.0)
+        let mut others = cars.iter().enumerate().filter(|&(index, _)| index != car);
+        others.all(|(_, other)| other.state.pose.body.position.distance(point) > CLEARANCE)
+            && !track.has_model_near(point.xz(), CLEARANCE / 2.0)
     };
     let places = (0..60).flat_map(|steps| {
         let distance = before_any_gap(road, first - steps as f32 * STEP);
@@ -50,15 +50,14 @@ pub(crate) fn find_place(track: &Track, cars: &[Car], car: usize) -> RoadPositio
 }
 
 /// `distance`, or a place before it from which the next jump can be cleared.
-fn before_any_gap(road: &Road, distance: f32) -> f32 {
+fn before_any_gap(road: &Road, mut distance: f32) -> f32 {
     let within_ends = |distance: f32| match road.is_loop() {
         true => road.wrap(distance),
-        false => distance.clamp(FOOTING, road.length() - FOOTING),
+        false => distance.clamp(GAP_MARGIN, road.length() - GAP_MARGIN),
     };
-    let mut distance = distance;
     // Jumps may come in a row, and the run-up to one may hold another.
     for _ in 0..8 {
-        let mut ahead = (-FOOTING as i32..RUN_UP as i32).map(|metres| distance + metres as f32);
+        let mut ahead = (-GAP_MARGIN as i32..RUN_UP as i32).map(|metres| distance + metres as f32);
         let Some(mut gap) = ahead.find(|&at| road.frame_at(at).gap) else { break };
         while road.frame_at(gap - 1.0).gap && distance - gap < RUN_UP {
             gap -= 1.0;
@@ -77,6 +76,6 @@ pub(crate) fn is_clear(cars: &[Car], car: usize) -> bool {
     cars.iter().enumerate().filter(|&(index, _)| index != car).all(|(_, other)| {
         let apart = other.state.pose.body.position - own.pose.body.position;
         let soon = apart + (other.state.velocity - own.velocity) * 0.5;
-        apart.length() > ELBOW_ROOM && soon.length() > ELBOW_ROOM
+        apart.length() > CLEARANCE && soon.length() > CLEARANCE
     })
 }

@@ -23,28 +23,38 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Difficulty {
+    /// Corners on about 60% of the car's grip.
     Easy,
+    /// Corners on about 75% of it.
     #[default]
     Medium,
+    /// Corners on about 85% of it.
     Hard,
+    /// Corners on about 95% of it.
     Expert,
 }
 
+/// Where a car's controls come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Driver {
     /// The controls come from outside, until the car has finished.
     Player,
+    /// The computer drives.
     Rival(Difficulty),
 }
 
+/// A driver and a car.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Entrant {
+    /// The driver's name.
     pub name: String,
-    /// It must have no [faults](CarSpec::faults).
+    /// The car. It must have no [faults](CarSpec::faults).
     pub spec: Arc<CarSpec>,
+    /// Where its controls come from.
     pub driver: Driver,
+    /// The aids that are on.
     pub assists: Assists,
 }
 
@@ -55,6 +65,7 @@ impl Entrant {
     }
 }
 
+/// All that decides a race, apart from its track and the controls.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RaceSetup {
@@ -64,6 +75,7 @@ pub struct RaceSetup {
     pub(crate) laps: u32,
     /// Gives each rival its own pace and reactions, and decides what pickups hold.
     pub seed: u64,
+    /// Whether there are fuel and items.
     pub rules: Rules,
 }
 
@@ -78,6 +90,7 @@ pub struct Rules {
 }
 
 impl RaceSetup {
+    /// A race of so many laps, with seed 0 and neither fuel nor items. The first entrant starts last.
     pub fn new(entrants: Vec<Entrant>, laps: u32) -> Self {
         Self { entrants, laps, seed: 0, rules: Rules::default() }
     }

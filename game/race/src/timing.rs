@@ -9,10 +9,11 @@ use glam::Vec3;
 use crate::progress::checkpoint_spacing;
 use crate::{Event, Progress};
 
-/// The gate only hears from a car this near the line along the road, in metres, and not from one
+/// The gate only counts a car this near the line along the road, in metres, and not one
 /// on a bridge over it or on the next straight.
 const NEAR_LINE: f64 = 25.0;
 
+/// A car's times, to the millisecond.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timing {
     gate: GateState,
@@ -33,7 +34,7 @@ pub struct Timing {
 }
 
 /// What the timing needs to know of one car after a tick.
-pub(crate) struct Sighting<'a> {
+pub(crate) struct TimingInput<'a> {
     pub(crate) car: usize,
     pub(crate) progress: &'a Progress,
     pub(crate) body: Pose,
@@ -45,14 +46,9 @@ pub(crate) struct Sighting<'a> {
 }
 
 impl Timing {
-    /// As a replay has it after `laps`, in a race of `race_laps`.
-    pub(crate) fn recalled(
-        laps: impl Iterator<Item = Duration>,
-        best_sectors: impl Iterator<Item = Duration>,
-        race_laps: usize,
-    ) -> Self {
-        let (laps, best_sectors): (Vec<_>, _) = (laps.collect(), best_sectors.collect());
-        let (lap_began, finished) = (laps.iter().sum(), laps.len() >= race_laps);
+    /// As a replay has it after `laps`, in a race of `total`.
+    pub(crate) fn recorded(laps: Vec<Duration>, best_sectors: Vec<Duration>, total: usize) -> Self {
+        let (lap_began, finished) = (laps.iter().sum(), laps.len() >= total);
         Self { laps, best_sectors, lap_began, finished, ..Self::default() }
     }
 
@@ -61,6 +57,7 @@ impl Timing {
         &self.laps
     }
 
+    /// The quickest complete lap.
     pub fn best_lap(&self) -> Option<Duration> {
         self.laps.iter().min().copied()
     }
@@ -89,31 +86,31 @@ impl Timing {
         Some(millis(f64::from(self.checkpoints[shared] - leader.checkpoints[shared])))
     }
 
-    /// Forgets the gate, whose sensors are gone with the old track.
-    pub(crate) fn change_track(&mut self) {
+    /// Forgets any crossing that is under way.
+    pub(crate) fn clear_gate(&mut self) {
         (self.gate, self.nose) = (GateState::Clear, None);
     }
 
-    /// A car that has been moved by hand has not crossed the line on its way.
-    pub(crate) fn lose_sight(&mut self) {
+    /// A car that has been teleported has not crossed the line on its way.
+    pub(crate) fn forget_position(&mut self) {
         self.nose = None;
     }
 
-    pub(crate) fn watch(
+    pub(crate) fn update(
         &mut self,
         (track, gate, laps): (&Track, &Gate, u32),
-        seen: &Sighting,
+        input: &TimingInput,
         events: &mut Vec<Event>,
     ) {
         if self.finished {
             return;
         }
-        let (proven, length) = (seen.progress.proven(), f64::from(track.lap_length()));
+        let (proven, length) = (input.progress.proven, f64::from(track.lap_length()));
         let lap_start = self.laps.len() as f64 * length;
         let proven_was = std::mem::replace(&mut self.proven_was, proven);
         let time_at = |distance: f64| {
             let share = ((proven - distance) / (proven - proven_was).max(1e-6)).min(1.0);
-            seen.clock - share * f64::from(TICK)
+            input.clock - share * f64::from(TICK)
         };
         let checkpoint = self.checkpoints.len() as f64 * checkpoint_spacing(track);
         if proven >= checkpoint {
@@ -122,34 +119,33 @@ impl Timing {
         if let Some([end, _, ..]) = track.sectors.get(self.sectors.len()..) {
             let end = lap_start + f64::from(end - track.start);
             if proven >= end {
-                self.end_sector(millis(time_at(end)), seen.car, events);
+                self.end_sector(millis(time_at(end)), input.car, events);
             }
         }
 
         let past_line = proven - (proven / length).round() * length;
-        if past_line.abs() > NEAR_LINE || !seen.progress.is_on_course() {
-            (self.gate, self.nose) = (GateState::Clear, None);
-            return;
+        if past_line.abs() > NEAR_LINE || !input.progress.on_course {
+            return self.clear_gate();
         }
-        self.watch_nose(gate, seen);
+        self.time_nose(gate, input);
         let crossing;
-        (self.gate, crossing) = self.gate.next(seen.touch);
+        (self.gate, crossing) = self.gate.next(input.touch);
         // The gate proves a crossing, and the distance proves the lap before it.
         if crossing == Some(Crossing::Forward) && proven > lap_start + length - NEAR_LINE {
-            self.end_lap(seen.car, laps, events);
+            self.end_lap(input.car, laps, events);
         }
     }
 
-    fn watch_nose(&mut self, gate: &Gate, seen: &Sighting) {
-        let (middle, half) = seen.hull;
-        let reach = (seen.body.rotation.inverse() * gate.line.forward()).abs().dot(half);
-        let nose = gate.beyond(seen.body.point(middle)) + reach;
+    fn time_nose(&mut self, gate: &Gate, input: &TimingInput) {
+        let (middle, half) = input.hull;
+        let reach = (input.body.rotation.inverse() * gate.line.forward()).abs().dot(half);
+        let nose = gate.beyond(input.body.point(middle)) + reach;
         match self.nose.replace(nose) {
             Some(before) if before < 0.0 && nose >= 0.0 => {
-                self.nose_crossed = millis(seen.clock - f64::from(TICK * nose / (nose - before)));
+                self.nose_crossed = millis(input.clock - f64::from(TICK * nose / (nose - before)));
             }
             None if nose >= 0.0 && self.nose_crossed <= self.sector_began => {
-                self.nose_crossed = millis(seen.clock);
+                self.nose_crossed = millis(input.clock);
             }
             _ => {}
         }

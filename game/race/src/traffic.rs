@@ -70,7 +70,8 @@ impl Traffic {
             (1.0 - other.ahead / WAKE_LENGTH) * (1.0 - aside / WAKE_WIDTH).max(0.0)
         };
         let leading = self.around((road, cars), car, [0.0, WAKE_LENGTH]);
-        let leading = leading.filter(|it| !it.car.is_ghost() && it.car.state.speed > WAKE_SPEED);
+        let leading =
+            leading.filter(|near| !near.car.is_ghost() && near.car.state.speed > WAKE_SPEED);
         leading.map(depth).fold(0.0, f32::max)
     }
 }

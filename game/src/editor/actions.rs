@@ -1,14 +1,14 @@
 //! What keys and buttons do, and the questions that guard unsaved work.
 
+use chicane_content::tr;
 use chicane_engine::overlay::Area;
-use chicane_engine::platform::{Host, Key};
+use chicane_engine::platform::Key;
+use chicane_view::plan::MapView;
 use glam::{Vec2, vec2};
 
 use super::fields::Field;
 use super::panels::PALETTE_WIDTH;
-use super::{Editor, Selection, Tool};
-use crate::plan::MapView;
-use crate::store::Store;
+use super::{Command, Editor, Selection, Tool};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
@@ -45,34 +45,22 @@ pub(super) enum Question {
     Overwrite,
 }
 
+/// The message on its button, its key, and what it does.
 type Answer = (&'static str, char, Action);
 
 impl Question {
     /// The question, and its answers with their keys. Escape is always the harmless one.
     pub(super) fn wording(&self, file: &str) -> (String, &'static [Answer]) {
-        const CANCEL: Answer = ("Cancel (Esc)", 'c', Action::Cancel);
+        const CANCEL: Answer = ("editor-cancel", 'c', Action::Cancel);
+        const SAVE: Answer = ("editor-save-and-quit", 's', Action::SaveAndQuit);
+        const DISCARD: Answer = ("editor-discard", 'd', Action::Discard);
+        const LOAD: Answer = ("editor-load-theirs", 'l', Action::TakeTheirs);
+        const KEEP: Answer = ("editor-keep-mine", 'k', Action::Cancel);
+        const REPLACE: Answer = ("editor-replace", 'r', Action::Overwrite);
         match self {
-            Self::Unsaved => (
-                format!("Save your changes to {file} before closing?"),
-                &[
-                    ("Save (S)", 's', Action::SaveAndQuit),
-                    ("Discard (D)", 'd', Action::Discard),
-                    CANCEL,
-                ],
-            ),
-            Self::Conflict(_) => (
-                format!(
-                    "Another program changed {file}, and you have unsaved edits here. If you load it, Undo brings yours back."
-                ),
-                &[
-                    ("Load it (L)", 'l', Action::TakeTheirs),
-                    ("Keep mine (Esc)", 'k', Action::Cancel),
-                ],
-            ),
-            Self::Overwrite => (
-                format!("{file} has changes from another program, which saving would replace."),
-                &[CANCEL, ("Replace them (R)", 'r', Action::Overwrite)],
-            ),
+            Self::Unsaved => (tr!("editor-ask-save", file = file), &[SAVE, DISCARD, CANCEL]),
+            Self::Conflict(_) => (tr!("editor-ask-load", file = file), &[LOAD, KEEP]),
+            Self::Overwrite => (tr!("editor-ask-replace", file = file), &[CANCEL, REPLACE]),
         }
     }
 }
@@ -84,7 +72,7 @@ impl Editor {
             return answer.map(|it| it.2).or((key == Key::Escape).then_some(Action::Cancel));
         }
         let (control, shift) = (self.modifiers.control, self.modifiers.shift);
-        let fields = Field::of(&self.sheet, self.selection);
+        let fields = Field::of(&self.document, self.selection);
         Some(match (key, letter.unwrap_or(' ')) {
             (_, 's') if control => Action::Save,
             (_, 'z') if control && !shift => Action::Undo,
@@ -111,7 +99,7 @@ impl Editor {
         })
     }
 
-    pub(super) fn act(&mut self, action: Action, host: &mut Host) {
+    pub(super) fn act(&mut self, action: Action) -> Option<Command> {
         self.release();
         self.status.clear();
         let question = self.question.take();
@@ -121,24 +109,27 @@ impl Editor {
             }
             Action::Save | Action::SaveAndQuit | Action::Overwrite => match self
                 .disk
-                .save(self.sheet.text())
+                .save(self.document.text())
             {
-                Ok(()) if action == Action::SaveAndQuit => host.quit(),
-                Ok(()) => self.status = format!("Saved {}", self.disk.place()),
-                Err(error) => self.status = format!("Not saved: {error} ({})", self.disk.place()),
+                Ok(()) if action == Action::SaveAndQuit => return Some(Command::Quit),
+                Ok(()) => self.status = tr!("editor-saved", file = self.disk.place()),
+                Err(error) => {
+                    self.status =
+                        tr!("editor-not-saved", why = error.to_string(), file = self.disk.place())
+                }
             },
-            Action::Quit if !self.disk.is_saved(self.sheet.text()) => {
+            Action::Quit if !self.disk.is_saved(self.document.text()) => {
                 self.question = Some(Question::Unsaved)
             }
-            Action::Quit | Action::Discard => host.quit(),
+            Action::Quit | Action::Discard => return Some(Command::Quit),
             Action::TakeTheirs => {
                 if let Some(Question::Conflict(text)) = question {
                     self.load_outside_change(&text);
                 }
             }
             Action::Cancel => {}
-            Action::Undo => self.sheet.undo(),
-            Action::Redo => self.sheet.redo(),
+            Action::Undo => self.document.undo(),
+            Action::Redo => self.document.redo(),
             Action::Use(tool) => {
                 if (self.tool, tool) == (Tool::Points, Tool::Props) {
                     self.make_room_for_palette();
@@ -149,7 +140,7 @@ impl Editor {
                 (self.prop_kind, self.selection) = (kind.into(), Selection::Track)
             }
             Action::Step(field, by) => {
-                self.sheet.apply(&[field.stepped(&self.sheet, self.selection, by)])
+                self.document.apply(&[field.stepped(&self.document, self.selection, by)])
             }
             Action::Rename => {
                 self.selection = Selection::Track;
@@ -161,13 +152,27 @@ impl Editor {
             Action::Show(place) => (self.map.centre, self.is_3d) = (place, false),
             Action::SwapViews => self.is_3d = !self.is_3d,
             Action::Fit => self.fit(),
-            Action::Drive => self.start_driving(Store::usual()),
+            Action::Drive => return self.test_drive(),
         }
-        self.sheet.settle();
+        self.document.commit();
+        None
+    }
+
+    /// Starts from the grid or, with Shift, from the selected point.
+    fn test_drive(&mut self) -> Option<Command> {
+        let Some(track) =
+            self.document.track.clone().filter(|_| !self.document.report.has_errors())
+        else {
+            self.status = tr!("editor-cannot-drive");
+            return None;
+        };
+        let selected = self.selection.point().filter(|_| self.modifiers.shift);
+        let from = selected.and_then(|index| Some(track.points().get(index)?.distance));
+        Some(Command::TestDrive { track, from })
     }
 
     fn walk(&mut self, by: isize) {
-        let places = self.sheet.places();
+        let places = self.document.places();
         let next = self.selection.point().map_or(0, |index| index as isize + by);
         let Some(index) = next.checked_rem_euclid(places.len() as isize) else { return };
         self.selection = Selection::Point(index as usize);
@@ -180,7 +185,7 @@ impl Editor {
     fn make_room_for_palette(&mut self) {
         let (main, width) = (self.layout.main, PALETTE_WIDTH * self.layout.unit);
         let strip = Area::new(main.min, vec2(width, main.size().y));
-        let road = self.sheet.track.iter().flat_map(|track| crate::plan::outline(track));
+        let road = self.document.track.iter().flat_map(|track| chicane_view::plan::outline(track));
         let road: Vec<_> = road.map(|place| self.map.pixel(place)).collect();
         if road.iter().all(|&it| main.contains(it)) && road.iter().any(|&it| strip.contains(it)) {
             self.map.zoom *= (1.0 - width / main.size().x).max(0.5);
@@ -189,11 +194,11 @@ impl Editor {
     }
 
     pub(super) fn fit(&mut self) {
-        let (mut area, places) = (self.layout.main, self.sheet.places());
+        let (mut area, places) = (self.layout.main, self.document.places());
         let covered = if self.tool == Tool::Props { PALETTE_WIDTH * self.layout.unit } else { 0.0 };
         area.min.x += covered;
-        self.map = match &self.sheet.track {
-            Some(track) => MapView::fitting(crate::plan::outline(track), area),
+        self.map = match &self.document.track {
+            Some(track) => MapView::fitting(chicane_view::plan::outline(track), area),
             None if places.len() > 1 => MapView::fitting(places, area),
             // Room for a lap of about two kilometres.
             None => MapView { centre: Vec2::ZERO, zoom: area.size().x.max(1.0) / 900.0, area },
@@ -202,22 +207,22 @@ impl Editor {
         self.map.area = self.layout.main;
     }
 
-    pub(super) fn hear_the_disk(&mut self) -> bool {
+    pub(super) fn poll_disk(&mut self) -> bool {
         // A question now would take the next letter of the name for its answer.
         if self.naming.is_some() {
             return false;
         }
         match self.disk.outside_change() {
-            None => return self.sheet.take_saved_models(),
+            None => return self.document.take_saved_models(),
             Some(Ok(text))
-                if self.disk.is_saved(self.sheet.text()) || text == self.sheet.text() =>
+                if self.disk.is_saved(self.document.text()) || text == self.document.text() =>
             {
                 self.load_outside_change(&text);
             }
             Some(Ok(text)) => self.question = Some(Question::Conflict(text)),
             Some(Err(report)) => {
                 let why = report.to_string().lines().next().unwrap_or_default().to_owned();
-                self.status = format!("Changed outside, and not loaded: {why}");
+                self.status = tr!("editor-not-loaded", why = why);
             }
         }
         true
@@ -225,9 +230,9 @@ impl Editor {
 
     fn load_outside_change(&mut self, text: &str) {
         self.release();
-        self.sheet.set_text(text);
-        self.sheet.settle();
+        self.document.set_text(text);
+        self.document.commit();
         self.disk.accept(text);
-        self.status = format!("Loaded another program's changes to {}", self.disk.name());
+        self.status = tr!("editor-loaded", file = self.disk.name());
     }
 }

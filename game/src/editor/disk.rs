@@ -3,11 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use chicane_tracks::json::Document;
-use chicane_tracks::{Report, printable};
-
-use crate::reload::Watcher;
-use crate::save;
+use chicane_content::watch::Watcher;
+use chicane_data::json::Document;
+use chicane_data::{Report, printable};
+use chicane_system::files;
 
 pub(super) struct Disk {
     path: PathBuf,
@@ -23,7 +22,7 @@ impl Disk {
         let name = path.display().to_string();
         let watcher = Watcher::new(&path, move |bytes| Document::parse(&name, bytes));
         Self {
-            known: path.exists().then(|| text.to_owned()),
+            known: files().exists(&path).then(|| text.to_owned()),
             clean: text.to_owned(),
             path,
             watcher,
@@ -55,13 +54,13 @@ impl Disk {
     /// Whether saving would wipe out something that the editor has not shown.
     pub(super) fn would_overwrite(&self) -> bool {
         let is_known = |document: Document| self.known.as_deref() == Some(document.text());
-        self.path.metadata().is_ok_and(|it| it.len() > 0)
+        files().info(&self.path).is_ok_and(|file| file.length > 0)
             && !Document::read(&self.path).is_ok_and(is_known)
     }
 
     pub(super) fn save(&mut self, text: &str) -> io::Result<()> {
-        self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        save::replace(&self.path, text.as_bytes())?;
+        self.path.parent().map_or(Ok(()), |folder| files().make_folder(folder))?;
+        files().replace(&self.path, text.as_bytes())?;
         self.accept(text);
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use chicane_tracks::json::{Edit, number};
+use chicane_content::tr;
+use chicane_data::json::{Edit, number};
 use serde_json::{Value, json};
 
 use super::Selection;
-use super::sheet::Sheet;
+use super::document::TrackDocument;
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(chicane_tracks::schema);
 
@@ -41,12 +42,12 @@ enum Range {
 }
 
 impl Field {
-    pub(super) fn of(sheet: &Sheet, selection: Selection) -> &'static [Self] {
+    pub(super) fn of(document: &TrackDocument, selection: Selection) -> &'static [Self] {
         match selection {
             Selection::Point(_) => {
                 &[Self::Height, Self::Width, Self::Bank, Self::Surface, Self::Structure]
             }
-            Selection::Prop(_) if sheet.get(&selection.path("model")).is_string() => {
+            Selection::Prop(_) if document.get(&selection.path("model")).is_string() => {
                 &[Self::Turn, Self::ModelScale]
             }
             Selection::Prop(_) => &[Self::Kind, Self::Turn, Self::Scale],
@@ -56,35 +57,36 @@ impl Field {
         }
     }
 
-    /// Its label, and the letter that steps it: up alone, and down with Shift.
+    /// The message that labels it, and the letter that steps it: up alone, and down with Shift.
     pub(super) fn label(self) -> (&'static str, char) {
         match self {
-            Self::Height => ("Height", 'h'),
-            Self::Width | Self::RoadWidth => ("Width", 'w'),
-            Self::Bank => ("Bank", 'b'),
-            Self::Surface => ("Surface", 's'),
-            Self::Structure => ("Structure", 't'),
-            Self::Kind => ("Kind", 'k'),
-            Self::Turn => ("Turn", 'r'),
-            Self::Scale | Self::ModelScale => ("Size", 's'),
-            Self::Theme => ("Theme", 't'),
-            Self::Time => ("Hour", 'h'),
-            Self::Weather => ("Weather", 'e'),
-            Self::Shape => ("Shape", 'l'),
+            Self::Height => ("editor-height", 'h'),
+            Self::Width | Self::RoadWidth => ("editor-width", 'w'),
+            Self::Bank => ("editor-bank", 'b'),
+            Self::Surface => ("editor-surface", 's'),
+            Self::Structure => ("editor-structure", 't'),
+            Self::Kind => ("editor-kind", 'k'),
+            Self::Turn => ("editor-turn", 'r'),
+            Self::Scale | Self::ModelScale => ("editor-size", 's'),
+            Self::Theme => ("editor-theme", 't'),
+            Self::Time => ("editor-hour", 'h'),
+            Self::Weather => ("editor-weather", 'e'),
+            Self::Shape => ("editor-shape", 'l'),
         }
     }
 
     /// Its key, the value that leaving the key out gives, and its range.
-    fn spec(self, sheet: &Sheet, selection: Selection) -> (&'static str, Value, Range) {
-        let point = sheet.track.as_ref().and_then(|track| track.points().get(selection.point()?));
+    fn spec(self, document: &TrackDocument, selection: Selection) -> (&'static str, Value, Range) {
+        let point =
+            document.track.as_ref().and_then(|track| track.points().get(selection.point()?));
         // With the key there, the built road cannot say what it would be without.
         let unless_given = |key, built| {
-            if sheet.get(&selection.path(key)).is_null() { built } else { Value::Null }
+            if document.get(&selection.path(key)).is_null() { built } else { Value::Null }
         };
         match self {
             Self::Height => ("y", 0.into(), Range::Number(-1e4, 1e4, 1.0, " m")),
             Self::Width => {
-                let road = Self::RoadWidth.value(sheet, Selection::Track);
+                let road = Self::RoadWidth.value(document, Selection::Track);
                 ("width", road, Range::Number(4.0, 60.0, 1.0, " m"))
             }
             Self::Bank => ("bank", 0.into(), Range::Number(-45.0, 45.0, 1.0, "°")),
@@ -108,15 +110,24 @@ impl Field {
         }
     }
 
-    fn value(self, sheet: &Sheet, selection: Selection) -> Value {
-        let (key, usual, _) = self.spec(sheet, selection);
-        Some(sheet.get(&selection.path(key))).filter(|it| !it.is_null()).cloned().unwrap_or(usual)
+    fn value(self, document: &TrackDocument, selection: Selection) -> Value {
+        let (key, usual, _) = self.spec(document, selection);
+        Some(document.get(&selection.path(key)))
+            .filter(|it| !it.is_null())
+            .cloned()
+            .unwrap_or(usual)
     }
 
-    pub(super) fn shown(self, sheet: &Sheet, selection: Selection) -> String {
-        match (self.value(sheet, selection), self.spec(sheet, selection).2) {
-            (Value::Bool(is_loop), _) => if is_loop { "loop" } else { "stage" }.to_owned(),
-            (Value::String(name), _) => chicane_tracks::printable(&name.replace('_', " ")),
+    pub(super) fn shown(self, document: &TrackDocument, selection: Selection) -> String {
+        match (self.value(document, selection), self.spec(document, selection).2) {
+            (Value::Bool(is_loop), _) => {
+                if is_loop {
+                    tr!("editor-loop")
+                } else {
+                    tr!("editor-stage")
+                }
+            }
+            (Value::String(name), _) => chicane_data::printable(&name.replace('_', " ")),
             (Value::Number(value), Range::Number(.., unit)) => format!("{value}{unit}"),
             (Value::Number(value), Range::Factor) => format!("{value} ×"),
             (Value::Number(value), _) => value.to_string(),
@@ -125,9 +136,9 @@ impl Field {
     }
 
     /// The edit that moves it `by` steps. A value that is the default leaves the file.
-    pub(super) fn stepped(self, sheet: &Sheet, selection: Selection, by: i32) -> Edit {
+    pub(super) fn stepped(self, document: &TrackDocument, selection: Selection, by: i32) -> Edit {
         let (old, (key, usual, range)) =
-            (self.value(sheet, selection), self.spec(sheet, selection));
+            (self.value(document, selection), self.spec(document, selection));
         let new = match range {
             Range::Number(least, most, step, _) => {
                 number((old.as_f64().unwrap_or(0.0) + step * f64::from(by)).clamp(least, most), 2)

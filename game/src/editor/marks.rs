@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use chicane_content::tr;
+use chicane_data::{Fault, Severity, printable};
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
-use chicane_tracks::{Fault, Severity, printable};
 use glam::{Vec2, Vec3, vec2};
 
 use super::widgets::{ACCENT, ERROR, INK, WARNING};
@@ -16,13 +17,13 @@ pub(super) type Projection<'p> = &'p dyn Fn(Vec3) -> Option<Vec2>;
 
 /// The large view has every handle, with its name. The small one has only the selected.
 pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, project: Projection, is_main: bool) {
-    let (sheet, unit) = (&editor.sheet, editor.layout.unit);
+    let (document, unit) = (&editor.document, editor.layout.unit);
     let hovered = is_main.then(|| editor.under_pointer()).flatten();
-    let mut last = Vec2::MAX;
-    for (index, position) in sheet.positions().into_iter().enumerate() {
+    let (mut last, start) = (Vec2::MAX, tr!("plan-start"));
+    for (index, position) in document.positions().into_iter().enumerate() {
         let (Some(at), thing) = (project(position), Selection::Point(index)) else { continue };
         let stands_out = thing == editor.selection || Some(thing) == hovered;
-        let name = sheet.get(&thing.path("name")).as_str().or((index == 0).then_some("Start"));
+        let name = document.get(&thing.path("name")).as_str().or((index == 0).then_some(&*start));
         // From afar, handles that would hide the road are thinned out.
         if !stands_out && (!is_main || name.is_none() && at.distance(last) < 1.6 * unit) {
             continue;
@@ -39,7 +40,7 @@ pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, project: Projection, is
             canvas.text(&name, area.centre(), style);
         }
     }
-    for (number, fault) in (1..).zip(&sheet.report.faults) {
+    for (number, fault) in (1..).zip(&document.report.faults) {
         let Some(at) = fault.position.and_then(project) else { continue };
         canvas.disc(at, 2.8 * unit, colour(fault).faded(0.3));
         canvas.arc(at, 2.8 * unit, 0.0..TAU, 2.0, colour(fault));

@@ -1,7 +1,8 @@
-//! The track editor: a plan to draw on, a 3D view, and a test drive, all in one window.
+//! The track editor: a plan to draw on, and a 3D view.
 
 mod actions;
 mod disk;
+mod document;
 mod fields;
 mod marks;
 mod naming;
@@ -9,8 +10,7 @@ mod panels;
 mod plan_pane;
 mod pointer;
 mod preview;
-mod sheet;
-mod test_drive;
+
 #[cfg(test)]
 mod tests;
 mod widgets;
@@ -19,23 +19,32 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use actions::{Action, Question};
+use chicane_content::tr;
+use chicane_data::json::Document;
 use chicane_engine::Frame;
 use chicane_engine::overlay::{Area, Overlay, TextStyle};
-use chicane_engine::platform::{App, Drawn, Event, Host, Modifiers, MouseButton};
-use chicane_physics::CarSpec;
-use chicane_tracks::json::Document;
-use glam::{Vec2, vec2};
-
-use crate::plan::{self, MapView};
-use actions::{Action, Question};
+use chicane_engine::platform::{Event, Modifiers, MouseButton};
+use chicane_tracks::Track;
+use chicane_view::plan::{self, MapView};
 use disk::Disk;
+use document::TrackDocument;
+use glam::{Vec2, vec2};
 use naming::Naming;
 use panels::Layout;
 use pointer::{Drag, Grip};
 use preview::Preview;
-use sheet::Sheet;
-use test_drive::TestDrive;
 use widgets::{INK, PALE, Widgets};
+
+/// What the editor asks of the app.
+pub(crate) enum Command {
+    Quit,
+    /// From the grid, or from so many metres along the road.
+    TestDrive {
+        track: Arc<Track>,
+        from: Option<f32>,
+    },
+}
 
 /// What the side panel and the keys act on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +79,7 @@ enum Tool {
 }
 
 pub(crate) struct Editor {
-    sheet: Sheet,
+    document: TrackDocument,
     disk: Disk,
     selection: Selection,
     tool: Tool,
@@ -79,8 +88,6 @@ pub(crate) struct Editor {
     question: Option<Question>,
     naming: Option<Naming>,
     status: String,
-    car: Arc<CarSpec>,
-    drive: Option<TestDrive>,
 
     layout: Layout,
     map: MapView,
@@ -88,7 +95,7 @@ pub(crate) struct Editor {
     /// Whether the 3D view is the large one.
     is_3d: bool,
     pointer: Vec2,
-    modifiers: Modifiers,
+    pub(crate) modifiers: Modifiers,
     drag: Option<Drag>,
     /// What can be clicked in the last picture.
     targets: Vec<(Area, Action)>,
@@ -98,19 +105,18 @@ pub(crate) struct Editor {
 
 impl Editor {
     /// Edits `document`, and saves it as `path`. `size` is the window's, in pixels.
-    pub(crate) fn new(document: Document, path: PathBuf, car: Arc<CarSpec>, size: Vec2) -> Self {
+    pub(crate) fn new(document: Document, path: PathBuf, size: Vec2) -> Self {
         let layout = Layout::new(size);
         let mut editor = Self {
             disk: Disk::new(path.clone(), document.text()),
-            sheet: Sheet::new(document, &path),
+            document: TrackDocument::new(document, &path),
             selection: Selection::Track,
             tool: Tool::Points,
             prop_kind: "oak".to_owned(),
             question: None,
             naming: None,
             status: String::new(),
-            car,
-            drive: None,
+
             layout,
             map: MapView::fitting([], layout.main),
             preview: Preview::new(),
@@ -130,41 +136,42 @@ impl Editor {
         if self.is_3d { self.layout.main } else { self.layout.inset }
     }
 
-    fn press(&mut self, button: MouseButton, host: &mut Host) {
+    fn press(&mut self, button: MouseButton) -> Option<Command> {
         self.release();
         let target = self.targets.iter().find(|target| target.0.contains(self.pointer));
         let grip = match target {
-            Some(&(_, action)) if button == MouseButton::Left => return self.act(action, host),
-            _ if self.question.is_some() => return,
+            Some(&(_, action)) if button == MouseButton::Left => return self.act(action),
+            _ if self.question.is_some() => return None,
             _ if self.scene_area().contains(self.pointer) => self.press_on_scene(button),
             _ if self.layout.main.contains(self.pointer) => self.press_on_plan(button),
             _ if self.layout.inset.contains(self.pointer) => {
                 // A click on the small plan takes the 3D view there.
-                let (map, places) = (self.inset_map(), self.sheet.places());
+                let (map, places) = (self.inset_map(), self.document.places());
                 let apart = |index: &usize| map.pixel(places[*index]).distance(self.pointer);
                 let nearest = (0..places.len()).min_by(|a, b| apart(a).total_cmp(&apart(b)));
                 self.selection = nearest.map_or(Selection::Track, Selection::Point);
-                return;
+                return None;
             }
-            _ => return,
+            _ => return None,
         };
         self.status.clear();
         self.drag = Some(Drag { grip, button, from: self.pointer, has_moved: false });
+        None
     }
 
     fn inset_map(&self) -> MapView {
-        let road = self.sheet.track.iter().flat_map(|track| plan::outline(track));
-        MapView::fitting(road.chain(self.sheet.places()), self.layout.inset)
+        let road = self.document.track.iter().flat_map(|track| plan::outline(track));
+        MapView::fitting(road.chain(self.document.places()), self.layout.inset)
     }
 
     /// Undo or another program may have taken the selection away.
     fn check_selection(&mut self) {
-        let count = self.sheet.get("road.points").as_array().map_or(0, Vec::len);
-        if !self.sheet.get(&self.selection.path("")).is_object() {
+        let count = self.document.get("road.points").as_array().map_or(0, Vec::len);
+        if !self.document.get(&self.selection.path("")).is_object() {
             let last = self.selection.point().and(count.checked_sub(1));
             self.selection = last.map_or(Selection::Track, Selection::Point);
         }
-        if let Some(kind) = self.sheet.get(&self.selection.path("kind")).as_str() {
+        if let Some(kind) = self.document.get(&self.selection.path("kind")).as_str() {
             kind.clone_into(&mut self.prop_kind);
         }
     }
@@ -181,75 +188,82 @@ impl Editor {
             let project = |point| Some(self.preview.project(point, area)?.0);
             marks::draw(self, canvas, &project, self.is_3d);
         } else {
-            let note =
-                if self.sheet.track.is_some() { "Building…" } else { "No road to show yet" };
+            let note = if self.document.track.is_some() {
+                tr!("editor-building")
+            } else {
+                tr!("editor-no-road")
+            };
             canvas.fill(area, INK);
-            canvas.text(note, area.centre(), TextStyle::new(2.4 * unit, PALE).centred());
+            canvas.text(&note, area.centre(), TextStyle::new(2.4 * unit, PALE).centred());
         }
         let mut widgets = Widgets { canvas, unit, pointer: self.pointer, targets: Vec::new() };
         panels::draw(self, &mut widgets);
         self.targets = widgets.targets;
         self.overlay = overlay;
     }
-}
 
-impl App for Editor {
-    fn event(&mut self, event: Event, host: &mut Host) {
+    pub(crate) fn show_status(&mut self, status: String) {
+        (self.status, self.is_stale) = (status, true);
+    }
+
+    /// For the window.
+    pub(crate) fn title(&self) -> String {
+        let mark = if self.disk.is_saved(self.document.text()) { "" } else { "*" };
+        tr!("editor-title", file = format!("{mark}{}", self.disk.name()))
+    }
+
+    pub(crate) fn handle_event(&mut self, event: Event) -> Option<Command> {
         self.is_stale = true;
         if let Event::Modifiers(modifiers) = event {
             self.modifiers = modifiers;
         }
-        if self.drive_hears(event) || self.name_hears(event) {
-            return;
+        if self.handle_naming(event) {
+            return None;
         }
+        let mut command = None;
         match event {
             Event::KeyDown { key, character, repeats } => {
                 let may_repeat = |action: &Action| {
-                    matches!(
-                        action,
-                        Action::Step(..) | Action::Walk(_) | Action::Undo | Action::Redo
-                    )
+                    use Action::*;
+                    matches!(action, Step(..) | Walk(_) | Undo | Redo)
                 };
                 let action =
                     self.action_for(key, character).filter(|it| !repeats || may_repeat(it));
-                action.into_iter().for_each(|action| self.act(action, host));
+                command = action.and_then(|action| self.act(action));
             }
             Event::MouseMoved(to) => self.move_pointer(to),
-            Event::MouseDown(button) => self.press(button, host),
+            Event::MouseDown(button) => command = self.press(button),
             Event::MouseUp(_) | Event::Focus(false) => self.release(),
             Event::Wheel(notches) if self.scene_area().contains(self.pointer) => {
                 self.preview.zoom(notches)
             }
             Event::Wheel(notches) if self.layout.main.contains(self.pointer) => self.zoom(notches),
-            Event::CloseRequested => self.act(Action::Quit, host),
+            Event::CloseRequested => command = self.act(Action::Quit),
             _ => {}
         }
         self.check_selection();
+        command
     }
 
-    fn draw(&mut self, frame: &mut Frame, elapsed: Duration, host: &mut Host) -> Drawn<'_> {
-        if self.draw_drive(frame, elapsed, host) {
-            return Drawn::Everything;
-        }
+    /// Returns whether the picture has changed.
+    pub(crate) fn draw(&mut self, frame: &mut Frame, elapsed: Duration) -> bool {
         let layout = Layout::new(vec2(frame.width() as f32, frame.height() as f32));
-        self.is_stale |= self.hear_the_disk() | (layout != self.layout);
+        self.is_stale |= self.poll_disk() | (layout != self.layout);
         (self.layout, self.map.area) = (layout, layout.main);
         if self.is_stale {
             self.follow_pointer();
             self.check_selection();
         }
-        self.preview.follow(self.sheet.track.as_ref());
+        self.preview.follow(self.document.track.as_ref());
         // The camera holds still under a point that is being lifted.
         if !matches!(self.drag, Some(Drag { grip: Grip::Height { .. }, .. })) {
             self.preview.aim(self.selection, elapsed);
         }
         self.is_stale |= self.preview.refresh(self.scene_area());
-        if !std::mem::take(&mut self.is_stale) {
-            return Drawn::Nothing;
+        let is_stale = std::mem::take(&mut self.is_stale);
+        if is_stale {
+            self.paint(frame);
         }
-        let mark = if self.disk.is_saved(self.sheet.text()) { "" } else { "*" };
-        host.set_title(&format!("{mark}{} - Chicane editor", self.disk.name()));
-        self.paint(frame);
-        Drawn::Everything
+        is_stale
     }
 }

@@ -1,7 +1,7 @@
 //! Typing the track's name.
 
+use chicane_data::json::Edit;
 use chicane_engine::platform::{Event, Key};
-use chicane_tracks::json::Edit;
 
 use super::{Action, Editor};
 
@@ -26,7 +26,7 @@ impl Naming {
 
 impl Editor {
     pub(super) fn name(&self) -> &str {
-        self.sheet.get("name").as_str().unwrap_or_default()
+        self.document.get("name").as_str().unwrap_or_default()
     }
 
     pub(super) fn start_naming(&mut self) {
@@ -34,7 +34,7 @@ impl Editor {
     }
 
     /// Returns whether the name took the event. A click or a shortcut keeps what has been typed.
-    pub(super) fn name_hears(&mut self, event: Event) -> bool {
+    pub(super) fn handle_naming(&mut self, event: Event) -> bool {
         let is_a_command = match event {
             Event::KeyDown { key, character, .. } => {
                 self.modifiers.control && self.action_for(key, character).is_some()
@@ -75,8 +75,8 @@ impl Editor {
     fn finish_naming(&mut self) {
         let Some(Naming { text, .. }) = self.naming.take() else { return };
         if !text.trim().is_empty() && text != self.name() {
-            self.sheet.apply(&[Edit::Set("name".to_owned(), text.trim().into())]);
-            self.sheet.settle();
+            self.document.apply(&[Edit::Set("name".to_owned(), text.trim().into())]);
+            self.document.commit();
         }
     }
 }

@@ -1,14 +1,16 @@
 //! The editor's layout, and all that surrounds the two views.
 
+use chicane_content::tr;
+use chicane_content::words::Words;
+use chicane_data::printable;
 use chicane_engine::overlay::{Area, Face, Rgba, TextStyle};
-use chicane_tracks::printable;
+use chicane_view::plan;
 use glam::{Vec2, Vec3Swizzles, vec2};
 
 use super::fields::{self, Field};
 use super::naming::Naming;
 use super::widgets::{ACCENT, INK, Look, PALE, PANEL, Widgets};
 use super::{Action, Editor, Question, Selection, Tool, marks};
-use crate::plan;
 
 /// In units.
 pub(super) const PALETTE_WIDTH: f32 = 31.0;
@@ -47,47 +49,45 @@ pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
 
     let footer = Area { min: vec2(0.0, main.max.y), max: vec2(main.max.x, size.y) };
     ui.canvas.fill(footer, INK);
-    if let Some(track) = &editor.sheet.track {
+    if let Some(track) = &editor.document.track {
         let mark = editor.selection.point().and_then(|index| track.points().get(index));
         let area = Area { max: footer.max - vec2(0.0, 3.4 * unit), ..footer };
         plan::draw_profile(ui.canvas, track, area, unit, mark.map(|point| point.distance));
     }
     let hint = match (editor.is_3d, editor.tool) {
-        _ if editor.naming.is_some() => "Type the track's name  ·  Enter: keep it  ·  Esc: cancel",
+        _ if editor.naming.is_some() => tr!("editor-hint-naming"),
         (true, _) => {
-            "Drag a point: raise or lower  ·  Drag: look round  ·  Wheel: zoom  ·  Left, Right: along the road"
+            tr!("editor-hint-3d")
         }
         (_, Tool::Points) => {
-            "Click: add a point  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom"
+            tr!("editor-hint-points")
         }
         (_, Tool::Props) => {
-            "Click: add a prop  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom"
+            tr!("editor-hint-props")
         }
     };
     let (text, ink) =
-        if editor.status.is_empty() { (hint, PALE) } else { (&*editor.status, ACCENT) };
+        if editor.status.is_empty() { (&hint, PALE) } else { (&editor.status, ACCENT) };
     ui.label(text, vec2(2.0 * unit, size.y - 2.0 * unit), main.max.x - 4.0 * unit, ui.style(ink));
     editor.question.iter().for_each(|question| ask(editor, ui, question));
 }
 
 fn toolbar(editor: &Editor, ui: &mut Widgets) {
-    let (Layout { unit, main, size, .. }, sheet) = (editor.layout, &editor.sheet);
+    let (Layout { unit, main, size, .. }, document) = (editor.layout, &editor.document);
     ui.canvas.fill(Area::new(Vec2::ZERO, vec2(size.x, main.min.y)), INK);
+    let other_view = if editor.is_3d { "editor-plan" } else { "editor-3d" };
     let groups: [&[_]; 4] = [
         &[
-            ("Save", Look::lit(!editor.disk.is_saved(sheet.text())), Action::Save),
-            ("Undo", Look::enabled(sheet.can_undo()), Action::Undo),
-            ("Redo", Look::enabled(sheet.can_redo()), Action::Redo),
+            ("editor-save", Look::lit(!editor.disk.is_saved(document.text())), Action::Save),
+            ("editor-undo", Look::enabled(document.can_undo()), Action::Undo),
+            ("editor-redo", Look::enabled(document.can_redo()), Action::Redo),
         ],
         &[
-            ("Points", Look::lit(editor.tool == Tool::Points), Action::Use(Tool::Points)),
-            ("Props", Look::lit(editor.tool == Tool::Props), Action::Use(Tool::Props)),
+            ("editor-points", Look::lit(editor.tool == Tool::Points), Action::Use(Tool::Points)),
+            ("editor-props", Look::lit(editor.tool == Tool::Props), Action::Use(Tool::Props)),
         ],
-        &[
-            (if editor.is_3d { "Plan (Tab)" } else { "3D (Tab)" }, Look::Plain, Action::SwapViews),
-            ("Fit (F)", Look::Plain, Action::Fit),
-        ],
-        &[("Test drive (Space)", Look::enabled(!sheet.report.has_errors()), Action::Drive)],
+        &[(other_view, Look::Plain, Action::SwapViews), ("editor-fit", Look::Plain, Action::Fit)],
+        &[("editor-drive", Look::enabled(!document.report.has_errors()), Action::Drive)],
     ];
     let mut corner = vec2(unit, 0.8 * unit);
     for group in groups {
@@ -96,7 +96,10 @@ fn toolbar(editor: &Editor, ui: &mut Widgets) {
             .for_each(|&(label, look, action)| ui.next_button(&mut corner, label, look, action));
         corner.x += 1.8 * unit;
     }
-    let length = sheet.track.as_ref().map(|it| format!("  ·  {:.0} m", it.lap_length()));
+    let length = document
+        .track
+        .as_ref()
+        .map(|it| format!("  ·  {}", tr!("unit-metres", value = it.lap_length().round())));
     let title = editor.disk.name() + &length.unwrap_or_default();
     let at = vec2(size.x - 2.0 * unit, main.min.y / 2.0);
     ui.label(&title, at, at.x - corner.x, ui.style(PALE).right());
@@ -122,26 +125,26 @@ fn palette(editor: &Editor, ui: &mut Widgets) {
 fn inspector(editor: &Editor, ui: &mut Widgets, at: &mut Vec2) {
     let (unit, selection) = (ui.unit, editor.selection);
     let title = match selection {
-        Selection::Point(0) => "Point 1, the start".to_owned(),
-        Selection::Point(index) => format!("Point {}", index + 1),
-        Selection::Prop(index) => format!("Prop {}", index + 1),
-        Selection::Track => "The whole track".to_owned(),
+        Selection::Point(0) => tr!("editor-first-point"),
+        Selection::Point(index) => tr!("editor-point", number = index + 1),
+        Selection::Prop(index) => tr!("editor-prop", number = index + 1),
+        Selection::Track => tr!("editor-whole-track"),
     };
     ui.canvas.text(&title, *at, TextStyle::new(2.8 * unit, Rgba::WHITE).face(Face::Bold));
     if selection == Selection::Track {
-        next_row(ui, at, ("Name", 'n'));
+        next_row(ui, at, ("editor-name", 'n'));
         name(editor, ui, Area::new(*at + vec2(16.5, -1.8) * unit, vec2(27.5, 3.6) * unit));
     } else {
         let area = Area::new(*at + vec2(29.0, -1.8) * unit, vec2(15.0, 3.6) * unit);
-        ui.button(area, "Track (Esc)", Look::Plain, Action::Deselect);
+        ui.button(area, &tr!("editor-deselect"), Look::Plain, Action::Deselect);
     }
-    for &field in Field::of(&editor.sheet, selection) {
+    for &field in Field::of(&editor.document, selection) {
         next_row(ui, at, field.label());
         for (x, sign, by) in [(18.5, "−", -1), (42.0, "+", 1)] {
             let area = Area::around(*at + vec2(x * unit, 0.0), vec2(4.0, 3.6) * unit);
             ui.button(area, sign, Look::Plain, Action::Step(field, by));
         }
-        let value = field.shown(&editor.sheet, selection);
+        let value = field.shown(&editor.document, selection);
         ui.label(&value, *at + vec2(30.25 * unit, 0.0), 19.0 * unit, ui.style(ACCENT).centred());
     }
     at.y += 6.0 * unit;
@@ -150,7 +153,7 @@ fn inspector(editor: &Editor, ui: &mut Widgets, at: &mut Vec2) {
 /// Moves `at` down to a new row, and writes its label and its key.
 fn next_row(ui: &mut Widgets, at: &mut Vec2, (label, key): (&str, char)) {
     at.y += 4.4 * ui.unit;
-    ui.canvas.text(label, *at, ui.style(Rgba::WHITE));
+    ui.canvas.text(&Words::shipped().format(label, []), *at, ui.style(Rgba::WHITE));
     let key = key.to_uppercase().to_string();
     ui.canvas.text(&key, *at + vec2(13.5 * ui.unit, 0.0), ui.style(PALE).centred());
 }
@@ -177,12 +180,10 @@ fn name(editor: &Editor, ui: &mut Widgets, area: Area) {
 }
 
 fn faults(editor: &Editor, ui: &mut Widgets, mut at: Vec2, corner: Vec2) {
-    let (unit, faults) = (ui.unit, &editor.sheet.report.faults);
+    let (unit, faults) = (ui.unit, &editor.document.report.faults);
     let title = match faults.len() {
-        _ if editor.sheet.places().len() < 3 && editor.sheet.track.is_none() => return,
-        0 => "No faults".to_owned(),
-        1 => "1 fault".to_owned(),
-        count => format!("{count} faults"),
+        _ if editor.document.places().len() < 3 && editor.document.track.is_none() => return,
+        count => tr!("editor-faults", count = count),
     };
     ui.canvas.text(&title, at, TextStyle::new(2.8 * unit, Rgba::WHITE).face(Face::Bold));
     at += vec2(4.0, 4.0) * unit;
@@ -193,7 +194,8 @@ fn faults(editor: &Editor, ui: &mut Widgets, mut at: Vec2, corner: Vec2) {
         let (top, badge) = (at - vec2(4.0, 1.5) * unit, at - vec2(2.6 * unit, 0.0));
         marks::badge(ui.canvas, number, fault, badge, unit);
         let style = TextStyle::new(2.1 * unit, Rgba::WHITE);
-        ui.paragraph(&format!("Line {}: {}", fault.line, fault.message), &mut at, corner, style);
+        let text = tr!("editor-fault", line = fault.line, message = &fault.message);
+        ui.paragraph(&text, &mut at, corner, style);
         ui.paragraph(&fault.help, &mut at, corner, style.coloured(PALE));
         let area = Area { min: top, max: vec2(corner.x, at.y - unit) };
         ui.targets.extend(fault.position.map(|it| (area, Action::Show(it.xz()))));

@@ -1,26 +1,28 @@
 //! Draws the editor's plan: a grid, the road, handles, and faults in their places.
 
+use chicane_content::tr;
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
+use chicane_view::plan::{self, MapView};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 use super::widgets::{ACCENT, INK};
 use super::{Editor, Selection, marks};
-use crate::plan::{self, MapView};
 
 const PAPER: Rgba = Rgba::rgb(0xd3e0c0);
 
 pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, map: &MapView, unit: f32, is_main: bool) {
-    let sheet = &editor.sheet;
+    let document = &editor.document;
     if editor.preview.land().is_none() {
         canvas.fill(map.area, PAPER);
     }
     grid(canvas, map);
-    let places = sheet.places();
-    match &sheet.track {
+    let places = document.places();
+    match &document.track {
         Some(track) => {
             plan::draw_road(canvas, track, map, unit);
-            for prop in
-                track.own_props().filter(|it| map.area.grown(200.0).contains(map.pixel(it.place)))
+            for prop in track
+                .authored_props()
+                .filter(|it| map.area.grown(200.0).contains(map.pixel(it.place)))
             {
                 if prop.entry.map(Selection::Prop) == Some(editor.selection) {
                     canvas.disc(map.pixel(prop.place), 1.2 * unit, ACCENT);
@@ -38,7 +40,7 @@ pub(super) fn draw(editor: &Editor, canvas: &mut Canvas, map: &MapView, unit: f3
     marks::draw(editor, canvas, &project, is_main);
     plan::draw_scale_bar(canvas, map, unit, INK);
     if places.len() < 3 && is_main {
-        let hint = "Click to lay the road's points, in racing order. Three make a loop.";
+        let hint = &tr!("editor-hint-empty");
         let at = vec2(map.area.centre().x, map.area.min.y + 5.0 * unit);
         canvas.text(hint, at, TextStyle::new(2.8 * unit, INK).centred());
     }

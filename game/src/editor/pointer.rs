@@ -1,7 +1,7 @@
 //! What the mouse does in the two views: pick, add, drag, pan and zoom.
 
+use chicane_data::json::{Edit, number};
 use chicane_engine::platform::MouseButton;
-use chicane_tracks::json::{Edit, number};
 use glam::Vec2;
 use serde_json::json;
 
@@ -47,13 +47,10 @@ impl Editor {
 
     fn hovered_in_scene(&self) -> Option<(Selection, Grip)> {
         let seen =
-            self.sheet.positions().into_iter().enumerate().filter_map(|(index, position)| {
+            self.document.positions().into_iter().enumerate().filter_map(|(index, position)| {
                 let (pixel, metres) = self.preview.project(position, self.layout.main)?;
-                Some((
-                    pixel.distance(self.pointer),
-                    index,
-                    Grip::Height { from: position.y, metres },
-                ))
+                let grip = Grip::Height { from: position.y, metres };
+                Some((pixel.distance(self.pointer), index, grip))
             });
         let nearest = seen.filter(|it| it.0 < REACH).min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.map(|(_, index, grip)| (Selection::Point(index), grip))
@@ -68,13 +65,14 @@ impl Editor {
 
     /// What is under the pointer on the plan, and its place.
     fn hovered(&self) -> Option<(Selection, Vec2)> {
-        let points = self.sheet.places().into_iter().enumerate();
+        let points = self.document.places().into_iter().enumerate();
         let points = points.map(|(index, place)| (Selection::Point(index), place, 0.0));
-        let props =
-            self.sheet.track.iter().flat_map(|track| track.own_props()).filter_map(|prop| {
+        let props = self.document.track.iter().flat_map(|track| track.authored_props()).filter_map(
+            |prop| {
                 let radius = (prop.kind.size() * prop.scale).z / 2.0 * self.map.zoom;
                 Some((Selection::Prop(prop.entry?), prop.place, (radius - REACH).max(0.0)))
-            });
+            },
+        );
         let measured = points.chain(props).map(|(thing, place, radius)| {
             // A point wins over a large prop that it lies within.
             let apart = self.map.pixel(place).distance(self.pointer);
@@ -91,8 +89,8 @@ impl Editor {
         match (button, self.hovered()) {
             (MouseButton::Left, Some((thing, its_place))) => {
                 self.selection = thing;
-                let track = self.sheet.track.as_ref();
-                return match track.filter(|_| !self.sheet.get(&thing.path("at")).is_null()) {
+                let track = self.document.track.as_ref();
+                return match track.filter(|_| !self.document.get(&thing.path("at")).is_null()) {
                     Some(track) => Grip::AlongRoad(track.road().locate_on_map(place).distance),
                     None => Grip::Selection(its_place - place),
                 };
@@ -120,7 +118,7 @@ impl Editor {
     pub(super) fn follow_pointer(&mut self) {
         let Some(drag) = self.drag.filter(|drag| drag.has_moved) else { return };
         let (path, place) = (|key| self.selection.path(key), self.map.place(self.pointer));
-        let edits = match (drag.grip, &self.sheet.track) {
+        let edits = match (drag.grip, &self.document.track) {
             (Grip::Selection(offset), _) => {
                 let [x, z] = self.coordinates(place + offset);
                 vec![Edit::Set(path("x"), x), Edit::Set(path("z"), z)]
@@ -135,14 +133,14 @@ impl Editor {
                 let by = (distance - held - laps.round() * road.length()).round();
                 self.drag = Some(Drag { grip: Grip::AlongRoad(held + by), ..drag });
                 let shift = |path: String| {
-                    let moved = track.shifted_place(self.sheet.get(&path), by)?;
+                    let moved = track.shifted_place(self.document.get(&path), by)?;
                     Some(Edit::Set(path, moved))
                 };
                 [path("at"), path("to")].into_iter().filter_map(shift).collect()
             }
             _ => return,
         };
-        self.sheet.apply(&edits);
+        self.document.apply(&edits);
     }
 
     pub(super) fn release(&mut self) {
@@ -155,7 +153,7 @@ impl Editor {
             self.selection = self.hovered().map_or(Selection::Track, |it| it.0);
             self.delete();
         }
-        self.sheet.settle();
+        self.document.commit();
     }
 
     /// Keeps the place under the pointer where it is.
@@ -174,8 +172,8 @@ impl Editor {
 
     /// A click on the road splits it there. Elsewhere, it goes on from the selected point.
     fn add_point(&mut self, place: Vec2) {
-        let places = self.sheet.places();
-        let nearest = self.sheet.track.as_ref().map(|track| {
+        let places = self.document.places();
+        let nearest = self.document.track.as_ref().map(|track| {
             let distance = track.road().locate_on_map(place).distance;
             let frame = track.road().frame_at(distance);
             let apart = place.distance(Vec2::new(frame.centre.x, frame.centre.z));
@@ -193,7 +191,7 @@ impl Editor {
         // The new point takes after the road that it joins, so that it makes no dip or pinch.
         let before = Selection::Point(index.saturating_sub(1));
         for key in ["y", "width", "bank", "surface", "structure"] {
-            let inherited = self.sheet.get(&before.path(key));
+            let inherited = self.document.get(&before.path(key));
             let own = match (key, nearest) {
                 ("y", Some((_, true, frame))) => number(frame.centre.y.into(), 1),
                 ("bank", Some((_, true, frame))) => {
@@ -206,21 +204,21 @@ impl Editor {
                 point[key] = own;
             }
         }
-        self.sheet.apply(&[Edit::Insert("road.points".into(), index, point)]);
+        self.document.apply(&[Edit::Insert("road.points".into(), index, point)]);
         self.selection = Selection::Point(index);
     }
 
     fn add_prop(&mut self, place: Vec2) {
-        let index = self.sheet.get("props").as_array().map_or(0, Vec::len);
+        let index = self.document.get("props").as_array().map_or(0, Vec::len);
         let [x, z] = self.coordinates(place);
         let prop = json!({ "kind": self.prop_kind, "x": x, "z": z });
-        self.sheet.apply(&[Edit::Insert("props".into(), index, prop)]);
+        self.document.apply(&[Edit::Insert("props".into(), index, prop)]);
         self.selection = Selection::Prop(index);
     }
 
     pub(super) fn delete(&mut self) {
         if self.selection != Selection::Track {
-            self.sheet.apply(&[Edit::Remove(self.selection.path(""))]);
+            self.document.apply(&[Edit::Remove(self.selection.path(""))]);
         }
         self.selection = match self.selection {
             Selection::Point(index) => Selection::Point(index.saturating_sub(1)),

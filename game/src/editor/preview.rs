@@ -2,18 +2,18 @@
 
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 use chicane_engine::Frame;
 use chicane_engine::overlay::Area;
+use chicane_system::Task;
 use chicane_tracks::Track;
+use chicane_view::camera::CameraPose;
+use chicane_view::plan::LandMap;
+use chicane_view::{Quality, TrackView};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::Selection;
-use crate::camera::CameraPose;
-use crate::plan::LandMap;
-use crate::view::{Quality, TrackView};
 
 /// The vertical field of view, in radians.
 const FIELD: f32 = 0.8;
@@ -39,7 +39,8 @@ impl Focus {
     fn on(track: &Track, selection: Selection) -> Self {
         let bearing = |way: Vec2| way.x.atan2(-way.y);
         let point = selection.point().and_then(|index| track.points().get(index));
-        let prop = track.own_props().find(|it| it.entry.map(Selection::Prop) == Some(selection));
+        let prop =
+            track.authored_props().find(|it| it.entry.map(Selection::Prop) == Some(selection));
         if let Some(point) = point {
             let forward = track.road().frame_at(point.distance).forward.xz();
             Self { place: point.position, bearing: bearing(forward), distance: 70.0, tilt: 0.0 }
@@ -83,7 +84,7 @@ struct Built {
 pub(super) struct Preview {
     built: Option<Built>,
     /// Land, scenery and light take far longer than the road, so they follow a moment behind.
-    building: Option<JoinHandle<Built>>,
+    building: Option<Task<Built>>,
     /// The view before `built`, which is quicker to change than a new one is to make.
     spare: Option<TrackView>,
     focus: Option<Focus>,
@@ -126,7 +127,7 @@ impl Preview {
     pub(super) fn follow(&mut self, track: Option<&Arc<Track>>) {
         if let Some(finished) = self.building.take_if(|thread| thread.is_finished()) {
             self.spare = self.built.take().map(|built| built.view);
-            (self.built, self.drawn_from) = (finished.join().ok(), None);
+            (self.built, self.drawn_from) = (finished.join(), None);
         }
         let Some(track) = track else {
             (self.built, self.drawn_from) = (None, None);
@@ -140,7 +141,7 @@ impl Preview {
                 let view = spare.unwrap_or_else(|| TrackView::new(&track, Quality::default()));
                 Built { land: LandMap::new(&track), track, view }
             };
-            self.building = Some(std::thread::spawn(build));
+            self.building = Some(Task::spawn("preview", build));
         }
     }
 

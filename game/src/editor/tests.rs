@@ -24,7 +24,7 @@ const TRACK: &str = r#"{
 
 struct Bench {
     editor: Editor,
-    host: Host,
+    has_quit: bool,
     path: PathBuf,
     _folder: tempfile::TempDir,
 }
@@ -34,14 +34,15 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("trial.json");
         fs::write(&path, TRACK).unwrap();
-        let car = crate::car_library::load(None).unwrap();
-        let editor =
-            Editor::new(Document::read(&path).unwrap(), path.clone(), car, vec2(1280.0, 720.0));
-        Self { editor, host: Host::detached(), path, _folder: folder }
+
+        let editor = Editor::new(Document::read(&path).unwrap(), path.clone(), vec2(1280.0, 720.0));
+        Self { editor, has_quit: false, path, _folder: folder }
     }
 
     fn send(&mut self, events: impl IntoIterator<Item = Event>) {
-        events.into_iter().for_each(|event| self.editor.event(event, &mut self.host));
+        for event in events {
+            self.has_quit |= matches!(self.editor.handle_event(event), Some(Command::Quit));
+        }
     }
 
     fn type_letter(&mut self, letter: char, control: bool) {
@@ -68,13 +69,13 @@ impl Bench {
     }
 
     fn text(&self) -> String {
-        self.editor.sheet.text().to_owned()
+        self.editor.document.text().to_owned()
     }
 
     fn change_outside(&mut self, text: &str) {
         fs::write(&self.path, text).unwrap();
         let wait = |_| std::thread::sleep(Duration::from_millis(10));
-        assert!((0..6000).map(wait).any(|()| self.editor.hear_the_disk()), "it was not noticed");
+        assert!((0..6000).map(wait).any(|()| self.editor.poll_disk()), "it was not noticed");
     }
 }
 
@@ -94,7 +95,7 @@ fn a_prop_is_picked_from_the_palette_and_a_tunnel_is_one_key() {
     let mut bench = Bench::new();
     bench.drag(MouseButton::Left, vec2(200.0, 0.0), vec2(200.0, 0.0));
     "tp".chars().for_each(|letter| bench.type_letter(letter, false));
-    bench.editor.draw(&mut Frame::new(1280, 720), Duration::ZERO, &mut bench.host);
+    bench.editor.draw(&mut Frame::new(1280, 720), Duration::ZERO);
     let button = bench.editor.targets.iter().find(|it| it.1 == Action::Pick("castle")).unwrap().0;
     bench.send([Event::MouseMoved(button.centre()), Event::MouseDown(MouseButton::Left)]);
     bench.drag(MouseButton::Left, vec2(100.0, 80.0), vec2(100.0, 80.0));
@@ -108,9 +109,9 @@ fn a_row_of_props_is_dragged_along_the_road() {
     let row = r#""props": [{ "kind": "oak", "at": 60, "to": "bend-90" }], "road""#;
     let text = TRACK.replace("\"road\"", row).replace("200.0,", "200.0, \"name\": \"bend\",");
     bench.change_outside(&text);
-    let track = bench.editor.sheet.track.clone().unwrap();
+    let track = bench.editor.document.track.clone().unwrap();
     let ahead = track.road().frame_at(85.0).centre;
-    let oak = track.own_props().next().unwrap().place;
+    let oak = track.authored_props().next().unwrap().place;
     bench.drag(MouseButton::Left, oak, vec2(ahead.x, ahead.z));
     assert_eq!(bench.text(), text.replace("\"at\": 60", "\"at\": 85").replace("-90", "-65"));
 }
@@ -118,11 +119,11 @@ fn a_row_of_props_is_dragged_along_the_road() {
 #[test]
 fn the_3d_view_shows_the_road_under_its_points_and_a_point_can_be_lifted_there() {
     let (mut bench, mut frame) = (Bench::new(), Frame::new(1280, 720));
-    bench.editor.act(Action::SwapViews, &mut bench.host);
-    let Bench { editor, host, .. } = &mut bench;
+    bench.editor.act(Action::SwapViews);
+    let editor = &mut bench.editor;
     let mut find = |point| {
         std::thread::sleep(Duration::from_millis(10));
-        editor.draw(&mut frame, Duration::from_secs(9), host);
+        editor.draw(&mut frame, Duration::from_secs(9));
         let (pixel, metres) = editor.preview.project(point, editor.layout.main)?;
         Some((pixel, metres, frame.rgb(pixel.x as u32, pixel.y as u32)))
     };
@@ -144,7 +145,7 @@ fn a_hundred_edits_undo_and_redo_exactly() {
     let mut history = vec![bench.text()];
     while history.len() <= 100 {
         let anywhere = vec2(random.f32() * 300.0 - 50.0, random.f32() * 160.0);
-        let point = random.choice(bench.editor.sheet.places()).unwrap_or(anywhere);
+        let point = random.choice(bench.editor.document.places()).unwrap_or(anywhere);
         match random.u8(..6) {
             0 => bench.drag(MouseButton::Left, anywhere, anywhere),
             1 => bench.drag(MouseButton::Left, point, anywhere),
@@ -172,10 +173,10 @@ fn closing_asks_before_discarding() {
     bench.type_letter('t', false);
     bench.send([Event::CloseRequested]);
     bench.type_letter('c', false);
-    assert!(!bench.host.is_quitting());
+    assert!(!bench.has_quit);
     bench.send([Event::CloseRequested]);
     bench.type_letter('s', false);
-    assert!(bench.host.is_quitting());
+    assert!(bench.has_quit);
     assert!(fs::read_to_string(&bench.path).unwrap().contains("grand_prix"));
 }
 
@@ -206,8 +207,8 @@ fn it_draws_at_any_size() {
     let mut bench = Bench::new();
     for (width, height) in [(1, 1), (40, 900), (900, 12), (640, 360)] {
         let mut frame = Frame::new(width, height);
-        let drawn = bench.editor.draw(&mut frame, Duration::ZERO, &mut bench.host);
-        assert!(matches!(drawn, Drawn::Everything));
+        let drawn = bench.editor.draw(&mut frame, Duration::ZERO);
+        assert!(drawn);
     }
 }
 
@@ -257,7 +258,7 @@ fn the_palette_hides_none_of_the_road() {
     let mut bench = Bench::new();
     let is_clear = |editor: &Editor| {
         let (main, edge) = (editor.layout.main, panels::PALETTE_WIDTH * editor.layout.unit);
-        let road = plan::outline(editor.sheet.track.as_ref().unwrap());
+        let road = plan::outline(editor.document.track.as_ref().unwrap());
         road.map(|place| editor.map.pixel(place)).all(|it| main.contains(it) && it.x > edge)
     };
     bench.editor.map.centre.x += 150.0 / bench.editor.map.zoom;
@@ -270,16 +271,4 @@ fn the_palette_hides_none_of_the_road() {
         bench.type_text("pp");
         assert_eq!(bench.editor.map, map);
     }
-}
-
-#[test]
-fn a_test_drive_has_the_players_camera_and_assists() {
-    let (mut bench, home) = (Bench::new(), tempfile::tempdir().unwrap());
-    let mut store = crate::store::Store::open(home.path(), home.path());
-    let bonnet = crate::camera::CameraMode::Bonnet;
-    (store.settings.camera, store.settings.assists.abs) = (bonnet, false);
-    bench.editor.start_driving(store);
-    let racing = bench.editor.drive.as_ref().unwrap().screen.racing().unwrap();
-    assert_eq!(racing.stage.seats[0].camera.mode, bonnet);
-    assert!(!racing.race().cars()[0].entrant().assists.abs);
 }

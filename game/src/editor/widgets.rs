@@ -1,5 +1,6 @@
 //! Buttons and text for the editor's panels.
 
+use chicane_content::words::Words;
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
 use glam::{Vec2, vec2};
 
@@ -55,14 +56,15 @@ impl Widgets<'_, '_> {
         self.targets.push((area, action));
     }
 
-    /// A button as wide as its label, at `corner`, which then moves on past it.
+    /// A button as wide as the message on it, at `corner`, which then moves on past it.
     pub(super) fn next_button(
         &mut self,
         corner: &mut Vec2,
-        label: &str,
+        message: &str,
         look: Look,
         action: Action,
     ) {
+        let label = &Words::shipped().format(message, []);
         let width = self.canvas.text_width(label, self.style(INK)) + 3.0 * self.unit;
         self.button(Area::new(*corner, vec2(width, 4.0 * self.unit)), label, look, action);
         corner.x += width + 0.7 * self.unit;

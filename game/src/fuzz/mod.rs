@@ -10,7 +10,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-
 pub(crate) use mutate::{mutate_json, mutate_text};
 
 /// `read` says whether it accepted the file. Some must be accepted and some refused, or little has been tried.
@@ -44,13 +43,8 @@ pub(crate) fn fuzz(
         current.map(std::fs::remove_file);
     }
     if length.is_some() {
-        println!(
-            "{name}: {} refused, {} accepted; {:?} took {:.1?}",
-            counts[0],
-            counts[1],
-            save("slowest", &slowest.1),
-            slowest.0
-        );
+        let ([refused, accepted], file) = (counts, save("slowest", &slowest.1));
+        println!("{name}: {refused} refused, {accepted} accepted; {file:?} took {:.1?}", slowest.0);
     }
     assert!(failures.is_empty(), "these caused a panic: {failures:?}");
     assert!(counts.iter().all(|&it| it > 0), "{name}: {counts:?} refused and accepted");

@@ -5,20 +5,20 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use chicane_engine::{Folder, Frame};
+use chicane_content::{car_library, track_library};
+use chicane_data::json::Document;
+use chicane_data::{Folder, Report};
+use chicane_engine::Frame;
 use chicane_physics::{CarSpec, Controls};
 use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup, Replay};
-use chicane_tracks::json::Document;
-use chicane_tracks::{ImportOptions, Report, Track};
+use chicane_tracks::{ImportOptions, Track};
+use chicane_view::hud::Layout;
+use chicane_view::{Quality, plan};
 use serde_json::Value;
 
 use super::{fuzz, mutate_json, mutate_text};
-use crate::hud::Layout;
-use crate::input::Input;
-use crate::play::{Stage, Theatre};
-use crate::script::Script;
-use crate::view::Quality;
-use crate::{car_library, plan, track_library};
+use crate::input::{Input, Script};
+use crate::play::{RaceSession, ReplayViewer};
 
 const LOOP: &str = r#"{ "format": 1, "name": "Eight", "landscape": { "scenery": 0.2, "mounds": [{ "x": 0, "z": -200, "radius": 90, "height": 20 }] },
     "road": { "points": [{ "x": -100, "z": 60 }, { "x": 0, "z": 0, "name": "a" }, { "x": 100, "z": -60, "y": 2 }, { "x": 180, "z": 0, "y": 5, "bank": -8 },
@@ -42,24 +42,24 @@ fn no_files() -> Folder {
 }
 
 /// A player at full throttle and a rival, with fuel and items.
-fn stage(track: Arc<Track>, car: Arc<CarSpec>) -> Stage {
+fn session(track: Arc<Track>, car: Arc<CarSpec>) -> RaceSession {
     let drivers = [Driver::Player, Driver::Rival(Difficulty::Expert)];
     let mut setup = RaceSetup::new(drivers.map(|it| Entrant::new("", car.clone(), it)).to_vec(), 1);
     (setup.rules.fuel, setup.rules.items) = (true, true);
-    Stage::new(Race::new(track, setup), Quality::Low, Layout::shipped())
+    RaceSession::new(Race::new(track, setup), Quality::Low, Layout::shipped())
 }
 
 fn race(track: Arc<Track>, car: Arc<CarSpec>) {
-    let (mut stage, frame) = (stage(track, car), &mut Frame::new(96, 54));
+    let (mut session, frame) = (session(track, car), &mut Frame::new(96, 54));
     for step in 0..100 {
         let mut controls = Controls::new(0.02, 1.0, 0.0);
         controls.reset = step == 70;
-        stage.advance(Duration::from_millis(200), |_| [controls; 4]);
+        session.advance(Duration::from_millis(200), |_| [controls; 4]);
         if step % 33 == 0 {
-            stage.draw(frame);
+            session.draw(frame);
         }
     }
-    assert!(stage.race().cars().iter().all(|car| car.state().pose.body.position.is_finite()));
+    assert!(session.race().cars().iter().all(|car| car.state().pose.body.position.is_finite()));
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn tracks() {
         race(Arc::new(track), car_library::load(None).unwrap());
         true
     };
-    fuzz("track", 16, |dice| mutate_json(&seeds[dice.usize(..2)], &schema, dice), read);
+    fuzz("track", 16, |rng| mutate_json(&seeds[rng.usize(..2)], &schema, rng), read);
 }
 
 #[test]
@@ -81,15 +81,13 @@ fn cars() {
     let seeds: Vec<_> = car_library::shipped()
         .map(|it| serde_json::to_value(&*it.load().unwrap()).unwrap())
         .collect();
-    let (schema, track) = (
-        schemars::schema_for!(CarSpec).to_value(),
-        Arc::new(Track::from_json("", STAGE.as_bytes()).unwrap()),
-    );
+    let schema = schemars::schema_for!(CarSpec).to_value();
+    let track = Arc::new(Track::from_json("", STAGE.as_bytes()).unwrap());
     let read = |file: &[u8]| {
         let car = Document::parse("", file).and_then(|it| car_library::decode(&it, &no_files()));
         accepted(car).map(|car| race(track.clone(), car)).is_some()
     };
-    fuzz("car", 30, |dice| mutate_json(&seeds[dice.usize(..seeds.len())], &schema, dice), read);
+    fuzz("car", 30, |rng| mutate_json(&seeds[rng.usize(..seeds.len())], &schema, rng), read);
 }
 
 #[test]
@@ -129,57 +127,50 @@ fn outlines() {
             ImportOptions { reverse: file.len().is_multiple_of(3), ..ImportOptions::default() };
         accepted(chicane_tracks::import("outline", file, &options)).is_some()
     };
-    fuzz(
-        "outline",
-        80,
-        |dice| mutate_text(seeds[dice.usize(..seeds.len())].as_bytes(), dice),
-        read,
-    );
+    fuzz("outline", 80, |rng| mutate_text(seeds[rng.usize(..seeds.len())].as_bytes(), rng), read);
 }
 
 #[test]
 fn scripts() {
-    let (seed, file) = (
-        b"time,steer,throttle,brake,reset\n0,0,1,0,0\n1.5,-0.3,0,0.6,1\n4,1,1,0,0\n",
-        tempfile::NamedTempFile::new().unwrap(),
-    );
+    let seed = b"time,steer,throttle,brake,reset\n0,0,1,0,0\n1.5,-0.3,0,0.6,1\n4,1,1,0,0\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
     let read = |bytes: &[u8]| {
         std::fs::write(&file, bytes).unwrap();
         accepted(Script::read(file.path()))
             .map(|script| assert!(script.at(2.0).steer().abs() <= 1.0))
             .is_some()
     };
-    fuzz("script", 500, |dice| mutate_text(seed, dice), read);
+    fuzz("script", 500, |rng| mutate_text(seed, rng), read);
 }
 
 /// The changes are made inside the packing, and the checksum is put right.
 #[test]
 fn replays() {
     const MARK: usize = 16;
-    let mut stage = stage(
+    let mut session = session(
         Arc::new(Track::from_json("", STAGE.as_bytes()).unwrap()),
         car_library::load(None).unwrap(),
     );
-    stage.start_recording();
+    session.simulation.start_recording();
     (0..70).for_each(|_| {
-        stage.advance(Duration::from_millis(200), |_| [Controls::new(0.0, 1.0, 0.0); 4])
+        session.advance(Duration::from_millis(200), |_| [Controls::new(0.0, 1.0, 0.0); 4])
     });
-    let (file, mut body) = (stage.recording().unwrap().to_bytes(), Vec::new());
+    let (file, mut body) = (session.simulation.recording().unwrap().to_bytes(), Vec::new());
     flate2::read::DeflateDecoder::new(&file[MARK + 12..]).read_to_end(&mut body).unwrap();
     let (header, tables) = body.split_at(body.iter().position(|&it| it == b'\n').unwrap());
-    let make = |dice: &mut fastrand::Rng| {
+    let make = |rng: &mut fastrand::Rng| {
         let (mut header, mut tables) = (header.to_vec(), tables.to_vec());
-        match dice.bool() {
+        match rng.bool() {
             true => {
-                header = mutate_json(&serde_json::from_slice(&header).unwrap(), &Value::Null, dice)
+                header = mutate_json(&serde_json::from_slice(&header).unwrap(), &Value::Null, rng)
             }
             // A value becomes a huge one, and the tables keep their length.
-            false => (0..dice.u8(1..40)).for_each(|_| {
-                let at = dice.usize(1..tables.len());
+            false => (0..rng.u8(1..40)).for_each(|_| {
+                let at = rng.usize(1..tables.len());
                 if tables[at - 1] < 0x80 && tables[at] < 0x80 {
                     tables.splice(
                         at..at,
-                        (0..dice.u8(..5)).map(|_| dice.u8(0x80..)).collect::<Vec<_>>(),
+                        (0..rng.u8(..5)).map(|_| rng.u8(0x80..)).collect::<Vec<_>>(),
                     );
                 }
             }),
@@ -195,22 +186,18 @@ fn replays() {
     let read = |file: &[u8]| {
         let Ok(replay) = Replay::from_bytes(file) else { return false };
         let _ = replay.verify();
-        let Ok(mut theatre) = Theatre::new(Arc::new(replay), Quality::Low, Layout::shipped())
+        let Ok(mut viewer) = ReplayViewer::new(Arc::new(replay), Quality::Low, Layout::shipped())
         else {
             return false;
         };
         for _ in 0..7 {
             (0..10).for_each(|_| {
-                theatre.stage.advance(Duration::from_millis(200), |_| Default::default())
+                viewer.session.advance(Duration::from_millis(200), |_| Default::default())
             });
-            theatre.play(
-                &mut Frame::new(96, 54),
-                Duration::from_millis(9),
-                &mut Input::default(),
-                "",
-            );
+            let (frame, input) = (&mut Frame::new(96, 54), &mut Input::default());
+            viewer.play(frame, Duration::from_millis(9), input, "");
         }
-        crate::outcome::Outcome::of(theatre.stage.race(), Duration::ZERO).to_string().len() > 1
+        crate::play::Outcome::of(viewer.session.race(), Duration::ZERO).to_string().len() > 1
     };
     fuzz("replay", 16, make, read);
 }

@@ -1,18 +1,18 @@
 //! From keys, pads and wheels to each player's controls. All of them work at once.
 
-mod bindings;
-mod source;
+mod press;
+mod rumble;
+mod script;
 #[cfg(test)]
 pub(crate) mod tests;
-mod touch;
 
 use chicane_engine::platform::{Event, Modifiers, PadAxis, PadEvent};
 use chicane_physics::Controls;
+pub(crate) use press::{BindingDetector, Nav, Press};
+pub(crate) use rumble::Rumble;
+pub(crate) use script::Script;
 
-use crate::store::Settings;
-pub(crate) use bindings::{Action, Bindings, KEY_SLOTS};
-pub(crate) use source::Source;
-pub(crate) use touch::{Learner, Nav, Touch};
+use crate::store::{Action, Bindings, KEY_SLOTS, Settings, Source};
 
 pub(crate) const MOST_SEATS: usize = 4;
 /// The four that a player needs to be told first.
@@ -35,8 +35,8 @@ pub(crate) enum Devices {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Heard {
-    Touch(Touch),
+pub(crate) enum InputEvent {
+    Press(Press),
     Typed(char),
     /// A player has been taken from the controls.
     Interrupt,
@@ -68,62 +68,62 @@ impl Devices {
         }
     }
 
-    /// The action that `touch` begins for this player.
-    pub(crate) fn action(self, touch: Touch, bindings: &Bindings) -> Option<Action> {
-        let pad = match touch {
-            Touch::Key { repeats: true, .. } => return None,
-            Touch::Key { .. } => None,
-            Touch::Button { pad, .. } | Touch::Axis { pad, .. } => Some(pad),
+    /// The action that `press` begins for this player.
+    pub(crate) fn action(self, press: Press, bindings: &Bindings) -> Option<Action> {
+        let pad = match press {
+            Press::Key { repeats: true, .. } => return None,
+            Press::Key { .. } => None,
+            Press::Button { pad, .. } | Press::Axis { pad, .. } => Some(pad),
         };
         let is_hit = |(slot, source): (usize, Option<Source>)| {
-            self.owns(pad, slot) && source.is_some_and(|source| touch.presses(source))
+            self.owns(pad, slot) && source.is_some_and(|source| press.presses(source))
         };
         bindings.all().find(|it| it.1.into_iter().enumerate().any(is_hit)).map(|it| it.0)
     }
 }
 
 impl Input {
-    pub(crate) fn hear(&mut self, event: Event) -> Option<Heard> {
+    pub(crate) fn handle_event(&mut self, event: Event) -> Option<InputEvent> {
         match event {
             Event::KeyDown { character: Some('q'), .. } if self.modifiers.control => {
-                return Some(Heard::Quit);
+                return Some(InputEvent::Quit);
             }
             Event::KeyDown { key, character, repeats } => {
-                self.press(None, Source::Key(key));
-                return Some(Heard::Touch(Touch::Key { key, character, repeats }));
+                self.hold(None, Source::Key(key));
+                return Some(InputEvent::Press(Press::Key { key, character, repeats }));
             }
             Event::KeyUp(key) => self.held.retain(|it| it.1 != Source::Key(key)),
-            Event::Typed(character) => return Some(Heard::Typed(character)),
+            Event::Typed(character) => return Some(InputEvent::Typed(character)),
             Event::Modifiers(held) => self.modifiers = held,
             Event::MouseDown(_) => self.last_pad = None,
             Event::Focus(false) => {
                 self.held.retain(|it| it.0.is_some());
                 self.modifiers = Modifiers::default();
-                return Some(Heard::Interrupt);
+                return Some(InputEvent::Interrupt);
             }
-            Event::Pad { pad, event } => return self.hear_pad(pad, event),
-            Event::CloseRequested => return Some(Heard::Quit),
+            Event::Pad { pad, event } => return self.handle_pad(pad, event),
+            Event::CloseRequested => return Some(InputEvent::Quit),
             _ => {}
         }
         None
     }
 
-    fn hear_pad(&mut self, pad: usize, event: PadEvent) -> Option<Heard> {
+    fn handle_pad(&mut self, pad: usize, event: PadEvent) -> Option<InputEvent> {
         let index = self.pads.iter().position(|it| it.0 == pad).unwrap_or_else(|| {
             self.pads.push((pad, false));
             self.pads.len() - 1
         });
-        let touch = match event {
+        let press = match event {
             PadEvent::Disconnected => {
                 self.held.retain(|it| it.0 != Some(pad));
                 self.axes.retain(|it| it.0 != pad);
                 self.last_pad.take_if(|last| *last == pad);
                 // A pad that nobody has touched may come and go.
-                return self.pads.remove(index).1.then_some(Heard::Interrupt);
+                return self.pads.remove(index).1.then_some(InputEvent::Interrupt);
             }
             PadEvent::Pressed(button) => {
-                self.press(Some(pad), Source::Button(button));
-                Touch::Button { pad, button }
+                self.hold(Some(pad), Source::Button(button));
+                Press::Button { pad, button }
             }
             PadEvent::Released(button) => {
                 self.held.retain(|&it| it != (Some(pad), Source::Button(button)));
@@ -136,15 +136,15 @@ impl Input {
                 if from.unwrap_or(0.0).abs() < DELIBERATE && to.abs() >= DELIBERATE {
                     self.last_pad = Some(pad);
                 }
-                Touch::Axis { pad, axis, from, to }
+                Press::Axis { pad, axis, from, to }
             }
             _ => return None,
         };
         self.pads[index].1 |= self.last_pad == Some(pad);
-        Some(Heard::Touch(touch))
+        Some(InputEvent::Press(press))
     }
 
-    fn press(&mut self, pad: Option<usize>, source: Source) {
+    fn hold(&mut self, pad: Option<usize>, source: Source) {
         self.last_pad = pad;
         for list in [&mut self.held, &mut self.tapped] {
             if !list.contains(&(pad, source)) {
@@ -154,7 +154,7 @@ impl Input {
     }
 
     /// Call this after each tick, and to drop taps that were meant for a menu.
-    pub(crate) fn forget_taps(&mut self) {
+    pub(crate) fn clear_taps(&mut self) {
         self.tapped.clear();
     }
 
@@ -166,6 +166,10 @@ impl Input {
         }
     }
 
+    pub(crate) fn is_on_pad(&self) -> bool {
+        self.last_pad.is_some()
+    }
+
     pub(crate) fn pads(&self) -> impl Iterator<Item = Devices> {
         self.pads.iter().map(|pad| Devices::Pad(pad.0))
     }
@@ -175,7 +179,7 @@ impl Input {
     }
 
     /// Pads go first, and the rest share the keyboard. There may be too few for so many players.
-    pub(crate) fn share_out(&self, players: usize) -> Vec<Devices> {
+    pub(crate) fn assign_devices(&self, players: usize) -> Vec<Devices> {
         let keys = match players.saturating_sub(self.pads.len()) {
             _ if players == 1 => return vec![Devices::All],
             1 => vec![None],
@@ -194,13 +198,13 @@ impl Input {
         })
     }
 
-    fn lever(&self, action: Action, devices: Devices, bindings: &Bindings) -> (bool, f32) {
+    fn action_state(&self, action: Action, devices: Devices, bindings: &Bindings) -> (bool, f32) {
         let slots = bindings.of(action).into_iter().enumerate();
         self.read(slots.filter_map(|(slot, source)| Some((slot, source?))), devices)
     }
 
     pub(crate) fn is_held(&self, action: Action, devices: Devices, bindings: &Bindings) -> bool {
-        let (is_on, travel) = self.lever(action, devices, bindings);
+        let (is_on, travel) = self.action_state(action, devices, bindings);
         is_on || travel > DELIBERATE
     }
 
@@ -216,13 +220,13 @@ impl Input {
         devices: Devices,
         settings: &Settings,
     ) -> Controls {
-        let lever = |action| self.lever(action, devices, &settings.bindings);
-        let pedal = |action| match lever(action) {
+        let action_state = |action| self.action_state(action, devices, &settings.bindings);
+        let pedal = |action| match action_state(action) {
             (true, _) => 1.0,
             (false, ..PEDAL_DEAD_ZONE) => 0.0,
             (false, travel) => travel,
         };
-        let (left, right) = (lever(Action::SteerLeft), lever(Action::SteerRight));
+        let (left, right) = (action_state(Action::SteerLeft), action_state(Action::SteerRight));
         let (keys, stick) =
             (f32::from(right.0) - f32::from(left.0), shaped(right.1 - left.1, settings));
         let steer = if keys == 0.0 { stick } else { keys };
@@ -244,7 +248,7 @@ impl Input {
             _ => [1, 0],
         };
         let source = order.into_iter().find_map(|slot| bindings.of(action)[slot]);
-        source.map_or("–".to_owned(), |source| source.label().into_owned())
+        source.map_or("–".to_owned(), |source| source.label())
     }
 }
 

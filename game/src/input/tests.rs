@@ -15,9 +15,9 @@ pub(crate) fn axis(axis: PadAxis, value: f32) -> Event {
 }
 
 fn after_with(input: &mut Input, settings: &Settings, events: &[Event]) -> Controls {
-    events.iter().for_each(|&event| _ = input.hear(event));
+    events.iter().for_each(|&event| _ = input.handle_event(event));
     let controls = input.controls(0, Devices::All, settings);
-    input.forget_taps();
+    input.clear_taps();
     controls
 }
 
@@ -49,10 +49,10 @@ fn unplugging_interrupts_and_plugging_back_keeps_the_bindings() {
     let (input, mut settings) = (&mut Input::default(), Settings::default());
     settings.bindings.bind(Action::Throttle, 2, Source::half(PadAxis::RightStickY, 1));
     let [gone, back] = [PadEvent::Disconnected, PadEvent::Connected].map(pad);
-    assert_eq!([back, gone].map(|event| input.hear(event)), [None; 2]);
+    assert_eq!([back, gone].map(|event| input.handle_event(event)), [None; 2]);
     let push = axis(PadAxis::RightStickY, 0.8);
     assert_eq!(after_with(input, &settings, &[push]).throttle(), 0.8);
-    assert_eq!(input.hear(gone), Some(Heard::Interrupt));
+    assert_eq!(input.handle_event(gone), Some(InputEvent::Interrupt));
     assert_eq!(after_with(input, &settings, &[]), Controls::default());
     assert_eq!(after_with(input, &settings, &[back, push]).throttle(), 0.8);
 }
@@ -74,12 +74,13 @@ fn a_tap_between_two_ticks_counts_once() {
 #[test]
 fn a_pedal_that_rests_at_its_end_is_learnt_and_a_wheel_needs_no_dead_zone() {
     let (input, mut learner, pedal) =
-        (&mut Input::default(), Learner::default(), PadAxis::Other(5));
-    let learnt =
-        [0.97, 0.7, 0.2].into_iter().find_map(|value| match input.hear(axis(pedal, value)) {
-            Some(Heard::Touch(touch)) => learner.hear(touch),
+        (&mut Input::default(), BindingDetector::default(), PadAxis::Other(5));
+    let learnt = [0.97, 0.7, 0.2].into_iter().find_map(|value| {
+        match input.handle_event(axis(pedal, value)) {
+            Some(InputEvent::Press(press)) => learner.detect(press),
             _ => None,
-        });
+        }
+    });
     let mut settings = Settings { dead_zone: 0, sensitivity: 100, ..Settings::default() };
     settings.bindings.bind(Action::Brake, 2, learnt.unwrap());
     let brake =
@@ -93,9 +94,9 @@ fn a_pedal_that_rests_at_its_end_is_learnt_and_a_wheel_needs_no_dead_zone() {
 fn players_share_pads_and_the_keyboard_without_touching_each_others_cars() {
     let (input, settings) = (&mut Input::default(), Settings::default());
     for event in [axis(PadAxis::RightTrigger, 1.0), down(Key::KeyA), down(Key::ArrowDown)] {
-        input.hear(event);
+        input.handle_event(event);
     }
-    let devices = input.share_out(3);
+    let devices = input.assign_devices(3);
     let levers = [0, 1, 2].map(|player| input.controls(player, devices[player], &settings));
     let levers = levers.map(|it| [it.steer(), it.throttle(), it.brake()]);
     assert_eq!(levers, [[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]);

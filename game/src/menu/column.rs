@@ -1,11 +1,11 @@
 //! A page's rows on the screen, and which of them the mouse is on.
 
 use chicane_engine::overlay::Area;
+use chicane_view::hud::Pen;
 use glam::{Vec2, vec2};
 
-use super::wording::Sheet;
-use crate::hud::Pen;
-use crate::input::KEY_SLOTS;
+use super::layout::PageLayout;
+use crate::store::KEY_SLOTS;
 
 /// The tallest that a row is, the gap under it, and the lowest that rows reach.
 const ROW: f32 = 48.0;
@@ -46,19 +46,16 @@ impl Column {
     pub(super) fn draw(
         &mut self,
         pen: &mut Pen,
-        sheet: &Sheet,
-        rows: &[(&str, Shown)],
+        page: &PageLayout,
+        rows: &[(String, Shown)],
         cursor: (usize, usize),
     ) -> Vec2 {
-        let (mut corner, width) = (
-            vec2(sheet.x.unwrap_or(-560.0), sheet.y.unwrap_or(-200.0)),
-            sheet.width.unwrap_or(530.0),
-        );
-        pen.text(&sheet.heading, corner + vec2(4.0, -50.0), pen.figures(64.0).shadowed());
-        let size = vec2(
-            width,
-            ((BOTTOM - corner.y) / rows.len().max(1) as f32 - GAP).clamp(8.0, ROW).floor(),
-        );
+        let (mut corner, width) =
+            (vec2(page.x.unwrap_or(-560.0), page.y.unwrap_or(-200.0)), page.width.unwrap_or(530.0));
+        let lettering = pen.figures(64.0).shadowed();
+        pen.text(page.heading.as_deref().unwrap_or(""), corner + vec2(4.0, -50.0), lettering);
+        let height = (BOTTOM - corner.y) / rows.len().max(1) as f32 - GAP;
+        let size = vec2(width, height.clamp(8.0, ROW).floor());
         self.0.clear();
         for (index, (label, shown)) in rows.iter().enumerate() {
             let (is_chosen, palette) = (index == cursor.0, pen.palette);
@@ -71,17 +68,11 @@ impl Column {
             let style = pen.figures(12.0 + size.y / 3.0).coloured(ink);
             let (middle, right) = (corner.y + size.y / 2.0, corner.x + width);
             let mut mark = |pen: &Pen, left: f32, width: f32, part| {
-                self.0.push((
-                    Area::new(
-                        pen.pixel(vec2(left, corner.y)),
-                        vec2(width, size.y + GAP) * pen.unit,
-                    ),
-                    index,
-                    part,
-                ));
+                let (corner, size) = (pen.pixel(vec2(left, corner.y)), vec2(width, size.y + GAP));
+                self.0.push((Area::new(corner, size * pen.unit), index, part));
             };
             mark(pen, corner.x, width, Part::Label);
-            let label_width = pen.canvas.text_width(label, style) / pen.unit;
+            let label_width = pen.text_width(label, style);
             pen.text_within(label, vec2(corner.x + 22.0, middle), width - 40.0, style);
             match shown {
                 Shown::Nothing => {}
@@ -91,37 +82,27 @@ impl Column {
                 Shown::Value(value) => {
                     let room =
                         (VALUE * width).min(330.0).min(width - label_width - 30.0).max(2.0 * ARROW);
-                    let (arrows, value_style) = (
-                        pen.words(19.0)
-                            .coloured(ink.faded(if is_chosen { 1.0 } else { 0.45 }))
-                            .centred(),
-                        pen.figures(25.0),
-                    );
+                    let faint = ink.faded(if is_chosen { 1.0 } else { 0.45 });
+                    let (arrows, value_style) =
+                        (pen.words(19.0).coloured(faint).centred(), pen.figures(25.0));
                     for (left, arrow, by) in [(right - room, "◀", -1), (right - ARROW, "▶", 1)]
                     {
                         pen.text(arrow, vec2(left + ARROW / 2.0, middle), arrows);
                         mark(pen, left, ARROW, Part::Arrow(by));
                     }
-                    pen.text_within(
-                        value,
-                        vec2(right - room / 2.0, middle),
-                        room - 2.0 * ARROW + 14.0,
-                        value_style.coloured(ink).centred(),
-                    );
+                    let place = vec2(right - room / 2.0, middle);
+                    let lettering = value_style.coloured(ink).centred();
+                    pen.text_within(value, place, room - 2.0 * ARROW + 14.0, lettering);
                 }
                 Shown::Cells(cells) => {
                     let each = CELLS * width / cells.len() as f32;
                     for (cell, text) in cells.iter().enumerate() {
-                        let (left, is_on) = (
-                            right - each * (cells.len() - cell) as f32,
-                            is_chosen && cell == cursor.1,
-                        );
+                        let left = right - each * (cells.len() - cell) as f32;
+                        let is_on = is_chosen && cell == cursor.1;
                         if is_on {
-                            pen.plate(
-                                vec2(left + 8.0, corner.y + 2.0),
-                                vec2(each - 16.0, size.y - 4.0),
-                                palette.panel,
-                            );
+                            let inset = vec2(8.0, 2.0);
+                            let (at, size) = (vec2(left, corner.y), vec2(each, size.y));
+                            pen.plate(at + inset, size - 2.0 * inset, palette.panel);
                         }
                         let style = pen
                             .words(21.0)

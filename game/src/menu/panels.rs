@@ -1,19 +1,23 @@
 //! What stands beside a page's rows: a track's map, a car's figures, the controls, the points.
 
-use chicane_engine::overlay::Area;
+use std::time::Duration;
+
+use chicane_content::words::Words;
+use chicane_content::{paths, tr};
 use chicane_physics::CarSpec;
+use chicane_race::RIVAL_NAMES;
+use chicane_tracks::Medals;
+use chicane_view::LapTime;
+use chicane_view::hud::{Minimap, Pen};
 use glam::{Vec2, vec2};
 
-use super::dials;
-use super::library::{CarEntry, ReplayEntry, TrackEntry};
-use super::wording::{Wording, Words};
-use crate::hud::{Minimap, Pen};
-use crate::input::{Action, Bindings, Devices, KEY_SLOTS};
-use crate::line_up::RIVALS;
-use crate::outcome::LapTime;
-use crate::paths;
+use super::Context;
+use super::layout::MenuLayout;
+use super::replay_list::ReplayList;
+use super::settings::LEVELS;
+use crate::input::Devices;
 use crate::play::Mode;
-use crate::store::{Record, Store};
+use crate::store::{Action, CarEntry, KEY_SLOTS, Record, Store, TrackEntry};
 
 const CORNER: Vec2 = vec2(20.0, -200.0);
 const WIDTH: f32 = 540.0;
@@ -32,11 +36,7 @@ struct Card<'a, 'p, 'c> {
 
 impl<'a, 'p, 'c> Card<'a, 'p, 'c> {
     fn new(pen: &'a mut Pen<'p, 'c>, corner: Vec2, size: Vec2) -> Self {
-        pen.canvas.panel(
-            Area::new(pen.pixel(corner), size * pen.unit),
-            8.0 * pen.unit,
-            pen.palette.panel.faded(0.93),
-        );
+        pen.panel(corner, size, 8.0, pen.palette.panel.faded(0.93));
         Self { pen, at: corner + vec2(MARGIN, 30.0), width: size.x - 2.0 * MARGIN }
     }
 
@@ -48,12 +48,8 @@ impl<'a, 'p, 'c> Card<'a, 'p, 'c> {
 
     fn figure(&mut self, label: &str, value: &str) {
         self.pen.text_within(label, self.at, 0.6 * self.width, self.pen.label(22.0));
-        self.pen.text_within(
-            value,
-            self.at + Vec2::X * self.width,
-            0.7 * self.width,
-            self.pen.figures(23.0).right(),
-        );
+        let (right, style) = (self.at + Vec2::X * self.width, self.pen.figures(23.0).right());
+        self.pen.text_within(value, right, 0.7 * self.width, style);
         self.at.y += LINE;
     }
 
@@ -76,7 +72,7 @@ impl<'a, 'p, 'c> Card<'a, 'p, 'c> {
     }
 }
 
-fn complaint(pen: &mut Pen, heading: &str, text: &str) {
+fn error_card(pen: &mut Pen, heading: &str, text: &str) {
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 170.0));
     card.heading(heading);
     card.paragraph(text, 4);
@@ -92,15 +88,13 @@ pub(super) fn track(
 ) {
     let (track, print) = match entry.loaded() {
         Ok(loaded) => loaded,
-        Err(why) => return complaint(pen, &entry.name, why),
+        Err(why) => return error_card(pen, &entry.name, why),
     };
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 464.0));
     card.heading(&track.name);
     card.paragraph(&track.description, 2);
-    let (middle, unit) = (
-        card.pen.pixel(vec2(CORNER.x + WIDTH / 2.0, card.at.y + 108.0)),
-        MAP_SCALE * card.pen.unit,
-    );
+    let middle = card.pen.pixel(vec2(CORNER.x + WIDTH / 2.0, card.at.y + 108.0));
+    let unit = MAP_SCALE * card.pen.unit;
     let own = &mut Pen {
         canvas: &mut *card.pen.canvas,
         palette: card.pen.palette,
@@ -111,47 +105,58 @@ pub(super) fn track(
     own.origin = middle - map.size * unit / 2.0;
     map.draw_road(own);
     card.at.y += 248.0;
-    card.figure(&words.length, &format!("{:.2} km", track.lap_length() / 1000.0));
+    let length = tr!("unit-km", value = format!("{:.2}", track.lap_length() / 1000.0));
+    card.figure(&tr!(words, "word-length"), &length);
     let best = store.records().best_on(print);
-    card.figure(
-        &words.best_lap,
-        &best.map_or("–".to_owned(), |it| format!("{}   {}", it.car, LapTime(it.lap()))),
-    );
-    if let Some(medals) = track.medals {
+    let record = best.map_or("–".to_owned(), |it| format!("{}   {}", it.car, LapTime(it.lap())));
+    card.figure(&tr!(words, "word-best_lap"), &record);
+    if let Some(times) = track.medals {
         // The next medal to win, or the gold that has been.
-        let (ranks, won) = words.medals(medals, best.map(Record::lap));
-        let ((name, time), tick) = ranks.get(won).map_or((ranks[2], "  ✓"), |&next| (next, ""));
-        card.figure(&format!("{name}{tick}"), &LapTime(time).to_string());
+        let (ranks, won) = medals(times, best.map(Record::lap), words);
+        let ((name, time), tick) = ranks.get(won).map_or((&ranks[2], "  ✓"), |next| (next, ""));
+        card.figure(&format!("{name}{tick}"), &LapTime(*time).to_string());
     }
+}
+
+/// Each medal's name and lap time, slowest first, and how many of them a `lap` wins.
+pub(super) fn medals(
+    times: Medals,
+    lap: Option<Duration>,
+    words: &Words,
+) -> ([(String, Duration); 3], usize) {
+    let ranks =
+        [("word-bronze", times.bronze), ("word-silver", times.silver), ("word-gold", times.gold)];
+    let ranks = ranks.map(|(id, seconds)| (words.format(id, []), LapTime::of_medal(seconds).0));
+    let won = ranks.iter().filter(|(_, time)| lap.is_some_and(|lap| lap <= *time)).count();
+    (ranks, won)
 }
 
 /// Under the rows, which end at `corner`, since the car itself stands beside them.
 pub(super) fn car(pen: &mut Pen, corner: Vec2, entry: &CarEntry, store: &Store, words: &Words) {
     let spec = match entry.spec() {
         Ok(spec) => spec,
-        Err(why) => return complaint(pen, &entry.name, why),
+        Err(why) => return error_card(pen, &entry.name, why),
     };
     let mut card = Card::new(pen, corner + vec2(0.0, 8.0), vec2(460.0, 262.0));
     card.paragraph(&spec.description, 2);
     let (dyno, (factor, unit, _)) =
         (entry.dyno(), store.settings.units.unwrap_or_default().scale());
     let (power, sprint) = (kilowatts(spec), dyno.and_then(|it| it.zero_to_100));
+    let (mass, speed, grip) =
+        (spec.body.mass, dyno.map(|it| it.top_speed), dyno.map(|it| it.skidpad));
     let figures = [
-        (&words.power, Some((format!("{power:.0} kW"), power / 360.0))),
-        (&words.mass, Some((format!("{:.0} kg", spec.body.mass), spec.body.mass / 1600.0))),
-        (&words.sprint, sprint.map(|time| (format!("{time:.1} s"), 2.7 / time))),
-        (
-            &words.top_speed,
-            dyno.map(|it| (format!("{:.0} {unit}", it.top_speed * factor), it.top_speed / 85.0)),
-        ),
-        (&words.grip, dyno.map(|it| (format!("{:.2} g", it.skidpad), it.skidpad / 1.6))),
+        ("word-power", Some((tr!("unit-kw", value = power.round()), power / 360.0))),
+        ("word-mass", Some((tr!("unit-kg", value = mass.round()), mass / 1600.0))),
+        ("word-sprint", sprint.map(|s| (tr!("unit-seconds", value = format!("{s:.1}")), 2.7 / s))),
+        ("word-top_speed", speed.map(|it| (format!("{:.0} {unit}", it * factor), it / 85.0))),
+        ("word-grip", grip.map(|g| (tr!("unit-g", value = format!("{g:.2}")), g / 1.6))),
     ];
     for (label, figure) in figures {
         let ((text, share), bar) =
             (figure.unwrap_or(("…".to_owned(), 0.0)), card.at + vec2(140.0, -4.0));
         card.pen.plate(bar, vec2(150.0, 9.0), card.pen.palette.text.faded(0.2));
         card.pen.plate(bar, vec2(150.0 * share.min(1.0), 9.0), card.pen.palette.accent);
-        card.figure(label, &text);
+        card.figure(&words.format(label, []), &text);
         card.at.y += 5.0;
     }
 }
@@ -165,51 +170,45 @@ fn kilowatts(car: &CarSpec) -> f32 {
     usable.map(|point| point.x * point.y * std::f32::consts::TAU / 60_000.0).fold(0.0, f32::max)
 }
 
-pub(super) fn controls(
-    pen: &mut Pen,
-    bindings: &Bindings,
-    wording: &Wording,
-    mode: Mode,
-    on_pad: bool,
-    devices: &[Devices],
-) {
+pub(super) fn controls(pen: &mut Pen, layout: &MenuLayout, mode: Mode, cx: &Context) {
+    let (bindings, on_pad) = (&cx.store.settings.bindings, cx.input.is_on_pad());
+    let devices = cx.race.map_or(&[][..], |race| &race.devices);
+    let words = &layout.words;
     let shown =
         || bindings.all().filter(|it| it.0 != Action::QuickRestart || mode == Mode::TimeTrial);
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 62.0 + LINE * shown().count() as f32));
     let has_keys = |slot| devices.iter().position(|it| *it == Devices::Keys(Some(slot)));
     if let (false, Some(left), Some(right)) = (on_pad, has_keys(1), has_keys(0)) {
-        let [left, right] = [left, right].map(|it| format!("{} {}", wording.words.player, it + 1));
+        let [left, right] = [left, right].map(|it| tr!(words, "menu-player", number = it + 1));
         let style = card.pen.figures(23.0).coloured(card.pen.palette.accent).right();
         card.pen.text(&format!("{left}   ·   {right}"), card.at + Vec2::X * card.width, style);
     }
-    card.heading(if on_pad { &wording.words.pad } else { &wording.words.keys });
+    card.heading(&if on_pad { tr!(words, "word-pad") } else { tr!(words, "word-keys") });
     for (action, slots) in shown() {
         let (keys, pad) = slots.split_at(KEY_SLOTS);
         // The left-hand keys go on the left, and so the first player's come first.
         let sources = if on_pad { [pad[0], pad[1]] } else { [keys[1], keys[0]] };
         let labels: Vec<_> = sources.iter().flatten().map(|it| it.label()).collect();
-        card.figure(wording.label_of(action), &labels.join("   ·   "));
+        card.figure(layout.label_of(action), &labels.join("   ·   "));
     }
 }
 
 pub(super) fn championship(pen: &mut Pen, store: &Store, next: Option<&str>, words: &Words) {
     let state = store.championship();
     if state.car.is_none() {
-        return Card::new(pen, CORNER, vec2(WIDTH, 60.0)).paragraph(&words.no_championship, 1);
+        return Card::new(pen, CORNER, vec2(WIDTH, 60.0))
+            .paragraph(&tr!(words, "word-no_championship"), 1);
     }
     let (table, own) = (state.table(), store.settings.player_name());
-    let name = |driver: usize| driver.checked_sub(1).map_or(own.as_str(), |rival| RIVALS[rival]);
+    let name =
+        |driver: usize| driver.checked_sub(1).map_or(own.as_str(), |rival| RIVAL_NAMES[rival]);
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 356.0));
+    let (round, rounds) = (state.rounds.len() + 1, chicane_tracks::shipped().len());
     card.heading(&match next {
-        Some(track) => format!(
-            "{} {}/{}: {track}",
-            words.round,
-            state.rounds.len() + 1,
-            chicane_tracks::shipped().len()
-        ),
-        None => format!("{}: {}", words.champion, name(table[0].0)),
+        Some(track) => tr!(words, "menu-round", round = round, rounds = rounds, track = track),
+        None => tr!(words, "menu-champion", name = name(table[0].0)),
     });
-    card.figure(dials::levels(words)[state.difficulty as usize].1, &words.points);
+    card.figure(&words.format(LEVELS[state.difficulty as usize].1, []), &tr!(words, "word-points"));
     for (place, (driver, points)) in (1..).zip(table) {
         let ink = if driver == 0 { card.pen.palette.accent } else { card.pen.palette.text };
         let style = card.pen.figures(23.0).coloured(ink);
@@ -219,23 +218,24 @@ pub(super) fn championship(pen: &mut Pen, store: &Store, next: Option<&str>, wor
     }
 }
 
-pub(super) fn replay(pen: &mut Pen, entry: Option<&ReplayEntry>, words: &Words) {
-    let Some(ReplayEntry { path, replay }) = entry else {
-        return Card::new(pen, CORNER, vec2(WIDTH, 60.0)).paragraph(&words.no_replays, 1);
+pub(super) fn replay(pen: &mut Pen, list: &ReplayList, words: &Words) {
+    let Some((path, replay)) = list.files.get(list.index).zip(list.chosen.as_ref()) else {
+        return Card::new(pen, CORNER, vec2(WIDTH, 60.0))
+            .paragraph(&tr!(words, "word-no_replays"), 1);
     };
     let replay = match replay {
         Ok(replay) => replay,
-        Err(why) => return complaint(pen, &paths::name_of(path), why),
+        Err(why) => return error_card(pen, &paths::name_of(path), why),
     };
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 287.0));
     card.heading(&replay.track_name());
     card.paragraph(&paths::name_of(path), 1);
     let own = replay.own_car();
-    card.figure(&words.driver, &replay.driver(own));
-    card.figure(&words.car, &replay.spec(own).name);
-    card.figure(&words.cars, &replay.car_count().to_string());
-    card.figure(&words.laps, &replay.laps(own).count().to_string());
+    card.figure(&tr!(words, "word-driver"), &replay.driver(own));
+    card.figure(&tr!(words, "word-car"), &replay.spec(own).name);
+    card.figure(&tr!(words, "word-cars"), &replay.car_count().to_string());
+    card.figure(&tr!(words, "word-laps"), &replay.laps(own).count().to_string());
     let shown = |time: Option<_>| time.map_or("–".to_owned(), |it| LapTime(it).to_string());
-    card.figure(&words.best_lap, &shown(replay.laps(own).min()));
-    card.figure(&words.time, &shown(replay.laps(own).reduce(|sum, lap| sum + lap)));
+    card.figure(&tr!(words, "word-best_lap"), &shown(replay.laps(own).min()));
+    card.figure(&tr!(words, "word-time"), &shown(replay.laps(own).reduce(|sum, lap| sum + lap)));
 }

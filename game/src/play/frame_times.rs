@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
+use chicane_content::{rounded, tr};
 use chicane_engine::overlay::{Area, Face};
+use chicane_view::hud::Pen;
 use glam::vec2;
 use serde::Serialize;
-
-use crate::hud::Pen;
-use crate::outcome::rounded;
 
 /// Frame times are counted in buckets this wide, up to a second.
 const BUCKET: Duration = Duration::from_micros(100);
@@ -100,16 +99,13 @@ impl FrameTimes {
         const ROW: f32 = 19.0;
         let corner = vec2(-170.0, -340.0);
         let size = vec2(340.0, ROW * (self.stages.len() + 2) as f32);
-        pen.canvas.panel(
-            Area::new(pen.pixel(corner), size * pen.unit),
-            5.0 * pen.unit,
-            pen.shade(),
-        );
+        pen.panel(corner, size, 5.0, pen.shade());
         let style = pen.words(15.0).face(Face::Mono);
-        let heading = format!(
-            "{:.0} fps  {:.1} ms  scale {render_scale:.2}",
-            1e3 / self.interval,
-            self.interval
+        let heading = tr!(
+            "hud-frame-times",
+            rate = format!("{:.0}", 1e3 / self.interval),
+            time = format!("{:.1}", self.interval),
+            scale = format!("{render_scale:.2}")
         );
         pen.text(&heading, corner + vec2(12.0, ROW * 0.9), style.coloured(pen.palette.accent));
         for (row, (name, time)) in self.stages.iter().enumerate() {

@@ -1,17 +1,23 @@
-//! A race as it is driven or watched.
+//! The screens of a race that is driven or watched, and what runs under them.
 
-mod chores;
 mod frame_times;
-mod racing;
-mod seat;
-mod stage;
+mod line_up;
+mod online;
+mod outcome;
+mod race_screen;
+#[cfg(test)]
+mod reload_tests;
+mod replay_viewer;
+mod session;
+mod simulation;
 #[cfg(test)]
 pub(crate) mod tests;
-mod theatre;
 mod tick_clock;
 
-pub(crate) use chores::Chores;
 pub(crate) use frame_times::FrameReport;
-pub(crate) use racing::{Mode, Racing};
-pub(crate) use stage::Stage;
-pub(crate) use theatre::Theatre;
+pub(crate) use line_up::{Mode, chosen_race, title_race};
+pub(crate) use online::{OnlineCommand, OnlineSession, RESULT_TIME};
+pub(crate) use outcome::Outcome;
+pub(crate) use race_screen::{Cover, RaceCommand, RaceScreen};
+pub(crate) use replay_viewer::ReplayViewer;
+pub(crate) use session::RaceSession;

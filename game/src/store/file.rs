@@ -1,17 +1,16 @@
 //! Reading and changing one of the player's files so that nothing in it is ever lost.
 
-use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use chicane_tracks::json::Document;
-use chicane_tracks::{Finding, Report};
+use chicane_content::paths::{self, name_of};
+use chicane_content::tr;
+use chicane_data::json::Document;
+use chicane_data::{Finding, Report};
+use chicane_system::files;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use crate::paths::name_of;
-use crate::save;
 
 const FORMAT: u32 = 1;
 
@@ -46,40 +45,51 @@ pub(super) fn open<T>(
     warn: Warn,
 ) -> Result<Option<T>, String> {
     let name = name_of(path);
-    let decoded = match fs::read(path) {
+    let decoded = match files().read(path) {
         Ok(bytes) => decode(&bytes),
-        Err(_) if !path.exists() => return Ok(None),
-        Err(error) => Err(Refusal::LeaveAlone(format!("it cannot be read: {error}"))),
+        Err(_) if !files().exists(path) => return Ok(None),
+        Err(error) => Err(Refusal::LeaveAlone(tr!("store-unreadable", error = error.to_string()))),
     };
     match decoded {
         Ok(value) => Ok(Some(value)),
-        Err(Refusal::LeaveAlone(why)) => Err(format!("{name} is left alone, since {why}")),
+        Err(Refusal::LeaveAlone(why)) => Err(tr!("store-left-alone", file = name, why = why)),
         Err(Refusal::SetAside(why)) => {
-            let place = places_aside(path).find(|it| !it.exists()).unwrap_or_default();
-            fs::rename(path, &place)
-                .map_err(|error| format!("{name} is not used, since {why} ({error})"))?;
-            warn(format!("{name} is set aside as {}, since {why}", name_of(&place)));
+            let mut places =
+                (1..).map(|number| path.with_added_extension(format!("set-aside-{number}")));
+            let place = places.find(|it| !files().exists(it)).unwrap_or_default();
+            files().rename(path, &place).map_err(|error| {
+                tr!("store-not-used", file = &name, why = &why, error = error.to_string())
+            })?;
+            warn(tr!("store-set-aside", file = name, place = name_of(&place), why = why));
             Ok(None)
         }
     }
 }
 
-pub(super) fn places_aside(path: &Path) -> impl Iterator<Item = PathBuf> {
-    (1..).map(|number| path.with_added_extension(format!("set-aside-{number}")))
+/// The file `given`, or else `name` in the data folder, if it is there. A broken one gives way to
+/// the `shipped` one, and comes back as a report.
+pub(crate) fn own_or_shipped<T>(
+    (name, given): (&str, Option<&Path>),
+    decode: fn(&Document) -> Result<T, Report>,
+    shipped: fn() -> T,
+) -> (T, Option<Report>) {
+    let own = paths::user_data(name).filter(|path| files().exists(path));
+    match given.or(own.as_deref()).map(|path| decode(&Document::read(path)?)).transpose() {
+        Ok(read) => (read.unwrap_or_else(shipped), None),
+        Err(report) => (shipped(), Some(report)),
+    }
 }
 
 pub(super) fn decode_json<T: Stored>(bytes: &[u8]) -> Result<T, Refusal> {
     let damaged = |report: Report| {
         let fault = &report.faults[0];
-        Refusal::SetAside(format!("it is damaged at line {}: {}", fault.line, fault.message))
+        Refusal::SetAside(tr!("store-damaged", line = fault.line, message = &fault.message))
     };
     let document = Document::parse("", bytes).map_err(damaged)?;
     match document.value()["format"].as_u64() {
         Some(format) if format == u64::from(FORMAT) => document.decode().map_err(damaged),
-        Some(format) if format > u64::from(FORMAT) => {
-            Err(Refusal::LeaveAlone("it is from a newer version of Chicane".to_owned()))
-        }
-        _ => Err(Refusal::SetAside(format!("its `format` is not {FORMAT}"))),
+        Some(format) if format > u64::from(FORMAT) => Err(Refusal::LeaveAlone(tr!("store-newer"))),
+        _ => Err(Refusal::SetAside(tr!("store-wrong-format", format = FORMAT))),
     }
 }
 
@@ -100,25 +110,20 @@ pub(super) fn update_json<T: Stored>(
     change: impl FnOnce(&mut T),
     warn: Warn,
 ) -> Result<(), String> {
-    let _turn = take_turn(path)?;
+    let _lock = lock_folder(path)?;
     let mut value = open(path, decode_json, warn)?.unwrap_or_default();
     change(&mut value);
     let text = serde_json::to_string_pretty(&value).map_err(|error| error.to_string())? + "\n";
-    save::replace(path, text.as_bytes()).map_err(|error| not_saved(path, &error))
+    files().replace(path, text.as_bytes()).map_err(|error| not_saved(path, &error))
 }
 
 /// Makes the file's folder, and waits until no other copy of the game is writing there.
-pub(super) fn take_turn(path: &Path) -> Result<File, String> {
-    let turn = || {
-        fs::create_dir_all(path.parent().ok_or(io::ErrorKind::InvalidInput)?)?;
-        let lock = File::options().create(true).append(true).open(path.with_file_name(".lock"))?;
-        // Some network drives have no locks, which is no reason not to save.
-        let _ = lock.lock();
-        Ok(lock)
-    };
-    turn().map_err(|error| not_saved(path, &error))
+pub(super) fn lock_folder(path: &Path) -> Result<impl Sized + use<>, String> {
+    let made = files().make_folder(path.parent().unwrap_or(path));
+    let lock = made.and_then(|()| files().lock(&path.with_file_name(".lock")));
+    lock.map_err(|error| not_saved(path, &error))
 }
 
 pub(super) fn not_saved(path: &Path, error: &io::Error) -> String {
-    format!("{} was not saved: {error}", name_of(path))
+    tr!("store-not-saved", file = name_of(path), error = error.to_string())
 }

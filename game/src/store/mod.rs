@@ -1,29 +1,36 @@
 //! All that is kept between runs. Writing happens on a thread of its own, and a failure is a warning.
 
+mod bindings;
 mod championship;
 mod file;
+mod ghosts;
+mod library;
 mod records;
 mod replays;
 mod settings;
+mod source;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
 
-use chicane_physics::CarSpec;
-use chicane_race::Replay;
-use chicane_tracks::Track;
-
-use crate::user_data;
+pub(crate) use bindings::{Action, Bindings, KEY_SLOTS};
 pub(crate) use championship::{Championship, POINTS};
-pub(crate) use file::faults;
+use chicane_data::Report;
+use chicane_physics::CarSpec;
+use chicane_race::{Fingerprint, Replay};
+use chicane_system::{Task, UserFolder, files};
+use chicane_tracks::Track;
+use chicane_view::hud::Layout;
 use file::{Stored, Warn};
-pub(crate) use records::{Fingerprint, Record, Records};
+pub(crate) use file::{faults, own_or_shipped};
+pub(crate) use library::{CarEntry, Library, TrackEntry};
+pub(crate) use records::{Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};
-pub(crate) use settings::{LONGEST_NAME, RaceChoices, Settings};
+pub(crate) use settings::{MusicSource, RaceChoices, Settings};
+pub(crate) use source::Source;
 
 const SETTINGS: &str = "settings.json";
 const RECORDS: &str = "records.json";
@@ -40,21 +47,22 @@ pub(crate) struct Store {
     settings_folder: PathBuf,
     data_folder: PathBuf,
     jobs: Option<Sender<Job>>,
-    writer: Option<JoinHandle<()>>,
+    writer: Option<Task<()>>,
     warnings: (Sender<String>, Receiver<String>),
 }
 
 impl Store {
     /// In the user's own folders, or the working one on a system that has none.
-    pub(crate) fn usual() -> Self {
-        let [settings, data] = [user_data::settings_folder(), user_data::path("")];
+    pub(crate) fn in_user_folders() -> Self {
+        let [settings, data] =
+            [UserFolder::Settings, UserFolder::Data].map(|it| files().user_folder(it));
         Self::open(&settings.unwrap_or_default(), &data.unwrap_or_default())
     }
 
     pub(crate) fn open(settings_folder: &Path, data_folder: &Path) -> Self {
         let (warnings, (jobs, queue)) = (mpsc::channel(), mpsc::channel::<Job>());
         let (warn, warn_later) = (warner(&warnings.0), warner(&warnings.0));
-        let writer = std::thread::spawn(move || {
+        let writer = Task::spawn("store", move || {
             let mut said = Vec::new();
             for failure in queue.iter().filter_map(|job| job(&warn_later).err()) {
                 // A full disk would otherwise be announced at every change of a setting.
@@ -102,13 +110,14 @@ impl Store {
         &self.records
     }
 
-    /// Returns whether it was a new best.
-    pub(crate) fn offer_record(&mut self, record: Record) -> bool {
-        let (is_best, path) = (self.records.offer(record.clone()), self.data_folder.join(RECORDS));
-        if is_best {
-            self.later(move |warn| {
-                file::update_json(&path, |it: &mut Records| _ = it.offer(record), warn)
-            });
+    /// Returns whether it was a new best. `car` is the one that set it.
+    pub(crate) fn offer_record(&mut self, record: Record, car: &CarSpec) -> bool {
+        let (before, former) = (self.records.clone(), Fingerprint::format_1_of_car(car));
+        let is_best = self.records.offer(record.clone(), &former);
+        if self.records != before {
+            let path = self.data_folder.join(RECORDS);
+            let offer = move |stored: &mut Records| _ = stored.offer(record, &former);
+            self.later(move |warn| file::update_json(&path, offer, warn));
         }
         is_best
     }
@@ -134,18 +143,14 @@ impl Store {
     }
 
     pub(crate) fn ghost(&self, track: &Track, car: &CarSpec) -> Option<Arc<Replay>> {
-        let path = replays::ghost_path(&self.data_folder.join("ghosts"), &track.name, car);
-        let warn = warner(&self.warnings.0);
-        replays::open_ghost(&path, &Fingerprint::of_track(track), car, &warn)
-            .map_err(&warn)
-            .ok()?
-            .map(Arc::new)
+        let (folder, warn) = (self.data_folder.join("ghosts"), warner(&self.warnings.0));
+        ghosts::find(&folder, track, car, &warn).map(Arc::new)
     }
 
     /// `run` must have a whole lap.
     pub(crate) fn offer_ghost(&self, run: Arc<Replay>) {
         let folder = self.data_folder.join("ghosts");
-        self.later(move |warn| replays::offer_ghost(&folder, &run, warn));
+        self.later(move |warn| ghosts::offer(&folder, &run, warn));
     }
 }
 
@@ -153,14 +158,19 @@ impl Store {
 impl Drop for Store {
     fn drop(&mut self) {
         self.jobs = None;
-        self.writer.take().map(JoinHandle::join);
+        self.writer.take().map(Task::join);
     }
+}
+
+/// The HUD's layout in the file `given` or else the user's own, and the faults of a broken one.
+pub(crate) fn hud_layout(given: Option<&Path>) -> (Layout, Option<Report>) {
+    own_or_shipped(("hud.json", given), Layout::decode, Layout::shipped)
 }
 
 fn warner(sender: &Sender<String>) -> impl Fn(String) + Send + use<> {
     let sender = sender.clone();
     move |warning| {
-        crate::diagnosis::warn(&warning);
+        chicane_system::console::warn(&warning);
         let _ = sender.send(warning);
     }
 }

@@ -1,18 +1,20 @@
 //! What the player has chosen.
 
-use chicane_physics::Assists;
-use chicane_race::Difficulty;
+use std::sync::Arc;
+
+use chicane_content::tr;
+use chicane_net::LONGEST_NAME;
+use chicane_physics::{Assists, CarSpec};
+use chicane_race::{Difficulty, Driver, Entrant};
+use chicane_view::Quality;
+use chicane_view::camera::CameraMode;
+use chicane_view::hud::Units;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Bindings;
 use super::file::Format;
-use crate::camera::CameraMode;
-use crate::hud::Units;
-use crate::input::Bindings;
-use crate::sound::Shelf;
-use crate::view::Quality;
 
-pub(crate) const LONGEST_NAME: usize = 12;
 const RECENT_SERVERS: usize = 8;
 
 /// Figures with no other unit are per cent.
@@ -48,7 +50,7 @@ pub(crate) struct Settings {
     pub(crate) effects_volume: u32,
     #[schemars(range(max = 100))]
     pub(crate) music_volume: u32,
-    pub(crate) songs: Shelf,
+    pub(crate) songs: MusicSource,
     #[schemars(range(max = 40))]
     pub(crate) dead_zone: u32,
     #[schemars(range(max = 100))]
@@ -59,6 +61,19 @@ pub(crate) struct Settings {
     pub(crate) has_seen_controls: bool,
     pub(crate) race: RaceChoices,
     pub(crate) online: OnlineChoices,
+}
+
+/// Where the player's songs are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum MusicSource {
+    /// `music` in the game's data folder.
+    #[default]
+    Game,
+    /// The desktop's Music folder.
+    Personal,
+    /// No songs play, not even a track's.
+    None,
 }
 
 /// No password is ever stored.
@@ -97,7 +112,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             format: Format::default(),
-            name: "Player".to_owned(),
+            name: tr!("default-name"),
             assists: Assists::default(),
             racing_line: false,
             camera: CameraMode::default(),
@@ -113,7 +128,7 @@ impl Default for Settings {
             volume: 100,
             effects_volume: 100,
             music_volume: 70,
-            songs: Shelf::default(),
+            songs: MusicSource::default(),
             dead_zone: 10,
             sensitivity: 50,
             rumble: 70,
@@ -130,7 +145,7 @@ impl Default for OnlineChoices {
         Self {
             address: String::new(),
             recent: Vec::new(),
-            port: crate::online::USUAL_PORT.to_string(),
+            port: chicane_net::DEFAULT_PORT.to_string(),
         }
     }
 }
@@ -152,10 +167,20 @@ impl Default for RaceChoices {
 }
 
 impl Settings {
+    /// One of so many `players`, counted from 0. Among others, the first is numbered too unless named.
+    pub(crate) fn entrant(&self, number: usize, players: usize, car: Arc<CarSpec>) -> Entrant {
+        let own = self.player_name();
+        let is_own = number == 0 && (players == 1 || own != Self::default().name);
+        let name = if is_own { own } else { tr!("numbered-name", number = number + 1) };
+        let mut entrant = Entrant::new(name, car, Driver::Player);
+        entrant.assists = self.assists;
+        entrant
+    }
+
     /// Safe to show, and never empty.
     pub(crate) fn player_name(&self) -> String {
         let name: String =
-            chicane_tracks::printable(self.name.trim()).chars().take(LONGEST_NAME).collect();
+            chicane_data::printable(self.name.trim()).chars().take(LONGEST_NAME).collect();
         if name.is_empty() { Self::default().name } else { name }
     }
 }

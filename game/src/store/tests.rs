@@ -1,19 +1,21 @@
-use std::fs;
+use std::any::Any;
+use std::sync::Mutex;
 use std::time::Duration;
+use std::{fs, io};
 
 use chicane_physics::Controls;
-use chicane_race::{Difficulty, Drivers, Recorder};
+use chicane_race::{Difficulty, Driver, Drivers, Recorder, shipped_cars};
+use chicane_system::{FileSystem, Platform};
 
 use super::*;
-use crate::line_up::Usual;
-use crate::play::tests::race_of;
+use crate::test_races::race_of;
 
 fn store_in(folder: &Path) -> Store {
     Store::open(folder, folder)
 }
 
 fn record(track: &str, lap_ms: u32) -> Record {
-    let print = Fingerprint::of_course(&format!(r#"{{"road":"{track}"}}"#), &Default::default());
+    let print = serde_json::from_value::<Fingerprint>(track.into()).unwrap();
     let [track, car, driver] = [track, "Car", "Driver"].map(str::to_owned);
     Record { track, car, driver, car_print: print.clone(), track_print: print, lap_ms }
 }
@@ -39,7 +41,7 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
     assert!(next_warning(&store).contains("newer version"));
     store.settings.volume = 30;
     store.save_settings();
-    assert!(store.offer_record(record("a", 5)));
+    assert!(store.offer_record(record("a", 5), &shipped_cars()[0].spec));
     drop(store);
     assert_eq!(
         [read("settings.json.set-aside-1"), read("settings.json.set-aside-2")],
@@ -53,7 +55,7 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
 fn a_folder_that_cannot_be_written_costs_a_warning() {
     let blocked = tempfile::NamedTempFile::new().unwrap();
     let mut store = store_in(&blocked.path().join("data"));
-    assert!(store.offer_record(record("a", 5)));
+    assert!(store.offer_record(record("a", 5), &shipped_cars()[0].spec));
     assert!(next_warning(&store).starts_with("records.json was not saved"));
     assert!(store.records().best_on(&record("a", 0).track_print).is_some());
 }
@@ -63,10 +65,10 @@ fn two_running_copies_keep_each_others_records() {
     let folder = tempfile::tempdir().unwrap();
     let mut copies = [(); 2].map(|()| store_in(folder.path()));
     for round in 0..20 {
-        copies[round % 2].offer_record(record(&round.to_string(), 1000));
+        copies[round % 2].offer_record(record(&round.to_string(), 1000), &shipped_cars()[0].spec);
     }
-    copies[0].offer_record(record("shared", 900));
-    copies[1].offer_record(record("shared", 950));
+    copies[0].offer_record(record("shared", 900), &shipped_cars()[0].spec);
+    copies[1].offer_record(record("shared", 950), &shipped_cars()[0].spec);
     drop(copies);
     let store = store_in(folder.path());
     let best =
@@ -76,9 +78,9 @@ fn two_running_copies_keep_each_others_records() {
 }
 
 #[test]
-fn the_faster_ghost_is_kept_and_an_edit_to_its_track_sets_it_aside() {
+fn the_faster_ghost_is_kept_and_is_not_raced_on_an_edited_track() {
     let lap = |difficulty| {
-        let mut race = race_of(Usual { cars: 1, difficulty, autopilot: true });
+        let mut race = race_of(1, Driver::Rival(difficulty));
         let (mut drivers, mut recorder) = (Drivers::new(&race), Recorder::new(&race));
         while !race.is_over() {
             let controls: &[Controls] = drivers.controls(&race, &[]);
@@ -99,7 +101,7 @@ fn the_faster_ghost_is_kept_and_an_edit_to_its_track_sets_it_aside() {
     let reworded = fast.track_json().replace(r#""laps": 1,"#, "\"author\": \"Us\", // a comment\n");
     assert_eq!(ghost_on(reworded), Some(fast.clone()));
     assert_eq!(ghost_on(fast.track_json().replace("240", "260")), None);
-    assert!(next_warning(&store).ends_with("set-aside-1, since the track has been edited"));
+    assert!(next_warning(&store).contains("has been edited"));
     assert_eq!(
         ghost_on(fast.track_json().to_owned()),
         Some(fast.clone()),
@@ -149,7 +151,31 @@ fn files_of_the_first_format_open_whole() {
     let best = store.records().best_on(&Fingerprint::of_replay(&replay)).unwrap();
     assert_eq!(
         (race.cars()[0].timing().finish(), &best.car_print),
-        (Some(best.lap()), &Fingerprint::of_car(replay.spec(0)))
+        (Some(best.lap()), &Fingerprint::format_1_of_car(replay.spec(0)))
     );
     assert!(race.cars()[0].progress().distance() > 200.0);
+}
+
+#[test]
+fn a_platform_of_ones_own_gets_every_write() {
+    struct Memory(Mutex<Vec<PathBuf>>);
+    impl FileSystem for Memory {
+        fn make_folder(&self, _: &Path) -> io::Result<()> {
+            Ok(())
+        }
+        fn lock(&self, _: &Path) -> io::Result<Box<dyn Any>> {
+            Ok(Box::new(()))
+        }
+        fn replace(&self, path: &Path, _: &[u8]) -> io::Result<()> {
+            self.0.lock().unwrap().push(path.to_owned());
+            Ok(())
+        }
+    }
+    static MEMORY: Memory = Memory(Mutex::new(Vec::new()));
+    let (folder, mut platform) = (tempfile::tempdir().unwrap(), Platform::NATIVE);
+    platform.files = &MEMORY;
+    platform.enter();
+    store_in(folder.path()).change_championship(|it| it.car = Some("coupe".to_owned()));
+    assert_eq!(*MEMORY.0.lock().unwrap(), [folder.path().join(CHAMPIONSHIP)]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -138,8 +138,7 @@ impl Check {
     }
 
     fn axle(&mut self, name: &str, axle: &Axle) {
-        let least_steer = if name == "front" { 5.0 } else { 0.0 };
-        let most_steer = if name == "front" { 60.0 } else { 4.0 };
+        let (least_steer, most_steer) = if name == "front" { (5.0, 60.0) } else { (0.0, 4.0) };
         for (field, value, low, high, unit) in [
             ("radius", axle.radius, 0.12, 0.8, "m"),
             ("width", axle.width, 0.08, 0.6, "m"),

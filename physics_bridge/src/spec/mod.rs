@@ -41,9 +41,12 @@ pub struct CarSpec {
     /// The model's parts, where their names do not say what they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tags: Option<Tags>,
+    /// The body's size, weight and look.
     pub body: Body,
     pub(crate) aero: Aero,
+    /// The engine and its tank.
     pub engine: Engine,
+    /// The gears, and the wheels that they drive.
     pub gearbox: Gearbox,
     /// The front axle and each of its wheels.
     pub front: Axle,
@@ -87,7 +90,9 @@ pub struct Tags {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Body {
+    /// The bodywork that is drawn.
     pub shape: BodyShape,
+    /// The colour of the bodywork.
     pub paint: Paint,
     /// Bumper to bumper, in metres.
     pub length: f32,
@@ -111,9 +116,13 @@ pub struct Body {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum BodyShape {
+    /// A hatchback.
     Hatch,
+    /// A coupé.
     Coupe,
+    /// A rally car.
     Rally,
+    /// A low racing car.
     Racer,
 }
 
@@ -225,7 +234,7 @@ pub struct Axle {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tyre {
-    /// Driving and braking. Its slip is in per cent of the road speed.
+    /// Driving and braking. Its slip is the slip ratio, in per cent of the road speed.
     pub(crate) longitudinal: TyreCurve,
     /// Cornering. Its slip is an angle in degrees.
     pub(crate) lateral: TyreCurve,
@@ -251,8 +260,11 @@ pub(crate) struct TyreCurve {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WheelPlace {
+    /// Of the tyre, in metres.
     pub radius: f32,
+    /// Of the tyre, in metres.
     pub width: f32,
+    /// In the car's own space, in metres.
     pub centre: Vec3,
 }
 

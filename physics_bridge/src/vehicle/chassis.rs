@@ -10,13 +10,13 @@ const INERTIA_OF_BOX: f32 = 0.85;
 
 /// How a car's mass is laid out.
 #[derive(Clone, Copy)]
-pub(super) struct Weight {
+pub(super) struct MassLayout {
     pub(super) mass: f32,
     centre: Vec3,
     inertia: Vec3,
 }
 
-impl Weight {
+impl MassLayout {
     pub(super) fn new(CarSpec { body, .. }: &CarSpec, mass: f32) -> Self {
         let centre = Vec3::new(0.0, body.centre_height, (0.5 - body.front_weight) * body.wheelbase);
         let [x, y, z] = [body.width, body.height, body.length].map(|side| side * side);
@@ -29,14 +29,14 @@ impl Weight {
     }
 }
 
-/// A line along which the chassis is pushed.
+/// One row of a constraint's Jacobian: a line along which the chassis is pushed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Push {
+pub(super) struct Jacobian {
     direction: Vec3,
     lever: Vec3,
     /// The spin that a unit impulse gives, in rad/s.
     turn: Vec3,
-    /// The speed that a unit impulse gives the pushed point, in 1/kg.
+    /// The inverse effective mass: the speed that a unit impulse gives the pushed point, in 1/kg.
     pub(super) mobility: f32,
 }
 
@@ -58,7 +58,7 @@ pub(super) struct Chassis {
 }
 
 impl Chassis {
-    pub(super) fn read(body: &RigidBody, weight: &Weight) -> Self {
+    pub(super) fn read(body: &RigidBody, layout: &MassLayout) -> Self {
         let pose = Pose::from_rapier(body.position());
         let axes = Mat3::from_quat(pose.rotation);
         Self {
@@ -68,10 +68,10 @@ impl Chassis {
             forward: -axes.z_axis,
             velocity: body.linvel(),
             spin: body.angvel(),
-            centre: pose.position + axes * weight.centre,
-            inverse_mass: 1.0 / weight.mass,
-            inertia: weight.inertia,
-            inverse_inertia: axes * Mat3::from_diagonal(weight.inertia.recip()) * axes.transpose(),
+            centre: pose.position + axes * layout.centre,
+            inverse_mass: 1.0 / layout.mass,
+            inertia: layout.inertia,
+            inverse_inertia: axes * Mat3::from_diagonal(layout.inertia.recip()) * axes.transpose(),
             impulse: Vec3::ZERO,
             angular_impulse: Vec3::ZERO,
         }
@@ -82,23 +82,23 @@ impl Chassis {
         self.pose.position + self.right * local.x + self.up * local.y - self.forward * local.z
     }
 
-    pub(super) fn push_at(&self, point: Vec3, direction: Vec3) -> Push {
+    pub(super) fn jacobian_at(&self, point: Vec3, direction: Vec3) -> Jacobian {
         let lever = (point - self.centre).cross(direction);
         let turn = self.inverse_inertia * lever;
-        Push { direction, lever, turn, mobility: self.inverse_mass + lever.dot(turn) }
+        Jacobian { direction, lever, turn, mobility: self.inverse_mass + lever.dot(turn) }
     }
 
     /// How fast the pushed point moves along the push, in m/s.
-    pub(super) fn speed_along(&self, push: &Push) -> f32 {
-        self.velocity.dot(push.direction) + self.spin.dot(push.lever)
+    pub(super) fn speed_along(&self, jacobian: &Jacobian) -> f32 {
+        self.velocity.dot(jacobian.direction) + self.spin.dot(jacobian.lever)
     }
 
     /// `impulse` is in N·s.
-    pub(super) fn apply(&mut self, push: &Push, impulse: f32) {
-        self.velocity += push.direction * (impulse * self.inverse_mass);
-        self.spin += push.turn * impulse;
-        self.impulse += push.direction * impulse;
-        self.angular_impulse += push.lever * impulse;
+    pub(super) fn apply(&mut self, jacobian: &Jacobian, impulse: f32) {
+        self.velocity += jacobian.direction * (impulse * self.inverse_mass);
+        self.spin += jacobian.turn * impulse;
+        self.impulse += jacobian.direction * impulse;
+        self.angular_impulse += jacobian.lever * impulse;
     }
 
     pub(super) fn apply_at_centre(&mut self, impulse: Vec3) {

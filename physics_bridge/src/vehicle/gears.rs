@@ -8,7 +8,7 @@ const LATEST_SHIFT: f32 = 0.975;
 /// A lower gear is taken once it would run below this share of its own upshift speed.
 const DOWNSHIFT: f32 = 0.8;
 /// Wheelspin beyond this multiple of the road speed brings no upshift.
-const HONEST_SLIP: f32 = 1.15;
+const MOST_UPSHIFT_SLIP: f32 = 1.15;
 /// Between automatic changes, in seconds.
 const REST: f32 = 0.3;
 /// Slower than this, in m/s, the car is at a standstill.
@@ -23,7 +23,7 @@ pub(super) struct Pedals {
     pub(super) brake: f32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Gears {
     pub(super) gear: i8,
     /// Until the drive comes back, in seconds.
@@ -48,14 +48,8 @@ impl Gears {
             }
             rpm * RPM / (pair[0] * gearbox.final_drive)
         };
-        Self {
-            gear: 1,
-            change_left: 0.0,
-            rest_left: 0.0,
-            braked_for: 0.0,
-            paddles_were: [false; 2],
-            upshift_spins: gearbox.ratios.windows(2).map(upshift).collect(),
-        }
+        let upshift_spins = gearbox.ratios.windows(2).map(upshift).collect();
+        Self { gear: 1, upshift_spins, ..Self::default() }
     }
 
     pub(super) fn is_changing(&self) -> bool {
@@ -68,7 +62,7 @@ impl Gears {
     }
 
     /// Takes, at once, the gear that suits wheels spinning at `spin` rad/s.
-    pub(super) fn suit(&mut self, spin: f32) {
+    pub(super) fn match_speed(&mut self, spin: f32) {
         self.gear = 1 + self.upshift_spins.iter().filter(|&&upshift| spin > upshift).count() as i8;
         (self.change_left, self.braked_for) = (0.0, 0.0);
     }
@@ -94,7 +88,7 @@ impl Gears {
             return Pedals { throttle: pedals.brake, brake: pedals.throttle };
         }
         if self.rest_left <= 0.0 && !state.is_airborne() {
-            let spin = (state.rpm * RPM / self.ratio(spec)).min(road_spin * HONEST_SLIP);
+            let spin = (state.rpm * RPM / self.ratio(spec)).min(road_spin * MOST_UPSHIFT_SLIP);
             let index = self.gear as usize - 1;
             if self.upshift_spins.get(index).is_some_and(|&upshift| spin > upshift) {
                 self.change(spec, self.gear + 1);

@@ -3,14 +3,14 @@
 use glam::Vec2;
 
 use super::WheelState;
-use super::chassis::{Chassis, Push};
-use super::tyre::Grip;
+use super::chassis::{Chassis, Jacobian};
+use super::tyre::TyreGrip;
 use crate::spec::wheel_share;
 use crate::{CarSpec, GRAVITY, TICK};
 
 /// All four tyres push the chassis at once, so each counts on a third of the mass.
-const CROWDING: f32 = 3.0;
-/// The share of the peak slip that each assist allows a tyre that is cornering at its limit.
+const MASS_SPLITTING: f32 = 3.0;
+/// The share of the peak slip ratio that each assist allows a tyre that is cornering at its limit.
 /// These pairs are front, then rear.
 const ABS_LEAST_SLIP: [f32; 2] = [0.7, 0.15];
 const TRACTION_LEAST_SLIP: [f32; 2] = [0.6, 0.3];
@@ -48,12 +48,12 @@ impl Friction {
     }
 }
 
-/// A tyre on the ground. In each pair, x is along the tyre and y across it.
-#[derive(Clone)]
+/// A tyre's contact patch. In each pair, x is along the tyre and y across it.
+#[derive(Clone, Default)]
 struct Patch {
-    grip: Grip,
-    along: Push,
-    across: Push,
+    grip: TyreGrip,
+    along: Jacobian,
+    across: Jacobian,
     /// Over the ground, in m/s.
     velocity: Vec2,
     /// On the car so far, in N·s.
@@ -117,13 +117,10 @@ impl Hub {
             let spindle = chassis.right * cos - chassis.forward * sin;
             let along = contact.normal.cross(spindle).normalize_or(chassis.forward);
             Patch {
-                grip: Grip::new(&axle.tyre, contact, spec.mass() * GRAVITY / 4.0),
-                along: chassis.push_at(contact.point, along),
-                across: chassis.push_at(contact.point, along.cross(contact.normal)),
-                velocity: Vec2::ZERO,
-                impulse: Vec2::ZERO,
-                compliance: Vec2::ZERO,
-                stiffness: Vec2::ZERO,
+                grip: TyreGrip::new(&axle.tyre, contact, spec.mass() * GRAVITY / 4.0),
+                along: chassis.jacobian_at(contact.point, along),
+                across: chassis.jacobian_at(contact.point, along.cross(contact.normal)),
+                ..Patch::default()
             }
         });
         let rolling = wheel.contact.map_or(0.0, |c| c.ground.drag * c.load * axle.radius);
@@ -155,7 +152,7 @@ impl Hub {
             Vec2::new(chassis.speed_along(&patch.along), chassis.speed_along(&patch.across));
         let slip = patch.slip(self.settled_spin * self.radius);
         patch.compliance = patch.grip.compliance(slip, patch.velocity.x.abs());
-        let give = Vec2::new(patch.along.mobility, patch.across.mobility) * CROWDING;
+        let give = Vec2::new(patch.along.mobility, patch.across.mobility) * MASS_SPLITTING;
         patch.stiffness = (patch.compliance + give).recip();
         self.mobility = 1.0 / (self.inertia + self.radius * self.radius * patch.stiffness.x);
         self.spin -= self.radius * patch.shortfall(self.spin * self.radius).x * self.mobility;
@@ -199,7 +196,7 @@ impl Hub {
     }
 
     /// Hands the chassis the tyre's impulse for the spin that was found.
-    pub(super) fn settle_tyre(&mut self, chassis: &mut Chassis) {
+    pub(super) fn apply_tyre(&mut self, chassis: &mut Chassis) {
         let Some(patch) = &mut self.patch else { return };
         let wanted = patch.impulse + patch.shortfall(self.spin * self.radius);
         self.settled_spin = self.spin;
@@ -215,8 +212,8 @@ impl Hub {
         wheel.brake_torque = self.brake.impulse.abs() / TICK;
         wheel.slide = self.patch.as_ref().map_or(0.0, |patch| {
             let slip = patch.slip(self.spin * self.radius);
-            let effort = patch.grip.effort(slip, patch.velocity.x.abs());
-            ((effort - SKID[0]) / (SKID[1] - SKID[0])).clamp(0.0, 1.0)
+            let normalised_slip = patch.grip.normalised_slip(slip, patch.velocity.x.abs());
+            ((normalised_slip - SKID[0]) / (SKID[1] - SKID[0])).clamp(0.0, 1.0)
                 * (slip.length() / 2.0).min(1.0)
         });
         self.patch.as_ref().map_or(Vec2::ZERO, |patch| patch.impulse)

@@ -2,9 +2,9 @@
 
 mod chassis;
 mod gears;
-mod glimpse;
 mod hub;
 mod motor;
+mod snapshot;
 mod state;
 mod steering;
 mod suspension;
@@ -17,15 +17,15 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{MassProperties, RigidBody};
 
-use crate::contacts::Closeness;
-use crate::nearby::{Meshes, Nearby, TOUCHING, TurnedBox};
+use crate::contacts::MeshProximity;
 use crate::spec::FUEL_DENSITY;
+use crate::triangle_cache::{Meshes, OrientedBox, TOUCHING, TriangleCache};
 use crate::{AIR_DENSITY, Assists, CarSpec, Controls, Envelope, Ground, Pose, RPM, TICK};
-use chassis::{Chassis, Weight};
+use chassis::{Chassis, MassLayout};
 use gears::{Gears, Pedals};
-pub use glimpse::Glimpse;
 use hub::Braking;
 use motor::Motor;
+pub use snapshot::CarSnapshot;
 pub use state::{CarState, Contact, WheelState};
 use steering::Steering;
 use traction::Traction;
@@ -37,7 +37,7 @@ const WAKE_DOWNFORCE: f32 = 0.1;
 const STABILITY_BRAKE: f32 = 0.35;
 const STABILITY_LIFT: f32 = 0.85;
 /// The body's mass is brought up to date each time that this much fuel has gone, in kg.
-const WEIGHING_STEP: f32 = 0.25;
+const MASS_STEP: f32 = 0.25;
 /// How fast a flying car's tumble dies away, in 1/s.
 const TUMBLE_DAMPING: f32 = 1.5;
 /// In m/s.
@@ -48,18 +48,18 @@ pub(crate) struct Vehicle {
     pub(crate) held: bool,
     pub(crate) slipstream: f32,
     /// Multiplies the grip of whatever the tyres stand on.
-    pub(crate) grip: f32,
-    spec: Arc<CarSpec>,
+    grip: f32,
+    pub(crate) spec: Arc<CarSpec>,
     assists: Assists,
     envelope: Envelope,
-    state: CarState,
-    weight: Weight,
+    pub(crate) state: CarState,
+    layout: MassLayout,
     steering: Steering,
     gears: Gears,
     motor: Motor,
     traction: Traction,
-    ground: Nearby,
-    walls: Nearby,
+    ground: TriangleCache,
+    walls: TriangleCache,
     /// The middle and the half extents of all that the body and the wheels' rays can touch.
     reach: (Vec3, Vec3),
     /// How far round each wheel has rolled, in radians.
@@ -75,13 +75,13 @@ impl Vehicle {
             assists,
             envelope: Envelope::new(&spec),
             state: CarState::default(),
-            weight: Weight::new(&spec, spec.mass()),
+            layout: MassLayout::new(&spec, spec.mass()),
             steering: Steering::default(),
             gears: Gears::new(&spec),
             motor: Motor::new(&spec),
             traction: Traction::default(),
-            ground: Nearby::default(),
-            walls: Nearby::default(),
+            ground: TriangleCache::default(),
+            walls: TriangleCache::default(),
             reach: reach_of(&spec),
             rolled: [0.0; 4],
             spec,
@@ -90,20 +90,12 @@ impl Vehicle {
         vehicle
     }
 
-    pub(crate) fn spec(&self) -> &CarSpec {
-        &self.spec
-    }
-
-    pub(crate) fn state(&self) -> &CarState {
-        &self.state
-    }
-
     pub(crate) fn mass_properties(&self) -> MassProperties {
-        self.weight.to_rapier()
+        self.layout.to_rapier()
     }
 
-    pub(crate) fn set_boost(&mut self, boost: f32) {
-        self.motor.boost = boost;
+    pub(crate) fn set_factors(&mut self, torque: f32, grip: f32) {
+        (self.motor.boost, self.grip) = (torque, grip);
     }
 
     pub(crate) fn set_fuel(&mut self, litres: f32) {
@@ -111,24 +103,25 @@ impl Vehicle {
         self.report_engine();
     }
 
-    pub(crate) fn forget_scenery(&mut self) {
+    pub(crate) fn clear_triangle_caches(&mut self) {
         (self.ground, self.walls) = Default::default();
     }
 
     /// Finds the triangles that this tick needs.
-    pub(crate) fn look_round(&mut self, meshes: &Meshes) -> Closeness {
+    pub(crate) fn gather_triangles(&mut self, meshes: &Meshes) -> MeshProximity {
         let CarState { pose, velocity, .. } = &self.state;
-        let [reach, hull] = [self.reach, self.spec.hull()].map(|it| TurnedBox::new(&pose.body, it));
+        let [reach, hull] =
+            [self.reach, self.spec.hull()].map(|extent| OrientedBox::new(&pose.body, extent));
         self.ground.cover(&meshes.ground, &reach, *velocity);
         self.walls.cover(&meshes.walls, &reach, *velocity);
-        Closeness { ground: self.ground.may_touch(&hull), walls: self.walls.may_touch(&hull) }
+        MeshProximity { ground: self.ground.may_touch(&hull), walls: self.walls.may_touch(&hull) }
     }
 
     /// Starts afresh at `pose`, with the fuel that is left.
     pub(crate) fn restart(&mut self, pose: Pose, velocity: Vec3) {
         let (spec, speed) = (&self.spec, velocity.dot(pose.forward()));
         let spin = speed / spec.driven_radius();
-        self.gears.suit(spin);
+        self.gears.match_speed(spin);
         self.motor.speed = (spin * self.gears.ratio(spec)).max(spec.engine.idle_rpm * RPM);
         (self.steering, self.traction) = Default::default();
         self.state = CarState { velocity, speed, ..CarState::default() };
@@ -142,7 +135,7 @@ impl Vehicle {
 
     /// Works out one tick's forces, and leaves them on `body`.
     pub(crate) fn drive(&mut self, controls: Controls, body: &mut RigidBody, kinds: &[Ground]) {
-        self.weigh(body);
+        self.update_mass(body);
         let (spec, state) = (&*self.spec, &mut self.state);
         let car = (spec, &self.assists);
         let slide = self.steering.steer(car, &self.envelope, controls, state);
@@ -154,28 +147,28 @@ impl Vehicle {
         state.brake = pedals.brake;
         let braking = braking(spec, pedals.brake, controls.handbrake(), slide);
 
-        let mut chassis = Chassis::read(body, &self.weight);
+        let mut chassis = Chassis::read(body, &self.layout);
         suspension::support(spec, &mut state.wheels, &mut chassis, &self.ground, kinds);
         for contact in state.wheels.iter_mut().filter_map(|wheel| wheel.contact.as_mut()) {
             contact.ground.grip *= self.grip;
         }
         chassis.expect_gravity();
-        blow(spec, self.slipstream, state, &mut chassis);
+        apply_aero(spec, self.slipstream, state, &mut chassis);
 
         let throttle = pedals.throttle * (1.0 - STABILITY_LIFT * slide.abs());
         // The clutch goes out with the handbrake, so that the rear wheels lock, unless the driver
         // is pulling away against it or only the front wheels are driven.
         let may_pull = spec.gearbox.front_drive == 1.0 || state.speed.abs() < PULLING_AWAY;
         let declutched = self.held || (controls.handbrake() > 0.5 && !(may_pull && throttle > 0.0));
-        let mut shaft = self.motor.fire(spec, &self.gears, throttle, declutched);
+        let mut shaft = self.motor.burn(spec, &self.gears, throttle, declutched);
         self.traction.solve(car, braking, &mut shaft, &mut state.wheels, &mut chassis);
-        self.motor.settle(spec, &self.gears, &shaft, self.assists.traction_control);
+        self.motor.govern(spec, &self.gears, &shaft, self.assists.traction_control);
         chassis.write(body);
         self.report_engine();
     }
 
     /// Takes up where rapier has moved the body to.
-    pub(crate) fn follow(&mut self, body: &RigidBody) {
+    pub(crate) fn read_body(&mut self, body: &RigidBody) {
         let pose = Pose::from_rapier(body.position());
         self.state.velocity = body.linvel();
         self.state.angular_velocity = body.angvel();
@@ -209,11 +202,11 @@ impl Vehicle {
         self.state.fuel = self.motor.fuel;
     }
 
-    fn weigh(&mut self, body: &mut RigidBody) {
+    fn update_mass(&mut self, body: &mut RigidBody) {
         let mass = self.spec.body.mass + self.motor.fuel * FUEL_DENSITY;
-        if (self.weight.mass - mass).abs() > WEIGHING_STEP {
-            self.weight = Weight::new(&self.spec, mass);
-            body.set_additional_mass_properties(self.weight.to_rapier(), false);
+        if (self.layout.mass - mass).abs() > MASS_STEP {
+            self.layout = MassLayout::new(&self.spec, mass);
+            body.set_additional_mass_properties(self.layout.to_rapier(), false);
         }
     }
 }
@@ -238,7 +231,7 @@ fn braking(spec: &CarSpec, pedal: f32, handbrake: f32, slide: f32) -> [Braking; 
 }
 
 /// Applies drag and downforce.
-fn blow(spec: &CarSpec, slipstream: f32, state: &CarState, chassis: &mut Chassis) {
+fn apply_aero(spec: &CarSpec, slipstream: f32, state: &CarState, chassis: &mut Chassis) {
     let aero = &spec.aero;
     let drag = 0.5 * AIR_DENSITY * aero.drag_area * (1.0 - WAKE_DRAG * slipstream);
     chassis.apply_at_centre(state.velocity * (-drag * state.velocity.length() * TICK));
@@ -251,5 +244,5 @@ fn blow(spec: &CarSpec, slipstream: f32, state: &CarState, chassis: &mut Chassis
     let downforce = pressure * aero.downforce_area * (1.0 - WAKE_DOWNFORCE * slipstream);
     let place =
         Vec3::new(0.0, spec.body.centre_height, (0.5 - aero.front_share) * spec.body.wheelbase);
-    chassis.apply(&chassis.push_at(chassis.point(place), -chassis.up), downforce * TICK);
+    chassis.apply(&chassis.jacobian_at(chassis.point(place), -chassis.up), downforce * TICK);
 }

@@ -13,9 +13,9 @@ const LAUNCH: f32 = 0.68;
 /// The share of the full engine braking that is left at idle.
 const IDLE_DRAG: f32 = 0.3;
 /// 300 g of fuel for each kWh, in kg/J.
-const THIRST: f32 = 0.3 / 3.6e6;
+const CONSUMPTION: f32 = 0.3 / 3.6e6;
 /// The share of its torque that a dry engine keeps, so that no race ends with a stranded car.
-const LIMP: f32 = 0.15;
+const DRY_TORQUE: f32 = 0.15;
 
 /// The engine's side of the [traction](super::traction) solve.
 pub(super) struct Shaft {
@@ -56,11 +56,11 @@ impl Motor {
     }
 
     /// Burns a tick's fuel, and offers the result to the clutch.
-    pub(super) fn fire(&self, spec: &CarSpec, gears: &Gears, throttle: f32, held: bool) -> Shaft {
+    pub(super) fn burn(&self, spec: &CarSpec, gears: &Gears, throttle: f32, held: bool) -> Shaft {
         let engine = &spec.engine;
         let (idle, limit) = (engine.idle_rpm * RPM, engine.limit_rpm * RPM);
         let open = if gears.is_changing() { 0.0 } else { throttle };
-        let strength = if self.fuel > 0.0 { self.boost } else { LIMP };
+        let strength = if self.fuel > 0.0 { self.boost } else { DRY_TORQUE };
         let drag = engine.braking * (IDLE_DRAG + (1.0 - IDLE_DRAG) * self.speed / limit);
         // The curve is net of the engine's own drag, which combustion first has to make up.
         let combustion = open * (strength * engine.torque_at(self.speed / RPM) + drag);
@@ -72,24 +72,21 @@ impl Motor {
         let bite = ((self.speed - idle * BITE[0]) / (home_speed - idle * BITE[0])).clamp(0.0, 1.0);
         let ratio = gears.ratio(spec);
         let is_out = held || gears.is_changing() || ratio == 0.0;
+        let capacity = CLUTCH_MARGIN * self.boost * self.best_torque * bite * bite;
         Shaft {
             speed: self.speed + burst - drag * TICK / engine.inertia,
             input_speed: 0.0,
             inertia: engine.inertia,
             ratio,
             gain: ratio * spec.gearbox.efficiency,
-            clutch_torque: if is_out {
-                0.0
-            } else {
-                CLUTCH_MARGIN * self.boost * self.best_torque * bite * bite
-            },
+            clutch_torque: if is_out { 0.0 } else { capacity },
             burst,
             home_speed,
         }
     }
 
-    /// Takes the shaft back. The limiter and traction control act here, by unburning fuel.
-    pub(super) fn settle(&mut self, spec: &CarSpec, gears: &Gears, shaft: &Shaft, governed: bool) {
+    /// Takes the shaft back. The limiter and traction control act here, by cutting this tick's torque.
+    pub(super) fn govern(&mut self, spec: &CarSpec, gears: &Gears, shaft: &Shaft, governed: bool) {
         let engine = &spec.engine;
         let (idle, limit) = (engine.idle_rpm * RPM, engine.limit_rpm * RPM);
         let mut ceiling = limit;
@@ -104,7 +101,7 @@ impl Motor {
         }
         let torque = (shaft.burst - cut) * engine.inertia / TICK;
         self.load = (torque / engine.torque_at(self.speed / RPM)).min(1.0);
-        self.fuel = (self.fuel - torque * self.speed * TICK * THIRST / FUEL_DENSITY).max(0.0);
+        self.fuel = (self.fuel - torque * self.speed * TICK * CONSUMPTION / FUEL_DENSITY).max(0.0);
         self.speed = speed.max(idle);
     }
 }

@@ -8,6 +8,7 @@ use crate::{CarPose, Ground};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CarState {
+    /// Where its body and wheels are.
     pub pose: CarPose,
     /// Of the centre of mass, in m/s.
     pub velocity: Vec3,
@@ -15,6 +16,7 @@ pub struct CarState {
     pub angular_velocity: Vec3,
     /// Along the way that the car faces, in m/s: negative in reverse.
     pub speed: f32,
+    /// Of the engine.
     pub rpm: f32,
     /// 1 is first, 0 is neutral and −1 is reverse.
     pub gear: i8,
@@ -30,6 +32,7 @@ pub struct CarState {
     pub wheels: [WheelState; 4],
 }
 
+/// One wheel, with its suspension and its tyre.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WheelState {
@@ -53,8 +56,11 @@ pub struct WheelState {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
+    /// In the world.
     pub point: Vec3,
+    /// The ground's unit normal.
     pub normal: Vec3,
+    /// What the tyre stands on.
     pub ground: Ground,
     /// In N.
     pub load: f32,
@@ -75,6 +81,7 @@ impl CarState {
         -self.angular_velocity.dot(self.pose.body.up())
     }
 
+    /// Whether no wheel touches the ground.
     pub fn is_airborne(&self) -> bool {
         self.wheels.iter().all(|wheel| wheel.contact.is_none())
     }

@@ -42,7 +42,7 @@ impl Steering {
     ) -> f32 {
         self.follow_control(controls, assists.ramped_steering && controls.keyed);
         let ground = ground_under(state);
-        let slide = self.watch_tail(spec, state, ground.looseness);
+        let slide = self.excess_rear_slip(spec, state, ground.looseness);
         let stop = spec.front.steer.to_radians();
         state.steering_lock = stop;
         if assists.speed_sensitive_steering {
@@ -80,7 +80,7 @@ impl Steering {
     }
 
     /// How far the rear axle's slip angle is about to be beyond its grip, in radians.
-    fn watch_tail(&mut self, spec: &CarSpec, state: &CarState, looseness: f32) -> f32 {
+    fn excess_rear_slip(&mut self, spec: &CarSpec, state: &CarState, looseness: f32) -> f32 {
         let behind = spec.body.wheelbase * spec.body.front_weight;
         let sideways = state.velocity.dot(state.pose.body.right()) - state.yaw_rate() * behind;
         let angle = libm::atan2f(sideways, state.speed.max(MANOEUVRING));

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::chassis::{Chassis, Push};
+use super::chassis::{Chassis, Jacobian};
 use super::{Contact, WheelState};
-use crate::nearby::Nearby;
+use crate::triangle_cache::TriangleCache;
 use crate::{CarSpec, Ground, TICK};
 
 /// How far above the hub's highest place a ray starts, in metres, so that a wheel driven deep into
@@ -30,37 +30,37 @@ pub(super) fn support(
     spec: &CarSpec,
     wheels: &mut [WheelState; 4],
     chassis: &mut Chassis,
-    ground: &Nearby,
+    ground: &TriangleCache,
     kinds: &[Ground],
 ) {
     let rays = [0, 1, 2, 3].map(|i| ray(spec, i)).map(|(top, length)| (chassis.point(top), length));
     let hits = rays.map(|(from, length)| ground.cast(from, -chassis.up, length));
-    let squeeze: [f32; 4] = std::array::from_fn(|i| {
+    let compression: [f32; 4] = std::array::from_fn(|i| {
         hits[i].as_ref().map_or(0.0, |hit| rays[i].1 - hit.distance) - spec.axle(i).travel / 2.0
     });
 
-    let mut pushes = [(Push::default(), 0.0); 4];
+    let mut pushes = [(Jacobian::default(), 0.0); 4];
     for (i, wheel) in wheels.iter_mut().enumerate() {
-        wheel.compression = squeeze[i];
+        wheel.compression = compression[i];
         wheel.contact = hits[i].as_ref().map(|hit| {
             let point = rays[i].0 - chassis.up * hit.distance;
-            let push = chassis.push_at(point, hit.normal);
-            let closing = -chassis.speed_along(&push);
-            let load = force(spec, i, &squeeze, closing, push.mobility);
-            pushes[i] = (push, load);
+            let jacobian = chassis.jacobian_at(point, hit.normal);
+            let closing = -chassis.speed_along(&jacobian);
+            let load = force(spec, i, &compression, closing, jacobian.mobility);
+            pushes[i] = (jacobian, load);
             Contact { point, normal: hit.normal, ground: kinds[hit.triangle], load }
         });
     }
-    for (push, load) in &pushes {
-        chassis.apply(push, load * TICK);
+    for (jacobian, load) in &pushes {
+        chassis.apply(jacobian, load * TICK);
     }
 }
 
 /// In N.
-fn force(spec: &CarSpec, wheel: usize, squeeze: &[f32; 4], closing: f32, mobility: f32) -> f32 {
+fn force(spec: &CarSpec, wheel: usize, compression: &[f32; 4], closing: f32, mobility: f32) -> f32 {
     let axle = spec.axle(wheel);
     let stop = axle.travel / 2.0;
-    let [own, other] = [squeeze[wheel], squeeze[wheel ^ 1]].map(|depth| depth.min(stop));
+    let [own, other] = [compression[wheel], compression[wheel ^ 1]].map(|depth| depth.min(stop));
     // The mass that this corner can count on moving when all four push at once, in kg.
     let corner_mass = 0.4 / mobility;
     // A damper that more than stopped that mass in a tick would shake the car apart.
@@ -69,7 +69,7 @@ fn force(spec: &CarSpec, wheel: usize, squeeze: &[f32; 4], closing: f32, mobilit
         + axle.spring * own
         + axle.anti_roll * (own - other)
         + damper * closing;
-    let overlap = squeeze[wheel] - stop;
+    let overlap = compression[wheel] - stop;
     if overlap > 0.0 {
         let damping = STOP_DAMPING * (overlap / STOP_RUBBER).min(1.0);
         let speed_change = damping * closing + STOP_STIFFNESS * overlap.min(0.15) / TICK;

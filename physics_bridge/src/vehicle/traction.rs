@@ -37,7 +37,8 @@ impl Traction {
         for (hub, impulse) in hubs.iter_mut().zip(self.impulses) {
             hub.warm_start(chassis, impulse);
         }
-        let mut driveline = Driveline::new(shaft);
+        let clutch = Friction::up_to(shaft.clutch_torque * TICK);
+        let mut driveline = Driveline { clutch, ..Driveline::default() };
         for pass in 0..PASSES {
             hubs.iter_mut().for_each(|hub| hub.fold_in_tyre(chassis));
             if pass == 0 && assists.abs {
@@ -53,7 +54,7 @@ impl Traction {
                 driveline.solve_differentials(spec, shaft, &mut hubs);
                 hubs.iter_mut().for_each(Hub::solve_brakes);
             }
-            hubs.iter_mut().for_each(|hub| hub.settle_tyre(chassis));
+            hubs.iter_mut().for_each(|hub| hub.apply_tyre(chassis));
         }
 
         shaft.input_speed = shaft.ratio * carrier_spin(&hubs);
@@ -71,6 +72,7 @@ fn carrier_spin(hubs: &[Hub; 4]) -> f32 {
 }
 
 /// The joints between the engine and the wheels.
+#[derive(Default)]
 struct Driveline {
     clutch: Friction,
     /// Front, rear and centre.
@@ -80,11 +82,6 @@ struct Driveline {
 }
 
 impl Driveline {
-    fn new(shaft: &Shaft) -> Self {
-        let clutch = Friction::up_to(shaft.clutch_torque * TICK);
-        Self { clutch, differentials: Default::default(), spin_cap: None }
-    }
-
     fn solve_clutch(&mut self, shaft: &mut Shaft, hubs: &mut [Hub; 4]) {
         if shaft.clutch_torque == 0.0 {
             return;

@@ -1,7 +1,8 @@
 //! A tyre's grip under combined slip.
 //!
-//! Slip along and across the tyre is each divided by the slip at which its curve peaks. The length
-//! of that pair says how far along the curve the tyre is, and its direction shares the grip out.
+//! The slip ratio (along the tyre) and the slip angle (across it) are each divided by the value at
+//! which its curve peaks. The length of that pair says how far along the curve the tyre is, and its
+//! direction shares the grip out: a friction ellipse.
 //!
 //! The curve is not turned into a force directly, which would blow up near a standstill, where a
 //! hair of slip is the whole curve. It gives a compliance instead: the speed of slip for each unit
@@ -18,9 +19,9 @@ const CRAWL: f32 = 2.0;
 const FADE_WIDTH: f32 = 2.5;
 
 /// One tyre on one patch of ground. In each pair, x is along the tyre and y across it.
-#[derive(Clone, Copy)]
-pub(super) struct Grip {
-    /// As a share of the road speed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct TyreGrip {
+    /// The slip ratio and the slip angle at which grip peaks.
     pub(super) peak_slip: Vec2,
     /// The most impulse in a tick, in N·s.
     limit: Vec2,
@@ -28,13 +29,14 @@ pub(super) struct Grip {
     fade: Vec2,
 }
 
-/// The slip at which a tyre's grip peaks on ground of this looseness, as a share of the road speed.
+/// The slip ratio and the slip angle, in radians, at which grip peaks on ground of this looseness.
 pub(crate) fn peak_slip(tyre: &Tyre, looseness: f32) -> Vec2 {
-    let slip = Vec2::new(tyre.longitudinal.peak_slip / 100.0, tyre.lateral.peak_slip.to_radians());
-    slip * (1.0 + 0.5 * looseness)
+    let slip_ratio = tyre.longitudinal.peak_slip / 100.0;
+    let slip_angle = tyre.lateral.peak_slip.to_radians();
+    Vec2::new(slip_ratio, slip_angle) * (1.0 + 0.5 * looseness)
 }
 
-impl Grip {
+impl TyreGrip {
     pub(super) fn new(tyre: &Tyre, contact: &Contact, quarter_weight: f32) -> Self {
         let peak = Vec2::new(tyre.longitudinal.peak_grip, tyre.lateral.peak_grip);
         let sliding = Vec2::new(tyre.longitudinal.sliding_grip, tyre.lateral.sliding_grip);
@@ -47,7 +49,7 @@ impl Grip {
     }
 
     /// How far along its curve the tyre is: 1 at the peak. Speeds are in m/s.
-    pub(super) fn effort(&self, slip: Vec2, road_speed: f32) -> f32 {
+    pub(super) fn normalised_slip(&self, slip: Vec2, road_speed: f32) -> f32 {
         (slip / self.peak_slip).length() / road_speed.max(CRAWL)
     }
 
@@ -99,7 +101,7 @@ mod tests {
             loose_grip: 1.0,
         };
         let contact = Contact { point: Vec3::ZERO, normal: Vec3::Y, ground: Ground::TARMAC, load };
-        let grip = Grip::new(&tyre, &contact, 3000.0);
+        let grip = TyreGrip::new(&tyre, &contact, 3000.0);
         slip * SPEED / grip.compliance(slip * SPEED, SPEED) / TICK
     }
 

@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use chicane_data::{Finding, json::number, nearest_name, quoted};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-
-use crate::fault::Finding;
-use crate::json::number;
-use crate::text::{nearest_name, quoted};
 
 /// A place along the road.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -75,7 +72,9 @@ impl Places {
         let (name, metres) = match place {
             Place::Distance(metres) if self.is_loop => (None, (metres + by) % self.length),
             Place::Distance(metres) => (None, metres + by),
-            Place::Named(text) => self.split(text.trim()).map(|it| (Some(it.0), it.1 + by))?,
+            Place::Named(text) => {
+                self.split(text.trim()).map(|(name, at)| (Some(name), at + by))?
+            }
         };
         let written = number(metres.into(), 2);
         Some(match name {

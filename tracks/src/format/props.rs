@@ -63,7 +63,7 @@ impl PropSpec {
             ("y", self.y.is_some()),
             ("lift", self.lift.is_some()),
         ];
-        keys.into_iter().find(|it| it.1).map(|it| it.0)
+        keys.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
     }
 }
 

@@ -146,11 +146,17 @@ pub(crate) struct JumpSpec {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Surface {
+    /// Asphalt or other paving. It has the most grip.
     Tarmac,
+    /// Painted kerbstones.
     Kerb,
+    /// Turf. It is slippery.
     Grass,
+    /// Loose stones. They slow a car down.
     Gravel,
+    /// Packed earth.
     Dirt,
+    /// Packed snow. It is very slippery.
     Snow,
 }
 

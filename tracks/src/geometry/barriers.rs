@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::mesher::{Material, Mesher, outwards};
-use super::{PieceKind, Solid, rows::runs};
+use super::rows::runs;
 use crate::format::{Barrier, Structure};
+use crate::mesh::{Material, Mesher, PieceKind, Solid, outwards};
 use crate::road::{Road, Station};
 
 /// The top of a catch fence above the ground, in metres.
@@ -32,19 +32,19 @@ fn barrier_at(station: &Station, side: usize) -> Barrier {
 
 pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize]) {
     for side in 0..2 {
-        for (barrier, run) in runs(road, rows, |it, _| Some(barrier_at(it, side))) {
+        for (barrier, run) in runs(road, rows, |station, _| Some(barrier_at(station, side))) {
             let Some((height, thickness)) = size(barrier) else { continue };
-            let point = |it: &Station, back: f32, up: f32| {
-                it.beside(side, it.sides[side].limit + back) + it.up * up
+            let point = |station: &Station, back: f32, up: f32| {
+                station.beside(side, station.sides[side].limit + back) + station.up * up
             };
             // Front foot, front top, back top, back foot.
-            let outline = |it: &Station| {
+            let outline = |station: &Station| {
                 [(0.0, 0.0), (0.0, 1.0), (thickness, 1.0), (thickness, 0.0)]
-                    .map(|(back, u)| (point(it, back, u * height), u))
+                    .map(|(back, u)| (point(station, back, u * height), u))
             };
             for face in 0..3 {
-                mesher.sweep(material(barrier), road, run, |_, it| {
-                    outwards(side, [outline(it)[face], outline(it)[face + 1]])
+                mesher.sweep(material(barrier), road, run, |_, station| {
+                    outwards(side, [outline(station)[face], outline(station)[face + 1]])
                 });
             }
             // A cap inside a run would be an edge for a sliding car to catch on.
@@ -55,26 +55,23 @@ pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize]) {
                     let corners = outwards(order, outline(road.row(row)));
                     let solid = next.is_none().then_some(Solid::Wall);
                     let uvs = corners.map(|(_, u)| Vec2::new(u, 0.0));
-                    mesher.quad((PieceKind::Barrier(barrier), solid), corners.map(|it| it.0), uvs);
+                    let corners = corners.map(|(point, _)| point);
+                    mesher.quad((PieceKind::Barrier(barrier), solid), corners, uvs);
                 }
             }
             if barrier == Barrier::Fence {
                 for (order, solid) in [(side, Some(Solid::Wall)), (1 - side, None)] {
-                    mesher.sweep((PieceKind::CatchFence, solid), road, run, |_, it| {
-                        outwards(
-                            order,
-                            [(point(it, 0.0, height), 0.0), (point(it, 0.0, FENCE_TOP), 1.0)],
-                        )
+                    mesher.sweep((PieceKind::CatchFence, solid), road, run, |_, station| {
+                        let [foot, top] = [height, FENCE_TOP].map(|up| point(station, 0.0, up));
+                        outwards(order, [(foot, 0.0), (top, 1.0)])
                     });
                 }
             }
         }
     }
-    if !road.is_loop() {
-        for (row, facing) in [(0, 1.0), (road.ring.count - 1, -1.0)] {
-            if rows.contains(&row) {
-                end_wall(mesher, road.row(row), facing);
-            }
+    for (row, facing) in [(0, 1.0), (road.ring.count - 1, -1.0)] {
+        if !road.is_loop() && rows.contains(&row) {
+            end_wall(mesher, road.row(row), facing);
         }
     }
 }
@@ -88,10 +85,7 @@ fn end_wall(mesher: &mut Mesher, station: &Station, facing: f32) {
     for pair in outline.windows(2) {
         let [(near, near_u), (far, far_u)] = [pair[0], pair[1]];
         let uvs = [(near_u, 0.0), (near_u, width), (far_u, width), (far_u, 0.0)].map(Vec2::from);
-        mesher.quad(
-            material(Barrier::Tyres),
-            [left + near, right + near, right + far, left + far],
-            uvs,
-        );
+        let corners = [left + near, right + near, right + far, left + far];
+        mesher.quad(material(Barrier::Tyres), corners, uvs);
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Mesher, PieceKind};
 use crate::format::Surface;
-use crate::track::{GRID_SLOTS, Track};
+use crate::layout::{GRID_SLOTS, Layout};
+use crate::mesh::{Mesher, PieceKind};
 
 /// Paint floats this far above the road, so that the road never shows through it.
 const LIFT: f32 = 0.015;
@@ -13,8 +13,8 @@ const SQUARE: f32 = 0.6;
 /// The length of the stripes up to a lip, in metres.
 const RAMP_STRIPE: usize = 7;
 
-pub(super) fn build(mesher: &mut Mesher, track: &Track) {
-    let road = track.road();
+pub(super) fn build(mesher: &mut Mesher, layout: &Layout) {
+    let road = layout.road;
     let patch = |[from, to]: [f32; 2], [left, right]: [f32; 2]| -> [Vec3; 4] {
         [(from, left), (from, right), (to, right), (to, left)].map(|(distance, lateral)| {
             let frame = road.frame_at(distance);
@@ -22,7 +22,7 @@ pub(super) fn build(mesher: &mut Mesher, track: &Track) {
         })
     };
     for slot in 0..GRID_SLOTS {
-        let (distance, lateral) = track.grid_slot(slot);
+        let (distance, lateral) = layout.grid_slot(slot);
         if road.frame_at(distance).surface == Surface::Tarmac {
             let (front, left, right) = (distance + 2.7, lateral - 1.3, lateral + 1.3);
             let mut paint =
@@ -32,7 +32,7 @@ pub(super) fn build(mesher: &mut Mesher, track: &Track) {
             paint([front - 1.2, front], [right - 0.15, right]);
         }
     }
-    for &lip in &track.jumps {
+    for &lip in layout.jumps {
         let half = road.frame_at(lip).half_width;
         let stripes = half.round() as usize;
         for stripe in 0..stripes {
@@ -45,7 +45,7 @@ pub(super) fn build(mesher: &mut Mesher, track: &Track) {
         }
         mesher.end_chunk();
     }
-    for line in [track.start, track.finish].into_iter().take(if road.is_loop() { 1 } else { 2 }) {
+    for line in layout.lines() {
         let half = road.frame_at(line).half_width;
         let squares = (2.0 * half / SQUARE).round();
         let uvs = [(0.0, 0.0), (squares, 0.0), (squares, 3.0), (0.0, 3.0)].map(Vec2::from);

@@ -30,13 +30,14 @@ pub(super) fn choose(road: &Road) -> Vec<usize> {
 fn must_break(road: &Road, row: usize) -> bool {
     let [earlier, before, here, after] =
         [-2, -1, 0, 1].map(|by| &road.stations[road.ring.step(row, by)]);
-    let style =
-        |it: &Station| (it.surface, it.structure, it.sides.map(|side| (side.verge, side.barrier)));
+    let style = |station: &Station| {
+        (station.surface, station.structure, station.sides.map(|side| (side.verge, side.barrier)))
+    };
     let kerb_bends = |side: usize| {
         (before.sides[side].kerb + after.sides[side].kerb - 2.0 * here.sides[side].kerb).abs() > 0.1
     };
     // The land needs a row just inside each portal, from which to rise over the roof.
-    let in_tunnel = |it: &Station| it.structure == Structure::Tunnel;
+    let in_tunnel = |station: &Station| station.structure == Structure::Tunnel;
     style(before) != style(here)
         || (before.gap || here.gap)
         || (kerb_bends(0) || kerb_bends(1))
@@ -51,21 +52,13 @@ fn fits(road: &Road, from: usize, to: usize) -> bool {
         && (from + 1..to).all(|row| {
             let (here, t) = (road.row(row), (row - from) as f32 / (to - from) as f32);
             (0..2).all(|side| {
-                let edge = |it: &Station| it.beside(side, it.half_width);
-                let edge_error = edge(a).lerp(edge(b), t) - edge(here);
+                let edge_error = a.edge(side).lerp(b.edge(side), t) - here.edge(side);
                 let rim_error = a.rim(side).lerp(b.rim(side), t) - here.rim(side);
                 edge_error.dot(here.up).abs() <= IN_HEIGHT
                     && edge_error.dot(here.right).abs() <= SIDEWAYS
                     && rim_error.dot(here.right).abs() <= 2.0 * SIDEWAYS
             })
         })
-}
-
-impl Road {
-    /// The station of a row, which on a loop may be numbered one lap on.
-    pub(crate) fn row(&self, row: usize) -> &Station {
-        &self.stations[row % self.ring.count]
-    }
 }
 
 /// Splits rows into runs of spans with the same key, leaving out those with none.

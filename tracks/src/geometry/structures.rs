@@ -2,14 +2,13 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::mesher::{Material, Mesher, outwards};
-use super::{Lamp, PieceKind, Solid, rows::runs};
+use super::rows::runs;
 use crate::format::Structure;
-use crate::road::{Road, SHOULDER, Station};
-use crate::terrain::Ground;
+use crate::mesh::{Material, Mesher, PieceKind, Solid, outwards};
+use crate::prop::Lamp;
+use crate::road::{Road, SHOULDER, Station, TUNNEL_HEIGHT};
+use crate::terrain::Terrain;
 
-/// From the road to the crown of a tunnel, in metres.
-pub(crate) const TUNNEL_HEIGHT: f32 = 6.5;
 /// A tunnel's section: across, from -1 to 1, and up, from 0 to 1.
 const ARCH: [(f32, f32); 8] = [
     (-1.0, 0.0),
@@ -27,8 +26,8 @@ const PIER_SPACING: usize = 24;
 const LAMP_SPACING: usize = 18;
 const CONCRETE: Material = (PieceKind::Structure, None);
 
-pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize], ground: &Ground) {
-    for (structure, run) in runs(road, rows, |it, _| Some(it.structure)) {
+pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize], ground: &Terrain) {
+    for (structure, run) in runs(road, rows, |station, _| Some(station.structure)) {
         match structure {
             Structure::Tunnel => tunnel(mesher, road, run),
             Structure::Bridge => bridge(mesher, road, run, ground),
@@ -46,9 +45,9 @@ fn in_section(station: &Station, (across, up): (f32, f32), wider: f32, taller: f
 
 fn tunnel(mesher: &mut Mesher, road: &Road, run: &[usize]) {
     // From right to left, so that the faces look inwards.
-    mesher.sweep((PieceKind::Tunnel, Some(Solid::Wall)), road, run, |_, it| {
+    mesher.sweep((PieceKind::Tunnel, Some(Solid::Wall)), road, run, |_, station| {
         std::array::from_fn::<_, 8, _>(|i| {
-            (in_section(it, ARCH[7 - i], 0.0, 0.0), 1.0 - i as f32 / 7.0)
+            (in_section(station, ARCH[7 - i], 0.0, 0.0), 1.0 - i as f32 / 7.0)
         })
     });
     for (row, beyond, order) in [(run[0], -1, 1), (run[run.len() - 1], 0, 0)] {
@@ -81,13 +80,17 @@ fn portal(mesher: &mut Mesher, station: &Station, order: usize) {
     }
 }
 
-fn bridge(mesher: &mut Mesher, road: &Road, run: &[usize], ground: &Ground) {
+fn bridge(mesher: &mut Mesher, road: &Road, run: &[usize], ground: &Terrain) {
     for face in 0..3 {
-        mesher.sweep(CONCRETE, road, run, |_, it| {
-            let (down, width) = (it.up * -DECK_DEPTH, it.rim(0).distance(it.rim(1)));
-            let under = [(it.rim(1), -DECK_DEPTH), (it.rim(1) + down, 0.0)];
-            let outline =
-                [under[0], under[1], (it.rim(0) + down, width), (it.rim(0), width + DECK_DEPTH)];
+        mesher.sweep(CONCRETE, road, run, |_, station| {
+            let (down, width) = (station.up * -DECK_DEPTH, station.rim(0).distance(station.rim(1)));
+            let under = [(station.rim(1), -DECK_DEPTH), (station.rim(1) + down, 0.0)];
+            let outline = [
+                under[0],
+                under[1],
+                (station.rim(0) + down, width),
+                (station.rim(0), width + DECK_DEPTH),
+            ];
             [outline[face], outline[face + 1]]
         });
     }
@@ -97,7 +100,7 @@ fn bridge(mesher: &mut Mesher, road: &Road, run: &[usize], ground: &Ground) {
             let top =
                 station.beside(side, station.half_width * 0.7) - station.up * (DECK_DEPTH / 2.0);
             let on_a_road = road.near(top.xz(), 75.0).any(|(other, there)| {
-                road.are_strangers(row, other) && there.clearance(top.xz()) < 1.5
+                road.are_separate(row, other) && there.clearance(top.xz()) < 1.5
             });
             if !on_a_road {
                 pier(mesher, station, top, top.y - ground.height(top.xz()) + 2.0);
@@ -109,8 +112,8 @@ fn bridge(mesher: &mut Mesher, road: &Road, run: &[usize], ground: &Ground) {
 fn pier(mesher: &mut Mesher, station: &Station, top: Vec3, height: f32) {
     let along = station.forward.with_y(0.0).normalize_or_zero() * 0.7;
     let (across, down) = (along.cross(Vec3::Y) * 1.3, Vec3::Y * -height);
-    let corners =
-        [across - along, across + along, along - across, -across - along].map(|it| top + it);
+    let corners = [across - along, across + along, along - across, -across - along]
+        .map(|offset| top + offset);
     for i in 0..4 {
         let (a, b) = (corners[i], corners[(i + 1) % 4]);
         mesher.face((PieceKind::Structure, Some(Solid::Wall)), [a + down, b + down, b, a]);
@@ -119,13 +122,13 @@ fn pier(mesher: &mut Mesher, station: &Station, top: Vec3, height: f32) {
 
 pub(super) fn tunnel_lamps(road: &Road) -> Vec<Lamp> {
     let tunnels = road.ring.runs(|i| road.stations[i].structure == Structure::Tunnel);
-    let rows = tunnels
-        .into_iter()
-        .flat_map(|(first, count)| (first + LAMP_SPACING / 2..first + count).step_by(LAMP_SPACING));
-    let lamp = |it: &Station| Lamp {
-        position: it.centre + it.up * (TUNNEL_HEIGHT - 0.3),
-        range: 12.0 + it.half_width,
+    let lit = |(first, count): (usize, usize)| {
+        (first + LAMP_SPACING / 2..first + count).step_by(LAMP_SPACING)
+    };
+    let lamp = |&Station { centre, up, half_width, .. }| Lamp {
+        position: centre + up * (TUNNEL_HEIGHT - 0.3),
+        range: 12.0 + half_width,
         in_tunnel: true,
     };
-    rows.map(|row| lamp(road.row(row))).collect()
+    tunnels.into_iter().flat_map(lit).map(|row| lamp(road.row(row))).collect()
 }

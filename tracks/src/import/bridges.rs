@@ -1,7 +1,8 @@
 //! Lifts one stretch over another wherever the line crosses itself.
 
+use chicane_data::Finding;
+
 use super::line::Line;
-use crate::fault::Finding;
 use crate::road::HEADROOM;
 use crate::road::grid::Grid;
 use crate::road::profile::smoothstep;
@@ -10,7 +11,7 @@ use crate::road::profile::smoothstep;
 const RAMP: usize = 220;
 /// The shortest, which climbs at about 20%.
 const SHORTEST_RAMP: usize = 50;
-/// A line with more crossings than this is a scribble, as is one with more metres than this in a
+/// A line with more crossings than this is a tangle, as is one with more metres than this in a
 /// cell of its grid: about eight passes.
 const MOST_CROSSINGS: usize = 24;
 const MOST_IN_A_CELL: usize = 150;
@@ -37,7 +38,7 @@ pub(super) fn crossings(line: &Line, grid: &Grid) -> Vec<[Zone; 2]> {
     let cross = |a: usize, b: usize| {
         let (between, area) =
             (line.places[b] - line.places[a], line.chord(a).perp_dot(line.chord(b)));
-        [a, b].iter().all(|&it| (0.0..1.0).contains(&(between.perp_dot(line.chord(it)) / area)))
+        [a, b].iter().all(|&n| (0.0..1.0).contains(&(between.perp_dot(line.chord(n)) / area)))
     };
     let zone = |here: usize, there: usize| {
         let clear = (line.widths[here] + line.widths[there]) / 2.0 + 6.0;
@@ -63,8 +64,8 @@ pub(super) fn crossings(line: &Line, grid: &Grid) -> Vec<[Zone; 2]> {
     pairs.take(MOST_CROSSINGS + 1).map(|(a, b)| [zone(a, b), zone(b, a)]).collect()
 }
 
-/// No road can be made of a scribble, and trying takes minutes.
-pub(super) fn refuse_scribble(line: &Line) -> Result<(), Finding> {
+/// No road can be made of a tangle, and trying takes minutes.
+pub(super) fn refuse_tangle(line: &Line) -> Result<(), Finding> {
     let grid = line.grid();
     let message = if grid.fullest().len() > MOST_IN_A_CELL {
         "the line passes the same place too many times".to_owned()
@@ -120,7 +121,7 @@ pub(super) fn build(line: &mut Line, margin: f64, notes: &mut Vec<String>) -> Ve
             }
             if round == 0 && !over.samples(line).any(|index| bridged[index]) {
                 let [over, under] =
-                    [over, under].map(|it| line.ring.step(it.first, it.count as isize / 2));
+                    [over, under].map(|zone| line.ring.step(zone.first, zone.count as isize / 2));
                 notes.push(format!("built a bridge at {over} m, over the road at {under} m"));
             }
             over.samples(line).for_each(|index| bridged[index] = true);

@@ -1,12 +1,13 @@
 //! Reads a centre line from CSV.
 
+use chicane_data::{
+    Fault, Finding, quoted,
+    table::cells::{self, Row},
+};
 use glam::DVec2;
 
 use super::counted;
 use super::trace::{MOST_POINTS, Point, Trace, too_many_points};
-use crate::fault::{Fault, Finding};
-use crate::table::cells::{self, Row};
-use crate::text::quoted;
 
 /// The most ignored columns that are named.
 const LISTED: usize = 10;
@@ -32,9 +33,10 @@ fn column(heading: &str) -> Option<(Column, f64)> {
     let mut words: Vec<_> = heading.split(|c: char| !c.is_alphanumeric()).collect();
     let has = |words: &[&str], names: &[&str]| words.iter().any(|word| names.contains(word));
     let units = [("ft", 0.3048), ("feet", 0.3048), ("km", 1e3), ("cm", 1e-2), ("mm", 1e-3)];
-    let unit = units.iter().find(|unit| words.contains(&unit.0)).map_or(1.0, |unit| unit.1);
+    let unit =
+        units.iter().find(|(name, _)| words.contains(name)).map_or(1.0, |&(_, metres)| metres);
     let filler = ["", "m", "metres", "meters", "deg", "degrees", "in", "tr", "track", "pos", "gps"];
-    words.retain(|word| !filler.contains(word) && units.iter().all(|unit| unit.0 != *word));
+    words.retain(|word| !filler.contains(word) && units.iter().all(|(name, _)| name != word));
     if words.len() == 2 && has(&words, &["left", "right", "l", "r"]) {
         words.retain(|word| !["w", "width"].contains(word));
     }
@@ -53,9 +55,9 @@ fn column(heading: &str) -> Option<(Column, f64)> {
     Some((column, unit))
 }
 
-struct Layout(Vec<Option<(Column, f64)>>);
+struct Columns(Vec<Option<(Column, f64)>>);
 
-impl Layout {
+impl Columns {
     fn of(header: &Row) -> Self {
         // A `#` that stands apart in a table split at spaces heads no column.
         let is_mark = header.cell(0) == "#" && header.span.len() > 1;
@@ -64,7 +66,7 @@ impl Layout {
     }
 
     fn index(&self, wanted: Column) -> Option<usize> {
-        self.0.iter().position(|column| column.is_some_and(|it| it.0 == wanted))
+        self.0.iter().position(|column| column.is_some_and(|(found, _)| found == wanted))
     }
 
     fn has(&self, wanted: Column) -> bool {
@@ -80,34 +82,33 @@ impl Layout {
     }
 }
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fault>> {
-    let fault = |row: &Row, message: String, help: &str| {
-        Box::new(Fault::in_text(text, row.span.clone(), Finding::error("", message).help(help)))
-    };
-    let rows = cells::rows(text).map_err(|finding| Box::new(finding.into()))?;
+pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Fault> {
+    let rows = cells::rows(text)?;
     if rows.len() >= MOST_POINTS + 100 {
-        return Err(Box::new(too_many_points().into()));
+        return Err(too_many_points().into());
     }
-    let (layout, first) = find_layout(&rows, notes).map_err(|(row, message)| match row {
-        Some(row) => fault(row, message, HEADER_HELP),
-        None => Box::new(Finding::error("", message).help(HEADER_HELP).into()),
-    })?;
+    let (columns, first) = find_columns(text, &rows, notes)?;
     let header = first.checked_sub(1).map(|index| &rows[index].cells);
     let is_data = |row: &&Row| !row.is_comment() && Some(&row.cells) != header;
     let data: Vec<_> = rows[first..].iter().filter(is_data).collect();
     // A row of units may stand under the header.
     let data = &data[usize::from(data.len() > 1 && data[0].numbers() == 0)..];
     let known: Vec<_> =
-        (0..).zip(&layout.0).filter_map(|(index, it)| Some((index, (*it)?))).collect();
+        (0..).zip(&columns.0).filter_map(|(index, it)| Some((index, (*it)?))).collect();
     let mark =
-        cells::decimal_mark(data.iter().flat_map(|row| known.iter().map(|it| row.cell(it.0))));
-    let breadth = layout.0.len().max(header.map_or(0, Vec::len));
+        cells::decimal_mark(data.iter().flat_map(|row| known.iter().map(|&(at, _)| row.cell(at))));
+    let breadth = columns.0.len().max(header.map_or(0, Vec::len));
 
     let mut table = Vec::new();
     for row in data {
         if row.cells.len() > breadth {
             let message = format!("this row has {} cells, not {breadth}", row.cells.len());
-            return Err(fault(row, message, "with decimal commas, separate the cells with `;`"));
+            return Err(fault(
+                text,
+                row,
+                message,
+                "with decimal commas, separate the cells with `;`",
+            ));
         }
         let mut values = [None; 9];
         for &(index, (column, unit)) in &known {
@@ -124,15 +125,19 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Box<Fau
                 Some(value) => format!("{value} in column {number} cannot be {}", meaning(column)),
             };
             let help = format!("mend or remove the row. This file's decimal mark is `{mark}`");
-            return Err(fault(row, message, &help));
+            return Err(fault(text, row, message, &help));
         }
         if values[Column::Left as usize].is_some() != values[Column::Right as usize].is_some() {
-            let message = "this row gives the width on only one side".to_owned();
-            return Err(fault(row, message, "give both sides, or neither"));
+            let message = "this row gives the width on only one side";
+            return Err(fault(text, row, message, "give both sides, or neither"));
         }
         table.push(values);
     }
-    Ok(to_trace(&layout, &table, notes))
+    Ok(to_trace(&columns, &table, notes))
+}
+
+fn fault(text: &str, row: &Row, message: impl Into<String>, help: &str) -> Fault {
+    Fault::in_text(text, row.span.clone(), Finding::error("", message).help(help))
 }
 
 fn is_in_range(column: Column, value: f64) -> bool {
@@ -154,25 +159,27 @@ fn meaning(column: Column) -> &'static str {
 }
 
 /// The columns, and the first row after the header.
-fn find_layout<'r>(
-    rows: &'r [Row],
+fn find_columns(
+    text: &str,
+    rows: &[Row],
     notes: &mut Vec<String>,
-) -> Result<(Layout, usize), (Option<&'r Row>, String)> {
-    if let Some(index) = rows.iter().take(100).rposition(|row| Layout::of(row).gives_places()) {
+) -> Result<(Columns, usize), Fault> {
+    let refuse = |row, message: &str| Err(fault(text, row, message, HEADER_HELP));
+    if let Some(index) = rows.iter().take(100).rposition(|row| Columns::of(row).gives_places()) {
         let index = rows.iter().position(|row| row.cells == rows[index].cells).unwrap_or(index);
-        let (header, mut layout) = (&rows[index], Layout::of(&rows[index]));
+        let (header, mut columns) = (&rows[index], Columns::of(&rows[index]));
         // A `#` that was passed over heads a column after all, if the rows have one more.
-        if header.cells.len() > layout.0.len()
-            && rows.get(index + 1).is_some_and(|it| it.cells.len() > layout.0.len())
+        if header.cells.len() > columns.0.len()
+            && rows.get(index + 1).is_some_and(|it| it.cells.len() > columns.0.len())
         {
-            layout.0.insert(0, None);
+            columns.0.insert(0, None);
         }
         let (headings, mut ignored) =
-            (&header.cells[header.cells.len() - layout.0.len()..], Vec::new());
-        for (index, (heading, column)) in headings.iter().zip(&layout.0).enumerate() {
+            (&header.cells[header.cells.len() - columns.0.len()..], Vec::new());
+        for (index, (heading, column)) in headings.iter().zip(&columns.0).enumerate() {
             match column {
-                Some((column, _)) if layout.index(*column) != Some(index) => {
-                    return Err((Some(header), format!("two columns mean {}", quoted(heading))));
+                Some((column, _)) if columns.index(*column) != Some(index) => {
+                    return refuse(header, &format!("two columns mean {}", quoted(heading)));
                 }
                 None if !heading.is_empty() => ignored.push(heading),
                 _ => {}
@@ -183,55 +190,49 @@ fn find_layout<'r>(
         if ignored.len() > LISTED {
             notes.push(format!("ignored {}", counted(ignored.len() - LISTED, "more column")));
         }
-        if layout.has(Column::Left) != layout.has(Column::Right) {
-            return Err((Some(header), "the width is given for only one side".to_owned()));
+        if columns.has(Column::Left) != columns.has(Column::Right) {
+            return refuse(header, "the width is given for only one side");
         }
-        return Ok((layout, index + 1));
+        return Ok((columns, index + 1));
     }
     let is_numbers = |row: &Row| row.cells.len() >= 2 && row.numbers() == row.cells.len();
-    let first = rows.iter().position(is_numbers);
-    let first =
-        first.ok_or((None, "found no rows of numbers with two or more columns".to_owned()))?;
+    let none = Finding::error("", "found no rows of numbers with two or more columns");
+    let first = rows.iter().position(is_numbers).ok_or(none.help(HEADER_HELP))?;
     let count = rows[first].cells.len();
     if let Some(above) = rows[..first].last().filter(|row| row.cells.len() == count) {
-        return Err((
-            Some(above),
-            "this is neither a row of numbers nor a known header".to_owned(),
-        ));
+        return refuse(above, "this is neither a row of numbers nor a known header");
     }
-    let (columns, names): (&[_], _) = match count {
-        2 => (&[Column::X, Column::Y], "east and north"),
-        4 => (
-            &[Column::X, Column::Y, Column::Right, Column::Left],
-            "east, north, right and left width",
-        ),
+    use Column::{Left, Right, X, Y};
+    let (guessed, names): (&[_], _) = match count {
+        2 => (&[X, Y], "east and north"),
+        4 => (&[X, Y, Right, Left], "east, north, right and left width"),
         _ => {
-            return Err((
-                Some(&rows[first]),
-                format!("it is not clear what these {count} columns are"),
-            ));
+            return refuse(
+                &rows[first],
+                &format!("it is not clear what these {count} columns are"),
+            );
         }
     };
     notes.push(format!("found no header, and took the columns as {names}, in metres"));
-    Ok((Layout(columns.iter().map(|&column| Some((column, 1.0))).collect()), first))
+    Ok((Columns(guessed.iter().map(|&column| Some((column, 1.0))).collect()), first))
 }
 
-fn to_trace(layout: &Layout, table: &[[Option<f64>; 9]], notes: &mut Vec<String>) -> Trace {
+fn to_trace(columns: &Columns, table: &[[Option<f64>; 9]], notes: &mut Vec<String>) -> Trace {
     let range = |column: Column| {
         let values = || table.iter().filter_map(|row| row[column as usize]);
         values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
     };
     // Games put Y up and maps put Z up. A road is far broader than it is tall.
     let y_is_up =
-        layout.has(Column::Z) && (!layout.has(Column::Y) || range(Column::Y) < range(Column::Z));
-    if layout.is_planar() && layout.has(Column::Z) {
+        columns.has(Column::Z) && (!columns.has(Column::Y) || range(Column::Y) < range(Column::Z));
+    if columns.is_planar() && columns.has(Column::Z) {
         let (south, up) = if y_is_up { ("z as south", "y") } else { ("y as north", "z") };
         notes.push(format!("took x as east, {south} and {up} as height"));
     }
     let points = table.iter().map(|row| {
         let get = |column: Column| row[column as usize];
         let at = |column| get(column).unwrap_or(0.0);
-        let (place, up) = match (layout.is_planar(), y_is_up) {
+        let (place, up) = match (columns.is_planar(), y_is_up) {
             (false, _) => (DVec2::new(at(Column::Longitude), at(Column::Latitude)), Column::Z),
             (true, true) => (DVec2::new(at(Column::X), at(Column::Z)), Column::Y),
             (true, false) => (DVec2::new(at(Column::X), -at(Column::Y)), Column::Z),
@@ -240,5 +241,5 @@ fn to_trace(layout: &Layout, table: &[[Option<f64>; 9]], notes: &mut Vec<String>
         let sides = sides.or(get(Column::Width).map(|width| [width / 2.0; 2]));
         Point { place, height: get(Column::Height).or(get(up)), sides }
     });
-    Trace::new(None, points.collect(), !layout.is_planar())
+    Trace::new(None, points.collect(), !columns.is_planar())
 }

@@ -1,11 +1,11 @@
 //! Chooses the few points through which a track's own curve follows a dense line.
 
+use chicane_data::json::number;
 use glam::DVec2;
 use serde_json::{Map, Value};
 
 use super::line::Line;
 use crate::checks::INNER_RADIUS;
-use crate::json::number;
 use crate::road::curve::{Curve, turn};
 use crate::road::profile::Profile;
 
@@ -75,7 +75,7 @@ pub(super) fn road(line: &Line, keeps_edges: bool, attempt: u8) -> Road {
 /// The knots that become points, and the curve through them.
 fn curve<'k>(line: &Line, knots: &'k [usize]) -> (&'k [usize], Curve) {
     let own = &knots[..knots.len() - usize::from(line.ring.is_loop)];
-    let places: Vec<DVec2> = own.iter().map(|&it| line.places[it].map(|x| rounded(x, 2))).collect();
+    let places: Vec<DVec2> = own.iter().map(|&n| line.places[n].map(|x| rounded(x, 2))).collect();
     (own, Curve::through(&places, line.ring.is_loop))
 }
 
@@ -88,7 +88,7 @@ fn widest_at_knots(line: &Line, knots: &[usize]) -> Vec<f64> {
         let places: Vec<_> =
             (0..=steps).map(|n| curve.at(span as f64 + n as f64 / steps as f64)).collect();
         let radius =
-            |it: &[DVec2]| it[0].distance(it[2]) / 2.0 / turn(it[1] - it[0], it[2] - it[1]).abs();
+            |at: &[DVec2]| at[0].distance(at[2]) / 2.0 / turn(at[1] - at[0], at[2] - at[1]).abs();
         let tightest = places.windows(3).map(radius).fold(1e3, f64::min);
         for end in [span, (span + 1) % own.len()] {
             widest[end] =
@@ -113,8 +113,8 @@ fn refine(line: &Line, knots: &mut Vec<usize>, tolerance: &Tolerance) {
 fn misfits(line: &Line, knots: &[usize], tolerance: &Tolerance) -> Vec<Option<usize>> {
     let (own, curve) = curve(line, knots);
     let distances: Vec<_> = knots.iter().map(|&knot| knot as f64).collect();
-    let heights = Profile::new(&distances, own.iter().map(|&it| rounded(line.heights[it], 2)));
-    let widths = Profile::new(&distances, own.iter().map(|&it| line.widths[it]));
+    let heights = Profile::new(&distances, own.iter().map(|&n| rounded(line.heights[n], 2)));
+    let widths = Profile::new(&distances, own.iter().map(|&knot| line.widths[knot]));
     let misfit = |(span, ends): (usize, &[usize])| {
         let (first, count) = (ends[0], ends[1] - ends[0]);
         let mut t = span as f64;

@@ -1,11 +1,10 @@
 //! Reads the lines and outlines of a GeoJSON file.
 
+use chicane_data::{Finding, Report, json::Document};
 use geojson::{Feature, GeoJson, GeometryValue, Position};
 use glam::DVec2;
 
 use super::trace::{Point, Trace};
-use crate::fault::{Finding, Report};
-use crate::json::Document;
 
 pub(super) fn read(document: &Document) -> Result<Vec<Trace>, Report> {
     let refuse = |finding| document.report(vec![finding]);
@@ -58,11 +57,8 @@ fn point(position: &Position) -> Result<Point, String> {
         [longitude, latitude, ref rest @ ..]
             if longitude.abs() <= 360.0 && latitude.abs() <= 90.0 =>
         {
-            Ok(Point {
-                place: DVec2::new(longitude, latitude),
-                height: rest.first().copied(),
-                sides: None,
-            })
+            let place = DVec2::new(longitude, latitude);
+            Ok(Point { place, height: rest.first().copied(), sides: None })
         }
         ref numbers => {
             Err(format!("{:?} is not a place on Earth", &numbers[..numbers.len().min(3)]))

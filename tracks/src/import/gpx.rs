@@ -2,30 +2,26 @@
 //!
 //! Loggers bend GPX in many ways, so only what is needed is read, and the rest may be anything.
 
+use chicane_data::{Fault, Finding, quoted};
 use glam::DVec2;
 use roxmltree::Node;
 
 use super::trace::{Point, Trace};
-use crate::fault::{Fault, Finding};
-use crate::text::quoted;
 
-pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
+pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Fault> {
     let text = whole.trim_start();
     let fault = |span: std::ops::Range<usize>, message: String, help: &str| {
         let skipped = whole.len() - text.len();
         let finding = Finding::error("", message).help(help);
-        Box::new(Fault::in_text(whole, span.start + skipped..span.end + skipped, finding))
+        Fault::in_text(whole, span.start + skipped..span.end + skipped, finding)
     };
     let document = roxmltree::Document::parse(text).map_err(|error| {
         let line: usize =
             text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
         let column = text[line..].char_indices().nth(error.pos().col as usize - 1);
-        let at = line + column.map_or(0, |it| it.0);
-        fault(
-            at..at + 1,
-            format!("not valid XML: {error}"),
-            "the file may be cut short; export it again",
-        )
+        let at = line + column.map_or(0, |(byte, _)| byte);
+        let help = "the file may be cut short; export it again";
+        fault(at..at + 1, format!("not valid XML: {error}"), help)
     })?;
     let root = document.root_element();
     if !is(root, &["gpx"]) {
@@ -34,13 +30,12 @@ pub(super) fn read(whole: &str) -> Result<Vec<Trace>, Box<Fault>> {
     }
     let number = |node: Node, name: &str, word: Option<&str>, limit: f64| {
         let word = word.unwrap_or("").trim();
-        word.replace(',', ".").parse().ok().filter(|value: &f64| value.abs() <= limit).ok_or_else(
-            || {
-                let message =
-                    format!("`{name}` is {}, and must be a number within ±{limit}", quoted(word));
-                fault(node.range(), message, "mend or remove this point")
-            },
-        )
+        let value = word.replace(',', ".").parse().ok().filter(|value: &f64| value.abs() <= limit);
+        value.ok_or_else(|| {
+            let word = quoted(word);
+            let message = format!("`{name}` is {word}, and must be a number within ±{limit}");
+            fault(node.range(), message, "mend or remove this point")
+        })
     };
     let metadata = root.children().find(|&node| is(node, &["metadata"]));
     let title = metadata.and_then(|it| child_text(it, "name"));

@@ -83,7 +83,7 @@ impl Line {
     }
 
     /// Blurs, and then gives back what that took from broad shapes, so that bends do not shrink.
-    pub(super) fn fair<T: Blend>(&self, values: &[T], radius: usize) -> Vec<T> {
+    pub(super) fn twice_blur<T: Blend>(&self, values: &[T], radius: usize) -> Vec<T> {
         let once = self.blur(values, radius);
         let twice = self.blur(&once, radius);
         once.iter().zip(twice).map(|(&once, twice)| once * 2.0 - twice).collect()

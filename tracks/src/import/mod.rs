@@ -17,13 +17,16 @@ mod trace;
 
 use std::path::Path;
 
+use chicane_data::{
+    Finding, Report, decode_text,
+    json::{self, Document},
+    printable,
+};
 use serde_json::{Value, json};
 
-use crate::fault::{Finding, Report};
-use crate::json::{self, Document};
+use crate::layout::GRID_LENGTH;
 use crate::road::DEFAULT_WIDTH;
-use crate::text;
-use crate::track::{Draft, GRID_LENGTH};
+use crate::track::Draft;
 use line::Line;
 use trace::Trace;
 
@@ -34,6 +37,7 @@ pub struct ImportOptions {
     pub width: Option<f64>,
     /// Multiplies lengths and heights, but not the width.
     pub scale: Option<f64>,
+    /// Races the line the other way.
     pub reverse: bool,
     /// Which of several lines to take: its number from 1, or its name.
     pub feature: Option<String>,
@@ -45,6 +49,7 @@ pub struct ImportOptions {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Imported {
+    /// The text of the track file.
     pub json: String,
     /// What was changed or assumed, a sentence each.
     pub notes: Vec<String>,
@@ -61,11 +66,11 @@ pub fn import(file: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
         pieces::choose(traces, options.feature.as_deref(), &mut notes).map_err(refuse)?;
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
     let name = trace.name.clone().filter(|name| !name.trim().is_empty());
-    let name = text::printable(&name.unwrap_or_else(|| stem.replace('_', " ")));
+    let name = printable(&name.unwrap_or_else(|| stem.replace('_', " ")));
     let name = if name.trim().is_empty() { "Imported" } else { name.trim() };
     let is_loop = trace.tidy(options, &mut notes).map_err(refuse)?;
     let smooth = smooth::follow(&trace, is_loop, &mut notes);
-    bridges::refuse_scribble(&smooth).map_err(refuse)?;
+    bridges::refuse_tangle(&smooth).map_err(refuse)?;
 
     // Each further attempt leaves more room for the difference between the line and its points.
     let mut attempt = 0;
@@ -88,7 +93,7 @@ pub fn import(file: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
 }
 
 fn read(file: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<Vec<Trace>, Report> {
-    let text = text::decode(bytes);
+    let text = decode_text(bytes);
     let is_json = |start: &str| {
         ["{", "//", "/*", "```json", "```\n{"].iter().any(|mark| start.starts_with(mark))
     };
@@ -102,9 +107,11 @@ fn read(file: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<Vec<Trace>,
         start if start.contains('\0') => {
             refuse("this is not a text file", "circuits are read from CSV, GeoJSON and GPX")
         }
-        start if start.starts_with('<') => gpx::read(&text).map_err(|it| Report::of(file, *it)),
+        start if start.starts_with('<') => {
+            gpx::read(&text).map_err(|fault| Report::of(file, fault))
+        }
         start if is_json(start) => geojson::read(&Document::parse(file, bytes)?),
-        _ => Ok(vec![csv::read(&text, notes).map_err(|it| Report::of(file, *it))?]),
+        _ => Ok(vec![csv::read(&text, notes).map_err(|fault| Report::of(file, fault))?]),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Settles which line of a file is the circuit.
 
+use chicane_data::{Finding, quoted};
+
 use super::trace::{Point, Trace};
-use crate::fault::Finding;
-use crate::text::quoted;
 
 /// Ends within this many degrees, about two metres, are joined.
 const TOUCHING: f64 = 2e-5;

@@ -1,8 +1,9 @@
 //! Takes out what a receiver adds to a line: stray points and further laps.
 
+use chicane_data::Finding;
+
 use super::counted;
 use super::trace::{Point, SAME_PLACE, Trace};
-use crate::fault::Finding;
 use crate::road::LONGEST;
 use crate::road::curve::turn;
 use crate::road::grid::Grid;
@@ -13,6 +14,13 @@ const SAME_ROAD: f64 = 9.0;
 const LONGEST_STRAY: usize = 3;
 /// In metres: more than any circuit's straight.
 const LONGEST_LEAP: f64 = 10_000.0;
+
+/// One of a row of evenly spaced places along a line.
+struct Mark {
+    /// The index of the point before it.
+    after: usize,
+    place: glam::DVec2,
+}
 
 impl Trace {
     /// The median step, in metres.
@@ -27,7 +35,7 @@ impl Trace {
         while let [point, ..] = *rest {
             let strays = (1..=LONGEST_STRAY).find(|&count| are_strays(&kept, rest, count, usual));
             let is_repeat =
-                kept.last().is_some_and(|it| it.place.distance(point.place) < SAME_PLACE);
+                kept.last().is_some_and(|last| last.place.distance(point.place) < SAME_PLACE);
             if strays.is_none() && !is_repeat {
                 kept.push(point);
             }
@@ -45,11 +53,11 @@ impl Trace {
     pub(super) fn refuse_leap(&self, given: &[Point]) -> Result<(), Finding> {
         let usual = self.usual_step();
         let longest = LONGEST_LEAP.max(100.0 * usual);
-        let Some((index, leap)) = self.steps().enumerate().find(|it| it.1 > longest) else {
+        let Some((index, leap)) = self.steps().enumerate().find(|&(_, step)| step > longest) else {
             return Ok(());
         };
         let [from, to] = [index, index + 1].map(|index| {
-            1 + given.iter().take_while(|it| it.place != self.points[index].place).count()
+            1 + given.iter().take_while(|point| point.place != self.points[index].place).count()
         });
         let message = format!(
             "the line leaps {:.1} km from its point {from} to point {to}, and most are {usual:.0} m apart",
@@ -62,29 +70,30 @@ impl Trace {
     /// Cuts a line that goes on round its own road down to the first whole lap.
     pub(super) fn keep_one_lap(&mut self, notes: &mut Vec<String>) -> bool {
         const STRIDE: f64 = 4.0;
-        // Marks along the line, each with the point before it. Laps repeat within two limits' length.
-        let mut marks = vec![(0, self.points[0].place)];
+        // Laps repeat within two limits' length.
+        let mut marks = vec![Mark { after: 0, place: self.points[0].place }];
         for (index, pair) in self.points.windows(2).enumerate() {
-            let mut last = marks[marks.len() - 1].1;
+            let mut last = marks[marks.len() - 1].place;
             while last.distance(pair[1].place) >= STRIDE
                 && (marks.len() as f64) < 2.0 * LONGEST / STRIDE
             {
                 last = last.move_towards(pair[1].place, STRIDE);
-                marks.push((index, last));
+                marks.push(Mark { after: index, place: last });
             }
         }
-        let grid = Grid::new(16.0, marks.iter().map(|mark| mark.1.as_vec2()).enumerate());
+        let grid = Grid::new(16.0, marks.iter().map(|mark| mark.place.as_vec2()).enumerate());
         let retraces = |early: usize, late: usize| {
             let shared = (marks.len() - late).min(60);
             let heights =
-                [early, late].map(|mark| self.points[marks[mark].0].height.unwrap_or(0.0));
+                [early, late].map(|mark| self.points[marks[mark].after].height.unwrap_or(0.0));
             (shared == 60 || early < 3 && shared > 1)
                 && (heights[0] - heights[1]).abs() < 25.0
-                && (0..shared).all(|n| marks[early + n].1.distance(marks[late + n].1) < SAME_ROAD)
+                && (0..shared)
+                    .all(|n| marks[early + n].place.distance(marks[late + n].place) < SAME_ROAD)
         };
         let lap = (0..marks.len()).find_map(|late| {
-            let near = grid.near(marks[late].1.as_vec2(), SAME_ROAD as f32).take(200);
-            let apart = |early: usize| marks[early].1.distance(marks[late].1);
+            let near = grid.near(marks[late].place.as_vec2(), SAME_ROAD as f32).take(200);
+            let apart = |early: usize| marks[early].place.distance(marks[late].place);
             let earlier = near.filter(|&early| early + 25 < late && retraces(early, late));
             Some((earlier.min_by(|&a, &b| apart(a).total_cmp(&apart(b)))?, late))
         });
@@ -92,8 +101,8 @@ impl Trace {
         let spare = (marks.len() - (late - early)) as f64 * STRIDE;
         // A line that merely ends on its first point is whole already.
         if spare > 5.0 * STRIDE {
-            self.points.truncate(marks[late].0 + 1);
-            self.points.drain(..marks[early].0);
+            self.points.truncate(marks[late].after + 1);
+            self.points.drain(..marks[early].after);
             notes.push(format!(
                 "kept one lap, and left out {spare:.0} m that lead to it or repeat it"
             ));

@@ -15,43 +15,39 @@ const TIGHTEST_SURVEYED: f64 = 6.8;
 /// The road is moved, and not narrowed, to keep this width.
 const NARROWEST: f64 = 8.0;
 /// Along the road, samples this far apart are on different stretches.
-const STRANGERS: usize = 26;
+const SEPARATE: usize = 26;
 
 pub(super) fn ease(line: &mut Line, keeps_edges: bool, margin: f64, notes: &mut Vec<String>) {
     let tightest = if keeps_edges { TIGHTEST_SURVEYED } else { TIGHTEST } + margin;
     let apart = NARROWEST + f64::from(BARRIER_ROOM) + 0.6 + margin;
     let length = line.length();
     for round in 0..240 {
-        // A corner that resists is let off lightly, since more smoothing would cut it short.
+        // A corner that resists gets a looser limit, since more smoothing would cut it short.
         let least = tightest - (round as f64 / 30.0).min(1.5);
         let is_tight = |i: usize| line.bend(i) * least > 1.0;
         // The legs of a hairpin are spread, or rounding its tip would only wear it away.
-        let hairpins = line.mask(STRANGERS / 2 + 4, is_tight);
+        let hairpins = line.mask(SEPARATE / 2 + 4, is_tight);
         let pushes = pushes(line, |i| apart + (2.6 * tightest - apart) * hairpins[i]);
         let tight = line.ring.runs(is_tight).len();
         let close = line.ring.runs(|i| pushes[i] != DVec2::ZERO).len();
         if round == 0 && tight > 0 {
-            notes.push(format!(
-                "opened {} to a radius of about {tightest:.0} m",
-                counted(tight, "corner")
-            ));
+            let corners = counted(tight, "corner");
+            notes.push(format!("opened {corners} to a radius of about {tightest:.0} m"));
         }
         let touching = line.ring.runs(|i| pushes[i] != DVec2::ZERO && hairpins[i] == 0.0).len();
         if round == 0 && touching > 0 {
-            notes.push(format!(
-                "moved the road aside in {} where it touched itself",
-                counted(touching, "place")
-            ));
+            let places = counted(touching, "place");
+            notes.push(format!("moved the road aside in {places} where it touched itself"));
         }
         if tight + close == 0 {
             break;
         }
         let radius = 2 + round / 60;
-        let (fairer, shares) =
-            (line.fair(&line.places, radius), line.mask(2 * radius + 2, is_tight));
+        let (smoother, shares) =
+            (line.twice_blur(&line.places, radius), line.mask(2 * radius + 2, is_tight));
         let pushes = line.blur(&pushes, 10);
         if close == 0 || round >= 60 || round % 10 == 9 {
-            blend(&mut line.places, &fairer, &shares);
+            blend(&mut line.places, &smoother, &shares);
         }
         line.places.iter_mut().zip(pushes).for_each(|(place, push)| *place += push);
         line.respace();
@@ -73,7 +69,7 @@ fn pushes(line: &Line, apart: impl Fn(usize) -> f64) -> Vec<DVec2> {
     let push = |index: usize| {
         let (here, apart) = (line.places[index], apart(index));
         let is_in_the_way = |&other: &usize| {
-            line.ring.apart(index, other) > STRANGERS && !(stacked[index] && stacked[other])
+            line.ring.apart(index, other) > SEPARATE && !(stacked[index] && stacked[other])
         };
         let others = grid.near(here.as_vec2(), apart as f32).filter(is_in_the_way);
         let away = others.map(|other| here - line.places[other]);
@@ -81,7 +77,7 @@ fn pushes(line: &Line, apart: impl Fn(usize) -> f64) -> Vec<DVec2> {
         let short = apart - away.length();
         (short > 0.0).then(|| away.normalize_or(line.chord(index).perp()) * (0.4 * short + 0.3))
     };
-    let mut pushes: Vec<_> = (0..line.ring.count).map(|it| push(it).unwrap_or_default()).collect();
+    let mut pushes: Vec<_> = (0..line.ring.count).map(|i| push(i).unwrap_or_default()).collect();
     for (first, count) in bridges::curls(line, &crossings) {
         // A curl swells away from its crossing.
         for index in line.ring.around(first, 0, count) {

@@ -26,9 +26,9 @@ pub(super) fn follow(trace: &Trace, is_loop: bool, notes: &mut Vec<String>) -> L
     let finest = if trace.has_widths { 2.0 } else { 4.0 } + 4.0 * noise.min(3.0);
     // From broad to fine, detail is put back only where the line would stray without it.
     let mut radius = (finest as usize * 4).min(line.ring.count / 20);
-    line.places = line.fair(&rough, radius);
+    line.places = line.twice_blur(&rough, radius);
     while radius > finest as usize {
-        let finer = line.fair(&rough, radius / 2);
+        let finer = line.twice_blur(&rough, radius / 2);
         let strays = line.mask(radius, |i| finer[i].distance(line.places[i]) > tolerance);
         blend(&mut line.places, &finer, &strays);
         radius /= 2;
@@ -75,11 +75,11 @@ fn corners(trace: &Trace) -> Vec<DVec4> {
 fn filled(values: &[Option<f64>]) -> Vec<f64> {
     let known: Vec<_> = values.iter().enumerate().filter_map(|(i, it)| Some((i, (*it)?))).collect();
     let fill = |index: usize| {
-        let next = known.partition_point(|it| it.0 < index);
-        let before = known.get(next.saturating_sub(1))?;
-        let after = known.get(next).unwrap_or(before);
-        let share = index.saturating_sub(before.0) as f64 / (after.0 - before.0).max(1) as f64;
-        Some(before.1 + (after.1 - before.1) * share)
+        let next = known.partition_point(|&(at, _)| at < index);
+        let &(from, before) = known.get(next.saturating_sub(1))?;
+        let &(to, after) = known.get(next).unwrap_or(&(from, before));
+        let share = index.saturating_sub(from) as f64 / (to - from).max(1) as f64;
+        Some(before + (after - before) * share)
     };
     (0..values.len()).map(|index| fill(index).unwrap_or(0.0)).collect()
 }
@@ -96,10 +96,10 @@ fn noise(corners: &[DVec4], ring: Ring) -> f64 {
     if offsets.len() < 40 || (zigzags as f64) < 0.42 * offsets.len() as f64 {
         return 0.0;
     }
-    let mut jolts: Vec<_> = offsets.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
-    let middle = jolts.len() / 2;
-    // For white noise the median jolt is 1.5 times its deviation.
-    *jolts.select_nth_unstable_by(middle, f64::total_cmp).1 / 1.5
+    let mut changes: Vec<_> = offsets.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+    let middle = changes.len() / 2;
+    // For white noise the median change is 1.5 times its deviation.
+    *changes.select_nth_unstable_by(middle, f64::total_cmp).1 / 1.5
 }
 
 /// Replaces each corner with a parabola that meets both of its chords.
@@ -132,7 +132,7 @@ fn rounded(corners: &[DVec4], ring: Ring) -> Vec<DVec4> {
 /// Smooths the heights, and more so where they would stop a car or throw it.
 pub(super) fn level_out(line: &mut Line, notes: &mut Vec<String>) {
     let rough = line.heights.clone();
-    line.heights = line.fair(&rough, 25);
+    line.heights = line.twice_blur(&rough, 25);
     for round in 0..200 {
         let height = |index: usize, by: isize| line.heights[line.ring.step(index, by)];
         let is_inside = |i: usize| line.ring.is_loop || i > 0 && i + 1 < line.ring.count;

@@ -1,9 +1,9 @@
 //! A file's points, and the tidying that they need before they can be smoothed.
 
+use chicane_data::Finding;
 use glam::DVec2;
 
 use super::{ImportOptions, usual_width};
-use crate::fault::Finding;
 use crate::road::ring::Ring;
 use crate::road::{LONGEST, SHORTEST};
 
@@ -153,24 +153,18 @@ pub(super) fn too_many_points() -> Finding {
 }
 
 fn check_size(length: f64, points: usize, is_loop: bool) -> Result<(), Finding> {
-    let (message, help) = if length < SHORTEST {
-        (
-            format!("the line is {length:.1} m long, and must be at least {SHORTEST} m"),
-            "if the numbers are degrees, head the columns `lon` and `lat`; for other units use --scale",
-        )
+    let refuse = |message: String, help| Err(Finding::error("", message).help(help));
+    if length < SHORTEST {
+        let help = "if the numbers are degrees, head the columns `lon` and `lat`; for other units \
+                    use --scale";
+        refuse(format!("the line is {length:.1} m long, and must be at least {SHORTEST} m"), help)
     } else if length > LONGEST {
-        (
-            format!(
-                "the line is {:.1} km long, and the limit is {} km",
-                length / 1e3,
-                LONGEST / 1e3
-            ),
-            "look for a point far from the rest, or shrink it with --scale",
-        )
+        let (km, limit) = (length / 1e3, LONGEST / 1e3);
+        let help = "look for a point far from the rest, or shrink it with --scale";
+        refuse(format!("the line is {km:.1} km long, and the limit is {limit} km"), help)
     } else if is_loop && points < 3 {
-        ("a loop needs three different points".to_owned(), "add points, or use --stage")
+        refuse("a loop needs three different points".to_owned(), "add points, or use --stage")
     } else {
-        return Ok(());
-    };
-    Err(Finding::error("", message).help(help))
+        Ok(())
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chicane_data::{Finding, quoted};
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::centre_line::CentreLine;
@@ -10,9 +11,7 @@ use super::grid::Grid;
 use super::profile::smoothstep;
 use super::ring::Ring;
 use super::{Road, Roadside, Station, overpass, runoff, sides};
-use crate::fault::Finding;
 use crate::format::{Barrier, JumpSpec, Places, SideStyle, Structure, Surface, TrackFile};
-use crate::text::quoted;
 
 /// The side of a cell of the road's grid, and the most road that may lie in one, in metres.
 /// The work of keeping stretches apart grows with the square of that.
@@ -40,20 +39,20 @@ struct Plan {
 /// Fails only where there is no road to show; lesser faults are added to `findings`.
 pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Built, Finding> {
     let mut line = CentreLine::new(&file.road, findings)?;
-    let ring = Ring { count: line.centres.len(), is_loop: file.road.is_loop.unwrap_or(true) };
-    let places = name_places(file, &line, ring, findings);
-    let mut plans = plan_stretches(file, &mut line, &places, ring, findings);
+    let ring = line.ring;
+    let places = name_places(file, &line, findings);
+    let mut plans = plan_stretches(file, &mut line, &places, findings);
     let mut lips = Vec::new();
     for (index, jump) in file.jumps.iter().enumerate() {
         match places.distance(&jump.at, &format!("jumps[{index}].at")) {
             Ok(lip) => {
-                raise_jump(jump, lip, &mut line, &mut plans, ring);
+                raise_jump(jump, lip, &mut line, &mut plans);
                 lips.push(lip);
             }
             Err(finding) => findings.push(finding),
         }
     }
-    let stations: Vec<_> = (0..ring.count).map(|i| station(&line, ring, i, plans[i])).collect();
+    let stations: Vec<_> = (0..ring.count).map(|i| station(&line, i, plans[i])).collect();
     let filed = stations.iter().map(Station::plan).enumerate().step_by(Road::GRID_STRIDE);
     let grid = Grid::new(CELL, filed);
     if grid.fullest().len() * Road::GRID_STRIDE > MOST_IN_A_CELL {
@@ -73,18 +72,13 @@ pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Bui
     }
     overpass::find_bridges_and_crossings(&mut road);
     let styles: Vec<_> = plans.iter().map(|plan| plan.sides).collect();
-    sides::furnish(&mut road, &styles, file.theme.unwrap_or_default());
+    sides::choose(&mut road, &styles, file.theme.unwrap_or_default());
     runoff::fit(&mut road);
     overpass::open_crossings(&mut road);
     Ok(Built { road, places, point_distances: line.point_distances, lips })
 }
 
-fn name_places(
-    file: &TrackFile,
-    line: &CentreLine,
-    ring: Ring,
-    findings: &mut Vec<Finding>,
-) -> Places {
+fn name_places(file: &TrackFile, line: &CentreLine, findings: &mut Vec<Finding>) -> Places {
     let mut named = BTreeMap::new();
     for (index, point) in file.road.points.iter().enumerate() {
         if let Some(name) = &point.name
@@ -96,17 +90,16 @@ fn name_places(
         }
     }
     let (origin, length) = (line.point_distances[0], line.length as f32);
-    Places { named, origin, length, is_loop: ring.is_loop }
+    Places { named, origin, length, is_loop: line.ring.is_loop }
 }
 
 fn plan_stretches(
     file: &TrackFile,
     line: &mut CentreLine,
     places: &Places,
-    ring: Ring,
     findings: &mut Vec<Finding>,
 ) -> Vec<Plan> {
-    let style = file.road.style;
+    let (style, ring) = (file.road.style, line.ring);
     let surface = style.surface.unwrap_or(Surface::Tarmac);
     let plain = Plan { surface, structure: Structure::Ground, gap: false, sides: style.sides() };
     let mut plans = vec![plain; ring.count];
@@ -130,10 +123,10 @@ fn plan_stretches(
             plan.sides = [left.over(plan.sides[0]), right.over(plan.sides[1])];
         }
         if let Some(width) = stretch.width {
-            blend_in(&mut line.widths, ring, (first, count), width, 30.0);
+            blend_in(&mut line.widths, ring, [first, count], width, 30.0);
         }
         if let Some(bank) = stretch.bank {
-            blend_in(&mut line.banks, ring, (first, count), bank, 30.0 + 4.0 * bank.abs());
+            blend_in(&mut line.banks, ring, [first, count], bank, 30.0 + 4.0 * bank.abs());
         }
     }
     for (index, point) in file.road.points.iter().enumerate() {
@@ -148,13 +141,8 @@ fn plan_stretches(
 }
 
 /// Sets a run of samples to `value`, and eases `margin` samples on each side towards it.
-fn blend_in(
-    values: &mut [f32],
-    ring: Ring,
-    (first, count): (usize, usize),
-    value: f32,
-    margin: f32,
-) {
+fn blend_in(values: &mut [f32], ring: Ring, run: [usize; 2], value: f32, margin: f32) {
+    let [first, count] = run;
     let (first, last) = (ring.step(first, 0), ring.step(first, count as isize));
     for (i, old) in values.iter_mut().enumerate() {
         let inside = (ring.is_loop || i >= first) && (i + ring.count - first) % ring.count <= count;
@@ -165,8 +153,8 @@ fn blend_in(
 
 /// The ramp is a parabola, so that its foot is smooth. The landing starts lower than the lip,
 /// so that a car which only just clears the gap still comes down on top of it.
-fn raise_jump(jump: &JumpSpec, lip: f32, line: &mut CentreLine, plans: &mut [Plan], ring: Ring) {
-    let height = jump.height.unwrap_or(1.2);
+fn raise_jump(jump: &JumpSpec, lip: f32, line: &mut CentreLine, plans: &mut [Plan]) {
+    let (height, ring) = (jump.height.unwrap_or(1.2), line.ring);
     let ramp = jump.ramp.unwrap_or(20.0 * height).round();
     let gap = jump.gap.unwrap_or(0.0).round();
     let (landing, top) = (30.0 * height, if gap > 0.0 { 0.4 * height } else { height });
@@ -187,8 +175,8 @@ fn raise_jump(jump: &JumpSpec, lip: f32, line: &mut CentreLine, plans: &mut [Pla
     }
 }
 
-fn station(line: &CentreLine, ring: Ring, index: usize, plan: Plan) -> Station {
-    let [before, here, after] = [-1, 0, 1].map(|by| line.centres[ring.step(index, by)]);
+fn station(line: &CentreLine, index: usize, plan: Plan) -> Station {
+    let [before, here, after] = [-1, 0, 1].map(|by| line.centres[line.ring.step(index, by)]);
     let forward = (after - before).normalize_or(DVec3::X).as_vec3();
     let level_right = forward.cross(Vec3::Y).normalize_or(Vec3::Z);
     let (sin, cos) = libm::sincosf(line.banks[index].to_radians());

@@ -1,10 +1,11 @@
 //! From a file's points to evenly spaced samples of the centre line.
 
+use chicane_data::Finding;
 use glam::{DVec2, DVec3};
 
 use super::curve::Curve;
 use super::profile::{Profile, span_of};
-use crate::fault::Finding;
+use super::ring::Ring;
 use crate::format::{PointSpec, RoadSpec};
 
 /// Road added before a stage's first point for the grid, and after its last to stop in.
@@ -22,6 +23,7 @@ pub(super) struct CentreLine {
     pub(super) widths: Vec<f32>,
     /// In degrees.
     pub(super) banks: Vec<f32>,
+    pub(super) ring: Ring,
     pub(super) length: f64,
     pub(super) step: f64,
     /// The distance of each of the file's points.
@@ -92,7 +94,8 @@ impl CentreLine {
         }
         let distance_of = |kept: &usize| along[knots[kept + usize::from(has_run_up)]] as f32;
         let point_distances = kept_as.iter().map(distance_of).collect();
-        Ok(Self { centres, widths, banks, length, step, point_distances })
+        let ring = Ring { count: centres.len(), is_loop };
+        Ok(Self { centres, widths, banks, ring, length, step, point_distances })
     }
 }
 

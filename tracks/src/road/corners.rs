@@ -7,6 +7,7 @@ const WIDEST: f32 = 260.0;
 /// The least that a corner turns, in radians.
 const SLIGHTEST: f32 = 0.3;
 
+/// A bend that a driver would count as one corner. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Corner {

@@ -27,21 +27,32 @@ pub(crate) const SIGNS: [f32; 2] = [-1.0, 1.0];
 /// Ground beyond the limit, on which the barrier stands, in metres.
 pub(crate) const SHOULDER: f32 = 0.5;
 
+/// From the road to the crown of a tunnel, in metres.
+pub(crate) const TUNNEL_HEIGHT: f32 = 6.5;
+
 /// The road's cross-section at one distance. Road, kerbs and verges lie in one plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RoadFrame {
+    /// On the centre line, in world space.
     pub centre: Vec3,
+    /// A unit vector in the racing direction.
     pub forward: Vec3,
+    /// A unit vector to the driver's right, which tilts with the banking.
     pub right: Vec3,
+    /// The road's unit normal.
     pub up: Vec3,
+    /// From the centre to either edge of the road itself, in metres.
     pub half_width: f32,
     /// From the centre to the left barrier, or to the end of the verge; positive.
     pub left_limit: f32,
+    /// The same as `left_limit`, on the right.
     pub right_limit: f32,
     /// One over the radius seen from above; positive turns right.
     pub curvature: f32,
+    /// Of the road itself, between its edges.
     pub surface: Surface,
+    /// What carries or covers the road here.
     pub structure: Structure,
     /// Whether this is a jump's gap, with no road.
     pub gap: bool,
@@ -50,6 +61,7 @@ pub struct RoadFrame {
 /// A point in the road's own coordinates, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RoadPosition {
+    /// Along the centre line, from the road's beginning.
     pub distance: f32,
     /// To the right of the centre line.
     pub lateral: f32,
@@ -92,6 +104,11 @@ impl Station {
         self.centre + self.right * (SIGNS[side] * out)
     }
 
+    /// Where the road itself ends.
+    pub(crate) fn edge(&self, side: usize) -> Vec3 {
+        self.beside(side, self.half_width)
+    }
+
     /// Where the verge ends and the land begins.
     pub(crate) fn rim(&self, side: usize) -> Vec3 {
         self.beside(side, self.sides[side].limit + SHOULDER)
@@ -132,6 +149,7 @@ impl Road {
         self.length
     }
 
+    /// False for a stage, which has two ends.
     pub fn is_loop(&self) -> bool {
         self.ring.is_loop
     }
@@ -148,6 +166,7 @@ impl Road {
         }
     }
 
+    /// The cross-section at a distance in metres, which is first [wrapped](Self::wrap).
     pub fn frame_at(&self, distance: f32) -> RoadFrame {
         let steps = self.wrap(distance) / self.step;
         let index = (steps as usize).min(self.ring.count - 1);
@@ -227,11 +246,16 @@ impl Road {
         let closer = |a: &(f32, usize), b: &(f32, usize)| a.0.total_cmp(&b.0);
         let nearby = self.grid.near(place, NEARBY).map(measured).min_by(closer);
         let anywhere = || (0..self.ring.count).step_by(8).map(measured).min_by(closer);
-        nearby.filter(|found| found.0 <= NEARBY).or_else(anywhere).map_or(0, |found| found.1)
+        nearby.filter(|&(gap, _)| gap <= NEARBY).or_else(anywhere).map_or(0, |(_, index)| index)
     }
 
     pub(crate) fn index_at(&self, distance: f32) -> usize {
         self.ring.step(0, (self.wrap(distance) / self.step + 0.5) as isize)
+    }
+
+    /// The station of a row, which on a loop may be numbered one lap on.
+    pub(crate) fn row(&self, row: usize) -> &Station {
+        &self.stations[row % self.ring.count]
     }
 
     pub(crate) fn distance_of(&self, index: usize) -> f32 {
@@ -241,12 +265,12 @@ impl Road {
     /// The stations in the grid within `radius` of a place on the map.
     pub(crate) fn near(&self, place: Vec2, radius: f32) -> impl Iterator<Item = (usize, &Station)> {
         let stations = self.grid.near(place, radius).map(|index| (index, &self.stations[index]));
-        stations.filter(move |(_, it)| it.plan().distance_squared(place) <= radius * radius)
+        stations.filter(move |(_, near)| near.plan().distance_squared(place) <= radius * radius)
     }
 
     /// Whether two stations are far enough along the road to be different stretches: further
     /// than half way round the tightest hairpin that their widths allow.
-    pub(crate) fn are_strangers(&self, a: usize, b: usize) -> bool {
+    pub(crate) fn are_separate(&self, a: usize, b: usize) -> bool {
         let across = self.stations[a].half_width + self.stations[b].half_width + BARRIER_ROOM;
         self.ring.apart(a, b) as f32 * self.step > 1.6 * across + 2.0
     }

@@ -34,7 +34,7 @@ impl Road {
         self.near(here.plan(), here.half_width + WIDEST + gap).filter(move |&(other, there)| {
             let across = here.half_width + there.half_width + gap;
             there.plan().distance(here.plan()) < across
-                && self.are_strangers(index, other)
+                && self.are_separate(index, other)
                 && self.ring.apart(index, other) as f32 * self.step > 1.6 * across
         })
     }
@@ -45,7 +45,7 @@ pub(super) fn find_bridges_and_crossings(road: &mut Road) {
         here.centre.y - there.centre.y > HEADROOM / 2.0 && there.structure != Structure::Tunnel
     };
     let is_crossing = |here: &Station, there: &Station| {
-        [here, there].iter().any(|it| it.structure == Structure::Crossing)
+        [here.structure, there.structure].contains(&Structure::Crossing)
             && (here.centre.y - there.centre.y).abs() < HEADROOM / 2.0
     };
     spread(road, Structure::Bridge, is_beneath);
@@ -83,7 +83,7 @@ pub(super) fn open_crossings(road: &mut Road) {
             let frame = road.frame_at(across.distance);
             there.structure == Structure::Crossing
                 && (foot - frame.centre).xz().length() < frame.left_limit.max(frame.right_limit)
-                && road.are_strangers(index, road.index_at(across.distance))
+                && road.are_separate(index, road.index_at(across.distance))
         });
         if blocks {
             road.stations[index].sides[side].barrier = Barrier::None;

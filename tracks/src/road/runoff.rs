@@ -27,14 +27,14 @@ fn runoff(road: &Road, index: usize, side: usize) -> f32 {
     // Only stations round the barrier's foot can be nearer to it than this one.
     let wanted = limit * 1.2 + 1.0;
     for (other_index, other) in road.near(here.plan() + outward * wanted, wanted + 12.0) {
-        let strangers = road.are_strangers(index, other_index);
+        let is_separate = road.are_separate(index, other_index);
         if road.ring.apart(index, other_index) < 2
-            || strangers && overpass::may_overlap(here, other)
+            || is_separate && overpass::may_overlap(here, other)
         {
             continue;
         }
         let to_other = other.plan() - here.plan();
-        let wider = if strangers { other.half_width - here.half_width } else { 0.0 };
+        let wider = if is_separate { other.half_width - here.half_width } else { 0.0 };
         let towards = outward.dot(to_other) + wider;
         if towards > 1e-3 {
             let midway = (to_other.length_squared() - wider * wider) / (2.0 * towards);

@@ -1,4 +1,4 @@
-//! Chooses each side's kerb, verge, run-off and barrier: the file's word, or else the theme's.
+//! Chooses each side's kerb, verge, run-off and barrier: the file's choice, or else the theme's.
 
 use super::Road;
 use crate::format::{Barrier, SideStyle, Structure, Surface, Theme};
@@ -7,8 +7,8 @@ const KERB_WIDTH: f32 = 1.2;
 /// Run-off on bridges and in tunnels and crossings, in metres.
 const NARROW: f32 = 1.5;
 
-/// A theme's way with the roadside.
-struct Custom {
+/// A theme's defaults for the roadside.
+struct ThemeDefaults {
     barrier: Barrier,
     runoff: f32,
     verge: Surface,
@@ -17,7 +17,7 @@ struct Custom {
     trap: Option<f32>,
 }
 
-fn custom(theme: Theme) -> Custom {
+fn defaults(theme: Theme) -> ThemeDefaults {
     let (barrier, runoff, verge, has_kerbs, trap) = match theme {
         Theme::Parkland => (Barrier::Armco, 6.0, Surface::Grass, true, Some(11.0)),
         Theme::GrandPrix => (Barrier::Fence, 8.0, Surface::Grass, true, Some(16.0)),
@@ -28,11 +28,11 @@ fn custom(theme: Theme) -> Custom {
         Theme::Desert => (Barrier::Wood, 5.0, Surface::Dirt, false, None),
         Theme::Snow => (Barrier::Snowbank, 2.5, Surface::Snow, false, None),
     };
-    Custom { barrier, runoff, verge, has_kerbs, trap }
+    ThemeDefaults { barrier, runoff, verge, has_kerbs, trap }
 }
 
-pub(super) fn furnish(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) {
-    let (custom, ring, corners) = (custom(theme), road.ring, road.corners());
+pub(super) fn choose(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) {
+    let (defaults, ring, corners) = (defaults(theme), road.ring, road.corners());
     for side in [0, 1] {
         let (mut kerbed, mut trapped) = (vec![false; ring.count], vec![false; ring.count]);
         for corner in &corners {
@@ -51,18 +51,18 @@ pub(super) fn furnish(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) 
         for (i, station) in road.stations.iter_mut().enumerate() {
             let (style, on_ground) = (styles[i][side], station.structure == Structure::Ground);
             let paved = station.surface == Surface::Tarmac;
-            let trap = custom.trap.filter(|_| trapped[i] && on_ground && style.runoff.is_none());
+            let trap = defaults.trap.filter(|_| trapped[i] && on_ground && style.runoff.is_none());
             let (barrier, verge) = match station.structure {
                 Structure::Bridge | Structure::Tunnel => (Barrier::Concrete, station.surface),
-                Structure::Crossing => (custom.barrier, station.surface),
+                Structure::Crossing => (defaults.barrier, station.surface),
                 Structure::Ground if trap.is_some() => (Barrier::Tyres, Surface::Gravel),
-                Structure::Ground => (custom.barrier, custom.verge),
+                Structure::Ground => (defaults.barrier, defaults.verge),
             };
             station.sides[side].barrier = style.barrier.unwrap_or(barrier);
             station.sides[side].verge = style.verge.filter(|_| on_ground).unwrap_or(verge);
-            let runoff = style.runoff.or(trap).unwrap_or(custom.runoff);
+            let runoff = style.runoff.or(trap).unwrap_or(defaults.runoff);
             runoffs.push(if on_ground && !station.gap { runoff } else { runoff.min(NARROW) });
-            let usual = kerbed[i] && custom.has_kerbs && paved && on_ground;
+            let usual = kerbed[i] && defaults.has_kerbs && paved && on_ground;
             kerbs.push(if style.kerbs.unwrap_or(usual) { KERB_WIDTH } else { 0.0 });
         }
         let (runoffs, kerbs) = (ring.taper(&runoffs, 0.15, 5), ring.taper(&kerbs, 0.4, 0));

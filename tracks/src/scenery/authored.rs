@@ -2,95 +2,62 @@
 
 use std::collections::BTreeSet;
 
+use chicane_data::Finding;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Placed;
-use super::limits::{MOST_PROPS, Tally, heap_fault};
-use crate::fault::Finding;
+use super::limits::{MOST_PROPS, Totals, heap_fault};
 use crate::format::{Anchor, Collider, LampSpec, PropKind, PropSpec, Side, Site, Structure};
-use crate::models::{ModelReader, PropModel, Shelf};
+use crate::layout::Layout;
+use crate::models::{ModelCache, ModelReader, PropModel};
 use crate::road::Station;
-use crate::track::Track;
 
 /// The range of a built-in prop's scale.
 const SCALES: [f32; 2] = [0.1, 10.0];
 
-/// One of the objects that the file itself places, as a map shows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct OwnProp {
-    /// Its index in the file's `props`, which a row shares. A lamp has none.
-    pub entry: Option<usize>,
-    pub kind: PropKind,
-    /// X and Z.
-    pub place: Vec2,
-    /// The direction in which its front looks.
-    pub facing: Vec2,
-    pub scale: Vec3,
-}
-
-impl Track {
-    /// The file's props and lamps, without the theme's. This does not need the geometry.
-    pub fn own_props(&self) -> impl Iterator<Item = OwnProp> {
-        self.placed.iter().map(|&Placed { entry, kind, place, facing, scale, .. }| OwnProp {
-            entry,
-            kind,
-            place,
-            facing,
-            scale,
-        })
-    }
-
-    /// Whether a fixed model stands within `room` metres of a place on the map, or over it.
-    pub fn has_model_near(&self, place: Vec2, room: f32) -> bool {
-        self.placed.iter().any(|placed| {
-            placed
-                .model
-                .map(|it| &self.models[it])
-                .is_some_and(|it| it.collider != Collider::None && !it.is_landscape())
-                && !placed.is_knockable()
-                && placed.nearest_to(placed.scale, place).distance(place) < room
-        })
-    }
+/// One entry of the file's `props` or `lamps`.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    layout: &'a Layout<'a>,
+    spec: &'a PropSpec,
+    path: &'a str,
 }
 
 /// Fails where the file places more than it may; lesser faults are added to `findings`.
 pub(crate) fn place_authored(
-    track: &Track,
+    layout: &Layout,
     read_model: ModelReader,
     findings: &mut Vec<Finding>,
 ) -> Result<(Vec<Placed>, Vec<PropModel>), Finding> {
-    let props = track.file.props.iter().enumerate();
+    let props = layout.file.props.iter().enumerate();
     let props = props.map(|(index, prop)| (format!("props[{index}]"), prop.clone(), None));
-    let lamps = track.file.lamps.iter().enumerate().map(|(index, LampSpec { site, range })| {
+    let lamps = layout.file.lamps.iter().enumerate().map(|(index, LampSpec { site, range })| {
         let post =
             PropSpec { kind: Some(PropKind::LampPost), site: site.clone(), ..PropSpec::default() };
         (format!("lamps[{index}]"), post, *range)
     });
-    let (mut all, mut models, mut shelf) = (Vec::new(), Vec::new(), Shelf::new(read_model));
-    let mut tally = Tally::default();
+    let (mut all, mut models, mut cache) = (Vec::new(), Vec::new(), ModelCache::new(read_model));
+    let mut totals = Totals::default();
     // The reader has guessed at, or left out, a value in each of these entries.
-    let mended: BTreeSet<_> = findings
-        .iter()
-        .filter_map(|it| it.path.split('.').find(|step| !step.is_empty()))
-        .map(str::to_owned)
-        .collect();
+    let entries = findings.iter().filter_map(|fault| fault.path.split('.').find(|s| !s.is_empty()));
+    let repaired: BTreeSet<_> = entries.map(str::to_owned).collect();
     for (index, (path, spec, range)) in props.chain(lamps).enumerate() {
-        let (entry, mut faults) = ((index < track.file.props.len()).then_some(index), Vec::new());
-        let placed = model_of(&spec, &path, &mut shelf, &mut faults).and_then(|model| {
-            Ok((row_of(track, (&spec, &path), model.as_ref(), &mut tally)?, model))
-        });
+        let (entry, mut faults) = ((index < layout.file.props.len()).then_some(index), Vec::new());
+        let source = Entry { layout, spec: &spec, path: &path };
+        let placed = model_of(source, &mut cache, &mut faults)
+            .and_then(|model| Ok((row_of(source, model.as_ref(), &mut totals)?, model)));
         let (mut row, mut model) =
             placed.map_err(|finding| faults.push(finding)).unwrap_or_default();
-        model.iter().for_each(|model| tally.add_ground(model, row.len()));
-        tally.check(&path)?;
+        model.iter().for_each(|model| totals.add_ground(model, row.len()));
+        totals.check(&path)?;
 
-        faults.extend(keep_off_the_road(track, (&spec, &path), &mut row));
-        faults.extend(road_fault(track, (&spec, &path), &row, model.as_mut()));
-        model.iter().for_each(|model| tally.add_meshes(model, row.len()));
+        faults.extend(keep_off_the_road(source, &mut row));
+        faults.extend(road_fault(source, &row, model.as_mut()));
+        model.iter().for_each(|model| totals.add_meshes(model, row.len()));
         // What is wrong with such an entry as a whole may only follow from the guess.
-        findings.extend(faults.into_iter().filter(|it| it.path != path || !mended.contains(&path)));
-        tally.check(&path)?;
+        faults.retain(|fault| fault.path != path || !repaired.contains(&path));
+        findings.extend(faults);
+        totals.check(&path)?;
 
         let number = model.as_ref().map(|_| models.len());
         models.extend(model);
@@ -102,9 +69,8 @@ pub(crate) fn place_authored(
 
 /// The model that a prop is made from, or none for one that is built in.
 fn model_of(
-    spec: &PropSpec,
-    path: &str,
-    shelf: &mut Shelf,
+    Entry { spec, path, .. }: Entry,
+    cache: &mut ModelCache,
     findings: &mut Vec<Finding>,
 ) -> Result<Option<PropModel>, Finding> {
     let fault = |key: &str, message: String| Finding::error(format!("{path}.{key}"), message);
@@ -114,7 +80,7 @@ fn model_of(
         (None, Some(_), _) if spec.knockable == Some(true) && !can_move => {
             Err(fault("collider", "what is `knockable` must be a `box` or a `hull`".to_owned()))
         }
-        (None, Some(file), _) => shelf.prop((spec, file), path, findings).map(Some),
+        (None, Some(file), _) => cache.prop(spec, file, path, findings).map(Some),
         (Some(_), None, Some(key)) => {
             Err(fault(key, format!("`{key}` is only for a `model`")).help("remove it"))
         }
@@ -131,14 +97,14 @@ fn model_of(
 
 /// Each object of an entry, turned and sized.
 fn row_of(
-    track: &Track,
-    (spec, path): (&PropSpec, &str),
+    entry: Entry,
     model: Option<&PropModel>,
-    tally: &mut Tally,
+    totals: &mut Totals,
 ) -> Result<Vec<Placed>, Finding> {
+    let spec = entry.spec;
     let scale = model.map_or(Vec3::splat(spec.scale.unwrap_or(1.0)), |model| model.size);
     let kind = spec.kind.unwrap_or(PropKind::Model);
-    let mut row = place(track, (&spec.site, path), (kind, scale), tally)?;
+    let mut row = place(entry, kind, scale, totals)?;
     let (sin, cos) = libm::sincosf(spec.turn.unwrap_or(0.0).to_radians());
     for placed in &mut row {
         (placed.facing, placed.knockable) =
@@ -154,14 +120,13 @@ fn row_of(
 
 /// A row beside the road leaves out the few that would land on another part of it.
 fn keep_off_the_road(
-    track: &Track,
-    (spec, path): (&PropSpec, &str),
+    Entry { layout, spec, path }: Entry,
     row: &mut Vec<Placed>,
 ) -> Option<Finding> {
     if spec.site.to.is_none() || spec.site.side == Some(Side::Centre) || row.is_empty() {
         return None;
     }
-    row.retain(|placed| !blocks_road(track, placed));
+    row.retain(|placed| !blocks_road(layout, placed));
     row.is_empty().then(|| {
         Finding::warning(path, "all of this row would stand on the road, so it is left out")
             .help("give it a greater `offset`")
@@ -170,56 +135,54 @@ fn keep_off_the_road(
 
 /// A model on the road is taken to be for driving over or under, unless its file says otherwise.
 fn road_fault(
-    track: &Track,
-    (spec, path): (&PropSpec, &str),
+    Entry { layout, spec, path }: Entry,
     row: &[Placed],
     model: Option<&mut PropModel>,
 ) -> Option<Finding> {
-    let placed = row.iter().find(|placed| blocks_road(track, placed))?;
+    let placed = row.iter().find(|placed| blocks_road(layout, placed))?;
     let finding = match (model, spec.collider) {
         (None, _) => Finding::error(path, "this stands on the road")
             .help("move it aside or, if it is a prop for cars to hit, make it `knockable`"),
-        (Some(_), Some(Collider::Box | Collider::Hull)) => Finding::warning(
-            path,
-            "this blocks the road",
-        )
-        .help(
-            "rivals do not steer round it; to drive over or under it, make its `collider` a `mesh`",
-        ),
+        (Some(_), Some(Collider::Box | Collider::Hull)) => {
+            let help = "rivals do not steer round it; to drive over or under it, make its \
+                        `collider` a `mesh`";
+            Finding::warning(path, "this blocks the road").help(help)
+        }
         (Some(model), collider) => {
             model.collider = collider.unwrap_or(Collider::Mesh);
             return None;
         }
     };
-    let position = track.road().locate_on_map(placed.place);
-    let height = track.road().frame_at(position.distance).centre.y;
+    let position = layout.road.locate_on_map(placed.place);
+    let height = layout.road.frame_at(position.distance).centre.y;
     Some(finding.at(Vec3::new(placed.place.x, height, placed.place.y)))
 }
 
-fn blocks_road(track: &Track, placed: &Placed) -> bool {
+fn blocks_road(layout: &Layout, placed: &Placed) -> bool {
     let from_edge =
         |station: &Station, place: Vec2| place.distance(station.plan()) - station.half_width;
     let size = placed.kind.solid_size() * placed.scale;
     let is_astride = placed.kind.spans_road();
     !is_astride
         && !placed.is_knockable()
-        && placed.least_gap(track.road(), size, 31.0, from_edge) < 0.0
+        && placed.least_gap(layout.road, size, 31.0, from_edge) < 0.0
 }
 
 /// Only a model's `scales` differ from each other. It is their depth that says where it stands.
 fn place(
-    track: &Track,
-    (site, path): (&Site, &str),
-    (kind, scales): (PropKind, Vec3),
-    tally: &mut Tally,
+    entry: Entry,
+    kind: PropKind,
+    scales: Vec3,
+    totals: &mut Totals,
 ) -> Result<Vec<Placed>, Finding> {
-    let Site { x, z, at, to, every, side, offset } = site;
-    let (road, scale) = (track.road(), scales.z);
+    let Entry { layout, spec, path } = entry;
+    let Site { x, z, at, to, every, side, offset } = &spec.site;
+    let (road, scale) = (layout.road, scales.z);
     let along_road = to.is_some() || every.is_some() || side.is_some() || offset.is_some();
     let at = match (*x, *z, at) {
         (Some(x), Some(z), None) if !along_road => {
-            tally.objects += 1;
-            return Ok(vec![on_map(track, kind, Vec2::new(x, z), scale)]);
+            totals.objects += 1;
+            return Ok(vec![on_map(layout, kind, Vec2::new(x, z), scale)]);
         }
         (None, None, Some(at)) => at,
         _ => {
@@ -230,12 +193,12 @@ fn place(
     };
     let (at_path, to_path) = (format!("{path}.at"), format!("{path}.to"));
     let (start, length) = match to {
-        Some(to) => track.places.run((at, &at_path), (to, &to_path))?,
+        Some(to) => layout.places.run((at, &at_path), (to, &to_path))?,
         None if every.is_some() => {
             let finding = Finding::error(format!("{path}.every"), "this row has no end");
             return Err(finding.help("add `to`, or remove `every`"));
         }
-        None => (track.places.distance(at, &at_path)?, 0.0),
+        None => (layout.places.distance(at, &at_path)?, 0.0),
     };
     let usual = if kind == PropKind::LampPost { 35.0 } else { kind.size().x * scales.x + 3.0 };
     let spacing = every.unwrap_or(usual);
@@ -246,7 +209,7 @@ fn place(
         let station = &road.stations[road.index_at(start + n as f32 * spacing)];
         let sides = match side.unwrap_or(Side::Right) {
             side if side == Side::Centre || kind.spans_road() => {
-                tally.objects += 1;
+                totals.objects += 1;
                 row.push(Placed::on_road(kind, station, offset.unwrap_or(0.0), scale));
                 continue;
             }
@@ -254,7 +217,7 @@ fn place(
             Side::Both => 0..2,
             _ => 1..2,
         };
-        tally.objects += sides.len();
+        totals.objects += sides.len();
         let gap = offset.unwrap_or(1.0);
         row.extend(sides.filter_map(|side| Placed::beside(kind, station, side, gap, scale)));
     }
@@ -265,8 +228,8 @@ fn place(
     Ok(row)
 }
 
-fn on_map(track: &Track, kind: PropKind, place: Vec2, scale: f32) -> Placed {
-    let road = track.road();
+fn on_map(layout: &Layout, kind: PropKind, place: Vec2, scale: f32) -> Placed {
+    let road = layout.road;
     let position = road.locate_on_map(place);
     let station = &road.stations[road.index_at(position.distance)];
     let is_within_rims = station.clearance(place) < 0.0 && station.structure != Structure::Tunnel;

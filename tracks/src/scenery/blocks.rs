@@ -2,11 +2,12 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Placed, Stage};
+use super::{Placed, Placer};
 use crate::format::{PropKind, Structure};
 
-/// From one street's middle to the next one's, and from a street's middle to its kerb, in metres.
+/// From one street's middle to the next one's, in metres.
 pub const SIDE: f32 = 64.0;
+/// From a street's middle to its kerb, in metres.
 pub const KERB: f32 = 5.0;
 /// The uses of the blocks repeat after so many.
 pub const PATTERN: i32 = 2;
@@ -20,10 +21,14 @@ pub const LAMPS: [(Vec2, Vec2); 4] = [
 /// The ground shows from a bridge for this many metres. Elsewhere, buildings hide it.
 const IN_VIEW: f32 = 240.0;
 
+/// What covers a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
+    /// Grass, with trees.
     Lawn,
+    /// Paving, with stalls and palms.
     Square,
+    /// A car park.
     Parking,
 }
 
@@ -37,10 +42,14 @@ pub fn use_of(block: IVec2) -> Use {
 }
 
 /// Stands lamps, trees and stalls on the blocks that can be seen from a bridge.
-pub(super) fn furnish(stage: &mut Stage, density: f32) {
+pub(super) fn decorate(placer: &mut Placer, density: f32) {
     let mut blocks = std::collections::BTreeSet::new();
-    for station in
-        stage.road.stations.iter().step_by(20).filter(|it| it.structure == Structure::Bridge)
+    for station in placer
+        .road
+        .stations
+        .iter()
+        .step_by(20)
+        .filter(|station| station.structure == Structure::Bridge)
     {
         let [low, high] =
             [-IN_VIEW, IN_VIEW].map(|by| ((station.plan() + by) / SIDE).floor().as_ivec2());
@@ -48,9 +57,9 @@ pub(super) fn furnish(stage: &mut Stage, density: f32) {
     }
     for block in blocks.into_iter().map(IVec2::from) {
         let middle = (block.as_vec2() + 0.5) * SIDE;
-        stage.reseed(4, ((block.x & 0xffff) << 16 | block.y & 0xffff) as u32 as usize);
+        placer.reseed(4, ((block.x & 0xffff) << 16 | block.y & 0xffff) as u32 as usize);
         for (foot, facing) in LAMPS {
-            stage.offer(Placed::new(PropKind::LampPost, middle + foot, facing, 1.0));
+            placer.try_place(Placed::new(PropKind::LampPost, middle + foot, facing, 1.0));
         }
         let (kinds, tries): (&[_], _) = match use_of(block) {
             Use::Lawn => (&[PropKind::Oak, PropKind::Birch, PropKind::Poplar], 12.0),
@@ -60,13 +69,11 @@ pub(super) fn furnish(stage: &mut Stage, density: f32) {
         for _ in 0..(tries * density) as usize {
             // Clear of the paths that cross in the middle.
             let mut offset =
-                || stage.between(6.0, 21.0) * if stage.random.bool() { 1.0 } else { -1.0 };
-            let (place, kind) = (
-                middle + Vec2::new(offset(), offset()),
-                kinds[stage.random.u32(..kinds.len() as u32) as usize],
-            );
-            let scale = stage.between(0.75, 1.05);
-            stage.offer(Placed::new(kind, place, Vec2::NEG_Y, scale));
+                || placer.between(6.0, 21.0) * if placer.random.bool() { 1.0 } else { -1.0 };
+            let place = middle + Vec2::new(offset(), offset());
+            let kind = kinds[placer.random.u32(..kinds.len() as u32) as usize];
+            let scale = placer.between(0.75, 1.05);
+            placer.try_place(Placed::new(kind, place, Vec2::NEG_Y, scale));
         }
     }
 }

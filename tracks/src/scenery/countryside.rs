@@ -4,14 +4,17 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Placed, Stage};
+use super::{Placed, Placer};
 use crate::format::PropKind::{self, *};
 use crate::format::Theme;
-use crate::road::profile::smoothstep;
+use crate::road::{Station, profile::smoothstep};
 use crate::terrain::noise::rolling;
 
-/// How far scenery is sown beyond the ends of a stage, in metres.
+/// How far scenery is scattered beyond the ends of a stage, in metres.
 const BEYOND_ENDS: f32 = 200.0;
+
+/// The least and the most.
+type Span = (f32, f32);
 
 /// One kind of growth, scattered in a band beside the road.
 struct Layer {
@@ -20,19 +23,13 @@ struct Layer {
     /// Tries on each side of each 100 m of road.
     tries: f32,
     /// The nearest and furthest from the barrier, in metres.
-    band: (f32, f32),
-    scale: (f32, f32),
+    band: Span,
+    scale: Span,
     /// About the share of the land that it covers, in patches.
     cover: f32,
 }
 
-const fn layer(
-    kinds: &'static [PropKind],
-    tries: f32,
-    band: (f32, f32),
-    scale: (f32, f32),
-    cover: f32,
-) -> Layer {
+fn layer(kinds: &'static [PropKind], tries: f32, band: Span, scale: Span, cover: f32) -> Layer {
     Layer { kinds, tries, band, scale, cover }
 }
 
@@ -90,59 +87,60 @@ fn layers(theme: Theme) -> Vec<Layer> {
     }
 }
 
-pub(super) fn plant(stage: &mut Stage, theme: Theme, density: f32, seed: u32) {
+pub(super) fn plant(placer: &mut Placer, theme: Theme, density: f32, seed: u32) {
     if theme == Theme::City {
-        line_streets(stage, density);
+        line_streets(placer, density);
     }
-    let (road, corners) = (stage.road, stage.road.corners());
+    let (road, corners) = (placer.road, placer.road.corners());
     for (number, layer) in (0..).zip(layers(theme)) {
-        let per_metre = layer.tries * density / 100.0;
+        let (per_metre, (near, far)) = (layer.tries * density / 100.0, layer.band);
         let seed = seed.wrapping_mul(64).wrapping_add(100 + 8 * number);
         // The land goes on beyond a stage's ends.
-        let beyond = if road.is_loop() { 0.0 } else { layer.band.1.min(BEYOND_ENDS) };
+        let beyond = if road.is_loop() { 0.0 } else { far.min(BEYOND_ENDS) };
         let tries = 2.0 * per_metre * (road.length() + 2.0 * beyond);
         for n in 0..tries as usize {
             let distance = n as f32 / (2.0 * per_metre) - beyond;
-            stage.reseed(seed, n);
-            sow(stage, &layer, distance, n % 2, seed);
+            placer.reseed(seed, n);
+            scatter(placer, &layer, distance, n % 2, seed);
         }
         // The outside of a corner fills the driver's view all the way there, and its land fans out.
         let backdrop = Layer { cover: (layer.cover * 2.0).min(1.0), ..layer };
         for (turn, corner) in corners.iter().enumerate() {
-            let fan = corner.angle.abs() * (layer.band.0 + layer.band.1).min(240.0) / 2.0;
+            let fan = corner.angle.abs() * (near + far).min(240.0) / 2.0;
             for n in 0..(per_metre * fan) as usize {
-                stage.reseed(seed.wrapping_add(1), turn << 12 | n);
-                let distance = corner.entry + stage.between(0.0, corner.length);
-                sow(stage, &backdrop, distance, corner.outside(), seed);
+                placer.reseed(seed.wrapping_add(1), turn << 12 | n);
+                let distance = corner.entry + placer.between(0.0, corner.length);
+                scatter(placer, &backdrop, distance, corner.outside(), seed);
             }
         }
     }
     if theme == Theme::City {
-        super::blocks::furnish(stage, density);
+        super::blocks::decorate(placer, density);
     }
 }
 
-fn sow(stage: &mut Stage, layer: &Layer, distance: f32, side: usize, seed: u32) {
-    let mut station = stage.road.stations[stage.road.index_at(distance)];
-    if !stage.road.is_loop() && distance != stage.road.wrap(distance) {
-        station.centre += station.forward * (distance - stage.road.wrap(distance));
-        station.sides[side].limit = -layer.band.0;
+fn scatter(placer: &mut Placer, layer: &Layer, distance: f32, side: usize, seed: u32) {
+    let (near, far) = layer.band;
+    let mut station = placer.road.stations[placer.road.index_at(distance)];
+    if !placer.road.is_loop() && distance != placer.road.wrap(distance) {
+        station.centre += station.forward * (distance - placer.road.wrap(distance));
+        station.sides[side].limit = -near;
     }
     // More of them near the road, where each one counts for more.
-    let out = stage.random.f32() * stage.between(0.5, 1.0);
-    let out = layer.band.0 + (layer.band.1 - layer.band.0) * out;
-    let scale = stage.between(layer.scale.0, layer.scale.1);
-    let (sin, cos) = libm::sincosf(stage.between(0.0, TAU));
+    let out = placer.random.f32() * placer.between(0.5, 1.0);
+    let out = near + (far - near) * out;
+    let scale = placer.between(layer.scale.0, layer.scale.1);
+    let (sin, cos) = libm::sincosf(placer.between(0.0, TAU));
     let (outward, anyway) = (station.outward(side), Vec2::new(cos, sin));
     // The sideways shift also fills the land outside hairpins.
-    let along = outward.perp() * stage.between(-0.7, 0.7) * (out + 5.0);
+    let along = outward.perp() * placer.between(-0.7, 0.7) * (out + 5.0);
     let place = station.plan() + outward * (station.sides[side].limit + out) + along;
     let patch = 0.5 + rolling(place / 140.0, seed);
-    if stage.random.f32() < 0.92 * smoothstep(layer.cover - 0.1, layer.cover + 0.1, patch.min(0.9))
+    if placer.random.f32() < 0.92 * smoothstep(layer.cover - 0.1, layer.cover + 0.1, patch.min(0.9))
     {
         return;
     }
-    let pick = 0.5 + rolling(place / 90.0, seed + 4) + stage.between(-0.2, 0.2);
+    let pick = 0.5 + rolling(place / 90.0, seed + 4) + placer.between(-0.2, 0.2);
     let kind = layer.kinds[((pick * layer.kinds.len() as f32) as usize).min(layer.kinds.len() - 1)];
     let facing = match kind {
         House | Tent => -outward,
@@ -151,30 +149,31 @@ fn sow(stage: &mut Stage, layer: &Layer, distance: f32, side: usize, seed: u32) 
     };
     let mut placed =
         Placed::new(kind, place + outward * (kind.size().x * scale / 2.0), facing, scale);
-    placed.scale.y *= stage.between(0.88, 1.15);
+    placed.scale.y *= placer.between(0.88, 1.15);
     // A band's near edge holds for every part of the road, not only for this one.
-    let spare = layer.band.0.min(60.0) * 0.6;
-    let clearance = |it: &crate::road::Station, place| it.clearance(place);
-    if spare < 3.0 || placed.least_gap(stage.road, placed.size(), spare + 25.0, clearance) > spare {
-        stage.offer(placed);
+    let spare = near.min(60.0) * 0.6;
+    if spare < 3.0
+        || placed.least_gap(placer.road, placed.size(), spare + 25.0, Station::clearance) > spare
+    {
+        placer.try_place(placed);
     }
 }
 
-/// Fronts both pavements with buildings, shoulder to shoulder.
-fn line_streets(stage: &mut Stage, density: f32) {
+/// Lines both pavements with an unbroken row of buildings.
+fn line_streets(placer: &mut Placer, density: f32) {
     for side in 0..2 {
         let mut distance = 0.0;
-        while distance < stage.road.length() {
-            let station = stage.road.stations[stage.road.index_at(distance)];
-            stage.reseed(2 + side as u32, distance as usize);
-            let kind = if stage.random.f32() < 0.22 { Tower } else { Block };
-            let (scale, gap) = (stage.between(0.8, 1.15), stage.between(4.5, 7.0));
+        while distance < placer.road.length() {
+            let station = placer.road.stations[placer.road.index_at(distance)];
+            placer.reseed(2 + side as u32, distance as usize);
+            let kind = if placer.random.f32() < 0.22 { Tower } else { Block };
+            let (scale, gap) = (placer.between(0.8, 1.15), placer.between(4.5, 7.0));
             let mut placed = Placed::beside(kind, &station, side, gap, scale);
             if let Some(placed) = &mut placed {
-                placed.scale.y *= stage.between(0.8, 1.4);
+                placed.scale.y *= placer.between(0.8, 1.4);
             }
-            let is_a_square = stage.random.f32() > 0.93 * density;
-            distance += if is_a_square || stage.offer(placed) { 22.0 * scale } else { 3.0 };
+            let is_a_square = placer.random.f32() > 0.93 * density;
+            distance += if is_a_square || placer.try_place(placed) { 22.0 * scale } else { 3.0 };
         }
     }
 }

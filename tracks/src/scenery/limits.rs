@@ -1,9 +1,9 @@
 //! How much a file may place, which bounds the time and memory that its track takes.
 
+use chicane_data::Finding;
 use glam::Vec3Swizzles;
 
 use super::Placed;
-use crate::fault::Finding;
 use crate::format::Collider;
 use crate::models::PropModel;
 
@@ -19,7 +19,7 @@ const MOST_SOLID_TRIANGLES: usize = 500_000;
 const MOST_GROUND: usize = 100;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Totals {
     /// With those of a row that are left out for want of room, since finding that takes as long.
     pub(super) objects: usize,
     ground: f32,
@@ -27,7 +27,7 @@ pub(super) struct Tally {
     triangles: usize,
 }
 
-impl Tally {
+impl Totals {
     pub(super) fn add_ground(&mut self, model: &PropModel, count: usize) {
         let side = model.size.xz().max_element() / 1000.0;
         self.ground += count as f32 * side * side;
@@ -46,52 +46,36 @@ impl Tally {
 
     /// `path` is the entry that was counted last.
     pub(super) fn check(&self, path: &str) -> Result<(), Finding> {
-        let limits = [
-            (self.objects, MOST_PROPS, "objects", "space the rows out with `every`"),
-            (
-                self.ground.ceil() as usize,
-                MOST_GROUND,
-                "km² of models",
-                "place fewer of the largest",
-            ),
-            (
-                self.parts,
-                MOST_PARTS,
-                "pieces of models",
-                "join each model's objects into one, or place fewer",
-            ),
-            (
-                self.triangles,
-                MOST_SOLID_TRIANGLES,
-                "triangles to hit",
-                "make its `collider` a `hull` or a `box`",
-            ),
-        ];
-        limits.into_iter().find(|it| it.0 > it.1).map_or(Ok(()), |(_, most, what, help)| {
-            let message = format!("this makes more than the limit of {most} {what}");
-            Err(Finding::error(path, message).help(help))
-        })
+        let limit = |count: usize, most: usize, what: &str, help: &str| {
+            let message = || format!("this makes more than the limit of {most} {what}");
+            if count > most { Err(Finding::error(path, message()).help(help)) } else { Ok(()) }
+        };
+        limit(self.objects, MOST_PROPS, "objects", "space the rows out with `every`")?;
+        let ground = self.ground.ceil() as usize;
+        limit(ground, MOST_GROUND, "km² of models", "place fewer of the largest")?;
+        let help = "join each model's objects into one, or place fewer";
+        limit(self.parts, MOST_PARTS, "pieces of models", help)?;
+        let help = "make its `collider` a `hull` or a `box`";
+        limit(self.triangles, MOST_SOLID_TRIANGLES, "triangles to hit", help)
     }
 }
 
 /// Each loose prop is a body in the physics, and each pair that overlaps is a contact.
 pub(super) fn heap_fault(all: &[Placed]) -> Option<Finding> {
-    let loose: Vec<_> = all.iter().filter(|it| it.is_knockable()).collect();
+    let loose: Vec<_> = all.iter().filter(|placed| placed.is_knockable()).collect();
     let path = |placed: &Placed| format!("props[{}]", placed.entry.unwrap_or(0));
     if let Some(extra) = loose.get(MOST_LOOSE) {
         let message = format!("this makes more than the limit of {MOST_LOOSE} knockable props");
-        return Some(
-            Finding::error(path(extra), message).help("set `knockable` to false beside the road"),
-        );
+        let help = "set `knockable` to false beside the road";
+        return Some(Finding::error(path(extra), message).help(help));
     }
-    let reach = |it: &Placed| (it.kind.solid_size() * it.scale).xz().element_sum() / 4.0;
+    let reach =
+        |placed: &Placed| (placed.kind.solid_size() * placed.scale).xz().element_sum() / 4.0;
     let overlaps = |one: &Placed| {
-        loose
-            .iter()
-            .filter(|other| one.place.distance(other.place) < reach(one) + reach(other))
-            .count()
+        let touches = |other: &Placed| one.place.distance(other.place) < reach(one) + reach(other);
+        loose.iter().filter(|other| touches(other)).count()
     };
-    let buried = loose.iter().find(|it| overlaps(it) > 1 + DEEPEST_HEAP)?;
+    let buried = loose.iter().find(|placed| overlaps(placed) > 1 + DEEPEST_HEAP)?;
     let message =
         format!("this knockable prop overlaps more than the limit of {DEEPEST_HEAP} others");
     Some(Finding::error(path(buried), message).help("space them out"))

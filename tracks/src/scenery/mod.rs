@@ -5,38 +5,44 @@ pub mod blocks;
 mod countryside;
 mod limits;
 mod placed;
-mod stage;
+mod placer;
 mod trackside;
 
-pub use authored::OwnProp;
 pub(crate) use authored::place_authored;
+pub use placed::AuthoredProp;
 pub(crate) use placed::Placed;
 
-use crate::geometry::{Lamp, Prop};
-use crate::terrain::Ground;
-use crate::track::Track;
-use stage::Stage;
+use crate::layout::Layout;
+use crate::models::PropModel;
+use crate::prop::{Lamp, Prop};
+use crate::terrain::Terrain;
+use placer::Placer;
 
 /// The most landmarks whose view is kept clear. Each takes up hundreds of cells of the map.
 const MOST_IN_SIGHT: usize = 200;
 
-pub(crate) fn dress(track: &Track, ground: &Ground) -> (Vec<Prop>, Vec<Lamp>) {
-    let landscape = &track.file.landscape;
+pub(crate) fn populate(
+    layout: &Layout,
+    authored: &[Placed],
+    models: &[PropModel],
+    ground: &Terrain,
+) -> (Vec<Prop>, Vec<Lamp>) {
+    let landscape = &layout.file.landscape;
     let seed = landscape.seed.unwrap_or(0);
-    let mut stage = Stage::new(track.road(), ground, seed);
-    for &placed in &track.placed {
+    let mut placer = Placer::new(layout.road, ground, seed);
+    for &placed in authored {
         match placed.model {
-            Some(model) => stage.insist_on_model(placed, &track.models[model]),
-            None => stage.insist(placed),
+            Some(model) => placer.place_model(placed, &models[model]),
+            None => placer.place(placed),
         }
     }
-    trackside::gantries(&mut stage, track);
+    trackside::gantries(&mut placer, layout);
     let density = landscape.scenery.unwrap_or(1.0);
     if density > 0.0 {
-        trackside::furnish(&mut stage, track);
-        let landmarks = track.placed.iter().filter(|placed| placed.kind.is_landmark());
-        landmarks.take(MOST_IN_SIGHT).for_each(|landmark| stage.keep_in_sight(landmark));
-        countryside::plant(&mut stage, track.theme, density, seed);
+        trackside::decorate(&mut placer, layout);
+        let landmarks = authored.iter().filter(|placed| placed.kind.is_landmark());
+        landmarks.take(MOST_IN_SIGHT).for_each(|landmark| placer.keep_in_sight(landmark));
+        countryside::plant(&mut placer, layout.theme, density, seed);
     }
-    (stage.props, stage.lamps)
+    (placer.props, placer.lamps)
 }

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::format::{PropKind, Structure};
+use crate::format::{Collider, PropKind, Structure};
+use crate::models::PropModel;
 use crate::road::{Road, SHOULDER, SIGNS, Station};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,37 @@ pub(crate) struct Placed {
     pub(super) model: Option<usize>,
 }
 
+/// One of the objects that the file itself places, as a map shows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AuthoredProp {
+    /// Its index in the file's `props`, which a row shares. A lamp has none.
+    pub entry: Option<usize>,
+    /// What it is. A lamp is a [`PropKind::LampPost`].
+    pub kind: PropKind,
+    /// X and Z.
+    pub place: Vec2,
+    /// The direction in which its front looks.
+    pub facing: Vec2,
+    /// Multiplies [`PropKind::size`].
+    pub scale: Vec3,
+}
+
 impl Placed {
+    pub(crate) fn on_map(&self) -> AuthoredProp {
+        let Self { entry, kind, place, facing, scale, .. } = *self;
+        AuthoredProp { entry, kind, place, facing, scale }
+    }
+
+    /// Whether it is a fixed model, which cars can hit, within `room` metres of a place.
+    pub(crate) fn is_model_near(&self, models: &[PropModel], place: Vec2, room: f32) -> bool {
+        let is_solid =
+            |model: &PropModel| model.collider != Collider::None && !model.is_landscape();
+        self.model.is_some_and(|model| is_solid(&models[model]))
+            && !self.is_knockable()
+            && self.nearest_to(self.scale, place).distance(place) < room
+    }
+
     pub(super) fn new(kind: PropKind, place: Vec2, facing: Vec2, scale: f32) -> Self {
         let scale = Vec3::splat(scale);
         let (height, knockable, range, entry, model) = Default::default();
@@ -86,7 +117,7 @@ impl Placed {
     /// The corners of a footprint of the given size.
     pub(super) fn corners(&self, size: Vec3) -> [Vec2; 4] {
         let (across, deep) = (self.facing.perp() * size.x / 2.0, self.facing * size.z / 2.0);
-        [across + deep, across - deep, -across - deep, deep - across].map(|it| self.place + it)
+        [across + deep, across - deep, -across - deep, deep - across].map(|by| self.place + by)
     }
 
     /// The point of a footprint of the given size that is nearest to a place.

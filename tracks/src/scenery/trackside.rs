@@ -1,170 +1,160 @@
 //! What a race brings with it: gantries, signs, lights, pits and stands.
 
-use super::{Placed, Stage};
+use super::{Placed, Placer};
 use crate::format::{Barrier, PropKind, Structure, Theme};
+use crate::layout::Layout;
 use crate::road::{Corner, Station};
-use crate::track::Track;
 
 /// Corners tighter than this radius, in metres, get chevrons and braking boards.
 const SLOW_CORNER: f32 = 70.0;
 /// How far ahead the day is looked at to decide on lamps, in seconds of racing.
-const A_LONG_RACE: f32 = 1200.0;
+const LONGEST_RACE: f32 = 1200.0;
 
-impl Stage<'_> {
+impl Placer<'_> {
     fn station(&self, distance: f32) -> Station {
         self.road.stations[self.road.index_at(distance)]
     }
 
-    pub(super) fn offer_beside(
-        &mut self,
-        kind: PropKind,
-        distance: f32,
-        side: usize,
-        gap: f32,
-    ) -> bool {
-        self.offer(Placed::beside(kind, &self.station(distance), side, gap, 1.0))
+    fn try_beside(&mut self, kind: PropKind, distance: f32, side: usize, gap: f32) -> bool {
+        self.try_place(Placed::beside(kind, &self.station(distance), side, gap, 1.0))
     }
 
     /// Tries each gap in turn, so that a building steps back from a bend.
-    fn offer_near(&mut self, kind: PropKind, distance: f32, side: usize) -> bool {
-        [2.5, 6.0, 12.0].into_iter().any(|gap| self.offer_beside(kind, distance, side, gap))
+    fn try_near(&mut self, kind: PropKind, distance: f32, side: usize) -> bool {
+        [2.5, 6.0, 12.0].into_iter().any(|gap| self.try_beside(kind, distance, side, gap))
     }
 
     /// Spans the road, unless a leg would stand on another part of it.
-    fn offer_astride(&mut self, kind: PropKind, distance: f32) -> bool {
+    fn try_astride(&mut self, kind: PropKind, distance: f32) -> bool {
         let (index, station) = (self.road.index_at(distance), self.station(distance));
         let placed = Placed::on_road(kind, &station, 0.0, 1.0);
         let in_the_way = self.road.near(placed.place, 100.0).any(|(other, there)| {
             let nearest = placed.nearest_to(placed.size(), there.plan());
-            self.road.are_strangers(index, other)
+            self.road.are_separate(index, other)
                 && there.plan().distance(nearest) < there.half_width + 0.5
         });
-        station.structure == Structure::Ground && !in_the_way && self.offer(placed)
+        station.structure == Structure::Ground && !in_the_way && self.try_place(placed)
     }
 }
 
-pub(super) fn gantries(stage: &mut Stage, track: &Track) {
+pub(super) fn gantries(placer: &mut Placer, layout: &Layout) {
     // Just past the line, where the front row can see the lights.
-    let lines = [track.start + 6.0, track.finish].into_iter();
-    for line in lines.take(if track.road().is_loop() { 1 } else { 2 }) {
-        (0..6).any(|further| stage.offer_astride(PropKind::Gantry, line + 6.0 * further as f32));
+    for (line, past) in layout.lines().zip([6.0, 0.0]) {
+        let mut tries = (0..6).map(|further| line + past + 6.0 * further as f32);
+        tries.any(|distance| placer.try_astride(PropKind::Gantry, distance));
     }
 }
 
-pub(super) fn furnish(stage: &mut Stage, track: &Track) {
-    let corners = track.road().corners();
-    corners.iter().for_each(|corner| signs(stage, corner));
-    lights(stage, track);
+pub(super) fn decorate(placer: &mut Placer, layout: &Layout) {
+    let corners = layout.road.corners();
+    corners.iter().for_each(|corner| signs(placer, corner));
+    lights(placer, layout);
     // The infield is on the side that the lap turns to.
     let infield = usize::from(corners.iter().map(|corner| corner.angle).sum::<f32>() >= 0.0);
-    stage.reseed(0, 0);
-    paddock(stage, track, infield);
+    placer.reseed(0, 0);
+    paddock(placer, layout, infield);
     for (number, corner) in corners.iter().enumerate() {
-        stage.reseed(1, number);
-        spectators(stage, track.theme, corner);
+        placer.reseed(1, number);
+        spectators(placer, layout.theme, corner);
     }
-    onlookers(stage, &corners);
-    if matches!(track.theme, Theme::Parkland | Theme::GrandPrix | Theme::City) {
+    crowds(placer, &corners);
+    if matches!(layout.theme, Theme::Parkland | Theme::GrandPrix | Theme::City) {
         for corner in corners.iter().filter(|corner| corner.approach > 420.0) {
             let middle = corner.entry - corner.approach / 2.0;
-            if track.road().wrap(middle - track.start + 150.0) > 300.0 {
-                stage.offer_astride(PropKind::Footbridge, middle);
+            if layout.road.wrap(middle - layout.start + 150.0) > 300.0 {
+                placer.try_astride(PropKind::Footbridge, middle);
             }
         }
     }
 }
 
 /// Lines the outside of each corner with people, where a barrier keeps them safe.
-fn onlookers(stage: &mut Stage, corners: &[Corner]) {
-    for (number, corner) in corners.iter().enumerate().filter(|it| it.1.angle.abs() > 0.5) {
-        stage.reseed(9, number);
-        let (side, reach) = (corner.outside(), stage.between(2.0, 6.0) as i32);
+fn crowds(placer: &mut Placer, corners: &[Corner]) {
+    let numbered = corners.iter().enumerate();
+    for (number, corner) in numbered.filter(|(_, corner)| corner.angle.abs() > 0.5) {
+        placer.reseed(9, number);
+        let (side, reach) = (corner.outside(), placer.between(2.0, 6.0) as i32);
         for distance in (-reach..=reach).map(|n| corner.apex + 5.0 * n as f32) {
-            let gap = stage.between(0.6, 3.0);
-            if stage.station(distance).sides[side].barrier != Barrier::None
-                && stage.random.f32() < 0.8
+            let gap = placer.between(0.6, 3.0);
+            if placer.station(distance).sides[side].barrier != Barrier::None
+                && placer.random.f32() < 0.8
             {
-                stage.offer_beside(PropKind::Spectators, distance, side, gap);
+                placer.try_beside(PropKind::Spectators, distance, side, gap);
             }
         }
     }
 }
 
-fn signs(stage: &mut Stage, corner: &Corner) {
+fn signs(placer: &mut Placer, corner: &Corner) {
     if corner.radius > SLOW_CORNER || corner.angle.abs() < 0.7 {
         return;
     }
     let side = corner.outside();
     let boards =
         [(PropKind::Board50, 50.0), (PropKind::Board100, 100.0), (PropKind::Board150, 150.0)];
-    for (board, before) in boards.into_iter().filter(|board| corner.approach > board.1 + 80.0) {
+    for (board, before) in boards.into_iter().filter(|(_, far)| corner.approach > far + 80.0) {
         let distance = corner.entry + 8.0 - before;
-        let _ = stage.offer_beside(board, distance, side, 0.4)
-            || stage.offer_beside(board, distance, 1 - side, 0.4);
+        let _ = placer.try_beside(board, distance, side, 0.4)
+            || placer.try_beside(board, distance, 1 - side, 0.4);
     }
     let kind = if corner.angle > 0.0 { PropKind::ChevronRight } else { PropKind::ChevronLeft };
     let spacing = (corner.radius * 0.25).max(4.0);
     for n in -2..=2 {
         let distance = corner.apex + n as f32 * spacing;
-        let viewer = stage.station(distance - corner.radius.max(18.0)).plan();
-        let placed = Placed::beside(kind, &stage.station(distance), side, 0.4, 1.0);
-        stage.offer(
-            placed.map(|it| Placed { facing: (viewer - it.place).normalize_or(it.facing), ..it }),
-        );
+        let viewer = placer.station(distance - corner.radius.max(18.0)).plan();
+        let placed = Placed::beside(kind, &placer.station(distance), side, 0.4, 1.0);
+        let facing = |sign: Placed| (viewer - sign.place).normalize_or(sign.facing);
+        placer.try_place(placed.map(|sign| Placed { facing: facing(sign), ..sign }));
     }
 }
 
-fn lights(stage: &mut Stage, track: &Track) {
+fn lights(placer: &mut Placer, layout: &Layout) {
     let is_dark = |hour: f32| !(6.5..18.75).contains(&hour);
-    let gets_dark = (0..=40).any(|n| is_dark(track.hour_at(A_LONG_RACE * n as f32 / 40.0)));
-    let (kind, spacing) = match track.theme {
+    let gets_dark = (0..=40).any(|n| is_dark(layout.hour_at(LONGEST_RACE * n as f32 / 40.0)));
+    let (kind, spacing) = match layout.theme {
         Theme::Speedway => (PropKind::Floodlight, 70.0),
         Theme::City => (PropKind::LampPost, 24.0),
         Theme::GrandPrix if gets_dark => (PropKind::Floodlight, 70.0),
         _ if gets_dark => (PropKind::LampPost, 30.0),
         _ => return,
     };
-    for n in 0..(track.road().length() / spacing) as usize {
+    for n in 0..(layout.road.length() / spacing) as usize {
         let distance = (n as f32 + 0.5) * spacing;
-        (0..2).any(|other| stage.offer_beside(kind, distance, (n + other) % 2, 0.4));
+        (0..2).any(|other| placer.try_beside(kind, distance, (n + other) % 2, 0.4));
     }
 }
 
-fn paddock(stage: &mut Stage, track: &Track, infield: usize) {
+fn paddock(placer: &mut Placer, layout: &Layout, infield: usize) {
     use PropKind::{Flag, Grandstand, Hut, Pits, Tent};
-    let (garages, stands) = match track.theme {
+    let (garages, stands) = match layout.theme {
         Theme::GrandPrix => (-4..2, -4..4),
         Theme::Speedway => (-3..3, -7..7),
         Theme::Parkland | Theme::City => (-2..0, -2..1),
         Theme::Coast | Theme::Desert => (0..0, -1..1),
         Theme::Mountain | Theme::Snow => (0..0, 0..0),
     };
-    let lines = [track.start, track.finish];
-    for line in lines.into_iter().take(if track.road().is_loop() { 1 } else { 2 }) {
+    for line in layout.lines() {
         for n in 0..8 {
-            stage.offer_beside(Flag, line + 14.0 + 9.0 * (n / 2) as f32, n % 2, 0.4);
+            placer.try_beside(Flag, line + 14.0 + 9.0 * (n / 2) as f32, n % 2, 0.4);
         }
         for n in garages.clone() {
-            stage.offer_near(Pits, line + 40.5 * n as f32 + 10.0, infield);
+            placer.try_near(Pits, line + 40.5 * n as f32 + 10.0, infield);
         }
         for n in stands.clone() {
-            stage.offer_near(Grandstand, line + 38.0 * n as f32 + 10.0, 1 - infield);
+            placer.try_near(Grandstand, line + 38.0 * n as f32 + 10.0, 1 - infield);
         }
-        stage.offer_near(Hut, line, 1 - infield);
+        placer.try_near(Hut, line, 1 - infield);
         for n in -8..4 {
-            let gap = if garages.is_empty() {
-                stage.between(2.0, 9.0)
-            } else {
-                stage.between(22.0, 40.0)
-            };
-            if stage.random.f32() < 0.6 {
-                stage.offer_beside(Tent, line + 11.0 * n as f32, infield, gap);
+            let (least, most) = if garages.is_empty() { (2.0, 9.0) } else { (22.0, 40.0) };
+            let gap = placer.between(least, most);
+            if placer.random.f32() < 0.6 {
+                placer.try_beside(Tent, line + 11.0 * n as f32, infield, gap);
             }
         }
     }
 }
 
-fn spectators(stage: &mut Stage, theme: Theme, corner: &Corner) {
+fn spectators(placer: &mut Placer, theme: Theme, corner: &Corner) {
     use PropKind::{Billboard, Flag, Grandstand, Hut, Tent};
     let side = corner.outside();
     let (stands, boards, tents) = match theme {
@@ -176,24 +166,24 @@ fn spectators(stage: &mut Stage, theme: Theme, corner: &Corner) {
         Theme::Desert => (0.0, 0.3, 0.3),
         Theme::Mountain | Theme::Snow => (0.0, 0.0, 0.2),
     };
-    if corner.angle.abs() > 0.9 && stage.random.f32() < stands {
+    if corner.angle.abs() > 0.9 && placer.random.f32() < stands {
         for n in 0..(corner.length / 38.0).clamp(2.0, 10.0) as usize {
-            stage.offer_near(Grandstand, corner.entry + 38.0 * n as f32, side);
+            placer.try_near(Grandstand, corner.entry + 38.0 * n as f32, side);
         }
     }
-    if corner.approach > 120.0 && stage.random.f32() < boards {
+    if corner.approach > 120.0 && placer.random.f32() < boards {
         for n in 0..3 {
-            stage.offer_beside(Billboard, corner.entry - 22.0 - 11.0 * n as f32, side, 2.0);
+            placer.try_beside(Billboard, corner.entry - 22.0 - 11.0 * n as f32, side, 2.0);
         }
     }
-    if stage.random.f32() < tents {
+    if placer.random.f32() < tents {
         for n in 0..3 {
-            let (distance, gap) = (corner.apex + 12.0 * n as f32, stage.between(5.0, 14.0));
-            stage.offer_beside(Tent, distance, side, gap);
-            stage.offer_beside(Flag, distance + 5.0, side, 2.5);
+            let (distance, gap) = (corner.apex + 12.0 * n as f32, placer.between(5.0, 14.0));
+            placer.try_beside(Tent, distance, side, gap);
+            placer.try_beside(Flag, distance + 5.0, side, 2.5);
         }
     }
     if stands > 0.0 && corner.approach > 60.0 {
-        stage.offer_beside(Hut, corner.entry, 1 - side, 1.5);
+        placer.try_beside(Hut, corner.entry, 1 - side, 1.5);
     }
 }

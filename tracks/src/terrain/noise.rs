@@ -21,7 +21,7 @@ fn smooth(place: Vec2, seed: u32) -> f32 {
 }
 
 /// Three octaves, each turned so that the lattice does not show, and shaped by `shape`.
-fn layered(mut place: Vec2, seed: u32, shape: impl Fn(f32) -> f32) -> f32 {
+fn fbm(mut place: Vec2, seed: u32, shape: impl Fn(f32) -> f32) -> f32 {
     let mut sum = 0.0;
     for (octave, weight) in (0..).zip([0.62, 0.26, 0.12]) {
         sum += weight * shape(smooth(place, seed.wrapping_add(octave)));
@@ -32,10 +32,10 @@ fn layered(mut place: Vec2, seed: u32, shape: impl Fn(f32) -> f32) -> f32 {
 
 /// Rounded hills, from -1 to 1.
 pub(crate) fn rolling(place: Vec2, seed: u32) -> f32 {
-    layered(place, seed, |value| value)
+    fbm(place, seed, |value| value)
 }
 
 /// Sharp crests, from 0 to 1.
 pub(crate) fn ridged(place: Vec2, seed: u32) -> f32 {
-    layered(place, seed, |value| (1.0 - value.abs()) * (1.0 - value.abs()))
+    fbm(place, seed, |value| (1.0 - value.abs()) * (1.0 - value.abs()))
 }

@@ -6,8 +6,8 @@ use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use spade::Triangulation;
 
-use super::{Ground, Vertex};
-use crate::geometry::{Mesher, PieceKind, Solid};
+use super::{Terrain, Vertex};
+use crate::mesh::{Mesher, PieceKind, Solid};
 
 /// Land within this distance of the centre line is solid, in metres.
 const SOLID_WITHIN: f32 = 70.0;
@@ -15,7 +15,7 @@ const SOLID_WITHIN: f32 = 70.0;
 const NEAR_TILE: f32 = 200.0;
 const FAR_TILE: f32 = 700.0;
 
-impl Ground {
+impl Terrain {
     pub(crate) fn build_pieces(&self, mesher: &mut Mesher) {
         let vertices: Vec<Vertex> = self.mesh.vertices().map(|vertex| *vertex.data()).collect();
         let mut normals = vec![Vec3::ZERO; vertices.len()];

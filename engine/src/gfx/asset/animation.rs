@@ -4,6 +4,7 @@ use glam::{Quat, Vec4};
 
 /// One of a model's animations. It loops.
 pub struct Clip {
+    /// Its author's name for it, or else `animation N`.
     pub name: String,
     /// In seconds.
     pub length: f32,

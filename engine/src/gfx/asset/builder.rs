@@ -31,7 +31,7 @@ pub(super) struct Primitive {
 impl Primitive {
     /// Without `smooths`, a vertex that has no normal takes each triangle's own.
     pub(super) fn built(mut self, material: Option<&Material>, smooths: bool) -> Self {
-        self.mend();
+        self.repair();
         let normal_map = material.and_then(|material| material.normal_map.as_ref());
         let lacks_normals = self.vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO);
         if lacks_normals && (smooths || normal_map.is_some()) {
@@ -46,7 +46,7 @@ impl Primitive {
         self
     }
 
-    fn mend(&mut self) {
+    fn repair(&mut self) {
         for vertex in &mut self.vertices {
             let tangent = vertex.tangent.truncate().try_normalize();
             let side = if vertex.tangent.w < 0.0 { -1.0 } else { 1.0 };
@@ -86,8 +86,9 @@ impl Primitive {
         let normal = |corner: usize| {
             let (given, own) = (self.vertices[corners[corner] as usize].normal, faces[corner / 3]);
             let others = meeting.get(&bits(at(corner).extend(0.0))).into_iter().flatten();
-            let gentle = others.take(MOST_NEIGHBOURS).filter(|&it| faces[it / 3].dot(own) > CREASE);
-            let sum: Vec3 = gentle.map(|&other| faces[other / 3] * angles[other]).sum();
+            let within_crease =
+                others.take(MOST_NEIGHBOURS).filter(|&other| faces[other / 3].dot(own) > CREASE);
+            let sum: Vec3 = within_crease.map(|&other| faces[other / 3] * angles[other]).sum();
             let choices = [given, sum, own].into_iter();
             choices.filter_map(Vec3::try_normalize).next().unwrap_or(Vec3::Y).extend(0.0)
         };

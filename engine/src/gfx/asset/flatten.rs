@@ -5,20 +5,22 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{Affine2, Affine3A, Vec3, Vec3Swizzles, Vec4};
 
 use super::builder::{bits, corner_tangents};
-use super::details::STRAYS;
-use super::posture::moved;
-use super::{Asset, Posture};
-use crate::gfx::{Bounds, Detail, Mesh, Model};
+use super::lod::LOD_ERRORS;
+use super::pose::moved;
+use super::{Asset, Pose};
+use crate::gfx::{Bounds, Lod, Mesh, Model};
 
 /// A corner beyond this is taken to be damage. Lengths this long can still be squared.
 const FARTHEST: Vec3 = Vec3::splat(1e12);
-const MOST_LUMPS: usize = 5;
+const MOST_CONVEX_PARTS: usize = 5;
 
 /// Triangles that share their corners, counter-clockwise from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Solid {
+    /// In the model's space. No two are equal.
     pub positions: Vec<Vec3>,
+    /// Indices into `positions`.
     pub triangles: Vec<[u32; 3]>,
     /// Whether they were made for hitting, apart from what is seen.
     pub is_collider: bool,
@@ -27,22 +29,22 @@ pub struct Solid {
 impl Asset {
     /// Round what is drawn, at rest.
     pub fn bounds(&self) -> Bounds {
-        self.bounds_in(&self.rest(), Affine3A::IDENTITY)
+        self.bounds_in(&self.rest_pose(), Affine3A::IDENTITY)
     }
 
-    /// The same in a posture, and after a transform.
-    pub fn bounds_in(&self, posture: &Posture, transform: Affine3A) -> Bounds {
-        let each = self.parts().map(|(node, _)| self.node_bounds(posture, node, transform));
+    /// The same in a pose, and after a transform.
+    pub fn bounds_in(&self, pose: &Pose, transform: Affine3A) -> Bounds {
+        let each = self.parts().map(|(node, _)| self.node_bounds(pose, node, transform));
         each.fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// Round a node's own mesh if that is drawn, in the model's space and then after `transform`.
-    pub fn node_bounds(&self, posture: &Posture, node: usize, transform: Affine3A) -> Bounds {
+    pub fn node_bounds(&self, pose: &Pose, node: usize, transform: Affine3A) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         if !self.nodes[node].is_collider {
-            self.each_triangle(posture, node, |_, corners| {
+            self.each_triangle(pose, node, |_, corners| {
                 bounds =
-                    bounds.union(Bounds::around(corners.map(|it| transform.transform_point3(it))));
+                    bounds.union(Bounds::around(corners.map(|at| transform.transform_point3(at))));
             });
         }
         bounds
@@ -51,16 +53,16 @@ impl Asset {
     /// What there is to hit at rest: the meshes that are named as colliders, or else all of them.
     /// It is the same to the bit on every platform. There is none with over `most` triangles.
     pub fn solid(&self, most: usize) -> Option<Solid> {
-        let has_colliders = self.nodes.iter().any(|it| it.is_collider && it.shape.is_some());
-        let nodes = (0..self.nodes.len()).filter(|&it| self.nodes[it].is_collider == has_colliders);
+        let has_colliders = self.nodes.iter().any(|node| node.is_collider && node.shape.is_some());
+        let nodes = (0..self.nodes.len()).filter(|&n| self.nodes[n].is_collider == has_colliders);
         let shapes = nodes.clone().filter_map(|node| self.nodes[node].shape);
         if shapes.map(|shape| self.shapes[shape].triangles()).sum::<usize>() > most {
             return None;
         }
-        let (posture, mut solid, mut known) = (self.rest(), Solid::default(), HashMap::new());
+        let (pose, mut solid, mut known) = (self.rest_pose(), Solid::default(), HashMap::new());
         solid.is_collider = has_colliders;
         for node in nodes {
-            self.each_triangle(&posture, node, |_, corners| {
+            self.each_triangle(&pose, node, |_, corners| {
                 solid.triangles.push(corners.map(|corner| {
                     *known.entry(bits(corner.extend(0.0))).or_insert_with(|| {
                         solid.positions.push(corner);
@@ -74,92 +76,88 @@ impl Asset {
 
     /// How much of each of the [materials](Self::materials) is drawn, in the model's square units.
     pub fn material_areas(&self) -> Vec<f32> {
-        let (posture, mut areas) = (self.rest(), vec![0.0; self.materials.len()]);
+        let (pose, mut areas) = (self.rest_pose(), vec![0.0; self.materials.len()]);
         for (node, _) in self.parts() {
-            self.each_triangle(&posture, node, |material, [a, b, c]| {
-                material
-                    .into_iter()
-                    .for_each(|it| areas[it] += (b - a).cross(c - a).length() / 2.0);
+            self.each_triangle(&pose, node, |material, [a, b, c]| {
+                if let Some(material) = material {
+                    areas[material] += (b - a).cross(c - a).length() / 2.0;
+                }
             });
         }
         areas
     }
 
-    /// A few convex lumps that cover most of it after a transform, each as points: enough for a
+    /// A few convex hulls that cover most of it after a transform, each as points: enough for a
     /// shadow. Each is one material of one node, so a tree's trunk is apart from its crown.
-    pub fn lumps(&self, transform: Affine3A) -> Vec<Vec<Vec3>> {
+    pub fn convex_parts(&self, transform: Affine3A) -> Vec<Vec<Vec3>> {
         let step = |number: i32, place: i32| (number / place % 3 - 1) as f32;
-        let ways: Vec<_> =
-            (0..27).map(|it| Vec3::new(step(it, 1), step(it, 3), step(it, 9))).collect();
-        let (posture, mut lumps) = (self.rest(), BTreeMap::new());
+        let ways: Vec<_> = (0..27).map(|n| Vec3::new(step(n, 1), step(n, 3), step(n, 9))).collect();
+        let (pose, mut hulls) = (self.rest_pose(), BTreeMap::new());
         for (node, _) in self.parts() {
-            self.each_triangle(&posture, node, |material, corners| {
+            self.each_triangle(&pose, node, |material, corners| {
                 let corners = corners.map(|corner| transform.transform_point3(corner));
-                let farthest = lumps.entry((node, material)).or_insert([corners[0]; 27]);
+                let farthest = hulls.entry((node, material)).or_insert([corners[0]; 27]);
                 for (farthest, way) in farthest.iter_mut().zip(&ways) {
-                    *farthest = corners
-                        .into_iter()
-                        .fold(*farthest, |a, b| if way.dot(b - a) > 0.0 { b } else { a });
+                    let farther = |a, b: Vec3| if way.dot(b - a) > 0.0 { b } else { a };
+                    *farthest = corners.into_iter().fold(*farthest, farther);
                 }
             });
         }
-        let mut lumps: Vec<_> =
-            lumps.into_values().map(|it| (Bounds::around(it), it.to_vec())).collect();
+        let mut hulls: Vec<_> =
+            hulls.into_values().map(|hull| (Bounds::around(hull), hull.to_vec())).collect();
         let area = |bounds: &Bounds| bounds.size().dot(bounds.size().yzx());
-        lumps.sort_by(|a, b| area(&b.0).total_cmp(&area(&a.0)));
+        hulls.sort_by(|(a, _), (b, _)| area(b).total_cmp(&area(a)));
         let mut kept: Vec<(Bounds, Vec<Vec3>)> = Vec::new();
-        for (bounds, points) in lumps {
+        for (bounds, points) in hulls {
             let is_within =
-                |other: &(Bounds, _)| area(&other.0.union(bounds)) < 1.02 * area(&other.0);
-            if kept.len() < MOST_LUMPS && !kept.iter().any(is_within) {
+                |(other, _): &(Bounds, _)| area(&other.union(bounds)) < 1.02 * area(other);
+            if kept.len() < MOST_CONVEX_PARTS && !kept.iter().any(is_within) {
                 kept.push((bounds, points));
             }
         }
-        kept.into_iter().map(|lump| lump.1).collect()
+        kept.into_iter().map(|(_, points)| points).collect()
     }
 
     /// Hands over a node's triangles in the model's space, each with its material's number.
     fn each_triangle(
         &self,
-        posture: &Posture,
+        pose: &Pose,
         node: usize,
         mut take: impl FnMut(Option<usize>, [Vec3; 3]),
     ) {
         let Some(shape) = self.nodes[node].shape else { return };
-        let placement = self.mesh_placement(posture, node);
+        let placement = self.mesh_placement(pose, node);
         let order = winding(&placement);
         for (primitive, vertices) in
-            self.shapes[shape].primitives.iter().zip(self.vertices(posture, node))
+            self.shapes[shape].primitives.iter().zip(self.vertices(pose, node))
         {
             let place = |vertex: &crate::gfx::Vertex| placement.transform_point3(vertex.position);
             let positions: Vec<_> = vertices.iter().map(place).collect();
-            let corners = |it: &[u32; 3]| order.map(|corner| positions[it[corner] as usize]);
+            let corners = |face: &[u32; 3]| order.map(|corner| positions[face[corner] as usize]);
             let is_sound =
-                |corners: &[Vec3; 3]| corners.iter().all(|it| it.abs().cmplt(FARTHEST).all());
-            primitive
-                .triangles
-                .iter()
-                .map(corners)
-                .filter(is_sound)
-                .for_each(|corners| take(primitive.material, corners));
+                |corners: &[Vec3; 3]| corners.iter().all(|at| at.abs().cmplt(FARTHEST).all());
+            for corners in primitive.triangles.iter().map(corners).filter(is_sound) {
+                take(primitive.material, corners);
+            }
         }
     }
 
     /// Hands over each mesh that is drawn, in the model's space and at full detail. Where
     /// `with_tangents`, those that no normal map has needed are worked out too.
-    pub fn each_mesh(&self, posture: &Posture, with_tangents: bool, mut take: impl FnMut(&Mesh)) {
+    pub fn each_mesh(&self, pose: &Pose, with_tangents: bool, mut take: impl FnMut(&Mesh)) {
         for (node, _) in self.parts() {
-            for (_, mut mesh) in self.meshes(posture, node, Affine3A::IDENTITY, 0.0) {
+            for (_, mut mesh) in self.meshes(pose, node, Affine3A::IDENTITY, 0.0) {
                 let corners = mesh.triangles.as_flattened();
                 for triangle in &mesh.triangles {
-                    let [a, b, c] = triangle.map(|it| mesh.vertices[it as usize].position);
-                    for vertex in triangle.map(|it| it as usize) {
+                    let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].position);
+                    for vertex in triangle.map(|index| index as usize) {
                         if mesh.vertices[vertex].normal == Vec3::ZERO {
                             mesh.vertices[vertex].normal = (b - a).cross(c - a).normalize_or_zero();
                         }
                     }
                 }
-                if with_tangents && mesh.vertices.iter().all(|it| it.tangent == Vec4::ZERO) {
+                if with_tangents && mesh.vertices.iter().all(|vertex| vertex.tangent == Vec4::ZERO)
+                {
                     let made = corner_tangents(&mesh.vertices, &mesh.triangles, Affine2::IDENTITY);
                     for (&index, tangent) in corners.iter().zip(made) {
                         mesh.vertices[index as usize].tangent = tangent;
@@ -178,27 +176,31 @@ impl Asset {
         transform: Affine3A,
         material: impl Fn(usize) -> Option<String>,
     ) -> Model {
-        let (posture, mut model) = (self.rest(), Model::default());
-        let nodes: Vec<_> = self.parts().map(|it| it.0).filter(|&node| wanted(node)).collect();
-        let each = nodes.iter().map(|&node| self.node_bounds(&posture, node, transform));
+        let (pose, mut model) = (self.rest_pose(), Model::default());
+        let nodes: Vec<_> =
+            self.parts().map(|(node, _)| node).filter(|&node| wanted(node)).collect();
+        let each = nodes.iter().map(|&node| self.node_bounds(&pose, node, transform));
         let radius = each.fold(Bounds::EMPTY, Bounds::union).radius();
         let mut fewest = usize::MAX;
         // A level may have strayed as far as all the steps to it together.
-        for error in [0.0].into_iter().chain(STRAYS.map(|stray| 1.5 * stray * radius)) {
+        for error in
+            [0.0].into_iter().chain(LOD_ERRORS.map(|error_share| 1.5 * error_share * radius))
+        {
             let mut merged = BTreeMap::<_, Mesh>::new();
             for (number, mesh) in
-                nodes.iter().flat_map(|&it| self.meshes(&posture, it, transform, error))
+                nodes.iter().flat_map(|&node| self.meshes(&pose, node, transform, error))
             {
                 let all = merged.entry(number).or_default();
                 let first = all.vertices.len() as u32;
                 all.material = number.and_then(&material);
-                all.triangles.extend(mesh.triangles.iter().map(|it| it.map(|index| first + index)));
+                all.triangles
+                    .extend(mesh.triangles.iter().map(|face| face.map(|index| first + index)));
                 all.vertices.extend(mesh.vertices);
             }
             let count = merged.values().map(|mesh| mesh.triangles.len()).sum::<usize>();
             if count < fewest {
                 fewest = count - count / 8;
-                model.details.push(Detail { error, meshes: merged.into_values().collect() });
+                model.details.push(Lod { error, meshes: merged.into_values().collect() });
             }
         }
         model
@@ -207,31 +209,31 @@ impl Asset {
     /// A node's meshes with their materials' numbers, straying up to `error` after `transform`.
     fn meshes(
         &self,
-        posture: &Posture,
+        pose: &Pose,
         node: usize,
         transform: Affine3A,
         error: f32,
     ) -> Vec<(Option<usize>, Mesh)> {
-        let Some(shape) = self.nodes[node].shape.map(|it| &self.shapes[it]) else {
+        let Some(shape) = self.nodes[node].shape.map(|shape| &self.shapes[shape]) else {
             return Vec::new();
         };
-        let placement = transform * self.mesh_placement(posture, node);
-        let error = error / (stretch(&placement) * self.skin_stretch(posture, node));
+        let placement = transform * self.mesh_placement(pose, node);
+        let error = error / (stretch(&placement) * self.skin_stretch(pose, node));
         let order = winding(&placement);
         let mesh = |(number, vertices): (usize, std::borrow::Cow<[_]>)| {
             let triangles =
-                shape.within(error, number).iter().map(|it| order.map(|corner| it[corner]));
+                shape.within(error, number).iter().map(|face| order.map(|corner| face[corner]));
             let vertices = vertices.iter().map(|vertex| moved(vertex, &placement)).collect();
             let mesh = Mesh { material: None, vertices, triangles: triangles.collect() };
             (shape.primitives[number].material, mesh)
         };
-        self.vertices(posture, node).into_iter().enumerate().map(mesh).collect()
+        self.vertices(pose, node).into_iter().enumerate().map(mesh).collect()
     }
 
     /// How much a node's skin enlarges its mesh, as one modelled in centimetres shrinks it.
-    pub(super) fn skin_stretch(&self, posture: &Posture, node: usize) -> f32 {
+    pub(super) fn skin_stretch(&self, pose: &Pose, node: usize) -> f32 {
         let joint = self.nodes[node].skin.and_then(|skin| self.skins[skin].joints.first());
-        joint.map_or(1.0, |&(node, bind)| stretch(&(posture.placements[node] * bind)))
+        joint.map_or(1.0, |&(node, bind)| stretch(&(pose.placements[node] * bind)))
     }
 }
 

@@ -2,44 +2,46 @@
 
 mod animation;
 mod builder;
-mod details;
-mod figure;
 mod flatten;
 mod gltf;
+mod instance;
 mod limits;
-mod loading;
+mod loader;
+mod lod;
 mod obj;
 mod pictures;
-mod posture;
+mod pose;
 mod sources;
 mod surface;
 
 use std::sync::OnceLock;
 
-use glam::{Affine3A, Quat, Vec3};
-
-use super::{Camera, Light, LoadError, Material, Registry, Texture};
-use crate::Folder;
 pub use animation::Clip;
 use builder::Primitive;
-use details::Level;
-pub use figure::Figure;
+use chicane_data::{Folder, printable};
 pub use flatten::Solid;
-use loading::{Loading, directory_of};
-pub use posture::Posture;
+use glam::{Affine3A, Quat, Vec3};
+pub use instance::AssetInstance;
+use loader::{Loader, directory_of};
+use lod::Level;
+pub use pose::Pose;
 use sources::Sources;
-use surface::{Colours, finish};
+use surface::{ColourSpace, from_pbr};
+
+use super::{Camera, Light, LoadError, Material, Registry, Texture};
 
 /// In characters. A longer name is cut.
 const LONGEST_NAME: usize = 120;
 
-/// A model as its file gives it. A [`Figure`] puts it in a scene.
+type Loaded<T> = Result<T, LoadError>;
+
+/// A model as its file gives it. An [`AssetInstance`] puts it in a scene.
 ///
 /// Its names and warnings are safe to print.
 ///
 /// ```
 /// use chicane_engine::gfx::Asset;
-/// use chicane_engine::{Files, Folder};
+/// use chicane_data::{Files, Folder};
 ///
 /// let text = "o sail\nv 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3";
 /// let folder = Folder::in_memory(Files::from([("boat.obj".into(), text.as_bytes().into())]));
@@ -62,15 +64,18 @@ pub struct Asset {
 /// A place in a model, which may hold a mesh, a camera or a light. A named one is a tag.
 #[derive(Clone, Debug, Default)]
 pub struct Node {
+    /// Safe to print. It may be empty, and need not be unique.
     pub name: String,
     /// It comes before this node.
     pub parent: Option<usize>,
+    /// One that looks along the node's -Z.
     pub camera: Option<Camera>,
+    /// One at the node's origin.
     pub light: Option<Light>,
     /// From its own space to its parent's, at rest.
     transform: Affine3A,
-    /// The same as a scale, a rotation and a translation, which animations set one by one.
-    parts: (Vec3, Quat, Vec3),
+    /// The same, in the parts that animations set one by one.
+    parts: Trs,
     shape: Option<usize>,
     skin: Option<usize>,
     /// Of its morph targets, at rest.
@@ -79,11 +84,18 @@ pub struct Node {
     is_collider: bool,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Trs {
+    translation: Vec3,
+    rotation: Quat,
+    scale: Vec3,
+}
+
 /// What nodes can share: a mesh for each material.
 #[derive(Default)]
 struct Shape {
     primitives: Vec<Primitive>,
-    /// The coarser levels of detail, which only drawing needs.
+    /// The coarser levels of detail (LODs), which only drawing needs.
     levels: OnceLock<Vec<Level>>,
 }
 
@@ -98,6 +110,7 @@ struct Skin {
 pub struct Counts {
     /// As drawn at full detail: a mesh that is used twice counts twice.
     pub triangles: usize,
+    /// Counted as `triangles` are.
     pub vertices: usize,
     /// Each mesh counts once, however often it is used.
     pub stored_triangles: usize,
@@ -105,10 +118,15 @@ pub struct Counts {
     pub file_bytes: usize,
     /// Nodes that are drawn.
     pub parts: usize,
+    /// Those that some mesh uses.
     pub materials: usize,
+    /// With the placeholder, if a picture is missing.
     pub textures: usize,
+    /// In all textures at full size, without mipmaps.
     pub texels: usize,
+    /// Summed over all skins.
     pub joints: usize,
+    /// Summed over all meshes.
     pub morph_targets: usize,
 }
 
@@ -116,14 +134,14 @@ impl Asset {
     /// Reads the file of that name, and those that it names. An OBJ is known by its ending, and
     /// anything else is taken for glTF.
     pub fn load(folder: &Folder, name: &str) -> Result<Self, LoadError> {
-        let (mut loading, bytes) = Loading::open(folder, name)?;
+        let (mut loader, bytes) = Loader::open(folder, name)?;
         match name[directory_of(name).len()..].rsplit_once('.') {
             Some((stem, ending)) if ending.eq_ignore_ascii_case("obj") => {
-                obj::read(&mut loading, stem, &bytes)?
+                obj::read(&mut loader, stem, &bytes)?
             }
-            _ => gltf::read(&mut loading, &bytes)?,
+            _ => gltf::read(&mut loader, &bytes)?,
         }
-        loading.finish()
+        loader.finish()
     }
 
     /// Whether loading it from `folder` would give this again. If so, the folder is left as that
@@ -137,6 +155,7 @@ impl Asset {
         &self.nodes
     }
 
+    /// Its animations. An index into these is a clip's number.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
     }
@@ -151,6 +170,7 @@ impl Asset {
         &self.warnings
     }
 
+    /// Adds up its triangles, textures and the rest.
     pub fn counts(&self) -> Counts {
         let mut counts = Counts {
             materials: self.materials.len(),
@@ -197,8 +217,8 @@ impl Asset {
         seen.filter_map(|(number, node)| Some((number, &self.shapes[node.shape?])))
     }
 
-    /// Whether a node's mesh bends, and so is its own.
-    fn is_pliant(&self, node: usize) -> bool {
+    /// Whether a node's mesh is skinned or morphed, and so cannot be shared.
+    fn is_deformable(&self, node: usize) -> bool {
         let node = &self.nodes[node];
         let has_morphs = |shape: usize| self.shapes[shape].morph_targets() > 0;
         node.shape.is_some_and(|shape| node.skin.is_some() || has_morphs(shape))
@@ -224,11 +244,7 @@ fn fault(cause: impl Into<String>) -> LoadError {
 }
 
 /// Text from a file, cut short and with nothing in it that would command a terminal.
-fn safe(text: &str) -> String {
-    let visible = |it: char| match it {
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
-        _ if it.is_control() => '\u{fffd}',
-        _ => it,
-    };
-    text.chars().take(LONGEST_NAME).map(visible).collect()
+fn sanitised(text: &str) -> String {
+    let start = &text[..text.char_indices().nth(LONGEST_NAME).map_or(text.len(), |(at, _)| at)];
+    printable(&start.replace(char::is_control, "\u{fffd}"))
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec4};
 
 use super::limits::Limit;
-use super::loading::Found;
-use super::{Loading, fault, safe};
+use super::loader::Found;
+use super::{Loaded, Loader, fault, sanitised};
+use crate::gfx::bitmap::Image;
 use crate::gfx::picture::Picture;
-use crate::gfx::texture::Image;
 use crate::gfx::{LoadError, Texture, Wrap, rgb};
 
 /// In all of one model's textures: four of the largest size. Past this, the largest are halved.
@@ -52,8 +52,9 @@ impl Pictures {
     pub(super) fn contents(&mut self, number: usize) -> Contents {
         let texels = || self.textures[number].image.texels.iter();
         *self.contents.entry(number).or_insert_with(|| Contents {
-            has_holes: texels().any(|it| it[3] < CLEAR) && texels().any(|it| it[3] >= CLEAR),
-            is_grey: texels().all(|it| it[0].abs_diff(it[2]) < 8),
+            has_holes: texels().any(|texel| texel[3] < CLEAR)
+                && texels().any(|texel| texel[3] >= CLEAR),
+            is_grey: texels().all(|texel| texel[0].abs_diff(texel[2]) < 8),
         })
     }
 
@@ -71,20 +72,22 @@ impl Pictures {
         self.textures.push(texture);
         while self.textures.iter().map(Texture::texels).sum::<usize>() > MOST_TEXELS {
             let largest = self.textures.iter_mut().max_by_key(|texture| texture.texels());
-            largest.into_iter().for_each(|it| it.image = it.image.halved(true, true));
+            largest
+                .into_iter()
+                .for_each(|texture| texture.image = texture.image.halved(true, true));
         }
         self.textures.len() - 1
     }
 }
 
-impl Loading<'_> {
+impl Loader<'_> {
     /// The number of a texture, or none and a warning. `name` is the picture's alone.
     pub(super) fn texture(
         &mut self,
         name: &str,
         sampling: Sampling,
         find: impl FnOnce(&Self) -> Found,
-    ) -> Result<Option<usize>, LoadError> {
+    ) -> Loaded<Option<usize>> {
         if let Some(&known) = self.pictures.known.get(&(name.to_owned(), sampling)) {
             return Ok(known);
         }
@@ -105,12 +108,13 @@ impl Loading<'_> {
         &mut self,
         name: &str,
         find: impl FnOnce(&Self) -> Found,
-    ) -> Result<Option<Vec4>, LoadError> {
+    ) -> Loaded<Option<Vec4>> {
         if let Some(&known) = self.pictures.means.get(name) {
             return Ok(known);
         }
         let mean = self.decode(name, find)?.map(|Image { texels, .. }| {
-            let sum = |channel: usize| texels.iter().map(|it| u64::from(it[channel])).sum::<u64>();
+            let sum =
+                |channel: usize| texels.iter().map(|texel| u64::from(texel[channel])).sum::<u64>();
             Vec4::from([0, 1, 2, 3].map(|channel| sum(channel) as f32))
                 / (255 * texels.len()) as f32
         });
@@ -118,11 +122,7 @@ impl Loading<'_> {
         Ok(mean)
     }
 
-    fn decode(
-        &mut self,
-        name: &str,
-        find: impl FnOnce(&Self) -> Found,
-    ) -> Result<Option<Image>, LoadError> {
+    fn decode(&mut self, name: &str, find: impl FnOnce(&Self) -> Found) -> Loaded<Option<Image>> {
         self.budget.spend(Limit::Textures, 1)?;
         let decoded = match find(self) {
             Ok(bytes) => Picture::open(&bytes).and_then(|picture| {
@@ -134,10 +134,10 @@ impl Loading<'_> {
         match decoded {
             Ok(image) => return Ok(Some(image)),
             Err(LoadError::Picture(cause)) => {
-                self.warn(format!("the texture `{}` {}", safe(name), safe(&cause)))
+                self.warn(format!("the texture `{}` {}", sanitised(name), sanitised(&cause)))
             }
             Err(LoadError::PictureTooLarge(size)) => {
-                return Err(fault(format!("the texture `{}` {size}", safe(name))));
+                return Err(fault(format!("the texture `{}` {size}", sanitised(name))));
             }
             Err(other) => return Err(other),
         }

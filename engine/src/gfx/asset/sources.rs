@@ -6,23 +6,21 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Folder, FolderError};
+use chicane_data::{Folder, FolderError};
+
+type Content = Result<Arc<[u8]>, FolderError>;
 
 /// Each file that was looked for, by its name in the folder.
 #[derive(Default)]
 pub(super) struct Sources(BTreeMap<String, Source>);
 
 struct Source {
-    content: Result<Arc<[u8]>, FolderError>,
+    content: Content,
     is_used: bool,
 }
 
 impl Sources {
-    pub(super) fn look_for(
-        &mut self,
-        folder: &Folder,
-        name: String,
-    ) -> Result<Arc<[u8]>, FolderError> {
+    pub(super) fn look_for(&mut self, folder: &Folder, name: String) -> Content {
         let content = folder.peek(&name);
         self.0.entry(name).or_insert_with(|| Source { content: content.clone(), is_used: false });
         content
@@ -37,7 +35,10 @@ impl Sources {
 
     /// Adds those that are used to the folder's files.
     pub(super) fn hand_to(&self, folder: &Folder) {
-        self.0.iter().filter(|it| it.1.is_used).for_each(|(name, _)| _ = folder.read(name));
+        self.0
+            .iter()
+            .filter(|(_, source)| source.is_used)
+            .for_each(|(name, _)| _ = folder.read(name));
     }
 
     pub(super) fn are_same_in(&self, folder: &Folder) -> bool {
@@ -55,6 +56,6 @@ impl Sources {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.0.values().flat_map(|it| &it.content).map(|it| it.len()).sum()
+        self.0.values().flat_map(|source| &source.content).map(|bytes| bytes.len()).sum()
     }
 }

@@ -5,44 +5,42 @@
 
 use glam::{DVec3, DVec4, Vec3};
 
-use super::geometry::GUARD_BAND;
-use super::lens::Lens;
+use super::view::{GUARD_BAND, View};
 use crate::gfx::prepared::Corners;
 use crate::gfx::simd::set_bits;
 
 /// Five planes add at most five corners.
 const MOST_CORNERS: usize = 8;
 
+/// Triangles, each set with a mask of the lanes that it uses.
+type Pieces = [(u8, Corners); MOST_CORNERS - 2];
+
 /// Fans out what is left of the triangles in `lanes`. Each piece keeps its triangle's lane.
 #[inline(never)]
-pub(super) fn pieces(
-    lens: &Lens,
-    corners: &Corners,
-    lanes: u32,
-) -> [(u8, Corners); MOST_CORNERS - 2] {
-    let limit = (GUARD_BAND / lens.focal).as_dvec2();
-    let wall = |x, y, limit| match lens.perspective {
+pub(super) fn pieces(view: &View, corners: &Corners, lanes: u32) -> Pieces {
+    let limit = (GUARD_BAND / view.focal).as_dvec2();
+    let side_plane = |x, y, limit| match view.perspective {
         true => DVec4::new(x, y, limit, 0.0),
         false => DVec4::new(x, y, 0.0, limit),
     };
     let planes = [
-        DVec4::new(0.0, 0.0, 1.0, -f64::from(lens.near)),
-        wall(1.0, 0.0, limit.x),
-        wall(-1.0, 0.0, limit.x),
-        wall(0.0, 1.0, limit.y),
-        wall(0.0, -1.0, limit.y),
+        DVec4::new(0.0, 0.0, 1.0, -f64::from(view.near)),
+        side_plane(1.0, 0.0, limit.x),
+        side_plane(-1.0, 0.0, limit.x),
+        side_plane(0.0, 1.0, limit.y),
+        side_plane(0.0, -1.0, limit.y),
     ];
     let mut pieces = [(0, Corners::default()); MOST_CORNERS - 2];
     for lane in set_bits(lanes) {
-        let mut outline = Outline::default();
-        corners
-            .iter()
-            .for_each(|corner| outline.push(corner.map(|axis| axis.0[lane].into()).into()));
+        let mut outline = Polygon::default();
+        for corner in corners {
+            outline.push(corner.map(|axis| axis.0[lane].into()).into());
+        }
         if !outline.corners.iter().all(|corner| corner.is_finite()) {
             continue;
         }
         let outline = planes.iter().fold(outline, |outline, &plane| outline.inside(plane));
-        let points = outline.corners.map(|corner| within_guard_band(lens, corner.as_vec3()));
+        let points = outline.corners.map(|corner| within_guard_band(view, corner.as_vec3()));
         for (third, (lanes, piece)) in (2..outline.count).zip(&mut pieces) {
             *lanes |= 1 << lane;
             for (corner, point) in
@@ -56,19 +54,19 @@ pub(super) fn pieces(
 }
 
 /// Rounding can leave a corner of an enormous triangle far outside the planes that cut it.
-fn within_guard_band(lens: &Lens, point: Vec3) -> Vec3 {
-    let z = point.z.max(lens.near);
-    let limit = lens.divisor(z) * (GUARD_BAND + 1.0) / lens.focal;
+fn within_guard_band(view: &View, point: Vec3) -> Vec3 {
+    let z = point.z.max(view.near);
+    let limit = view.divisor(z) * (GUARD_BAND + 1.0) / view.focal;
     point.truncate().max(-limit).min(limit).extend(z)
 }
 
 #[derive(Default)]
-struct Outline {
+struct Polygon {
     corners: [DVec3; MOST_CORNERS],
     count: usize,
 }
 
-impl Outline {
+impl Polygon {
     fn push(&mut self, corner: DVec3) {
         if self.count < MOST_CORNERS {
             self.corners[self.count] = corner;

@@ -1,11 +1,12 @@
-//! Walks the actor tree, and lists what is in view in the order to draw it.
+//! Frustum culling and LOD selection: walks the actor tree, and lists what is in view in the
+//! order to draw it.
 
 use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use super::lens::{Lens, rows};
 use super::lights::Lights;
+use super::view::{View, rows};
 use crate::gfx::bounds::length;
 use crate::gfx::mipmaps::Mipmaps;
 use crate::gfx::prepared::{PreparedMesh, PreparedModel};
@@ -26,7 +27,7 @@ pub(super) enum Pass {
     /// Blended, and in the plane of what is opaque, so the edges of that are smoothed after it.
     Decal,
     CutOut,
-    Supersampled,
+    Msaa,
     Blended,
 }
 
@@ -68,13 +69,14 @@ pub(super) struct Caster<'a> {
     pub(super) hulls: &'a [ShadowHull],
     pub(super) to_view: Affine3A,
     pub(super) band: ShadowBand,
-    /// A ball round it, in view space.
+    /// A sphere round it, in view space.
     pub(super) centre: Vec3,
     pub(super) radius: f32,
     /// Falls to 0 at the distance where shadows end.
     pub(super) strength: f32,
 }
 
+#[derive(Default)]
 pub(super) struct DrawList<'a> {
     pub(super) draws: Vec<Draw<'a>>,
     pub(super) casters: Vec<Caster<'a>>,
@@ -97,46 +99,36 @@ struct Inherited {
     draw_distance: f32,
 }
 
-struct Walk<'a, 'w> {
+struct Culler<'a, 'w> {
     list: &'w mut DrawList<'a>,
     scene: &'a Scene,
-    lens: &'w Lens,
+    view: &'w View,
     settings: &'w Settings,
 }
 
-impl Default for DrawList<'_> {
-    fn default() -> Self {
+impl<'a> DrawList<'a> {
+    /// With room for a busy frame. The default list has no memory.
+    pub(super) fn reserved() -> Self {
         Self {
             draws: Vec::with_capacity(RESERVED),
             casters: Vec::with_capacity(RESERVED / 4),
             clusters: Vec::with_capacity(RESERVED),
-            ..Self::unallocated()
+            ..Self::default()
         }
-    }
-}
-
-impl<'a> DrawList<'a> {
-    pub(super) fn unallocated() -> Self {
-        let (draws, casters, lights, clusters) = Default::default();
-        Self { draws, casters, lights, triangles: 0, clusters }
     }
 
     /// An empty list for another scene, in the same memory: `collect` reuses a vector in place.
     pub(super) fn recycled<'b>(mut self) -> DrawList<'b> {
         self.clusters.clear();
-        DrawList {
-            draws: self.draws.into_iter().map_while(|_| None).collect(),
-            casters: self.casters.into_iter().map_while(|_| None).collect(),
-            lights: self.lights,
-            triangles: 0,
-            clusters: self.clusters,
-        }
+        let draws = self.draws.into_iter().map_while(|_| None).collect();
+        let casters = self.casters.into_iter().map_while(|_| None).collect();
+        DrawList { draws, casters, lights: self.lights, triangles: 0, clusters: self.clusters }
     }
 
-    pub(super) fn fill(&mut self, scene: &'a Scene, lens: &Lens, settings: &Settings) {
-        self.lights.begin(&scene.environment, lens);
+    pub(super) fn fill(&mut self, scene: &'a Scene, view: &View, settings: &Settings) {
+        self.lights.begin(&scene.environment, view);
         let world = Inherited {
-            to_view: lens.to_view,
+            to_view: view.to_view,
             stretch: 1.0,
             material: None,
             tint: Vec3::ONE,
@@ -145,14 +137,14 @@ impl<'a> DrawList<'a> {
             supersampled: false,
             draw_distance: f32::INFINITY,
         };
-        let mut walk = Walk { list: self, scene, lens, settings };
-        walk.visit(scene.root(), &world);
-        scene.decals.iter().for_each(|decals| walk.add_mesh(&decals.mesh, &world));
+        let mut culler = Culler { list: self, scene, view, settings };
+        culler.visit(scene.root(), &world);
+        scene.decals.iter().for_each(|decals| culler.add_mesh(&decals.mesh, &world));
         self.lights.finish();
         if !self.lights.local.is_empty() {
             self.find_lights();
         }
-        self.clusters.sort_unstable_by_key(|it| it.key);
+        self.clusters.sort_unstable_by_key(|cluster| cluster.key);
     }
 
     fn find_lights(&mut self) {
@@ -176,9 +168,9 @@ impl<'a> DrawList<'a> {
     }
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> Culler<'a, '_> {
     fn visit(&mut self, id: Id<Actor>, parent: &Inherited) {
-        let Some(node) = self.scene.nodes.get(id) else { return };
+        let Some(node) = self.scene.nodes.get(id.key) else { return };
         let actor = &node.actor;
         if !actor.visible || node.bounds.is_empty() {
             return;
@@ -188,9 +180,9 @@ impl<'a> Walk<'a, '_> {
         let distance = length(centre) - radius;
         let draw_distance =
             parent.draw_distance.min(actor.draw_distance * self.settings.draw_distance);
-        let seen = self.lens.sees(centre, radius);
-        let may_cast =
-            distance < self.settings.shadow_distance && self.settings.shadow_distance > 0.0;
+        let seen = self.view.in_frustum(centre, radius);
+        let shadow_distance = self.settings.shadow_distance;
+        let may_cast = distance < shadow_distance && shadow_distance > 0.0;
         if distance > draw_distance || !(seen || may_cast) {
             return;
         }
@@ -208,7 +200,7 @@ impl<'a> Walk<'a, '_> {
                 lamp: parent.light.lamp + actor.light.lamp,
                 sun: parent.light.sun * actor.light.sun,
             },
-            sunlight: actor.sunlight.map_or(parent.sunlight, |it| it.plane(&to_view)),
+            sunlight: actor.sunlight.map_or(parent.sunlight, |sun| sun.plane(&to_view)),
             supersampled: parent.supersampled || actor.supersampled,
             draw_distance,
         };
@@ -216,25 +208,18 @@ impl<'a> Walk<'a, '_> {
         match actor.role {
             Role::Light(light) if seen => self.list.lights.add(light, &to_view),
             Role::Model(model) => {
-                let Some(model) = self.scene.registry.models.items.get(model) else { return };
+                let Some(model) = self.scene.registry.models.items.get(model.key) else { return };
                 let size = 5.0 * (1.0 - distance / draw_distance);
                 if size < 1.0 {
                     own.to_view.matrix3 *= size;
                     own.stretch *= size;
                 }
                 if may_cast && !model.shadows.is_empty() {
-                    let strength =
-                        (3.0 * (1.0 - distance / self.settings.shadow_distance)).min(1.0);
+                    let strength = (3.0 * (1.0 - distance / shadow_distance)).min(1.0);
                     let (hulls, to_view, band) =
                         (&model.shadows[..], own.to_view, actor.shadow_band);
-                    self.list.casters.push(Caster {
-                        hulls,
-                        to_view,
-                        band,
-                        centre,
-                        radius,
-                        strength,
-                    });
+                    let caster = Caster { hulls, to_view, band, centre, radius, strength };
+                    self.list.casters.push(caster);
                 }
                 if seen {
                     self.add_model(model, &own, distance);
@@ -244,8 +229,9 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
+    /// Picks the coarsest level of detail (LOD) whose error on screen is within the setting.
     fn add_model(&mut self, model: &'a PreparedModel, own: &Inherited, distance: f32) {
-        let pixel = self.lens.divisor(distance.max(0.0)) / (self.lens.focal.y * own.stretch);
+        let pixel = self.view.divisor(distance.max(0.0)) / (self.view.focal.y * own.stretch);
         let allowed = self.settings.detail_error * pixel;
         let coarsest = model.details.iter().rfind(|detail| detail.error <= allowed);
         if let Some(detail) = coarsest.or(model.details.first()) {
@@ -255,12 +241,11 @@ impl<'a> Walk<'a, '_> {
 
     fn add_mesh(&mut self, mesh: &'a PreparedMesh, own: &Inherited) {
         let registry = &self.scene.registry;
-        let bound = mesh.material.or(own.material).and_then(|id| registry.materials.items.get(id));
+        let bound =
+            mesh.material.or(own.material).and_then(|id| registry.materials.items.get(id.key));
         let material = bound.map_or_else(|| &*PLAIN, |bound| &bound.material);
         let pass = match material.transparency {
-            Transparency::Opaque if own.supersampled && self.settings.smooth_edges => {
-                Pass::Supersampled
-            }
+            Transparency::Opaque if own.supersampled && self.settings.smooth_edges => Pass::Msaa,
             Transparency::Opaque => Pass::Opaque,
             Transparency::CutOut(_) => Pass::CutOut,
             Transparency::Blended if material.layer > 0 && !own.supersampled => Pass::Decal,
@@ -270,9 +255,9 @@ impl<'a> Walk<'a, '_> {
         let (before, draw) = (list.clusters.len(), list.draws.len() as u32);
         for (number, cluster) in mesh.clusters.iter().enumerate() {
             let centre = own.to_view.transform_point3(cluster.bounds.centre());
-            if cluster.triangles > 0 && self.lens.sees(centre, cluster.radius * own.stretch) {
+            if cluster.triangles > 0 && self.view.in_frustum(centre, cluster.radius * own.stretch) {
                 // The bits of positive floats sort as the floats do.
-                let distance = (centre.z - self.lens.near).max(0.0).to_bits() >> 2;
+                let distance = (centre.z - self.view.near).max(0.0).to_bits() >> 2;
                 let order = match pass {
                     Pass::Decal => u32::from(material.layer),
                     Pass::Blended => (1 << ORDER_BITS) - 1 - distance,
@@ -284,13 +269,15 @@ impl<'a> Walk<'a, '_> {
             }
         }
         if list.clusters.len() > before {
-            let mipmaps = |texture: Option<_>| Some(&registry.textures.items.get(texture?)?.1);
+            let find =
+                |id: Option<Id<_>>| registry.textures.items.get(id?.key).map(|(mips, _)| mips);
+            let [mipmaps, maps @ ..] = bound.map_or([None; 3], |bound| bound.maps.map(find));
             list.draws.push(Draw {
                 mesh,
                 material,
                 pass,
-                mipmaps: mipmaps(bound.and_then(|bound| bound.texture)),
-                maps: bound.map_or([None; 2], |bound| bound.maps.map(mipmaps)),
+                mipmaps,
+                maps,
                 to_view: rows(&own.to_view),
                 mirrored: own.to_view.matrix3.determinant() < 0.0,
                 tint: own.tint,

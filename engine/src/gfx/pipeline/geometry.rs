@@ -4,17 +4,15 @@
 use super::bins::Bins;
 use super::clip;
 use super::cull::{ClusterInView, Draw, DrawList, Pass};
-use super::lens::Lens;
 use super::pixels::TILE;
-use super::supersample;
+use super::view::{GUARD_BAND, View};
 use crate::gfx::Shading;
 use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples, prefetch};
 
 /// Corners snap to a grid with this many bits of fraction.
 pub(super) const SUBPIXEL_BITS: i32 = 8;
 pub(super) const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
-/// Pixels from the centre within which nothing is clipped: as far as edge sums fit in 32 bits.
-pub(super) const GUARD_BAND: f32 = 8000.0;
+
 /// Each layer is brought forward by its depth's change over this many pixels, which outweighs the
 /// snapping, and by this share of the depth, which outweighs rounding.
 const LAYER_PIXELS: f32 = 1.0 / 24.0;
@@ -22,6 +20,13 @@ const LAYER_SHARE: f32 = 3e-5;
 
 /// The most that a tiny triangle's width and height add up to, in pixels.
 const TINY: i32 = 18;
+
+/// The farthest that an MSAA sample lies from its pixel's centre on either axis, in subpixels.
+pub(super) const MSAA_REACH: i32 = 96;
+
+/// A triangle's batch, its packet and its lane, in 8, 21 and 3 bits.
+pub(super) type TriangleId = i32;
+pub(super) const NO_TRIANGLE: TriangleId = -1;
 
 /// Up to eight triangles on the screen, all clockwise, in the lanes that they have in their mesh.
 #[derive(Clone, Copy)]
@@ -72,12 +77,12 @@ pub(super) struct Job<'a> {
     pub(super) batch: &'a mut Batch,
     pub(super) list: &'a DrawList<'a>,
     pub(super) clusters: &'a [ClusterInView],
-    pub(super) lens: &'a Lens,
+    pub(super) view: &'a View,
 }
 
 impl Kernel for Job<'_> {
     fn run<S: Simd>(self) {
-        let Self { batch, list, clusters, lens } = self;
+        let Self { batch, list, clusters, view } = self;
         batch.packets.clear();
         S::enter(
             #[inline(always)]
@@ -89,12 +94,12 @@ impl Kernel for Job<'_> {
                     let draw = &list.draws[listed.draw as usize];
                     for packet in draw.mesh.clusters[listed.cluster as usize].packets.clone() {
                         let source = Source { draw: listed.draw, packet, lights: listed.lights };
-                        batch.add::<S>(lens, draw, source);
+                        batch.add::<S>(view, draw, source);
                     }
                 }
             },
         );
-        batch.bins.sort(lens.tile_count());
+        batch.bins.sort(view.tile_count());
     }
 }
 
@@ -102,17 +107,14 @@ impl Kernel for Job<'_> {
 pub(super) fn corners_in_view<S: Simd>(draw: &Draw, packet: u32) -> [Triples<S>; 3] {
     let [a, b, c] = &draw.mesh.corners[packet as usize];
     let rows = &draw.to_view;
-    [
-        Triples::load(a).transformed(rows),
-        Triples::load(b).transformed(rows),
-        Triples::load(c).transformed(rows),
-    ]
+    let [a, b, c] = [Triples::load(a), Triples::load(b), Triples::load(c)];
+    [a.transformed(rows), b.transformed(rows), c.transformed(rows)]
 }
 
-/// [`Lens::divisor`], eight at once.
+/// [`View::divisor`], eight at once.
 #[inline(always)]
-pub(super) fn divisors<S: Simd>(lens: &Lens, z: Floats<S>) -> Floats<S> {
-    if lens.perspective { z } else { Floats::splat(1.0) }
+pub(super) fn divisors<S: Simd>(view: &View, z: Floats<S>) -> Floats<S> {
+    if view.perspective { z } else { Floats::splat(1.0) }
 }
 
 /// The first and last pixel centres between three coordinates, or within `reach` subpixels of them.
@@ -126,33 +128,28 @@ pub(super) fn span<S: Simd>([a, b, c]: [Ints<S>; 3], reach: i32) -> [Ints<S>; 2]
 
 impl Batch {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, lens: &Lens, draw: &Draw, source: Source) {
+    fn add<S: Simd>(&mut self, view: &View, draw: &Draw, source: Source) {
         let corners = corners_in_view::<S>(draw, source.packet);
-        let (near, limit) = (Floats::splat(lens.near), GUARD_BAND / lens.focal);
+        let (near, limit) = (Floats::splat(view.near), GUARD_BAND / view.focal);
         let (mut whole, mut ahead) = (Ints::splat(-1), Ints::splat(0));
         for corner in corners {
-            let (divisor, is_ahead) = (divisors(lens, corner.z), near.less_equal(corner.z));
+            let (divisor, is_ahead) = (divisors(view, corner.z), near.less_equal(corner.z));
             let across = corner.x.abs().less_equal(divisor * limit.x);
             whole = whole & is_ahead & across & corner.y.abs().less_equal(divisor * limit.y);
             ahead = ahead | is_ahead;
         }
-        self.project::<S, false>(lens, draw, source, corners, whole);
+        self.project::<S, false>(view, draw, source, corners, whole);
         let cut = ahead.and_not(whole).signs();
         if cut != 0 {
             let corners = [corners[0].lanes(), corners[1].lanes(), corners[2].lanes()];
             S::enter(
                 #[inline(always)]
                 || {
-                    for (lanes, [a, b, c]) in &clip::pieces(lens, &corners, cut) {
+                    for (lanes, [a, b, c]) in &clip::pieces(view, &corners, cut) {
                         let corners = [Triples::<S>::load(a), Triples::load(b), Triples::load(c)];
                         if *lanes != 0 {
-                            self.project::<S, true>(
-                                lens,
-                                draw,
-                                source,
-                                corners,
-                                Ints::mask(*lanes),
-                            );
+                            let lanes = Ints::mask(*lanes);
+                            self.project::<S, true>(view, draw, source, corners, lanes);
                         }
                     }
                 },
@@ -163,7 +160,7 @@ impl Batch {
     #[inline(always)]
     fn project<S: Simd, const CLIPPED: bool>(
         &mut self,
-        lens: &Lens,
+        view: &View,
         draw: &Draw,
         source: Source,
         corners: [Triples<S>; 3],
@@ -171,21 +168,21 @@ impl Batch {
     ) {
         let zero = Ints::<S>::splat(0);
         let (mut x, mut y, mut depth) = ([zero; 3], [zero; 3], [corners[0].z; 3]);
-        let (focal, centre) = (lens.focal * SUBPIXELS, lens.centre * SUBPIXELS);
+        let (focal, centre) = (view.focal * SUBPIXELS, view.centre * SUBPIXELS);
         for (n, corner) in corners.into_iter().enumerate() {
-            let inverse = divisors(lens, corner.z).recip();
+            let inverse = divisors(view, corner.z).recip();
             let (across, down) = (corner.x * inverse * focal.x, corner.y * inverse * focal.y);
             // Only a corner whose arithmetic has overflowed is still outside the guard band.
             let limit = Floats::splat((GUARD_BAND + 8.0) * SUBPIXELS);
             lanes = lanes & across.abs().less(limit) & down.abs().less(limit);
             (x[n], y[n]) = ((across + centre.x).round(), (down + centre.y).round());
-            depth[n] = if lens.perspective { inverse } else { Floats::splat(lens.far) - corner.z };
+            depth[n] = if view.perspective { inverse } else { Floats::splat(view.far) - corner.z };
         }
-        let reach = if draw.pass == Pass::Supersampled { supersample::REACH } else { 0 };
+        let reach = if draw.pass == Pass::Msaa { MSAA_REACH } else { 0 };
         let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
         let is_large = Ints::splat(TINY).less(right - left + bottom - top);
-        let (left, right) = (left.max(zero), right.min(Ints::splat(lens.size[0] as i32 - 1)));
-        let (top, bottom) = (top.max(zero), bottom.min(Ints::splat(lens.size[1] as i32 - 1)));
+        let (left, right) = (left.max(zero), right.min(Ints::splat(view.size[0] as i32 - 1)));
+        let (top, bottom) = (top.max(zero), bottom.min(Ints::splat(view.size[1] as i32 - 1)));
         let (dx, dy) = ([x[1] - x[0], x[2] - x[0]], [y[1] - y[0], y[2] - y[0]]);
         let fx = [dx[0].to_floats(), dx[1].to_floats()];
         let fy = [dy[0].to_floats(), dy[1].to_floats()];
@@ -235,8 +232,8 @@ impl Batch {
                 let here = Ints::splat(column);
                 let lanes = in_row.and_not(here.less(left) | right.less(here)).signs();
                 if lanes != 0 {
-                    self.bins
-                        .push(row as usize * lens.tiles[0] + column as usize, number << 8 | lanes);
+                    let tile = row as usize * view.tiles[0] + column as usize;
+                    self.bins.push(tile, number << 8 | lanes);
                 }
             }
         }

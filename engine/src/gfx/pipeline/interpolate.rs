@@ -1,8 +1,8 @@
-//! Reads a packet's facets at eight places: a block's pixels, or the middles of eight blocks.
+//! Interpolates a packet's triangle setup at eight places: a block's pixels, or the middles of eight blocks.
 
-use super::facets::{ColourRamp, Facets, UNIT, WHOLE};
 use super::lights::{Lights, at_most_full};
 use super::pixels::Colours;
+use super::setup::{ColourRamp, TriangleSetup, UNIT, WHOLE};
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits};
 
 /// Says which of the packet's triangles each of the eight places is on.
@@ -42,7 +42,7 @@ impl<S: Simd> Pick<S> for Ints<S> {
     }
 }
 
-/// The value of one of [`Facets::planes`] at places on the screen.
+/// The value of one of [`TriangleSetup::planes`] at places on the screen.
 #[inline(always)]
 pub(super) fn height<S: Simd>(plane: Triples<S>, [x, y]: [Floats<S>; 2]) -> Floats<S> {
     (plane.x * x + plane.z) + plane.y * y
@@ -54,7 +54,7 @@ pub(super) fn within_triangle<S: Simd>([second, third]: [Floats<S>; 2]) -> [Floa
     [second.clamp(0.0, WHOLE), third.clamp(0.0, WHOLE)]
 }
 
-impl Facets {
+impl TriangleSetup {
     /// Those of the second and third corners.
     #[inline(always)]
     pub(super) fn weights<S: Simd>(
@@ -85,7 +85,7 @@ impl Facets {
     /// What scales a texel, and what is then added. The second includes half a step, so that
     /// packing rounds.
     #[inline(always)]
-    pub(super) fn terms<S: Simd, const ADDED: bool, const POOLED: bool>(
+    pub(super) fn terms<S: Simd, const ADDED: bool, const PER_PIXEL: bool>(
         &self,
         lights: &Lights,
         pick: impl Pick<S>,
@@ -93,17 +93,17 @@ impl Facets {
     ) -> [Colours<S>; 2] {
         let whole = [weights[0].spread(), weights[1].spread()];
         let mut scaled = colour_ramp(&self.scaled, pick, whole);
-        if POOLED && self.pools != 0 {
-            scaled = self.under_pools(lights, scaled, pick, weights);
+        if PER_PIXEL && self.pixel_lights != 0 {
+            scaled = self.lit_per_pixel(lights, scaled, pick, weights);
         }
-        match ADDED && (!POOLED || self.has_added) {
+        match ADDED && (!PER_PIXEL || self.has_added) {
             true => [scaled, colour_ramp(&self.added, pick, whole).quarter()],
             false => [scaled, Colours::grey(Pairs::splat(2))],
         }
     }
 
     #[inline(always)]
-    fn under_pools<S: Simd>(
+    fn lit_per_pixel<S: Simd>(
         &self,
         lights: &Lights,
         scaled: Colours<S>,
@@ -115,7 +115,7 @@ impl Facets {
             + pick.triples(second) * weights[0].to_floats()
             + pick.triples(third) * weights[1].to_floats();
         let (mut light, mut is_lit) = (Triples::splat(glam::Vec3::ZERO), false);
-        for number in set_bits(self.pools) {
+        for number in set_bits(self.pixel_lights) {
             let local = &lights.local[number];
             if let Some(strength) = local.falling_on(point, normal) {
                 (light, is_lit) = (light + Triples::splat(local.colour) * strength, true);

@@ -5,10 +5,10 @@
 
 use glam::{Mat3, Vec3, Vec4};
 
-use super::Staged;
 use super::cull::Draw;
+use super::frame_data::FrameData;
 use super::lights::{Lights, at_most_full};
-use crate::gfx::prepared::CornerLooks;
+use crate::gfx::prepared::VertexAttributes;
 use crate::gfx::simd::{Floats, Ints, Simd, Triples, set_bits};
 use crate::gfx::{Fog, Shading, Transparency};
 
@@ -24,7 +24,7 @@ pub(super) struct Lit<S: Simd> {
 
 /// What the three corners have in common.
 pub(super) struct Surface<'a, S: Simd> {
-    pub(super) staged: &'a Staged<'a>,
+    pub(super) data: &'a FrameData<'a>,
     pub(super) draw: &'a Draw<'a>,
     /// The unit normal on the side that is seen.
     pub(super) face: Triples<S>,
@@ -48,7 +48,7 @@ fn normal_rows(draw: &Draw) -> [Vec4; 3] {
 
 /// How much of a surface is hidden at a distance.
 #[inline(always)]
-fn haze<S: Simd>(fog: Fog, distance: Floats<S>) -> Floats<S> {
+fn fog_share<S: Simd>(fog: Fog, distance: Floats<S>) -> Floats<S> {
     let thickness =
         (distance - fog.start).positive_part() * ((std::f32::consts::SQRT_2 - 1.0) / fog.half);
     (thickness + 1.0).squared().recip().one_minus()
@@ -58,7 +58,7 @@ impl<'a, S: Simd> Surface<'a, S> {
     /// `clockwise` is how the triangles run on the screen.
     #[inline(always)]
     pub(super) fn new(
-        staged: &'a Staged,
+        data: &'a FrameData,
         draw: &'a Draw,
         local_lights: u32,
         corners: [Triples<S>; 3],
@@ -66,14 +66,14 @@ impl<'a, S: Simd> Surface<'a, S> {
     ) -> Self {
         let shading = draw.material.shading;
         let mut surface = Self {
-            staged,
+            data,
             draw,
             face: corners[0],
             reversed: clockwise ^ -i32::from(draw.mirrored),
             normal_rows: if shading == Shading::Unlit { draw.to_view } else { normal_rows(draw) },
             local_lights,
         };
-        if surface.is_pooled() || shading == Shading::Flat {
+        if surface.has_pixel_lights() || shading == Shading::Flat {
             let across = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
             surface.face = across.normalised() * Floats::splat(1.0).negated_where(clockwise);
         }
@@ -82,11 +82,11 @@ impl<'a, S: Simd> Surface<'a, S> {
 
     /// Point and spot lights may fall on its single pixels.
     #[inline(always)]
-    pub(super) fn is_pooled(&self) -> bool {
+    pub(super) fn has_pixel_lights(&self) -> bool {
         self.draw.material.shading == Shading::Ground && self.local_lights != 0
     }
 
-    /// It has no texture, highlight or pool of light to vary it from pixel to pixel.
+    /// It has no texture, highlight or local light to vary it from pixel to pixel.
     #[inline(always)]
     pub(super) fn is_plain(&self) -> bool {
         let material = self.draw.material;
@@ -96,9 +96,9 @@ impl<'a, S: Simd> Surface<'a, S> {
     }
 
     #[inline(always)]
-    pub(super) fn corner(&self, point: Triples<S>, looks: &CornerLooks) -> Lit<S> {
-        let (material, lights) = (self.draw.material, self.staged.lights);
-        let bytes = Ints::<S>::load(&looks.colour);
+    pub(super) fn corner(&self, point: Triples<S>, attributes: &VertexAttributes) -> Lit<S> {
+        let (material, lights) = (self.draw.material, self.data.lights);
+        let bytes = Ints::<S>::load(&attributes.colour);
         let albedo =
             Triples::from_bytes(bytes) * Triples::splat(material.colour * self.draw.tint / 255.0);
         let (zero, none) = (Floats::splat(0.0), Triples::splat(Vec3::ZERO));
@@ -106,16 +106,16 @@ impl<'a, S: Simd> Surface<'a, S> {
         let fog = lights.environment.fog.filter(|_| material.fog > 0.0);
         if material.shading != Shading::Unlit || fog.is_some() {
             let distance = (point.dot(point) + 1e-20).sqrt();
-            let sight = match self.staged.lens.perspective {
+            let sight = match self.data.view.perspective {
                 true => point * distance.recip(),
                 false => Triples::splat(Vec3::Z),
             };
             if material.shading != Shading::Unlit {
-                self.light(&mut lit, point, sight, looks);
+                self.light(&mut lit, point, sight, attributes);
             }
             lit.scaled = lit.scaled + Triples::splat(material.emissive);
             if let Some(fog) = fog {
-                let hidden = haze(fog, distance) * material.fog;
+                let hidden = fog_share(fog, distance) * material.fog;
                 let clear = hidden.one_minus();
                 lit.added = lit.added.towards(lights.sky(sight), hidden);
                 (lit.scaled, lit.albedo, lit.alpha) =
@@ -127,23 +127,29 @@ impl<'a, S: Simd> Surface<'a, S> {
         if material.transparency != Transparency::Opaque {
             lit.alpha = (bytes >> 24 & 0xff).to_floats() * (material.opacity / 255.0);
         } else if material.shading == Shading::Ground {
-            // Never nothing, which would mean that it is not ground.
+            // An alpha of zero would mean that it is not ground.
             lit.alpha = lit.alpha.max(Floats::splat(2.0 / 255.0));
         }
         lit
     }
 
     #[inline(always)]
-    fn light(&self, lit: &mut Lit<S>, point: Triples<S>, sight: Triples<S>, looks: &CornerLooks) {
-        let (draw, material, lights) = (self.draw, self.draw.material, self.staged.lights);
+    fn light(
+        &self,
+        lit: &mut Lit<S>,
+        point: Triples<S>,
+        sight: Triples<S>,
+        attributes: &VertexAttributes,
+    ) {
+        let (draw, material, lights) = (self.draw, self.draw.material, self.data.lights);
         let normal = if material.shading == Shading::Flat {
             self.face
         } else {
             let normal =
-                Triples::from_bytes(Ints::load(&looks.normal)).transformed(&self.normal_rows);
+                Triples::from_bytes(Ints::load(&attributes.normal)).transformed(&self.normal_rows);
             normal * (normal.dot(normal) + 1e-30).sqrt().recip().negated_where(self.reversed)
         };
-        let baked = Triples::from_bytes(Ints::<S>::load(&looks.light));
+        let baked = Triples::from_bytes(Ints::<S>::load(&attributes.light));
         let open = baked.x.squared() * (draw.light.sky / 65025.0);
         let lamp = baked.y.squared() * (1.0 / 65025.0) + draw.light.lamp;
         let upness = normal.dot(Triples::splat(lights.up)) * 0.5 + 0.5;
@@ -165,21 +171,21 @@ impl<'a, S: Simd> Surface<'a, S> {
         let sunlit = open
             * (baked.z * (-own_sun * around.baked_shadows / 255.0) + own_sun)
             * point.row(draw.sunlight).clamp(0.0, 1.0);
-        for (number, distant) in lights.distant.iter().enumerate() {
+        for (number, directional) in lights.directional.iter().enumerate() {
             let (towards, colour) =
-                (Triples::splat(distant.towards), Triples::splat(distant.colour));
+                (Triples::splat(directional.towards), Triples::splat(directional.colour));
             let scattered = normal.dot(towards).positive_part() * sunlit * material.diffuse;
             light = light + colour * scattered;
             if number == 0 {
-                from_sun = scattered * distant.colour.y;
+                from_sun = scattered * directional.colour.y;
             }
             if shines {
                 highlight = highlight
-                    + colour * (gleam(mirrored.dot(towards), material.shininess) * sunlit);
+                    + colour * (specular(mirrored.dot(towards), material.shininess) * sunlit);
             }
         }
         if !is_ground && self.local_lights != 0 {
-            let (mut scattered, mut gleaming) =
+            let (mut scattered, mut highlights) =
                 (Triples::splat(Vec3::ZERO), Triples::splat(Vec3::ZERO));
             for number in set_bits(self.local_lights) {
                 let local = &lights.local[number];
@@ -187,12 +193,12 @@ impl<'a, S: Simd> Surface<'a, S> {
                     (local.arriving(point), Triples::splat(local.colour));
                 scattered = scattered + colour * (normal.dot(towards).positive_part() * strength);
                 if shines {
-                    gleaming = gleaming
-                        + colour * (gleam(mirrored.dot(towards), material.shininess) * strength);
+                    highlights = highlights
+                        + colour * (specular(mirrored.dot(towards), material.shininess) * strength);
                 }
             }
             light = light + at_most_full(scattered) * Floats::splat(material.diffuse);
-            highlight = highlight + at_most_full(gleaming);
+            highlight = highlight + at_most_full(highlights);
         }
         lit.scaled = lit.albedo * light.sqrt();
         if is_ground {
@@ -204,7 +210,7 @@ impl<'a, S: Simd> Surface<'a, S> {
             let share = (glancing.squared() * glancing * 0.75 + 0.25) * material.reflection;
             lit.scaled = lit.scaled * share.one_minus();
             lit.alpha = lit.alpha * share.one_minus();
-            lit.added = surroundings(lights, mirrored) * (share * open);
+            lit.added = reflection(lights, mirrored) * (share * open);
         }
         if shines {
             lit.added = lit.added + highlight * Floats::splat(material.specular);
@@ -214,12 +220,12 @@ impl<'a, S: Simd> Surface<'a, S> {
 
 /// Close to `cosine` to the power of `shininess`.
 #[inline(always)]
-fn gleam<S: Simd>(cosine: Floats<S>, shininess: f32) -> Floats<S> {
+fn specular<S: Simd>(cosine: Floats<S>, shininess: f32) -> Floats<S> {
     (cosine.one_minus() * (shininess / 4.0)).one_minus().positive_part().squared().squared()
 }
 
 /// What a mirror shows: the sky, and darker land below the horizon.
 #[inline(always)]
-fn surroundings<S: Simd>(lights: &Lights, direction: Triples<S>) -> Triples<S> {
+fn reflection<S: Simd>(lights: &Lights, direction: Triples<S>) -> Triples<S> {
     lights.sky(direction) * (direction.dot(Triples::splat(lights.up)) * 4.0 + 1.0).clamp(0.3, 1.0)
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::lens::Lens;
+use super::view::View;
 use crate::gfx::bounds::length;
 use crate::gfx::simd::{Floats, Simd, Triples};
 use crate::gfx::{Beam, Environment, Light};
@@ -11,7 +11,7 @@ use crate::gfx::{Beam, Environment, Light};
 const MOST_LOCAL: usize = 32;
 
 #[derive(Clone, Copy)]
-pub(super) struct Distant {
+pub(super) struct Directional {
     pub(super) colour: Vec3,
     pub(super) towards: Vec3,
 }
@@ -24,14 +24,14 @@ pub(super) struct Local {
     inverse_range_squared: f32,
     /// Scale and offset, from the cosine of the angle off the axis to the beam's strength.
     cone: [f32; 2],
-    /// A ball round all that it lights.
+    /// A sphere round all that it lights.
     pub(super) centre: Vec3,
     pub(super) radius: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Lights {
-    pub(super) distant: Vec<Distant>,
+    pub(super) directional: Vec<Directional>,
     pub(super) local: Vec<Local>,
     /// With `glow_direction` in view space.
     pub(super) environment: Environment,
@@ -39,14 +39,14 @@ pub(super) struct Lights {
 }
 
 impl Lights {
-    pub(super) fn begin(&mut self, environment: &Environment, lens: &Lens) {
-        self.distant.clear();
+    pub(super) fn begin(&mut self, environment: &Environment, view: &View) {
+        self.directional.clear();
         self.local.clear();
         self.local.reserve(4 * MOST_LOCAL);
         self.environment = *environment;
-        let glow = lens.to_view.transform_vector3(environment.sky.glow_direction);
+        let glow = view.to_view.transform_vector3(environment.sky.glow_direction);
         self.environment.sky.glow_direction = glow.normalize_or_zero();
-        self.up = lens.to_view.transform_vector3(Vec3::Y);
+        self.up = view.to_view.transform_vector3(Vec3::Y);
     }
 
     pub(super) fn add(&mut self, light: Light, to_view: &Affine3A) {
@@ -54,12 +54,12 @@ impl Lights {
         let axis = to_view.transform_vector3(Vec3::NEG_Z).normalize_or_zero();
         let (range, cone, ahead, radius) = match light.beam {
             Beam::Directional => {
-                return self.distant.push(Distant { colour: light.colour, towards: -axis });
+                return self.directional.push(Directional { colour: light.colour, towards: -axis });
             }
             Beam::Point { range } => (range, [0.0, 1.0], 0.0, range),
             Beam::Spot { range, inner, outer } => {
                 let scale = 1.0 / (inner.cos() - outer.cos()).max(1e-4);
-                // The ball through the lamp and the beam's rim is the smaller up to 60°.
+                // The sphere through the lamp and the beam's rim is the smaller up to 60°.
                 let through = range / (2.0 * outer.cos());
                 let (ahead, radius) = if outer < 1.0 { (through, through) } else { (0.0, range) };
                 (range, [scale, -outer.cos() * scale], ahead, radius)
@@ -68,15 +68,9 @@ impl Lights {
         if light.colour.max_element() > 0.0 && range > 0.0 {
             let (inverse_range_squared, centre) = (range.powi(-2), position + axis * ahead);
             let colour = light.colour;
-            self.local.push(Local {
-                colour,
-                position,
-                axis,
-                inverse_range_squared,
-                cone,
-                centre,
-                radius,
-            });
+            let local =
+                Local { colour, position, axis, inverse_range_squared, cone, centre, radius };
+            self.local.push(local);
         }
     }
 
@@ -86,7 +80,7 @@ impl Lights {
         self.local.truncate(MOST_LOCAL);
     }
 
-    /// A bit for each local light that may reach a ball.
+    /// A bit for each local light that may reach a sphere.
     #[inline]
     pub(super) fn reaching(&self, centre: Vec3, radius: f32) -> u32 {
         self.local.iter().rev().fold(0, |mask, light| {

@@ -1,48 +1,50 @@
 //! The stages of a frame: cull, project and sort into tiles, then finish each tile in cache.
 
+mod antialias;
 mod bins;
 mod clip;
 mod cull;
-mod facets;
+mod frame_data;
 mod geometry;
-mod hulls;
 mod interpolate;
-mod lens;
 mod lighting;
 mod lights;
-mod mapped;
+mod msaa;
+mod normal_mapping;
 mod pixels;
 mod raster;
 mod sample;
 mod seams;
+mod setup;
 mod shade;
+mod shader;
+mod shadow_volumes;
 mod shadows;
 mod sky;
-mod smooth;
 mod sprites;
-mod supersample;
 mod target;
 mod texturing;
 mod tile;
 mod upscale;
+mod view;
 
 use std::sync::Mutex;
-use std::time::Instant;
 
-use super::simd::{Kernel, Simd, TexelColumn};
+use antialias::Antialiaser;
+use chicane_system::Stopwatch;
+use cull::DrawList;
+use frame_data::FrameData;
+use geometry::Batch;
+use seams::{Border, Seams};
+use shadow_volumes::ShadowVolumes;
+use sprites::Sprites;
+use target::Target;
+use tile::{Tile, TileJob};
+use view::View;
+
 use super::workers::{Workers, lock};
 use super::{Scene, Settings, Stats, Viewport};
 use crate::{Frame, Rect};
-use cull::{Draw, DrawList};
-use geometry::Batch;
-use hulls::Hulls;
-use lens::Lens;
-use lights::Lights;
-use seams::{Border, Seams};
-use smooth::Crossings;
-use sprites::Sprites;
-use target::Target;
-use tile::Tile;
 
 const LONGEST_SIDE: u32 = 8192;
 const MOST_THREADS: usize = 30;
@@ -53,43 +55,25 @@ const LONGEST_RUN: usize = 5;
 
 /// Draws scenes. It keeps its threads and its memory from one frame to the next.
 pub struct Renderer {
+    /// Read afresh at each call to [`Self::draw`].
     pub settings: Settings,
     workers: Workers,
     list: DrawList<'static>,
     /// The last holds all that is drawn in a later [`cull::Pass`].
     batches: Vec<Batch>,
-    hulls: Hulls,
+    hulls: ShadowVolumes,
     sprites: Sprites,
     /// One for each thread.
     tiles: Vec<Mutex<Tile>>,
     borders: Vec<Border>,
-    seams: Crossings,
+    seams: Antialiaser,
     /// The picture before it is enlarged.
     reduced: Vec<u32>,
     scratch_rows: Vec<Mutex<upscale::Rows>>,
 }
 
-/// All that a tile is drawn from.
-struct Staged<'a> {
-    lens: &'a Lens,
-    lights: &'a Lights,
-    draws: &'a [Draw<'a>],
-    batches: &'a [Batch],
-    hulls: &'a Hulls,
-    sprites: &'a Sprites,
-    texels: &'a [TexelColumn],
-    smooth_edges: bool,
-}
-
-impl Staged<'_> {
-    #[inline(always)]
-    fn packet(&self, id: tile::TriangleId) -> &geometry::Packet {
-        &self.batches[id as usize >> 24].packets[(id as usize & 0xff_ffff) >> 3]
-    }
-}
-
 enum GeometryJob<'a> {
-    Hulls(&'a mut Hulls),
+    ShadowVolumes(&'a mut ShadowVolumes),
     Sprites(&'a mut Sprites),
     Batch(usize, &'a mut Batch),
 }
@@ -97,27 +81,26 @@ enum GeometryJob<'a> {
 impl Renderer {
     /// A renderer that uses every core.
     pub fn new(settings: Settings) -> Self {
-        Self::with_threads(settings, std::thread::available_parallelism().map_or(1, usize::from))
+        Self::with_threads(settings, chicane_system::cores())
     }
 
     /// The picture is the same with any number of threads.
     pub fn with_threads(settings: Settings, threads: usize) -> Self {
         let workers = Workers::new(threads.min(MOST_THREADS));
         let threads = workers.threads();
+        let rows = || Mutex::new(upscale::Rows::new(LONGEST_SIDE as usize));
         Self {
             settings,
             workers,
-            list: DrawList::default(),
+            list: DrawList::reserved(),
             batches: (0..=threads * BATCHES_PER_THREAD).map(|_| Batch::default()).collect(),
-            hulls: Hulls::default(),
+            hulls: ShadowVolumes::default(),
             sprites: Sprites::default(),
             tiles: (0..threads).map(|_| Mutex::default()).collect(),
             borders: Vec::new(),
-            seams: Crossings::default(),
+            seams: Antialiaser::default(),
             reduced: Vec::new(),
-            scratch_rows: (0..threads)
-                .map(|_| Mutex::new(upscale::Rows::new(LONGEST_SIDE as usize)))
-                .collect(),
+            scratch_rows: (0..threads).map(|_| rows()).collect(),
         }
     }
 
@@ -135,14 +118,14 @@ impl Renderer {
         let scale = if self.settings.scale < 1.0 { self.settings.scale.max(0.1) } else { 1.0 };
         let small = size.map(|side| (side as f32 * scale).ceil() as usize);
         if small == size {
-            return self.draw_into(scene, &Lens::new(viewport, size, size), pixels, stride);
+            return self.draw_into(scene, &View::new(viewport, size, size), pixels, stride);
         }
         let mut reduced = std::mem::take(&mut self.reduced);
         // Room for the full size, so that no change of scale allocates.
         reduced.resize(size[0] * size[1] + upscale::OVERREAD, 0);
-        let lens = Lens::new(viewport, small, size);
-        let mut stats = self.draw_into(scene, &lens, &mut reduced, small[0]);
-        let started = Instant::now();
+        let view = View::new(viewport, small, size);
+        let mut stats = self.draw_into(scene, &view, &mut reduced, small[0]);
+        let started = Stopwatch::start();
         let bands = Mutex::new(upscale::bands(&reduced, small, pixels, stride, size));
         let (rows, instructions) = (&self.scratch_rows, self.settings.instructions);
         self.workers.run(&|thread| {
@@ -159,30 +142,32 @@ impl Renderer {
     fn draw_into(
         &mut self,
         scene: &mut Scene,
-        lens: &Lens,
+        view: &View,
         pixels: &mut [u32],
         stride: usize,
     ) -> Stats {
-        let mut last = Instant::now();
-        let mut lap = || std::mem::replace(&mut last, Instant::now()).elapsed();
+        let mut last = Stopwatch::start();
+        let mut lap = || std::mem::replace(&mut last, Stopwatch::start()).elapsed();
         let Settings { instructions, smooth_edges, .. } = self.settings;
         scene.refresh();
-        let mut list = std::mem::replace(&mut self.list, DrawList::unallocated()).recycled();
-        list.fill(scene, lens, &self.settings);
+        let mut list = std::mem::take(&mut self.list).recycled();
+        list.fill(scene, view, &self.settings);
         let mut stats = Stats { triangles: list.triangles, cull: lap(), ..Stats::default() };
 
         let opaque_batches = self.batches.len() - 1;
-        let batches = self.batches.iter_mut().enumerate().map(|(n, it)| GeometryJob::Batch(n, it));
-        let others = [GeometryJob::Hulls(&mut self.hulls), GeometryJob::Sprites(&mut self.sprites)];
+        let batches =
+            self.batches.iter_mut().enumerate().map(|(n, batch)| GeometryJob::Batch(n, batch));
+        let others =
+            [GeometryJob::ShadowVolumes(&mut self.hulls), GeometryJob::Sprites(&mut self.sprites)];
         let jobs = Mutex::new(others.into_iter().chain(batches.rev()));
         self.workers.run(&|_| {
             while let Some(job) = next(&jobs) {
                 match job {
-                    GeometryJob::Hulls(hulls) => hulls.fill(&list, lens),
-                    GeometryJob::Sprites(sprites) => sprites.fill(scene, lens),
+                    GeometryJob::ShadowVolumes(hulls) => hulls.fill(&list, view),
+                    GeometryJob::Sprites(sprites) => sprites.fill(scene, view),
                     GeometryJob::Batch(number, batch) => {
                         let clusters = list.share(number, opaque_batches);
-                        instructions.run(geometry::Job { batch, list: &list, clusters, lens });
+                        instructions.run(geometry::Job { batch, list: &list, clusters, view });
                     }
                 }
             }
@@ -190,8 +175,8 @@ impl Renderer {
         drop(jobs);
         stats.geometry = lap();
 
-        let staged = Staged {
-            lens,
+        let data = FrameData {
+            view,
             lights: &list.lights,
             draws: &list.draws,
             batches: &self.batches,
@@ -200,14 +185,14 @@ impl Renderer {
             texels: &scene.registry.texels.0,
             smooth_edges,
         };
-        if self.borders.len() < lens.tile_count() {
-            self.borders.resize(lens.tile_count(), Border::default());
+        if self.borders.len() < view.tile_count() {
+            self.borders.resize(view.tile_count(), bytemuck::Zeroable::zeroed());
         }
-        let run_length = (lens.tile_count() / (24 * self.tiles.len())).clamp(1, LONGEST_RUN);
-        let jobs = Mutex::new(Target::split(pixels, stride, lens.size).zip(&mut self.borders));
+        let run_length = (view.tile_count() / (24 * self.tiles.len())).clamp(1, LONGEST_RUN);
+        let jobs = Mutex::new(Target::split(pixels, stride, view.size).zip(&mut self.borders));
         self.workers.run(&|thread| {
             let tile = &mut *lock(&self.tiles[thread]);
-            tile.facets.forget();
+            tile.setups.clear();
             loop {
                 let run: [_; LONGEST_RUN] = {
                     let mut jobs = lock(&jobs);
@@ -217,15 +202,15 @@ impl Renderer {
                     break;
                 }
                 for (target, border) in run.into_iter().flatten() {
-                    instructions.run(TileJob { tile, staged: &staged, target, border });
+                    instructions.run(TileJob { tile, data: &data, target, border });
                 }
             }
         });
         stats.tiles = lap();
 
         if smooth_edges {
-            let (crossings, borders) = (&mut self.seams, &self.borders[..]);
-            instructions.run(Seams { crossings, borders, staged: &staged, pixels, stride });
+            let (antialiaser, borders) = (&mut self.seams, &self.borders[..]);
+            instructions.run(Seams { antialiaser, borders, data: &data, pixels, stride });
         }
         stats.finish = lap();
         self.list = list.recycled();
@@ -236,17 +221,4 @@ impl Renderer {
 /// Takes a job, and lets go of the queue before it is done.
 fn next<T>(queue: &Mutex<impl Iterator<Item = T>>) -> Option<T> {
     lock(queue).next()
-}
-
-struct TileJob<'a> {
-    tile: &'a mut Tile,
-    staged: &'a Staged<'a>,
-    target: Target<'a>,
-    border: &'a mut Border,
-}
-
-impl Kernel for TileJob<'_> {
-    fn run<S: Simd>(self) {
-        self.tile.draw::<S>(self.staged, self.target, self.border);
-    }
 }

@@ -54,6 +54,16 @@ impl<T: Pod> Plane<T> {
     }
 }
 
+/// What the passes after shading work on: one tile's place, depths and colours.
+pub(super) struct TilePlanes<'a> {
+    pub(super) number: usize,
+    /// In pixels.
+    pub(super) origin: [usize; 2],
+    pub(super) size: [usize; 2],
+    pub(super) depths: &'a mut Plane<f32>,
+    pub(super) colours: &'a mut Plane<i32>,
+}
+
 /// A plane borrowed for a hot loop, which then need not fetch its address after every store.
 pub(super) struct Blocks<'a, T>(&'a mut [[T; 8]; BLOCKS + STRIP]);
 
@@ -148,10 +158,8 @@ impl Grid {
 
     #[inline(always)]
     pub(super) fn of<S: Simd>(&self, block: usize) -> [Floats<S>; 2] {
-        [
-            Floats::load(&self.across[block % BLOCKS / STRIP]),
-            Floats::load(&self.down[block % STRIP]),
-        ]
+        let (across, down) = (&self.across[block % BLOCKS / STRIP], &self.down[block % STRIP]);
+        [Floats::load(across), Floats::load(down)]
     }
 }
 
@@ -200,6 +208,12 @@ impl<S: Simd> Colours<S> {
         let (red, green) = (rgb.x.clamp(0.0, most).round(), rgb.y.clamp(0.0, most).round());
         let (blue, alpha) = (rgb.z.clamp(0.0, most).round(), alpha.clamp(0.0, most).round());
         Self([Pairs::join(blue, red), Pairs::join(green, alpha)])
+    }
+
+    /// The same, with an alpha of zero.
+    #[inline(always)]
+    pub(super) fn from_rgb(rgb: Triples<S>, most: f32) -> Self {
+        Self::new(rgb, Floats::splat(0.0), most)
     }
 
     #[inline(always)]

@@ -3,11 +3,10 @@
 //! An edge's sum is exact, in integers, and not negative inside the triangle. A centre exactly on
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
-use super::geometry::{Packet, SUBPIXEL_BITS, SUBPIXELS, span};
+use super::geometry::{MSAA_REACH, Packet, SUBPIXEL_BITS, SUBPIXELS, span};
 use super::pixels::{
     BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, cells_between, coordinates, first_block_of,
 };
-use super::supersample;
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
 
 /// Some pixels of one block, and the triangle of a packet that covers them.
@@ -63,7 +62,7 @@ const FAR_FROM_EDGE: f32 = (1 << 30) as f32;
 
 macro_rules! sums {
     (|$n:ident| $edge:expr, $depth:expr) => {
-        Sums {
+        EdgeSums {
             edges: [
                 {
                     let $n = 0;
@@ -88,23 +87,24 @@ pub(super) struct DepthBuffer {
     /// No pixel of a cell is farther than this.
     pub(super) farthest: [Lanes<f32>; 8],
     /// A large triangle has been drawn, so some cells may hide what is behind them.
-    is_screened: bool,
+    has_occluders: bool,
     pub(super) fragments: Box<[Fragment; FRAGMENTS]>,
 }
 
 impl Default for DepthBuffer {
     fn default() -> Self {
+        let (depths, farthest) = Default::default();
         Self {
-            depths: Plane::default(),
-            farthest: Default::default(),
-            is_screened: false,
+            depths,
+            farthest,
+            has_occluders: false,
             fragments: Box::new([Fragment(0); FRAGMENTS]),
         }
     }
 }
 
 /// A packet's triangles, as one tile sees them.
-pub(super) struct Outlines {
+pub(super) struct EdgeFunctions {
     /// For each edge: its sum's change across and down, and its value at the box's origin.
     pub(super) edges: [[Lanes<i32>; 3]; 3],
     /// What rounding each of those sums down has dropped, in eighths.
@@ -120,7 +120,7 @@ pub(super) struct Outlines {
     pub(super) lanes: u32,
 }
 
-impl Outlines {
+impl EdgeFunctions {
     /// The column and row of the first block of a triangle's box, and of its last.
     #[inline(always)]
     pub(super) fn blocks(&self, lane: usize) -> ([usize; 2], [usize; 2]) {
@@ -155,26 +155,26 @@ impl DepthBuffer {
     #[inline(always)]
     pub(super) fn clear(&mut self, depth: f32) {
         self.depths.blocks().fill(depth);
-        (self.farthest, self.is_screened) = ([Lanes([depth; 8]); 8], false);
+        (self.farthest, self.has_occluders) = ([Lanes([depth; 8]); 8], false);
     }
 
     /// Prepares those of a packet's `lanes` that are not hidden already. If they are to be
-    /// `SUPERSAMPLED`, their boxes are a little wider, and none counts as large.
+    /// `MSAA`, their boxes are a little wider, and none counts as large.
     #[inline(always)]
-    pub(super) fn outlines<S: Simd, const SUPERSAMPLED: bool>(
+    pub(super) fn edge_functions<S: Simd, const MSAA: bool>(
         &self,
         packet: &Packet,
         lanes: u32,
         tile: [usize; 2],
-    ) -> Option<Outlines> {
+    ) -> Option<EdgeFunctions> {
         let x = from_corner::<S>(&packet.x, tile[0]);
         let y = from_corner::<S>(&packet.y, tile[1]);
         let (zero, end) = (Ints::<S>::splat(0), Ints::splat(TILE as i32 - 1));
-        let reach = if SUPERSAMPLED { supersample::REACH } else { 0 };
+        let reach = if MSAA { MSAA_REACH } else { 0 };
         let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
         let (left, right, top, bottom) =
             (left.max(zero), right.min(end), top.max(zero), bottom.min(end));
-        let hidden = match self.is_screened {
+        let hidden = match self.has_occluders {
             true => self.hidden([left, right], [top, bottom], Floats::load(&packet.nearest)),
             false => 0,
         };
@@ -184,7 +184,7 @@ impl DepthBuffer {
         }
         let blocks = ((right >> 2) - (left >> 2) + 1).to_floats()
             * ((bottom >> 1) - (top >> 1) + 1).to_floats();
-        let large = if SUPERSAMPLED { zero } else { Floats::splat(SMALL as f32).less(blocks) };
+        let large = if MSAA { zero } else { Floats::splat(SMALL as f32).less(blocks) };
         let origin = [(left & !3).and_not(large), (top & !1).and_not(large)];
         let (mut edges, mut eighths) = ([[Lanes::default(); 3]; 3], [Lanes::default(); 3]);
         for (from, edge) in edges.iter_mut().enumerate() {
@@ -197,7 +197,7 @@ impl DepthBuffer {
                 (origin[0] - (x[from] >> SUBPIXEL_BITS), origin[1] - (y[from] >> SUBPIXEL_BITS));
             let fine = Ints::splat(-1) - owns_ties - within;
             let exact = across * dx + down * dy + (fine >> SUBPIXEL_BITS);
-            if SUPERSAMPLED {
+            if MSAA {
                 eighths[from] = (fine >> (SUBPIXEL_BITS - 3) & 7).lanes();
             }
             let rough = across.to_floats() * dx.to_floats() + down.to_floats() * dy.to_floats();
@@ -209,7 +209,7 @@ impl DepthBuffer {
         let dx = origin[0].to_floats() - x[0].to_floats() * (1.0 / SUBPIXELS);
         let dy = origin[1].to_floats() - y[0].to_floats() * (1.0 / SUBPIXELS);
         let depth = Floats::load(at_corner) + (Floats::load(across) * dx + Floats::load(down) * dy);
-        Some(Outlines {
+        Some(EdgeFunctions {
             edges,
             eighths,
             depth: [*across, *down, depth.lanes()],
@@ -245,15 +245,15 @@ impl DepthBuffer {
     #[inline(always)]
     pub(super) fn rasterise<S: Simd, const WRITE: bool>(
         &mut self,
-        outlines: &Outlines,
+        functions: &EdgeFunctions,
         lane: usize,
         mut count: usize,
     ) -> usize {
         let lane = lane & 7;
         let (mut depths, fragments) = (self.depths.blocks(), &mut *self.fragments);
-        let first = [outlines.first[0].0[lane] as usize, outlines.first[1].0[lane] as usize];
-        let last = [outlines.last[0].0[lane] as usize, outlines.last[1].0[lane] as usize];
-        let triangle = Sums::<S>::of(outlines, lane);
+        let first = [functions.first[0].0[lane] as usize, functions.first[1].0[lane] as usize];
+        let last = [functions.last[0].0[lane] as usize, functions.last[1].0[lane] as usize];
+        let triangle = EdgeSums::<S>::of(functions, lane);
         let [across, down, origin] = triangle;
         let (lane_x, lane_y) = (Floats::<S>::load(&LANE_X), Floats::<S>::load(&LANE_Y));
         let start = origin
@@ -263,7 +263,7 @@ impl DepthBuffer {
             (down.plus(down), across.plus(across).plus(across.plus(across)));
         macro_rules! test_block {
             ($sums:expr, $block:expr) => {{
-                let sums: Sums<S> = $sums;
+                let sums: EdgeSums<S> = $sums;
                 test_block!(sums.depth.or_sign_of(sums.outside()), $block, inside)
             }};
             ($depth:expr, $block:expr, inside) => {{
@@ -279,7 +279,7 @@ impl DepthBuffer {
             }};
         }
 
-        if outlines.large >> lane & 1 == 0 {
+        if functions.large >> lane & 1 == 0 {
             let (top, bottom) = (first[1] / 2, last[1] / 2);
             let (mut block, end) = (first[0] / 4 * STRIP + top, last[0] / 4 * STRIP + bottom);
             let mut strip = start;
@@ -310,7 +310,7 @@ impl DepthBuffer {
             covered |= u64::from(worst.outside().signs() ^ 0xff) << (8 * (row % 8));
             corners = corners.plus(next_cells);
         }
-        self.is_screened |= WRITE && cells != 0;
+        self.has_occluders |= WRITE && cells != 0;
         macro_rules! finish_cell {
             ($cell:expr, $farthest:expr) => {
                 if WRITE {
@@ -320,21 +320,18 @@ impl DepthBuffer {
         }
         for cell in set_bits(cells & covered) {
             let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
-            let mut depth = start.depth + Sums::moved(outlines, lane, cell).depth;
+            let mut depth = start.depth + EdgeSums::moved(functions, lane, cell).depth;
             for row in 0..4 {
                 farthest = farthest.min(test_block!(depth, block + row, inside));
-                farthest = farthest.min(test_block!(
-                    depth + next_strip.depth,
-                    block + STRIP + row,
-                    inside
-                ));
+                let beside = depth + next_strip.depth;
+                farthest = farthest.min(test_block!(beside, block + STRIP + row, inside));
                 depth = depth + next_row.depth;
             }
             finish_cell!(cell, farthest);
         }
         for cell in set_bits(cells & !covered) {
             let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
-            let mut sums = start.plus(Sums::moved(outlines, lane, cell));
+            let mut sums = start.plus(EdgeSums::moved(functions, lane, cell));
             for row in 0..4 {
                 farthest = farthest.min(test_block!(sums, block + row));
                 farthest = farthest.min(test_block!(sums.plus(next_strip), block + STRIP + row));
@@ -354,16 +351,16 @@ fn from_corner<S: Simd>([a, b, c]: &[Lanes<i32>; 3], corner: usize) -> [Ints<S>;
 
 /// A triangle's three edge sums and its depth at eight places, or their change over a step.
 #[derive(Clone, Copy)]
-struct Sums<S: Simd> {
+struct EdgeSums<S: Simd> {
     edges: [Ints<S>; 3],
     depth: Floats<S>,
 }
 
-impl<S: Simd> Sums<S> {
+impl<S: Simd> EdgeSums<S> {
     /// The change across, the change down, and the value at the origin.
     #[inline(always)]
-    fn of(outlines: &Outlines, lane: usize) -> [Self; 3] {
-        let (edges, depth) = (&outlines.edges, &outlines.depth);
+    fn of(functions: &EdgeFunctions, lane: usize) -> [Self; 3] {
+        let (edges, depth) = (&functions.edges, &functions.depth);
         [
             sums!(
                 |n| Ints::lane(&edges[n][0], lane).pinned(),
@@ -379,9 +376,9 @@ impl<S: Simd> Sums<S> {
 
     /// The change from the tile's corner to a cell's.
     #[inline(always)]
-    fn moved(outlines: &Outlines, lane: usize, cell: usize) -> Self {
+    fn moved(functions: &EdgeFunctions, lane: usize, cell: usize) -> Self {
         let (x, y) = (cell as i32 % 8 * 8, cell as i32 / 8 * 8);
-        let (edges, depth) = (&outlines.edges, &outlines.depth);
+        let (edges, depth) = (&functions.edges, &functions.depth);
         sums!(
             |n| Ints::splat(edges[n][0].0[lane] * x + edges[n][1].0[lane] * y),
             Floats::splat(depth[0].0[lane] * x as f32 + depth[1].0[lane] * y as f32)

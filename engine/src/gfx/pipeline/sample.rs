@@ -1,4 +1,4 @@
-//! Chooses mip levels, and filters texels.
+//! Chooses mip levels (texture LOD), and filters texels.
 
 use super::pixels::Colours;
 use crate::gfx::Wrap;

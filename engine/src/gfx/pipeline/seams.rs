@@ -1,33 +1,22 @@
-//! Smooths the edges that run between tiles, once all are drawn.
+//! Anti-aliases the edges that run between tiles, once all are drawn.
 
-use super::Staged;
-use super::pixels::{Plane, TILE, pixel_index};
-use super::smooth::{Crossing, Crossings, contrasts};
-use super::tile::{TriangleId, stage};
-use crate::gfx::simd::{Ints, Kernel, Simd, set_bits};
+use super::antialias::{Antialiaser, EdgeCrossing, contrasts};
+use super::frame_data::FrameData;
+use super::geometry::TriangleId;
+use super::pixels::{Plane, TILE, TilePlanes, pixel_index};
+use crate::gfx::simd::{Ints, Kernel, Simd, set_bits, stage};
 
 /// A tile's first or last row or column: its triangles, its depths and its colours.
 type Line = [[u32; TILE]; 3];
 
 /// What a tile keeps of its outer pixels: by axis, then its first or last line of them.
-#[derive(Clone)]
+#[derive(Clone, bytemuck::Zeroable)]
 pub(super) struct Border([[Line; 2]; 2]);
-
-impl Default for Border {
-    fn default() -> Self {
-        Self([[[[0; TILE]; 3]; 2]; 2])
-    }
-}
 
 impl Border {
     #[inline(always)]
-    pub(super) fn keep(
-        &mut self,
-        triangles: &Plane<TriangleId>,
-        depths: &Plane<f32>,
-        colours: &Plane<i32>,
-    ) {
-        let planes = [triangles.flat::<u32>(), depths.flat(), colours.flat()];
+    pub(super) fn keep(&mut self, triangles: &Plane<TriangleId>, tile: &TilePlanes) {
+        let planes = [triangles.flat::<u32>(), tile.depths.flat(), tile.colours.flat()];
         for (number, plane) in planes.into_iter().enumerate() {
             for (end, line) in [0, TILE - 1].into_iter().enumerate() {
                 for along in 0..TILE {
@@ -44,9 +33,9 @@ impl Border {
 }
 
 pub(super) struct Seams<'a> {
-    pub(super) crossings: &'a mut Crossings,
+    pub(super) antialiaser: &'a mut Antialiaser,
     pub(super) borders: &'a [Border],
-    pub(super) staged: &'a Staged<'a>,
+    pub(super) data: &'a FrameData<'a>,
     pub(super) pixels: &'a mut [u32],
     pub(super) stride: usize,
 }
@@ -54,20 +43,20 @@ pub(super) struct Seams<'a> {
 impl Kernel for Seams<'_> {
     fn run<S: Simd>(mut self) {
         stage!({
-            self.smooth::<S, 0>();
-            self.smooth::<S, 1>();
+            self.antialias::<S, 0>();
+            self.antialias::<S, 1>();
         });
     }
 }
 
 impl Seams<'_> {
     #[inline(always)]
-    fn smooth<S: Simd, const AXIS: usize>(&mut self) {
-        let lens = self.staged.lens;
-        let (next_tile, next_pixel) = ([1, lens.tiles[0]][AXIS], [1, self.stride][AXIS]);
-        for number in 0..lens.tile_count() {
-            let tile = [number % lens.tiles[0], number / lens.tiles[0]];
-            if tile[AXIS] + 1 == lens.tiles[AXIS] {
+    fn antialias<S: Simd, const AXIS: usize>(&mut self) {
+        let view = self.data.view;
+        let (next_tile, next_pixel) = ([1, view.tiles[0]][AXIS], [1, self.stride][AXIS]);
+        for number in 0..view.tile_count() {
+            let tile = [number % view.tiles[0], number / view.tiles[0]];
+            if tile[AXIS] + 1 == view.tiles[AXIS] {
                 continue;
             }
             let (line, start) = (tile[AXIS] * TILE + TILE - 1, tile[1 - AXIS] * TILE);
@@ -80,20 +69,20 @@ impl Seams<'_> {
                     u64::from(contrasts(triangles, [Ints::read(&a[2], at), Ints::read(&b[2], at)]))
                         << at;
             }
-            for at in set_bits(found & u64::MAX >> (TILE - (lens.size[1 - AXIS] - start).min(TILE)))
+            for at in set_bits(found & u64::MAX >> (TILE - (view.size[1 - AXIS] - start).min(TILE)))
             {
                 let first = line * next_pixel + (start + at) * [self.stride, 1][AXIS];
-                self.crossings.waiting.push(Crossing::new(
+                self.antialiaser.waiting.push(EdgeCrossing::new(
                     [a[0][at] as TriangleId, b[0][at] as TriangleId],
                     [first, first + next_pixel],
                     [f32::from_bits(a[1][at]), f32::from_bits(b[1][at])],
                     [line, start + at],
                 ));
             }
-            if self.crossings.waiting.len() > TILE * TILE {
-                self.crossings.blend::<S, AXIS, false>(self.staged, self.pixels);
+            if self.antialiaser.waiting.len() > TILE * TILE {
+                self.antialiaser.blend::<S, AXIS, false>(self.data, self.pixels);
             }
         }
-        self.crossings.blend::<S, AXIS, false>(self.staged, self.pixels);
+        self.antialiaser.blend::<S, AXIS, false>(self.data, self.pixels);
     }
 }

@@ -3,24 +3,14 @@
 //! A loop runs over all eight triangles' fragments, and reads each one's lane as it goes. A loop
 //! for each triangle would end, and be mispredicted, every few blocks.
 
-use super::Staged;
-use super::cull::Draw;
-use super::facets::Facets;
-use super::pixels::{Colours, Grid, Plane};
-use super::raster::{Fragment, Outlines};
+use super::geometry::TriangleId;
+use super::pixels::{Colours, Plane};
+use super::raster::{EdgeFunctions, Fragment};
 use super::sample::WHITE_TEXEL;
+use super::shader::Shader;
 use super::texturing::Scratch;
-use super::tile::{TriangleId, stage};
 use crate::gfx::Transparency;
-use crate::gfx::simd::{Floats, Ints, Pairs, Simd};
-
-#[derive(Clone, Copy)]
-pub(super) struct Shader<'a> {
-    pub(super) staged: &'a Staged<'a>,
-    pub(super) draw: &'a Draw<'a>,
-    pub(super) facets: &'a Facets,
-    pub(super) grid: &'a Grid,
-}
+use crate::gfx::simd::{Floats, Ints, Pairs, Simd, stage};
 
 /// Notes which triangle each fragment's pixels show. `packet` is the first triangle's id.
 #[inline(always)]
@@ -66,7 +56,7 @@ impl Shader<'_> {
         scratch: &mut Scratch,
         mut put: impl FnMut(Fragment, Ints<S>),
     ) {
-        if let Some(flat) = &self.facets.flat {
+        if let Some(flat) = &self.setup.flat {
             for &fragment in fragments {
                 put(fragment, Ints::lane(flat, fragment.lane()));
             }
@@ -82,7 +72,7 @@ impl Shader<'_> {
                 ))
             };
         }
-        match (self.draw.mipmaps, self.facets.has_added, self.facets.pools != 0) {
+        match (self.draw.mipmaps, self.setup.has_added, self.setup.pixel_lights != 0) {
             _ if self.draw.is_mapped() => shade!(mapped()),
             (None, false, false) => shade!(plain::<false, false>()),
             (None, _, _) => shade!(plain::<true, true>()),
@@ -104,7 +94,7 @@ impl Shader<'_> {
     pub(super) fn see_through<S: Simd>(
         self,
         fragments: &[Fragment],
-        outlines: &Outlines,
+        functions: &EdgeFunctions,
         scratch: &mut Scratch,
         (colours, depths): (&mut Plane<i32>, &mut Plane<f32>),
     ) {
@@ -120,7 +110,7 @@ impl Shader<'_> {
                         let (block, mut mask) = (fragment.block(), fragment.mask::<S>());
                         let behind = Ints::load(&colours.get(block));
                         if let Transparency::CutOut(least) = transparency {
-                            let (depth, before) = (outlines.depth_of(fragment), Floats::load(&depths.get(block)));
+                            let (depth, before) = (functions.depth_of(fragment), Floats::load(&depths.get(block)));
                             let is_hole = colour.alpha().less(Ints::splat((least * 1020.0) as i32));
                             mask = (mask & before.less(depth)).and_not(is_hole);
                             depths.set(block, depth.where_or(mask, before).lanes());
@@ -142,20 +132,17 @@ impl Shader<'_> {
 
     /// Hands each fragment's colours to `put`.
     #[inline(always)]
-    fn plain<S: Simd, const ADDED: bool, const POOLED: bool>(
+    fn plain<S: Simd, const ADDED: bool, const PER_PIXEL: bool>(
         self,
         fragments: &[Fragment],
         mut put: impl FnMut(Fragment, Colours<S>),
     ) {
         let white = Colours::grey(Pairs::splat(WHITE_TEXEL));
         for &fragment in fragments {
-            let [second, third] =
-                self.facets.weights::<S>(fragment.lane(), self.grid.of(fragment.block()));
-            let [scaled, added] = self.facets.terms::<S, ADDED, POOLED>(
-                self.staged.lights,
-                fragment.lane(),
-                [second.round(), third.round()],
-            );
+            let (lane, lights) = (fragment.lane(), self.data.lights);
+            let [second, third] = self.setup.weights::<S>(lane, self.grid.of(fragment.block()));
+            let weights = [second.round(), third.round()];
+            let [scaled, added] = self.setup.terms::<S, ADDED, PER_PIXEL>(lights, lane, weights);
             put(fragment, white.mul_high(scaled).plus(added));
         }
     }

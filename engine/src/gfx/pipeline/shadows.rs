@@ -5,19 +5,19 @@
 
 use glam::Vec4;
 
-use super::Staged;
-use super::hulls::{MOST_PLANES, Shadow};
-use super::lens::Extent;
+use super::frame_data::FrameData;
 use super::pixels::{
-    CELL_BLOCKS, Colours, Plane, TILE, cells_between, coordinates, first_block_of,
+    CELL_BLOCKS, Colours, Plane, TilePlanes, cells_between, coordinates, first_block_of,
 };
+use super::shadow_volumes::{MOST_PLANES, Shadow};
+use super::view::Extent;
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits};
 
-/// A whole shadow, in [`Shade::cover`].
+/// A whole shadow, in [`ShadowMask::cover`].
 const FULL: f32 = 32767.0;
 
 #[derive(Default)]
-pub(super) struct Shade {
+pub(super) struct ShadowMask {
     /// For each pixel, how deep it is in the sun's shadows and in contact shadows.
     cover: Plane<i32>,
     /// For each cell, the least and greatest depth of its ground.
@@ -29,38 +29,27 @@ pub(super) struct Shade {
 /// The cells of the tile at `origin` that an extent touches.
 #[inline(always)]
 fn cells_under(extent: Extent, origin: [usize; 2]) -> u64 {
-    let first = [0, 1].map(|axis| extent.first[axis].saturating_sub(origin[axis]));
-    cells_between(first, [0, 1].map(|axis| (extent.last[axis] - origin[axis]).min(TILE - 1)))
+    let Extent { first, last } = extent.in_tile(origin);
+    cells_between(first, last)
 }
 
-impl Shade {
+impl ShadowMask {
     #[inline(always)]
-    pub(super) fn cast<S: Simd>(
-        &mut self,
-        staged: &Staged,
-        tile: usize,
-        origin: [usize; 2],
-        depths: &mut Plane<f32>,
-        colours: &mut Plane<i32>,
-    ) {
-        let shadows =
-            staged.hulls.bins.of(tile).iter().map(|&number| &staged.hulls.shadows[number as usize]);
+    pub(super) fn cast<S: Simd>(&mut self, data: &FrameData, tile: &mut TilePlanes) {
+        let (hulls, origin) = (data.hulls, tile.origin);
+        let shadows = hulls.bins.of(tile.number).iter().map(|&n| &hulls.shadows[n as usize]);
         let wanted =
             shadows.clone().fold(0, |all, shadow| all | cells_under(shadow.extent, origin));
-        let ground = self.find_ground::<S>(wanted, depths, colours);
+        let ground = self.find_ground::<S>(wanted, tile);
         self.touched = 0;
         for shadow in shadows {
             let cells = ground & cells_under(shadow.extent, origin);
             if cells != 0 {
-                self.add::<S>(staged, shadow, origin, cells, depths);
+                self.add::<S>(data, shadow, cells, tile);
             }
         }
-        let (cover, mut colours) = (self.cover.blocks(), colours.blocks());
-        let tint = Colours::<S>::new(
-            Triples::splat(staged.hulls.tint * 16384.0),
-            Floats::splat(0.0),
-            FULL,
-        );
+        let (cover, mut colours) = (self.cover.blocks(), tile.colours.blocks());
+        let tint = Colours::<S>::from_rgb(Triples::splat(hulls.tint * 16384.0), FULL);
         for cell in set_bits(self.touched) {
             for offset in CELL_BLOCKS {
                 let block = first_block_of(cell) + offset;
@@ -82,13 +71,8 @@ impl Shade {
 
     /// Measures the `wanted` cells, and returns those that hold any ground.
     #[inline(always)]
-    fn find_ground<S: Simd>(
-        &mut self,
-        wanted: u64,
-        depths: &mut Plane<f32>,
-        colours: &mut Plane<i32>,
-    ) -> u64 {
-        let (depths, colours, mut ground) = (depths.blocks(), colours.blocks(), 0);
+    fn find_ground<S: Simd>(&mut self, wanted: u64, tile: &mut TilePlanes) -> u64 {
+        let (depths, colours, mut ground) = (tile.depths.blocks(), tile.colours.blocks(), 0);
         for cell in set_bits(wanted) {
             let (mut least, mut most) = (Floats::<S>::splat(f32::MAX), Floats::<S>::splat(0.0));
             for offset in CELL_BLOCKS {
@@ -109,19 +93,18 @@ impl Shade {
     #[inline(always)]
     fn add<S: Simd>(
         &mut self,
-        staged: &Staged,
+        data: &FrameData,
         shadow: &Shadow,
-        origin: [usize; 2],
         cells: u64,
-        depths: &mut Plane<f32>,
+        tile: &mut TilePlanes,
     ) {
-        let (depths, mut cover, perspective) =
-            (depths.blocks(), self.cover.blocks(), staged.lens.perspective);
-        let planes = &staged.hulls.planes[shadow.planes.clone()];
+        let (depths, mut cover) = (tile.depths.blocks(), self.cover.blocks());
+        let (origin, perspective) = (tile.origin, data.view.perspective);
+        let planes = &data.hulls.planes[shadow.planes.clone()];
         let planes = &planes[..planes.len().min(MOST_PLANES)];
         let at_origin =
             |plane: &Vec4| plane.w + plane.x * origin[0] as f32 + plane.y * origin[1] as f32;
-        let middles = (Ints::<S>::count() << 3).to_floats() + 3.5;
+        let centres = (Ints::<S>::count() << 3).to_floats() + 3.5;
         'rows: for row in cells.trailing_zeros() as usize / 8..cells.ilog2() as usize / 8 + 1 {
             let mut inside = (cells >> (8 * row)) as u32 & 0xff;
             let (least, most) =
@@ -131,7 +114,7 @@ impl Shade {
             // For each cell, a bit for each plane that fades across it.
             let mut close = [Ints::<S>::splat(0); 2];
             for (number, plane) in planes.iter().enumerate() {
-                let centre = middles * plane.x
+                let centre = centres * plane.x
                     + middle * plane.z
                     + (at_origin(plane) + plane.y * (8.0 * row as f32 + 3.5));
                 let reach = spread * plane.z.abs() + 3.5 * (plane.x.abs() + plane.y.abs());
@@ -147,9 +130,8 @@ impl Shade {
                 let (cell, column) = (8 * row + column, column % 8);
                 let first = first_block_of(cell);
                 let mut nearest = [Floats::<S>::splat(1e20); 8];
-                for number in set_bits(
-                    u64::from(close[0].0[column] as u32) | (close[1].0[column] as u64) << 32,
-                ) {
+                let (low, high) = (close[0].0[column] as u32, close[1].0[column] as u64);
+                for number in set_bits(u64::from(low) | high << 32) {
                     let (plane, [x, y]) = (&planes[number], coordinates::<S>(first));
                     let start = x * plane.x + y * plane.y + at_origin(plane);
                     for (index, nearest) in nearest.iter_mut().enumerate() {

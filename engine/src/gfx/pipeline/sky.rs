@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 
-use super::Staged;
-use super::pixels::{CELL_BLOCKS, Colours, LANE_X, LANE_Y, Plane, STRIP, WHITE, first_block_of};
+use super::frame_data::FrameData;
+use super::pixels::{
+    CELL_BLOCKS, Colours, LANE_X, LANE_Y, STRIP, TilePlanes, WHITE, first_block_of,
+};
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, Triples, set_bits};
 
 /// Extra bits of fraction while blending.
@@ -13,35 +15,25 @@ const DITHER: Lanes<i32> = Lanes([0, 2, 1, 3, 3, 1, 2, 0]);
 
 /// The sky is worked out at the corners of the `open` cells, and blended across them.
 #[inline(always)]
-pub(super) fn paint<S: Simd>(
-    staged: &Staged,
-    origin: [usize; 2],
-    open: u64,
-    far: f32,
-    depths: &mut Plane<f32>,
-    colours: &mut Plane<i32>,
-) {
-    let (depths, mut colours, lens) = (depths.blocks(), colours.blocks(), staged.lens);
+pub(super) fn paint<S: Simd>(data: &FrameData, tile: &mut TilePlanes, open: u64, far: f32) {
+    let (depths, mut colours) = (tile.depths.blocks(), tile.colours.blocks());
+    let (view, origin) = (data.view, tile.origin);
     let (first, last) = (open.trailing_zeros() as usize / 8, open.ilog2() as usize / 8);
     // By row of corners, then the cells' left or right, then half of the colour.
     let mut corners = [[[Lanes::default(); 2]; 2]; 9];
     for (row, sides) in corners.iter_mut().enumerate().take(last + 2).skip(first) {
         for (side, halves) in sides.iter_mut().enumerate() {
             let x = (Ints::<S>::count() << 3).to_floats()
-                + ((origin[0] + 8 * side) as f32 - lens.centre.x);
-            let y = Floats::splat(((origin[1] + 8 * row) as f32 - lens.centre.y) / lens.focal.y);
-            let sight = match lens.perspective {
+                + ((origin[0] + 8 * side) as f32 - view.centre.x);
+            let y = Floats::splat(((origin[1] + 8 * row) as f32 - view.centre.y) / view.focal.y);
+            let sight = match view.perspective {
                 true => {
-                    Triples { x: x * lens.focal.x.recip(), y, z: Floats::splat(1.0) }.normalised()
+                    Triples { x: x * view.focal.x.recip(), y, z: Floats::splat(1.0) }.normalised()
                 }
                 false => Triples::splat(Vec3::Z),
             };
             let white = WHITE * (1 << FINE_BITS) as f32;
-            let sky = Colours::new(
-                staged.lights.sky(sight) * Floats::splat(white),
-                Floats::splat(0.0),
-                white,
-            );
+            let sky = Colours::from_rgb(data.lights.sky(sight) * Floats::splat(white), white);
             *halves = [sky.0[0].lanes(), sky.0[1].lanes()];
         }
     }

@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 
-use super::pixels::TILE;
+use super::pixels::{Plane, TILE, TilePlanes};
 
 /// The pixels of one tile. No two overlap.
 pub(super) struct Target<'a> {
@@ -29,6 +29,16 @@ impl<'a> Target<'a> {
         );
         let first = pixels.as_mut_ptr();
         Targets(Self { number: 0, origin: [0; 2], size, first, stride, borrowed: PhantomData })
+    }
+
+    /// The tile's place, together with the planes that it is being drawn in.
+    #[inline(always)]
+    pub(super) fn with<'p>(
+        &self,
+        depths: &'p mut Plane<f32>,
+        colours: &'p mut Plane<i32>,
+    ) -> TilePlanes<'p> {
+        TilePlanes { number: self.number, origin: self.origin, size: self.size, depths, colours }
     }
 
     pub(super) fn size(&self) -> [usize; 2] {

@@ -4,12 +4,12 @@
 //! a block, eight blocks at a time, and their pixels only step across the texture. The others are
 //! worked out pixel by pixel.
 
-use super::facets::WHOLE;
 use super::interpolate::{Pick, height, within_triangle};
 use super::pixels::{Colours, STRIP};
 use super::raster::Fragment;
 use super::sample::{self, Footprint, Steps};
-use super::shade::Shader;
+use super::setup::WHOLE;
+use super::shader::Shader;
 use crate::gfx::mipmaps::Mipmaps;
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, set_bits};
 
@@ -24,25 +24,24 @@ const DISTANCE_SHARE: f32 = 0.08;
 
 /// Eight blocks, one to a lane.
 #[derive(Clone, Copy, Default)]
-struct Middles {
+struct BlockCentres {
     levels: Lanes<i32>,
     steps: Steps,
-    /// As [`Facets::terms`](super::facets::Facets::terms) gives them.
+    /// As [`TriangleSetup::terms`](super::setup::TriangleSetup::terms) gives them.
     terms: [[Lanes<i32>; 2]; 2],
 }
 
-impl Middles {
+impl BlockCentres {
     #[inline(always)]
     fn light<S: Simd>(&self, lane: usize, texel: Colours<S>) -> Colours<S> {
-        texel
-            .mul_high(Colours::lane(&self.terms[0], lane))
-            .plus(Colours::lane(&self.terms[1], lane))
+        let [scaled, added] = &self.terms;
+        texel.mul_high(Colours::lane(scaled, lane)).plus(Colours::lane(added, lane))
     }
 }
 
 /// What the steps hand on to each other.
 pub(super) struct Scratch {
-    middles: [Middles; BATCH / 8],
+    centres: [BlockCentres; BATCH / 8],
     weights: [[Lanes<f32>; 2]; BATCH],
     footprints: [Footprint; BATCH],
     texels: [[Lanes<i32>; 2]; BATCH],
@@ -50,99 +49,95 @@ pub(super) struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (middles, weights, footprints, texels) = Default::default();
-        Self {
-            middles,
-            weights: [weights; BATCH],
-            footprints: [footprints; BATCH],
-            texels: [texels; BATCH],
-        }
+        let (centres, weights, footprint, texels) = Default::default();
+        let footprints = [footprint; BATCH];
+        Self { centres, weights: [weights; BATCH], footprints, texels: [texels; BATCH] }
     }
 }
 
 impl Shader<'_> {
     /// Hands each fragment's colours to `put`. If they are `ORDERED`, it is in their own order.
     #[inline(always)]
-    pub(super) fn textured<S: Simd, const ADDED: bool, const POOLED: bool, const ORDERED: bool>(
+    pub(super) fn textured<
+        S: Simd,
+        const ADDED: bool,
+        const PER_PIXEL: bool,
+        const ORDERED: bool,
+    >(
         self,
         fragments: &[Fragment],
         mipmaps: &Mipmaps,
         scratch: &mut Scratch,
         mut put: impl FnMut(Fragment, Colours<S>),
     ) {
-        let (facets, Scratch { middles, weights, footprints, texels }) = (self.facets, scratch);
+        let (setup, Scratch { centres, weights, footprints, texels }) = (self.setup, scratch);
         for batch in fragments.chunks(BATCH) {
             let (all, mut even) = (u64::MAX >> (BATCH - batch.len()), 0);
-            for (number, (eight, middles)) in batch.chunks(8).zip(&mut *middles).enumerate() {
-                even |= u64::from(self.middles::<S, ADDED, POOLED>(mipmaps, eight, middles))
+            for (number, (eight, centres)) in batch.chunks(8).zip(&mut *centres).enumerate() {
+                even |= u64::from(self.centres::<S, ADDED, PER_PIXEL>(mipmaps, eight, centres))
                     << (8 * number);
             }
             let even = if ORDERED && all & !even != 0 { 0 } else { all & even };
             let uneven = all & !even;
-            let middles_of = |index: usize| (&middles[index / 8 % 8], index % 8);
+            let centres_of = |index: usize| (&centres[index / 8 % 8], index % 8);
             for index in set_bits(even) {
-                let (middles, lane) = middles_of(index);
+                let (centres, lane) = centres_of(index);
                 footprints[index % BATCH] =
-                    middles.steps.footprint::<S>(mipmaps, middles.levels.0[lane], lane);
+                    centres.steps.footprint::<S>(mipmaps, centres.levels.0[lane], lane);
             }
             for index in set_bits(uneven) {
                 let [second, third] =
-                    facets.weights::<S>(batch[index].lane(), self.grid.of(batch[index].block()));
+                    setup.weights::<S>(batch[index].lane(), self.grid.of(batch[index].block()));
                 weights[index % BATCH] = [second.lanes(), third.lanes()];
             }
             for index in set_bits(uneven) {
                 let (triangle, [second, third]) = (batch[index].lane(), &weights[index % BATCH]);
-                let (weights, (middles, lane)) =
-                    ([Floats::<S>::load(second), Floats::load(third)], middles_of(index));
+                let (weights, (centres, lane)) =
+                    ([Floats::<S>::load(second), Floats::load(third)], centres_of(index));
                 let uv = [
-                    facets.texture_coordinate(triangle, 0, weights),
-                    facets.texture_coordinate(triangle, 1, weights),
+                    setup.texture_coordinate(triangle, 0, weights),
+                    setup.texture_coordinate(triangle, 1, weights),
                 ];
-                footprints[index % BATCH] = Footprint::new(mipmaps, middles.levels.0[lane], uv);
+                footprints[index % BATCH] = Footprint::new(mipmaps, centres.levels.0[lane], uv);
             }
             for footprint in &footprints[..batch.len()] {
-                footprint.prefetch::<S>(self.staged.texels);
+                footprint.prefetch::<S>(self.data.texels);
             }
             if uneven == 0 {
                 for (index, (&fragment, footprint)) in batch.iter().zip(&*footprints).enumerate() {
-                    let (middles, lane) = middles_of(index);
-                    put(fragment, middles.light(lane, footprint.filter(self.staged.texels)));
+                    let (centres, lane) = centres_of(index);
+                    put(fragment, centres.light(lane, footprint.filter(self.data.texels)));
                 }
                 continue;
             }
             for (footprint, texel) in footprints[..batch.len()].iter().zip(&mut *texels) {
-                let [blue_red, green_alpha] = footprint.filter::<S>(self.staged.texels).0;
+                let [blue_red, green_alpha] = footprint.filter::<S>(self.data.texels).0;
                 *texel = [blue_red.lanes(), green_alpha.lanes()];
             }
             for index in set_bits(even) {
-                let (middles, lane) = middles_of(index);
-                put(batch[index], middles.light(lane, Colours::load(&texels[index % BATCH])));
+                let (centres, lane) = centres_of(index);
+                put(batch[index], centres.light(lane, Colours::load(&texels[index % BATCH])));
             }
             for index in set_bits(uneven) {
                 let [second, third] = &weights[index % BATCH];
                 let weights = [Floats::<S>::load(second).round(), Floats::load(third).round()];
-                let [scaled, added] = facets.terms::<S, ADDED, POOLED>(
-                    self.staged.lights,
-                    batch[index].lane(),
-                    weights,
-                );
-                put(
-                    batch[index],
-                    Colours::load(&texels[index % BATCH]).mul_high(scaled).plus(added),
-                );
+                let (fragment, lights) = (batch[index], self.data.lights);
+                let [scaled, added] =
+                    setup.terms::<S, ADDED, PER_PIXEL>(lights, fragment.lane(), weights);
+                put(fragment, Colours::load(&texels[index % BATCH]).mul_high(scaled).plus(added));
             }
         }
     }
 
     /// Works out the middles of up to eight fragments. Returns those that can stand for their blocks.
     #[inline(always)]
-    fn middles<S: Simd, const ADDED: bool, const POOLED: bool>(
+    fn centres<S: Simd, const ADDED: bool, const PER_PIXEL: bool>(
         self,
         mipmaps: &Mipmaps,
         fragments: &[Fragment],
-        out: &mut Middles,
+        out: &mut BlockCentres,
     ) -> u32 {
-        let (facets, bits): (_, &[u32]) = (self.facets, bytemuck::cast_slice(fragments));
+        let (setup, bits): (_, &[u32]) = (self.setup, bytemuck::cast_slice(fragments));
         let bits = match bits.len() - 1 {
             7 => Ints::<S>::read(bits, 0),
             last => Ints::load(&Lanes(std::array::from_fn(|n| bits[n.min(last)] as i32))),
@@ -150,7 +145,7 @@ impl Shader<'_> {
         let ((pick, blocks), [left, top]) = (Fragment::lanes_and_blocks(bits), self.grid.corner());
         let x = (blocks >> STRIP.ilog2() as i32).to_floats() * 4.0 + (left + REACH[0]);
         let y = (blocks & (STRIP as i32 - 1)).to_floats() * 2.0 + (top + REACH[1]);
-        let [first, second, third] = &facets.planes;
+        let [first, second, third] = &setup.planes;
         let (first, second, third) =
             (pick.triples(first), pick.triples(second), pick.triples(third));
         let nearness = height(first, [x, y]);
@@ -158,7 +153,7 @@ impl Shader<'_> {
         let is_straight = bend.less(nearness * DISTANCE_SHARE);
         // The middle of a sliver's block can be beyond its horizon.
         let held =
-            nearness.max(pick.floats(&facets.nearness[0])).min(pick.floats(&facets.nearness[1]));
+            nearness.max(pick.floats(&setup.nearness[0])).min(pick.floats(&setup.nearness[1]));
         let divisor = nearness.where_or(is_straight, held).recip();
         let exact = [height(second, [x, y]) * divisor, height(third, [x, y]) * divisor];
         let inside = within_triangle(exact);
@@ -173,27 +168,24 @@ impl Shader<'_> {
             (third.y - weights[1] * first.y) * divisor,
         ];
 
-        let (u, v) = (pick.triples(&facets.uv[0]), pick.triples(&facets.uv[1]));
+        let (u, v) = (pick.triples(&setup.uv[0]), pick.triples(&setup.uv[1]));
         let uv_across = [u.y * across[0] + u.z * across[1], v.y * across[0] + v.z * across[1]];
         let uv_down = [u.y * down[0] + u.z * down[1], v.y * down[0] + v.z * down[1]];
         let halvings = sample::halvings(mipmaps, uv_across, uv_down);
         out.levels = sample::level_of(halvings).lanes();
 
         let change = (across[0].abs() * REACH[0] + down[0].abs() * REACH[1])
-            * pick.floats(&facets.contrast[0])
+            * pick.floats(&setup.contrast[0])
             + (across[1].abs() * REACH[0] + down[1].abs() * REACH[1])
-                * pick.floats(&facets.contrast[1]);
+                * pick.floats(&setup.contrast[1]);
         let even = (is_straight & change.less(Floats::splat(COLOUR_ERROR * WHOLE))).signs();
         if even == 0 || !mipmaps.steps_fit {
             return 0;
         }
         let uv = [u.y * exact[0] + u.x + u.z * exact[1], v.y * exact[0] + v.x + v.z * exact[1]];
         out.steps = Steps::new(halvings, uv, uv_across, uv_down);
-        let [scaled, added] = facets.terms::<S, ADDED, POOLED>(
-            self.staged.lights,
-            pick,
-            [inside[0].round(), inside[1].round()],
-        );
+        let rounded = [inside[0].round(), inside[1].round()];
+        let [scaled, added] = setup.terms::<S, ADDED, PER_PIXEL>(self.data.lights, pick, rounded);
         out.terms = [scaled.0.map(Pairs::lanes), added.0.map(Pairs::lanes)];
         even
     }

@@ -1,8 +1,7 @@
 //! Enlarges a reduced picture, bilinearly.
 
 use super::pixels::Colours;
-use super::tile::stage;
-use crate::gfx::simd::{Ints, Kernel, Lanes, Pairs, Simd};
+use crate::gfx::simd::{Ints, Kernel, Lanes, Pairs, Simd, stage};
 
 /// Pixels past the end of the source that may be read, and given no weight.
 pub(super) const OVERREAD: usize = 16;
@@ -51,11 +50,8 @@ impl Rows {
     /// A thread may get its first band only after many frames, so it makes room before any.
     pub(super) fn new(widest: usize) -> Self {
         let eights = widest.div_ceil(8);
-        Self {
-            columns: Vec::with_capacity(eights),
-            widths: [0; 2],
-            widened: [(); 2].map(|()| Vec::with_capacity(eights)),
-        }
+        let widened = [(); 2].map(|()| Vec::with_capacity(eights));
+        Self { columns: Vec::with_capacity(eights), widths: [0; 2], widened }
     }
 
     fn fit(&mut self, from: usize, to: usize) {
@@ -63,11 +59,12 @@ impl Rows {
             self.columns.clear();
             self.columns.extend((0..to).step_by(8).map(|x| {
                 let sources: [_; 8] = std::array::from_fn(|lane| source_of(x + lane, from, to));
-                let offsets = sources.map(|source| (source.0 - sources[0].0) as i32);
+                let (first, _) = sources[0];
+                let offsets = sources.map(|(pixel, _)| (pixel - first) as i32);
                 (
-                    sources[0].0,
+                    first,
                     Lanes(offsets),
-                    Lanes(sources.map(|source| i32::from(source.1) * 0x1_0001)),
+                    Lanes(sources.map(|(_, weight)| i32::from(weight) * 0x1_0001)),
                 )
             }));
             self.widened.iter_mut().for_each(|row| row.resize(to.div_ceil(8), Default::default()));
@@ -89,12 +86,10 @@ impl Kernel for (Band<'_>, &mut Rows) {
                     for (wide, (first, offsets, weights)) in
                         rows.widened[line % 2].iter_mut().zip(&rows.columns)
                     {
-                        let left = Colours::<S>::unpack(
-                            Ints::read(source, *first).permuted(Ints::load(offsets)),
-                        );
-                        let right = Colours::unpack(
-                            Ints::read(source, first + 1).permuted(Ints::load(offsets)),
-                        );
+                        let offsets = Ints::<S>::load(offsets);
+                        let left = Colours::unpack(Ints::read(source, *first).permuted(offsets));
+                        let right =
+                            Colours::unpack(Ints::read(source, first + 1).permuted(offsets));
                         let [blue_red, green] = left.towards(right, Pairs::load(weights)).0;
                         *wide = [blue_red.lanes(), green.lanes()];
                     }

@@ -22,6 +22,17 @@ pub(crate) fn prefetch<S: Simd, T>(values: &[T]) {
     values.iter().step_by((64 / size_of::<T>()).max(1)).for_each(|value| S::prefetch(value));
 }
 
+/// Runs a stage as a function of its own, with the instructions of the backend `S`.
+macro_rules! stage {
+    ($work:expr) => {
+        S::enter(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use stage;
+
 /// Work that can run on any backend.
 pub(crate) trait Kernel {
     fn run<S: Simd>(self);
@@ -79,13 +90,19 @@ pub(crate) trait Simd: Copy + 'static {
     /// The same bits, which the compiler may no longer reason about.
     fn pin(a: Self::Bits) -> Self::Bits;
     /// Starts to bring a cache line nearer. Any address will do.
-    fn prefetch<T>(address: *const T);
+    #[inline(always)]
+    fn prefetch<T>(_address: *const T) {}
     /// Fills rows, four pixels at a time, and past the cache where it can: what they replace then
     /// need not be fetched. `source` takes a row's number and the number of four pixels in it.
+    #[inline(always)]
     fn stream<'a, const WIDTH: usize>(
         rows: impl Iterator<Item = &'a mut [u32; WIDTH]>,
         source: impl Fn(usize, usize) -> [u32; 4],
-    );
+    ) {
+        for (y, row) in rows.enumerate() {
+            row.as_chunks_mut().0.iter_mut().enumerate().for_each(|(x, four)| *four = source(y, x));
+        }
+    }
 
     fn splat(value: i32) -> Self::Bits;
     fn f_sqrt(a: Self::Bits) -> Self::Bits;

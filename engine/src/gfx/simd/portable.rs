@@ -9,9 +9,9 @@ use super::{Simd, TexelColumn};
 pub(super) struct Portable;
 
 macro_rules! operations {
-    ($kind:ty: $($name:ident($($argument:ident),*) => $body:expr;)*) => {$(
+    ($kind:ty: $($name:ident($($argument:ident),* $(; $count:ident)?) => $body:expr;)*) => {$(
         #[inline(always)]
-        fn $name($($argument: i32x8),*) -> i32x8 {
+        fn $name($($argument: i32x8),* $(, $count: i32)?) -> i32x8 {
             $(let $argument: $kind = cast($argument);)*
             cast($body)
         }
@@ -60,6 +60,8 @@ impl Simd for Portable {
         h_spread(a) => (a & i32x8::splat(0xffff)) | (a << 16);
         select(mask, yes, no) => no ^ (mask >> 31) & (yes ^ no);
         pin(a) => a;
+        i_shift_left(a; count) => a << count;
+        i_shift_right(a; count) => a >> count;
     }
 
     operations! { i16x16:
@@ -71,45 +73,16 @@ impl Simd for Portable {
         h_to_bytes(a, b) => to_byte(a) | to_byte(b) << 8;
         h_max(a, b) => a.max(b);
         h_mul_high(a, b) => a.mul_keep_high(b);
+        h_shift_right(a; count) => a >> count;
     }
 
-    #[inline(always)]
-    fn b_sub(a: i32x8, b: i32x8) -> i32x8 {
-        let (a, b): ([u8x16; 2], [u8x16; 2]) = (cast(a), cast(b));
-        cast([a[0].saturating_sub(b[0]), a[1].saturating_sub(b[1])])
-    }
-
-    #[inline(always)]
-    fn prefetch<T>(_: *const T) {}
-
-    #[inline(always)]
-    fn stream<'a, const WIDTH: usize>(
-        rows: impl Iterator<Item = &'a mut [u32; WIDTH]>,
-        source: impl Fn(usize, usize) -> [u32; 4],
-    ) {
-        for (y, row) in rows.enumerate() {
-            row.as_chunks_mut().0.iter_mut().enumerate().for_each(|(x, four)| *four = source(y, x));
-        }
+    operations! { [u8x16; 2]:
+        b_sub(a, b) => [a[0].saturating_sub(b[0]), a[1].saturating_sub(b[1])];
     }
 
     #[inline(always)]
     fn splat(value: i32) -> i32x8 {
         i32x8::splat(value)
-    }
-
-    #[inline(always)]
-    fn i_shift_left(a: i32x8, count: i32) -> i32x8 {
-        a << count
-    }
-
-    #[inline(always)]
-    fn i_shift_right(a: i32x8, count: i32) -> i32x8 {
-        a >> count
-    }
-
-    #[inline(always)]
-    fn h_shift_right(a: i32x8, count: i32) -> i32x8 {
-        cast(cast::<_, i16x16>(a) >> count)
     }
 
     #[inline(always)]

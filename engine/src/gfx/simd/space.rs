@@ -32,11 +32,8 @@ impl<S: Simd> Triples<S> {
     /// The three low bytes of each lane, lowest first.
     #[inline(always)]
     pub(crate) fn from_bytes(packed: Ints<S>) -> Self {
-        Self {
-            x: (packed & 0xff).to_floats(),
-            y: (packed >> 8 & 0xff).to_floats(),
-            z: (packed >> 16 & 0xff).to_floats(),
-        }
+        let (x, y, z) = (packed & 0xff, packed >> 8 & 0xff, packed >> 16 & 0xff);
+        Self { x: x.to_floats(), y: y.to_floats(), z: z.to_floats() }
     }
 
     #[inline(always)]
@@ -86,11 +83,8 @@ macro_rules! by_component {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self {
-                    x: self.x.$method(other.x),
-                    y: self.y.$method(other.y),
-                    z: self.z.$method(other.z),
-                }
+                let Self { x, y, z } = self;
+                Self { x: x.$method(other.x), y: y.$method(other.y), z: z.$method(other.z) }
             }
         }
     )*};

@@ -64,11 +64,24 @@ macro_rules! operators {
     )*};
 }
 
+macro_rules! shift {
+    ($vector:ident: $trait:ident $method:ident $operation:ident) => {
+        impl<S: Simd> $trait<i32> for $vector<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, count: i32) -> Self {
+                Self(S::$operation(self.0, count))
+            }
+        }
+    };
+}
+
+/// Methods that are each one operation of the backend, on `self` and perhaps another like it.
 macro_rules! methods {
-    ($($name:ident $operation:ident -> $result:ident),*) => {$(
+    ($($name:ident($($other:ident)?) $operation:ident -> $result:ident),*) => {$(
         #[inline(always)]
-        pub(crate) fn $name(self, other: Self) -> $result<S> {
-            $result(S::$operation(self.0, other.0))
+        pub(crate) fn $name(self $(, $other: Self)?) -> $result<S> {
+            $result(S::$operation(self.0 $(, $other.0)?))
         }
     )*};
 }
@@ -118,12 +131,15 @@ operators!(Floats, f32: Add add f_add, Sub sub f_sub, Mul mul f_mul, Div div f_d
 operators!(Ints, i32: Add add i_add, Sub sub i_sub, Mul mul i_mul);
 operators!(Ints, i32: BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
 operators!(Pairs, i16: Add add h_add, Sub sub h_sub);
+shift!(Ints: Shl shl i_shift_left);
+shift!(Ints: Shr shr i_shift_right);
+shift!(Pairs: Shr shr h_shift_right);
 
 impl<S: Simd> Floats<S> {
     memory!(f32);
     choices!();
-    methods!(min f_min -> Floats, max f_max -> Floats);
-    methods!(less f_less -> Ints, less_equal f_less_equal -> Ints);
+    methods!(min(b) f_min -> Floats, max(b) f_max -> Floats, sqrt() f_sqrt -> Floats);
+    methods!(less(b) f_less -> Ints, less_equal(b) f_less_equal -> Ints, round() f_round -> Ints);
 
     #[inline(always)]
     pub(crate) fn splat(value: f32) -> Self {
@@ -162,11 +178,6 @@ impl<S: Simd> Floats<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn sqrt(self) -> Self {
-        Self(S::f_sqrt(self.0))
-    }
-
-    #[inline(always)]
     pub(crate) fn recip(self) -> Self {
         Self::splat(1.0) / self
     }
@@ -174,11 +185,6 @@ impl<S: Simd> Floats<S> {
     #[inline(always)]
     pub(crate) fn one_minus(self) -> Self {
         Self::splat(1.0) - self
-    }
-
-    #[inline(always)]
-    pub(crate) fn round(self) -> Ints<S> {
-        Ints(S::f_round(self.0))
     }
 
     #[inline(always)]
@@ -201,8 +207,9 @@ impl<S: Simd> Floats<S> {
 impl<S: Simd> Ints<S> {
     memory!(i32);
     choices!();
-    methods!(min i_min -> Ints, max i_max -> Ints, less i_less -> Ints, equal i_equal -> Ints);
-    methods!(and_not and_not -> Ints, bytes_above b_sub -> Ints);
+    methods!(min(b) i_min -> Ints, max(b) i_max -> Ints, to_floats() i_to_float -> Floats);
+    methods!(less(b) i_less -> Ints, equal(b) i_equal -> Ints, spread() h_spread -> Pairs);
+    methods!(and_not(b) and_not -> Ints, bytes_above(b) b_sub -> Ints);
 
     #[inline(always)]
     pub(crate) fn splat(value: i32) -> Self {
@@ -228,19 +235,8 @@ impl<S: Simd> Ints<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn to_floats(self) -> Floats<S> {
-        Floats(S::i_to_float(self.0))
-    }
-
-    #[inline(always)]
     pub(crate) fn pairs(self) -> Pairs<S> {
         Pairs(self.0)
-    }
-
-    /// Each lane's low 16 bits, in both halves.
-    #[inline(always)]
-    pub(crate) fn spread(self) -> Pairs<S> {
-        Pairs(S::h_spread(self.0))
     }
 
     /// Bit `n` is lane `n`'s sign.
@@ -250,26 +246,10 @@ impl<S: Simd> Ints<S> {
     }
 }
 
-impl<S: Simd> Shl<i32> for Ints<S> {
-    type Output = Self;
-    #[inline(always)]
-    fn shl(self, count: i32) -> Self {
-        Self(S::i_shift_left(self.0, count))
-    }
-}
-
-impl<S: Simd> Shr<i32> for Ints<S> {
-    type Output = Self;
-    #[inline(always)]
-    fn shr(self, count: i32) -> Self {
-        Self(S::i_shift_right(self.0, count))
-    }
-}
-
 impl<S: Simd> Pairs<S> {
     memory!(i32);
-    methods!(max h_max -> Pairs, mul_high h_mul_high -> Pairs, mul_low h_mul_low -> Pairs);
-    methods!(dot h_dot -> Ints, to_bytes h_to_bytes -> Ints);
+    methods!(max(b) h_max -> Pairs, mul_high(b) h_mul_high -> Pairs, dot(b) h_dot -> Ints);
+    methods!(mul_low(b) h_mul_low -> Pairs, to_bytes(b) h_to_bytes -> Ints);
 
     #[inline(always)]
     pub(crate) fn splat(value: i16) -> Self {
@@ -297,13 +277,5 @@ impl<S: Simd> Pairs<S> {
     #[inline(always)]
     pub(crate) fn towards(self, other: Self, amount: Self) -> Self {
         self + Self(S::h_mul_round((other - self).0, amount.0))
-    }
-}
-
-impl<S: Simd> Shr<i32> for Pairs<S> {
-    type Output = Self;
-    #[inline(always)]
-    fn shr(self, count: i32) -> Self {
-        Self(S::h_shift_right(self.0, count))
     }
 }

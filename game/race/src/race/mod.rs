@@ -4,22 +4,28 @@ mod reload;
 
 use std::sync::Arc;
 
-use chicane_physics::{Assists, Controls, Gate, Glimpse, Pose, TICK, TICK_RATE, World};
-use chicane_tracks::{RoadPosition, Track};
+use chicane_physics::{Assists, CarSnapshot, Controls, Gate, Pose, TICK, TICK_RATE, World};
+use chicane_tracks::{PitZone, RoadPosition, Track};
 use glam::Vec3;
 
 use crate::course::{self, pose_on};
-use crate::timing::Sighting;
+use crate::timing::TimingInput;
 use crate::traffic::{Neighbour, Traffic};
 use crate::{Car, Driver, Event, Items, Progress, RaceSetup, fuel, hash, reset, standings};
 
 /// From the first tick to the green light, in seconds.
 pub const COUNTDOWN: u32 = 3;
-pub(crate) const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
+const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
 /// What a boost multiplies torque by, and oil grip.
 const BOOST: f32 = 2.0;
 const OIL_GRIP: f32 = 0.35;
 
+/// Seconds since the green light, so many ticks after the start of the countdown.
+pub(crate) fn clock_at(ticks: f64) -> f64 {
+    (ticks - COUNTDOWN_TICKS as f64) / f64::from(TICK_RATE)
+}
+
+/// A race: a function of its track, its set-up and the controls of each [step](Self::step).
 #[derive(Clone)]
 pub struct Race {
     track: Arc<Track>,
@@ -75,29 +81,28 @@ impl Race {
         self.events.clear();
         self.count_down();
         for car in 0..self.cars.len() {
-            let Controls { reset: held, absent, .. } =
-                controls.get(car).copied().unwrap_or_default();
-            if self.ticks >= COUNTDOWN_TICKS && reset::is_due(&mut self.cars[car], held) {
+            let given = controls.get(car).copied().unwrap_or_default();
+            if self.ticks >= COUNTDOWN_TICKS && reset::is_due(&mut self.cars[car], given.reset) {
                 self.reset(car);
             }
-            self.haunt(car, absent);
+            self.update_ghosting(car, given.absent);
             let depth = self.traffic.slipstream(self.track.road(), &self.cars, car);
             self.world.set_slipstream(car, depth);
         }
         self.world.step(controls);
         self.ticks += 1;
-        self.judge();
-        self.supply(controls);
+        self.update_progress();
+        self.apply_fuel_and_items(controls);
     }
 
     /// Applies the rules of fuel and items, if the race has them.
-    fn supply(&mut self, controls: &[Controls]) {
+    fn apply_fuel_and_items(&mut self, controls: &[Controls]) {
         let (clock, laps, rules) = (self.clock(), self.laps(), self.setup.rules);
-        self.items.age(clock);
+        self.items.expire(clock);
         for (index, car) in self.cars.iter_mut().enumerate() {
             if rules.items {
-                let button = controls.get(index).is_some_and(|it| it.use_item);
-                self.items.serve((&self.track, clock), (index, car), button, &mut self.events);
+                let button = controls.get(index).is_some_and(|given| given.use_item);
+                self.items.update_car((&self.track, clock), (index, car), button, &mut self.events);
                 let factor = |left: f32, factor| if left > 0.0 { factor } else { 1.0 };
                 let factors = [factor(car.kit.boost, BOOST), factor(car.kit.oiled, OIL_GRIP)];
                 self.world.set_factors(index, factors);
@@ -110,17 +115,16 @@ impl Race {
     }
 
     /// Goes to a tick of a replay, with the cars where it says.
-    pub(crate) fn mimic(&mut self, ticks: u64, glimpses: &[Glimpse]) {
+    pub(crate) fn apply_snapshots(&mut self, ticks: u64, snapshots: &[CarSnapshot]) {
         self.events.clear();
         if ticks == self.ticks + 1 {
             self.count_down();
         }
         self.ticks = ticks;
-        self.world.mimic(ticks, glimpses);
-        self.cars
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, car)| car.take_state(self.world.car(index)));
+        self.world.apply_snapshots(ticks, snapshots);
+        for (index, car) in self.cars.iter_mut().enumerate() {
+            car.set_state(self.world.car(index));
+        }
     }
 
     pub(crate) fn rank(&mut self) {
@@ -139,18 +143,18 @@ impl Race {
     }
 
     /// Applies the rules to where the cars now are.
-    fn judge(&mut self) {
+    fn update_progress(&mut self) {
         let (clock, laps) = (self.clock(), self.laps());
         for (index, car) in self.cars.iter_mut().enumerate() {
-            car.take_state(self.world.car(index));
+            car.set_state(self.world.car(index));
             car.progress.follow(&self.track, &car.state);
             let Some(touch) = self.world.gate_touch(index) else { continue };
             let (progress, body, hull) = (&car.progress, car.state.pose.body, car.spec().hull());
-            let seen = Sighting { car: index, progress, body, hull, touch, clock };
-            car.timing.watch((&self.track, &self.gate, laps), &seen, &mut self.events);
+            let input = TimingInput { car: index, progress, body, hull, touch, clock };
+            car.timing.update((&self.track, &self.gate, laps), &input, &mut self.events);
         }
         for impact in self.world.impacts() {
-            self.cars[impact.car].take_impact(impact);
+            self.cars[impact.car].count_impact(impact);
             self.events.push(Event::Impact(*impact));
         }
         self.rank();
@@ -164,7 +168,7 @@ impl Race {
         let car = &mut self.cars[index];
         car.progress.move_to(road, place, frame);
         car.resets += u32::from(!car.has_finished());
-        car.moves += 1;
+        car.teleports += 1;
         (car.ghost, car.overturned_for) = (Some(reset::GHOST_TIME), 0.0);
         self.world.set_ghost(index, true);
         self.place_car(index, pose, Vec3::ZERO);
@@ -173,7 +177,7 @@ impl Race {
 
     /// Turns a ghost solid once it is clear, and a car that has finished a stage or lost its driver
     /// into a ghost.
-    fn haunt(&mut self, index: usize, is_driverless: bool) {
+    fn update_ghosting(&mut self, index: usize, is_driverless: bool) {
         let car = &self.cars[index];
         let ghost = match car.ghost {
             _ if is_driverless => Some(0.0),
@@ -192,13 +196,13 @@ impl Race {
         self.world.place(car, pose, velocity);
         self.cars[car].state.clone_from(self.world.car(car));
         self.cars[car].pose_was = self.cars[car].state.pose;
-        self.cars[car].slack = Default::default();
-        self.cars[car].timing.lose_sight();
+        self.cars[car].correction = Default::default();
+        self.cars[car].timing.forget_position();
     }
 
-    /// Takes effect at the next restart, so that one set-up holds for the whole of a race.
+    /// Sets every player's assists from the next restart, so that one set-up holds for a whole race.
     pub fn set_players_assists(&mut self, assists: Assists) {
-        let players = self.setup.entrants.iter_mut().filter(|it| it.driver == Driver::Player);
+        let players = self.setup.entrants.iter_mut().filter(|car| car.driver == Driver::Player);
         players.for_each(|player| player.assists = assists);
     }
 
@@ -207,10 +211,12 @@ impl Race {
         *self = Self::in_world(self.world.emptied(), self.track.clone(), self.setup.clone());
     }
 
+    /// What is being raced on.
     pub fn track(&self) -> &Arc<Track> {
         &self.track
     }
 
+    /// Who races, and by which rules.
     pub fn setup(&self) -> &RaceSetup {
         &self.setup
     }
@@ -225,21 +231,27 @@ impl Race {
         &self.cars
     }
 
+    /// The pickups, pads and slicks on the road.
     pub fn items(&self) -> &Items {
         &self.items
     }
 
     /// Whether a car may run dry if it passes the pit zone by: now if it is beside it, or else next time.
     pub fn is_short_of_fuel(&self, car: &Car) -> bool {
-        let pit = self.track.supplies.pit.filter(|_| self.setup.rules.fuel && !car.has_finished());
-        pit.is_some_and(|pit| {
-            let along = fuel::into_pit(&self.track, &pit, car);
-            let to_pit = match (0.0..pit.length).contains(&along) {
-                true => -along,
-                false => self.track.road().wrap(pit.from - car.progress.position().distance),
-            };
-            fuel::is_short(&self.track, self.laps(), car, to_pit)
-        })
+        let Some(pit) = self.pit_for(car) else { return false };
+        let (track, laps) = (&self.track, self.laps());
+        let along = fuel::into_pit(track, &pit, car);
+        let to_pit = match (0.0..pit.length).contains(&along) {
+            true => -along,
+            false => track.road().wrap(pit.from - car.progress.position().distance),
+        };
+        let to_go = fuel::distance_left(track, laps, car).min(to_pit + track.lap_length());
+        1.0 - car.kit.used < fuel::needed(track, laps, to_go)
+    }
+
+    /// The pit zone, if the car has any use for it.
+    pub(crate) fn pit_for(&self, car: &Car) -> Option<PitZone> {
+        self.track.supplies.pit.filter(|_| self.setup.rules.fuel && !car.has_finished())
     }
 
     /// The number of ticks since the countdown began.
@@ -259,7 +271,7 @@ impl Race {
 
     /// Seconds since the green light: negative during the countdown.
     pub fn clock(&self) -> f64 {
-        (self.ticks as f64 - COUNTDOWN_TICKS as f64) / f64::from(TICK_RATE)
+        clock_at(self.ticks as f64)
     }
 
     /// Whether every car has finished.

@@ -7,11 +7,11 @@ use chicane_tracks::Track;
 use glam::Vec3;
 
 use super::Race;
-use crate::course::{self, LEEWAY, pose_on, span};
+use crate::course::{self, COURSE_MARGIN, pose_on, span};
 use crate::{Car, Items, Progress};
 
 impl Race {
-    /// A car that has done as many already finishes when it next ends a lap.
+    /// Changes the distance. A car that has done as many already finishes when it next ends a lap.
     pub fn set_laps(&mut self, laps: u32) {
         self.setup.laps = laps;
     }
@@ -35,7 +35,7 @@ impl Race {
 
             // The share of the lap that was done says which side of the line the car is on.
             let length = f64::from(track.lap_length());
-            let expected = progress.proven() / f64::from(old.lap_length()) * length;
+            let expected = progress.proven / f64::from(old.lap_length()) * length;
             let proven = if road.is_loop() {
                 let lap = (expected / length).floor() * length;
                 expected + f64::from(span(road, (expected - lap) as f32, found.distance))
@@ -49,18 +49,15 @@ impl Race {
                 found.lateral = 0.0;
                 let pose = pose_on(&frame, 0.0);
                 self.place_car(index, pose, pose.forward() * velocity.length().min(15.0));
-            } else if rise.abs() > LEEWAY / 20.0 {
+            } else if rise.abs() > COURSE_MARGIN / 20.0 {
                 let position = body.position + frame.up * rise;
-                let flat = |it: Vec3| it.reject_from_normalized(frame.up);
-                self.place_car(
-                    index,
-                    Pose::facing(position, flat(body.forward()), frame.up),
-                    flat(velocity),
-                );
+                let flat = |vector: Vec3| vector.reject_from_normalized(frame.up);
+                let pose = Pose::facing(position, flat(body.forward()), frame.up);
+                self.place_car(index, pose, flat(velocity));
             }
             self.world.set_ghost(index, self.cars[index].is_ghost());
             self.cars[index].progress = Progress::new(road, found, proven);
-            self.cars[index].timing.change_track();
+            self.cars[index].timing.clear_gate();
         }
         self.traffic.update(&self.cars);
     }

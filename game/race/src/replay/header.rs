@@ -8,13 +8,16 @@ use chicane_physics::{Assists, CarSpec};
 use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
-use super::{Replay, VERSION};
+use super::{Replay, SIMULATION, VERSION};
 use crate::{Difficulty, Driver, Entrant, Race, RaceSetup, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
     /// Of the game that recorded it.
     pub(super) version: String,
+    /// None in format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) simulation: Option<u32>,
     pub(super) track_name: String,
     /// The whole file.
     pub(super) track: String,
@@ -57,7 +60,7 @@ impl Header {
         let (setup, mut specs) = (race.setup(), Vec::new());
         let entry = |entrant: &Entrant| CarEntry {
             name: printable(&entrant.name),
-            spec: specs.iter().position(|it| *it == *entrant.spec).unwrap_or_else(|| {
+            spec: specs.iter().position(|spec| *spec == *entrant.spec).unwrap_or_else(|| {
                 specs.push(CarSpec::clone(&entrant.spec));
                 specs.len() - 1
             }),
@@ -71,6 +74,7 @@ impl Header {
         Self {
             cars: setup.entrants.iter().map(entry).collect(),
             version: VERSION.to_owned(),
+            simulation: Some(SIMULATION),
             track_name: race.track().name.clone(),
             track: race.track().json().to_owned(),
             shapes: race.track().model_shapes(),
@@ -86,9 +90,10 @@ impl Header {
         }
     }
 
-    /// The first car's inputs are kept whoever drove it, so that its time owes nothing to a rival's code.
+    /// Format 1 has the controls of the players, also after their finish, and of the first car
+    /// whoever drove it. Later formats have every car's.
     pub(super) fn has_inputs(&self, car: usize) -> bool {
-        car == 0 || self.cars[car].level.is_none()
+        self.simulation.is_some() || car == 0 || self.cars[car].level.is_none()
     }
 
     pub(super) fn note_slicks(&mut self, race: &Race) {
@@ -97,7 +102,8 @@ impl Header {
     }
 
     pub(super) fn note_results(&mut self, race: &Race) {
-        let millis = |times: &[Duration]| times.iter().map(|it| it.as_millis() as u32).collect();
+        let millis =
+            |times: &[Duration]| times.iter().map(|time| time.as_millis() as u32).collect();
         for (entry, car) in self.cars.iter_mut().zip(race.cars()) {
             entry.laps_ms = millis(car.timing.laps());
             entry.sectors_ms = millis(car.timing.best_sectors());
@@ -118,9 +124,16 @@ impl Header {
         RaceSetup { entrants, laps: self.laps, seed: self.seed, rules: self.rules }
     }
 
-    /// What a file has that no race could.
-    pub(super) fn fault(&self) -> Option<String> {
-        if !(1..=GRID_SLOTS).contains(&self.cars.len()) {
+    /// 1 or 2.
+    pub(super) fn format(&self) -> u32 {
+        if self.simulation.is_some() { 2 } else { 1 }
+    }
+
+    /// What a file in this `format` has that no race could.
+    pub(super) fn fault(&self, format: u32) -> Option<String> {
+        if format != self.format() || self.simulation == Some(0) {
+            Some(format!("its simulation does not go with format {format}"))
+        } else if !(1..=GRID_SLOTS).contains(&self.cars.len()) {
             Some(format!("it has {} cars", self.cars.len()))
         } else if self.ticks > Replay::MOST_TICKS {
             Some("it is over an hour long".to_owned())
@@ -128,7 +141,7 @@ impl Header {
             || self.own_car >= Some(self.cars.len())
         {
             Some("one of its cars is missing".to_owned())
-        } else if self.slicks.iter().any(|it| !(it.1.abs() < 1e6 && it.2.abs() < 1e3)) {
+        } else if self.slicks.iter().any(|(_, at, aside)| !(at.abs() < 1e6 && aside.abs() < 1e3)) {
             Some("a slick lies off the track".to_owned())
         } else {
             let fault = self.specs.iter().flat_map(CarSpec::faults).next()?;

@@ -1,13 +1,16 @@
 //! A race that can be watched, raced against and proved.
 //!
-//! A replay has the controls of every tick, from which the race can be run again, and the cars'
+//! A replay has every car's controls in every tick, from which the race can be run again, and the cars'
 //! poses, which still play back after the physics has changed.
 
+mod attachments;
 mod file;
-mod folders;
 mod header;
+mod packed;
 mod playback;
+mod provenance;
 mod sample;
+mod verify;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,20 +18,24 @@ use std::time::Duration;
 
 use chicane_physics::{CarSpec, Controls, TICK_RATE};
 use chicane_tracks::json::Document;
-use chicane_tracks::{Draft, ModelFacts, ModelShape, Report, Track, printable};
+use chicane_tracks::{Draft, ModelInfo, ModelShape, Report, Track, printable};
 
-use crate::race::COUNTDOWN_TICKS;
-use crate::{Drivers, Race};
+use crate::Race;
 use header::Header;
+use packed::PackedControls;
 use sample::{SAMPLE_TICKS, Sample};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The physics and the rules that this version records with. Whatever would change how an older
+/// replay drives or is judged takes a new number, and must leave that replay's race as it was.
+const SIMULATION: u32 = 1;
 
+/// A recorded race: its track, its set-up, its controls, and the poses and times that they gave.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
     header: Header,
-    /// For each car, its controls in each tick. A rival's are left out, since the race decides them.
-    inputs: Vec<Vec<Controls>>,
+    /// For each car, its controls in each tick, or none if [the file lacks them](Header::has_inputs).
+    inputs: Vec<Vec<PackedControls>>,
     /// For each car, from before the first tick.
     samples: Vec<Vec<Sample>>,
 }
@@ -37,27 +44,61 @@ pub struct Replay {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
+    /// The file does not begin as a replay does.
     #[error("it is not a Chicane replay")]
     NotAReplay,
+    /// The file is in this later format.
     #[error("it is in format {0}, from a newer version of Chicane")]
     Newer(u32),
+    /// The file is shorter than it says.
     #[error("it is cut short: it has {found} of its {expected} bytes")]
-    Truncated { found: usize, expected: usize },
+    Truncated {
+        /// Its length, in bytes.
+        found: usize,
+        /// The length that it should have, in bytes.
+        expected: usize,
+    },
+    /// The checksum or the length is wrong.
     #[error("it has been altered or damaged: its checksum does not match")]
     Altered,
+    /// The content is impossible, for this reason.
     #[error("it is damaged: {0}")]
     Malformed(String),
+    /// The track in it has these faults.
     #[error("its track does not load:\n{0}")]
     Track(Report),
+    /// The controls do not give the recorded race: it is forged or damaged.
     #[error("its inputs give another race: {difference}. {cause}")]
-    Unproven { difference: String, cause: String },
+    Unproven {
+        /// The first thing that differs.
+        difference: String,
+        /// A sentence on why that may be.
+        cause: String,
+    },
+    /// It was raced in this simulation, from a later version. It plays, but cannot be proved here.
+    #[error("it was raced in simulation {0}, from a newer version of Chicane")]
+    UnknownSimulation(u32),
+    /// It is in format 1, and this version's rivals drive otherwise than the recorded ones, first
+    /// as this says. It plays, but can be neither proved nor disproved.
+    #[error(
+        "it does not hold its rivals' controls, and this version's rivals drive otherwise: {0}"
+    )]
+    RivalsDiffer(String),
 }
 
-/// Takes a race down, tick by tick.
+impl ReplayError {
+    /// Whether this version lacks the means to judge the replay, which may well be honest. It still
+    /// plays, and its recorded result can be shown as unproved.
+    pub fn is_inconclusive(&self) -> bool {
+        matches!(self, Self::UnknownSimulation(_) | Self::RivalsDiffer(_))
+    }
+}
+
+/// Records a race, tick by tick.
 pub struct Recorder(Replay);
 
 impl Recorder {
-    /// The race must not have been stepped yet.
+    /// Begins a recording. The race must not have been stepped yet.
     pub fn new(race: &Race) -> Self {
         let samples = race.cars().iter().map(|car| vec![Sample::of(car, None)]).collect();
         let inputs = vec![Vec::new(); race.cars().len()];
@@ -71,9 +112,8 @@ impl Recorder {
             return;
         }
         for (index, car) in race.cars().iter().enumerate() {
-            if header.has_inputs(index) {
-                inputs[index].push(controls.get(index).copied().unwrap_or_default());
-            }
+            inputs[index]
+                .push(PackedControls::new(controls.get(index).copied().unwrap_or_default()));
             if race.ticks.is_multiple_of(SAMPLE_TICKS) {
                 let sample = Sample::of(car, samples[index].last());
                 samples[index].push(sample);
@@ -99,6 +139,12 @@ impl Replay {
     /// A recording ends after an hour, which bounds its memory.
     pub const MOST_TICKS: u64 = 3600 * TICK_RATE as u64;
 
+    /// The number of the physics and the rules that it was raced in. Format 1 files are simulation 1.
+    pub fn simulation(&self) -> u32 {
+        self.header.simulation.unwrap_or(1)
+    }
+
+    /// The track's title, safe to print.
     pub fn track_name(&self) -> String {
         printable(&self.header.track_name)
     }
@@ -113,6 +159,7 @@ impl Replay {
         &self.header.shapes
     }
 
+    /// How many cars raced. Methods that take a car panic on a number beyond these.
     pub fn car_count(&self) -> usize {
         self.samples.len()
     }
@@ -122,17 +169,25 @@ impl Replay {
         self.header.own_car.unwrap_or(0)
     }
 
-    pub(crate) fn kept_by(mut self, car: Option<usize>) -> Self {
+    pub(crate) fn with_own_car(mut self, car: Option<usize>) -> Self {
         self.header.own_car = car;
         self
     }
 
+    /// A driver's name, safe to print.
     pub fn driver(&self, car: usize) -> String {
         printable(&self.header.cars[car].name)
     }
 
+    /// A car, as it was raced.
     pub fn spec(&self, car: usize) -> &CarSpec {
         &self.header.specs[self.header.cars[car].spec]
+    }
+
+    /// A car's controls in a tick, counted from 0. There are none past the end, nor for the rivals
+    /// of a format 1 file.
+    pub fn controls(&self, car: usize, tick: u64) -> Option<Controls> {
+        self.inputs.get(car)?.get(usize::try_from(tick).ok()?).map(|packed| packed.unpack())
     }
 
     /// The laps that a car completed.
@@ -140,16 +195,17 @@ impl Replay {
         self.header.cars[car].laps_ms.iter().map(|&time| Duration::from_millis(time.into()))
     }
 
+    /// A car's best time in each sector.
     pub fn best_sectors(&self, car: usize) -> impl Iterator<Item = Duration> {
         self.header.cars[car].sectors_ms.iter().map(|&time| Duration::from_millis(time.into()))
     }
 
-    /// From the start of the countdown to the end.
+    /// The length of the recording, from the start of the countdown.
     pub fn ticks(&self) -> u64 {
         self.header.ticks
     }
 
-    /// That of the recorded race at its end.
+    /// The [state hash](Race::state_hash) of the recorded race at its end.
     pub fn state_hash(&self) -> u64 {
         self.header.state_hash
     }
@@ -162,70 +218,11 @@ impl Replay {
     fn track(&self) -> Result<Track, Report> {
         let mut read_model = |file: &str| {
             let shape = self.header.shapes.get(file).ok_or("the replay does not have its shape")?;
-            Ok(ModelFacts { shape: Arc::new(shape.clone()), ..ModelFacts::default() })
+            Ok(ModelInfo { shape: Arc::new(shape.clone()), ..ModelInfo::default() })
         };
         let document = Document::parse(&self.track_name(), self.header.track.as_bytes())?;
         let mut track = Draft::with_models(&document, &mut read_model).finish()?;
         track.files.clone_from(&self.header.files);
         Ok(track)
     }
-
-    /// Runs the inputs again, and returns the race at its end if every pose and time came out the same.
-    pub fn verify(&self) -> Result<Race, ReplayError> {
-        self.verify_telling(|_| {})
-    }
-
-    /// Likewise, and tells the share that is done at each tick.
-    pub fn verify_telling(&self, mut tell: impl FnMut(f64)) -> Result<Race, ReplayError> {
-        let mut race = self.race()?;
-        let (mut drivers, mut recorder) = (Drivers::new(&race), Recorder::new(&race));
-        let mut controls = Vec::new();
-        loop {
-            let differs = |&car: &usize| {
-                let again = &recorder.0.samples[car];
-                again.last() != self.samples[car].get(again.len() - 1)
-            };
-            if let Some(car) = (0..self.car_count()).find(differs) {
-                let (name, clock) = (&race.cars()[car].entrant.name, race.clock());
-                return Err(
-                    self.unproven(format!("{name} parts from the recording at {clock:.2} s"))
-                );
-            }
-            if race.ticks == self.ticks() {
-                break;
-            }
-            drivers.controls(&race, &[]).clone_into(&mut controls);
-            for (controls, inputs) in controls.iter_mut().zip(&self.inputs) {
-                *controls = inputs.get(race.ticks as usize).copied().unwrap_or(*controls);
-            }
-            race.step(&controls);
-            tell(race.ticks as f64 / self.ticks() as f64);
-            recorder.record(&race, &controls);
-        }
-        let again = recorder.replay(&race).header;
-        let differences = [
-            (again.cars != self.header.cars, "the times are not the recorded ones"),
-            (again.slicks != self.header.slicks, "the slicks are not the recorded ones"),
-            (again.track_name != self.header.track_name, "the track has another name"),
-            (again.state_hash != self.header.state_hash, "the state hash is not the recorded one"),
-        ];
-        differences
-            .iter()
-            .find(|it| it.0)
-            .map_or(Ok(race), |it| Err(self.unproven(it.1.to_owned())))
-    }
-
-    fn unproven(&self, difference: String) -> ReplayError {
-        let cause = match printable(&self.header.version) {
-            same if same == VERSION => "It was edited, or recorded with other physics".to_owned(),
-            other => {
-                format!("It is from Chicane {other}, whose physics may differ from {VERSION}'s")
-            }
-        };
-        ReplayError::Unproven { difference, cause }
-    }
-}
-
-fn clock_at(ticks: f64) -> f64 {
-    (ticks - COUNTDOWN_TICKS as f64) / f64::from(TICK_RATE)
 }

@@ -1,9 +1,9 @@
 //! One car at one moment, in whole numbers.
 
-use chicane_physics::{Glimpse, Pose};
+use chicane_physics::{CarSnapshot, Pose};
 use glam::{Quat, Vec3, Vec4};
 
-use crate::items::ITEMS;
+use crate::kit::ITEMS;
 use crate::{Car, Kit};
 
 /// Fifteen samples a second.
@@ -27,19 +27,19 @@ pub(super) struct Sample(pub(super) [i32; CHANNELS]);
 
 impl Sample {
     pub(super) fn of(car: &Car, before: Option<&Self>) -> Self {
-        let (seen, kit) = (Glimpse::from(&car.state), &car.kit);
+        let (state, kit) = (CarSnapshot::from(&car.state), &car.kit);
         // A quaternion and its negative are one rotation; the nearer keeps the channels smooth.
-        let rotation = Vec4::from(seen.body.rotation);
-        let is_far = before.is_some_and(|it| Vec4::from(it.body().rotation).dot(rotation) < 0.0);
-        let [x, y, z] = seen.body.position.to_array();
+        let rotation = Vec4::from(state.body.rotation);
+        let is_far = before.is_some_and(|old| Vec4::from(old.body().rotation).dot(rotation) < 0.0);
+        let [x, y, z] = state.body.position.to_array();
         let [i, j, k, w] = (if is_far { -rotation } else { rotation }).to_array();
         let item = kit.item.map_or(0, |item| item as u8 + 1);
         let states = [car.is_ghost(), kit.boost > 0.0, kit.shield > 0.0, kit.is_refuelling];
         let flags = states.into_iter().fold(item, |flags, state| 2 * flags + u8::from(state));
-        let Glimpse { steer_angle, rpm, gear, engine_load, brake, fuel, slide, .. } = seen;
-        let pose = [x, y, z, i, j, k, w, car.progress.proven() as f32];
-        let works = [steer_angle, rpm, gear.into(), engine_load, brake, fuel, slide[0], slide[1]];
-        let mut values = pose.into_iter().chain(works).chain([flags.into(), car.moves as f32]);
+        let CarSnapshot { steer_angle, rpm, gear, engine_load, brake, fuel, slide, .. } = state;
+        let pose = [x, y, z, i, j, k, w, car.progress.proven as f32];
+        let gauges = [steer_angle, rpm, gear.into(), engine_load, brake, fuel, slide[0], slide[1]];
+        let mut values = pose.into_iter().chain(gauges).chain([flags.into(), car.teleports as f32]);
         Self(STEPS.map(|steps| (values.next().unwrap_or(0.0) * steps).round() as i32))
     }
 
@@ -61,19 +61,24 @@ impl Sample {
     }
 
     /// How often the car has been put back on the road.
-    pub(super) fn moves(&self) -> i32 {
+    pub(super) fn teleports(&self) -> i32 {
         self.0[RESETS]
     }
 
+    /// Whether the car went from one sample to the other with no reset.
+    pub(super) fn joins(&self, other: &Self) -> bool {
+        self.teleports() == other.teleports()
+    }
+
     /// All but the body's pose and velocity, `share` of the way to `next`.
-    pub(super) fn works(&self, next: &Self, share: f32) -> Glimpse {
-        let mixed = |it: usize| self.value(it) + (next.value(it) - self.value(it)) * share;
-        let mut seen = Glimpse::default();
-        (seen.steer_angle, seen.rpm) = (mixed(8).clamp(-1.2, 1.2), mixed(9).clamp(0.0, 25_000.0));
-        (seen.gear, seen.fuel) = (self.value(10) as i8, mixed(13).max(0.0));
-        [seen.engine_load, seen.brake, seen.slide[0], seen.slide[1]] =
+    pub(super) fn instruments(&self, next: &Self, share: f32) -> CarSnapshot {
+        let mixed = |at: usize| self.value(at) + (next.value(at) - self.value(at)) * share;
+        let mut state = CarSnapshot::default();
+        (state.steer_angle, state.rpm) = (mixed(8).clamp(-1.2, 1.2), mixed(9).clamp(0.0, 25_000.0));
+        (state.gear, state.fuel) = (self.value(10) as i8, mixed(13).max(0.0));
+        [state.engine_load, state.brake, state.slide[0], state.slide[1]] =
             [11, 12, 14, 15].map(|channel| mixed(channel).clamp(0.0, 1.0));
-        seen
+        state
     }
 
     /// Whether the car is a ghost, and its kit, in which whatever is acting has a second left.

@@ -3,7 +3,7 @@
 use chicane_tracks::{Road, Track};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::smoothest::{self, Section};
+use super::min_curvature::{self, Section};
 
 /// About how far apart a line's nodes are, in metres.
 const SPACING: f32 = 3.0;
@@ -73,13 +73,10 @@ impl RacingLine {
         let count = spans + usize::from(!is_loop);
         let sections: Vec<_> =
             (0..count).map(|i| section(road, i as f32 * step, width, lane)).collect();
-        let offsets = smoothest::offsets(&sections, is_loop);
+        let offsets = min_curvature::offsets(&sections, is_loop);
         let frames: Vec<_> = (0..count).map(|i| road.frame_at(i as f32 * step)).collect();
-        let points: Vec<_> = frames
-            .iter()
-            .zip(&offsets)
-            .map(|(at, &offset)| at.centre + at.right * offset as f32)
-            .collect();
+        let point = |i: usize| frames[i].centre + frames[i].right * offsets[i] as f32;
+        let points: Vec<_> = (0..count).map(point).collect();
         let node = |i: usize| {
             let (way, bend) = shape_at(&points, i, is_loop);
             let frame = &frames[i];
@@ -137,12 +134,12 @@ fn section(road: &Road, distance: f32, width: f32, lane: Lane) -> Section {
     };
     let nearby: [_; 21] =
         std::array::from_fn(|i| road.frame_at(distance + SURROUNDINGS * (i as f32 / 10.0 - 1.0)));
-    let bend = nearby.iter().map(|it| it.curvature).sum::<f32>() / nearby.len() as f32;
+    let bend = nearby.iter().map(|frame| frame.curvature).sum::<f32>() / nearby.len() as f32;
     Section {
         centre: frame.centre.xz().as_dvec2(),
         right: frame.right.xz().as_dvec2(),
         bounds: bounds.map(f64::from),
-        stiffness: if nearby.iter().any(|it| it.gap) { JUMP_STIFFNESS } else { 1.0 },
+        stiffness: if nearby.iter().any(|frame| frame.gap) { JUMP_STIFFNESS } else { 1.0 },
         length_cost: (LENGTH_COST + BEND_LENGTH_COST * bend * bend).into(),
     }
 }

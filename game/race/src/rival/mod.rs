@@ -1,14 +1,14 @@
 //! Rivals. They see the race as a player does, and their only lever is [`Controls`].
 
-mod band;
-mod errands;
-mod hands;
+mod banded;
 mod line;
+mod min_curvature;
+mod path_follower;
 mod pilot;
 mod plan;
 mod recovery;
 mod route;
-mod smoothest;
+mod strategy;
 mod tactics;
 
 use std::sync::Arc;
@@ -18,8 +18,7 @@ use chicane_tracks::Track;
 
 use crate::{Difficulty, Driver, Race, RaceSetup};
 pub use line::RacingLine;
-use pilot::{Pilot, Temper};
-use plan::Nerve;
+use pilot::{DriverTraits, Pilot};
 pub use plan::SpeedPlan;
 use route::Route;
 
@@ -40,24 +39,23 @@ impl Drivers {
 
     /// The same for a track that the race has yet to change to.
     pub fn on(track: &Arc<Track>, setup: &RaceSetup) -> Self {
-        let entrants = &setup.entrants;
-        let lines = Arc::new(route::lines(track, widest(setup)));
+        let lines = route::lines(track, setup);
         let mut routes: Vec<(&CarSpec, Difficulty, Arc<Route>)> = Vec::new();
-        let mut dice = fastrand::Rng::with_seed(setup.seed);
-        let pilots = entrants.iter().enumerate().map(|(car, entrant)| {
+        let mut rng = fastrand::Rng::with_seed(setup.seed);
+        let pilots = setup.entrants.iter().enumerate().map(|(car, entrant)| {
             let level = match entrant.driver {
                 Driver::Rival(level) => level,
                 Driver::Player => Difficulty::Easy,
             };
-            let known = routes.iter().find(|it| *it.0 == *entrant.spec && it.1 == level);
-            let route = known.map(|it| it.2.clone()).unwrap_or_else(|| {
-                let route = Arc::new(Route::new(track, lines.clone(), &entrant.spec, nerve(level)));
+            let known = routes.iter().find(|(spec, at, _)| **spec == *entrant.spec && *at == level);
+            let route = known.map(|(.., route)| route.clone()).unwrap_or_else(|| {
+                let route = Arc::new(Route::new(track, lines.clone(), &entrant.spec, level));
                 routes.push((&entrant.spec, level, route.clone()));
                 route
             });
             // The first car is the autopilot's, and always at its best.
-            let form = if car == 0 { 0.0 } else { dice.f32() };
-            Pilot::new(car, &entrant.spec, route, temper(level, form, dice.f32()))
+            let form = if car == 0 { 0.0 } else { rng.f32() };
+            Pilot::new(car, &entrant.spec, route, traits(level, form, rng.f32()))
         });
         let pilots: Vec<_> = pilots.collect();
         Self { track: track.clone(), controls: vec![Controls::default(); pilots.len()], pilots }
@@ -90,42 +88,29 @@ impl Drivers {
 pub struct Autopilot(Pilot);
 
 impl Autopilot {
+    /// Works out the lines and the plan for one car of a race.
     pub fn new(race: &Race, car: usize, level: Difficulty) -> Self {
         let (track, spec) = (race.track(), race.cars()[car].spec());
-        let lines = Arc::new(route::lines(track, widest(race.setup())));
-        let route = Arc::new(Route::new(track, lines, spec, nerve(level)));
-        Self(Pilot::new(car, spec, route, temper(level, 0.0, 0.0)))
+        let lines = route::lines(track, race.setup());
+        let route = Arc::new(Route::new(track, lines, spec, level));
+        Self(Pilot::new(car, spec, route, traits(level, 0.0, 0.0)))
     }
 
-    /// Call this before every tick.
+    /// The car's controls for the next tick. Call this before every one.
     pub fn controls(&mut self, race: &Race) -> Controls {
         self.0.drive(race)
     }
 }
 
-/// In metres.
-fn widest(setup: &RaceSetup) -> f32 {
-    setup.entrants.iter().map(|it| it.spec.body.width).fold(0.0, f32::max)
-}
-
-fn nerve(level: Difficulty) -> Nerve {
-    match level {
-        Difficulty::Easy => Nerve { cornering: 0.62, braking: 0.5 },
-        Difficulty::Medium => Nerve { cornering: 0.74, braking: 0.64 },
-        Difficulty::Hard => Nerve { cornering: 0.85, braking: 0.76 },
-        Difficulty::Expert => Nerve::FULL,
-    }
-}
-
 /// `form` and `alertness` run from 0, the best, to 1.
-fn temper(level: Difficulty, form: f32, alertness: f32) -> Temper {
+fn traits(level: Difficulty, form: f32, alertness: f32) -> DriverTraits {
     let (throttle, reaction) = match level {
         Difficulty::Easy => (0.75, 0.45),
         Difficulty::Medium => (0.86, 0.3),
         Difficulty::Hard => (0.96, 0.2),
         Difficulty::Expert => (1.0, 0.12),
     };
-    Temper {
+    DriverTraits {
         pace: 1.0 - 0.04 * form,
         throttle: throttle * (1.0 - 0.06 * form),
         reaction: reaction * (1.0 + alertness),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use chicane_physics::{CarSpec, Controls};
 
-use super::errands::{self, Errands};
-use super::hands::{Aim, Hands, ground_under};
+use super::path_follower::{PathFollower, Target, ground_under};
 use super::recovery::Recovery;
 use super::route::Route;
+use super::strategy::{self, PitStrategy};
 use super::tactics::Tactics;
 use crate::Race;
 
@@ -19,8 +19,8 @@ const COOL_DOWN: f32 = 0.85;
 
 /// What makes one rival differ from another of its level.
 #[derive(Clone)]
-pub(super) struct Temper {
-    /// The share of the plan's speed that it dares.
+pub(super) struct DriverTraits {
+    /// The share of the plan's speed that it aims for.
     pub(super) pace: f32,
     /// The most throttle that it uses.
     pub(super) throttle: f32,
@@ -32,69 +32,62 @@ pub(super) struct Temper {
 pub(super) struct Pilot {
     car: usize,
     route: Arc<Route>,
-    temper: Temper,
+    traits: DriverTraits,
     tactics: Tactics,
-    hands: Hands,
+    follower: PathFollower,
     recovery: Recovery,
-    errands: Errands,
+    pit: PitStrategy,
 }
 
 impl Pilot {
-    pub(super) fn new(car: usize, spec: &CarSpec, route: Arc<Route>, temper: Temper) -> Self {
-        let (tactics, recovery, errands) = Default::default();
-        Self { car, route, temper, tactics, hands: Hands::new(spec), recovery, errands }
+    pub(super) fn new(car: usize, spec: &CarSpec, route: Arc<Route>, traits: DriverTraits) -> Self {
+        let (tactics, recovery, pit) = Default::default();
+        Self { car, route, traits, tactics, follower: PathFollower::new(spec), recovery, pit }
     }
 
     pub(super) fn restart(&mut self) {
-        (self.tactics, self.recovery, self.errands) = Default::default();
-        self.hands.forget();
+        (self.tactics, self.recovery, self.pit) = Default::default();
+        self.follower.trim = 0.0;
     }
 
     pub(super) fn drive(&mut self, race: &Race) -> Controls {
-        if race.clock() < f64::from(self.temper.reaction) {
-            let revs = if race.clock() > -1.0 { 0.3 } else { 0.0 };
-            return Controls::new(0.0, if race.clock() < 0.0 { revs } else { 0.0 }, 0.0)
-                .with_handbrake(1.0);
+        if race.clock() < f64::from(self.traits.reaction) {
+            let revs = if -1.0 < race.clock() && race.clock() < 0.0 { 0.3 } else { 0.0 };
+            return Controls::new(0.0, revs, 0.0).with_handbrake(1.0);
         }
         let car = &race.cars()[self.car];
         let (state, position) = (&car.state, car.progress.position());
-        let (frame, speed) = (car.progress.frame(), state.speed.max(0.0));
-        let braking = self.hands.envelope().braking(0.5 * speed, &ground_under(state), 1.0);
-        let parking = errands::parking(race, car, &self.route);
-        let stop = parking.or_else(|| self.errands.pit_stop(race, car, braking.max(1.0)));
-        let opening = self.tactics.decide((race, self.car), &self.route, braking.max(1.0), stop);
+        let speed = state.speed.max(0.0);
+        let braking = self.follower.envelope.braking(0.5 * speed, &ground_under(state), 1.0);
+        let parking = strategy::parking(race, car, &self.route);
+        let stop = parking.or_else(|| self.pit.pit_stop(race, car, braking.max(1.0)));
+        let free = self.tactics.decide((race, self.car), &self.route, braking.max(1.0), stop);
 
         let (side, here) = (self.tactics.side, position.distance);
-        let mut line = opening.line;
+        let mut line = free.line;
         let [now, soon] =
             [0.0, STEERING_LAG].map(|time| self.route.line(here + speed * time, side));
         line.curvature += soon.curvature - now.curvature;
 
-        let pace = self.temper.pace * if car.has_finished() { COOL_DOWN } else { 1.0 };
+        let pace = self.traits.pace * if car.has_finished() { COOL_DOWN } else { 1.0 };
         const STRIDE: f32 = 3.0;
         let [limit, next] =
             [0.0, STRIDE].map(|on| pace * self.route.limit(here + speed * PEDAL_LAG + on, side));
         let slowing = ((limit * limit - next * next) / (2.0 * STRIDE)).max(0.0);
-        let aim = Aim {
+        let target = Target {
             line,
-            speed: limit.min(opening.speed),
-            slowing: if limit < opening.speed { slowing } else { 0.0 },
+            speed: limit.min(free.speed),
+            slowing: if limit < free.speed { slowing } else { 0.0 },
             // Nobody holds back when pulling away, or a weak car would never climb a hill.
-            most_throttle: if speed < 10.0 { 1.0 } else { self.temper.throttle },
+            most_throttle: if speed < 10.0 { 1.0 } else { self.traits.throttle },
         };
-        let eager = aim.speed > 1.0 || opening.is_blocked;
-        let rescue =
-            if parking.is_some() { None } else { self.recovery.take_over(car, frame, eager) };
-        let mut controls =
-            rescue.unwrap_or_else(|| self.hands.work(state, frame, position.lateral, &aim));
-        // The button is let go in every other tick, so that each wish is a press.
+        let wants_to_move = target.speed > 1.0 || free.is_blocked;
+        let recovery = parking.is_none().then(|| self.recovery.take_over(car, wants_to_move));
+        let mut controls = recovery.flatten().unwrap_or_else(|| self.follower.follow(car, &target));
+        let is_held_up = free.speed < limit.min(speed + 2.0);
+        // The button is released in every other tick, since only a new press uses an item.
         controls.use_item = race.ticks().is_multiple_of(2)
-            && errands::wants_item(
-                race,
-                self.car,
-                &self.route,
-                opening.speed < limit.min(speed + 2.0),
-            );
+            && strategy::wants_item(race, self.car, &self.route, is_held_up);
         controls
     }
 }

@@ -21,14 +21,14 @@ const LANDING_SPARE: usize = 2;
 /// The most weight that is counted on, as a multiple of level ground's: a dip is soon over.
 const HEAVIEST: f32 = 1.6;
 
-/// The shares of the car's grip that a driver dares to use.
+/// The shares of the car's grip that a driver uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Nerve {
+pub(super) struct GripUsage {
     pub(super) cornering: f32,
     pub(super) braking: f32,
 }
 
-impl Nerve {
+impl GripUsage {
     /// The best rival's.
     pub(super) const FULL: Self = Self { cornering: 0.95, braking: 0.9 };
 }
@@ -65,20 +65,25 @@ impl Node {
 struct Planner {
     nodes: Vec<Node>,
     envelope: Envelope,
-    nerve: Nerve,
+    usage: GripUsage,
     is_loop: bool,
 }
 
 impl SpeedPlan {
     /// The best rival's plan for a path of at least three points that follows the track's road.
     pub fn new(track: &Track, car: &CarSpec, path: &[Vec3]) -> Self {
-        Self::with_nerve(track, car, path, Nerve::FULL)
+        Self::with_usage(track, car, path, GripUsage::FULL)
     }
 
-    pub(super) fn with_nerve(track: &Track, car: &CarSpec, path: &[Vec3], nerve: Nerve) -> Self {
+    pub(super) fn with_usage(
+        track: &Track,
+        car: &CarSpec,
+        path: &[Vec3],
+        usage: GripUsage,
+    ) -> Self {
         let is_loop = track.road().is_loop();
-        let planner =
-            Planner { nodes: survey(track, path), envelope: Envelope::new(car), nerve, is_loop };
+        let nodes = path_nodes(track, path);
+        let planner = Planner { nodes, envelope: Envelope::new(car), usage, is_loop };
         let limits = planner.brake();
         let (speeds, lap_time) = planner.drive(&limits);
         Self { limits, speeds, lap_time }
@@ -100,7 +105,7 @@ impl SpeedPlan {
     }
 }
 
-fn survey(track: &Track, path: &[Vec3]) -> Vec<Node> {
+fn path_nodes(track: &Track, path: &[Vec3]) -> Vec<Node> {
     let road = track.road();
     let mut distance = if road.is_loop() { road.locate(path[0], 0.0).distance } else { 0.0 };
     let node = |(index, &point): (usize, &Vec3)| {
@@ -123,32 +128,32 @@ fn survey(track: &Track, path: &[Vec3]) -> Vec<Node> {
 
 impl Planner {
     /// The share of the cornering grip that `node` takes at this speed.
-    fn effort(&self, node: &Node, speed: f32) -> f32 {
+    fn grip_used(&self, node: &Node, speed: f32) -> f32 {
         let (sideways, weight) = node.demand(speed);
         // A crest is over before the car has slid far, so some grip is always counted on.
         let grip = self.envelope.cornering(speed, &node.ground, weight.max(0.3));
-        sideways / (grip * self.nerve.cornering)
+        sideways / (grip * self.usage.cornering)
     }
 
     fn bend_limit(&self, node: &Node) -> f32 {
         let mut range = [SLOWEST, FASTEST];
-        if self.effort(node, FASTEST) <= 1.0 || node.gap {
+        if self.grip_used(node, FASTEST) <= 1.0 || node.gap {
             return FASTEST;
         }
         for _ in 0..11 {
             let middle = range[0].midpoint(range[1]);
             // Too slow for steep banking is no reason to go slower.
             let slides_in = (middle * middle * node.bend[0] + node.support[0]) * node.bend[0] < 0.0;
-            range[usize::from(self.effort(node, middle) > 1.0 && !slides_in)] = middle;
+            range[usize::from(self.grip_used(node, middle) > 1.0 && !slides_in)] = middle;
         }
         range[0]
     }
 
     /// The share of the grip along the road that cornering leaves, and the weight.
     fn spare(&self, node: &Node, speed: f32) -> (f32, f32) {
-        let effort = self.effort(node, speed);
+        let grip_used = self.grip_used(node, speed);
         let weight = if node.gap { 0.0 } else { node.demand(speed).1.max(0.0) };
-        ((1.0 - effort * effort).max(0.0).sqrt(), weight)
+        ((1.0 - grip_used * grip_used).max(0.0).sqrt(), weight)
     }
 
     /// How fast a coasting car slows, in m/s².
@@ -167,8 +172,8 @@ impl Planner {
             let (index, node) = (index % count, &self.nodes[index % count]);
             let after = limits[(index + 1) % count];
             let (spare, weight) = self.spare(node, after);
-            let brakes = self.envelope.braking(after, &node.ground, weight) * self.nerve.braking;
-            // Braking lightens the tail, so less of it is dared in a bend than the tyres could give.
+            let brakes = self.envelope.braking(after, &node.ground, weight) * self.usage.braking;
+            // Braking lightens the tail, so less of it is used in a bend than the tyres could give.
             let slowing = (brakes * spare * spare + self.coasting(node, after)).max(0.0);
             let limit = limits[index].min((after * after + 2.0 * slowing * node.length).sqrt());
             limits[index] = self.take_off(index, limit, &limits);

@@ -1,11 +1,10 @@
 //! Getting going again after a spin or a crash.
 
 use chicane_physics::{Controls, TICK};
-use chicane_tracks::RoadFrame;
 
 use crate::Car;
 
-/// A car slower than this, in m/s, for this many seconds against its will is stuck.
+/// A car slower than this, in m/s, for this many seconds while it tries to move is stuck.
 const STUCK_SPEED: f32 = 0.8;
 const STUCK_TIME: f32 = 0.9;
 /// The shortest and the longest time for which a car backs up, in seconds.
@@ -14,7 +13,7 @@ const BACKING_TIME: [f32; 2] = [1.6, 3.5];
 const LINED_UP: f32 = 0.35;
 /// A car that gains under this many metres in this many seconds asks for a reset.
 const HEADWAY: f64 = 12.0;
-const PATIENCE: f32 = 20.0;
+const TIMEOUT: f32 = 20.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Recovery {
@@ -26,32 +25,28 @@ pub(super) struct Recovery {
 }
 
 impl Recovery {
-    /// The controls that get the car out, if it needs any. `eager` is whether it wants to move.
-    pub(super) fn take_over(
-        &mut self,
-        car: &Car,
-        frame: &RoadFrame,
-        eager: bool,
-    ) -> Option<Controls> {
+    /// The controls that get the car out, if it needs any.
+    pub(super) fn take_over(&mut self, car: &Car, wants_to_move: bool) -> Option<Controls> {
         self.stalled_for += TICK;
         let distance = car.progress.distance();
         if (distance - self.mark).abs() > HEADWAY {
             (self.mark, self.stalled_for) = (distance, 0.0);
         }
-        if self.stalled_for > PATIENCE {
+        if self.stalled_for > TIMEOUT {
             *self = Self { mark: distance, ..Self::default() };
             let mut reset = Controls::default();
             reset.reset = true;
             return Some(reset);
         }
 
-        let (state, lateral) = (&car.state, car.progress.position().lateral);
+        let (state, frame) = (&car.state, &car.progress.frame);
+        let lateral = car.progress.position().lateral;
         // The way to face is down the road, and towards its middle.
         let goal = frame.forward - frame.right * (lateral / 12.0).clamp(-0.5, 0.5);
         let body = state.pose.body;
         let turn = libm::atan2f(goal.dot(body.right()), goal.dot(body.forward()));
         let crawling = state.velocity.length() < STUCK_SPEED;
-        self.stuck_for = if crawling && eager { self.stuck_for + TICK } else { 0.0 };
+        self.stuck_for = if crawling && wants_to_move { self.stuck_for + TICK } else { 0.0 };
         if self.backing_for.is_none() && self.stuck_for > STUCK_TIME {
             (self.backing_for, self.stuck_for) = (Some(0.0), 0.0);
         }
@@ -59,11 +54,8 @@ impl Recovery {
             *time += TICK;
             let done = *time > BACKING_TIME[0] && (turn.abs() < LINED_UP || crawling);
             if !done && *time < BACKING_TIME[1] {
-                return Some(Controls::new(
-                    -3.0 * turn,
-                    0.0,
-                    if state.speed > -4.0 { 0.7 } else { 0.1 },
-                ));
+                let reverse = if state.speed > -4.0 { 0.7 } else { 0.1 };
+                return Some(Controls::new(-3.0 * turn, 0.0, reverse));
             }
             (self.backing_for, self.stuck_for) = (None, -STUCK_TIME);
         }

@@ -6,13 +6,17 @@ use chicane_physics::CarSpec;
 use chicane_tracks::Track;
 
 use super::line::{Lane, LinePoint, RacingLine};
-use super::plan::{Nerve, SpeedPlan};
+use super::plan::{GripUsage, SpeedPlan};
+use crate::{Difficulty, RaceSetup};
 
 /// The racing line, and the best lines in the left and the right half of the road.
 pub(super) type Lines = [RacingLine; 3];
 
-pub(super) fn lines(track: &Track, width: f32) -> Lines {
-    [Lane::Whole, Lane::Left, Lane::Right].map(|lane| RacingLine::within(track.road(), width, lane))
+/// The lines for the widest car of a race.
+pub(super) fn lines(track: &Track, setup: &RaceSetup) -> Arc<Lines> {
+    let width = setup.entrants.iter().map(|entrant| entrant.spec.body.width).fold(0.0, f32::max);
+    let lanes = [Lane::Whole, Lane::Left, Lane::Right];
+    Arc::new(lanes.map(|lane| RacingLine::within(track.road(), width, lane)))
 }
 
 /// Wherever a `side` is taken, −1 is the left lane, 0 is the racing line and 1 is the right lane.
@@ -22,8 +26,9 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub(super) fn new(track: &Track, lines: Arc<Lines>, car: &CarSpec, nerve: Nerve) -> Self {
-        let plan = |line: &RacingLine| SpeedPlan::with_nerve(track, car, line.points(), nerve);
+    pub(super) fn new(track: &Track, lines: Arc<Lines>, car: &CarSpec, level: Difficulty) -> Self {
+        let usage = grip_usage(level);
+        let plan = |line: &RacingLine| SpeedPlan::with_usage(track, car, line.points(), usage);
         Self { plans: lines.each_ref().map(plan), lines }
     }
 
@@ -42,6 +47,15 @@ impl Route {
         // A car that is changing lanes must be fit for the slower of the two.
         let share = if aside < free { (2.0 * side.abs()).min(1.0) } else { side * side };
         free + (aside - free) * share
+    }
+}
+
+fn grip_usage(level: Difficulty) -> GripUsage {
+    match level {
+        Difficulty::Easy => GripUsage { cornering: 0.62, braking: 0.5 },
+        Difficulty::Medium => GripUsage { cornering: 0.74, braking: 0.64 },
+        Difficulty::Hard => GripUsage { cornering: 0.85, braking: 0.76 },
+        Difficulty::Expert => GripUsage::FULL,
     }
 }
 

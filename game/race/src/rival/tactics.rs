@@ -3,9 +3,9 @@
 use chicane_physics::TICK;
 use chicane_tracks::RoadFrame;
 
-use super::errands::Stop;
 use super::line::{self, LinePoint};
 use super::route::Route;
+use super::strategy::Stop;
 use crate::course::span;
 use crate::traffic::Neighbour;
 use crate::{Car, Race};
@@ -20,7 +20,7 @@ const PASS_LEAD: f32 = 2.2;
 /// How fast a car moves between the racing line and a lane, in 1/s.
 const LANE_RATE: f32 = 0.8;
 /// How far ahead a neighbour's sideways motion is foreseen, in seconds.
-const FORESIGHT: f32 = 0.5;
+const LOOK_AHEAD: f32 = 0.5;
 /// A lane is held for this many seconds after the reason for it has gone.
 const LANE_MEMORY: f32 = 0.6;
 /// A car that is slower by this many m/s is foreseen for more seconds, and passed by more metres.
@@ -41,11 +41,11 @@ pub(super) struct Tactics {
     wanted_side: f32,
     hold_for: f32,
     /// The car that is being passed.
-    quarry: Option<usize>,
+    overtaking: Option<usize>,
 }
 
-/// What the traffic leaves of the road.
-pub(super) struct Opening {
+/// The line and the speed that the traffic allows.
+pub(super) struct FreeSpace {
     pub(super) line: LinePoint,
     /// In m/s.
     pub(super) speed: f32,
@@ -53,7 +53,7 @@ pub(super) struct Opening {
     pub(super) is_blocked: bool,
 }
 
-/// A car in the road's own terms. Lengths are in metres and speeds in m/s.
+/// A car's bounding box and velocity in the road's frame. Lengths are in metres and speeds in m/s.
 struct Body {
     lateral: f32,
     speed: f32,
@@ -66,7 +66,7 @@ struct Body {
 
 impl Body {
     fn of(car: &Car) -> Self {
-        let (state, size, frame) = (&car.state, &car.spec().body, car.progress.frame());
+        let (state, size, frame) = (&car.state, &car.spec().body, &car.progress.frame);
         let across = state.pose.body.forward().dot(frame.right).abs().min(1.0);
         let along = (1.0 - across * across).sqrt();
         Self {
@@ -86,7 +86,7 @@ impl Body {
 }
 
 /// One neighbour, measured from the car that is deciding.
-struct Encounter {
+struct NearbyCar {
     index: usize,
     other: Body,
     /// From nose to tail: negative when they overlap or it is behind.
@@ -94,7 +94,7 @@ struct Encounter {
     is_ahead: bool,
     is_alongside: bool,
     /// From 0 for a car of its own pace to 1 for a far slower one, which is given a wide berth.
-    wariness: f32,
+    caution: f32,
     /// How far apart their middles must be to pass.
     clearance: f32,
 }
@@ -107,56 +107,55 @@ impl Tactics {
         route: &Route,
         braking: f32,
         stop: Option<Stop>,
-    ) -> Opening {
+    ) -> FreeSpace {
         let own_car = &race.cars()[car];
-        let frame = own_car.progress.frame();
+        let frame = &own_car.progress.frame;
         let (own, distance) = (Body::of(own_car), own_car.progress.position().distance);
         let sight = 25.0 + own.speed * (0.5 + own.speed / (2.0 * braking));
-        let meet = |near: Neighbour| {
+        let measure = |near: Neighbour| {
             let other = Body::of(near.car);
             let length = own.half_length + other.half_length;
             // A faster car from behind is given its room a moment early.
             let coming = 0.25 * (other.speed - own.speed).clamp(0.0, 10.0);
-            Encounter {
+            NearbyCar {
                 index: near.index,
                 gap: near.ahead - length,
                 is_ahead: near.ahead > 0.0,
                 is_alongside: (-length - 0.5 - coming..length + 0.5).contains(&near.ahead),
-                wariness: ((own.speed - other.speed) / FAR_SLOWER).clamp(0.0, 1.0),
+                caution: ((own.speed - other.speed) / FAR_SLOWER).clamp(0.0, 1.0),
                 clearance: own.half_width + other.half_width + SIDE_ROOM,
                 other,
             }
         };
         let edges = line::bounds(frame, own_car.spec().body.width);
         let (mut corridor, mut speed, mut is_blocked) = ([f32::MIN, f32::MAX], f32::MAX, false);
-        let (mut alongside, mut quarry) = (0.0, None);
-        for it in
-            race.around(car, [12.0, sight]).filter(|it| it.car.progress.is_on_course()).map(meet)
-        {
-            let apart = own.lateral - it.other.lateral;
-            if it.is_alongside && apart.abs() > it.clearance - SIDE_ROOM - 0.6 {
+        let (mut alongside, mut overtaking) = (0.0, None);
+        let nearby = race.around(car, [12.0, sight]).filter(|near| near.car.progress.on_course);
+        for near in nearby.map(measure) {
+            let apart = own.lateral - near.other.lateral;
+            if near.is_alongside && apart.abs() > near.clearance - SIDE_ROOM - 0.6 {
                 alongside += apart.signum() / apart.abs().max(2.0);
-                keep_clear(&mut corridor, &it, apart.signum());
-            } else if it.is_ahead
-                && quarry.is_none()
-                && self.is_worth_passing(&own, &it, route, distance)
+                keep_clear(&mut corridor, &near, apart.signum());
+            } else if near.is_ahead
+                && overtaking.is_none()
+                && self.should_pass(&own, &near, route, distance)
             {
-                let side = self.passing_side(&own, &it, edges);
-                quarry = Some((it.index, side));
+                let side = self.passing_side(&own, &near, edges);
+                overtaking = Some((near.index, side));
                 if side != 0.0 {
-                    keep_clear(&mut corridor, &it, side);
+                    keep_clear(&mut corridor, &near, side);
                 }
             }
-            speed = speed.min(passing_speed(apart, &it, braking));
-            if it.is_ahead
-                && let Some(most) = following_speed(&own, &it, braking)
+            speed = speed.min(passing_speed(apart, &near, braking));
+            if near.is_ahead
+                && let Some(most) = following_speed(&own, &near, braking)
             {
-                is_blocked |= most < 1.0 && it.other.speed.abs() < 1.0;
+                is_blocked |= most < 1.0 && near.other.speed.abs() < 1.0;
                 speed = speed.min(most);
             }
         }
-        self.quarry = quarry.map(|it| it.0);
-        let passing = quarry.map_or(0.0, |it| it.1);
+        self.overtaking = overtaking.map(|(car, _)| car);
+        let passing = overtaking.map_or(0.0, |(_, side)| side);
         let fits = |side: f32| own.speed < 1.02 * route.limit(distance + 0.3 * own.speed, side);
         speed = stop.map_or(speed, |stop| speed.min(stop.speed));
         self.take_side(match alongside {
@@ -169,25 +168,25 @@ impl Tactics {
             avoid_oil(race, (&own, distance), edges, &mut corridor);
         }
         let line = confine(route.line(distance, self.side), corridor, edges, &own, frame);
-        Opening { line, speed, is_blocked }
+        FreeSpace { line, speed, is_blocked }
     }
 
-    fn is_worth_passing(&self, own: &Body, it: &Encounter, route: &Route, distance: f32) -> bool {
-        let closing = own.speed - it.other.speed;
-        let keen = if self.quarry == Some(it.index) { 1.5 } else { 1.0 };
-        let near = it.gap < keen * (3.0 + 1.3 * HEADWAY * own.speed + PASS_LEAD * closing.max(0.0));
-        let line = route.line(distance + it.gap.max(0.0), self.side).offset;
+    fn should_pass(&self, own: &Body, near: &NearbyCar, route: &Route, distance: f32) -> bool {
+        let closing = own.speed - near.other.speed;
+        let hysteresis = if self.overtaking == Some(near.index) { 1.5 } else { 1.0 };
+        let reach = 3.0 + 1.3 * HEADWAY * own.speed + PASS_LEAD * closing.max(0.0);
+        let line = route.line(distance + near.gap.max(0.0), self.side).offset;
         let in_the_way =
-            [own.lateral, line].iter().any(|at| (at - it.other.lateral).abs() < it.clearance);
-        near && (in_the_way || self.quarry == Some(it.index))
+            [own.lateral, line].iter().any(|at| (at - near.other.lateral).abs() < near.clearance);
+        near.gap < hysteresis * reach && (in_the_way || self.overtaking == Some(near.index))
     }
 
     /// −1 to pass on the left, 1 on the right, and 0 if there is no room.
-    fn passing_side(&self, own: &Body, it: &Encounter, edges: [f32; 2]) -> f32 {
-        let [left, right] = it.other.sweep(FORESIGHT);
-        let room = [left - it.clearance - edges[0], edges[1] - right - it.clearance];
-        let habit = if self.quarry == Some(it.index) { 2.0 * self.wanted_side } else { 0.0 };
-        let leaning = (own.lateral - it.other.lateral) + 0.3 * (room[1] - room[0]) + habit;
+    fn passing_side(&self, own: &Body, near: &NearbyCar, edges: [f32; 2]) -> f32 {
+        let [left, right] = near.other.sweep(LOOK_AHEAD);
+        let room = [left - near.clearance - edges[0], edges[1] - right - near.clearance];
+        let bias = if self.overtaking == Some(near.index) { 2.0 * self.wanted_side } else { 0.0 };
+        let leaning = (own.lateral - near.other.lateral) + 0.3 * (room[1] - room[0]) + bias;
         match room.map(|room| room > -0.4) {
             [true, true] => leaning.signum(),
             [true, false] => -1.0,
@@ -210,8 +209,8 @@ impl Tactics {
 /// Narrows the corridor to the nearer side of the next slick that there is room to pass.
 fn avoid_oil(race: &Race, (own, distance): (&Body, f32), edges: [f32; 2], corridor: &mut [f32; 2]) {
     let ahead = |slick: &&crate::Slick| span(race.track().road(), distance, slick.distance);
-    let seen =
-        race.items().slicks.iter().filter(|it| (-2.0..OIL_SIGHT * own.speed).contains(&ahead(it)));
+    let in_sight = -2.0..OIL_SIGHT * own.speed;
+    let seen = race.items().slicks.iter().filter(|slick| in_sight.contains(&ahead(slick)));
     let Some(slick) = seen.min_by(|a, b| ahead(a).total_cmp(&ahead(b))) else { return };
     let [left, right] = [slick.lateral - OIL_ROOM, slick.lateral + OIL_ROOM];
     if left < edges[0] || (own.lateral > slick.lateral && right < edges[1]) {
@@ -222,9 +221,9 @@ fn avoid_oil(race: &Race, (own, distance): (&Body, f32), edges: [f32; 2], corrid
 }
 
 /// Narrows the corridor to one `side` of a neighbour.
-fn keep_clear(corridor: &mut [f32; 2], it: &Encounter, side: f32) {
-    let [left, right] = it.other.sweep(FORESIGHT / 2.0 + WIDE_BERTH[0] * it.wariness);
-    let clearance = it.clearance + WIDE_BERTH[1] * it.wariness;
+fn keep_clear(corridor: &mut [f32; 2], near: &NearbyCar, side: f32) {
+    let [left, right] = near.other.sweep(LOOK_AHEAD / 2.0 + WIDE_BERTH[0] * near.caution);
+    let clearance = near.clearance + WIDE_BERTH[1] * near.caution;
     if side > 0.0 {
         corridor[0] = corridor[0].max(right + clearance);
     } else {
@@ -252,30 +251,30 @@ fn confine(
 }
 
 /// The most speed at which a moving car ahead may be come up to, in case it swerves.
-fn passing_speed(apart: f32, it: &Encounter, braking: f32) -> f32 {
-    let other = it.other.speed;
-    if it.gap <= 0.0 || other < 3.0 {
+fn passing_speed(apart: f32, near: &NearbyCar, braking: f32) -> f32 {
+    let other = near.other.speed;
+    if near.gap <= 0.0 || other < 3.0 {
         return f32::MAX;
     }
-    let spare = (apart.abs() - it.clearance).max(0.0);
+    let spare = (apart.abs() - near.clearance).max(0.0);
     let passing = other + CLOSE_PASS[0].max(CLOSE_PASS[1] * other) + PASS_PER_METRE * spare;
-    (passing * passing + 1.2 * braking * (it.gap - 6.0).max(0.0)).sqrt()
+    (passing * passing + 1.2 * braking * (near.gap - 6.0).max(0.0)).sqrt()
 }
 
 /// The most speed from which the car can stay behind a neighbour that it would otherwise hit.
-fn following_speed(own: &Body, it: &Encounter, braking: f32) -> Option<f32> {
-    let closing = own.speed - it.other.speed;
-    let time = (it.gap.max(0.0) / closing.max(1.0)).min(1.0);
-    let width = it.clearance - SIDE_ROOM + if it.gap > 0.0 { 0.3 } else { -0.3 };
-    let [own_later, other_later] = [own, &it.other].map(|body| body.lateral + body.drift * time);
-    let (now, later) = (own.lateral - it.other.lateral, own_later - other_later);
+fn following_speed(own: &Body, near: &NearbyCar, braking: f32) -> Option<f32> {
+    let closing = own.speed - near.other.speed;
+    let time = (near.gap.max(0.0) / closing.max(1.0)).min(1.0);
+    let width = near.clearance - SIDE_ROOM + if near.gap > 0.0 { 0.3 } else { -0.3 };
+    let [own_later, other_later] = [own, &near.other].map(|body| body.lateral + body.drift * time);
+    let (now, later) = (own.lateral - near.other.lateral, own_later - other_later);
     // Far off, only where the cars will be counts; near by, where they are counts too.
-    let clear_now = now.abs() > width || it.gap > 2.0 + 0.8 * closing;
-    if clear_now && later.abs() > width && (now * later > 0.0 || it.gap > 2.0 + 0.8 * closing) {
+    let is_far = near.gap > 2.0 + 0.8 * closing;
+    if later.abs() > width && (is_far || (now.abs() > width && now * later > 0.0)) {
         return None;
     }
-    let ahead = it.other.speed.max(0.0);
-    let room = it.gap - FOLLOWING_ROOM - HEADWAY * own.speed - 0.25 * closing.max(0.0);
+    let ahead = near.other.speed.max(0.0);
+    let room = near.gap - FOLLOWING_ROOM - HEADWAY * own.speed - 0.25 * closing.max(0.0);
     let most =
         if room > 0.0 { (ahead * ahead + 1.2 * braking * room).sqrt() } else { ahead + room };
     Some(most.max(0.0))

@@ -4,12 +4,11 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
-use super::super::fault;
+use super::super::{Loaded, fault};
 use super::files::{File, size};
-use crate::gfx::LoadError;
 
 /// An accessor whose every element is known to lie within its buffer.
-pub(super) struct Column<'a> {
+pub(super) struct Elements<'a> {
     pub(super) count: usize,
     /// The numbers in an element.
     pub(super) width: usize,
@@ -44,11 +43,7 @@ impl Run<'_> {
 
 impl File {
     /// `widths` are the sizes of element that suit its use.
-    pub(super) fn column(
-        &self,
-        index: Index<Accessor>,
-        widths: &[usize],
-    ) -> Result<Column<'_>, LoadError> {
+    pub(super) fn column(&self, index: Index<Accessor>, widths: &[usize]) -> Loaded<Elements<'_>> {
         let accessor = self.get(index, "accessor")?;
         let wrong = || fault(format!("accessor {index} is of the wrong type for its use"));
         let (Valid(kind), Valid(shape)) = (accessor.component_type, accessor.type_) else {
@@ -62,9 +57,8 @@ impl File {
             let (bytes, stride) = self.view(view)?;
             let (bytes, stride) =
                 (bytes.get(size(offset)..).unwrap_or_default(), stride.unwrap_or(element));
-            let end = count
-                .checked_sub(1)
-                .map_or(0, |last| last.saturating_mul(stride).saturating_add(element));
+            let end_of = |last: usize| last.saturating_mul(stride).saturating_add(element);
+            let end = count.checked_sub(1).map_or(0, end_of);
             match stride >= element && end <= bytes.len() {
                 true => Ok(Run { bytes, stride, count }),
                 false => Err(fault(format!("accessor {index} does not fit its buffer view"))),
@@ -80,11 +74,11 @@ impl File {
             Ok((places, kind.0, run(values.buffer_view, values.byte_offset, count, element)?))
         });
         let (is_normalised, sparse) = (accessor.normalized, sparse.transpose()?);
-        Ok(Column { count, width, kind, is_normalised, dense, sparse })
+        Ok(Elements { count, width, kind, is_normalised, dense, sparse })
     }
 }
 
-impl Column<'_> {
+impl Elements<'_> {
     /// For what can only be a fraction, whether or not its file says so.
     pub(super) fn of_fractions(self) -> Self {
         Self { is_normalised: true, ..self }

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::buffer::View;
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root, Value};
 
 use super::super::limits::Limit;
-use super::super::loading::Found;
-use super::super::{Colours, Loading, fault, safe};
-use crate::gfx::LoadError;
+use super::super::loader::Found;
+use super::super::{ColourSpace, Loaded, Loader, fault, sanitised};
 
 /// Extensions that a file may insist on.
 const UNDERSTOOD: [&str; 10] = [
@@ -39,7 +39,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 pub(super) struct File {
     pub(super) root: Root,
-    pub(super) colours: Colours,
+    pub(super) colours: ColourSpace,
     buffers: Vec<Buffer>,
 }
 
@@ -50,37 +50,34 @@ struct Buffer {
 }
 
 impl File {
-    pub(super) fn open(loading: &mut Loading, bytes: &[u8]) -> Result<Self, LoadError> {
+    pub(super) fn open(loader: &mut Loader, bytes: &[u8]) -> Loaded<Self> {
         let (text, mut blob) = split(bytes)?;
         let text = String::from_utf8_lossy(&text);
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
         if !text.trim_start().starts_with('{') {
             return Err(fault("it is not glTF, GLB or OBJ"));
         }
-        loading
-            .budget
-            .spend(Limit::Values, text.bytes().filter(|it| b",[{".contains(it)).count())?;
+        let values = text.bytes().filter(|byte| b",[{".contains(byte)).count();
+        loader.budget.spend(Limit::Values, values)?;
         let mut value: Value = json::deserialize::from_str(text)
             .map_err(|cause| fault(format!("its JSON is broken: {cause}")))?;
-        check_demands(loading, &value)?;
+        check_requirements(loader, &value)?;
         // Unity's old exporter, which made many kits, copied colours without making them linear.
         let is_from_unity =
             value["asset"]["generator"].as_str().is_some_and(|it| it.starts_with("UniGLTF-1."));
-        let colours = if is_from_unity { Colours::AsShown } else { Colours::Linear };
-        tidy(&mut value);
+        let colours = if is_from_unity { ColourSpace::Srgb } else { ColourSpace::Linear };
+        fill_in(&mut value);
         let root: Root = serde_path_to_error::deserialize(value).map_err(|cause| {
-            fault(format!(
-                "`{}` is wrong: {}",
-                safe(&cause.path().to_string()),
-                safe(&cause.inner().to_string())
-            ))
+            let (path, cause) =
+                (sanitised(&cause.path().to_string()), sanitised(&cause.inner().to_string()));
+            fault(format!("`{path}` is wrong: {cause}"))
         })?;
         let read = |(number, buffer): (usize, &json::Buffer)| match &buffer.uri {
             Some(uri) if uri.starts_with("data:") => {
-                fetch(loading, uri).map_err(|cause| format!("buffer {number} {cause}"))
+                fetch(loader, uri).map_err(|cause| format!("buffer {number} {cause}"))
             }
-            Some(uri) => fetch_buffer(loading, uri)
-                .map_err(|cause| format!("the buffer `{}` {cause}", safe(&unescaped(uri)))),
+            Some(uri) => fetch_buffer(loader, uri)
+                .map_err(|cause| format!("the buffer `{}` {cause}", sanitised(&unescaped(uri)))),
             None => blob.take().ok_or_else(|| format!("buffer {number} has no data")),
         };
         let buffers = root.buffers.iter().enumerate().map(read);
@@ -94,20 +91,16 @@ impl File {
         self.buffers.iter().filter(|it| it.is_used.get()).flat_map(|it| &it.content)
     }
 
-    pub(super) fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T, LoadError>
+    pub(super) fn get<T>(&self, index: Index<T>, what: &str) -> Loaded<&T>
     where
         Root: Get<T>,
     {
-        self.root
-            .get(index)
-            .ok_or_else(|| fault(format!("{what} {index} is used, but is not there")))
+        let missing = || fault(format!("{what} {index} is used, but is not there"));
+        self.root.get(index).ok_or_else(missing)
     }
 
     /// A buffer view's bytes, and its stride if it has one.
-    pub(super) fn view(
-        &self,
-        index: Index<json::buffer::View>,
-    ) -> Result<(&[u8], Option<usize>), LoadError> {
+    pub(super) fn view(&self, index: Index<View>) -> Loaded<(&[u8], Option<usize>)> {
         let view = self.get(index, "buffer view")?;
         self.get(view.buffer, "buffer")?;
         let Buffer { content, is_used } = &self.buffers[view.buffer.value()];
@@ -126,18 +119,18 @@ impl File {
         let uri = image.and_then(|it| it.uri.as_ref()).filter(|uri| !uri.starts_with("data:"));
         match (uri, image.and_then(|it| it.name.as_ref())) {
             (Some(uri), _) => unescaped(uri),
-            (None, Some(name)) => format!("image {number}, {}", safe(name)),
+            (None, Some(name)) => format!("image {number}, {}", sanitised(name)),
             (None, None) => format!("image {number}"),
         }
     }
 
-    pub(super) fn image(&self, loading: &Loading, number: usize) -> Found {
+    pub(super) fn image(&self, loader: &Loader, number: usize) -> Found {
         match self.root.images.get(number).map(|image| (image.buffer_view, &image.uri)) {
             Some((Some(view), _)) => {
-                let bytes = self.view(view).map(|view| view.0.into());
+                let bytes = self.view(view).map(|(bytes, _)| bytes.into());
                 bytes.map_err(|cause| format!("has no data: {cause}"))
             }
-            Some((None, Some(uri))) => fetch(loading, uri),
+            Some((None, Some(uri))) => fetch(loader, uri),
             _ => Err("has no data".to_owned()),
         }
     }
@@ -150,7 +143,7 @@ pub(super) fn size(number: json::validation::USize64) -> usize {
 type Chunks<'a> = (std::borrow::Cow<'a, [u8]>, Option<Arc<[u8]>>);
 
 /// A file's JSON, and its binary chunk if it has one.
-fn split(bytes: &[u8]) -> Result<Chunks<'_>, LoadError> {
+fn split(bytes: &[u8]) -> Loaded<Chunks<'_>> {
     let [b'g', b'l', b'T', b'F', version, _, _, _, a, b, c, d, ..] = *bytes else {
         return Ok((bytes.into(), None));
     };
@@ -161,32 +154,32 @@ fn split(bytes: &[u8]) -> Result<Chunks<'_>, LoadError> {
         return Err(fault("it is not as long as its header says"));
     }
     let glb = gltf::Glb::from_slice(&bytes[..length]);
-    let glb =
-        glb.map_err(|cause| fault(format!("it is not a sound GLB: {}", safe(&cause.to_string()))))?;
+    let glb = glb.map_err(|cause| {
+        fault(format!("it is not a sound GLB: {}", sanitised(&cause.to_string())))
+    })?;
     Ok((glb.json, glb.bin.map(Arc::from)))
 }
 
 const OLD_VERSION: &str = "it is glTF 1, and only glTF 2 is read; convert it with `chicane import`";
 
-fn check_demands(loading: &mut Loading, document: &Value) -> Result<(), LoadError> {
+fn check_requirements(loader: &mut Loader, document: &Value) -> Loaded<()> {
     let version = &document["asset"]["version"];
     if version.as_str().is_some_and(|it| it.starts_with('1')) || document["meshes"].is_object() {
         return Err(fault(OLD_VERSION));
     }
     let required = document["extensionsRequired"].as_array().into_iter().flatten();
     for name in required.filter_map(Value::as_str).filter(|name| !UNDERSTOOD.contains(name)) {
-        let (name, is_a_finish) = (safe(name), name.starts_with("KHR_materials_"));
-        if !is_a_finish {
+        let (name, is_of_materials) = (sanitised(name), name.starts_with("KHR_materials_"));
+        if !is_of_materials {
             return Err(fault(format!("it needs the extension {name}; export it without")));
         }
-        loading
-            .warn(format!("the extension {name} is not supported, so its materials are plainer"));
+        loader.warn(format!("the extension {name} is not supported, so its materials are plainer"));
     }
     Ok(())
 }
 
 /// Fills in what exporters leave out but the crate's types demand, and drops what they cannot hold.
-fn tidy(document: &mut Value) {
+fn fill_in(document: &mut Value) {
     fn each<'a>(value: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
         let items = value.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten();
         items.filter(|item| item.is_object())
@@ -230,8 +223,8 @@ fn unescaped(uri: &str) -> String {
     percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
 }
 
-fn fetch_buffer(loading: &Loading, uri: &str) -> Found {
-    let (bytes, name) = (fetch(loading, uri)?, unescaped(uri).to_lowercase());
+fn fetch_buffer(loader: &Loader, uri: &str) -> Found {
+    let (bytes, name) = (fetch(loader, uri)?, unescaped(uri).to_lowercase());
     match BUFFER_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
         true => Ok(bytes),
         false => Err("is not read, since its name does not end in .bin".to_owned()),
@@ -239,12 +232,12 @@ fn fetch_buffer(loading: &Loading, uri: &str) -> Found {
 }
 
 /// Embedded data, or a file beside the model.
-fn fetch(loading: &Loading, uri: &str) -> Found {
+fn fetch(loader: &Loader, uri: &str) -> Found {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, text) = data.split_once(";base64,").ok_or("is embedded, but not as base64")?;
         return BASE64.decode(text).map(Arc::from).map_err(|cause| format!("is damaged: {cause}"));
     }
-    loading.companion(&unescaped(uri)).map_err(|cause| match uri.contains("://") {
+    loader.companion(&unescaped(uri)).map_err(|cause| match uri.contains("://") {
         true => "is an address; put the file beside the model".to_owned(),
         false => cause,
     })

@@ -2,15 +2,15 @@
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json::extensions::texture::TextureTransform;
-use gltf::json::material::AlphaMode;
+use gltf::json::material::{AlphaMode, PbrMetallicRoughness};
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
 use super::super::pictures::Sampling;
-use super::super::{Loading, finish, safe};
+use super::super::{Loaded, Loader, from_pbr, sanitised};
 use super::files::File;
-use crate::gfx::{LoadError, Map, Material, Shading, Transparency, Wrap};
+use crate::gfx::{Map, Material, Shading, Transparency, Wrap};
 
 /// How opaque the clearest glass is drawn.
 const GLASS: f32 = 0.25;
@@ -24,12 +24,12 @@ pub(super) struct Mapping {
 
 /// A material's use of a texture.
 #[derive(Clone, Copy)]
-struct Use {
+struct TextureRef {
     texture: Index<json::Texture>,
     mapping: Mapping,
 }
 
-impl Use {
+impl TextureRef {
     fn new(texture: Index<json::Texture>, set: u32, transform: Option<&TextureTransform>) -> Self {
         let set = transform.and_then(|it| it.tex_coord).unwrap_or(set);
         let transform = transform.map_or(Affine2::IDENTITY, |it| {
@@ -51,7 +51,7 @@ impl Use {
         Self::new(info.index, info.tex_coord, transform.as_ref())
     }
 
-    fn load(self, loading: &mut Loading, file: &File) -> Result<Option<usize>, LoadError> {
+    fn load(self, loader: &mut Loader, file: &File) -> Loaded<Option<usize>> {
         let texture = file.get(self.texture, "texture")?;
         let sampler = texture.sampler.and_then(|sampler| file.root.get(sampler));
         let sampling = sampler.map_or_else(Sampling::default, |sampler| Sampling {
@@ -63,19 +63,15 @@ impl Use {
             is_pixel_art: sampler.mag_filter == Some(Valid(MagFilter::Nearest)),
         });
         let image = texture.source.value();
-        loading.texture(&file.image_name(image), sampling, |loading| file.image(loading, image))
+        loader.texture(&file.image_name(image), sampling, |loader| file.image(loader, image))
     }
 }
 
 /// Adds a material to the model, and returns how its meshes are to be mapped.
-pub(super) fn read(
-    loading: &mut Loading,
-    file: &File,
-    source: &json::Material,
-) -> Result<Mapping, LoadError> {
+pub(super) fn read(loader: &mut Loader, file: &File, source: &json::Material) -> Loaded<Mapping> {
     let (base, more) =
         (&source.pbr_metallic_roughness, source.extensions.clone().unwrap_or_default());
-    let name = safe(source.name.as_deref().unwrap_or_default());
+    let name = sanitised(source.name.as_deref().unwrap_or_default());
     let (is_lit, older) = (more.unlit.is_none(), more.pbr_specular_glossiness.as_ref());
     let (colour, texture) = match older {
         Some(older) => (older.diffuse_factor.0, &older.diffuse_texture),
@@ -86,11 +82,8 @@ pub(super) fn read(
     let strength = more.emissive_strength.as_ref().map_or(1.0, |it| it.emissive_strength.0);
     let glow = Vec3::from(source.emissive_factor.0) * strength;
     // A bright glow keeps its hue.
-    let glow = if is_lit {
-        file.colours.for_display(glow / glow.max_element().max(1.0))
-    } else {
-        Vec3::ZERO
-    };
+    let glow = file.colours.for_display(glow / glow.max_element().max(1.0));
+    let glow = if is_lit { glow } else { Vec3::ZERO };
     let mut material = Material {
         shading: if is_lit { Shading::Gouraud } else { Shading::Unlit },
         colour: file.colours.for_display(Vec3::from_slice(&colour)),
@@ -106,53 +99,53 @@ pub(super) fn read(
         emissive: if source.emissive_texture.is_none() { glow } else { Vec3::ZERO },
         two_sided: source.double_sided,
         ..match older {
-            Some(older) => finish(
-                1.0 - older.glossiness_factor.0
-                    * older.specular_glossiness_texture.as_ref().map_or(1.0, |_| 0.5),
-                0.0,
-            ),
-            None => metal_finish(loading, file, base)?,
+            Some(older) => {
+                let mean = older.specular_glossiness_texture.as_ref().map_or(1.0, |_| 0.5);
+                from_pbr(1.0 - older.glossiness_factor.0 * mean, 0.0)
+            }
+            None => metallic_roughness(loader, file, base)?,
         }
     };
 
-    let texture = texture.as_ref().map(Use::of);
+    let texture = texture.as_ref().map(TextureRef::of);
     let normals = source.normal_texture.as_ref().filter(|_| is_lit);
-    let normals = normals.map(|it| (Use::of_normals(it), Vec3::new(it.scale, it.scale, 1.0)));
+    let normals =
+        normals.map(|it| (TextureRef::of_normals(it), Vec3::new(it.scale, it.scale, 1.0)));
     let glows = source.emissive_texture.as_ref().filter(|_| glow != Vec3::ZERO);
-    let maps = [normals, glows.map(|it| (Use::of(it), glow))];
+    let maps = [normals, glows.map(|it| (TextureRef::of(it), glow))];
     // A vertex has one pair of coordinates: those of the first texture.
-    let first = texture.or(maps.iter().flatten().map(|it| it.0).next());
+    let first = texture.or(maps.iter().flatten().map(|&(map, _)| map).next());
     let mapping = first.map(|it| it.mapping).unwrap_or_default();
     if let Some(texture) = texture {
-        let number = texture.load(loading, file)?.unwrap_or_else(|| loading.pictures.placeholder());
+        let number = texture.load(loader, file)?.unwrap_or_else(|| loader.pictures.placeholder());
         material.texture = Some(number.to_string());
     }
     for (map, slot) in maps.into_iter().zip([&mut material.normal_map, &mut material.glow_map]) {
         let Some((map, strength)) = map else { continue };
         if map.mapping.set != mapping.set {
-            loading
+            loader
                 .warn(format!("a map of the material `{name}` is left out: it has UVs of its own"));
-        } else if let Some(number) = map.load(loading, file)? {
+        } else if let Some(number) = map.load(loader, file)? {
             let transform = Some(map.mapping.transform * mapping.transform.inverse());
             let transform = transform.filter(Affine2::is_finite).unwrap_or_default();
             *slot = Some(Map { texture: number.to_string(), strength, transform });
         }
     }
-    loading.asset.materials.push((name, material));
+    loader.asset.materials.push((name, material));
     Ok(mapping)
 }
 
 /// Ours have one gloss all over, so a texture of roughness and metal counts by its mean.
-fn metal_finish(
-    loading: &mut Loading,
+fn metallic_roughness(
+    loader: &mut Loader,
     file: &File,
-    base: &json::material::PbrMetallicRoughness,
-) -> Result<Material, LoadError> {
+    base: &PbrMetallicRoughness,
+) -> Loaded<Material> {
     let mut mean = None;
     if let Some(info) = &base.metallic_roughness_texture {
         let image = file.get(info.index, "texture")?.source.value();
-        mean = loading.mean(&file.image_name(image), |loading| file.image(loading, image))?;
+        mean = loader.mean(&file.image_name(image), |loader| file.image(loader, image))?;
     }
     let mean = mean.unwrap_or(Vec4::ONE);
-    Ok(finish(base.roughness_factor.0 * mean.y, base.metallic_factor.0 * mean.z))
+    Ok(from_pbr(base.roughness_factor.0 * mean.y, base.metallic_factor.0 * mean.z))
 }

@@ -7,9 +7,9 @@ use glam::{Affine2, Vec2, Vec3};
 
 use super::super::limits::Limit;
 use super::super::pictures::Sampling;
-use super::super::{Colours, Loading, directory_of, finish, safe};
-use super::tidy::{number, statements, text_of, words};
-use crate::gfx::{LoadError, Map, Material, Transparency, Wrap};
+use super::super::{ColourSpace, Loaded, Loader, directory_of, from_pbr, sanitised};
+use super::normalise::{number, statements, text_of, words};
+use crate::gfx::{Map, Material, Transparency, Wrap};
 
 /// The colour of what has no material.
 const PLAIN: [f32; 3] = [0.8; 3];
@@ -17,31 +17,29 @@ const PLAIN: [f32; 3] = [0.8; 3];
 const MOST_IN_A_STATEMENT: usize = 16;
 
 /// By name, each with the place of its library, where its textures are, and how that means colours.
-pub(super) type Library = BTreeMap<String, (tobj::Material, String, Colours)>;
+pub(super) type Library = BTreeMap<String, (tobj::Material, String, ColourSpace)>;
 
 /// Reads the libraries that are named or, failing those, the one named after the model.
-pub(super) fn library(
-    loading: &mut Loading,
-    names: &[&str],
-    stem: &str,
-) -> Result<Library, LoadError> {
+pub(super) fn library(loader: &mut Loader, names: &[&str], stem: &str) -> Loaded<Library> {
     let (mut files, own) = (Vec::new(), format!("{stem}.mtl"));
     for &name in names {
         // One statement may name a file with spaces, or several files.
-        let choices = match loading.companion(name.trim_matches('"')) {
+        let choices = match loader.companion(name.trim_matches('"')) {
             Ok(_) => vec![name.trim_matches('"')],
             Err(_) => name.split_whitespace().take(MOST_IN_A_STATEMENT).collect(),
         };
         let before = files.len();
-        files.extend(choices.into_iter().filter_map(|it| Some((it, loading.companion(it).ok()?))));
+        files.extend(
+            choices.into_iter().filter_map(|file| Some((file, loader.companion(file).ok()?))),
+        );
         if files.len() == before
-            && let (Err(cause), Err(_)) = (loading.companion(name), loading.companion(&own))
+            && let (Err(cause), Err(_)) = (loader.companion(name), loader.companion(&own))
         {
-            loading.warn(format!("the material library `{}` {cause}", safe(name)));
+            loader.warn(format!("the material library `{}` {cause}", sanitised(name)));
         }
     }
     if files.len() < names.len().max(1) {
-        files.extend(loading.companion(&own).ok().map(|bytes| (own.as_str(), bytes)));
+        files.extend(loader.companion(&own).ok().map(|bytes| (own.as_str(), bytes)));
     }
     let (mut library, mut read) = (Library::new(), Vec::new());
     for (name, bytes) in files {
@@ -51,11 +49,11 @@ pub(super) fn library(
         let text = text_of(&bytes);
         // The format is older than linear colour, but Blender writes that, and signs its files.
         let colours =
-            if text.starts_with("# Blender") { Colours::Linear } else { Colours::AsShown };
-        let text = strict(loading, name, &text)?;
-        let materials = tobj::load_mtl_buf(&mut text.as_bytes()).map(|it| it.0).unwrap_or_default();
+            if text.starts_with("# Blender") { ColourSpace::Linear } else { ColourSpace::Srgb };
+        let text = strict(loader, name, &text)?;
+        let (materials, _) = tobj::load_mtl_buf(&mut text.as_bytes()).unwrap_or_default();
         if !materials.is_empty() {
-            loading.mark_used(&bytes);
+            loader.mark_used(&bytes);
         }
         for material in materials {
             let place = directory_of(name).to_owned();
@@ -67,13 +65,13 @@ pub(super) fn library(
 }
 
 /// The statements that we use, as `tobj` takes them. It panics on a colour of one number.
-fn strict(loading: &mut Loading, file: &str, text: &str) -> Result<String, LoadError> {
+fn strict(loader: &mut Loader, file: &str, text: &str) -> Loaded<String> {
     let mut out = String::new();
     for (line, keyword, rest) in statements(text) {
         let numbers: Option<Vec<f32>> = words(rest).take(3).map(number).collect();
         let _ = match (keyword.to_ascii_lowercase().as_str(), numbers.as_deref()) {
             ("newmtl", _) if !rest.is_empty() => {
-                loading.budget.spend(Limit::Materials, 1)?;
+                loader.budget.spend(Limit::Materials, 1)?;
                 writeln!(out, "newmtl {rest}")
             }
             (key @ ("kd" | "ks" | "ke"), Some(&[red, green, blue] | &[red @ green @ blue])) => {
@@ -83,10 +81,9 @@ fn strict(loading: &mut Loading, file: &str, text: &str) -> Result<String, LoadE
             ("d", Some([opacity, ..])) => writeln!(out, "d {opacity}"),
             ("tr", Some([clarity, ..])) => writeln!(out, "Tr {clarity}"),
             ("kd" | "ks" | "ke" | "ns" | "d" | "tr", _) => {
-                loading.warn(format!(
-                    "line {line} of `{}` is left out: its numbers are unsound",
-                    safe(file)
-                ));
+                let file = sanitised(file);
+                loader
+                    .warn(format!("line {line} of `{file}` is left out: its numbers are unsound"));
                 Ok(())
             }
             _ if rest.is_empty() => Ok(()),
@@ -100,7 +97,7 @@ fn strict(loading: &mut Loading, file: &str, text: &str) -> Result<String, LoadE
 }
 
 /// A statement that names a texture, with the options that come before the name.
-struct Use<'a> {
+struct TextureRef<'a> {
     file: &'a str,
     /// Of our coordinates, which run down a picture where OBJ's run up.
     transform: Affine2,
@@ -108,18 +105,19 @@ struct Use<'a> {
     bumpiness: f32,
 }
 
-impl<'a> Use<'a> {
+impl<'a> TextureRef<'a> {
     fn new(mut rest: &'a str) -> Self {
         let first_word = |text: &'a str| {
-            text.split_once(char::is_whitespace).map(|it| (it.0, it.1.trim_start()))
+            text.split_once(char::is_whitespace).map(|(word, rest)| (word, rest.trim_start()))
         };
         let (mut scale, mut offset, mut sampling, mut bumpiness) =
             (Vec2::ONE, Vec2::ZERO, Sampling::default(), 1.0);
-        while let Some((option, after)) = first_word(rest).filter(|it| it.0.starts_with('-')) {
+        while let Some((option, after)) = first_word(rest).filter(|(word, _)| word.starts_with('-'))
+        {
             let (first, mut values) = (first_word(after), Vec::new());
             rest = after;
             while let Some((value, after)) =
-                first_word(rest).and_then(|it| Some((number(it.0)?, it.1)))
+                first_word(rest).and_then(|(word, rest)| Some((number(word)?, rest)))
             {
                 values.push(value);
                 rest = after;
@@ -128,36 +126,32 @@ impl<'a> Use<'a> {
                 ("-s", &[u, ..]) => scale = Vec2::new(u, values.get(1).copied().unwrap_or(1.0)),
                 ("-o", &[u, ..]) => offset = Vec2::new(u, values.get(1).copied().unwrap_or(0.0)),
                 ("-bm", &[strength, ..]) => bumpiness = strength,
-                ("-clamp", _) if first.is_some_and(|it| it.0 == "on") => {
+                ("-clamp", _) if first.is_some_and(|(word, _)| word == "on") => {
                     sampling.wrap = [Wrap::Clamp; 2]
                 }
                 _ => {}
             }
-            rest = first.filter(|_| values.is_empty()).map_or(rest, |it| it.1);
+            rest = first.filter(|_| values.is_empty()).map_or(rest, |(_, after)| after);
         }
         let shift = Vec2::new(offset.x, 1.0 - scale.y - offset.y);
         let transform = Affine2::from_scale_angle_translation(scale, 0.0, shift);
         Self { file: rest.trim_matches('"'), transform, sampling, bumpiness }
     }
 
-    fn load(&self, loading: &mut Loading, place: &str) -> Result<Option<usize>, LoadError> {
+    fn load(&self, loader: &mut Loader, place: &str) -> Loaded<Option<usize>> {
         let name = format!("{place}{}", self.file);
-        loading.texture(&name, self.sampling, |it| {
-            it.companion(&name).or_else(|_| it.companion(self.file))
+        loader.texture(&name, self.sampling, |loader| {
+            loader.companion(&name).or_else(|_| loader.companion(self.file))
         })
     }
 }
 
 /// Adds a material to the model, and returns what is to be done to its meshes' coordinates.
-pub(super) fn add(
-    loading: &mut Loading,
-    name: &str,
-    library: &Library,
-) -> Result<Affine2, LoadError> {
+pub(super) fn add(loader: &mut Loader, name: &str, library: &Library) -> Loaded<Affine2> {
     let none = Default::default();
     let (source, place, colours) = library.get(name).unwrap_or(&none);
     if !library.is_empty() && !name.is_empty() && !library.contains_key(name) {
-        loading.warn(format!("the material `{}` is in no library", safe(name)));
+        loader.warn(format!("the material `{}` is in no library", sanitised(name)));
     }
     // Blender writes roughness as 1000 times the square of what is left of 1.
     let shine =
@@ -165,60 +159,51 @@ pub(super) fn add(
     let gloss = shine * (source.shininess.unwrap_or(0.0) / 1000.0).max(0.0).sqrt();
     let clarity = source.unknown_param.get("Tr").and_then(|it| number(it));
     // Some exporters mean the opposite by these, and nobody means a surface to be invisible.
-    let opacity =
-        source.dissolve.or(clarity.map(|it| 1.0 - it)).filter(|it| *it > 0.0 && *it < 1.0);
+    let opacity = source.dissolve.or(clarity.map(|d| 1.0 - d)).filter(|d| *d > 0.0 && *d < 1.0);
     let glow = colours.for_display(source.emissive.unwrap_or_default().into());
+    let diffuse = source.diffuse.unwrap_or(if name.is_empty() { [1.0; 3] } else { PLAIN });
     let mut material = Material {
-        colour: colours.for_display(
-            source.diffuse.unwrap_or(if name.is_empty() { [1.0; 3] } else { PLAIN }).into(),
-        ),
+        colour: colours.for_display(diffuse.into()),
         opacity: opacity.unwrap_or(1.0),
         transparency: opacity.map_or(Transparency::Opaque, |_| Transparency::Blended),
         emissive: glow,
         // The format does not say which side is the front, and its users seldom mind.
         two_sided: true,
-        ..finish(if gloss.is_finite() { 1.0 - gloss } else { 1.0 }, 0.0)
+        ..from_pbr(if gloss.is_finite() { 1.0 - gloss } else { 1.0 }, 0.0)
     };
-    let [texture, bumps, glows] = [
-        source.diffuse_texture.as_ref(),
-        source.normal_texture.as_ref(),
-        source.unknown_param.get("map_Ke"),
-    ]
-    .map(|statement| statement.map(|it| Use::new(it)));
+    let (diffuse, normals) = (source.diffuse_texture.as_ref(), source.normal_texture.as_ref());
+    let statements = [diffuse, normals, source.unknown_param.get("map_Ke")];
+    let [texture, bumps, glows] = statements.map(|statement| Some(TextureRef::new(statement?)));
     let transform = texture.as_ref().map(|it| it.transform).unwrap_or_default();
-    let map = |used: &Use, number: usize, strength| {
+    let map = |used: &TextureRef, number: usize, strength| {
         let transform = Some(used.transform * transform.inverse()).filter(Affine2::is_finite);
         Map { texture: number.to_string(), strength, transform: transform.unwrap_or_default() }
     };
     if let Some(texture) = texture {
-        let number =
-            texture.load(loading, place)?.unwrap_or_else(|| loading.pictures.placeholder());
-        if opacity.is_none() && loading.pictures.contents(number).has_holes {
+        let number = texture.load(loader, place)?.unwrap_or_else(|| loader.pictures.placeholder());
+        if opacity.is_none() && loader.pictures.contents(number).has_holes {
             material.transparency = Transparency::CutOut(0.5);
         }
         // As in Blender, a texture takes the colour's place.
         (material.texture, material.colour) = (Some(number.to_string()), Vec3::ONE);
     }
     if let Some(bumps) = bumps
-        && let Some(number) = bumps.load(loading, place)?
+        && let Some(number) = bumps.load(loader, place)?
     {
-        match loading.pictures.contents(number).is_grey {
-            true => loading.warn(format!(
-                "`{}` is left out: it is a height map, not a normal map",
-                safe(bumps.file)
-            )),
-            false => {
-                material.normal_map =
-                    Some(map(&bumps, number, Vec2::splat(bumps.bumpiness).extend(1.0)))
-            }
+        if loader.pictures.contents(number).is_grey {
+            let file = sanitised(bumps.file);
+            loader.warn(format!("`{file}` is left out: it is a height map, not a normal map"));
+        } else {
+            let strength = Vec2::splat(bumps.bumpiness).extend(1.0);
+            material.normal_map = Some(map(&bumps, number, strength));
         }
     }
     if let Some(glows) = glows
-        && let Some(number) = glows.load(loading, place)?
+        && let Some(number) = glows.load(loader, place)?
     {
         let strength = if glow == Vec3::ZERO { Vec3::ONE } else { glow };
         (material.glow_map, material.emissive) = (Some(map(&glows, number, strength)), Vec3::ZERO);
     }
-    loading.asset.materials.push((safe(name), material));
+    loader.asset.materials.push((sanitised(name), material));
     Ok(transform)
 }

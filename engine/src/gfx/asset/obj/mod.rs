@@ -1,57 +1,56 @@
 //! Reads OBJ with MTL. Each object is a node, and each of its groups a node within it.
 
 mod materials;
-mod tidy;
+mod normalise;
 
 use std::collections::BTreeMap;
 
 use glam::{Affine2, DVec3, Vec2, Vec3};
+use normalise::NormalisedObj;
 
 use super::builder::Primitive;
 use super::limits::Limit;
-use super::{Loading, Node, Shape, fault};
-use crate::gfx::{LoadError, Vertex};
-use tidy::Tidied;
+use super::{Loaded, Loader, Node, Shape, fault};
+use crate::gfx::Vertex;
 
 /// `stem` is the file's name without its ending.
-pub(super) fn read(loading: &mut Loading, stem: &str, bytes: &[u8]) -> Result<(), LoadError> {
-    let text = tidy::text_of(bytes);
-    let tidied = Tidied::new(&text, &mut loading.budget)?;
-    if tidied.has_lines {
-        loading.warn("its points, lines and curves are left out".to_owned());
+pub(super) fn read(loader: &mut Loader, stem: &str, bytes: &[u8]) -> Loaded<()> {
+    let text = normalise::text_of(bytes);
+    let obj = NormalisedObj::new(&text, &mut loader.budget)?;
+    if obj.has_lines {
+        loader.warn("its points, lines and curves are left out".to_owned());
     }
     let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let parsed =
-        tobj::load_obj_buf(&mut tidied.text.as_bytes(), &options, |_| Ok(Default::default()));
+    let parsed = tobj::load_obj_buf(&mut obj.text.as_bytes(), &options, |_| Ok(Default::default()));
     let (models, _) = parsed.map_err(|cause| fault(format!("it is not a sound OBJ: {cause}")))?;
-    let library = materials::library(loading, &tidied.libraries, stem)?;
+    let library = materials::library(loader, &obj.libraries, stem)?;
     let (mut materials, mut nodes) = (BTreeMap::new(), BTreeMap::new());
-    for (run, model) in tidied.runs.iter().zip(models) {
+    for (run, model) in obj.runs.iter().zip(models) {
         if !materials.contains_key(run.material) {
             if !library.contains_key(run.material) {
-                loading.budget.spend(Limit::Materials, 1)?;
+                loader.budget.spend(Limit::Materials, 1)?;
             }
-            let transform = materials::add(loading, run.material, &library)?;
+            let transform = materials::add(loader, run.material, &library)?;
             materials.insert(run.material, (materials.len(), transform));
         }
         let (material, transform) = materials[run.material];
-        loading.budget.spend(Limit::Vertices, model.mesh.positions.len() / 3)?;
+        loader.budget.spend(Limit::Vertices, model.mesh.positions.len() / 3)?;
         let vertices = vertices(&model.mesh, transform);
         let triangles = triangles(&model.mesh, &vertices);
         let primitive =
             Primitive { material: Some(material), vertices, triangles, ..Primitive::default() };
-        let primitive = primitive.built(Some(&loading.asset.materials[material].1), run.is_smooth);
+        let primitive = primitive.built(Some(&loader.asset.materials[material].1), run.is_smooth);
 
         let mut node = None;
         for (key, name) in [((run.object, ""), run.object), ((run.object, run.group), run.group)] {
             let is_needed = !name.is_empty() || (node.is_none() && run.group.is_empty());
             if is_needed && !nodes.contains_key(&key) {
                 let new = Node { name: name.to_owned(), parent: node, ..Node::default() };
-                nodes.insert(key, loading.add_node(new)?);
+                nodes.insert(key, loader.add_node(new)?);
             }
             node = nodes.get(&key).copied().filter(|_| is_needed).or(node);
         }
-        let asset = &mut loading.asset;
+        let asset = &mut loader.asset;
         let shape = *asset.nodes[node.unwrap_or(0)].shape.get_or_insert_with(|| {
             asset.shapes.push(Shape::default());
             asset.shapes.len() - 1
@@ -90,14 +89,15 @@ fn triangles(mesh: &tobj::Mesh, vertices: &[Vertex]) -> Vec<[u32; 3]> {
         let fan = (2..face.len()).map(|last| [0, last - 1, last]);
         let normal: DVec3 = fan.clone().map(area).sum();
         match normal.try_normalize() {
-            Some(normal) if fan.clone().any(|it| area(it).dot(normal) < 0.0) => {
+            Some(normal) if fan.clone().any(|ear| area(ear).dot(normal) < 0.0) => {
                 let (across, up) = normal.any_orthonormal_pair();
                 let flat =
                     (0..face.len()).map(|corner| [across.dot(at(corner)), up.dot(at(corner))]);
                 cutter.earcut(flat, &[], &mut cut);
                 triangles.extend(cut.as_chunks().0.iter().map(|&[a, b, c]| {
-                    let is_turned = area([a, b, c].map(|it| it as usize)).dot(normal) < 0.0;
-                    if is_turned { [a, c, b] } else { [a, b, c] }.map(|it| face[it as usize])
+                    let is_turned = area([a, b, c].map(|corner| corner as usize)).dot(normal) < 0.0;
+                    if is_turned { [a, c, b] } else { [a, b, c] }
+                        .map(|corner| face[corner as usize])
                 }));
             }
             _ => triangles.extend(fan.clone().map(|corners| corners.map(|corner| face[corner]))),

@@ -1,0 +1,24 @@
+//! The data that Chicane ships, compiled in.
+
+/// Each car's name on the command line, and its file. The first is the default.
+pub const CARS: &[(&str, &str)] = &[
+    ("hatch", include_str!("../cars/hatch.json")),
+    ("coupe", include_str!("../cars/coupe.json")),
+    ("rally", include_str!("../cars/rally.json")),
+    ("racer", include_str!("../cars/racer.json")),
+];
+
+/// The lines of each shape of car body.
+pub const BODIES: &str = include_str!("../bodies.json");
+
+/// The colours of each theme.
+pub const PALETTES: &str = include_str!("../palettes.json");
+
+/// The layout of the HUD.
+pub const HUD: &str = include_str!("../hud.json");
+
+/// The pages of the menus.
+pub const MENUS: &str = include_str!("../menus.json");
+
+/// Every word that a player reads, as an English Fluent catalogue.
+pub const WORDS: &str = include_str!("../words/en.ftl");

@@ -1,0 +1,520 @@
+### Every word that a player reads. A figure with decimals comes as text, already rounded.
+
+## The heading of each page of the menus.
+
+page-choose_track = TRACK
+page-choose_car = CAR
+page-primer = HOW TO DRIVE
+page-championship = CHAMPIONSHIP
+page-start_over = START OVER?
+page-replays = REPLAYS
+page-online = ONLINE
+page-host = HOST
+page-join = JOIN
+page-lobby = LOBBY
+page-paused = PAUSED
+page-results = RESULTS
+page-settings = SETTINGS
+page-driving_settings = DRIVING
+page-control_settings = CONTROLS
+page-bindings = BINDINGS
+page-camera_settings = CAMERA
+page-display_settings = DISPLAY
+page-sound_settings = SOUND
+
+## Rows, by what they do. `row-PAGE-DOES` comes before `row-DOES`, and `-help` shows while it is chosen.
+
+row-quick_race = Quick race
+row-quick_race-help = Race against up to 19 rivals
+row-time_trial = Time trial
+row-time_trial-help = One lap against your own ghost, for a medal
+row-championship = Championship
+row-championship-help = Every track in turn, for points
+row-split_screen = Split screen
+row-split_screen-help = Two to four players on one screen
+row-online = Online
+row-online-help = Up to 16 players on different machines
+row-replays = Replays
+row-replays-help = Every race is recorded
+row-settings = Settings
+row-quit = Quit
+row-track = Track
+row-choose_track-track = Track
+row-choose_track-track-help = To draw one of your own, run: chicane edit mine.json
+row-players = Players
+row-players-help = Each pad seats a player, and two can share the keyboard
+row-laps = Laps
+row-rivals = Rivals
+row-difficulty = Difficulty
+row-championship-difficulty = Difficulty
+row-championship-difficulty-help = For a new championship
+row-fuel = Fuel
+row-choose_track-fuel = Fuel
+row-choose_track-fuel-help = A tank will not last the race. Refuel in the blue pit zone
+row-items = Items
+row-choose_track-items = Items
+row-choose_track-items-help = Pickups give a boost, oil, a shield or fuel. No lap records are set
+row-continue = Choose a car
+row-choose_car-continue = Race
+row-replays-continue = Watch
+row-back = Back
+row-start_over-back = Keep this championship
+row-lobby-back = Leave
+row-car = Car
+row-resume = Start
+row-resume-help = Accelerate to start. Pause to see this again
+row-paused-resume = Resume
+row-next_round = Race the next round
+row-new_championship = New championship
+row-start_over-new_championship = End it, and begin another
+row-start_over-new_championship-help = Its points are lost once you have chosen a car
+row-replay = Replay
+row-host = Host a race
+row-host-help = Friends join this machine
+row-join = Join a race
+row-join-help = Ask the host for the address
+row-name = Name
+row-open_lobby = Open the lobby
+row-password = Password
+row-password-help = Without one, anyone who has the address can join
+row-join-password = Password
+row-join-password-help = Only if the host has set one
+row-port = Port
+row-port-help = For friends outside your network, forward this UDP port on your router
+row-address = Address
+row-address-help = Such as 192.168.1.20, with :PORT if the host changed it
+row-server = Recent servers
+row-connect = Join
+row-ready = Ready
+row-restart = Restart
+row-results-restart = Race again
+row-to_lobby = Lobby
+row-results-to_lobby = Next race
+row-main_menu = Main menu
+row-standings = Standings
+row-watch_replay = Watch the replay
+row-driving_settings = Driving
+row-control_settings = Controls
+row-camera_settings = Camera
+row-display_settings = Display
+row-sound_settings = Sound
+row-racing_line = Racing line
+row-racing_line-help = Blue where to accelerate, and orange where to brake
+row-gears = Gears
+row-gears-help = From the next start
+row-abs = Anti-lock brakes
+row-abs-help = From the next start
+row-traction = Traction control
+row-traction-help = Stops wheelspin. From the next start
+row-stability = Stability control
+row-stability-help = Catches a slide; turn it off to drift. From the next start
+row-speed_steering = Less lock at speed
+row-speed_steering-help = From the next start
+row-ramped_steering = Gentle key steering
+row-ramped_steering-help = A tap is a small correction. From the next start
+row-bindings = Keys and buttons
+row-dead_zone = Dead zone
+row-dead_zone-help = Of a stick. A wheel needs none
+row-sensitivity = Sensitivity
+row-sensitivity-help = Less makes the middle of a stick finer; 100% is even
+row-rumble = Rumble
+row-steer_left = Steer left
+row-steer_right = Steer right
+row-throttle = Accelerate
+row-brake = Brake, reverse
+row-handbrake = Handbrake
+row-shift_up = Gear up
+row-shift_down = Gear down
+row-use_item = Use item
+row-reset = Back to the road
+row-look_back = Look back
+row-next_camera = Camera
+row-quick_restart = Restart a time trial
+row-next_song = Next song
+row-pause = Pause
+row-usual_bindings = Restore the defaults
+row-camera = Camera
+row-distance = Distance
+row-lag = Lag
+row-lag-help = How many frames after the car the view swings round
+row-field = Field of view
+row-widening = Widens with speed
+row-full_screen = Full screen
+row-full_screen-help = F11 does the same
+row-quality = Quality
+row-quality-help = From the next track that is loaded
+row-frame_cap = Frame cap
+row-units = Speed
+row-hud_size = HUD size
+row-volume = Volume
+row-effects = Effects
+row-music = Music
+row-songs = Songs from
+row-songs-help = The folder named music among the game's files, or your own Music folder
+
+## The `words` of a player's menus.json replace these, so each keeps its name and takes no variable.
+
+word-on = On
+word-off = Off
+word-automatic = Automatic
+word-manual = Manual
+word-easy = Easy
+word-medium = Medium
+word-hard = Hard
+word-expert = Expert
+word-low = Low
+word-high = High
+word-ultra = Ultra
+word-chase = Chase
+word-trail = Trail
+word-bonnet = Bonnet
+word-game_folder = Game's folder
+word-music_folder = Music folder
+word-loading = LOADING
+word-player = PLAYER
+word-next_player = Next player
+word-keys = Keys
+word-pad = Pad or wheel
+word-length = Length
+word-best_lap = Best lap
+word-gold = Gold
+word-silver = Silver
+word-bronze = Bronze
+word-power = Power
+word-mass = Weight
+word-sprint = 0–100 km/h
+word-top_speed = Top speed
+word-grip = Grip
+word-driver = Driver
+word-car = Car
+word-cars = Cars
+word-laps = Laps
+word-time = Time
+word-points = Points
+word-round = Round
+word-champion = Champion
+word-no_championship = No championship has begun
+word-no_replays = There are no replays yet
+word-racing = racing
+word-won = YOU WIN
+word-placed = POSITION
+word-finished = FINISHED
+word-record = New record
+word-retired = retired
+word-ready = ready
+word-none = none
+word-join_at = Friends join at
+word-connecting = Connecting…
+word-downloading = Fetching the track and the cars
+word-waiting_for = Players yet to be ready:
+word-starting_in = The race starts in
+word-race_is_on = A race is on
+word-watching = You join the next race.      ← →  watch another car
+word-waiting_to_load = Waiting for the others
+word-catching_up = Catching up with the race
+word-reconnecting = The connection is lost. Trying again:
+word-race_goes_on = An online race does not stop
+word-host_leaves = You are the host, so this ends the game for all. Choose it again to leave
+word-editing = Paused. Each save of the track shows here. Accelerate to drive on
+word-keys_prompt = ↑ ↓  move      ← →  change      Enter  choose      Esc  back
+word-pad_prompt = D-pad  move and change      A  choose      B  back
+word-press_key = Press a key. Esc keeps the old one, and the same key clears it
+word-taken_from = is no longer for
+word-press_pad = Press a button, or move a stick, wheel or pedal all the way
+word-keys_name = Type, and press Enter
+word-pad_name = ↑ ↓  letter      →  add      ←  remove      A  done
+word-keys_replay = Space pause    ← → scrub    ↑ ↓ speed    Q E car    C camera    H hide    Esc back
+word-pad_replay = A pause    ← → scrub    ↑ ↓ speed    LB RB car    Y camera    X hide    B back
+
+## The menus' other text.
+
+menu-player = { word-player } { $number }
+menu-round = { word-round } { $round }/{ $rounds }: { $track }
+menu-champion = { word-champion }: { $name }
+menu-binding-taken = { $control } { word-taken_from } “{ $action }”
+menu-no-replay = There is no replay, since the track changed during the race
+results-placed = { word-placed } { $place }
+lobby-laps = { word-laps }  { $laps }
+lobby-join-at = { word-join_at } { $addresses }
+lobby-downloading = { word-downloading }  { $percent }%
+lobby-waiting = { word-waiting_for }  { $count }
+lobby-starting = { word-starting_in }  { $seconds } s
+online-reconnecting = { word-reconnecting }  { $seconds }
+notice-not-used = Not used: { $why }
+notice-bad-replay = The replay cannot be shown: { $why }
+notice-too-few-devices = Two players can share the keyboard. The others need a pad each
+
+## Drivers with no name of their own.
+
+default-name = Player
+numbered-name = Player { $number }
+autopilot-name =
+    { $number ->
+        [1] Autopilot
+       *[other] Autopilot { $number }
+    }
+
+## Units.
+
+unit-kmh = km/h
+unit-mph = mph
+unit-metres = { $value } m
+unit-km = { $value } km
+unit-kg = { $value } kg
+unit-kw = { $value } kW
+unit-g = { $value } g
+unit-seconds = { $value } s
+unit-ms = { $value } ms
+unit-fps = { $value } fps
+unit-percent = { $value }%
+
+## The HUD. `$reset` is the key or button that puts the car back on the road.
+
+hud-go = GO
+hud-lap = LAP
+hud-stage = STAGE
+hud-last = LAST
+hud-best = BEST
+hud-gold = GOLD
+hud-gap = GAP
+hud-sector = S{ $number }
+hud-best-lap = Best lap
+hud-final-lap = Final lap
+hud-best-and-final-lap = Best lap. One to go
+hud-wrong-way = WRONG WAY
+hud-turn-round = Turn round, or press { $reset }
+hud-missed = CHECKPOINT MISSED
+hud-go-back = Go back, or press { $reset }
+hud-stranded = Press { $reset } to get back on the road
+hud-no-item = NO ITEM
+hud-item-boost = BOOST
+hud-item-oil = OIL
+hud-item-shield = SHIELD
+hud-item-fuel = FUEL
+hud-out-of-fuel = Out of fuel
+hud-limp-to-pit = Out of fuel: limp to the blue zone, and take it under 60 km/h
+hud-refuelling = Refuelling
+hud-refuel-left = Refuel now: keep left through the blue zone, under 60 km/h
+hud-refuel-right = Refuel now: keep right through the blue zone, under 60 km/h
+# The ends of the fuel gauge, and the gears that have no number.
+hud-empty = E
+hud-full = F
+hud-reverse = R
+hud-neutral = N
+hud-frame-times = { $rate } fps  { $time } ms  scale { $scale }
+
+## A saved file that could not be loaded again.
+
+reload-failed = { $file } was not loaded. This is the last good save.
+reload-fault = Line { $line }, column { $column }: { $message }
+reload-more = `chicane check` lists all { $count } errors.
+
+## Keys, by their names in settings.json. Any other shows as its name.
+
+key-ArrowUp = ↑
+key-ArrowDown = ↓
+key-ArrowLeft = ←
+key-ArrowRight = →
+key-Escape = Esc
+key-BracketLeft = [
+key-BracketRight = ]
+key-ShiftLeft = L Shift
+key-ShiftRight = R Shift
+key-ControlLeft = L Ctrl
+key-ControlRight = R Ctrl
+
+## Pads and wheels.
+
+pad-south = A
+pad-east = B
+pad-west = X
+pad-north = Y
+pad-left-bumper = LB
+pad-right-bumper = RB
+pad-left-trigger = LT
+pad-right-trigger = RT
+pad-select = Select
+pad-start = Start
+pad-up = D-pad ↑
+pad-down = D-pad ↓
+pad-left = D-pad ←
+pad-right = D-pad →
+pad-left-stick = L3
+pad-left-stick-up = L stick ↑
+pad-left-stick-down = L stick ↓
+pad-left-stick-left = L stick ←
+pad-left-stick-right = L stick →
+pad-right-stick = R3
+pad-right-stick-up = R stick ↑
+pad-right-stick-down = R stick ↓
+pad-right-stick-left = R stick ←
+pad-right-stick-right = R stick →
+pad-other-button = Button { $code }
+pad-other-axis = Axis { $code }
+
+## The player's files. Those in small letters are the `$why` of the others.
+
+store-left-alone = { $file } is left alone, since { $why }
+store-not-used = { $file } is not used, since { $why } ({ $error })
+store-set-aside = { $file } is set aside as { $place }, since { $why }
+store-not-saved = { $file } was not saved: { $error }
+store-ghost-outdated = There is no ghost, since the track or the car has been edited. The old one is kept
+store-unreadable = it cannot be read: { $error }
+store-damaged = it is damaged at line { $line }: { $message }
+store-newer = it is from a newer version of Chicane
+store-wrong-format = its `format` is not { $format }
+
+## Online. `$title` is a track's or a car's.
+
+net-bad-bind = `{ $text }` is not a port, nor an address such as 0.0.0.0:{ $port }
+net-cannot-listen = Cannot listen on { $address }: { $why }
+net-car-count = a server offers 1 to { $most } cars, and not { $count }
+net-too-large = { $title } and its files take over the { $most } MiB that can be sent
+net-all-too-large = { $title } and the cars take over { $most } MiB
+net-no-address = No address was given
+net-bad-port = The port in `{ $address }` is not a number up to 65535
+net-unknown-host = There is no machine called `{ $address }`
+net-unreachable = { $address } cannot be reached: { $why }
+net-no-answer = No server answers at { $address }. Is it running, and is its UDP port open?
+net-version = { $version } (protocol { $protocol })
+net-other-version = The server runs Chicane { $theirs }, and this is { $ours }. Both need the same version
+net-needs-password = The server needs a password
+net-wrong-password = The password is wrong
+net-no-token = No connect token could be made
+net-full = The server is full
+net-not-let-in = The server did not let this player in
+net-damaged = The server's { $title } is damaged
+net-arrived-damaged = The server's { $title } arrived damaged
+net-does-not-load = The server's { $title } does not load: { $why }
+net-not-arrived = { $title } has not arrived
+net-bad-protocol = The server sent something that is not Chicane's protocol
+net-bad-batch = The server's word on the race is damaged
+net-desync = At { $seconds } s the race here parted from the server's. Is it another build of Chicane?
+net-lost = The connection is lost
+net-stopped-answering = The server has stopped answering
+net-restarted = The server has been restarted
+net-ended = The server ended the connection
+net-closed = The server has closed
+
+## A track's plan.
+
+plan-start = Start
+plan-finish = Finish
+plan-sector = Sector { $number }
+plan-jump = Jump
+plan-tunnel = Tunnel
+plan-bridge = Bridge
+plan-north = N
+plan-circuit = circuit
+plan-stage = stage
+plan-facts =
+    { $length } km { $kind }  ·  { $corners ->
+        [one] 1 corner
+       *[other] { $corners } corners
+    }
+
+## The editor. A letter in brackets is the key that it takes.
+
+editor-title = { $file } - Chicane editor
+editor-hint-naming = Type the track's name  ·  Enter: keep it  ·  Esc: cancel
+editor-hint-3d = Drag a point: raise or lower  ·  Drag: look round  ·  Wheel: zoom  ·  Left, Right: along the road
+editor-hint-points = Click: add a point  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom
+editor-hint-props = Click: add a prop  ·  Drag: move  ·  Right click: delete  ·  Right drag: pan  ·  Wheel: zoom
+editor-save = Save
+editor-undo = Undo
+editor-redo = Redo
+editor-points = Points
+editor-props = Props
+editor-plan = Plan (Tab)
+editor-3d = 3D (Tab)
+editor-fit = Fit (F)
+editor-drive = Test drive (Space)
+editor-name = Name
+editor-deselect = Track (Esc)
+editor-height = Height
+editor-width = Width
+editor-bank = Bank
+editor-surface = Surface
+editor-structure = Structure
+editor-kind = Kind
+editor-turn = Turn
+editor-size = Size
+editor-theme = Theme
+editor-hour = Hour
+editor-weather = Weather
+editor-shape = Shape
+editor-hint-empty = Click to lay the road's points, in racing order. Three make a loop.
+editor-loop = loop
+editor-stage = stage
+editor-whole-track = The whole track
+editor-first-point = Point 1, the start
+editor-point = Point { $number }
+editor-prop = Prop { $number }
+editor-building = Building…
+editor-no-road = No road to show yet
+editor-faults =
+    { $count ->
+        [0] No faults
+        [one] 1 fault
+       *[other] { $count } faults
+    }
+editor-fault = Line { $line }: { $message }
+editor-saved = Saved { $file }
+editor-not-saved = Not saved: { $why } ({ $file })
+editor-loaded = Loaded another program's changes to { $file }
+editor-not-loaded = Changed outside, and not loaded: { $why }
+editor-ask-save = Save your changes to { $file } before closing?
+editor-save-and-quit = Save (S)
+editor-discard = Discard (D)
+editor-cancel = Cancel (Esc)
+editor-ask-load = Another program changed { $file }, and you have unsaved edits here. If you load it, Undo brings yours back.
+editor-load-theirs = Load it (L)
+editor-keep-mine = Keep mine (Esc)
+editor-ask-replace = { $file } has changes from another program, which saving would replace.
+editor-replace = Replace them (R)
+editor-cannot-drive = The track cannot be driven until it has a road and no errors.
+editor-driving-title = Test drive - Chicane editor
+editor-driving = Drive as in a race.      Esc: back to the editor
+editor-best-lap = Best lap: { $time }
+editor-drove = Drove { $metres } m
+
+## The model viewer.
+
+viewer-keys = W wireframe   N normals   G tangents   T tags   I counts   A animation   Space pause   C camera   Esc quit
+viewer-in-view = { $count } triangles in view
+viewer-playing = { $name }: { $at } of { $length } s
+model-triangles =
+    { $count ->
+        [one] 1 triangle
+       *[other] { $count } triangles
+    }
+model-vertices =
+    { $count ->
+        [one] 1 vertex
+       *[other] { $count } vertices
+    }
+model-materials =
+    { $count ->
+        [one] 1 material
+       *[other] { $count } materials
+    }
+model-textures =
+    { $count ->
+        [one] 1 texture
+       *[other] { $count } textures
+    }
+model-joints =
+    { $count ->
+        [one] 1 joint
+       *[other] { $count } joints
+    }
+model-morph-targets =
+    { $count ->
+        [one] 1 morph target
+       *[other] { $count } morph targets
+    }
+model-animations =
+    { $count ->
+        [one] 1 animation
+       *[other] { $count } animations
+    }

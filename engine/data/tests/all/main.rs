@@ -1,0 +1,4 @@
+//! What the readers share, tested from outside.
+
+mod folder;
+mod text;

@@ -1,0 +1,33 @@
+//! What culling and the geometry stage hand on to the tiles.
+
+use super::cull::Draw;
+use super::geometry::{Batch, Packet, TriangleId};
+use super::lights::Lights;
+use super::shadow_volumes::ShadowVolumes;
+use super::sprites::Sprites;
+use super::view::View;
+use crate::gfx::simd::TexelColumn;
+
+/// All that a tile is drawn from.
+pub(super) struct FrameData<'a> {
+    pub(super) view: &'a View,
+    pub(super) lights: &'a Lights,
+    pub(super) draws: &'a [Draw<'a>],
+    pub(super) batches: &'a [Batch],
+    pub(super) hulls: &'a ShadowVolumes,
+    pub(super) sprites: &'a Sprites,
+    pub(super) texels: &'a [TexelColumn],
+    pub(super) smooth_edges: bool,
+}
+
+impl FrameData<'_> {
+    #[inline(always)]
+    pub(super) fn packet(&self, id: TriangleId) -> &Packet {
+        &self.batches[id as usize >> 24].packets[(id as usize & 0xff_ffff) >> 3]
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_of(&self, id: TriangleId) -> &Draw<'_> {
+        &self.draws[self.packet(id).source.draw as usize]
+    }
+}

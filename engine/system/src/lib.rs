@@ -1,0 +1,40 @@
+//! The platform layer: Chicane's only way to the clock, files, threads and sockets.
+//!
+//! Each is a trait whose provided methods use the operating system. A browser or a test overrides
+//! those that it needs to, and [enters](Platform::enter) a [`Platform`] that has them.
+//!
+//! ```
+//! use std::time::Duration;
+//! use chicane_system::{Clock, Platform, Task, now};
+//!
+//! struct Stopped;
+//! impl Clock for Stopped {
+//!     fn now(&self) -> Duration {
+//!         Duration::from_secs(7)
+//!     }
+//! }
+//! let mut platform = Platform::NATIVE;
+//! platform.clock = &Stopped;
+//! platform.enter();
+//! assert_eq!(Task::spawn("timer", now).join(), Some(Duration::from_secs(7)));
+//! ```
+
+mod clock;
+pub mod console;
+mod files;
+mod memory;
+mod network;
+mod panics;
+mod platform;
+mod save;
+mod task;
+mod threads;
+
+pub use clock::Clock;
+pub use files::{FileInfo, FileSystem, Reader, UserFolder};
+pub use memory::release_free_memory;
+pub use network::{Network, Socket};
+pub use panics::{catch_panic, is_catching_panic, keep_on_crash, set_crash_sink};
+pub use platform::{Platform, Stopwatch, cores, files, network, now, sleep};
+pub use task::Task;
+pub use threads::Threads;

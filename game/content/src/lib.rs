@@ -1,0 +1,22 @@
+//! Serves the Chicane program, and is not offered to others.
+//!
+//! Finds tracks and cars by name, loads them with the models and sounds that they name, watches
+//! their files, and holds the words that a player reads.
+
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
+pub mod car_library;
+mod file_kind;
+pub mod models;
+pub mod paths;
+pub mod sounds;
+pub mod track_library;
+pub mod watch;
+pub mod words;
+
+pub use file_kind::FileKind;
+
+/// To so many decimals, for the figures in results.
+pub fn rounded(value: f64, decimals: i32) -> f64 {
+    (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)
+}

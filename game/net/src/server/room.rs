@@ -1,0 +1,231 @@
+//! Who is on the server, and when they race.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use chicane_content::tr;
+use chicane_race::{RIVAL_NAMES, Race, Replay};
+use log::{info, warn};
+
+use super::Rotation;
+use super::connection::Connection;
+use super::heat::Heat;
+use crate::limits::{MOST_PLAYERS, SILENCE};
+use crate::message::{FromClient, Lobby, LobbyRequest, Member, MemberStatus, Phase, RaceNumber};
+
+/// Once most are ready, the rest have this long.
+const LAST_CALL: Duration = Duration::from_secs(30);
+/// After its last race, the server stays for this long at most, until all have heard how it ended.
+const CLOSING_TIME: Duration = Duration::from_secs(10);
+/// The rest of a packet is passed over. An honest client sends two.
+const MESSAGES_A_PACKET: usize = 4;
+
+pub(super) struct Room {
+    pub(super) connections: Vec<Connection>,
+    rotation: Rotation,
+    next_race: RaceNumber,
+    /// It stays after its end, for those who have yet to hear all of it.
+    heat: Option<Heat>,
+    starts_at: Option<Duration>,
+}
+
+impl Room {
+    pub(super) fn new(rotation: Rotation) -> Self {
+        Self { connections: Vec::new(), rotation, next_race: 0, heat: None, starts_at: None }
+    }
+
+    pub(super) fn change(&mut self, rotation: Rotation) {
+        self.rotation = rotation;
+    }
+
+    pub(super) fn admit(&mut self, id: u64, address: SocketAddr, now: Duration) {
+        self.connections.push(Connection::new(id, address, now));
+    }
+
+    pub(super) fn handle_message(&mut self, id: u64, payload: &[u8], now: Duration) {
+        let Some(index) = self.connections.iter().position(|it| it.id == id) else { return };
+        self.connections[index].take_packet(payload, now);
+        let messages: Vec<_> =
+            std::iter::from_fn(|| self.connections[index].link.receive()).collect();
+        for bytes in messages.into_iter().take(MESSAGES_A_PACKET) {
+            match (FromClient::decode(&bytes), &mut self.heat) {
+                (Some(FromClient::LobbyRequest(request)), _) => self.handle_request(index, request),
+                (Some(FromClient::Inputs(inputs)), Some(heat)) => {
+                    heat.handle_inputs(&mut self.connections[index], &inputs, now)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn handle_request(&mut self, index: usize, request: LobbyRequest) {
+        if self.connections[index].has_sent_request() {
+            // Who it is stays as it first said.
+            let old = &mut self.connections[index].request;
+            if request.serial > old.serial {
+                *old = LobbyRequest {
+                    name: std::mem::take(&mut old.name),
+                    ticket: old.ticket,
+                    ..request
+                };
+            }
+            return;
+        }
+        let others = self.connections.iter().filter(|it| it.request.ticket != request.ticket);
+        let taken: Vec<_> = others.map(|it| it.name.as_str()).chain(RIVAL_NAMES).collect();
+        let stem = if request.name.is_empty() { &tr!("default-name") } else { &request.name };
+        let mut names =
+            [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
+        let name = names.find(|it| !taken.contains(&it.as_str())).unwrap_or_default();
+        let connection = &mut self.connections[index];
+        info!("{name} joined from {}", connection.address);
+        (connection.name, connection.request) = (name, request);
+    }
+
+    pub(super) fn remove(&mut self, id: u64) {
+        for connection in
+            self.connections.extract_if(.., |it| it.id == id).filter(Connection::has_sent_request)
+        {
+            info!("{} left", connection.name);
+        }
+        self.heat.iter_mut().for_each(|heat| heat.vacate(id, true));
+    }
+
+    /// Drops the connections that are silent, broken or replaced. Returns each one's number, and
+    /// whether it is to be told.
+    pub(super) fn drop_lost(&mut self, now: Duration) -> Vec<(u64, bool)> {
+        let mut expelled = Vec::new();
+        for (index, connection) in self.connections.iter().enumerate() {
+            let is_same = |it: &Connection| {
+                it.has_sent_request() && it.request.ticket == connection.request.ticket
+            };
+            let who = || {
+                if connection.has_sent_request() {
+                    connection.name.clone()
+                } else {
+                    connection.address.to_string()
+                }
+            };
+            if connection.link.is_broken() {
+                warn!("{} was turned away for breaking the protocol", who());
+            } else if now > connection.heard_at + SILENCE {
+                info!("{} was lost", who());
+            } else if !(connection.has_sent_request()
+                && self.connections[index + 1..].iter().any(is_same))
+            {
+                continue;
+            }
+            expelled.push((connection.id, connection.link.is_broken()));
+            self.heat.iter_mut().for_each(|heat| heat.vacate(connection.id, false));
+        }
+        self.connections.retain(|connection| expelled.iter().all(|it| it.0 != connection.id));
+        expelled
+    }
+
+    /// Returns whether there is a new batch, and a race that has just ended.
+    pub(super) fn advance(&mut self, now: Duration) -> (bool, Option<(Race, Replay)>) {
+        let Some(heat) = self.heat.as_mut().filter(|it| it.ended_at().is_none()) else {
+            self.call_race_if_due(now);
+            return (false, None);
+        };
+        self.connections
+            .iter()
+            .filter(|it| it.has_sent_request())
+            .for_each(|connection| heat.offer_seat(connection));
+        let batches = heat.batches.len();
+        let ended = heat.advance(&self.connections, now);
+        (heat.batches.len() > batches, ended)
+    }
+
+    fn is_ready(&self, connection: &Connection) -> bool {
+        connection.request.ready_for == Some(self.next_race)
+    }
+
+    /// How many are ready, and how many must be.
+    fn readiness(&self) -> (usize, usize) {
+        let present = self.connections.iter().filter(|it| it.has_sent_request()).count();
+        let needed = self.rotation.options.players.unwrap_or(present.clamp(1, MOST_PLAYERS));
+        (self.connections.iter().filter(|it| self.is_ready(it)).count(), needed)
+    }
+
+    fn has_run_all(&self) -> bool {
+        self.rotation.options.races.is_some_and(|races| self.next_race >= races)
+    }
+
+    fn call_race_if_due(&mut self, now: Duration) {
+        let (ready, needed) = self.readiness();
+        // The first to come, who is the host if there is one, has the casting vote.
+        let vote = usize::from(self.connections.first().is_some_and(|it| self.is_ready(it)));
+        let has_most = self.rotation.options.players.is_none() && 2 * ready + vote > needed;
+        self.starts_at = has_most.then(|| self.starts_at.unwrap_or(now + LAST_CALL));
+        if self.has_run_all() || ready < needed && self.starts_at.is_none_or(|it| now < it) {
+            return;
+        }
+        let mut players: Vec<_> =
+            self.connections.iter().filter(|it| self.is_ready(it)).take(MOST_PLAYERS).collect();
+        fastrand::shuffle(&mut players);
+        let (race, named) =
+            (self.next_race, players.iter().map(|it| (it.name.as_str(), &it.request)));
+        let grid = self.rotation.grid(race, &named.collect::<Vec<_>>(), fastrand::u64(..));
+        let (number, track) = (race + 1, &grid.track.title);
+        let (driven, cars) = (players.len(), grid.entries.len());
+        info!("Race {number} is called: {track}, with {driven} of {cars} cars driven by players");
+        self.heat =
+            Some(Heat::new(grid, self.rotation.bundles(race).cloned().collect(), &players, now));
+        (self.next_race, self.starts_at) = (race + 1, None);
+    }
+
+    /// Queues for each connection what it does not know yet.
+    pub(super) fn queue_updates(&mut self, now: Duration) {
+        let running = self.heat.as_ref().filter(|it| it.ended_at().is_none());
+        let (offer, (ready, needed)) = (self.rotation.offer(self.next_race), self.readiness());
+        let phase = match self.starts_at {
+            _ if running.is_some() => Phase::Racing,
+            Some(at) => Phase::Starting(at.saturating_sub(now).as_secs() as u8 + 1),
+            None => Phase::Waiting(needed.saturating_sub(ready) as u8),
+        };
+        let member = |connection: &Connection| Member {
+            name: connection.name.clone(),
+            car: self.rotation.car_for(&connection.request) as u8,
+            status: match running.and_then(|heat| heat.seat_of(connection.id)) {
+                Some(_) => MemberStatus::Racing,
+                None if self.is_ready(connection) => MemberStatus::Ready,
+                None => MemberStatus::Idle,
+            },
+            ping_ms: connection.link.round_trip().as_millis().min(9999) as u16,
+        };
+        let members: Vec<_> =
+            self.connections.iter().filter(|it| it.has_sent_request()).map(member).collect();
+        for (own, connection) in
+            (0..).zip(self.connections.iter_mut().filter(|it| it.has_sent_request()))
+        {
+            connection.send_offer(&offer);
+            if let Some(heat) = running {
+                connection.send_start(&heat.grid, heat.seat_of(connection.id).map(|it| it as u8));
+            }
+            let lobby = Lobby { next_race: self.next_race, phase, members: members.clone(), own };
+            connection.send_lobby(lobby, now);
+            self.heat
+                .iter()
+                .for_each(|heat| connection.send_batches(heat.grid.race, &heat.batches));
+            let racing = self.heat.iter().flat_map(|heat| &heat.bundles);
+            connection.send_pieces(self.rotation.bundles(self.next_race).chain(racing));
+        }
+    }
+
+    /// Whether the rotation's races are run, and all have heard how the last one ended.
+    pub(super) fn is_done(&self, now: Duration) -> bool {
+        let Some((heat, ended_at)) = self.heat.as_ref().and_then(|it| Some((it, it.ended_at()?)))
+        else {
+            return false;
+        };
+        let lacks = |it: &Connection| {
+            it.batches_of(heat.grid.race).is_some_and(|has| has < heat.batches.len())
+        };
+        self.has_run_all() && (now > ended_at + CLOSING_TIME || !self.connections.iter().any(lacks))
+    }
+
+    pub(super) fn cut_short(&mut self) -> Option<(Race, Replay)> {
+        self.heat.as_mut()?.end(Duration::ZERO)
+    }
+}

@@ -1,0 +1,145 @@
+//! What a server races: its tracks in turn, its cars, and its options.
+
+use std::sync::Arc;
+
+use chicane_content::tr;
+use chicane_physics::CarSpec;
+use chicane_race::{Difficulty, Driver, Entrant, Rules, classmates, with_rivals};
+use chicane_tracks::{GRID_SLOTS, Track};
+
+use crate::bundle::AssetBundle;
+use crate::limits::MOST_CARS;
+use crate::message::{Entry, Grid, LARGEST_TOTAL, LobbyRequest, Offer, RaceNumber};
+
+/// How many rivals join the players.
+#[derive(Clone, Copy)]
+pub enum Rivals {
+    /// As many as make a grid of so many cars.
+    FillTo(usize),
+    /// So many, as far as the grid has room.
+    Exactly(usize),
+}
+
+/// How a server's races are run.
+#[derive(Clone, Copy)]
+pub struct ServerOptions {
+    /// With none, each track's own number.
+    pub laps: Option<u32>,
+    /// How many there are.
+    pub rivals: Rivals,
+    /// The rivals'.
+    pub difficulty: Difficulty,
+    /// Fuel and items.
+    pub rules: Rules,
+    /// A race starts once so many are ready. With none, it starts once all are.
+    pub players: Option<usize>,
+    /// The server closes after so many.
+    pub races: Option<u32>,
+}
+
+/// The tracks that a server races in turn, with its cars and options.
+#[derive(Clone)]
+pub struct Rotation {
+    pub(super) options: ServerOptions,
+    /// Each with its own number of laps.
+    tracks: Vec<(AssetBundle, u32)>,
+    cars: Vec<(AssetBundle, Arc<CarSpec>)>,
+}
+
+impl Rotation {
+    /// `first` and `cars` are named as TRACK and CAR take them. There must be a car.
+    pub fn new(
+        options: ServerOptions,
+        first: (&str, &Track),
+        cars: &[(String, Arc<CarSpec>)],
+    ) -> Result<Self, String> {
+        if !(1..=MOST_CARS).contains(&cars.len()) {
+            return Err(tr!("net-car-count", most = MOST_CARS, count = cars.len()));
+        }
+        let cars =
+            cars.iter().map(|(name, car)| Ok((AssetBundle::of_car(name, car)?, car.clone())));
+        let mut rotation =
+            Self { options, tracks: Vec::new(), cars: cars.collect::<Result<_, String>>()? };
+        // Players ask for a car by its name, and two files may share one.
+        for index in 1..rotation.cars.len() {
+            let (earlier, rest) = rotation.cars.split_at_mut(index);
+            let name = &mut rest[0].0.listing.name;
+            if earlier.iter().any(|it| it.0.listing.name.eq_ignore_ascii_case(name)) {
+                *name = format!("{name:.50}-{}", index + 1);
+            }
+        }
+        rotation.add_track(first).map(|()| rotation)
+    }
+
+    /// Adds a track after the others, by its name in `chicane list`.
+    pub fn add_track(&mut self, (name, track): (&str, &Track)) -> Result<(), String> {
+        let bundle = AssetBundle::of_track(name, track)?;
+        let bundles = self.cars.iter().map(|it| &it.0).chain([&bundle]);
+        if bundles.map(|it| u64::from(it.listing.bytes)).sum::<u64>() > LARGEST_TOTAL {
+            return Err(tr!("net-all-too-large", title = &track.name, most = LARGEST_TOTAL >> 20));
+        }
+        self.tracks.push((bundle, track.laps));
+        Ok(())
+    }
+
+    fn track(&self, race: RaceNumber) -> &(AssetBundle, u32) {
+        &self.tracks[race as usize % self.tracks.len()]
+    }
+
+    pub(super) fn offer(&self, race: RaceNumber) -> Offer {
+        let ((track, laps), cars) =
+            (self.track(race), self.cars.iter().map(|it| it.0.listing.clone()));
+        Offer {
+            track: track.listing.clone(),
+            laps: self.options.laps.unwrap_or(*laps),
+            cars: cars.collect(),
+        }
+    }
+
+    /// All that the offer for a race lists.
+    pub(crate) fn bundles(&self, race: RaceNumber) -> impl Iterator<Item = &AssetBundle> {
+        [&self.track(race).0].into_iter().chain(self.cars.iter().map(|it| &it.0))
+    }
+
+    /// In the offer. The first stands in for one that is not there.
+    pub(super) fn car_for(&self, request: &LobbyRequest) -> usize {
+        self.cars
+            .iter()
+            .position(|it| it.0.listing.name.eq_ignore_ascii_case(&request.car))
+            .unwrap_or(0)
+    }
+
+    /// The players, each with its name, start behind the rivals. Each rival races a player's car or
+    /// one of its class.
+    pub(super) fn grid(
+        &self,
+        race: RaceNumber,
+        players: &[(&str, &LobbyRequest)],
+        seed: u64,
+    ) -> Grid {
+        let entrant = |&(name, request): &(&str, &LobbyRequest)| {
+            let mut entrant =
+                Entrant::new(name, self.cars[self.car_for(request)].1.clone(), Driver::Player);
+            entrant.assists = request.assists;
+            entrant
+        };
+        let entrants: Vec<_> = players.iter().map(entrant).collect();
+        let rivals = match self.options.rivals {
+            Rivals::FillTo(cars) => cars.saturating_sub(players.len()),
+            Rivals::Exactly(rivals) => rivals.min(GRID_SLOTS),
+        };
+        let index_of = |car: &Arc<CarSpec>| self.cars.iter().position(|it| it.1 == *car);
+        let class = entrants.iter().flat_map(|it| classmates(&it.spec));
+        let class = class.filter(|car| index_of(car).is_some()).collect();
+        let entry = |entrant: Entrant| Entry {
+            car: index_of(&entrant.spec).unwrap_or(0) as u8,
+            level: if let Driver::Rival(level) = entrant.driver { Some(level) } else { None },
+            assists: entrant.assists,
+            name: entrant.name,
+        };
+        let entrants = with_rivals(entrants, rivals, self.options.difficulty, class);
+        let (Offer { track, laps, cars }, rules) = (self.offer(race), self.options.rules);
+        let entries = entrants.into_iter().map(entry).collect();
+        Grid { race, track, cars, entries, laps, seed, rules, own: None }
+    }
+}

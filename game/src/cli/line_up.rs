@@ -1,0 +1,151 @@
+//! The flags that say who races, shared by every command that runs a race.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use chicane_content::{car_library, tr};
+use chicane_physics::Assists;
+use chicane_race::{Difficulty, Driver, Race, RaceSetup, with_rivals};
+use chicane_tracks::{GRID_SLOTS, Track};
+use clap::ValueEnum;
+
+use crate::store::Settings;
+
+#[derive(Clone, Default, clap::Args)]
+pub(super) struct LineUp {
+    /// Your car: a name from `chicane list`, or a car file [default: hatch]
+    #[arg(long)]
+    pub(super) car: Option<String>,
+    /// How many cars race, yours included. Yours starts last
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=GRID_SLOTS as i64))]
+    pub(super) cars: Option<u8>,
+    /// The rivals' cars, taken in turn [default: yours, and shipped cars of its class]
+    #[arg(long, value_name = "CAR")]
+    pub(super) rival_car: Vec<String>,
+    /// How many laps [default: the track's own number]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=999))]
+    pub(super) laps: Option<u32>,
+    /// How hard the rivals and the autopilot try
+    #[arg(long, value_name = "LEVEL", ignore_case = true)]
+    pub(super) difficulty: Option<Level>,
+    /// Gives each rival its own pace and reactions
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(super) seed: u64,
+    /// Make a tank too small for the race, and open the pit zone
+    #[arg(long)]
+    pub(super) fuel: bool,
+    /// Put pickups and boost pads on the road
+    #[arg(long)]
+    pub(super) items: bool,
+    /// Assists to turn off, separated by commas
+    #[arg(long, value_name = "ASSISTS", value_delimiter = ',', ignore_case = true)]
+    pub(super) without: Vec<Assist>,
+}
+
+#[derive(Clone, Copy, ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Level {
+    Easy,
+    #[value(alias = "normal")]
+    Medium,
+    Hard,
+    Expert,
+}
+
+impl From<Level> for Difficulty {
+    fn from(level: Level) -> Self {
+        match level {
+            Level::Easy => Self::Easy,
+            Level::Medium => Self::Medium,
+            Level::Hard => Self::Hard,
+            Level::Expert => Self::Expert,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Assist {
+    /// Anti-lock brakes
+    Abs,
+    /// Traction control
+    Traction,
+    /// Stability control
+    Stability,
+    /// Less steering lock at speed
+    SpeedSteering,
+    /// Keys that wind the steering on and off
+    RampedSteering,
+    /// The automatic gearbox
+    AutoGears,
+    /// Every assist but the automatic gearbox
+    Assists,
+}
+
+/// What a command does where the flags are silent.
+#[derive(Clone, Copy)]
+pub(super) struct Defaults {
+    pub(super) cars: u8,
+    pub(super) difficulty: Difficulty,
+    /// Whether a rival drives the first car.
+    pub(super) autopilot: bool,
+}
+
+impl LineUp {
+    pub(super) fn race(&self, track: Track, defaults: Defaults) -> anyhow::Result<Race> {
+        self.race_of(track, defaults, &Settings::default(), 1)
+    }
+
+    /// The first so many cars are players', with the name and the assists in `settings`.
+    pub(super) fn race_of(
+        &self,
+        track: Track,
+        defaults: Defaults,
+        settings: &Settings,
+        players: usize,
+    ) -> anyhow::Result<Race> {
+        let difficulty = self.difficulty.map_or(defaults.difficulty, Into::into);
+        let car = car_library::load(self.car.as_deref())?;
+        let named = self.rival_car.iter().map(|name| car_library::load(Some(name)));
+        let rival_cars = named.collect::<anyhow::Result<Vec<_>>>()?;
+        let first = (0..players).map(|number| {
+            let mut entrant = settings.entrant(number, players, car.clone());
+            entrant.assists = self.assists(entrant.assists);
+            if defaults.autopilot {
+                (entrant.driver, entrant.assists.automatic_gears) =
+                    (Driver::Rival(difficulty), true);
+                entrant.name = tr!("autopilot-name", number = number + 1);
+            }
+            entrant
+        });
+        let rivals = usize::from(self.cars.unwrap_or(defaults.cars)).saturating_sub(players);
+        let entrants = with_rivals(first.collect(), rivals, difficulty, rival_cars);
+        let mut setup = RaceSetup::new(entrants, self.laps.unwrap_or(track.laps));
+        (setup.seed, setup.rules.fuel, setup.rules.items) = (self.seed, self.fuel, self.items);
+        Ok(Race::new(Arc::new(track), setup))
+    }
+
+    /// The cars that are named, each of which may be a file.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.car.iter().chain(&self.rival_car).map(Path::new)
+    }
+
+    fn assists(&self, defaults: Assists) -> Assists {
+        let keeps = |assist| !self.without.contains(&assist);
+        let keeps_aid = |assist| keeps(assist) && keeps(Assist::Assists);
+        Assists {
+            abs: defaults.abs && keeps_aid(Assist::Abs),
+            traction_control: defaults.traction_control && keeps_aid(Assist::Traction),
+            stability: defaults.stability && keeps_aid(Assist::Stability),
+            speed_sensitive_steering: defaults.speed_sensitive_steering
+                && keeps_aid(Assist::SpeedSteering),
+            ramped_steering: defaults.ramped_steering && keeps_aid(Assist::RampedSteering),
+            automatic_gears: defaults.automatic_gears && keeps(Assist::AutoGears),
+        }
+    }
+}
+
+/// Parses `--seconds` and `--time`.
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.trim().parse().ok().filter(|it| (0.0..=86_400.0).contains(it));
+    seconds.ok_or_else(|| "expected a number of seconds from 0 to 86400".to_owned())
+}

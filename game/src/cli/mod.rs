@@ -1,0 +1,101 @@
+//! The command line: one module a command. It is the native shell, and may use the system directly.
+
+#![allow(clippy::disallowed_methods)]
+
+mod bench;
+mod check;
+mod completions;
+mod convert;
+mod dyno;
+mod edit;
+mod examples;
+mod import;
+mod join;
+mod line_up;
+mod list;
+mod manual;
+mod model_options;
+mod output;
+mod overheads;
+mod progress;
+mod race;
+mod replay;
+mod schema;
+
+mod serve;
+mod shot;
+mod sim;
+mod size;
+mod subject;
+mod telemetry;
+mod view;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+/// A physics-driven 3D racing game that is smooth with no GPU. With no command, it opens the game.
+#[derive(Parser)]
+#[command(name = "chicane", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::WindowArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Race(race::Args),
+    Sim(sim::Args),
+    Serve(serve::Args),
+    Join(join::Args),
+    Replay(replay::Args),
+    Shot(shot::Args),
+    Bench(bench::Args),
+    View(view::Args),
+    Import(import::Args),
+    Check(check::Args),
+    Edit(edit::Args),
+    Dyno(dyno::Args),
+    List(list::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+    Manual(manual::Args),
+}
+
+/// Does what the program's arguments say. It exits by itself after `--help`, or on a wrong call.
+pub fn run() -> ExitCode {
+    crate::diagnostics::init();
+    let matches = examples::added_to(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.run().unwrap_or_else(|error| {
+        chicane_system::console::error(format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+impl Cli {
+    fn run(self) -> anyhow::Result<ExitCode> {
+        let Some(command) = self.command else { return window::play(&self.window) };
+        match command {
+            Command::Race(args) => race::run(args),
+            Command::Sim(args) => sim::run(args),
+            Command::Serve(args) => serve::run(args),
+            Command::Join(args) => join::run(args),
+            Command::Replay(args) => replay::run(args),
+            Command::Shot(args) => shot::run(args),
+            Command::Bench(args) => bench::run(args),
+            Command::View(args) => view::run(args),
+            Command::Import(args) => import::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Edit(args) => edit::run(args),
+            Command::Dyno(args) => dyno::run(args),
+            Command::List(args) => list::run(args),
+            Command::Schema(args) => schema::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::Manual(args) => manual::run(args),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! `chicane shot`: one frame, as a PNG.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use chicane_content::paths;
+use chicane_engine::Frame;
+use chicane_engine::overlay::Rgba;
+use chicane_race::Race;
+use chicane_system::files;
+use chicane_view::camera::{CameraMode, CameraPose};
+use chicane_view::plan;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, ValueEnum};
+use glam::Vec3;
+
+use super::subject::{Subject, SubjectArgs};
+use super::{Cli, output};
+use crate::play::RaceSession;
+
+/// Save the frame that the window would show
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    subject: SubjectArgs,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+    /// For a track: chase, trail, bonnet, front, side, aerial or top. For a model: orbit, or one
+    /// of its own [default: chase, or the model's first]
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// Leave the HUD out
+    #[arg(long)]
+    no_hud: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TrackCamera {
+    Chase,
+    Trail,
+    Bonnet,
+    Front,
+    Side,
+    Aerial,
+    Top,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let track_camera = match args.camera.as_deref().filter(|_| args.subject.model().is_none()) {
+        Some(name) => TrackCamera::from_str(name, true).unwrap_or_else(|_| refuse_camera(name)),
+        None => TrackCamera::Chase,
+    };
+    output::spare(args.subject.files(), &args.output)?;
+    let mut frame = args.subject.frame();
+    match args.subject.open()? {
+        Subject::Race(mut session) => {
+            draw_race(&mut session, track_camera, !args.no_hud, &mut frame)
+        }
+        Subject::Model(mut model) => {
+            let camera = args.camera.map_or(Ok(Some(0)), |name| model.find_camera(&name))?;
+            model.draw(camera, &mut frame);
+        }
+    }
+    let mut png = Vec::new();
+    frame
+        .write_png(&mut png)
+        .and_then(|()| files().replace(&args.output, &png))
+        .with_context(|| format!("cannot write {}", paths::shown(&args.output)))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn refuse_camera(name: &str) -> ! {
+    let known = TrackCamera::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
+    let message = format!("a track has no camera {name:?}; it has {}", known.join(", "));
+    Cli::command().error(ErrorKind::InvalidValue, message).exit()
+}
+
+fn draw_race(session: &mut RaceSession, camera: TrackCamera, has_hud: bool, frame: &mut Frame) {
+    let race = session.race();
+    let pose = match camera {
+        TrackCamera::Top => return draw_plan(race, frame),
+        TrackCamera::Front => spectator(race, [2.9, 1.1, -6.2], [0.0, 0.75, 0.6], 0.62),
+        TrackCamera::Side => spectator(race, [-5.2, 1.3, 3.6], [0.0, 0.8, -0.6], 0.68),
+        TrackCamera::Aerial => spectator(race, [-24.0, 34.0, 48.0], [0.0, 6.0, -30.0], 0.85),
+        TrackCamera::Chase | TrackCamera::Trail | TrackCamera::Bonnet => {
+            session.view.panes[0].camera.mode = match camera {
+                TrackCamera::Trail => CameraMode::Trail,
+                TrackCamera::Bonnet => CameraMode::Bonnet,
+                _ => CameraMode::Chase,
+            };
+            session.view.shows_hud = has_hud;
+            session.draw(frame);
+            return;
+        }
+    };
+    session.draw_scene_from(&pose, frame);
+}
+
+/// A view of the first car. The eye and its target are in metres: right, up and back from it.
+fn spectator(race: &Race, eye: [f32; 3], target: [f32; 3], fov_y: f32) -> CameraPose {
+    let body = race.cars()[0].state().pose.body;
+    let ahead = body.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
+    let place = |[right, up, back]: [f32; 3]| {
+        let level = ahead.cross(Vec3::Y) * right - ahead * back;
+        // Near the car it follows the road's slope, so that it stays above the ground.
+        let rise = (body.point(Vec3::new(right, 0.0, back)).y - body.position.y).clamp(-2.0, 2.0);
+        body.position + level + Vec3::Y * (up + rise)
+    };
+    CameraPose { eye: place(eye), target: place(target), fov_y }
+}
+
+fn draw_plan(race: &Race, frame: &mut Frame) {
+    let marker = |(number, car): (usize, &chicane_race::Car)| {
+        let [red, green, blue] =
+            chicane_view::paint_of(race, number).to_array().map(|it| (it * 255.0) as u8);
+        (car.state().pose.body.position, Rgba::rgb(u32::from_be_bytes([0, red, green, blue])))
+    };
+    let cars: Vec<_> = race.cars().iter().enumerate().map(marker).collect();
+    plan::draw(race.track(), &cars, frame);
+}

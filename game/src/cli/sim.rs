@@ -1,0 +1,117 @@
+//! `chicane sim`: a race with no window.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use chicane_content::{paths, track_library};
+use chicane_physics::{TICK, TICK_RATE};
+use chicane_race::{Difficulty, Drivers, Race, Recorder};
+use chicane_system::files;
+
+use super::line_up::{self, Defaults, LineUp};
+use super::progress::Progress;
+use super::{output, telemetry};
+use crate::input::Script;
+use crate::play::Outcome;
+
+/// With no `--seconds`, a race is given up once its cars could have finished at this many m/s.
+const SLOWEST: f64 = 5.0;
+const GRACE: f64 = 120.0;
+
+/// Race with no window, as fast as the machine can
+///
+/// One car races, at expert level, unless the flags say otherwise.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A name from `chicane list`, or a track file
+    track: Option<String>,
+    #[command(flatten)]
+    line_up: LineUp,
+    /// Stop this long after the green light
+    #[arg(long, value_name = "S", value_parser = line_up::seconds)]
+    seconds: Option<f64>,
+    /// Drive the first car from a table of time,steer,throttle,brake
+    #[arg(long, value_name = "CSV")]
+    inputs: Option<PathBuf>,
+    /// Write a row a tick for the first car
+    #[arg(long, value_name = "CSV")]
+    telemetry: Option<PathBuf>,
+    /// Save a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let track = track_library::load(args.track.as_deref())?;
+    let script = args.inputs.as_deref().map(Script::read).transpose()?;
+    let defaults =
+        Defaults { cars: 1, difficulty: Difficulty::Expert, autopilot: script.is_none() };
+    let mut race = args.line_up.race(track, defaults)?;
+    let limit = args.seconds.unwrap_or(GRACE + length_of(&race) / SLOWEST);
+
+    for path in args.telemetry.iter().chain(&args.record) {
+        let track = args.track.as_deref().map(Path::new);
+        output::spare(args.line_up.files().chain(track).chain(args.inputs.as_deref()), path)?;
+    }
+    ensure!(
+        args.record.is_none() || args.record != args.telemetry,
+        "the replay and the telemetry need a file each"
+    );
+
+    let (began, mut recorder) =
+        (Instant::now(), args.record.as_ref().map(|_| Recorder::new(&race)));
+    let mut run = |log| drive(&mut race, script.as_ref(), limit, log, recorder.as_mut());
+    match &args.telemetry {
+        Some(path) => File::create(path)
+            .and_then(|file| run(Some(BufWriter::new(file))))
+            .with_context(|| format!("cannot write {}", paths::shown(path)))?,
+        None => run(None)?,
+    }
+    let wall = began.elapsed();
+    if let Some((path, recorder)) = args.record.zip(recorder) {
+        let bytes = recorder.replay(&race).to_bytes();
+        files()
+            .replace(&path, &bytes)
+            .with_context(|| format!("cannot write {}", paths::shown(&path)))?;
+    }
+    output::print(&Outcome::of(&race, wall), args.json)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// In metres.
+fn length_of(race: &Race) -> f64 {
+    f64::from(race.track().lap_length()) * f64::from(race.laps())
+}
+
+fn drive(
+    race: &mut Race,
+    script: Option<&Script>,
+    limit: f64,
+    mut log: Option<BufWriter<File>>,
+    mut recorder: Option<&mut Recorder>,
+) -> io::Result<()> {
+    let (mut drivers, progress) = (Drivers::new(race), Progress::new("Racing"));
+    log.as_mut().map_or(Ok(()), telemetry::write_header)?;
+    while !race.is_over() && race.clock() < limit - f64::from(TICK) / 2.0 {
+        let given = script.map(|script| script.at(race.clock()));
+        let controls = drivers.controls(race, given.as_slice());
+        race.step(controls);
+        recorder.iter_mut().for_each(|it| it.record(race, controls));
+        if race.ticks().is_multiple_of(TICK_RATE.into()) {
+            let last =
+                race.cars().iter().map(|car| car.progress().distance()).fold(f64::MAX, f64::min);
+            progress.set((last / length_of(race)).max(race.clock() / limit));
+        }
+        if let Some(log) = log.as_mut().filter(|_| race.clock() > 0.0) {
+            telemetry::write_row(log, race, controls[0])?;
+        }
+    }
+    log.as_mut().map_or(Ok(()), Write::flush)
+}

@@ -1,0 +1,41 @@
+//! `chicane view`: a model in a window, under an orbit camera.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use chicane_content::paths;
+use chicane_engine::platform::{Presenter, WindowOptions};
+
+use super::model_options::ModelOptions;
+use super::size::Size;
+use super::window;
+use crate::app::ModelViewer;
+
+/// Show a glTF, GLB or OBJ model, and load it again whenever it is saved
+///
+/// Drag to turn it, drag with the right or middle button to move it, and scroll to come closer.
+/// W, N, G, T and I show its wireframe, normals, tangents, tags and counts, and H hides the keys.
+/// A steps through its animations, Space pauses, and the arrows step in time. C steps through its
+/// own cameras, Home shows it whole again, and Esc or Q quits.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    model: PathBuf,
+    #[command(flatten)]
+    options: ModelOptions,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720")]
+    size: Size,
+    /// How frames reach the screen [default: pixels on a real GPU, softbuffer otherwise]
+    #[arg(long, value_name = "pixels|softbuffer")]
+    presenter: Option<Presenter>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let model = args.options.open(&args.model, args.size, ModelViewer::QUALITY.settings())?;
+    let (Size { width, height }, title) =
+        (args.size, format!("Chicane: {}", paths::shown(&args.model)));
+    let options = WindowOptions { title, width, height, presenter: args.presenter };
+    let advice = "`chicane shot` saves a picture of a model";
+    window::run(options, &mut ModelViewer::new(model, &args.model), advice)?;
+    Ok(ExitCode::SUCCESS)
+}

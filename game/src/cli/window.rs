@@ -1,0 +1,74 @@
+//! The flags and the steps that every command which opens the game shares.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use chicane_engine::platform::{self, App, Presenter, WindowError, WindowOptions};
+use chicane_view::Quality;
+
+use super::size::Size;
+use crate::app::{Game, Options};
+use crate::audio::Mixer;
+use crate::store::{self, Store};
+
+#[derive(clap::Args)]
+pub(super) struct WindowArgs {
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720")]
+    size: Size,
+    /// How much is drawn [default: as in the settings]
+    #[arg(long, value_enum)]
+    quality: Option<Quality>,
+    /// Never lower the resolution to hold the frame rate
+    #[arg(long)]
+    full_resolution: bool,
+    /// A HUD layout [default: hud.json in your data folder, or the shipped one]
+    #[arg(long, value_name = "FILE")]
+    hud: Option<PathBuf>,
+    /// How frames reach the screen [default: pixels on a real GPU, softbuffer otherwise]
+    #[arg(long, value_name = "pixels|softbuffer")]
+    presenter: Option<Presenter>,
+    /// Play this song, or the songs in this folder [default: the track's, or your own]
+    #[arg(long, value_name = "PATH", conflicts_with = "mute")]
+    music: Option<PathBuf>,
+    /// Play no sound
+    #[arg(long)]
+    mute: bool,
+}
+
+impl WindowArgs {
+    /// `seconds` is how long after a green light it quits.
+    pub(super) fn game(&self, store: Store, seconds: Option<f64>) -> Game {
+        let (layout, broken) = store::hud_layout(self.hud.as_deref());
+        let defaults = Options::new(layout, if self.mute { None } else { Mixer::open() });
+        let Self { quality, full_resolution, .. } = *self;
+        let options =
+            Options { music: self.music.clone(), quality, full_resolution, seconds, ..defaults };
+        let mut game = Game::new(store, options);
+        broken.iter().for_each(|report| game.notify_broken(report));
+        game
+    }
+
+    pub(super) fn run(&self, game: &mut Game) -> anyhow::Result<()> {
+        let (Size { width, height }, title) = (self.size, "Chicane".to_owned());
+        let advice = "`chicane sim` races with no window, and `chicane shot` saves a picture";
+        run(WindowOptions { title, width, height, presenter: self.presenter }, game, advice)
+    }
+}
+
+/// `advice` says what to do on a machine with no display.
+pub(super) fn run(options: WindowOptions, app: &mut impl App, advice: &str) -> anyhow::Result<()> {
+    match platform::run(options, app) {
+        Err(error @ WindowError::NoDisplay) => bail!("{error}. {advice}"),
+        other => Ok(other?),
+    }
+}
+
+/// Opens the game at its title.
+pub(super) fn play(args: &WindowArgs) -> anyhow::Result<std::process::ExitCode> {
+    let mut game = args.game(Store::in_user_folders(), None);
+    game.show_title();
+    args.run(&mut game)?;
+    game.close();
+    Ok(std::process::ExitCode::SUCCESS)
+}

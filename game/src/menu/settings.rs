@@ -1,0 +1,162 @@
+//! The rows that change a setting.
+
+use std::ops::RangeInclusive;
+
+use chicane_content::tr;
+use chicane_content::words::Words;
+use chicane_race::Difficulty;
+use chicane_view::Quality;
+use chicane_view::camera::CameraMode;
+use chicane_view::hud::Units;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::store::{MusicSource, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Setting {
+    Players,
+    Laps,
+    Rivals,
+    Difficulty,
+    Fuel,
+    Items,
+    RacingLine,
+    Gears,
+    Abs,
+    Traction,
+    Stability,
+    SpeedSteering,
+    RampedSteering,
+    DeadZone,
+    Sensitivity,
+    Rumble,
+    Camera,
+    Distance,
+    Lag,
+    Field,
+    Widening,
+    FullScreen,
+    Quality,
+    FrameCap,
+    Units,
+    HudSize,
+    Volume,
+    Effects,
+    Music,
+    Songs,
+}
+
+/// Each with the message that names it.
+pub(super) const LEVELS: [(Difficulty, &str); 4] = [
+    (Difficulty::Easy, "word-easy"),
+    (Difficulty::Medium, "word-medium"),
+    (Difficulty::Hard, "word-hard"),
+    (Difficulty::Expert, "word-expert"),
+];
+const GEARS: [(bool, &str); 2] = [(true, "word-automatic"), (false, "word-manual")];
+const CAMERAS: [(CameraMode, &str); 3] = [
+    (CameraMode::Chase, "word-chase"),
+    (CameraMode::Bonnet, "word-bonnet"),
+    (CameraMode::Trail, "word-trail"),
+];
+const QUALITIES: [(Option<Quality>, &str); 5] = [
+    (None, "word-automatic"),
+    (Some(Quality::Low), "word-low"),
+    (Some(Quality::Medium), "word-medium"),
+    (Some(Quality::High), "word-high"),
+    (Some(Quality::Ultra), "word-ultra"),
+];
+const SONGS: [(MusicSource, &str); 3] = [
+    (MusicSource::Game, "word-game_folder"),
+    (MusicSource::Personal, "word-music_folder"),
+    (MusicSource::None, "word-off"),
+];
+
+impl Setting {
+    /// Moves it so many steps, which may be none, and says what it now reads.
+    pub(crate) fn change(
+        self,
+        settings: &mut Settings,
+        by: i32,
+        most_players: u32,
+        words: &Words,
+    ) -> String {
+        let word = |id: &str| words.format(id, []);
+        let switch =
+            |value: &mut bool| word(cycle(value, by, [(false, "word-off"), (true, "word-on")]));
+        let percent = |value: &mut u32, range, step| {
+            tr!("unit-percent", value = slide(value, by * step, range))
+        };
+        let Settings { race, assists, .. } = settings;
+        match self {
+            Self::Players => slide(&mut race.players, by, 2..=most_players).to_string(),
+            Self::Laps => match slide(&mut race.laps, by, 0..=50) {
+                0 => word("word-automatic"),
+                laps => laps.to_string(),
+            },
+            Self::Rivals => slide(&mut race.rivals, by, 0..=19).to_string(),
+            Self::Difficulty => word(cycle(&mut race.difficulty, by, LEVELS)),
+            Self::Fuel => switch(&mut race.fuel),
+            Self::Items => switch(&mut race.items),
+            Self::RacingLine => switch(&mut settings.racing_line),
+            Self::Gears => word(cycle(&mut assists.automatic_gears, by, GEARS)),
+            Self::Abs => switch(&mut assists.abs),
+            Self::Traction => switch(&mut assists.traction_control),
+            Self::Stability => switch(&mut assists.stability),
+            Self::SpeedSteering => switch(&mut assists.speed_sensitive_steering),
+            Self::RampedSteering => switch(&mut assists.ramped_steering),
+            Self::DeadZone => percent(&mut settings.dead_zone, 0..=40, 2),
+            Self::Sensitivity => percent(&mut settings.sensitivity, 0..=100, 10),
+            Self::Rumble => percent(&mut settings.rumble, 0..=100, 10),
+            Self::Camera => word(cycle(&mut settings.camera, by, CAMERAS)),
+            Self::Distance => percent(&mut settings.camera_distance, 60..=160, 10),
+            Self::Lag => slide(&mut settings.camera_lag, 5 * by, 5..=60).to_string(),
+            Self::Field => percent(&mut settings.field_of_view, 70..=140, 5),
+            Self::Widening => switch(&mut settings.field_widens),
+            Self::FullScreen => switch(&mut settings.full_screen),
+            Self::Quality => word(cycle(&mut settings.quality, by, QUALITIES)),
+            Self::FrameCap => {
+                let caps = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
+                cycle(&mut settings.frame_cap, by, caps.map(|cap| (cap, ())));
+                settings
+                    .frame_cap
+                    .map_or(word("word-automatic"), |cap| tr!("unit-fps", value = cap))
+            }
+            Self::Units => {
+                let mut units = settings.units.unwrap_or_default();
+                let name =
+                    cycle(&mut units, by, [Units::Kmh, Units::Mph].map(|it| (it, it.scale().1)));
+                settings.units = if by == 0 { settings.units } else { Some(units) };
+                name
+            }
+            Self::HudSize => percent(&mut settings.hud_size, 50..=150, 10),
+            Self::Volume => percent(&mut settings.volume, 0..=100, 10),
+            Self::Effects => percent(&mut settings.effects_volume, 0..=100, 10),
+            Self::Music => percent(&mut settings.music_volume, 0..=100, 10),
+            Self::Songs => word(cycle(&mut settings.songs, by, SONGS)),
+        }
+    }
+}
+
+fn slide(value: &mut u32, by: i32, range: RangeInclusive<u32>) -> u32 {
+    *value = value.saturating_add_signed(by).clamp(*range.start(), *range.end());
+    *value
+}
+
+/// A value that is none of the choices stays until it is changed.
+fn cycle<T: Copy + PartialEq, Name: Clone, const N: usize>(
+    value: &mut T,
+    by: i32,
+    choices: [(T, Name); N],
+) -> Name {
+    let index = step(choices.iter().position(|it| it.0 == *value).unwrap_or(0), by, N);
+    *value = if by == 0 { *value } else { choices[index].0 };
+    choices[index].1.clone()
+}
+
+/// So many places on in a ring of `count`.
+pub(super) fn step(index: usize, by: i32, count: usize) -> usize {
+    (index as i64 + i64::from(by)).rem_euclid(count.max(1) as i64) as usize
+}

@@ -1,0 +1,188 @@
+//! A player's stay on a server: hosting or joining, and following it from lobby to race and back.
+
+use std::time::Duration;
+
+use chicane_content::tr;
+use chicane_content::words::Words;
+use chicane_net::{
+    Client, ClientState, ConnectionStatus, Heat, Hosting, MOST_CARS, Phase, Player, Rivals,
+    Rotation, Server, ServerOptions, addresses_of, parse_bind,
+};
+use chicane_race::{Difficulty, Rules};
+
+use super::{Cover, RaceScreen};
+use crate::store::{Library, RaceChoices, Settings};
+
+/// How long the autopilot's result stays up before the game quits.
+pub(crate) const RESULT_TIME: Duration = Duration::from_secs(3);
+/// How long the results stay up once the race is over, before the lobby comes back by itself.
+const LOBBY_DELAY: Duration = Duration::from_secs(20);
+
+/// What the server's news asks of the app.
+pub(crate) enum OnlineCommand {
+    Load(Heat),
+    BackToLobby,
+    /// With the reason.
+    Leave(String),
+    Quit,
+}
+
+pub(crate) struct OnlineSession {
+    pub(crate) client: Client,
+    /// As of this frame.
+    pub(crate) state: ClientState,
+    /// The server's as it was typed, or those to pass on if it is hosted here.
+    pub(crate) addresses: Vec<String>,
+    pub(crate) autopilot: Option<Difficulty>,
+    /// With the choices that it was last given.
+    hosting: Option<(Hosting, RaceChoices)>,
+    /// The last race that was loaded.
+    heat: Option<Heat>,
+    since_end: Duration,
+    /// Whether the assists follow the settings, and not the command line.
+    follows_settings: bool,
+}
+
+impl OnlineSession {
+    /// Joins as the command line says.
+    pub(crate) fn new(
+        address: &str,
+        password: &str,
+        player: Player,
+        autopilot: Option<Difficulty>,
+    ) -> Self {
+        let (client, addresses) =
+            (Client::join(address, password, player), vec![address.to_owned()]);
+        let (state, hosting, heat, since_end, follows_settings) = Default::default();
+        Self { client, state, addresses, autopilot, hosting, heat, since_end, follows_settings }
+    }
+
+    /// Joins as the settings say.
+    pub(crate) fn join(address: &str, password: &str, settings: &Settings) -> Self {
+        let (name, car) = (settings.player_name(), settings.race.cars[0].clone());
+        let player = Player { name, car, assists: settings.assists };
+        Self { follows_settings: true, ..Self::new(address, password, player, None) }
+    }
+
+    pub(crate) fn host(
+        password: &str,
+        settings: &Settings,
+        library: &Library,
+    ) -> Result<Self, String> {
+        let bind = parse_bind(&settings.online.port)?;
+        let server = Server::open(bind, password, rotation(&settings.race, library)?);
+        let hosting = Hosting::new(server.map_err(|error| {
+            tr!("net-cannot-listen", address = bind.to_string(), why = error.to_string())
+        })?);
+        let joined = Self::join(&hosting.address.to_string(), password, settings);
+        let addresses = addresses_of(hosting.address).iter().map(ToString::to_string).collect();
+        Ok(Self { addresses, hosting: Some((hosting, settings.race.clone())), ..joined })
+    }
+
+    pub(crate) fn is_host(&self) -> bool {
+        self.hosting.is_some()
+    }
+
+    /// Whether leaving would end the game for others.
+    pub(crate) fn has_guests(&self) -> bool {
+        self.is_host() && self.state.lobby.as_ref().is_some_and(|lobby| lobby.members.len() > 1)
+    }
+
+    /// The player's place in the offer's cars.
+    pub(crate) fn car(&self) -> usize {
+        let mut cars = self.state.offer.iter().flat_map(|offer| &offer.cars);
+        cars.position(|car| car.name.eq_ignore_ascii_case(&self.client.player().car)).unwrap_or(0)
+    }
+
+    /// What is amiss with the connection in a race, if anything.
+    pub(crate) fn status(
+        &self,
+        screen: &RaceScreen,
+        cover: Cover,
+        words: &Words,
+    ) -> Option<String> {
+        let sync = screen.session.simulation.sync()?;
+        Some(match (&self.state.status, cover) {
+            (ConnectionStatus::Reconnecting(left), _) => {
+                tr!(words, "online-reconnecting", seconds = left.as_secs() + 1)
+            }
+            (_, Cover::Paused) => tr!(words, "word-race_goes_on"),
+            (_, Cover::None) if sync.is_catching_up() => tr!(words, "word-catching_up"),
+            (_, Cover::None) if screen.race().ticks() == 0 => tr!(words, "word-waiting_to_load"),
+            _ => return None,
+        })
+    }
+
+    /// Tells the server of the player's assists, and of a host's choices.
+    pub(crate) fn send_choices(
+        &mut self,
+        settings: &Settings,
+        library: &Library,
+    ) -> Result<(), String> {
+        let assists = settings.assists;
+        if self.follows_settings && self.client.player().assists != assists {
+            self.client.set_player(Player { assists, ..self.client.player().clone() });
+        }
+        if let Some((hosting, given)) = &mut self.hosting
+            && *given != settings.race
+        {
+            given.clone_from(&settings.race);
+            hosting.change(rotation(given, library)?);
+        }
+        Ok(())
+    }
+
+    /// Follows the server, once a frame.
+    pub(crate) fn update(
+        &mut self,
+        elapsed: Duration,
+        settings: &mut Settings,
+        race: Option<&RaceScreen>,
+        is_in_lobby: bool,
+    ) -> Option<OnlineCommand> {
+        let had_joined = std::mem::replace(&mut self.state, self.client.state()).offer.is_some();
+        if !had_joined && self.state.offer.is_some() && !self.is_host() {
+            settings.online.remember(&self.addresses[0]);
+        }
+        let sync = race.and_then(|screen| screen.session.simulation.sync());
+        let has_all = sync.is_some() && self.heat.as_ref().is_some_and(Heat::is_over);
+        let (end, is_piloted) = (sync.and_then(|sync| sync.end()), self.autopilot.is_some());
+        self.since_end = if end.is_some() { self.since_end + elapsed } else { Duration::ZERO };
+        let new_heat = self.state.heat.clone().filter(|heat| Some(heat) != self.heat.as_ref());
+        let is_running = self.state.lobby.as_ref().is_some_and(|it| it.phase == Phase::Racing);
+        let watches = is_running && (is_in_lobby || sync.is_some() && !has_all);
+        Some(match (end, &self.state.status, new_heat) {
+            (Some(Ok(())), ..) if is_piloted && self.since_end > RESULT_TIME => OnlineCommand::Quit,
+            (Some(Ok(())), ..) if self.since_end > LOBBY_DELAY => OnlineCommand::BackToLobby,
+            (Some(Err(why)), ..) => OnlineCommand::Leave(why.to_owned()),
+            // The results of a whole race are worth reading, though its server has gone.
+            (_, ConnectionStatus::Ended(why), _) if !has_all => OnlineCommand::Leave(why.clone()),
+            (_, _, Some(heat)) if heat.has_own_car() || watches => {
+                OnlineCommand::Load(self.heat.insert(heat).clone())
+            }
+            _ => {
+                if is_piloted && is_in_lobby && !is_running {
+                    self.client.set_ready(true);
+                }
+                return None;
+            }
+        })
+    }
+}
+
+fn rotation(choices: &RaceChoices, library: &Library) -> Result<Rotation, String> {
+    let mut rules = Rules::default();
+    (rules.fuel, rules.items) = (choices.fuel, choices.items);
+    let options = ServerOptions {
+        laps: (choices.laps > 0).then_some(choices.laps),
+        rivals: Rivals::Exactly(choices.rivals as usize),
+        difficulty: choices.difficulty,
+        rules,
+        players: None,
+        races: None,
+    };
+    let cars =
+        library.cars().iter().filter_map(|car| Some((car.name.clone(), car.spec().clone().ok()?)));
+    let (entry, cars) = (library.track(&choices.track).1, cars.take(MOST_CARS));
+    Rotation::new(options, (&entry.name, &entry.loaded().as_ref()?.0), &cars.collect::<Vec<_>>())
+}

@@ -1,0 +1,110 @@
+//! A race's result, for scripts and for people.
+
+use std::fmt;
+use std::time::Duration;
+
+use chicane_content::rounded;
+use chicane_race::{Race, ShippedCar};
+use chicane_view::LapTime;
+use serde::{Serialize, Serializer};
+
+use crate::columns::{pad, width};
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    track: String,
+    #[serde(serialize_with = "to_the_decimetre")]
+    length_m: f64,
+    simulated_s: f64,
+    wall_s: f64,
+    state_hash: String,
+    /// In the order of entry. Offline, the player's is the first.
+    cars: Vec<CarOutcome>,
+}
+
+#[derive(Serialize)]
+struct CarOutcome {
+    name: String,
+    car: String,
+    place: usize,
+    finished: bool,
+    time_s: Option<f64>,
+    laps: Vec<f64>,
+    best_sectors: Vec<f64>,
+    resets: u32,
+    wall_hits: u32,
+    shipped_car: Option<&'static str>,
+}
+
+impl Outcome {
+    pub(crate) fn of(race: &Race, wall: Duration) -> Self {
+        let exact = |time: &Duration| time.as_millis() as f64 / 1000.0;
+        let cars = race.cars().iter().map(|car| CarOutcome {
+            name: car.entrant().name.clone(),
+            car: car.spec().name.clone(),
+            place: car.place(),
+            finished: car.has_finished(),
+            time_s: car.timing().finish().as_ref().map(exact),
+            laps: car.timing().laps().iter().map(exact).collect(),
+            best_sectors: car.timing().best_sectors().iter().map(exact).collect(),
+            resets: car.resets(),
+            wall_hits: car.wall_hits(),
+            shipped_car: ShippedCar::of(car.spec()).map(|shipped| shipped.name),
+        });
+        Self {
+            track: race.track().name.clone(),
+            length_m: race.track().lap_length().into(),
+            simulated_s: rounded(race.clock().max(0.0), 3),
+            wall_s: rounded(wall.as_secs_f64(), 4),
+            state_hash: format!("{:016x}", race.state_hash()),
+            cars: cars.collect(),
+        }
+    }
+
+    /// For a race that was shown from its poses, whose own state is not the recorded one.
+    pub(crate) fn with_hash(self, hash: u64) -> Self {
+        Self { state_hash: format!("{hash:016x}"), ..self }
+    }
+}
+
+fn to_the_decimetre<S: Serializer>(metres: &f64, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_f64(rounded(*metres, 1))
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}, {:.0} m\n", self.track, self.length_m)?;
+        let widest = |of: fn(&CarOutcome) -> &str| width(self.cars.iter().map(of));
+        let (names, models) = (widest(|it| &it.name).max(10), widest(|it| &it.car).max(14));
+        write!(out, "    {:names$} {:models$} ", "Driver", "Car")?;
+        writeln!(out, "      Time   Best lap  Laps  Resets  Walls")?;
+        let mut cars: Vec<_> = self.cars.iter().collect();
+        cars.sort_by_key(|car| car.place);
+        for CarOutcome { place, name, car, time_s, laps, resets, wall_hits, .. } in cars {
+            let shown = |time: Option<f64>| {
+                time.map_or("-".to_owned(), |it| {
+                    LapTime(Duration::from_secs_f64(it + 1e-4)).to_string()
+                })
+            };
+            let (time, best) = (shown(*time_s), shown(laps.iter().copied().reduce(f64::min)));
+            let laps = laps.len();
+            write!(out, "{place:>2}  {} {} ", pad(name, names), pad(car, models))?;
+            writeln!(out, "{time:>10} {best:>10}  {laps:>4}  {resets:>6}  {wall_hits:>5}")?;
+        }
+        let Self { simulated_s, wall_s, state_hash, .. } = self;
+        write!(out, "\n{simulated_s:.1} s raced in {wall_s:.2} s; state hash {state_hash}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_is_rounded_once() {
+        let race = crate::test_races::solo_race();
+        let outcome = Outcome { length_m: 1285.46, ..Outcome::of(&race, Duration::ZERO) };
+        assert!(outcome.to_string().starts_with("Stadium, 1285 m"));
+        assert_eq!(serde_json::to_value(&outcome).unwrap()["length_m"], 1285.5);
+    }
+}

@@ -1,0 +1,367 @@
+//! A race that players drive: their controls, live reload, and what is kept of it afterwards.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chicane_content::watch::{self, Watcher};
+use chicane_data::Report;
+use chicane_engine::Frame;
+use chicane_engine::platform::{Host, Key, PadButton};
+use chicane_net::RaceSync;
+use chicane_physics::{Assists, CarSpec};
+use chicane_race::{Car, Driver, Fingerprint, Race};
+use chicane_system::{Stopwatch, console};
+use chicane_tracks::Track;
+use chicane_view::Presentation;
+use chicane_view::hud::{self, Prompts};
+
+use super::frame_times::FrameTimes;
+use super::{FrameReport, Mode, RaceSession};
+use crate::input::{Devices, Input, Nav, Press};
+use crate::store::{Action, KEY_SLOTS, Record, Settings, Source, Store};
+
+/// From the last player's finish to the results, in seconds.
+const RESULT_DELAY: f64 = 1.5;
+/// A race that is given up sooner than this, in seconds, leaves no replay.
+const WORTH_KEEPING: f64 = 10.0;
+
+/// The page of the menus that lies over the race.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cover {
+    None,
+    Primer,
+    Paused,
+    Results,
+    Other,
+}
+
+/// What a press in a race asks of the app.
+pub(crate) enum RaceCommand {
+    Pause,
+    Resume,
+    Restart,
+    Quit,
+}
+
+pub(crate) struct RaceScreen {
+    pub(crate) session: RaceSession,
+    pub(crate) mode: Mode,
+    /// Whether this race has set a best lap.
+    pub(crate) has_record: bool,
+    shows_times: bool,
+    /// A menu has the keys, over a race that cannot be paused.
+    pub(crate) ignores_input: bool,
+    /// Those of the settings when the race began.
+    assists: Assists,
+    /// One for each pane.
+    pub(crate) devices: Vec<Devices>,
+    watcher: Option<Watcher<Arc<Track>>>,
+    /// For the model of the first car.
+    car_watcher: Option<Watcher<CarSpec>>,
+    /// Why the last save was not loaded.
+    pub(crate) broken_save: Option<Report>,
+    /// A race on a track that has changed under it sets no record.
+    has_changed: bool,
+    is_scored: bool,
+    times: FrameTimes,
+}
+
+impl RaceScreen {
+    /// `file` is the track's, which is loaded again whenever it is saved.
+    pub(crate) fn new(mut session: RaceSession, mode: Mode, file: Option<&Path>) -> Self {
+        let race = session.race();
+        let (track, cars, laps) = (&race.track().name, race.cars().len(), race.laps());
+        log::info!("{mode:?} at {track}: {cars} cars, {laps} laps");
+        session.simulation.start_recording();
+        Self {
+            devices: vec![Devices::All; session.view.panes.len()],
+            watcher: file.map(|file| watch::watch_track(file, &session.race().track().files)),
+            car_watcher: watch::watch_car(session.race().cars()[0].spec()),
+            session,
+            mode,
+            has_record: false,
+            shows_times: false,
+            ignores_input: false,
+            assists: Assists::default(),
+            broken_save: None,
+            has_changed: false,
+            is_scored: false,
+            times: FrameTimes::new(),
+        }
+    }
+
+    /// Call this as the race is first shown.
+    pub(crate) fn begin(&mut self, store: &Store, input: &Input) {
+        if self.mode == Mode::TimeTrial {
+            let ghost = store.ghost(self.race().track(), self.race().cars()[0].spec());
+            self.session.view.set_ghost(ghost);
+        }
+        self.assists = store.settings.assists;
+        self.assign_devices(input);
+    }
+
+    pub(crate) fn race(&self) -> &Race {
+        self.session.race()
+    }
+
+    /// The frames of the race, and the wall time that they took.
+    pub(crate) fn report(&self) -> (FrameReport, Duration) {
+        (self.times.report(), self.times.total())
+    }
+
+    /// Whether the track is loaded again as it is saved.
+    pub(crate) fn follows_a_file(&self) -> bool {
+        self.watcher.is_some()
+    }
+
+    /// Whether anyone is at the controls.
+    pub(crate) fn is_driven(&self) -> bool {
+        let is_players = self.race().cars()[0].entrant().driver == Driver::Player;
+        self.session.simulation.sync().map_or(is_players, RaceSync::is_driven)
+    }
+
+    pub(crate) fn own_cars(&self) -> &[Car] {
+        &self.race().cars()[self.session.own_cars()]
+    }
+
+    /// Whether the server has ended an online race, which then stands still.
+    pub(crate) fn has_ended(&self) -> bool {
+        self.session.simulation.sync().is_some_and(|it| it.end().is_some())
+    }
+
+    /// Whether it is time for the results.
+    pub(crate) fn is_over(&self) -> bool {
+        let is_done = |time: Duration| self.race().clock() > time.as_secs_f64() + RESULT_DELAY;
+        let cars = self.own_cars();
+        self.has_ended()
+            || !cars.is_empty() && cars.iter().all(|car| car.timing().finish().is_some_and(is_done))
+    }
+
+    /// Gives each player a device. Once the race has begun, only one who has none gets another.
+    pub(crate) fn assign_devices(&mut self, input: &Input) {
+        if self.race().ticks() == 0 {
+            let players = self.devices.len();
+            self.devices = input.assign_devices(players);
+            // A pad that no system has stands for the one that is missing.
+            self.devices.resize(players, Devices::Pad(usize::MAX));
+        }
+        for seat in 0..self.devices.len() {
+            if matches!(self.devices[seat], Devices::Pad(_))
+                && input.pads().all(|it| it != self.devices[seat])
+            {
+                let spare = input.pads().find(|it| !self.devices.contains(it));
+                self.devices[seat] = spare.unwrap_or(self.devices[seat]);
+            }
+        }
+    }
+
+    /// The player whose control `press` is, and the action that it begins.
+    pub(crate) fn action(&self, press: Press, settings: &Settings) -> Option<(usize, Action)> {
+        let actions = self.devices.iter().map(|it| it.action(press, &settings.bindings));
+        actions.enumerate().find_map(|(seat, action)| Some((seat, action?)))
+    }
+
+    pub(crate) fn handle_press(
+        &mut self,
+        press: Press,
+        cover: Cover,
+        settings: &Settings,
+    ) -> Option<RaceCommand> {
+        let is_key =
+            |wanted| matches!(press, Press::Key { key, repeats: false, .. } if key == wanted);
+        let is_q = matches!(press, Press::Key { character: Some('q'), repeats: false, .. })
+            && press.nav().is_none();
+        // Esc always pauses, and so does Start if rebinding has left a pad no other way out.
+        let has_way_out =
+            settings.bindings.of(Action::Pause)[KEY_SLOTS..].iter().any(Option::is_some);
+        let is_way_out =
+            is_key(Key::Escape) || !has_way_out && press.presses(Source::Button(PadButton::Start));
+        let (player, action) = self.action(press, settings).unzip();
+        match (cover, action) {
+            _ if is_key(Key::F3) => self.shows_times ^= true,
+            (Cover::Paused, _) if is_q => return Some(RaceCommand::Quit),
+            (Cover::None | Cover::Results, _) if is_q && !self.is_driven() => {
+                return Some(RaceCommand::Quit);
+            }
+            (Cover::None, _) if action == Some(Action::Pause) || is_way_out => {
+                return Some(RaceCommand::Pause);
+            }
+            (Cover::Paused | Cover::Primer, Some(Action::Pause)) => {
+                return Some(RaceCommand::Resume);
+            }
+            (Cover::None | Cover::Results, Some(Action::QuickRestart))
+                if self.mode == Mode::TimeTrial
+                    && (cover == Cover::None || press.nav().is_none()) =>
+            {
+                return Some(RaceCommand::Restart);
+            }
+            (Cover::None, Some(Action::NextCamera)) => {
+                let camera = &mut self.session.view.panes[player?].camera;
+                camera.mode = camera.mode.next();
+            }
+            (Cover::None, _) if self.own_cars().is_empty() => match press.nav()? {
+                Nav::Left | Nav::Up => self.session.watch_next(-1),
+                Nav::Right | Nav::Down => self.session.watch_next(1),
+                _ => {}
+            },
+            _ => {}
+        }
+        None
+    }
+
+    /// Returns whether the picture has changed.
+    pub(crate) fn reload_saved(&mut self, settings: &Settings) -> bool {
+        if let Some(saved) = self.car_watcher.as_ref().and_then(Watcher::poll) {
+            self.broken_save = saved
+                .map(|car| {
+                    self.session.view.scene.replace_car_model(&self.session.simulation.race, &car)
+                })
+                .err();
+            self.broken_save.iter().for_each(|report| {
+                console::warn(format_args!("the last good model stays\n{report}"))
+            });
+            return true;
+        }
+        let Some(saved) = self.watcher.as_ref().and_then(Watcher::poll) else { return false };
+        let takes_laps = self.mode != Mode::TimeTrial;
+        self.broken_save = saved.map(|track| self.session.change_track(track, takes_laps)).err();
+        match &self.broken_save {
+            Some(report) => console::warn(format_args!("the last good track stays\n{report}")),
+            None => {
+                self.has_changed = true;
+                self.session.view.set_ghost(None);
+                self.session.show_line(settings);
+            }
+        }
+        true
+    }
+
+    /// Moves on by `elapsed`, and draws.
+    pub(crate) fn play(
+        &mut self,
+        frame: &mut Frame,
+        elapsed: Duration,
+        (input, settings): (&mut Input, &Settings),
+        host: &mut Host,
+    ) {
+        if self.race().clock() > 0.0 {
+            self.times.count(elapsed, self.session.view.scene.render_scale());
+        }
+        let (began, bindings, is_driven) =
+            (Stopwatch::start(), &settings.bindings, self.is_driven());
+        self.session.advance(elapsed, |_| {
+            let own = |player| {
+                let devices = self.devices.get(player).filter(|_| !self.ignores_input);
+                devices.map(|&it| input.controls(player, it, settings))
+            };
+            let controls = std::array::from_fn(own).map(Option::unwrap_or_default);
+            input.clear_taps();
+            controls
+        });
+        let physics = began.elapsed();
+        if self.is_over() && self.race().is_over() {
+            self.session.simulation.end_recording();
+        }
+        let is_racing = is_driven && !self.is_over();
+        let players =
+            self.session.view.panes.iter_mut().zip(&self.devices).zip(self.session.rumble);
+        for ((pane, &devices), rumble) in players.filter(|_| is_racing) {
+            pane.camera.looks_back = input.is_held(Action::LookBack, devices, bindings);
+            let [reset, item] =
+                [Action::Reset, Action::UseItem].map(|it| input.prompt(it, devices, bindings));
+            pane.hud.prompts = Prompts { reset, item };
+            if let Devices::Pad(pad) = input.in_use(devices) {
+                host.rumble(pad, rumble.0 * settings.rumble as f32 / 100.0);
+            }
+        }
+        let stats = self.draw(frame);
+        if let Some(report) = &self.broken_save {
+            hud::draw_report(&mut self.session.view.overlay.on(frame), report, hud::REPORT_TOP);
+        }
+        let last = [("overlay", self.session.view.hud_time), ("present", host.present_time())];
+        self.times
+            .smooth(elapsed, [("physics", physics)].into_iter().chain(stats.stages()).chain(last));
+    }
+
+    pub(crate) fn draw(&mut self, frame: &mut Frame) -> chicane_engine::gfx::Stats {
+        let stats = self.session.draw(frame);
+        let (scale, Presentation { overlay, panes, .. }) =
+            (self.session.view.scene.render_scale(), &mut self.session.view);
+        let mut canvas = overlay.on(frame);
+        if self.shows_times {
+            self.times.draw(&mut panes[0].hud.centred_pen(&mut canvas), scale);
+        }
+        stats
+    }
+
+    /// Keeps the best laps, the ghost and the points. It does so once for each race.
+    pub(crate) fn score(&mut self, store: &mut Store) {
+        if std::mem::replace(&mut self.is_scored, true)
+            || !self.is_driven()
+            || self.mode == Mode::TestDrive
+        {
+            return;
+        }
+        let race = self.session.race();
+        let is_fair = !self.has_changed && !race.setup().rules.items;
+        for car in race.cars()[self.session.own_cars()].iter().filter(|_| is_fair) {
+            let Some(lap) = car.timing().best_lap() else { continue };
+            let record = Record {
+                track: race.track().name.clone(),
+                track_print: Fingerprint::of_track(race.track()),
+                car: car.spec().name.clone(),
+                car_print: Fingerprint::of_car(car.spec()),
+                driver: car.entrant().name.clone(),
+                lap_ms: lap.as_millis() as u32,
+            };
+            self.has_record |= store.offer_record(record, car.spec());
+        }
+        let Some(time) = race.cars()[0].timing().finish() else { return };
+        if self.mode == Mode::Championship {
+            let places = std::array::from_fn(|car| race.cars()[car].place() as u8);
+            store.change_championship(|it| it.rounds.push(places));
+        }
+        let is_faster = self
+            .session
+            .view
+            .ghost()
+            .and_then(|it| it.laps(0).next())
+            .is_none_or(|best| time < best);
+        if let Some(run) = (self.mode == Mode::TimeTrial && is_faster)
+            .then(|| self.session.simulation.recording())
+            .flatten()
+        {
+            let run = Arc::new(run);
+            store.offer_ghost(run.clone());
+            self.session.view.set_ghost(Some(run));
+        }
+    }
+
+    /// Call this as the race is left.
+    pub(crate) fn close(&mut self, store: &mut Store) {
+        self.score(store);
+        let is_worth_it =
+            self.race().clock() > WORTH_KEEPING || self.race().cars()[0].has_finished();
+        if let Some(replay) = self
+            .session
+            .simulation
+            .recording()
+            .filter(|_| is_worth_it && self.mode != Mode::TestDrive)
+        {
+            store.add_replay(Arc::new(replay));
+        }
+    }
+
+    /// Assists that have been changed in the settings meanwhile take effect.
+    pub(crate) fn restart(&mut self, store: &mut Store) {
+        self.close(store);
+        let assists = store.settings.assists;
+        self.session
+            .restart((std::mem::replace(&mut self.assists, assists) != assists).then_some(assists));
+        self.session.simulation.start_recording();
+        self.times = FrameTimes::new();
+        (self.is_scored, self.has_changed, self.has_record, self.session.view.shows_hud) =
+            (false, false, false, true);
+    }
+}

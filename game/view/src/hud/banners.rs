@@ -1,0 +1,88 @@
+//! What the HUD announces in the middle of the picture.
+
+use std::time::Duration;
+
+use chicane_content::tr;
+use chicane_race::{Race, Timing, Warning};
+use glam::{Vec2, vec2};
+
+use super::pen::Pen;
+use crate::LapTime;
+
+/// How long "GO" stays up, in seconds.
+const GO_TIME: f64 = 0.9;
+/// A player who is slower than this, in m/s, for this many seconds is told of the reset key.
+pub(super) const STRANDED: (f32, f32) = (1.0, 4.0);
+
+/// The pen's origin is the middle of the picture.
+pub(super) fn countdown(pen: &mut Pen, race: &Race) {
+    let clock = race.clock();
+    if clock > GO_TIME {
+        return;
+    }
+    let (word, fade) = match clock < 0.0 {
+        true => (format!("{:.0}", (-clock).ceil()), 1.0),
+        false => (tr!("hud-go"), (3.0 * (1.0 - clock / GO_TIME)).min(1.0) as f32),
+    };
+    let (plate, ink) = if clock < 0.0 {
+        (pen.shade(), pen.palette.text)
+    } else {
+        (pen.palette.accent, pen.palette.panel)
+    };
+    pen.plate(vec2(-85.0, -262.0), vec2(170.0, 100.0), plate.faded(fade));
+    pen.text(&word, vec2(-2.0, -212.0), pen.figures(100.0).coloured(ink.faded(fade)).centred());
+    if clock < 0.0 {
+        let lettering = pen.figures(36.0).centred().shadowed();
+        pen.text_within(&race.track().name, vec2(0.0, -135.0), 640.0, lettering);
+    }
+}
+
+pub(super) fn warning(pen: &mut Pen, warning: Warning, reset: &str) {
+    let (heading, advice) = match warning {
+        Warning::WrongWay => (tr!("hud-wrong-way"), tr!("hud-turn-round", reset = reset)),
+        _ => (tr!("hud-missed"), tr!("hud-go-back", reset = reset)),
+    };
+    let style = pen.figures(42.0).coloured(pen.palette.panel).centred();
+    let width = pen.text_width(&heading, style) + 70.0;
+    pen.plate(vec2(-width / 2.0, -230.0), vec2(width, 58.0), pen.palette.slower);
+    pen.text(&heading, vec2(0.0, -201.0), style);
+    notice(pen, &advice, -150.0);
+}
+
+/// A short line on a plate of its own, centred at height `y`.
+pub fn notice(pen: &mut Pen, text: &str, y: f32) {
+    let style = pen.words(20.0).centred();
+    let width = pen.text_width(text, style).min(860.0);
+    pen.plate(vec2(-width / 2.0 - 18.0, y - 16.0), vec2(width + 36.0, 32.0), pen.shade());
+    pen.text_within(text, vec2(0.0, y), 861.0, style);
+}
+
+/// A lap's time, as it is completed.
+pub(super) fn lap(pen: &mut Pen, race: &Race, timing: &Timing, time: Duration) {
+    let is_best = timing.laps().len() > 1 && timing.best_lap() == Some(time);
+    let colour = if is_best { pen.palette.faster } else { pen.palette.text };
+    pen.plate(vec2(-125.0, -262.0), vec2(250.0, 54.0), pen.shade());
+    let lettering = pen.figures(42.0).coloured(colour).centred();
+    pen.text(&LapTime(time).to_string(), vec2(0.0, -235.0), lettering);
+    match (is_best, timing.laps().len() + 1 == race.laps() as usize) {
+        (true, true) => notice(pen, &tr!("hud-best-and-final-lap"), -189.0),
+        (true, false) => notice(pen, &tr!("hud-best-lap"), -189.0),
+        (false, true) => notice(pen, &tr!("hud-final-lap"), -189.0),
+        (false, false) => {}
+    }
+}
+
+/// A song's title and artist. `anchor` is on the plate's top edge, `share` of the way along it.
+pub fn song(pen: &mut Pen, [title, artist]: [&str; 2], anchor: Vec2, share: f32) {
+    let styles = [pen.words(19.0), pen.words(15.0).coloured(pen.palette.text.faded(0.75))];
+    let widest =
+        pen.canvas.text_width(title, styles[0]).max(pen.canvas.text_width(artist, styles[1]));
+    let (width, height) = ((widest / pen.unit + 1.0).min(400.0), 50.0);
+    let corner = anchor - vec2(share * (width + 82.0), 0.0);
+    pen.plate(corner, vec2(44.0, height), pen.palette.accent);
+    pen.plate(corner + vec2(44.0, 0.0), vec2(width + 38.0, height), pen.shade());
+    pen.text("♪", corner + vec2(22.0, 25.0), pen.words(30.0).coloured(pen.palette.panel).centred());
+    let place = corner + vec2(62.0, if artist.is_empty() { 25.0 } else { 16.0 });
+    pen.text_within(title, place, width, styles[0]);
+    pen.text_within(artist, corner + vec2(60.0, 36.0), width, styles[1]);
+}

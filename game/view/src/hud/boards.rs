@@ -1,0 +1,144 @@
+//! The position, the standings and the times.
+
+use std::time::Duration;
+
+use chicane_content::tr;
+use chicane_race::{Car, Race, Replay};
+use glam::{Vec2, vec2};
+
+use super::pen::Pen;
+use crate::LapTime;
+
+/// The laps of a drive with no finish: more than any race may have.
+pub const ENDLESS: u32 = 1000;
+pub(super) const POSITION_SIZE: Vec2 = vec2(226.0, 62.0);
+pub(super) const TIMES_SIZE: Vec2 = vec2(214.0, 132.0);
+pub(super) const ROW: Vec2 = vec2(190.0, 23.0);
+const MOST_ROWS: usize = 6;
+
+pub(super) fn standings_size(race: &Race) -> Vec2 {
+    ROW * vec2(1.0, race.cars().len().min(MOST_ROWS) as f32)
+}
+
+pub(super) fn position(pen: &mut Pen, race: &Race, car: &Car) {
+    let mut left = 6.0;
+    if race.cars().len() > 1 {
+        let dark = pen.figures(56.0).coloured(pen.palette.panel);
+        let width = if car.place() > 9 { 122.0 } else { 100.0 };
+        pen.plate(vec2(left, 0.0), vec2(width, 62.0), pen.palette.accent);
+        let end = left + 12.0 + pen.text(&car.place().to_string(), vec2(left + 12.0, 31.0), dark);
+        let count = format!("/{}", race.cars().len());
+        pen.text(&count, vec2(end + 3.0, 41.0), pen.figures(24.0).coloured(pen.palette.panel));
+        left += width + 4.0;
+    }
+    let (label, figure) = if race.track().road().is_loop() {
+        let lap = (car.timing().laps().len() + 1).min(race.laps() as usize);
+        (
+            tr!("hud-lap"),
+            if race.laps() == ENDLESS { lap.to_string() } else { format!("{lap}/{}", race.laps()) },
+        )
+    } else {
+        let share = car.progress().distance() / f64::from(race.track().lap_length());
+        (tr!("hud-stage"), format!("{:.0}%", (100.0 * share.clamp(0.0, 1.0)).floor()))
+    };
+    let width = 36.0 + 17.0 * figure.chars().count().max(2) as f32;
+    pen.plate(vec2(left, 0.0), vec2(width, 62.0), pen.shade());
+    pen.text(&label, vec2(left + width / 2.0 + 2.0, 15.0), pen.label(15.0).centred());
+    pen.text(&figure, vec2(left + width / 2.0 - 1.0, 40.0), pen.figures(34.0).centred());
+}
+
+/// The leader, and the cars round the player, each with its gap to the player.
+pub(super) fn standings(pen: &mut Pen, race: &Race, own: usize) {
+    let (cars, order) = (race.cars(), race.standings());
+    if cars.len() < 2 {
+        return;
+    }
+    let rows = order.len().min(MOST_ROWS);
+    let first = cars[own].place().saturating_sub(rows - 2).min(order.len() - rows);
+    for row in 0..rows {
+        let index = order[if row == 0 { 0 } else { first + row }];
+        let gap = gap_between(race, index, own);
+        standing(pen, row, &cars[index], index == own, gap);
+    }
+}
+
+/// One row of a table of places.
+pub(super) fn standing(pen: &mut Pen, row: usize, car: &Car, is_own: bool, gap: Option<String>) {
+    let top = row as f32 * ROW.y;
+    let (plate, ink) = match is_own {
+        true => (pen.palette.text.faded(0.92), pen.palette.panel),
+        false => (pen.shade(), pen.palette.text),
+    };
+    pen.plate(vec2(2.0, top), ROW - vec2(4.0, 2.0), plate);
+    let (middle, style) = (top + ROW.y / 2.0 - 1.0, pen.figures(16.0).coloured(ink));
+    pen.text(&car.place().to_string(), vec2(27.0, middle), style.right());
+    pen.text_within(&car.entrant().name, vec2(37.0, middle), 92.0, style);
+    if let Some(gap) = gap {
+        let faint = pen.figures(15.0).coloured(ink.faded(0.7));
+        pen.text(&gap, vec2(ROW.x - 11.0, middle), faint.right());
+    }
+}
+
+/// How far `car` is behind `player`, or ahead. Gaps date from the last checkpoint, so one that has
+/// passed others since is shown as no nearer than they are.
+pub(super) fn gap_between(race: &Race, car: usize, player: usize) -> Option<String> {
+    let (cars, order) = (race.cars(), race.standings());
+    let place_of = |car: usize| order.iter().position(|&it| it == car);
+    let (place, own) = (place_of(car)?, place_of(player)?);
+    let (sign, between) = if place < own { ('−', place..own) } else { ('+', own + 1..place + 1) };
+    let gap = |&other: &usize| {
+        let (behind, ahead) = if place < own { (player, other) } else { (other, player) };
+        cars[behind].timing().gap_to(cars[ahead].timing())
+    };
+    Some(format!("{sign}{:.1}", order[between].iter().filter_map(gap).max()?.as_secs_f32()))
+}
+
+/// `split` is the last sector's number, and by how many seconds it missed the best.
+pub(super) fn times(
+    pen: &mut Pen,
+    (race, car): (&Race, &Car),
+    ghost: Option<&Replay>,
+    split: Option<(usize, f32)>,
+) {
+    let timing = car.timing();
+    let running = Duration::from_secs_f64(race.clock().max(0.0)).saturating_sub(timing.lap_began());
+    let right = TIMES_SIZE.x - 18.0;
+    pen.plate(vec2(5.0, 0.0), vec2(TIMES_SIZE.x - 10.0, 48.0), pen.shade());
+    let shown = LapTime(timing.finish().unwrap_or(running)).to_string();
+    pen.text(&shown, vec2(right, 24.0), pen.figures(38.0).right());
+
+    let mut top = 51.0;
+    let mut row = |pen: &mut Pen, label: &str, figure: &str, colour| {
+        pen.plate(vec2(40.0, top), vec2(TIMES_SIZE.x - 52.0, 24.0), pen.shade());
+        pen.text(label, vec2(51.0, top + 12.0), pen.label(14.0));
+        pen.text(figure, vec2(right - 3.0, top + 12.0), pen.figures(19.0).coloured(colour).right());
+        top += 27.0;
+    };
+    let gold = race.track().medals.map(|medals| LapTime::of_medal(medals.gold).0);
+    let rows =
+        [(tr!("hud-last"), timing.laps().last().copied()), (tr!("hud-best"), timing.best_lap())];
+    let rows = if timing.laps().is_empty() {
+        [(tr!("hud-gold"), gold), (tr!("hud-best"), ghost.and_then(|it| it.laps(0).next()))]
+    } else {
+        rows
+    };
+    for (label, time) in rows {
+        if let Some(time) = time {
+            row(pen, &label, &LapTime(time).to_string(), pen.palette.text);
+        }
+    }
+    let passed = ghost.and_then(|it| it.clock_at_distance(0, car.progress().distance()));
+    let gap =
+        passed.filter(|_| car.progress().distance() > 0.0).map(|it| (race.clock() - it) as f32);
+    let split = split.map(|(sector, lost)| (tr!("hud-sector", number = sector + 1), lost, 3));
+    for (label, lost, decimals) in
+        gap.map(|lost| (tr!("hud-gap"), lost, 2)).into_iter().chain(split)
+    {
+        let (sign, colour) = if lost < 0.0 {
+            ("▼ −", pen.palette.faster)
+        } else {
+            ("▲ +", pen.palette.slower)
+        };
+        row(pen, &label, &format!("{sign}{:.decimals$}", lost.abs()), colour);
+    }
+}

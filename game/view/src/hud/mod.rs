@@ -1,0 +1,202 @@
+//! The 2D overlays of a race, as one car sees it.
+
+mod banners;
+mod boards;
+mod kit;
+mod layout;
+mod minimap;
+mod overview;
+mod pen;
+mod report;
+mod speedometer;
+mod tags;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use banners::{notice, song};
+pub use boards::ENDLESS;
+use chicane_content::tr;
+use chicane_engine::overlay::Canvas;
+use chicane_physics::TICK;
+use chicane_race::{Event, Race, Replay};
+use glam::Vec2;
+use layout::Kind;
+pub use layout::{Layout, Palette, Units};
+pub use minimap::Minimap;
+pub use overview::draw as draw_overview;
+pub use pen::Pen;
+pub use report::{TOP as REPORT_TOP, draw as draw_report};
+use speedometer::Dial;
+pub use tags::draw as draw_tags;
+
+/// The picture that the layout's units are pixels of. A narrower one shrinks them too.
+const DESIGNED_FOR: Vec2 = Vec2::new(900.0, 720.0);
+/// How long a lap's or a sector's time stays up, in seconds.
+const SHOWN_FOR: f64 = 3.5;
+
+/// What the player is told to press. A car that nobody here drives has none.
+#[derive(Clone, Default)]
+pub struct Prompts {
+    /// For going back to the road.
+    pub reset: String,
+    /// For using an item.
+    pub item: String,
+}
+
+/// The overlay of one car's figures, map and warnings.
+pub struct Hud {
+    /// The keys or buttons to name.
+    pub prompts: Prompts,
+    /// The lap that gaps and splits are measured against.
+    pub ghost: Option<Arc<Replay>>,
+    car: usize,
+    layout: Layout,
+    palette: Palette,
+    /// For each widget, what is drawn once for a picture of `sized_for`.
+    stills: Vec<Still>,
+    sized_for: Vec2,
+    /// The latest of each, with the race's clock at the time.
+    lap: Option<(Duration, f64)>,
+    split: Option<((usize, f32), f64)>,
+    /// The best sectors as they were before the last tick.
+    best_sectors: Vec<Duration>,
+    /// In seconds.
+    stranded_for: f32,
+}
+
+enum Still {
+    None,
+    Dial(Dial),
+    Map(Minimap),
+}
+
+impl Hud {
+    /// For that car of the race.
+    pub fn new(layout: Layout, car: usize) -> Self {
+        Self {
+            prompts: Prompts::default(),
+            ghost: None,
+            car,
+            palette: layout.palette(),
+            layout,
+            stills: Vec::new(),
+            sized_for: Vec2::ZERO,
+            lap: None,
+            split: None,
+            best_sectors: Vec::new(),
+            stranded_for: 0.0,
+        }
+    }
+
+    /// Forgets what it knew of the race and its track, and follows `car`.
+    pub fn reset(&mut self, car: usize) {
+        *self = Self { ghost: self.ghost.take(), ..Self::new(self.layout.clone(), car) };
+    }
+
+    /// Uses another layout from now on.
+    pub fn set_layout(&mut self, layout: Layout) {
+        (self.palette, self.layout) = (layout.palette(), layout);
+        self.stills.clear();
+    }
+
+    /// Call this after every tick.
+    pub fn after_tick(&mut self, race: &Race) {
+        let (own, car) = (self.car, &race.cars()[self.car]);
+        for event in race.events() {
+            match *event {
+                Event::Lap { car, time, .. } if car == own => self.lap = Some((time, race.clock())),
+                Event::Sector { car, sector, time } if car == own => {
+                    let ghosts = self.ghost.as_ref().and_then(|it| it.best_sectors(0).nth(sector));
+                    let lost = ghosts
+                        .or(self.best_sectors.get(sector).copied())
+                        .map(|best| time.as_secs_f32() - best.as_secs_f32());
+                    self.split = lost.map(|lost| ((sector, lost), race.clock()));
+                }
+                Event::Reset { car } if car == own => self.stranded_for = 0.0,
+                _ => {}
+            }
+        }
+        car.timing().best_sectors().clone_into(&mut self.best_sectors);
+        let is_slow =
+            car.state().velocity.length() < banners::STRANDED.0 && car.progress().distance() > 0.0;
+        self.stranded_for = if is_slow { self.stranded_for + TICK } else { 0.0 };
+    }
+
+    /// A pen for whatever is laid out from the middle of the picture.
+    pub fn centred_pen<'a, 'c>(&self, canvas: &'a mut Canvas<'c>) -> Pen<'a, 'c> {
+        let (origin, unit) =
+            ((canvas.size() / 2.0).round(), (canvas.size() / DESIGNED_FOR).min_element());
+        Pen { canvas, palette: self.palette, origin, unit }
+    }
+
+    /// Draws every widget and banner.
+    pub fn draw(&mut self, canvas: &mut Canvas, race: &Race) {
+        self.draw_widgets(canvas, race);
+        let (pen, car) = (&mut self.centred_pen(canvas), &race.cars()[self.car]);
+        let (reset, is_driven) =
+            (&self.prompts.reset, !self.prompts.reset.is_empty() && !car.has_finished());
+        banners::countdown(pen, race);
+        if let Some(time) = recent(self.lap, race) {
+            return banners::lap(pen, race, car.timing(), time);
+        }
+        if !is_driven {
+            return;
+        }
+        if let Some(warning) = car.progress().warning() {
+            banners::warning(pen, warning, reset);
+        } else if self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling {
+            notice(pen, &tr!("hud-stranded", reset = reset), -150.0);
+        } else if let Some(advice) = kit::fuel_advice(race, car) {
+            notice(pen, &advice, -150.0);
+        }
+    }
+
+    fn draw_widgets(&mut self, canvas: &mut Canvas, race: &Race) {
+        let (screen, car, units) = (canvas.size(), &race.cars()[self.car], self.layout.units);
+        // A small picture keeps the HUD larger than its share, so that it can still be read.
+        let share = (screen / DESIGNED_FOR).min_element();
+        let unit = share.max((1.3 * share).min(0.8)) * self.layout.scale;
+        if std::mem::replace(&mut self.sized_for, screen) != screen {
+            self.stills.clear();
+        }
+        for (index, widget) in self.layout.widgets.iter().enumerate() {
+            let pen = &mut Pen {
+                canvas,
+                palette: self.palette,
+                origin: Vec2::ZERO,
+                unit: unit * widget.scale,
+            };
+            if index == self.stills.len() {
+                self.stills.push(match widget.kind {
+                    Kind::Speedometer => Still::Dial(Dial::new(pen, car, units)),
+                    Kind::Minimap => Still::Map(Minimap::new(pen, race.track())),
+                    _ => Still::None,
+                });
+            }
+            let size = match (&self.stills[index], widget.kind) {
+                (Still::Map(map), _) => map.size,
+                (Still::Dial(_), _) => speedometer::SIZE,
+                (_, Kind::Standings) => boards::standings_size(race),
+                (_, Kind::Times) => boards::TIMES_SIZE,
+                (_, Kind::Item) => kit::SIZE,
+                _ => boards::POSITION_SIZE,
+            };
+            pen.origin = widget.place(size * pen.unit, screen, unit).min;
+            match (&self.stills[index], widget.kind) {
+                (Still::Map(map), _) => map.draw(pen, race, self.car..self.car + 1),
+                (Still::Dial(dial), _) => dial.draw(pen, car, units),
+                (_, Kind::Standings) => boards::standings(pen, race, self.car),
+                (_, Kind::Times) => {
+                    boards::times(pen, (race, car), self.ghost.as_deref(), recent(self.split, race))
+                }
+                (_, Kind::Item) => kit::item(pen, race, car, &self.prompts),
+                _ => boards::position(pen, race, car),
+            }
+        }
+    }
+}
+
+fn recent<T>(news: Option<(T, f64)>, race: &Race) -> Option<T> {
+    news.filter(|news| race.clock() - news.1 < SHOWN_FOR).map(|news| news.0)
+}

@@ -1,0 +1,23 @@
+//! Serves the Chicane program, and is not offered to others.
+//!
+//! How a race looks: its scenery, its cameras and its HUD, drawn into memory. There is no window
+//! or file here, and nothing flows back to the race.
+
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
+pub mod camera;
+pub mod hud;
+mod lap_time;
+mod model_view;
+mod pane;
+pub mod plan;
+mod presentation;
+mod quality;
+mod scene;
+
+pub use lap_time::LapTime;
+pub use model_view::{Aid, ModelView};
+pub use pane::Pane;
+pub use presentation::Presentation;
+pub use quality::Quality;
+pub use scene::{Livery, RaceView, Showroom, TrackView, paint_of};

@@ -1,0 +1,169 @@
+//! The 3D scene of a race: its track, scenery, cars and effects, as actors.
+
+mod baking;
+mod cars;
+mod casters;
+mod daylight;
+mod effects;
+mod extras;
+mod finishes;
+mod land;
+mod noise;
+mod palette;
+mod props;
+
+mod road_paint;
+mod roadway;
+mod shape;
+mod showroom;
+mod signs;
+mod sky;
+mod skyline;
+mod streets;
+mod surfaces;
+#[cfg(test)]
+mod tests;
+mod track;
+mod undergrowth;
+
+mod wall_shadows;
+mod weather;
+
+use std::time::Duration;
+
+use cars::CarActors;
+pub use cars::{Livery, paint_of};
+use chicane_engine::Frame;
+use chicane_engine::gfx::{DynamicResolution, Instructions, Stats};
+use chicane_physics::{CarSpec, Pose};
+use chicane_race::Race;
+use effects::Effects;
+use extras::Extras;
+pub use showroom::Showroom;
+pub use track::TrackView;
+
+use crate::Quality;
+use crate::camera::CameraPose;
+
+/// A race's actors, and the renderer that draws them.
+pub struct RaceView {
+    track: TrackView,
+    cars: Vec<CarActors>,
+    effects: Effects,
+    extras: Extras,
+    /// The race's clock at the last tick, which shows when it starts again.
+    clock: f64,
+    /// How far through that tick the actors stand.
+    alpha: f32,
+    budget: Option<Duration>,
+    resolution: DynamicResolution,
+}
+
+impl RaceView {
+    /// Builds the track's and the cars' actors.
+    pub fn new(race: &Race, quality: Quality) -> Self {
+        let mut track = TrackView::new(race.track(), quality);
+        let cars = CarActors::for_race(race, None, &mut track.scene);
+        let effects = Effects::new(race, &mut track.scene, quality);
+        let extras = Extras::new(race, &mut track.scene);
+        let resolution = DynamicResolution::default();
+        let mut view = Self {
+            track,
+            cars,
+            effects,
+            extras,
+            clock: race.clock(),
+            alpha: 1.0,
+            budget: None,
+            resolution,
+        };
+        view.update(race, 1.0, 0.0);
+        view
+    }
+
+    /// Builds the scenery of another track.
+    pub fn set_track(&mut self, track: &chicane_tracks::Track) {
+        self.track.set_track(track);
+        self.effects.clear(&mut self.track.scene);
+    }
+
+    /// Makes the cars' actors again, with the files of `saved` for those of its kind.
+    pub fn replace_car_model(&mut self, race: &Race, saved: &CarSpec) {
+        self.cars.drain(..).for_each(|car| self.track.scene.remove(car.group));
+        self.cars = CarActors::for_race(race, Some(saved), &mut self.track.scene);
+        self.update(race, self.alpha, 1.0);
+    }
+
+    /// Puts out the pickups and the pit zone again, once the race has changed its track.
+    pub(crate) fn lay_out(&mut self, race: &Race) {
+        self.extras.remove(&mut self.track.scene);
+        self.extras = Extras::new(race, &mut self.track.scene);
+    }
+
+    /// Paints that car's racing line on the road, or none.
+    pub fn show_line(&mut self, race: &Race, car: Option<usize>) {
+        self.extras.show_line(race, &mut self.track.scene, car);
+    }
+
+    /// Makes the ghost look like this car.
+    pub(crate) fn set_ghost_car(&mut self, car: &CarSpec) {
+        self.extras.set_ghost_car(&mut self.track.scene, car);
+    }
+
+    /// With no pose, there is no ghost.
+    pub(crate) fn place_ghost(&mut self, body: Option<Pose>) {
+        self.extras.place_ghost(&mut self.track.scene, body);
+    }
+
+    /// Lays skid marks and throws smoke. Call it after every tick.
+    pub fn after_tick(&mut self, race: &Race) {
+        if race.clock() < std::mem::replace(&mut self.clock, race.clock()) {
+            self.effects.clear(&mut self.track.scene);
+        }
+        self.effects.tick(race, &self.track.baker, &mut self.track.scene);
+    }
+
+    /// Copies every pose to its actor, `alpha` of the way from the last tick but one to the last.
+    /// `elapsed` is the seconds since the last call.
+    pub fn update(&mut self, race: &Race, alpha: f32, elapsed: f32) {
+        let clock = race.clock() as f32 + (alpha - 1.0) * chicane_physics::TICK;
+        self.track.set_time(race.track().hour_at(clock), clock);
+        let TrackView { scene, baker, daylight, scenery, .. } = &mut self.track;
+        for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
+            actors.place(scene, &car.pose_at(alpha));
+            actors.light(scene, car, (baker, &scenery.casters), daylight, elapsed);
+        }
+        scenery.place_loose(scene, race.prop_poses());
+        scene.particles.clear();
+        self.extras.show(race, &self.cars, scene, alpha);
+        self.alpha = alpha;
+    }
+
+    /// Lowers the resolution whenever drawing takes longer than this. With none, it stays full.
+    pub(crate) fn hold_budget(&mut self, budget: Option<Duration>) {
+        self.budget = budget;
+    }
+
+    /// Chooses the renderer's SIMD instructions. The picture is the same.
+    pub fn use_instructions(&mut self, instructions: Instructions) {
+        self.track.renderer.settings.instructions = instructions;
+    }
+
+    /// The share of the frame's width that the next scene will be drawn at.
+    pub fn render_scale(&self) -> f32 {
+        self.budget.map_or(1.0, |_| self.resolution.scale())
+    }
+
+    /// Draws the scene as it was last updated.
+    pub fn draw(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
+        self.track.renderer.settings.scale = self.render_scale();
+        let (scene, quality) = (&mut self.track.scene, self.track.quality);
+        self.effects.show(scene, &self.track.daylight, self.alpha, camera.eye);
+        cars::shine(&self.cars, scene, camera, quality.headlamp_beams());
+        let stats = self.track.draw(camera, frame);
+        if let Some(budget) = self.budget {
+            self.resolution.record(&stats, budget);
+        }
+        stats
+    }
+}

@@ -1,0 +1,223 @@
+//! The actors of a track's props. Props of one kind and look share a model.
+
+mod buildings;
+mod imported;
+mod landmarks;
+mod model_key;
+mod nature;
+mod people;
+mod trackside;
+mod tunnel_lights;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use chicane_engine::gfx::{
+    Actor, BakedLight, Id, Model, Particle, Role, Scene, ShadowBand, ShadowHull, rgb,
+};
+use chicane_physics::Pose;
+use chicane_tracks::{Lamp, Prop, PropBody, PropKind, Track};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+use model_key::{ModelKey, builder};
+use rayon::prelude::*;
+
+use super::Quality;
+use super::baking::Baker;
+use super::casters::Casters;
+use super::noise::{hash, mix, smooth_step};
+use super::shape::{Shape, moved};
+use super::skyline::Skyline;
+
+/// Looks of each kind.
+const VARIANTS: u8 = 8;
+/// Props are grouped in squares of these sides, in metres, so that whole squares are culled.
+const SQUARES: [f32; 2] = [400.0, 100.0];
+/// A prop is drawn to this many times its size away.
+const SEEN_FOR: f32 = 110.0;
+/// The share of the sun that a prop keeps in the shadow of another.
+const DAPPLED: f32 = 0.3;
+/// In metres.
+const GLOW_SEEN_FOR: f32 = 420.0;
+/// The most metres by which a glow is drawn before its lamp. More would show it through a hillside.
+const GLOW_AHEAD: f32 = 5.0;
+
+#[derive(Default)]
+pub(super) struct Scenery {
+    /// In the order of the race's poses, each with the transform from its box to its model.
+    loose: Vec<(Id<Actor>, Affine3A)>,
+    /// Each with its hub, and its speed in rad/s.
+    turning: Vec<(Id<Actor>, Vec3, f32)>,
+    /// Each with its place in its row.
+    start_lights: Vec<(Id<Actor>, usize)>,
+    lamps: Vec<Lamp>,
+    pub(super) casters: Casters,
+    pub(super) imported: imported::Imported,
+}
+
+impl Scenery {
+    pub(super) fn new(track: &Track, baker: &Baker, quality: Quality, scene: &mut Scene) -> Self {
+        let geometry = track.geometry();
+        let imported = imported::Imported::new(track, scene);
+        let mut scenery = Self { lamps: geometry.lamps.clone(), imported, ..Self::default() };
+        let (mut models, mut squares) = (HashMap::new(), BTreeMap::new());
+        let mut standing = Vec::new();
+        for (number, prop) in geometry.props.iter().enumerate() {
+            // What spans the road is built to its own width, so that its lettering is not stretched.
+            let own = prop.kind.spans_road().then_some(number);
+            let (built, scale) =
+                if own.is_some() { (prop.scale, Vec3::ONE) } else { (Vec3::ONE, prop.scale) };
+            let (kind, variant) = (prop.kind, usize::from(prop.variant % VARIANTS));
+            let mut key =
+                ModelKey::new(kind, track.theme, variant, quality.settings().detail_error);
+            key.size *= built;
+            let (model, hulls) = scenery
+                .imported
+                .model(prop)
+                .unwrap_or_else(|| {
+                    &*models.entry((kind, variant, own)).or_insert_with(|| {
+                        let model = key.model(builder(kind));
+                        let hulls: Arc<[ShadowHull]> = model.shadows.as_slice().into();
+                        (scene.registry.add(&format!("prop {number}"), model), hulls)
+                    })
+                })
+                .clone();
+            let is_loose = matches!(prop.body, PropBody::Knockable { .. });
+            let parent = (0..SQUARES.len()).fold(scene.root(), |parent, depth| {
+                let square = (prop.position.xz() / SQUARES[depth]).floor().as_ivec2().to_array();
+                *squares
+                    .entry((depth, is_loose, square))
+                    .or_insert_with(|| scene.add(parent, Actor::default()))
+            });
+            let actor = scene.add(parent, actor(prop, model, scale, baker));
+            let caster = (!is_loose).then(|| scenery.casters.add(hulls, scene[actor].transform));
+            standing.push((actor, prop, caster));
+            if let Some(half) = prop.collider().filter(|_| is_loose) {
+                scenery
+                    .loose
+                    .push((actor, moved([0.0, -half.y, 0.0]) * Affine3A::from_scale(scale)));
+            }
+            scenery.imported.attach_model(scene, actor, prop);
+            scenery.add_moving_parts(scene, actor, &key);
+        }
+        scenery.shade(&standing, &baker.skyline, scene);
+        tunnel_lights::fit(track, scene);
+        scenery
+    }
+
+    /// Dims each prop by the shadows of the land and of the others. Each comes with its caster.
+    fn shade(
+        &self,
+        props: &[(Id<Actor>, &Prop, Option<usize>)],
+        skyline: &Skyline,
+        scene: &mut Scene,
+    ) {
+        let sunlight = |&(_, prop, own): &(_, &Prop, _)| {
+            let size = prop.kind.size() * prop.scale;
+            let (middle, radius) =
+                (prop.position + Vec3::Y * 0.6 * size.y, 0.4 * size.max_element());
+            skyline.sunlight(middle)
+                * mix(DAPPLED, 1.0, self.casters.sunlight(middle, radius, skyline.towards_sun, own))
+        };
+        let shares: Vec<_> = props.par_iter().map(sunlight).collect();
+        props.iter().zip(shares).for_each(|(prop, share)| scene[prop.0].light.sun = share);
+    }
+
+    fn add_moving_parts(&mut self, scene: &mut Scene, parent: Id<Actor>, key: &ModelKey) {
+        let mut add = |build: fn(&mut Shape, &ModelKey), at: Vec3| {
+            let name = format!("{:?} part {}", key.kind, key.variant);
+            let model = scene
+                .registry
+                .find(&name)
+                .unwrap_or_else(|| scene.registry.add(&name, key.model(build)));
+            scene.add(parent, Actor::new(Role::Model(model), moved(at.into())))
+        };
+        match key.kind {
+            PropKind::Windmill => {
+                self.turning.push((add(landmarks::sails, Vec3::ZERO), landmarks::SAILS_HUB, 0.5))
+            }
+            PropKind::FerrisWheel => self.turning.push((
+                add(landmarks::big_wheel, Vec3::ZERO),
+                landmarks::WHEEL_HUB,
+                0.06,
+            )),
+            PropKind::Gantry => {
+                let places = trackside::start_light_places(key).into_iter().enumerate();
+                self.start_lights
+                    .extend(places.map(|(number, at)| (add(trackside::start_light, at), number)));
+            }
+            _ => {}
+        }
+    }
+
+    /// `clock` is in seconds from the green light.
+    pub(super) fn animate(&self, scene: &mut Scene, clock: f32) {
+        for &(actor, hub, speed) in &self.turning {
+            scene[actor].transform = moved(hub.into()) * Affine3A::from_rotation_z(clock * speed);
+        }
+        for &(actor, number) in &self.start_lights {
+            // They light from the outside in, a pair each second.
+            let due = number.min(trackside::START_LIGHTS - 1 - number) as f32
+                - chicane_race::COUNTDOWN as f32;
+            scene[actor].tint = rgb(match clock {
+                ..0.0 if clock >= due => 0xff2a20,
+                0.0..6.0 => 0x38ff8a,
+                _ => 0x33282a,
+            });
+        }
+    }
+
+    pub(super) fn place_loose(&self, scene: &mut Scene, poses: impl Iterator<Item = Pose>) {
+        for (&(actor, to_model), pose) in self.loose.iter().zip(poses) {
+            let transform =
+                Affine3A::from_rotation_translation(pose.rotation, pose.position) * to_model;
+            // Most lie still, and their squares' bounds can then stay as they are.
+            if scene[actor].transform != transform {
+                scene[actor].transform = transform;
+            }
+        }
+    }
+
+    /// Adds the halo round each lamp that is alight.
+    pub(super) fn add_glows(&self, scene: &mut Scene, eye: Vec3, outdoor_lamps: f32) {
+        for lamp in &self.lamps {
+            let distance = lamp.position.distance_squared(eye).sqrt();
+            let (level, radius) =
+                if lamp.in_tunnel { (0.8, 1.0) } else { (outdoor_lamps, 0.075 * lamp.range) };
+            let opacity = 0.7
+                * level
+                * smooth_step(GLOW_SEEN_FOR * radius, 0.0, distance)
+                * smooth_step(3.0, 8.0, distance / radius);
+            if opacity > 0.0 {
+                // In a tunnel it is drawn nearer and smaller, or the roof would cut off its upper half.
+                let nearer = if lamp.in_tunnel { (GLOW_AHEAD / distance).min(0.3) } else { 0.0 };
+                let lower = if lamp.in_tunnel { 0.0 } else { 0.2 };
+                let position = (lamp.position - Vec3::Y * lower).lerp(eye, nearer);
+                let glow = Particle::at(position, radius * (1.0 - nearer), rgb(0xffd08a));
+                scene.particles.push(Particle { opacity, glowing: true, ..glow });
+            }
+        }
+    }
+}
+
+fn actor(prop: &Prop, model: Id<Model>, scale: Vec3, baker: &Baker) -> Actor {
+    let size = prop.kind.size() * prop.scale;
+    let front =
+        prop.position + prop.rotation * Vec3::new(0.0, (0.4 * size.y).min(4.0), -0.5 * size.z);
+    let light = baker.light(front, Vec3::ZERO);
+    let is_small = size.y < 3.0;
+    Actor {
+        tint: Vec3::splat(mix(0.92, 1.04, hash(prop.position.x as i32, prop.position.z as i32))),
+        // A lamp lights only the foot of something tall.
+        light: BakedLight {
+            sky: if is_small { light.sky } else { 1.0 },
+            lamp: light.lamp * (9.0 / size.y).min(1.0),
+            ..light
+        },
+        draw_distance: SEEN_FOR * size.max_element().max(2.0),
+        shadow_band: ShadowBand { above: (0.35 * size.y).min(8.0), below: 0.6 * size.y + 0.5 },
+        ..Actor::new(
+            Role::Model(model),
+            Affine3A::from_scale_rotation_translation(scale, prop.rotation, prop.position),
+        )
+    }
+}

@@ -1,0 +1,321 @@
+//! Trees, plants and rocks. Each reaches below its base, so that it meets a slope.
+
+use std::f32::consts::PI;
+
+use chicane_engine::gfx::rgb;
+use chicane_tracks::Theme;
+use glam::{Affine3A, Vec3};
+
+use super::ModelKey;
+use crate::scene::finishes::Finish;
+use crate::scene::noise::{hash, mix};
+use crate::scene::shape::{Shape, moved};
+
+const BARK: u32 = 0x7d583c;
+const SNOW: u32 = 0xf2f6fd;
+
+/// The last of a palette's leaves is its accent, and the rarest.
+fn leaves(key: &ModelKey) -> Vec3 {
+    rgb(key.palette.leaves[[0, 1, 2, 0, 1, 2, 1, 3][key.variant % 8]])
+}
+
+fn trunk(shape: &mut Shape, colour: u32, radius: f32, height: f32) {
+    let sides = [5, 3, 3][shape.level];
+    // A triangle is one and a half radii across.
+    let outline = [(1.3, -1.0), (0.7, height)]
+        .map(|(share, y)| ((share * radius).max(shape.least_thickness / 1.5), y));
+    shape.bold(1.5 * radius);
+    shape.finish(Finish::Leaves).paint(colour).lathe([0.0; 3], sides, &outline);
+    shape.cast(
+        vec![
+            Vec3::X * radius,
+            Vec3::Z * radius,
+            Vec3::new(-radius, 0.0, -radius),
+            Vec3::new(radius, height, 0.0),
+            Vec3::new(-radius, height, radius),
+            Vec3::new(0.0, height, -radius),
+        ],
+        0.2,
+    );
+}
+
+pub(super) fn oak(shape: &mut Shape, key: &ModelKey) {
+    trunk(shape, BARK, 0.45, 5.0);
+    shape.shading = [9.5, 3.0, 0.78];
+    shape.tint(leaves(key));
+    if shape.level == 2 {
+        shape.lump([0.0, 6.9, 0.0], [3.7, 4.0, 3.7], key.seed(0));
+        return;
+    }
+    shape.lump([0.0, 7.8, 0.0], [3.2, 3.1, 3.2], key.seed(0));
+    shape.around(3, |shape, bough| {
+        let random = hash(key.seed(1), bough as i32);
+        let centre = [2.0, mix(5.0, 6.4, random), 0.0];
+        shape.tint(leaves(key) * mix(0.9, 1.06, random));
+        shape.lump(centre, [2.3, 2.0, 2.4], key.seed(bough as i32 + 2));
+        if shape.level == 0 {
+            shape.paint(BARK).rod([0.0, 2.6, 0.0], centre, 0.3);
+        }
+    });
+    shape.cast_lathe([0.0; 3], &[(2.6, 3.8), (4.1, 6.0), (2.4, 9.8)]);
+}
+
+pub(super) fn birch(shape: &mut Shape, key: &ModelKey) {
+    trunk(shape, 0xe9e6dc, 0.22, 6.0);
+    if key.theme == Theme::Snow {
+        return bare_boughs(shape, key);
+    }
+    shape.shading = [9.0, 3.0, 0.8];
+    shape.tint(leaves(key).lerp(rgb(0xe6ec9a), 0.2));
+    shape.lump([0.2, 7.0, 0.0], [1.9, 3.0, 1.9], key.seed(0));
+    if shape.level < 2 {
+        shape.lump([-0.9, 4.9, 0.4], [1.4, 1.6, 1.4], key.seed(1));
+    }
+    shape.cast_lathe([0.0; 3], &[(1.2, 3.8), (2.1, 6.5), (0.0, 10.0)]);
+}
+
+/// A birch's crown in winter.
+fn bare_boughs(shape: &mut Shape, key: &ModelKey) {
+    let thickness = [0.11, 0.18, 0.3][shape.level];
+    shape.paint(0xe9e6dc).rod([0.0, 5.9, 0.0], [0.15, 9.8, 0.0], 0.08 + thickness).paint(0x9c8478);
+    shape.around([9, 5, 3][shape.level], |shape, bough| {
+        let random = hash(key.seed(0), bough as i32);
+        let (foot, elbow) =
+            (Vec3::Y * mix(3.2, 7.0, random), Vec3::new(mix(1.5, 0.8, random), 1.3, 0.0));
+        shape.rod(foot, foot + elbow, thickness);
+        shape.rod(foot + elbow, foot + elbow + Vec3::new(0.4, 1.6, 0.2), 0.7 * thickness);
+    });
+}
+
+pub(super) fn poplar(shape: &mut Shape, key: &ModelKey) {
+    let outline: &[(f32, f32)] = match shape.level {
+        0 => &[(0.0, 1.2), (1.2, 2.4), (1.65, 5.0), (1.4, 8.5), (0.8, 12.0), (0.0, 15.0)],
+        _ => &[(0.0, 0.8), (1.7, 4.0), (1.35, 9.5), (0.0, 15.0)],
+    };
+    trunk(shape, BARK, 0.3, 2.5);
+    shape.shading = [12.0, 1.0, 0.72];
+    let sides = [6, 5, 4][shape.level];
+    shape
+        .tint(rgb(key.palette.needles[1]).lerp(rgb(key.palette.leaves[key.variant % 3]), 0.4))
+        .crumpled(Vec3::ZERO, Vec3::ONE, sides, outline, key.seed(0));
+    shape.cast_lathe([0.0; 3], &[(1.0, 2.0), (1.6, 6.5), (0.0, 15.0)]);
+}
+
+pub(super) fn pine(shape: &mut Shape, key: &ModelKey) {
+    let (needles, sides) = (rgb(key.pick(key.palette.needles)), [8, 6, 4][shape.level]);
+    if shape.level < 2 {
+        trunk(shape, BARK, 0.32, 2.6);
+    }
+    let tiers: &[(f32, f32, f32)] = match shape.level {
+        0 | 1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
+        _ => &[(3.2, 0.0, 9.5), (2.0, 6.5, 14.0)],
+    };
+    shape.shading = [11.0, 1.0, 0.84];
+    shape.finish(Finish::Leaves);
+    for (tier, &(radius, foot, top)) in tiers.iter().enumerate() {
+        shape.within(Affine3A::from_rotation_y((tier + key.variant) as f32), |shape| {
+            if key.theme == Theme::Snow {
+                snowy_tier(shape, needles, sides, (radius, foot, top), key.seed(tier as i32));
+            } else {
+                shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), (0.0, top)]);
+            }
+            if shape.level == 0 {
+                shape.tint(needles).lathe([0.0; 3], sides, &[(0.0, foot + 0.5), (radius, foot)]);
+            }
+        });
+    }
+    shape.cast_lathe([0.0; 3], &[(2.8, 2.2), (0.0, 14.0)]);
+}
+
+/// A cone of boughs under snow, whose hem is ragged.
+fn snowy_tier(
+    shape: &mut Shape,
+    needles: Vec3,
+    sides: usize,
+    (radius, foot, top): (f32, f32, f32),
+    seed: i32,
+) {
+    // From afar the two colours draw together, or a forest would sparkle.
+    let (tip, frost) = (Vec3::Y * top, [0.0, 0.06, 0.2][shape.level]);
+    let (needles, snow) = (needles.lerp(rgb(SNOW), frost), rgb(SNOW).lerp(needles, frost));
+    let rim = |side: usize| {
+        let (sine, cosine) = (2.0 * PI * side as f32 / sides as f32).sin_cos();
+        Vec3::new(cosine * radius, foot, -sine * radius)
+    };
+    let hem = |side: usize| {
+        rim(side).lerp(
+            tip,
+            if side.is_multiple_of(2) { 0.0 } else { mix(0.25, 0.45, hash(seed, side as i32)) },
+        )
+    };
+    for (here, next) in (0..sides).map(|side| (side, side + 1)) {
+        shape.tint(needles).face(&[rim(here), rim(next), hem(next), hem(here)]);
+        shape.tint(snow).face(&[hem(here), hem(next), tip]);
+    }
+}
+
+pub(super) fn palm(shape: &mut Shape, key: &ModelKey) {
+    let lean = mix(0.3, 0.8, hash(key.seed(0), 1));
+    let (joints, fronds) = [(4, 9), (2, 7), (1, 5)][shape.level];
+    let stem = |share: f32| Vec3::new(lean * share * share, mix(-1.0, 8.6, share), 0.0);
+    for joint in 0..joints {
+        let [from, to] = [joint, joint + 1].map(|joint| joint as f32 / joints as f32);
+        shape.paint([0x9a7650, 0x8a6744][joint % 2]);
+        shape.rod(stem(from), stem(to + 0.01), mix(0.5, 0.3, from));
+    }
+    shape.cast(
+        vec![
+            Vec3::X * 0.25,
+            Vec3::Z * 0.25,
+            Vec3::new(-0.2, 0.0, -0.2),
+            stem(1.0) + 0.2,
+            stem(1.0) - 0.2,
+        ],
+        0.2,
+    );
+    shape.place = moved(stem(1.0).into());
+    shape.finish(Finish::Cloth).around(fronds, |shape, frond| {
+        let rise = [1.3, 0.3, 0.8][frond % 3];
+        let (middle, tip) = (Vec3::new(1.7, rise, 0.0), Vec3::new(3.3, 1.2 * rise - 1.7, 0.0));
+        let edges = [0.6, -0.6].map(|side| middle + Vec3::new(0.0, -0.35, side));
+        shape.tint(rgb(key.palette.leaves[frond % 2]) * 1.05);
+        for edge in edges {
+            shape.face(&[Vec3::ZERO, edge, middle]).face(&[middle, edge, tip]);
+        }
+        shape.cast(vec![Vec3::ZERO, edges[0], edges[1], tip], 0.25);
+    });
+}
+
+pub(super) fn cactus(shape: &mut Shape, key: &ModelKey) {
+    let sides = [6, 4, 3][shape.level];
+    let least = shape.bold(0.4) / 1.5;
+    let limb = |radius: f32, foot: f32, top: f32| {
+        [(radius.max(least), foot), (radius.max(least), top - radius), (0.0, top)]
+    };
+    shape.paint(key.pick([0x4f9455, 0x5fa058])).lathe([0.0; 3], sides, &limb(0.4, -0.5, 5.0));
+    shape.cast_block([0.0; 3], [0.6, 4.9, 0.6]).around(2, |shape, arm| {
+        let elbow = mix(1.6, 2.8, hash(key.seed(0), arm as i32));
+        shape.rod([0.0, elbow - 0.2, 0.0], [1.05, elbow + 0.1, 0.0], 0.36);
+        shape
+            .lathe([0.95, 0.0, 0.0], sides, &limb(0.28, elbow, elbow + 1.7))
+            .cast_block([0.95, elbow, 0.0], [0.45, 1.6, 0.45]);
+    });
+}
+
+pub(super) fn bush(shape: &mut Shape, key: &ModelKey) {
+    shape.shading = [1.5, 0.0, 0.8];
+    shape.finish(Finish::Leaves);
+    // The accent is too strong for a whole bush, so it comes as blossom.
+    shape.paint(key.palette.leaves[key.variant % 3]);
+    shape.lump([0.2, 0.6, 0.0], [1.2, 1.2, 1.2], key.seed(0));
+    if shape.level == 0 {
+        shape.tint(leaves(key) * 1.08).lump([-0.75, 0.35, 0.3], [0.8, 0.8, 0.8], key.seed(1));
+        shape.lump([0.55, 1.2, -0.4], [0.6, 0.55, 0.6], key.seed(2));
+    }
+    shape.cast_lathe([0.0; 3], &[(1.25, 0.2), (0.7, 1.5)]);
+}
+
+pub(super) fn rock(shape: &mut Shape, key: &ModelKey) {
+    shape.shading = [1.8, 0.0, 0.8];
+    shape.paint(key.palette.rock);
+    let outline = [(0.9, -0.5), (1.0, 0.3), (0.6, 0.85), (0.0, 1.0)];
+    let sides = [6, 5, 4][shape.level];
+    shape.crumpled(Vec3::ZERO, Vec3::new(1.8, 2.4, 1.6), sides, &outline, key.seed(0));
+    if shape.level == 0 {
+        let radii = Vec3::new(0.8, 1.0, 0.8);
+        shape.crumpled(Vec3::new(1.2, 0.0, 0.7), radii, 5, &outline, key.seed(1));
+    }
+    if key.theme == Theme::Snow {
+        let radii = Vec3::new(1.8, 2.4, 1.6);
+        let profile = [(0.0, 0.5), (0.95, 0.55), (0.68, 0.92), (0.0, 1.1)];
+        shape.paint(SNOW).crumpled(Vec3::ZERO, radii, sides, &profile, key.seed(0));
+    }
+    shape.cast_lathe([0.0; 3], &[(1.7, 0.3), (0.9, 2.1)]);
+}
+
+/// The colour of a band of sandstone.
+fn stratum(key: &ModelKey, band: usize) -> Vec3 {
+    rgb(key.palette.rock).lerp(rgb(0xf5d2a0), [0.3, 0.0, 0.22, 0.04, 0.38, 0.1][band % 6])
+}
+
+/// Joins two rings with facets of rock, each quad broken at a point pushed in or out.
+fn rough_band(shape: &mut Shape, colour: Vec3, low: &[Vec3], high: &[Vec3], seed: i32) {
+    if shape.level > 0 {
+        shape.tint(colour).band(low, high);
+        return;
+    }
+    for (here, next) in (0..low.len()).map(|here| (here, (here + 1) % low.len())) {
+        let (quad, random) = ([low[here], low[next], high[next], high[here]], |salt: i32| {
+            hash(seed, 8 * here as i32 + salt)
+        });
+        let out = (quad[2] - quad[0]).cross(quad[3] - quad[1]).normalize_or_zero();
+        let narrowest = quad[0].distance(quad[1]).min(quad[0].distance(quad[3])).min(4.0);
+        let along = |from: Vec3, to: Vec3| from.lerp(to, mix(0.3, 0.7, random(0)));
+        let peak = along(quad[0], quad[1]).lerp(along(quad[3], quad[2]), mix(0.3, 0.7, random(1)))
+            + out * narrowest * mix(-0.08, 0.16, random(2));
+        for side in 0..4 {
+            shape.tint(colour * mix(0.95, 1.02, random(3 + side as i32)));
+            shape.face(&[quad[side], quad[(side + 1) % 4], peak]);
+        }
+    }
+}
+
+pub(super) fn mesa(shape: &mut Shape, key: &ModelKey) {
+    const SIDES: usize = 16;
+    let outline = [
+        (1.08, -0.25),
+        (0.7, 0.32),
+        (0.66, 0.55),
+        (0.62, 0.6),
+        (0.6, 0.86),
+        (0.56, 1.0),
+        (0.0, 1.02),
+    ];
+    let rings = outline.map(|(radius, height): (f32, f32)| {
+        std::array::from_fn::<_, SIDES, _>(|side| {
+            let bulge = mix(0.72, 1.0, hash(key.seed(0), side as i32 / 2))
+                + 0.08 * hash(key.seed(1), side as i32)
+                + 0.06 * hash(side as i32, (height * 99.0) as i32)
+                - 0.03;
+            let (sine, cosine) = (2.0 * PI * side as f32 / SIDES as f32).sin_cos();
+            Vec3::new(cosine * radius * bulge / 2.0, height, -sine * radius * bulge / 2.0)
+                * key.size
+        })
+    });
+    for (band, pair) in rings.windows(2).enumerate() {
+        rough_band(shape, stratum(key, band), &pair[0], &pair[1], key.seed(band as i32));
+    }
+    shape.cast(rings[1].iter().chain(&rings[5]).copied().collect(), 1.0);
+}
+
+pub(super) fn arch(shape: &mut Shape, key: &ModelKey) {
+    let Vec3 { x: width, y: height, z: depth } = key.size;
+    type Point = (f32, f32);
+    // From the foot of the right leg to the crown: the inner edge, then the outer.
+    let half = [
+        ((0.4, -0.2), (0.54, -0.2)),
+        ((0.405, 0.3), (0.52, 0.34)),
+        ((0.37, 0.52), (0.49, 0.68)),
+        ((0.24, 0.68), (0.32, 0.93)),
+        ((0.0, 0.75), (0.0, 1.0)),
+    ];
+    let whole =
+        half.into_iter().chain(half[..4].iter().rev().map(|&((a, b), (c, d))| ((-a, b), (-c, d))));
+    let ring = |(number, (inner, outer)): (usize, (Point, Point))| {
+        let [inner, outer] = [inner, outer].map(|(x, y)| Vec3::new(x * width, y * height, 0.0));
+        [(0.0, 0.25), (0.5, 0.5), (1.0, 0.28), (1.0, -0.28), (0.5, -0.5), (0.0, -0.25)].map(
+            |(out, z): (f32, f32)| {
+                let random = hash(key.seed(number as i32), (9.0 * z + 30.0 * out) as i32);
+                inner.lerp(outer, out * mix(0.85, 1.1, random))
+                    + Vec3::Z * z * depth * mix(0.7, 1.0, random)
+            },
+        )
+    };
+    let rings: Vec<_> = whole.enumerate().map(ring).collect();
+    for (band, pair) in rings.windows(2).enumerate() {
+        // Paler than the cliffs behind it.
+        let colour = stratum(key, band.min(7 - band)).lerp(rgb(0xffc880), 0.4);
+        rough_band(shape, colour, &pair[0], &pair[1], key.seed(band as i32));
+        shape.cast(pair.concat(), 0.5);
+    }
+}

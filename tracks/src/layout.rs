@@ -1,0 +1,63 @@
+//! A track's road and lines: what its props, land and checks are worked out from.
+
+use glam::Vec3;
+
+use crate::format::{Places, Structure, Surface, Theme, TrackFile};
+use crate::road::Road;
+
+/// The number of places on the starting grid.
+pub const GRID_SLOTS: usize = 20;
+/// From the start line back to the first car's middle, and from each car to the next, in metres.
+const POLE: f32 = 6.0;
+const STAGGER: f32 = 5.0;
+/// The road that a full grid needs behind the line.
+pub(crate) const GRID_LENGTH: f32 = POLE + STAGGER * GRID_SLOTS as f32;
+
+/// One of the file's points, and the road that leaves it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ControlPoint {
+    /// In metres, as the file gives it.
+    pub position: Vec3,
+    /// Its distance along the road.
+    pub distance: f32,
+
+    /// Of the road just after it.
+    pub surface: Surface,
+    /// Of the road just after it.
+    pub structure: Structure,
+    /// That by which the file's places refer to it. It is safe to print.
+    pub name: Option<String>,
+}
+
+/// Each field borrows or copies that of the same name in a [`Track`](crate::Track).
+pub(crate) struct Layout<'t> {
+    pub(crate) file: &'t TrackFile,
+    pub(crate) road: &'t Road,
+    pub(crate) places: &'t Places,
+    pub(crate) points: &'t [ControlPoint],
+    pub(crate) jumps: &'t [f32],
+    pub(crate) start: f32,
+    pub(crate) finish: f32,
+    pub(crate) theme: Theme,
+    pub(crate) hour: f32,
+}
+
+impl Layout<'_> {
+    /// The distances of the start line and, on a stage, of the finish line.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = f32> {
+        [self.start, self.finish].into_iter().take(if self.road.is_loop() { 1 } else { 2 })
+    }
+
+    pub(crate) fn hour_at(&self, seconds: f32) -> f32 {
+        (self.hour + seconds.max(0.0) * self.file.time_rate.unwrap_or(0.0) / 3600.0) % 24.0
+    }
+
+    pub(crate) fn grid_slot(&self, slot: usize) -> (f32, f32) {
+        // A tiny loop closes the grid up, so that its tail does not reach round to the line.
+        let stagger = STAGGER.min((self.road.length() - 3.0 * POLE) / GRID_SLOTS as f32);
+        let distance = self.road.wrap(self.start - POLE - stagger * slot as f32);
+        let lateral = (self.road.frame_at(distance).half_width * 0.42).clamp(1.0, 3.2);
+        (distance, if slot.is_multiple_of(2) { -lateral } else { lateral })
+    }
+}

@@ -1,0 +1,172 @@
+//! The height of the land anywhere: it meets the road's rim, and is hillier further away.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::noise::{ridged, rolling};
+use crate::format::{Landscape, Structure, Theme};
+use crate::layout::Layout;
+use crate::road::profile::smoothstep;
+use crate::road::{Road, Station, TUNNEL_HEIGHT};
+
+/// Beyond this distance from its rim, in metres, the road no longer holds the land level.
+const INFLUENCE: f32 = 55.0;
+/// Rock over a tunnel's crown at its mouth.
+pub(super) const TUNNEL_COVER: f32 = 1.8;
+
+/// A theme's land.
+struct TerrainStyle {
+    /// The height and breadth of the hills among the road.
+    hills: (f32, f32),
+    /// The height of those on the horizon.
+    skyline: f32,
+    is_craggy: bool,
+    has_water: bool,
+}
+
+fn style(theme: Theme) -> TerrainStyle {
+    let (hills, skyline, is_craggy, has_water) = match theme {
+        Theme::Parkland => ((15.0, 210.0), 270.0, false, true),
+        Theme::GrandPrix => ((9.0, 260.0), 340.0, false, false),
+        Theme::Speedway => ((2.0, 300.0), 430.0, true, false),
+        Theme::Coast => ((26.0, 190.0), 420.0, false, true),
+        Theme::Mountain => ((55.0, 240.0), 760.0, true, true),
+        Theme::City => ((0.0, 300.0), 170.0, false, false),
+        Theme::Desert => ((13.0, 130.0), 270.0, true, false),
+        Theme::Snow => ((24.0, 200.0), 520.0, true, false),
+    };
+    TerrainStyle { hills, skyline, is_craggy, has_water }
+}
+
+pub(super) struct HeightField<'t> {
+    road: &'t Road,
+    landscape: &'t Landscape,
+    style: TerrainStyle,
+    /// A few hundred points of the road, which stand for it from afar.
+    outline: Vec<Vec3>,
+    /// For each station on a bridge or in a tunnel, the distance to the nearer end.
+    depth_inside: Vec<f32>,
+    reach: f32,
+    /// On a coast, the X beyond which the sea never comes.
+    sea_limit: Option<f32>,
+    pub(super) water: Option<f32>,
+}
+
+pub(super) fn is_open(station: &Station) -> bool {
+    matches!(station.structure, Structure::Ground | Structure::Crossing)
+}
+
+/// Several times quicker in a long loop than `f32::min`, which must look for NaN.
+fn fast_min(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
+impl<'t> HeightField<'t> {
+    pub(super) fn new(layout: &Layout<'t>) -> Self {
+        let (road, landscape) = (layout.road, &layout.file.landscape);
+        let stride = (road.ring.count / 300).max(25);
+        let outline = Vec::from_iter(road.stations.iter().step_by(stride).map(|row| row.centre));
+        let inside = road.stations.iter().map(|station| if is_open(station) { 0.0 } else { 200.0 });
+        let rims = road.stations.iter().flat_map(|station| [station.rim(0).y, station.rim(1).y]);
+        let style = style(layout.theme);
+        let usual_water = style.has_water.then(|| rims.fold(f32::MAX, f32::min) - 4.0);
+        let middle = outline.iter().map(|point| point.x).sum::<f32>() / outline.len() as f32;
+        Self {
+            road,
+            landscape,
+            style,
+            outline,
+            depth_inside: road.ring.taper(&inside.collect::<Vec<_>>(), road.step, 0),
+            reach: road.reach(),
+            sea_limit: (layout.theme == Theme::Coast).then_some(middle),
+            water: landscape.water.or(usual_water),
+        }
+    }
+
+    /// The distance to the centre line: exact nearby, and near enough from afar.
+    pub(super) fn distance_to_road(&self, place: Vec2) -> f32 {
+        let squares = self.outline.iter().map(|point| point.xz().distance_squared(place));
+        self.refine_distance(place, squares.fold(f32::MAX, fast_min).sqrt())
+    }
+
+    /// `rough` is the distance to the nearest point of the outline.
+    fn refine_distance(&self, place: Vec2, rough: f32) -> f32 {
+        let spacing = self.road.length() / self.outline.len() as f32;
+        // From three spacings away, that is within 1.5% already.
+        if rough > (3.0 * spacing).min(90.0 + spacing) {
+            return rough;
+        }
+        let near = self.road.near(place, rough.min(90.0));
+        let squares = near.map(|(_, station)| station.plan().distance_squared(place));
+        squares.fold(rough * rough, fast_min).sqrt()
+    }
+
+    /// How far a place is from the rim of any road that lies on the ground.
+    pub(super) fn clearance(&self, place: Vec2) -> f32 {
+        let open = self.road.near(place, self.reach + 8.0).filter(|(_, station)| is_open(station));
+        open.map(|(_, station)| station.clearance(place)).fold(8.0, f32::min)
+    }
+
+    pub(super) fn height(&self, place: Vec2) -> f32 {
+        let (mut sum, mut weights, mut clearance) = (0.0, 0.0, INFLUENCE);
+        let (mut floor, mut ceiling) = (f32::MIN, f32::MAX);
+        for (index, station) in self.road.near(place, self.reach + INFLUENCE) {
+            let (out, inside) = (station.clearance(place).max(0.0), self.depth_inside[index]);
+            let [left, right] = [0, 1].map(|side| station.rim(side).y);
+            let rim = if station.side_of(place) == 0 { left } else { right };
+            let fade = (out - 4.0).max(0.0);
+            let fade = fade * (0.35 + fade * 0.03);
+            match station.structure {
+                Structure::Tunnel => {
+                    let cover = TUNNEL_HEIGHT + TUNNEL_COVER + (0.3 * inside).min(12.0);
+                    floor = floor.max(left.max(right) + cover - fade);
+                }
+                Structure::Bridge => {
+                    ceiling = ceiling.min(left.min(right) - (1.0 + 0.4 * inside).min(6.5) + fade);
+                }
+                _ if out < INFLUENCE => {
+                    let weight = (INFLUENCE - out) / ((out + 1.0) * (out + 1.0) * (out + 1.0));
+                    (sum, weights) = (sum + rim * weight, weights + weight);
+                    clearance = clearance.min(out);
+                }
+                _ => {}
+            }
+        }
+        let natural = self.natural_height(place);
+        let graded = if weights > 0.0 { sum / weights } else { natural };
+        let blended = graded + (natural - graded) * smoothstep(0.0, INFLUENCE, clearance);
+        blended.max(floor).min(ceiling)
+    }
+
+    /// The land as it would be with no road cut into it.
+    fn natural_height(&self, place: Vec2) -> f32 {
+        let (mut sum, mut weights, mut nearest, mut shore) = (0.0, 0.0, f32::MAX, f32::MAX);
+        for point in &self.outline {
+            let squared = point.xz().distance_squared(place);
+            let weight = 1e8 / ((squared + 3600.0) * (squared + 3600.0));
+            (sum, weights) = (sum + point.y * weight, weights + weight);
+            nearest = fast_min(nearest, squared);
+            shore = fast_min(shore, point.x + 1.1 * (point.z - place.y).abs());
+        }
+        let distance = self.refine_distance(place, nearest.sqrt());
+        let TerrainStyle { hills: (height, breadth), skyline, is_craggy, .. } = self.style;
+        let seed = self.landscape.seed.unwrap_or(0).wrapping_mul(16);
+        let hills =
+            height * (rolling(place / breadth, seed) + 0.4) * smoothstep(10.0, 120.0, distance);
+        let peaks = match is_craggy {
+            true => ridged(place / 1000.0, seed + 4),
+            false => 0.5 + 0.6 * rolling(place / 620.0, seed + 4),
+        };
+        let far = skyline * peaks * smoothstep(200.0, 1700.0, distance);
+        let mut land = sum / weights + (hills + far) * self.landscape.hills.unwrap_or(1.0);
+        if let (Some(limit), Some(water)) = (self.sea_limit, self.water) {
+            let seaward = shore.min(limit) - place.x + 25.0 * rolling(place / 110.0, seed + 8);
+            land += (water - 14.0 - land) * smoothstep(0.0, 110.0 + 0.4 * distance, seaward);
+        }
+        for mound in &self.landscape.mounds {
+            let from_middle = place.distance(Vec2::new(mound.x, mound.z));
+            let rough = 1.0 + 0.25 * rolling(place / (mound.radius * 0.5), seed + 12);
+            land += mound.height * smoothstep(mound.radius, 0.0, from_middle * rough);
+        }
+        land
+    }
+}
