@@ -18,6 +18,7 @@ page-settings = SETTINGS
 page-driving_settings = DRIVING
 page-control_settings = CONTROLS
 page-bindings = BINDINGS
+page-wheel_settings = WHEEL
 page-camera_settings = CAMERA
 page-display_settings = DISPLAY
 page-sound_settings = SOUND
@@ -117,6 +118,17 @@ row-dead_zone = Dead zone
 row-dead_zone-help = Of a stick. A wheel needs none
 row-sensitivity = Sensitivity
 row-sensitivity-help = Less makes the middle of a stick finer; 100% is even
+row-wheel_settings = Wheel and pedals
+row-set_up_wheel = Set up a wheel
+row-set_up_wheel-help = Finds the wheel, its range, the pedals and the paddles
+row-force_feedback = Force
+row-force_feedback-help = The most that the wheel pulls. Start low on a direct-drive wheel
+row-reverse_force = Reverse force
+row-reverse_force-help = Turn this on if the wheel pulls into corners
+row-dashboard = Telemetry to
+row-dashboard-help = The address of a dashboard or a motion rig, such as 127.0.0.1:20777
+row-wheel_range = Wheel range
+row-wheel_range-help = How much of a wheel's turn gives full lock
 row-rumble = Rumble
 row-steer_left = Steer left
 row-steer_right = Steer right
@@ -240,9 +252,23 @@ lobby-downloading = { word-downloading }  { $percent }%
 lobby-waiting = { word-waiting_for }  { $count }
 lobby-starting = { word-starting_in }  { $seconds } s
 online-reconnecting = { word-reconnecting }  { $seconds }
+dashboard-bad-address = `{ $text }` is not an address for telemetry, such as 127.0.0.1 or 127.0.0.1:20777
 notice-not-used = Not used: { $why }
 notice-bad-replay = The replay cannot be shown: { $why }
 notice-too-few-devices = Two players can share the keyboard. The others need a pad each
+
+## Setting up a wheel.
+
+wheel-steering = Steering
+wheel-steering-ask = Turn the wheel to the right, as far as full lock should be, and bring it back to the middle.
+wheel-throttle-ask = Press the accelerator all the way, and let it go.
+wheel-brake-ask = Press the brake all the way, and let it go.
+wheel-shift-up-ask = Pull the paddle that changes up.
+wheel-shift-down-ask = Pull the paddle that changes down.
+wheel-step = Step { $step } of { $steps }
+wheel-prompt = Enter  skip this step      Esc  cancel
+wheel-bound = Your wheel
+wheel-done = The wheel is ready
 
 ## Drivers with no name of their own.
 

@@ -6,6 +6,8 @@ mod cars;
 mod circuits;
 mod commands;
 mod compatibility;
+#[cfg(target_os = "linux")]
+mod devices;
 mod editor;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
 #[path = "../../game/race/tests/rules/forgery.rs"]
@@ -24,10 +26,15 @@ mod proofs;
 mod relay;
 mod replays;
 mod rivals;
+#[cfg(target_os = "linux")]
+#[path = "../../engine/tests/devices/mod.rs"]
+mod stand_in;
 mod structure;
 mod support;
 mod tracks;
 mod tracks_manual;
 mod wav;
+#[cfg(target_os = "linux")]
+mod wayland;
 mod window;
 mod xvfb;

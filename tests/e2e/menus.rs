@@ -12,11 +12,11 @@ fn press(window: &mut Window, keys: &str) {
     }
 }
 
-fn shows_title(window: &mut Window) -> bool {
+pub(crate) fn shows_title(window: &mut Window) -> bool {
     accent_in(&window.screenshot(), [50, 42, 320, 102]) > 6000
 }
 
-fn shows_results(window: &mut Window) -> bool {
+pub(crate) fn shows_results(window: &mut Window) -> bool {
     accent_in(&window.screenshot(), [275, 80, 595, 108]) > 4000
 }
 

@@ -20,6 +20,15 @@ pub(crate) struct Window {
 
 impl Window {
     pub(crate) fn open(home: &Home, args: &[&str]) -> Self {
+        Self::open_with(home, args, |_, _| {})
+    }
+
+    /// `prepare` is given the game's command and the display's name, before the game starts.
+    pub(crate) fn open_with(
+        home: &Home,
+        args: &[&str],
+        prepare: impl FnOnce(&mut Command, &str),
+    ) -> Self {
         let folder = Home::new();
         let mut server = Command::new("Xvfb")
             // A reset, as each xdotool leaves, would turn away a game that is just connecting.
@@ -37,6 +46,7 @@ impl Window {
         let display = format!(":{}", number.trim());
         let mut command = home.command(args);
         command.env("DISPLAY", &display).stdout(Stdio::piped()).stderr(Stdio::piped());
+        prepare(&mut command, &display);
         let game = Process::of(command.spawn().unwrap());
 
         let mut window = Self { game, _server, folder, display, id: String::new() };

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use kira::backend::{Backend, DefaultBackend, Renderer};
+use kira::backend::{Backend, Renderer};
 use kira::effect::reverb::{ReverbBuilder, ReverbHandle};
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
@@ -13,6 +13,7 @@ use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Mix, Tween};
 
 use super::limiter::Limiter;
+use super::output::Output;
 
 /// A sound that is made as it plays, on the audio thread.
 pub trait Voice: Send + 'static {
@@ -55,10 +56,10 @@ pub struct Audio {
 }
 
 impl Audio {
-    /// Plays on the system's default device.
+    /// Plays on the system's default device. If that goes, sound returns when there is one again.
     pub fn open() -> Result<Self, NoSound> {
         silence_alsa();
-        Self::on::<DefaultBackend>(Default::default()).ok_or(NoSound)
+        Self::on::<Output>(()).ok_or(NoSound)
     }
 
     /// Mixes into memory, at `rate` samples a second, as fast as the capture is asked.

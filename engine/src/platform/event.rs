@@ -10,7 +10,8 @@ pub use winit::keyboard::KeyCode as Key;
 #[non_exhaustive]
 pub enum Event {
     /// A key went down, or is being held and `repeats`. `character` is its label in the user's
-    /// layout, in lower case, for shortcuts that go by letter.
+    /// layout, in lower case, for shortcuts that go by letter. In any script but Latin, it is the
+    /// letter that a US keyboard has there.
     KeyDown {
         /// Its physical place.
         key: Key,
@@ -62,7 +63,10 @@ pub struct Modifiers {
 pub enum PadEvent {
     /// It was plugged in, or was there at the start.
     Connected,
-    /// It was unplugged.
+    /// Comes before [`Self::Connected`] if it is no gamepad: a wheel, pedals, a flight stick, or
+    /// something that only claims to be a joystick. All of these share one pad's number.
+    IsJoystick,
+    /// It was unplugged, and none of its controls is held any more.
     Disconnected,
     /// Sticks run from −1 (left or down) to 1, and triggers from 0 to 1.
     Axis(PadAxis, f32),

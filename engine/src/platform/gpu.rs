@@ -12,6 +12,9 @@ use crate::{Frame, Rect};
 /// A driver that refuses this many frames of one size in a row, about a second's worth, is not
 /// waiting for a resize to end.
 const MOST_REFUSALS: u32 = 60;
+/// A timeout holds up the game for two seconds. A window that has just been hidden may cause this
+/// many in a row.
+const MOST_TIMEOUTS: u32 = 2;
 /// wgpu has no other way to report some losses, such as one in the middle of a frame.
 const PANICKED: &str = "wgpu panicked";
 
@@ -19,7 +22,7 @@ const PANICKED: &str = "wgpu panicked";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Showing {
     Shown,
-    /// The window was being resized. The next frame may do.
+    /// The window was being resized or hidden. The next frame may do.
     Missed,
 }
 
@@ -84,22 +87,30 @@ impl Gpu {
     }
 }
 
-/// How many frames in a row the driver has refused for their size.
+/// How many frames in a row the driver has refused.
 #[derive(Default)]
-struct Refusals(u32);
+struct Refusals {
+    for_size: u32,
+    timeouts: u32,
+}
 
 impl Refusals {
     fn judge(&mut self, outcome: Result<(), pixels::Error>) -> Result<Showing, pixels::Error> {
         match outcome {
             Ok(()) => {
-                self.0 = 0;
+                *self = Self::default();
                 Ok(Showing::Shown)
             }
-            Err(pixels::Error::Surface(SurfaceError::Outdated)) if self.0 < MOST_REFUSALS => {
-                self.0 += 1;
+            Err(pixels::Error::Surface(SurfaceError::Outdated))
+                if self.for_size < MOST_REFUSALS =>
+            {
+                self.for_size += 1;
                 Ok(Showing::Missed)
             }
-            // A timeout too: it has held up the game for two seconds, and would do so again.
+            Err(pixels::Error::Surface(SurfaceError::Timeout)) if self.timeouts < MOST_TIMEOUTS => {
+                self.timeouts += 1;
+                Ok(Showing::Missed)
+            }
             Err(error) => Err(error),
         }
     }
@@ -128,9 +139,18 @@ mod tests {
     }
 
     #[test]
+    fn a_timeout_is_a_missed_frame_unless_it_keeps_happening() {
+        let mut refusals = Refusals::default();
+        for _ in 0..MOST_TIMEOUTS {
+            assert_eq!(verdict(&mut refusals, SurfaceError::Timeout), Some(Showing::Missed));
+        }
+        assert_eq!(verdict(&mut refusals, SurfaceError::Timeout), None);
+    }
+
+    #[test]
     fn any_other_failure_is_the_last() {
-        use SurfaceError::{Lost, Other, OutOfMemory, Timeout};
-        for error in [Timeout, Lost, OutOfMemory, Other] {
+        use SurfaceError::{Lost, Other, OutOfMemory};
+        for error in [Lost, OutOfMemory, Other] {
             assert_eq!(verdict(&mut Refusals::default(), error), None);
         }
     }

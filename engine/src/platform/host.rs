@@ -9,11 +9,14 @@ use super::Presenter;
 pub struct Host {
     pub(super) presenter: Presenter,
     pub(super) present_time: Duration,
+    pub(super) present_cost: Duration,
+    pub(super) playing: bool,
     pub(super) title: Option<String>,
     pub(super) quitting: bool,
     pub(super) fullscreen: bool,
     pub(super) frame_cap: Option<u32>,
     pub(super) rumble: Vec<(usize, f32)>,
+    pub(super) wheel_force: Option<f32>,
 }
 
 impl Host {
@@ -22,11 +25,14 @@ impl Host {
         Self {
             presenter: Presenter::Softbuffer,
             present_time: Duration::ZERO,
+            present_cost: Duration::ZERO,
+            playing: false,
             title: None,
             quitting: false,
             fullscreen: false,
             frame_cap: None,
             rumble: Vec::new(),
+            wheel_force: None,
         }
     }
 
@@ -60,6 +66,16 @@ impl Host {
         self.frame_cap = cap.map(|cap| cap.clamp(10, 1000));
     }
 
+    /// While an app is playing, the pointer hides unless it moves, and the screen saver waits.
+    pub fn set_playing(&mut self, playing: bool) {
+        self.playing = playing;
+    }
+
+    /// As last set by [`Self::set_playing`].
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
     /// Shakes a pad for this frame, at a strength from 0 to 1.
     pub fn rumble(&mut self, pad: usize, strength: f32) {
         self.rumble.retain(|&(other, _)| other != pad);
@@ -71,6 +87,17 @@ impl Host {
         &self.rumble
     }
 
+    /// Pulls a wheel that has force feedback for this frame, from −1 (to the left) to 1. The force
+    /// fades in over a second, and ends when a frame does not ask for it or the window loses focus.
+    pub fn set_wheel_force(&mut self, force: f32) {
+        self.wheel_force = Some(force);
+    }
+
+    /// Takes the force that has been asked for in this frame, as the window does after each.
+    pub fn take_wheel_force(&mut self) -> Option<f32> {
+        self.wheel_force.take()
+    }
+
     /// The one in use now. It changes if the GPU fails.
     pub fn presenter(&self) -> Presenter {
         self.presenter
@@ -79,5 +106,11 @@ impl Host {
     /// How long the last frame took to show.
     pub fn present_time(&self) -> Duration {
         self.present_time
+    }
+
+    /// How long a whole frame of this size takes to show, without any wait for the display. A
+    /// frame's budget must leave room for it.
+    pub fn present_cost(&self) -> Duration {
+        self.present_cost
     }
 }

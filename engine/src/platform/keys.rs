@@ -6,7 +6,7 @@ macro_rules! keys {
     ($($key:ident)*) => { &[$((Key::$key, stringify!($key))),*] };
 }
 
-const KEYS: &[(Key, &str)] = keys![
+pub(super) const KEYS: &[(Key, &str)] = keys![
     KeyA KeyB KeyC KeyD KeyE KeyF KeyG KeyH KeyI KeyJ KeyK KeyL KeyM KeyN KeyO KeyP KeyQ KeyR KeyS
     KeyT KeyU KeyV KeyW KeyX KeyY KeyZ Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8
     Digit9 ArrowUp ArrowDown ArrowLeft ArrowRight Space Enter Escape Tab Backspace CapsLock ShiftLeft

@@ -3,8 +3,9 @@
 use glam::Vec2;
 use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use super::{Event, Modifiers};
+use super::{Event, Modifiers, layout};
 
 /// A touchpad's pixels in one notch of a wheel.
 const NOTCH: f32 = 50.0;
@@ -64,7 +65,10 @@ impl Translator {
 
 fn key(event: &KeyEvent, is_synthetic: bool) -> Option<Event> {
     let PhysicalKey::Code(key) = event.physical_key else { return None };
-    let label = event.logical_key.to_text().and_then(|it| it.chars().next()?.to_lowercase().next());
+    let first = |text: &str| text.chars().next()?.to_lowercase().next();
+    layout::learn(key, event.key_without_modifiers().to_text().and_then(first));
+    let label = event.logical_key.to_text().and_then(first);
+    let label = label.map(|typed| layout::shortcut_letter(key, typed));
     Some(match event.state {
         // A key that was down as the window gained focus is held, not pressed.
         ElementState::Pressed => {

@@ -61,8 +61,8 @@ impl FileKind {
             "settings.json",
             "format name assists racing_line camera camera_distance camera_lag field_of_view \
              field_widens units hud_size full_screen quality frame_cap volume effects_volume \
-             music_volume songs dead_zone sensitivity rumble bindings has_seen_controls race \
-             online",
+             music_volume songs dead_zone sensitivity wheel_range force_feedback \
+             reverse_force rumble dashboard bindings has_seen_controls race online",
         ),
         (Self::Records, "records.json", "format laps[]"),
         (Self::Championship, "championship.json", "format car difficulty rounds[]"),

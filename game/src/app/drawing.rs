@@ -72,6 +72,13 @@ impl Game {
         }
         self.paused.backdrop = None;
         let (page, quality, is_on_pad) = (self.menu.page(), self.quality(), self.input.is_on_pad());
+        let session = match (&mut self.viewer, &mut self.scene) {
+            (Some(viewer), _) => Some(&mut viewer.session),
+            (_, Scene::Empty) => None,
+            (_, Scene::Title(session)) => Some(&mut **session),
+            (_, Scene::Race(screen)) => Some(&mut screen.session),
+        };
+        session.into_iter().for_each(|shown| shown.view.allow_for_presenting(host.present_cost()));
         match (&mut self.viewer, &mut self.scene) {
             (Some(viewer), _) => {
                 let prompt = if is_on_pad { "word-pad_replay" } else { "word-keys_replay" };

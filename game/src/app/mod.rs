@@ -45,7 +45,9 @@ use notices::Notices;
 use crate::audio::{Mixer, MusicPlayer};
 use crate::input::{Devices, Input, STEERING};
 use crate::menu::{Menu, MenuLayout, Page};
-use crate::play::{FrameReport, OnlineSession, Outcome, RaceScreen, RaceSession, ReplayViewer};
+use crate::play::{
+    Dashboard, FrameReport, OnlineSession, Outcome, RaceScreen, RaceSession, ReplayViewer,
+};
 use crate::store::{self, Action, Library, Store};
 
 /// What the command line decides.
@@ -54,6 +56,8 @@ pub(crate) struct Options {
     pub(crate) mixer: Option<Mixer>,
     /// Songs, or a folder of them, in place of any others.
     pub(crate) music: Option<PathBuf>,
+    /// Where telemetry goes, in place of the setting.
+    pub(crate) dashboard: Option<String>,
     /// Overrides the setting.
     pub(crate) quality: Option<Quality>,
     /// Never lowers the resolution to hold the frame rate.
@@ -69,6 +73,7 @@ pub(crate) struct Game {
     library: Library,
     input: Input,
     music: MusicPlayer,
+    dashboard: Dashboard,
     online: Option<OnlineSession>,
 
     scene: Scene,
@@ -118,7 +123,15 @@ impl Scene {
 
 impl Options {
     pub(crate) fn new(layout: Layout, mixer: Option<Mixer>) -> Self {
-        Self { layout, mixer, music: None, quality: None, full_resolution: false, seconds: None }
+        Self {
+            layout,
+            mixer,
+            music: None,
+            dashboard: None,
+            quality: None,
+            full_resolution: false,
+            seconds: None,
+        }
     }
 }
 
@@ -134,6 +147,7 @@ impl Game {
             library: Library::default(),
             input: Input::default(),
             music: MusicPlayer::default(),
+            dashboard: Dashboard::default(),
             online: None,
             scene: Scene::Empty,
             menu: Menu::new(layout),

@@ -21,6 +21,22 @@ impl Game {
         self.update_race(elapsed, host);
         self.update_window(host);
         self.update_music(elapsed);
+        self.update_dashboard();
+    }
+
+    fn update_dashboard(&mut self) {
+        let address = self.options.dashboard.as_ref().unwrap_or(&self.store.settings.dashboard);
+        if !self.menu.is_capturing()
+            && let Err(why) = self.dashboard.connect(address)
+        {
+            log::warn!("{why}");
+            self.notify(why);
+            self.paused.is_stale = true;
+        }
+        let watched = self.viewer.as_ref().map(|viewer| &viewer.session);
+        if let Some(session) = watched.or(self.scene.race().map(|screen| &screen.session)) {
+            self.dashboard.send(session.race(), session.view.panes[0].car);
+        }
     }
 
     fn update_online(&mut self, elapsed: Duration, host: &mut Host) {
@@ -96,6 +112,8 @@ impl Game {
 
     /// Has the window follow the settings, and the settings follow F11.
     fn update_window(&mut self, host: &mut Host) {
+        let is_racing = self.scene.race().is_some() && self.menu.page().is_none();
+        host.set_playing(is_racing || self.viewer.is_some());
         let settings = &mut self.store.settings;
         if host.is_fullscreen() != self.was_fullscreen {
             settings.full_screen = host.is_fullscreen();

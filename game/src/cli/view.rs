@@ -22,7 +22,7 @@ pub(super) struct Args {
     model: PathBuf,
     #[command(flatten)]
     options: ModelOptions,
-    /// The window's size in pixels
+    /// The window's size in logical pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
     /// How frames reach the screen [default: pixels on a real GPU, softbuffer otherwise]

@@ -13,7 +13,7 @@ use crate::store::{self, Store};
 
 #[derive(clap::Args)]
 pub(super) struct WindowArgs {
-    /// The window's size in pixels
+    /// The window's size in logical pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
     /// How much is drawn [default: as in the settings]
@@ -31,6 +31,9 @@ pub(super) struct WindowArgs {
     /// Play this song, or the songs in this folder [default: the track's, or your own]
     #[arg(long, value_name = "PATH", conflicts_with = "mute")]
     music: Option<PathBuf>,
+    /// Send telemetry here, as Codemasters' UDP packet [default: as in the settings; port 20777]
+    #[arg(long, value_name = "IP[:PORT]", value_parser = crate::play::parse_dashboard)]
+    dashboard: Option<std::net::SocketAddr>,
     /// Play no sound
     #[arg(long)]
     mute: bool,
@@ -42,8 +45,8 @@ impl WindowArgs {
         let (layout, broken) = store::hud_layout(self.hud.as_deref());
         let defaults = Options::new(layout, if self.mute { None } else { Mixer::open() });
         let Self { quality, full_resolution, .. } = *self;
-        let options =
-            Options { music: self.music.clone(), quality, full_resolution, seconds, ..defaults };
+        let (music, dashboard) = (self.music.clone(), self.dashboard.map(|it| it.to_string()));
+        let options = Options { music, dashboard, quality, full_resolution, seconds, ..defaults };
         let mut game = Game::new(store, options);
         broken.iter().for_each(|report| game.notify_broken(report));
         game

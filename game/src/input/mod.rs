@@ -3,6 +3,7 @@
 mod press;
 mod rumble;
 mod script;
+mod steering_force;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -11,6 +12,7 @@ use chicane_physics::Controls;
 pub(crate) use press::{BindingDetector, Nav, Press};
 pub(crate) use rumble::Rumble;
 pub(crate) use script::Script;
+pub(crate) use steering_force::SteeringForce;
 
 use crate::store::{Action, Bindings, KEY_SLOTS, Settings, Source};
 
@@ -51,8 +53,12 @@ pub(crate) struct Input {
     /// Pressed since the last tick, so that the shortest tap still counts.
     tapped: Vec<(Option<usize>, Source)>,
     axes: Vec<(usize, PadAxis, f32)>,
-    /// Those plugged in, in the order in which they came, and whether each has been used.
-    pads: Vec<(usize, bool)>,
+    /// Those plugged in, in the order in which they came.
+    pads: Vec<usize>,
+    /// The pads that are no gamepads. Some mice and lamps claim to be joysticks.
+    joysticks: Vec<usize>,
+    /// The pads that somebody has touched, plugged in or not.
+    used: Vec<usize>,
     /// The pad that was used last, unless a key or the mouse has been since.
     last_pad: Option<usize>,
     /// For each player, whether keys steered last. Once released, they must still wind off gently.
@@ -109,17 +115,19 @@ impl Input {
     }
 
     fn handle_pad(&mut self, pad: usize, event: PadEvent) -> Option<InputEvent> {
-        let index = self.pads.iter().position(|it| it.0 == pad).unwrap_or_else(|| {
-            self.pads.push((pad, false));
-            self.pads.len() - 1
-        });
+        add_once(&mut self.pads, pad);
         let press = match event {
+            PadEvent::IsJoystick => {
+                add_once(&mut self.joysticks, pad);
+                return None;
+            }
             PadEvent::Disconnected => {
                 self.held.retain(|it| it.0 != Some(pad));
                 self.axes.retain(|it| it.0 != pad);
                 self.last_pad.take_if(|last| *last == pad);
+                self.pads.retain(|&other| other != pad);
                 // A pad that nobody has touched may come and go.
-                return self.pads.remove(index).1.then_some(InputEvent::Interrupt);
+                return self.used.contains(&pad).then_some(InputEvent::Interrupt);
             }
             PadEvent::Pressed(button) => {
                 self.hold(Some(pad), Source::Button(button));
@@ -133,23 +141,25 @@ impl Input {
                 let known = self.axes.iter().position(|it| (it.0, it.1) == (pad, axis));
                 let from = known.map(|index| self.axes.swap_remove(index).2);
                 self.axes.push((pad, axis, to));
-                if from.unwrap_or(0.0).abs() < DELIBERATE && to.abs() >= DELIBERATE {
+                // A pedal's first report is only where it rests.
+                let rest = if matches!(axis, PadAxis::Other(_)) { to } else { 0.0 };
+                if from.unwrap_or(rest).abs() < DELIBERATE && to.abs() >= DELIBERATE {
                     self.last_pad = Some(pad);
                 }
                 Press::Axis { pad, axis, from, to }
             }
             _ => return None,
         };
-        self.pads[index].1 |= self.last_pad == Some(pad);
+        if self.last_pad == Some(pad) {
+            add_once(&mut self.used, pad);
+        }
         Some(InputEvent::Press(press))
     }
 
     fn hold(&mut self, pad: Option<usize>, source: Source) {
         self.last_pad = pad;
         for list in [&mut self.held, &mut self.tapped] {
-            if !list.contains(&(pad, source)) {
-                list.push((pad, source));
-            }
+            add_once(list, (pad, source));
         }
     }
 
@@ -170,22 +180,37 @@ impl Input {
         self.last_pad.is_some()
     }
 
+    /// Whether the player is using a wheel that is bound to the steering.
+    pub(crate) fn is_on_wheel(&self, devices: Devices, bindings: &Bindings) -> bool {
+        let is_bound = bindings.of(Action::SteerRight).into_iter().flatten().any(Source::is_wheel);
+        is_bound
+            && matches!(self.in_use(devices), Devices::Pad(pad) if self.joysticks.contains(&pad))
+    }
+
+    /// Those that can be taken to have a player: every gamepad, and a joystick that has been used.
     pub(crate) fn pads(&self) -> impl Iterator<Item = Devices> {
-        self.pads.iter().map(|pad| Devices::Pad(pad.0))
+        self.pads.iter().filter(|pad| !self.is_idle_joystick(pad)).copied().map(Devices::Pad)
+    }
+
+    fn is_idle_joystick(&self, pad: &usize) -> bool {
+        self.joysticks.contains(pad) && !self.used.contains(pad)
     }
 
     pub(crate) fn most_players(&self) -> usize {
         (self.pads.len() + KEY_SLOTS).min(MOST_SEATS)
     }
 
-    /// Pads go first, and the rest share the keyboard. There may be too few for so many players.
+    /// Pads go first, then the keyboard, and last a joystick that nobody has touched. There may be
+    /// too few for so many players.
     pub(crate) fn assign_devices(&self, players: usize) -> Vec<Devices> {
-        let keys = match players.saturating_sub(self.pads.len()) {
+        let keys = match players.saturating_sub(self.pads().count()) {
             _ if players == 1 => return vec![Devices::All],
             1 => vec![None],
             _ => vec![Some(1), Some(0)],
         };
-        self.pads().chain(keys.into_iter().map(Devices::Keys)).take(players).collect()
+        let idle = self.pads.iter().filter(|pad| self.is_idle_joystick(pad)).copied();
+        let rest = keys.into_iter().map(Devices::Keys).chain(idle.map(Devices::Pad));
+        self.pads().chain(rest).take(players).collect()
     }
 
     /// Whether a switch for the action is on, and the furthest that an axis for it is pressed.
@@ -226,9 +251,18 @@ impl Input {
             (false, ..PEDAL_DEAD_ZONE) => 0.0,
             (false, travel) => travel,
         };
-        let (left, right) = (action_state(Action::SteerLeft), action_state(Action::SteerRight));
-        let (keys, stick) =
-            (f32::from(right.0) - f32::from(left.0), shaped(right.1 - left.1, settings));
+        let steering = |is_wheel: bool| {
+            [Action::SteerLeft, Action::SteerRight].map(|action| {
+                let slots = settings.bindings.of(action).into_iter().enumerate();
+                let slots = slots.filter_map(|(slot, source)| Some((slot, source?)));
+                self.read(slots.filter(|(_, source)| source.is_wheel() == is_wheel), devices)
+            })
+        };
+        let ([left, right], [wheel_left, wheel_right]) = (steering(false), steering(true));
+        // A wheel is even, and has no dead zone.
+        let wheel = (wheel_right.1 - wheel_left.1) * 100.0 / settings.wheel_range as f32;
+        let keys = f32::from(right.0) - f32::from(left.0);
+        let stick = shaped(right.1 - left.1, settings) + wheel;
         let steer = if keys == 0.0 { stick } else { keys };
         let mut controls = Controls::new(steer, pedal(Action::Throttle), pedal(Action::Brake))
             .with_handbrake(pedal(Action::Handbrake));
@@ -249,6 +283,12 @@ impl Input {
         };
         let source = order.into_iter().find_map(|slot| bindings.of(action)[slot]);
         source.map_or("–".to_owned(), |source| source.label())
+    }
+}
+
+fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
     }
 }
 

@@ -115,3 +115,41 @@ fn a_binding_takes_its_source_from_elsewhere_and_survives_being_written() {
     assert_eq!(serde_json::from_str::<Bindings>(&text).unwrap(), bindings);
     assert!(Source::try_from("LeftStickX 1 1".to_owned()).is_err());
 }
+
+#[test]
+fn a_joystick_takes_a_seat_from_the_keyboard_only_once_it_has_been_used() {
+    let (input, pedal) = (&mut Input::default(), PadAxis::Other(2));
+    let plug = [pad(PadEvent::IsJoystick), pad(PadEvent::Connected)];
+    after(input, &[plug[0], plug[1], axis(pedal, 1.0), axis(pedal, 0.98)]);
+    let halves = [Devices::Keys(Some(1)), Devices::Keys(Some(0))];
+    assert_eq!(input.assign_devices(2), halves);
+    assert_eq!(input.assign_devices(3), [halves[0], halves[1], Devices::Pad(3)]);
+    input.handle_event(Event::Pad { pad: 4, event: PadEvent::Connected });
+    assert_eq!(input.assign_devices(2), [Devices::Pad(4), Devices::Keys(None)]);
+
+    after(input, &[axis(pedal, 0.0), axis(pedal, -1.0)]);
+    assert_eq!(input.assign_devices(2), [Devices::Pad(3), Devices::Pad(4)]);
+    after(input, &[pad(PadEvent::Disconnected), plug[0], plug[1]]);
+    assert_eq!(input.assign_devices(2), [Devices::Pad(4), Devices::Pad(3)]);
+}
+
+#[test]
+fn a_wheel_reaches_full_lock_within_its_range_and_a_stick_is_not_affected() {
+    let (input, wheel) = (&mut Input::default(), PadAxis::Other(0));
+    let mut settings =
+        Settings { dead_zone: 0, sensitivity: 100, wheel_range: 40, ..Settings::default() };
+    settings.bindings.bind(Action::SteerLeft, 3, Source::half(wheel, -1));
+    settings.bindings.bind(Action::SteerRight, 3, Source::half(wheel, 1));
+    let turns =
+        [(wheel, 0.2), (wheel, -0.4), (wheel, 0.9), (wheel, 0.0), (PadAxis::LeftStickX, 0.2)];
+    let steering =
+        turns.map(|(moved, to)| after_with(input, &settings, &[axis(moved, to)]).steer());
+    assert_eq!(steering.map(|steer| (steer * 100.0).round()), [50.0, -100.0, 100.0, 0.0, 20.0]);
+}
+
+#[test]
+fn a_trigger_that_was_bound_as_a_bare_axis_still_works() {
+    let read = |text: &str| Source::try_from(text.to_owned()).unwrap();
+    assert_eq!(read("Axis196610 -1 1"), Source::half(PadAxis::LeftTrigger, 1));
+    assert_eq!(read("Axis196610 0 1"), Source::half(PadAxis::Other(196_610), 1));
+}

@@ -1,4 +1,4 @@
-//! The two times that a menu takes raw input: for a binding, and for text.
+//! The times that a menu takes raw input: for a binding, for a wheel, and for text.
 
 use std::time::Duration;
 
@@ -7,17 +7,20 @@ use chicane_net::LONGEST_NAME;
 
 use super::layout::Field;
 use super::settings::step;
+use super::wheel_setup::WheelSetup;
 use crate::input::{BindingDetector, Nav, Press};
 use crate::store::{Action, KEY_SLOTS, Settings, Source};
 
 /// A wait for a binding ends by itself, since on a pad every button would be taken for the answer.
 const TIMEOUT: Duration = Duration::from_secs(8);
+const WHEEL_TIMEOUT: Duration = Duration::from_secs(30);
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-.: ";
 /// Of an address or a password, in characters.
 const LONGEST_TEXT: usize = 100;
 
 pub(super) enum Capture {
     Binding { action: Action, slot: usize, detector: BindingDetector, waited: Duration },
+    Wheel { setup: WheelSetup, waited: Duration },
     Text(Field),
 }
 
@@ -27,6 +30,7 @@ pub(super) enum Ending {
     Took(Source, Action),
     /// Some text has been typed, and confirmed.
     Confirmed,
+    WheelSetUp,
 }
 
 impl Capture {
@@ -36,9 +40,13 @@ impl Capture {
 
     /// Returns whether it has ended.
     pub(super) fn wait(&mut self, elapsed: Duration) -> bool {
-        let Self::Binding { waited, .. } = self else { return false };
+        let (waited, limit) = match self {
+            Self::Binding { waited, .. } => (waited, TIMEOUT),
+            Self::Wheel { waited, .. } => (waited, WHEEL_TIMEOUT),
+            Self::Text(_) => return false,
+        };
         *waited += elapsed;
-        *waited > TIMEOUT
+        *waited > limit
     }
 
     pub(super) fn handle_typed(
@@ -60,6 +68,18 @@ impl Capture {
     ) -> Option<Ending> {
         let (action, slot, detector) = match self {
             Self::Binding { action, slot, detector, .. } => (action, slot, detector),
+            Self::Wheel { .. } if press.presses(Source::Key(Key::Escape)) => {
+                return Some(Ending::Plain);
+            }
+            Self::Wheel { setup, waited } => {
+                if setup.handle_press(press) {
+                    *waited = Duration::ZERO;
+                }
+                return setup.is_done().then(|| {
+                    setup.apply(settings);
+                    Ending::WheelSetUp
+                });
+            }
             Self::Text(field) => {
                 let mut field = Text::of(*field, settings, password);
                 let has_ended = field.edit(press);
@@ -93,6 +113,7 @@ impl<'a> Text<'a> {
             Field::Name => (&mut settings.name, LONGEST_NAME),
             Field::Address => (&mut settings.online.address, LONGEST_TEXT),
             Field::Port => (&mut settings.online.port, LONGEST_TEXT),
+            Field::Dashboard => (&mut settings.dashboard, LONGEST_TEXT),
             Field::Password => (password, LONGEST_TEXT),
         };
         Self { text, longest }

@@ -103,6 +103,7 @@ impl Menu {
             Field::Name if is_open => settings.name.clone(),
             Field::Name => settings.player_name(),
             Field::Address => settings.online.address.clone(),
+            Field::Dashboard => settings.dashboard.clone(),
             Field::Port => settings.online.port.clone(),
             // It is shown as it is typed, since a pad could not spell it otherwise.
             Field::Password if is_open && cx.input.is_on_pad() => self.password.clone(),
@@ -121,6 +122,7 @@ impl Menu {
         let id = match (&self.capture, cx.input.is_on_pad()) {
             (Some(Capture::Binding { slot: ..KEY_SLOTS, .. }), _) => "word-press_key",
             (Some(Capture::Binding { .. }), _) => "word-press_pad",
+            (Some(Capture::Wheel { .. }), _) => "wheel-prompt",
             (Some(Capture::Text(_)), false) => "word-keys_name",
             (Some(Capture::Text(_)), true) => "word-pad_name",
             (None, false) => "word-keys_prompt",
@@ -155,7 +157,11 @@ impl Menu {
         cx: &Context,
     ) {
         let (words, settings) = (&self.layout.words, &cx.store.settings);
+        if let Some(Capture::Wheel { setup, .. }) = &self.capture {
+            return panels::wheel(pen, Some(setup), &self.layout, settings);
+        }
         match (page, cx.race) {
+            (Page::WheelSettings, _) => panels::wheel(pen, None, &self.layout, settings),
             (Page::Title, _) => {
                 pen.plate(vec2(-552.0, -278.0), vec2(560.0, 124.0), pen.palette.accent);
                 pen.plate(vec2(22.0, -278.0), vec2(26.0, 124.0), pen.palette.text);

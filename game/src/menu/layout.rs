@@ -55,6 +55,7 @@ pub(crate) enum Page {
     DrivingSettings,
     ControlSettings,
     Bindings,
+    WheelSettings,
     CameraSettings,
     DisplaySettings,
     SoundSettings,
@@ -120,6 +121,7 @@ pub(crate) enum MenuAction {
     Quit,
     #[serde(rename = "usual_bindings")]
     DefaultBindings,
+    SetUpWheel,
     OpenLobby,
     Connect,
     Ready,
@@ -134,6 +136,7 @@ pub(crate) enum Field {
     Address,
     Port,
     Password,
+    Dashboard,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

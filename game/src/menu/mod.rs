@@ -11,6 +11,7 @@ mod replay_list;
 mod results;
 mod rows;
 mod settings;
+mod wheel_setup;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -24,6 +24,7 @@ impl Menu {
         cx.mixer.inspect(|mixer| mixer.play(Clip::Choose));
         match ending {
             Ending::Plain => {}
+            Ending::WheelSetUp => return Some(Command::Notify(tr!("wheel-done"))),
             Ending::Took(source, loser) => {
                 let (words, action) = (&self.layout.words, self.layout.label_of(loser));
                 let text =

@@ -15,9 +15,10 @@ use super::Context;
 use super::layout::MenuLayout;
 use super::replay_list::ReplayList;
 use super::settings::LEVELS;
+use super::wheel_setup::{STEPS, WHEEL_SLOT, WheelSetup};
 use crate::input::Devices;
 use crate::play::Mode;
-use crate::store::{Action, CarEntry, KEY_SLOTS, Record, Store, TrackEntry};
+use crate::store::{Action, CarEntry, KEY_SLOTS, Record, Settings, Source, Store, TrackEntry};
 
 const CORNER: Vec2 = vec2(20.0, -200.0);
 const WIDTH: f32 = 540.0;
@@ -190,6 +191,32 @@ pub(super) fn controls(pen: &mut Pen, layout: &MenuLayout, mode: Mode, cx: &Cont
         let sources = if on_pad { [pad[0], pad[1]] } else { [keys[1], keys[0]] };
         let labels: Vec<_> = sources.iter().flatten().map(|it| it.label()).collect();
         card.figure(layout.label_of(action), &labels.join("   ·   "));
+    }
+}
+
+/// The set-up that is under way, or else what the last one found.
+pub(super) fn wheel(
+    pen: &mut Pen,
+    setup: Option<&WheelSetup>,
+    layout: &MenuLayout,
+    settings: &Settings,
+) {
+    let height = if setup.is_some() { 283.0 } else { 225.0 };
+    let mut card = Card::new(pen, CORNER, vec2(WIDTH, height));
+    match setup.map(|setup| setup.found.len()) {
+        Some(step) => {
+            card.heading(&tr!("wheel-step", step = step + 1, steps = STEPS.len()));
+            card.paragraph(&layout.words.format(STEPS[step].1, []), 2);
+        }
+        None => card.heading(&tr!("wheel-bound")),
+    }
+    let is_set_up =
+        settings.bindings.of(Action::SteerRight)[WHEEL_SLOT].is_some_and(Source::is_wheel);
+    for (step, (action, _)) in STEPS.into_iter().enumerate() {
+        let bound = settings.bindings.of(action)[WHEEL_SLOT].filter(|_| is_set_up);
+        let source = setup.map_or(bound, |setup| setup.found.get(step).copied().flatten());
+        let label = if step == 0 { &tr!("wheel-steering") } else { layout.label_of(action) };
+        card.figure(label, &source.map_or("–".to_owned(), Source::label));
     }
 }
 

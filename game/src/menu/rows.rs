@@ -2,6 +2,7 @@
 
 use chicane_content::tr;
 
+use super::capture::Capture;
 use super::layout::{List, MenuAction, Page, Row, RowKind};
 use super::settings::{Setting, step};
 use super::{Command, Context, Menu};
@@ -113,6 +114,10 @@ impl Menu {
             MenuAction::Back if matches!(page, Some(Page::Title | Page::Results)) => {}
             MenuAction::Back => _ = self.pages.pop(),
             MenuAction::DefaultBindings => cx.store.settings.bindings = Bindings::default(),
+            MenuAction::SetUpWheel => {
+                self.capture =
+                    Some(Capture::Wheel { setup: Default::default(), waited: Default::default() })
+            }
             MenuAction::WatchReplay => {
                 let replay = cx.race.and_then(|screen| screen.session.simulation.recording());
                 let lacking = || Command::Notify(tr!("menu-no-replay"));

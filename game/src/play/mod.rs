@@ -1,5 +1,6 @@
 //! The screens of a race that is driven or watched, and what runs under them.
 
+mod dashboard;
 mod frame_times;
 mod line_up;
 mod online;
@@ -14,6 +15,7 @@ mod simulation;
 pub(crate) mod tests;
 mod tick_clock;
 
+pub(crate) use dashboard::{Dashboard, parse_dashboard};
 pub(crate) use frame_times::FrameReport;
 pub(crate) use line_up::{Mode, chosen_race, title_race};
 pub(crate) use online::{OnlineCommand, OnlineSession, RESULT_TIME};

@@ -265,13 +265,20 @@ impl RaceScreen {
         }
         let is_racing = is_driven && !self.is_over();
         let players =
-            self.session.view.panes.iter_mut().zip(&self.devices).zip(self.session.rumble);
-        for ((pane, &devices), rumble) in players.filter(|_| is_racing) {
+            self.session.view.panes.iter_mut().zip(&self.devices).zip(self.session.feedback);
+        for ((pane, &devices), (rumble, force)) in players.filter(|_| is_racing) {
             pane.camera.looks_back = input.is_held(Action::LookBack, devices, bindings);
             let [reset, item] =
                 [Action::Reset, Action::UseItem].map(|it| input.prompt(it, devices, bindings));
             pane.hud.prompts = Prompts { reset, item };
-            if let Devices::Pad(pad) = input.in_use(devices) {
+            if input.is_on_wheel(devices, bindings) {
+                if settings.force_feedback > 0 && !self.ignores_input {
+                    let gain = settings.force_feedback as f32 / 100.0;
+                    host.set_wheel_force(
+                        force.level() * if settings.reverse_force { -gain } else { gain },
+                    );
+                }
+            } else if let Devices::Pad(pad) = input.in_use(devices) {
                 host.rumble(pad, rumble.0 * settings.rumble as f32 / 100.0);
             }
         }

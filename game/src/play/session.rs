@@ -1,4 +1,4 @@
-//! A race with its picture, its sound and its rumble, which all follow it tick by tick.
+//! A race with its picture, its sound and its feedback, which all follow it tick by tick.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,14 +17,14 @@ use glam::Vec3;
 
 use super::simulation::{ControlSource, Recording, Simulation};
 use crate::audio::{Listener, Mixer, RaceSound};
-use crate::input::{MOST_SEATS, Rumble};
+use crate::input::{MOST_SEATS, Rumble, SteeringForce};
 use crate::store::Settings;
 
 pub(crate) struct RaceSession {
     pub(crate) simulation: Simulation,
     pub(crate) view: Presentation,
     /// For each pane.
-    pub(super) rumble: [Rumble; MOST_SEATS],
+    pub(super) feedback: [(Rumble, SteeringForce); MOST_SEATS],
     sound: Option<RaceSound>,
 }
 
@@ -58,7 +58,7 @@ impl RaceSession {
         Self {
             simulation: Simulation::new(race, source),
             view,
-            rumble: Default::default(),
+            feedback: Default::default(),
             sound: None,
         }
     }
@@ -135,10 +135,10 @@ impl RaceSession {
         let race = &self.simulation.race;
         self.view.after_tick(race);
         let panes = &self.view.panes;
-        self.rumble
-            .iter_mut()
-            .zip(panes)
-            .for_each(|(rumble, pane)| rumble.after_tick(race, pane.car));
+        for ((rumble, force), pane) in self.feedback.iter_mut().zip(panes) {
+            rumble.after_tick(race, pane.car);
+            force.after_tick(race, pane.car);
+        }
         if let Some(sound) = &mut self.sound {
             let (pane, car) = (&panes[0], race.cars()[panes[0].car].state());
             let camera = pane.pose(race, 1.0, 1.0);
@@ -188,7 +188,7 @@ impl RaceSession {
     pub(crate) fn restart(&mut self, assists: Option<Assists>) {
         self.simulation.restart(assists);
         self.view.after_restart(&self.simulation.race);
-        self.rumble = Default::default();
+        self.feedback = Default::default();
     }
 
     /// The race waits for this, with every core at work: a picture drawn meanwhile would only

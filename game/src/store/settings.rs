@@ -55,8 +55,18 @@ pub(crate) struct Settings {
     pub(crate) dead_zone: u32,
     #[schemars(range(max = 100))]
     pub(crate) sensitivity: u32,
+    /// The share of a wheel's turn that gives full lock, in percent.
+    #[schemars(range(min = 20, max = 100))]
+    pub(crate) wheel_range: u32,
+    /// The most that a wheel pulls, of all that it can.
+    #[schemars(range(max = 100))]
+    pub(crate) force_feedback: u32,
+    /// For a wheel whose driver has left and right the other way round.
+    pub(crate) reverse_force: bool,
     #[schemars(range(max = 100))]
     pub(crate) rumble: u32,
+    /// Where telemetry is sent: `IP` or `IP:PORT`. If it is empty, none is.
+    pub(crate) dashboard: String,
     pub(crate) bindings: Bindings,
     pub(crate) has_seen_controls: bool,
     pub(crate) race: RaceChoices,
@@ -131,7 +141,11 @@ impl Default for Settings {
             songs: MusicSource::default(),
             dead_zone: 10,
             sensitivity: 50,
+            wheel_range: 100,
+            force_feedback: 50,
+            reverse_force: false,
             rumble: 70,
+            dashboard: String::new(),
             bindings: Bindings::default(),
             has_seen_controls: false,
             race: RaceChoices::default(),

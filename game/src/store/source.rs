@@ -4,7 +4,7 @@ use std::fmt;
 
 use chicane_content::tr;
 use chicane_content::words::Words;
-use chicane_engine::platform::{Key, PadAxis, PadButton, key_name, key_named};
+use chicane_engine::platform::{Key, PadAxis, PadButton, key_label, key_name, key_named};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,11 @@ impl Source {
         Self::Axis { axis, rest: 0, full }
     }
 
+    /// Whether it is one side of a joystick's axis that rests in the middle.
+    pub(crate) fn is_wheel(self) -> bool {
+        matches!(self, Self::Axis { axis: PadAxis::Other(_), rest: 0, .. })
+    }
+
     /// How far it is pressed, from 0 to 1, when `moved` is at `value`.
     pub(crate) fn travel(self, moved: PadAxis, value: f32) -> f32 {
         match self {
@@ -69,6 +74,11 @@ impl Source {
     pub(crate) fn label(self) -> String {
         let text = |id| Words::shipped().format(id, []);
         match self {
+            Self::Key(key) if let Some(label) = key_label(key) => {
+                // The capital of ß is two letters.
+                let capital = label.to_uppercase();
+                if capital.len() == 1 { capital.to_string() } else { label.to_string() }
+            }
             Self::Key(key) => {
                 let name = key_name(key).unwrap_or_default();
                 let short = || name.trim_start_matches("Key").trim_start_matches("Digit").into();
@@ -124,7 +134,16 @@ impl TryFrom<String> for Source {
             let known = AXES.iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0);
             let axis = known.or_else(|| code(name, "Axis").map(PadAxis::Other))?;
             let [rest, full] = ends.map(|end| end.parse().ok().filter(|it| (-1..=1).contains(it)));
-            Some(Self::Axis { axis, rest: rest?, full: full? }).filter(|_| rest != full)
+            match (axis, rest?, full?) {
+                // Version 0.1 knew an unmapped pad's triggers only by these codes of Linux's.
+                (PadAxis::Other(0x3_0002 | 0x3_000a), -1, 1) => {
+                    Some(Self::half(PadAxis::LeftTrigger, 1))
+                }
+                (PadAxis::Other(0x3_0005 | 0x3_0009), -1, 1) => {
+                    Some(Self::half(PadAxis::RightTrigger, 1))
+                }
+                (axis, rest, full) => (rest != full).then_some(Self::Axis { axis, rest, full }),
+            }
         };
         let source = match text.split_whitespace().collect::<Vec<_>>()[..] {
             [name] => key_named(name).map(Self::Key).or_else(|| button(name)),

@@ -19,6 +19,15 @@ use crate::{Quality, RaceView};
 const SCENE_BUDGET: Duration = Duration::from_millis(13);
 /// A split screen gives up a little of its frame rate before it gives up sharpness.
 const SPLIT_BUDGET: Duration = Duration::from_millis(15);
+/// The presenting that those budgets leave room for.
+const USUAL_PRESENT_COST: Duration = Duration::from_millis(1);
+
+/// What each pane's scene may take. Slow presenting costs the scene at most half of its time, since
+/// beyond that a lower resolution saves little.
+fn pane_budget(panes: u32, present_cost: Duration) -> Duration {
+    let whole = if panes == 1 { SCENE_BUDGET } else { SPLIT_BUDGET };
+    (whole - present_cost.saturating_sub(USUAL_PRESENT_COST).min(whole / 2)) / panes
+}
 
 /// Draws one race, which each call is given. The window, `shot` and `bench` all draw through this.
 pub struct Presentation {
@@ -36,6 +45,7 @@ pub struct Presentation {
     pub hud_time: Duration,
     /// The HUD's layout, before a player's settings.
     pub layout: Layout,
+    holds_frame_rate: bool,
     ghost: Option<Arc<Replay>>,
     /// The race's clock in the last picture.
     drawn_at: f64,
@@ -56,6 +66,7 @@ impl Presentation {
             overlay: Overlay::default(),
             hud_time: Duration::ZERO,
             layout,
+            holds_frame_rate: false,
             ghost: None,
             drawn_at: race.clock(),
             scratch: Frame::new(1, 1),
@@ -71,8 +82,15 @@ impl Presentation {
 
     /// From here on, lowers the resolution to hold the frame rate.
     pub fn hold_frame_rate(&mut self) {
-        let panes = self.panes.len() as u32;
-        self.scene.hold_budget(Some(if panes == 1 { SCENE_BUDGET } else { SPLIT_BUDGET / panes }));
+        self.holds_frame_rate = true;
+        self.allow_for_presenting(Duration::ZERO);
+    }
+
+    /// While the frame rate is held, leaves this long in each frame for getting it on to the screen.
+    pub fn allow_for_presenting(&mut self, cost: Duration) {
+        if self.holds_frame_rate {
+            self.scene.hold_budget(Some(pane_budget(self.panes.len() as u32, cost)));
+        }
     }
 
     /// Shows a lap for the first car to race against.
@@ -169,5 +187,17 @@ impl Presentation {
         let ticks = race.ticks() as f64 + f64::from(alpha - 1.0);
         self.scene.place_ghost(ghost.map(|ghost| ghost.snapshot(0, ticks).body));
         self.scene.draw(camera, frame)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_presenting_comes_out_of_the_scene_s_budget() {
+        let budget = |panes, cost| pane_budget(panes, Duration::from_millis(cost)).as_micros();
+        assert_eq!([0, 1, 5, 40].map(|cost| budget(1, cost)), [13_000, 13_000, 9000, 6500]);
+        assert_eq!(budget(2, 5), 5500);
     }
 }

@@ -144,7 +144,8 @@ pub(crate) struct Aero {
 pub struct Engine {
     /// Torque at full throttle, as [rpm, N·m] points in rising order of rpm.
     pub torque: Vec<[f32; 2]>,
-    pub(crate) idle_rpm: f32,
+    /// The speed at which it ticks over.
+    pub idle_rpm: f32,
     /// Where the limiter cuts in.
     pub limit_rpm: f32,
     /// Of the crankshaft and flywheel, in kg·m².
@@ -180,7 +181,7 @@ pub struct EngineSample {
 #[serde(deny_unknown_fields)]
 pub struct Gearbox {
     /// The forward gears, first gear first.
-    pub(crate) ratios: Vec<f32>,
+    pub ratios: Vec<f32>,
     /// The ratio of reverse, as a positive number.
     pub(crate) reverse: f32,
     /// Multiplies every gear.

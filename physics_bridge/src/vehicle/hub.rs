@@ -20,6 +20,11 @@ const ABS_SHARE: [f32; 2] = [1.0, 0.7];
 const ABS_CUT_OUT: f32 = 1.5;
 /// A tyre starts to skid, and is in a full skid, this many peak slips along its curve.
 const SKID: [f32; 2] = [0.9, 2.5];
+/// How far behind the steering axis the side force acts, in metres. The tyre's own share shrinks as
+/// the back of its patch begins to slide, and is gone this many peak slips along its curve.
+const CASTER_TRAIL: f32 = 0.015;
+const PNEUMATIC_TRAIL: f32 = 0.04;
+const TRAIL_GONE: f32 = 1.4;
 
 /// Torques asked of one wheel's brakes, in N·m.
 #[derive(Clone, Copy, Default)]
@@ -210,12 +215,16 @@ impl Hub {
         self.solve_brakes();
         wheel.spin = self.spin;
         wheel.brake_torque = self.brake.impulse.abs() / TICK;
-        wheel.slide = self.patch.as_ref().map_or(0.0, |patch| {
-            let slip = patch.slip(self.spin * self.radius);
-            let normalised_slip = patch.grip.normalised_slip(slip, patch.velocity.x.abs());
-            ((normalised_slip - SKID[0]) / (SKID[1] - SKID[0])).clamp(0.0, 1.0)
-                * (slip.length() / 2.0).min(1.0)
-        });
-        self.patch.as_ref().map_or(Vec2::ZERO, |patch| patch.impulse)
+        let Some(patch) = &self.patch else {
+            (wheel.slide, wheel.aligning_torque) = (0.0, 0.0);
+            return Vec2::ZERO;
+        };
+        let slip = patch.slip(self.spin * self.radius);
+        let normalised_slip = patch.grip.normalised_slip(slip, patch.velocity.x.abs());
+        wheel.slide = ((normalised_slip - SKID[0]) / (SKID[1] - SKID[0])).clamp(0.0, 1.0)
+            * (slip.length() / 2.0).min(1.0);
+        let trail = CASTER_TRAIL + PNEUMATIC_TRAIL * (1.0 - normalised_slip / TRAIL_GONE).max(0.0);
+        wheel.aligning_torque = -trail * patch.impulse.y / TICK;
+        patch.impulse
     }
 }

@@ -50,6 +50,9 @@ pub struct WheelState {
     pub brake_torque: f32,
     /// From 0 (gripping) to 1 (a full skid).
     pub slide: f32,
+    /// The moment with which the road turns the wheel about its steering axis, in N·m: positive to
+    /// the right. It is for force feedback, and moves nothing.
+    pub aligning_torque: f32,
 }
 
 /// Where a tyre meets the ground.

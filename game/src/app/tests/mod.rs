@@ -1,10 +1,12 @@
 //! The whole game, driven by the events that the window and the pad adapter make.
 
 mod capture;
+mod dashboard;
 mod fuzz;
 mod home;
 mod pause;
 mod split_screen;
+mod wheel;
 mod window;
 
 use chicane_engine::platform::{Key, MouseButton, PadAxis, PadButton, PadEvent};

@@ -54,3 +54,14 @@ fn a_broken_save_can_be_read_whole_with_the_menu_or_without() {
         assert!(count(&window, is_its_red) > 18_000, "{}", count(&window, is_its_red));
     }
 }
+
+#[test]
+fn the_window_is_told_that_a_race_is_being_played_except_while_it_is_paused() {
+    let home = home();
+    let mut window = left_for_an_editor(&home);
+    assert!(!window.host.is_playing());
+    window.key(Key::KeyW);
+    assert!(window.host.is_playing());
+    window.key(Key::Escape);
+    assert!(!window.host.is_playing());
+}
