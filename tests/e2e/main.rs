@@ -12,6 +12,7 @@ mod editor;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
 #[path = "../../game/race/tests/rules/forgery.rs"]
 mod forgery;
+mod generate;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
 #[path = "../../game/race/tests/rules/support.rs"]
 mod heats;

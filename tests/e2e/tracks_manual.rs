@@ -53,6 +53,8 @@ fn the_reference_has_a_row_for_every_field_and_names_every_choice() {
         ("Stretch", "Stretches|Style"),
         ("OneSide", "Style"),
         ("Jump", "Jumps"),
+        ("Stunt", "Stunts"),
+        ("Branch", "Branches|Style"),
         ("Pit", "Fuel and items"),
         ("BoostPad", "Fuel and items"),
         ("Prop", "Props and lamps"),

@@ -4,7 +4,7 @@ use chicane_data::Finding;
 use glam::Vec3Swizzles;
 
 use crate::format::Structure;
-use crate::layout::Layout;
+use crate::layout::{GRID_SLOTS, Layout};
 use crate::road::{BARRIER_ROOM, HEADROOM, Road, Station};
 
 /// The least radius of a corner's inner edge, in metres.
@@ -14,6 +14,8 @@ const IMPOSSIBLE_SLOPE: f32 = 0.45;
 const STEEP_SLOPE: f32 = 0.28;
 /// The fastest that banking may change without a warning, in radians a metre.
 const SHARP_TWIST: f32 = 0.02;
+/// In stations.
+const STUNT_LEAD: usize = 20;
 /// Points within this many metres of one line are in line: no corner could turn in so little.
 const IN_LINE: f32 = 2.5;
 
@@ -22,6 +24,8 @@ pub(crate) fn run(layout: &Layout, findings: &mut Vec<Finding>) {
     corners(layout, findings);
     slopes(layout, findings);
     overlaps(layout, findings);
+    branches(layout, findings);
+    stunts(layout, findings);
 }
 
 /// A loop whose points are in line has to come back along itself. It is only unfinished, and
@@ -73,7 +77,7 @@ fn worst(road: &Road, badness: impl Fn(usize) -> f32) -> Vec<usize> {
 /// The path of the file's point that is nearest to a station.
 fn path_near(layout: &Layout, station: usize) -> String {
     let (points, distance) = (layout.points, layout.road.distance_of(station));
-    let next = points.partition_point(|point| point.distance < distance);
+    let next = layout.points_up_to(distance.next_down());
     let apart = |&point: &usize| {
         layout.road.ring.apart(layout.road.index_at(points[point].distance), station)
     };
@@ -88,11 +92,32 @@ fn add_once(finding: Finding, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Over 0 where a corner is too tight for its width.
+fn tightness(station: &Station) -> f32 {
+    station.curvature.abs() * (station.half_width + INNER_RADIUS) - 1.0
+}
+
+/// As rise over run, wherever a car must be able to stand.
+fn slope_at(station: &Station) -> f32 {
+    let rise = station.forward.y.abs();
+    if station.gap || station.stunt { 0.0 } else { rise / (1.0 - rise * rise).max(1e-6).sqrt() }
+}
+
+/// Format 1 levels a stage out within its first and last spans, which steepens their middles. That
+/// is none of the designer's doing, so there the slope from point to point is what is judged.
+fn slope_as_drawn(layout: &Layout, station: usize) -> Option<f32> {
+    let next = layout.points_up_to(layout.road.distance_of(station));
+    let is_end_span = next == 1 || next + 1 == layout.points.len();
+    let ends = layout.points.get(next.checked_sub(1)?..=next)?;
+    let (rise, along) =
+        (ends[1].position.y - ends[0].position.y, ends[1].distance - ends[0].distance);
+    (layout.file.format == 1 && !layout.road.is_loop() && is_end_span && rise != 0.0)
+        .then(|| rise.abs() / (along * along - rise * rise).max(1e-6).sqrt())
+}
+
 fn corners(layout: &Layout, findings: &mut Vec<Finding>) {
     let stations = &layout.road.stations;
-    let excess =
-        |station: &Station| station.curvature.abs() * (station.half_width + INNER_RADIUS) - 1.0;
-    for index in worst(layout.road, |i| excess(&stations[i])) {
+    for index in worst(layout.road, |i| tightness(&stations[i])) {
         let (radius, width) =
             (1.0 / stations[index].curvature.abs(), 2.0 * stations[index].half_width);
         let message = format!(
@@ -112,7 +137,7 @@ fn corners(layout: &Layout, findings: &mut Vec<Finding>) {
 /// Of the points before and after a station, that whose height is further from its neighbours'.
 fn odder_end(layout: &Layout, station: usize) -> usize {
     let (points, distance) = (layout.points, layout.road.distance_of(station));
-    let (next, count) = (points.partition_point(|point| point.distance < distance), points.len());
+    let (next, count) = (layout.points_up_to(distance.next_down()), points.len());
     let height = |point: usize| points[point % count].position.y;
     let oddness = |&point: &usize| {
         let before = if point > 0 || layout.road.is_loop() { point + count - 1 } else { point };
@@ -125,26 +150,34 @@ fn odder_end(layout: &Layout, station: usize) -> usize {
 
 fn slopes(layout: &Layout, findings: &mut Vec<Finding>) {
     let (road, stations) = (layout.road, &layout.road.stations);
-    let slope = |i: usize| {
-        let rise = stations[i].forward.y.abs();
-        if stations[i].gap { 0.0 } else { rise / (1.0 - rise * rise).max(1e-6).sqrt() }
-    };
+    let slope = |i: usize| slope_at(&stations[i]);
     for index in worst(road, |i| slope(i) - STEEP_SLOPE) {
+        let is_gentle = slope_as_drawn(layout, index).is_some_and(|drawn| drawn <= STEEP_SLOPE);
+        if is_gentle && slope(index) <= IMPOSSIBLE_SLOPE {
+            continue;
+        }
         let percent = (slope(index) * 100.0).ceil();
         let path = format!("road.points[{}].y", odder_end(layout, index));
         let finding = match slope(index) > IMPOSSIBLE_SLOPE {
             true => Finding::error(path, format!("a slope of {percent:.0}% cannot be driven")),
             false => Finding::warning(path, format!("a slope of {percent:.0}% is very steep")),
         };
+        let note = match layout.file.format {
+            1 => ". A point without `y` is at 0; with \"format\": 2, its height is blended",
+            _ => "",
+        };
         let help = format!(
-            "keep it under {:.0}%: bring the heights closer or move the points apart. A point \
-             without `y` is at 0",
+            "keep it under {:.0}%: bring the heights closer or move the points apart{note}",
             STEEP_SLOPE * 100.0
         );
         add_once(finding.help(help).at(stations[index].centre), findings);
     }
     let twist = |i: usize| (stations[road.ring.step(i, 1)].right.y - stations[i].right.y).abs();
     for index in worst(road, |i| twist(i) - SHARP_TWIST) {
+        // A stunt, and the road that leads on to it, twist by design.
+        if road.ring.around(index, STUNT_LEAD, STUNT_LEAD).any(|i| stations[i].stunt) {
+            continue;
+        }
         let path = path_near(layout, index) + ".bank";
         let finding = Finding::warning(path, "the banking changes sharply enough to lift a wheel");
         let help = "spread the change over more road. A point without `bank` is level";
@@ -171,7 +204,7 @@ fn overlaps(layout: &Layout, findings: &mut Vec<Finding>) {
     for index in worst(road, |i| clashes[i].map_or(0.0, |(depth, _)| depth)) {
         let Some((_, other)) = clashes[index] else { continue };
         let (here, there) = (&road.stations[index], &road.stations[other]);
-        let place = format!("{:.0} m", road.distance_of(other) - layout.places.origin);
+        let place = format!("{:.0} m", layout.places.written(road.distance_of(other)));
         let rise = (here.centre.y - there.centre.y).abs();
         let (message, help) = if here.plan().distance(there.plan()) < 2.5 {
             let message = format!(
@@ -189,5 +222,43 @@ fn overlaps(layout: &Layout, findings: &mut Vec<Finding>) {
             Finding::error(path_near(layout, index), message).help(help).at(here.centre),
             findings,
         );
+    }
+}
+
+fn branches(layout: &Layout, findings: &mut Vec<Finding>) {
+    for branch in layout.road.branches() {
+        let (stations, path) = (&branch.road().stations, format!("branches[{}]", branch.entry));
+        if let Some(station) = stations.iter().find(|station| tightness(station) > 0.0) {
+            let help = "spread its points out, and keep them 50 m or more from its ends";
+            let finding = Finding::error(&path, "this branch has a corner that is too tight");
+            findings.push(finding.help(help).at(station.centre));
+        }
+        let steepest = stations.iter().max_by(|a, b| slope_at(a).total_cmp(&slope_at(b)));
+        if let Some(station) = steepest.filter(|station| slope_at(station) > STEEP_SLOPE) {
+            let message = format!("this branch has a slope of {:.0}%", 100.0 * slope_at(station));
+            let finding = match slope_at(station) > IMPOSSIBLE_SLOPE {
+                true => Finding::error(&path, message),
+                false => Finding::warning(&path, message),
+            };
+            findings.push(
+                finding.help("make it longer, or bring its heights closer").at(station.centre),
+            );
+        }
+        if !layout.road.is_loop()
+            && (branch.from < layout.start || branch.to > layout.finish - 10.0)
+        {
+            let message = "this branch goes round the start or the finish";
+            findings.push(Finding::error(path, message).help("keep it between the lines"));
+        }
+    }
+}
+
+fn stunts(layout: &Layout, findings: &mut Vec<Finding>) {
+    let grid = (0..GRID_SLOTS).map(|slot| layout.grid_slot(slot).0);
+    let mut taken = grid.chain(layout.lines()).map(|distance| layout.road.index_at(distance));
+    if let Some(index) = taken.find(|&index| layout.road.stations[index].stunt) {
+        let help = "move the stunt or the steep banking, or move `road.start`";
+        let finding = Finding::error(path_near(layout, index), "the grid or a line is in a stunt");
+        findings.push(finding.help(help).at(layout.road.stations[index].centre));
     }
 }

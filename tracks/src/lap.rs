@@ -6,33 +6,34 @@ use chicane_data::Finding;
 
 use crate::format::{Place, Places, TrackFile};
 use crate::layout::{ControlPoint, GRID_LENGTH};
+use crate::road::Road;
 
 /// The distances of the start and finish lines.
 pub(crate) fn lines(
     file: &TrackFile,
-    places: &Places,
+    (road, places): (&Road, &Places),
     points: &[ControlPoint],
     findings: &mut Vec<Finding>,
 ) -> (f32, f32) {
     let ends = (points[0].distance, points[points.len() - 1].distance);
+    let length = road.length();
+    if places.is_loop {
+        if file.road.finish.is_some() {
+            let help = "remove it, or add \"loop\": false. A loop finishes at its `start`";
+            findings.push(Finding::error("road.finish", "only a stage has this line").help(help));
+        }
+        return (0.0, length);
+    }
     let mut resolve = |place: &Option<Place>, path: &str| {
-        let found = match places.distance(place.as_ref()?, path) {
-            _ if places.is_loop => Err(Finding::error(path, "only a stage has this line")
-                .help("remove it, or add \"loop\": false. A loop starts at its first point")),
-            found => found,
-        };
-        found.map_err(|finding| findings.push(finding)).ok()
+        places.distance(place.as_ref()?, path).map_err(|finding| findings.push(finding)).ok()
     };
     let start = resolve(&file.road.start, "road.start");
     let finish = resolve(&file.road.finish, "road.finish");
-    if places.is_loop {
-        return (0.0, places.length);
-    }
     if start.is_some_and(|start| start < GRID_LENGTH) {
         let help = format!("put it at least {GRID_LENGTH} m after the first point");
         findings.push(Finding::error("road.start", "there is no room for the grid").help(help));
     }
-    if finish.is_some_and(|finish| finish > places.length - 20.0) {
+    if finish.is_some_and(|finish| finish > length - 20.0) {
         let help = "put it at least 20 m before the last point";
         findings.push(Finding::error("road.finish", "there is no room to stop").help(help));
     }

@@ -17,7 +17,7 @@ pub(crate) const GRID_LENGTH: f32 = POLE + STAGGER * GRID_SLOTS as f32;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ControlPoint {
-    /// In metres, as the file gives it.
+    /// In metres, as the file gives it. A height that it leaves out is the road's.
     pub position: Vec3,
     /// Its distance along the road.
     pub distance: f32,
@@ -47,6 +47,14 @@ impl Layout<'_> {
     /// The distances of the start line and, on a stage, of the finish line.
     pub(crate) fn lines(&self) -> impl Iterator<Item = f32> {
         [self.start, self.finish].into_iter().take(if self.road.is_loop() { 1 } else { 2 })
+    }
+
+    /// The number of the file's points that come no later than a distance.
+    pub(crate) fn points_up_to(&self, distance: f32) -> usize {
+        // A loop's start line may lie between any two of them.
+        let wraps = |at: f32| self.road.is_loop() && at < self.points[0].distance;
+        let unwrapped = |at: f32| at + if wraps(at) { self.road.length() } else { 0.0 };
+        self.points.partition_point(|point| unwrapped(point.distance) <= unwrapped(distance))
     }
 
     pub(crate) fn hour_at(&self, seconds: f32) -> f32 {

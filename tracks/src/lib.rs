@@ -14,6 +14,7 @@
 mod checks;
 mod deprecated;
 mod format;
+mod generate;
 mod geometry;
 mod import;
 mod lap;
@@ -21,6 +22,7 @@ mod layout;
 mod mesh;
 mod models;
 mod prop;
+mod remap;
 mod road;
 mod scenery;
 mod shipped;
@@ -29,14 +31,18 @@ mod terrain;
 mod track;
 
 pub use deprecated::*;
-pub use format::{Barrier, Collider, Medals, PropKind, Structure, Surface, Theme, Weather, schema};
+pub use format::{
+    Barrier, BranchKind, Collider, Medals, PropKind, Structure, StuntKind, Surface, Theme, Weather,
+    schema,
+};
+pub use generate::{Recipe, TrackKind};
 pub use geometry::Geometry;
 pub use import::{ImportOptions, Imported, import};
 pub use layout::{ControlPoint, GRID_SLOTS};
 pub use mesh::{Piece, PieceKind, Solid};
 pub use models::{ModelInfo, ModelReader, ModelShape, PropMesh, PropModel};
 pub use prop::{Lamp, Prop, PropBody};
-pub use road::{Corner, Road, RoadFrame, RoadPosition};
+pub use road::{Branch, Corner, Detour, Road, RoadFrame, RoadPosition, Stunt};
 pub use scenery::{AuthoredProp, blocks};
 pub use shipped::{Shipped, shipped};
 pub use supplies::{PitZone, Supplies};

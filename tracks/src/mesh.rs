@@ -57,6 +57,8 @@ pub struct Piece {
     pub uvs: Vec<Vec2>,
     /// Triangles, as indices into `positions`.
     pub indices: Vec<[u32; 3]>,
+    /// The number of the branch that it is built along, if it is not the main road.
+    pub branch: Option<usize>,
 }
 
 pub(crate) type Material = (PieceKind, Option<Solid>);
@@ -66,6 +68,8 @@ pub(crate) type Material = (PieceKind, Option<Solid>);
 pub(crate) struct Mesher {
     pieces: Vec<Piece>,
     first_open: usize,
+    /// That of each new piece.
+    pub(crate) branch: Option<usize>,
 }
 
 impl Mesher {
@@ -82,7 +86,8 @@ impl Mesher {
         let is_it = |&i: &usize| (self.pieces[i].kind, self.pieces[i].solid) == (kind, solid);
         let index = (self.first_open..self.pieces.len()).find(is_it).unwrap_or_else(|| {
             let (positions, normals, uvs, indices) = Default::default();
-            self.pieces.push(Piece { kind, solid, positions, normals, uvs, indices });
+            let branch = self.branch;
+            self.pieces.push(Piece { kind, solid, positions, normals, uvs, indices, branch });
             self.pieces.len() - 1
         });
         &mut self.pieces[index]

@@ -2,9 +2,9 @@
 
 use chicane_data::Finding;
 
-use crate::format::{Half, PitSpec, Place};
+use crate::format::{BranchKind, Half, PitSpec, Place};
 use crate::layout::Layout;
-use crate::road::Road;
+use crate::road::{Road, SIGNS};
 
 /// Where the pit zone is unless the file says: so far before the line, and so long. In metres.
 const USUAL_PIT: [f32; 2] = [100.0, 80.0];
@@ -23,6 +23,8 @@ pub struct PitZone {
     pub length: f32,
     /// −1 for the left half of the road, and 1 for the right.
     pub side: f32,
+    /// The number of the branch that it is on, if it is in a pit lane. There, the whole width serves.
+    pub branch: Option<usize>,
 }
 
 /// These only count in a race that has fuel or items.
@@ -40,11 +42,17 @@ pub struct Supplies {
 impl Supplies {
     pub(crate) fn of(layout: &Layout, findings: &mut Vec<Finding>) -> Self {
         let (file, road) = (layout.file, layout.road);
+        let lane = pit_lane(road);
+        if lane.is_some() && file.pit.is_some() {
+            let finding = Finding::warning("pit", "the track has a pit lane, so this is not used");
+            findings.push(finding.help("remove it"));
+        }
         let pit = match &file.pit {
+            _ if lane.is_some() => lane,
             Some(pit) => own_pit(layout, pit).map_err(|fault| findings.push(fault)).ok(),
             None => road.is_loop().then(|| {
                 let [before, length] = USUAL_PIT.map(|it| it * (road.length() / 400.0).min(1.0));
-                PitZone { from: road.wrap(-before), length, side: 1.0 }
+                PitZone { from: road.wrap(-before), length, side: 1.0, branch: None }
             }),
         };
         let row = |(index, at)| on_road(layout, (at, 0.0), &format!("pickups[{index}]"));
@@ -70,7 +78,16 @@ fn own_pit(layout: &Layout, pit: &PitSpec) -> Result<PitZone, Finding> {
         return Err(Finding::error("pit.to", format!("the pit zone is only {length:.0} m long"))
             .help(format!("make it at least {SHORTEST_PIT} m")));
     }
-    Ok(PitZone { from, length, side: if pit.side == Some(Half::Left) { -1.0 } else { 1.0 } })
+    let side = if pit.side == Some(Half::Left) { -1.0 } else { 1.0 };
+    Ok(PitZone { from, length, side, branch: None })
+}
+
+fn pit_lane(road: &Road) -> Option<PitZone> {
+    let number = road.branches().iter().position(|branch| branch.kind == BranchKind::Pit)?;
+    let lane = &road.branches()[number];
+    let [first, last] = [lane.boxes().start, lane.boxes().end].map(|own| lane.gain_at(own));
+    let (from, side) = (road.wrap(lane.from + first), SIGNS[lane.sides[0]]);
+    Some(PitZone { from, length: last - first, side, branch: Some(number) })
 }
 
 fn on_road(
@@ -104,8 +121,8 @@ fn usual_pickups(layout: &Layout) -> Vec<f32> {
     (0..rows as u32).filter_map(row).collect()
 }
 
-/// The curvature summed over 40 m each way. A jump's gap counts as a very tight bend.
+/// The curvature summed over 40 m each way. A jump's gap or a stunt counts as a very tight bend.
 fn curvature_near(road: &Road, distance: f32) -> f32 {
     let frames = (-8..=8).map(|step| road.frame_at(distance + 5.0 * step as f32));
-    frames.map(|frame| frame.curvature.abs() + f32::from(frame.gap)).sum()
+    frames.map(|frame| frame.curvature.abs() + f32::from(frame.gap || frame.stunt)).sum()
 }

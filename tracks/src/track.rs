@@ -112,8 +112,10 @@ impl Track {
         let road = built.road;
         let points = file.road.points.iter().zip(built.point_distances).map(|(point, distance)| {
             let frame = road.frame_at(distance + road.step);
+            let blended = if file.format == 1 { 0.0 } else { road.frame_at(distance).centre.y };
             ControlPoint {
-                position: glam::dvec3(point.x, point.y.unwrap_or(0.0), point.z).as_vec3(),
+                position: glam::dvec3(point.x, point.y.unwrap_or(blended.into()), point.z)
+                    .as_vec3(),
                 distance,
                 surface: frame.surface,
                 structure: frame.structure,
@@ -121,7 +123,7 @@ impl Track {
             }
         });
         let points: Vec<_> = points.collect();
-        let (start, finish) = lap::lines(&file, &built.places, &points, findings);
+        let (start, finish) = lap::lines(&file, (&road, &built.places), &points, findings);
 
         let weather = file.weather.unwrap_or_default();
         let mut track = Self {
@@ -187,6 +189,27 @@ impl Track {
     /// The file's points, in its order.
     pub fn points(&self) -> &[ControlPoint] {
         &self.points
+    }
+
+    /// The number of the file's point from which the road leads to a distance.
+    pub fn point_before(&self, distance: f32) -> usize {
+        self.layout().points_up_to(distance).saturating_sub(1)
+    }
+
+    /// The distance along the road of a place, written as in the file.
+    pub fn distance_of_place(&self, place: &Value) -> Option<f32> {
+        self.find_place(place).ok()
+    }
+
+    /// The same, or why the track has no such place.
+    pub fn find_place(&self, place: &Value) -> Result<f32, Finding> {
+        let place = serde_json::from_value(place.clone());
+        self.places.distance(&place.map_err(|_| Finding::error("", "this is not a place"))?, "")
+    }
+
+    /// The metres that the file writes for a distance along the road.
+    pub fn place_at(&self, distance: f32) -> f32 {
+        self.places.written(self.road.wrap(distance))
     }
 
     /// A place as the file gives it, such as `120` or `"hairpin-25"`, moved along the road.

@@ -96,6 +96,7 @@ pub fn draft(document: &Document, folder: &Folder) -> Draft {
     let mut draft = Draft::with_models(document, &mut models::reader(folder));
     if let Some(track) = &mut draft.track {
         draft.report.faults.extend(document.report(sounds::find_songs(track, folder)).faults);
+        draft.report.faults.extend(document.report(chicane_race::stunt_faults(track)).faults);
         track.files = folder.files();
     }
     draft

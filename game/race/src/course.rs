@@ -1,7 +1,7 @@
 //! A track as the physics and the rules see it.
 
 use chicane_physics::{Block, Gate, Ground, Hull, Pose, Scenery};
-use chicane_tracks::{Collider, PropBody, PropModel, Road, RoadFrame, Solid, Surface, Track};
+use chicane_tracks::{Collider, PropBody, PropModel, RoadFrame, Solid, Surface, Track};
 use glam::Vec3;
 
 /// A car is on the course this far beyond the verge, and this far under the road, in metres.
@@ -76,21 +76,20 @@ pub(crate) fn scenery(track: &Track) -> Scenery {
     scenery
 }
 
-/// The gate at the finish, from barrier to barrier.
+/// The gate at the finish, from barrier to barrier, across any branch too.
 pub(crate) fn gate(track: &Track) -> Gate {
     let frame = track.road().frame_at(track.finish);
-    let line = pose_on(&frame, (frame.right_limit - frame.left_limit) / 2.0);
-    Gate { line, half_width: (frame.left_limit + frame.right_limit) / 2.0 + COURSE_MARGIN }
+    let (mut left, mut right) = (frame.left_limit, frame.right_limit);
+    for lane in track.road().branches().iter().filter_map(|it| Some(it.road().frame_at(it.line?))) {
+        let lateral = (lane.centre - frame.centre).dot(frame.right);
+        (left, right) =
+            (left.max(lane.left_limit - lateral), right.max(lateral + lane.right_limit));
+    }
+    let line = pose_on(&frame, (right - left) / 2.0);
+    Gate { line, half_width: (left + right) / 2.0 + COURSE_MARGIN }
 }
 
 /// Standing on the road, `lateral` metres right of its centre, facing the way of the race.
 pub(crate) fn pose_on(frame: &RoadFrame, lateral: f32) -> Pose {
     Pose::facing(frame.centre + frame.right * lateral, frame.forward, frame.up)
-}
-
-/// How far it is along the road between two distances, the short way round; negative backwards.
-pub(crate) fn span(road: &Road, from: f32, to: f32) -> f32 {
-    let gap = to - from;
-    let goes_round = road.is_loop() && gap.abs() > road.length() / 2.0;
-    if goes_round { gap - road.length() * (gap / road.length()).round() } else { gap }
 }

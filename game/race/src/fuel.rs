@@ -28,7 +28,7 @@ pub(crate) fn needed(track: &Track, laps: u32, metres: f32) -> f32 {
 /// How far a car is past the beginning of the zone, in metres: negative in the half lap before it.
 pub(crate) fn into_pit(track: &Track, pit: &PitZone, car: &Car) -> f32 {
     let middle = pit.from + pit.length / 2.0;
-    crate::course::span(track.road(), middle, car.progress.position().distance) + pit.length / 2.0
+    track.road().offset(middle, car.progress.position().distance) + pit.length / 2.0
 }
 
 /// Burns or pours a tick's fuel, and returns the litres that are left.
@@ -36,7 +36,8 @@ pub(crate) fn tick(track: &Track, laps: u32, car: &mut Car) -> f32 {
     let (speed, position) = (car.state.velocity.length(), car.progress.position());
     let is_in_pit = track.supplies.pit.is_some_and(|pit| {
         let is_beside = (0.0..pit.length).contains(&into_pit(track, &pit, car));
-        is_beside && position.lateral * pit.side > 0.0 && car.progress.on_course
+        let is_on_its_side = pit.branch.is_some() || position.lateral * pit.side > 0.0;
+        is_beside && is_on_its_side && car.progress.on_course && car.progress.branch() == pit.branch
     });
     let (finished, kit) = (car.has_finished(), &mut car.kit);
     kit.is_refuelling = is_in_pit && speed < PIT_SPEED && kit.used > 0.0;

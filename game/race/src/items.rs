@@ -118,7 +118,9 @@ impl Items {
         }
         let is_pressed = button && !kit.button_held;
         kit.button_held = button;
-        if let Some(item) = kit.item.take_if(|_| is_pressed) {
+        // A slick lies on the main road, so on a branch the oil stays in its can.
+        let is_usable = |item: &mut Item| *item != Item::Oil || car.progress.branch().is_none();
+        if let Some(item) = kit.item.take_if(|item| is_pressed && is_usable(item)) {
             events.push(Event::ItemUsed { car: index, item });
             match item {
                 Item::Boost => kit.boost = BOOST_TIME,

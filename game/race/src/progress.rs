@@ -2,18 +2,18 @@
 //!
 //! A car's distance only moves while it is on the course, and is looked for near where it last
 //! was. A car that has left the course may rejoin before the next checkpoint; beyond it, it has
-//! missed, and gains nothing until it comes back.
+//! missed, and gains nothing until it comes back. A branch gains what the main road would.
 
 use chicane_physics::{CarState, TICK};
-use chicane_tracks::{Road, RoadFrame, RoadPosition, Track};
-use glam::Vec3;
+use chicane_tracks::{Branch, BranchKind, Road, RoadFrame, RoadPosition, Track};
 
-use crate::course::{COURSE_MARGIN, span};
+use crate::course::COURSE_MARGIN;
+use crate::whereabouts::{Whereabouts, is_alongside, past_fork};
 
 /// About how far apart checkpoints are, in metres.
 const CHECKPOINT_SPACING: f32 = 50.0;
-/// How high over the road a flying car is still on the course, in metres.
-const CEILING: f32 = 40.0;
+/// A driver who must take the joker lap is told so this many metres before its fork.
+const JOKER_CALL: f32 = 200.0;
 /// Further than this from the course, in metres, a car has missed whatever lies ahead.
 const LOST: f32 = 20.0;
 /// The most that a tick can move a car along the road, in metres. Inside a tight hairpin
@@ -33,14 +33,14 @@ pub enum Warning {
     WrongWay,
     /// The car has cut or left the course.
     MissedCheckpoint,
+    /// The car is coming to its last chance of taking the joker lap.
+    JokerDue,
 }
 
 /// A car's place on the road, and the distance that it has raced.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Progress {
-    position: RoadPosition,
-    /// The road at `position`.
-    pub(crate) frame: RoadFrame,
+    pub(crate) at: Whereabouts,
     /// From the start line, over all laps: negative on the grid.
     pub(crate) proven: f64,
     /// Follows `proven`, but never leaps.
@@ -49,6 +49,8 @@ pub struct Progress {
     /// Since it missed a checkpoint or fell off the course, in seconds.
     pub(crate) missed_for: f32,
     wrong_way_for: f32,
+    pub(crate) has_taken_joker: bool,
+    is_joker_due: bool,
 }
 
 /// The distance between checkpoints, such that one falls on the line.
@@ -58,21 +60,39 @@ pub(crate) fn checkpoint_spacing(track: &Track) -> f64 {
 }
 
 impl Progress {
-    pub(crate) fn new(road: &Road, position: RoadPosition, proven: f64) -> Self {
+    pub(crate) fn new(at: Whereabouts, proven: f64) -> Self {
         Self {
-            position,
-            frame: road.frame_at(position.distance),
+            at,
             proven,
             ranked: proven,
             on_course: true,
             missed_for: 0.0,
             wrong_way_for: 0.0,
+            has_taken_joker: false,
+            is_joker_due: false,
         }
     }
 
-    /// Where the car is on the road, or where it last was.
+    /// Where the car is on the road, or where it last was. On a branch, the distance is that of the
+    /// main road which its place stands for.
     pub fn position(&self) -> RoadPosition {
-        self.position
+        self.at.position
+    }
+
+    /// The cross-section of whichever road the car is on.
+    pub fn frame(&self) -> &RoadFrame {
+        &self.at.frame
+    }
+
+    /// The number of the branch that the car is on, once it is through the junction.
+    pub fn branch(&self) -> Option<usize> {
+        self.at.branch.map(|on| on.number)
+    }
+
+    /// The road that the car is on, and its distance along that one.
+    pub fn along<'t>(&self, track: &'t Track) -> (&'t Road, f32) {
+        let distance = self.at.branch.map_or(self.at.position.distance, |on| on.distance);
+        (track.road().or_branch(self.branch()), distance)
     }
 
     /// Metres raced from the start line, over all laps. It never leaps.
@@ -84,17 +104,27 @@ impl Progress {
     pub fn warning(&self) -> Option<Warning> {
         if self.missed_for > 0.0 {
             Some(Warning::MissedCheckpoint)
+        } else if self.wrong_way_for > WRONG_WAY_TIME {
+            Some(Warning::WrongWay)
         } else {
-            (self.wrong_way_for > WRONG_WAY_TIME).then_some(Warning::WrongWay)
+            self.is_joker_due.then_some(Warning::JokerDue)
         }
     }
 
-    pub(crate) fn follow(&mut self, track: &Track, car: &CarState) {
-        let (road, body) = (track.road(), &car.pose.body);
-        let found = road.locate(body.position, self.position.distance);
-        let frame = road.frame_at(found.distance);
-        let outside = outside_by(&frame, &found, body.position);
-        let step = span(road, self.position.distance, found.distance);
+    /// The main road is closed to the car beside any branch that it `must_take`.
+    pub(crate) fn follow(&mut self, track: &Track, car: &CarState, must_take: Option<&Branch>) {
+        let (road, body, was) = (track.road(), &car.pose.body, self.at.position.distance);
+        let (at, mut outside) = Whereabouts::find(road, body.position, was, self.at.branch);
+        let found = at.position;
+        let joker = at.branch.filter(|on| road.branches()[on.number].kind == BranchKind::Joker);
+        if joker.is_none() && must_take.is_some_and(|it| is_alongside(road, it, found.distance)) {
+            outside = outside.max(2.0 * LOST);
+        }
+        self.is_joker_due = must_take.is_some_and(|branch| {
+            let call = -JOKER_CALL..branch.gain_at(branch.apart.start);
+            call.contains(&past_fork(road, branch, found.distance))
+        });
+        let step = road.offset(was, found.distance);
         let spacing = checkpoint_spacing(track);
         let checkpoint = ((self.proven / spacing).floor() + 1.0) * spacing;
         let short_of_checkpoint = self.proven + f64::from(step) < checkpoint;
@@ -102,7 +132,11 @@ impl Progress {
 
         self.on_course = outside <= 0.0 && (unbroken || short_of_checkpoint);
         if self.on_course {
-            self.move_to(road, found, frame);
+            self.move_to(road, at);
+            self.has_taken_joker |= joker.is_some_and(|on| {
+                let apart = &road.branches()[on.number].apart;
+                (on.distance - apart.start.midpoint(apart.end)).abs() < LONGEST_STEP
+            });
         } else if !short_of_checkpoint || outside > LOST || found.height < -2.0 * COURSE_MARGIN {
             self.missed_for += TICK;
         } else {
@@ -110,7 +144,7 @@ impl Progress {
         }
         self.ranked += (self.proven - self.ranked).clamp(-STANDINGS_STEP, STANDINGS_STEP);
 
-        let forward = self.frame.forward;
+        let forward = self.at.frame.forward;
         if body.forward().dot(forward) > 0.0 {
             self.wrong_way_for = 0.0;
         } else if car.velocity.dot(forward) < -WRONG_WAY_SPEED {
@@ -118,19 +152,10 @@ impl Progress {
         }
     }
 
-    /// Takes the car to be on the course at `position`, where the road is `frame`.
-    pub(crate) fn move_to(&mut self, road: &Road, position: RoadPosition, frame: RoadFrame) {
-        self.proven += f64::from(span(road, self.position.distance, position.distance));
-        (self.position, self.frame) = (position, frame);
+    /// Takes the car to be on the course there.
+    pub(crate) fn move_to(&mut self, road: &Road, at: Whereabouts) {
+        self.proven += f64::from(road.offset(self.at.position.distance, at.position.distance));
+        self.at = at;
         (self.on_course, self.missed_for) = (true, 0.0);
     }
-}
-
-/// How far `point`, located at `found`, is outside the course, in metres; negative within it.
-fn outside_by(frame: &RoadFrame, found: &RoadPosition, point: Vec3) -> f32 {
-    let sideways = (found.lateral - frame.right_limit).max(-found.lateral - frame.left_limit);
-    let upright = (-found.height).max(found.height - CEILING);
-    // Only a point that the road's search could not reach is ahead of or behind its cross-section.
-    let lengthways = (point - frame.centre).dot(frame.forward).abs();
-    sideways.max(upright).max(lengthways) - COURSE_MARGIN
 }

@@ -4,7 +4,6 @@
 use chicane_tracks::Road;
 
 use crate::Car;
-use crate::course::span;
 
 /// A wake is this long, and this wide to each side, in metres.
 const WAKE_LENGTH: f32 = 40.0;
@@ -52,7 +51,7 @@ impl Traffic {
         let here = cars[car].progress.position().distance;
         let at = move |slot: usize| {
             let index = self.order[slot % count];
-            let ahead = span(road, here, cars[index].progress.position().distance);
+            let ahead = road.offset(here, cars[index].progress.position().distance);
             Neighbour { index, car: &cars[index], ahead }
         };
         let in_front = (1..count).map(move |step| at(slot + step));
@@ -72,6 +71,8 @@ impl Traffic {
         let leading = self.around((road, cars), car, [0.0, WAKE_LENGTH]);
         let leading =
             leading.filter(|near| !near.car.is_ghost() && near.car.state.speed > WAKE_SPEED);
+        let leading =
+            leading.filter(|near| near.car.progress.branch() == cars[car].progress.branch());
         leading.map(depth).fold(0.0, f32::max)
     }
 }

@@ -109,8 +109,7 @@ impl RaceSound {
         for car in &race.cars()[ear.riding.clone()] {
             let own = road_levels(car.state(), race.track().wetness, self.scrape);
             levels.iter_mut().zip(own).for_each(|(level, own)| *level = level.max(own));
-            let frame = race.track().road().frame_at(car.progress().position().distance);
-            is_echoing |= frame.structure == Structure::Tunnel;
+            is_echoing |= car.progress().frame().structure == Structure::Tunnel;
         }
         levels[0] *= ear.pace;
         self.road.set(levels);

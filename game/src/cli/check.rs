@@ -198,8 +198,8 @@ fn drive(track: &Arc<Track>, car: &Arc<CarSpec>) -> (Drive, Vec<Finding>) {
     let check = drive_check(track.clone(), car.clone());
     let stuck = |&place| {
         let distance = track.road().locate_anywhere(place).distance;
-        let point = track.points().partition_point(|it| it.distance <= distance).saturating_sub(1);
-        let message = format!("the car could not drive on at {:.0} m", distance - track.start);
+        let point = track.point_before(distance);
+        let message = format!("the car could not drive on at {:.0} m", track.place_at(distance));
         Finding::error(format!("road.points[{point}]"), message)
             .help("after this point, clear or widen the road, or ease its corner, crest or jump")
     };

@@ -9,6 +9,7 @@ mod convert;
 mod dyno;
 mod edit;
 mod examples;
+mod generate;
 mod import;
 mod join;
 mod line_up;
@@ -56,6 +57,7 @@ enum Command {
     Bench(bench::Args),
     View(view::Args),
     Import(import::Args),
+    Generate(generate::Args),
     Check(check::Args),
     Edit(edit::Args),
     Dyno(dyno::Args),
@@ -89,6 +91,7 @@ impl Cli {
             Command::Bench(args) => bench::run(args),
             Command::View(args) => view::run(args),
             Command::Import(args) => import::run(args),
+            Command::Generate(args) => generate::run(args),
             Command::Check(args) => check::run(args),
             Command::Edit(args) => edit::run(args),
             Command::Dyno(args) => dyno::run(args),

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use chicane_content::paths;
+use chicane_data::Report;
 use chicane_engine::Frame;
 use chicane_engine::overlay::Rgba;
+use chicane_physics::TICK;
 use chicane_race::Race;
 use chicane_system::files;
+use chicane_tracks::Track;
 use chicane_view::camera::{CameraMode, CameraPose};
 use chicane_view::plan;
 use clap::error::ErrorKind;
@@ -18,6 +21,11 @@ use glam::Vec3;
 use super::subject::{Subject, SubjectArgs};
 use super::{Cli, output};
 use crate::play::RaceSession;
+
+/// A car that averages less than this, in m/s, is given up on.
+const SLOWEST: f64 = 4.0;
+/// It stops this many metres short of a stage's end.
+const RUN_OUT: f32 = 20.0;
 
 /// Save the frame that the window would show
 #[derive(clap::Args)]
@@ -31,6 +39,9 @@ pub(super) struct Args {
     /// of its own [default: chase, or the model's first]
     #[arg(long, value_name = "NAME")]
     camera: Option<String>,
+    /// A place on the track, such as 250 or hairpin-40. The race runs until your car is there
+    #[arg(long, value_name = "PLACE", conflicts_with = "time", allow_hyphen_values = true)]
+    at: Option<String>,
     /// Leave the HUD out
     #[arg(long)]
     no_hud: bool,
@@ -56,9 +67,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut frame = args.subject.frame();
     match args.subject.open()? {
         Subject::Race(mut session) => {
-            draw_race(&mut session, track_camera, !args.no_hud, &mut frame)
+            let place =
+                args.at.map(|place| find_place(session.race().track(), &place)).transpose()?;
+            match (track_camera, place) {
+                (TrackCamera::Top, _) => draw_plan(session.race(), place, &mut frame),
+                _ => {
+                    place.map_or(Ok(()), |distance| drive_to(&mut session, distance))?;
+                    draw_race(&mut session, track_camera, !args.no_hud, &mut frame);
+                }
+            }
         }
         Subject::Model(mut model) => {
+            ensure!(args.at.is_none(), "--at is only for tracks");
             let camera = args.camera.map_or(Ok(Some(0)), |name| model.find_camera(&name))?;
             model.draw(camera, &mut frame);
         }
@@ -78,14 +98,42 @@ fn refuse_camera(name: &str) -> ! {
     Cli::command().error(ErrorKind::InvalidValue, message).exit()
 }
 
+/// Its distance along the road.
+fn find_place(track: &Track, place: &str) -> anyhow::Result<f32> {
+    let metres = place.trim().parse::<f64>().ok().filter(|metres| metres.is_finite());
+    let found = track.find_place(&metres.map_or_else(|| place.into(), Into::into));
+    found.map_err(|finding| Report::of("--at", finding).into())
+}
+
+/// Runs the race until the first car comes to a distance along the road.
+fn drive_to(session: &mut RaceSession, distance: f32) -> anyhow::Result<()> {
+    let track = session.race().track().clone();
+    let goal = f64::from(
+        distance.min(if track.road().is_loop() {
+            distance
+        } else {
+            track.road().length() - RUN_OUT
+        }) - track.start,
+    );
+    session.run_to(0.0);
+    while session.race().cars()[0].progress().distance() < goal {
+        let clock = session.race().clock();
+        ensure!(
+            clock < 60.0 + goal / SLOWEST,
+            "the car did not get there; try `chicane check --drive`"
+        );
+        session.run_to(clock + f64::from(TICK));
+    }
+    Ok(())
+}
+
 fn draw_race(session: &mut RaceSession, camera: TrackCamera, has_hud: bool, frame: &mut Frame) {
     let race = session.race();
     let pose = match camera {
-        TrackCamera::Top => return draw_plan(race, frame),
         TrackCamera::Front => spectator(race, [2.9, 1.1, -6.2], [0.0, 0.75, 0.6], 0.62),
         TrackCamera::Side => spectator(race, [-5.2, 1.3, 3.6], [0.0, 0.8, -0.6], 0.68),
         TrackCamera::Aerial => spectator(race, [-24.0, 34.0, 48.0], [0.0, 6.0, -30.0], 0.85),
-        TrackCamera::Chase | TrackCamera::Trail | TrackCamera::Bonnet => {
+        _ => {
             session.view.panes[0].camera.mode = match camera {
                 TrackCamera::Trail => CameraMode::Trail,
                 TrackCamera::Bonnet => CameraMode::Bonnet,
@@ -109,15 +157,15 @@ fn spectator(race: &Race, eye: [f32; 3], target: [f32; 3], fov_y: f32) -> Camera
         let rise = (body.point(Vec3::new(right, 0.0, back)).y - body.position.y).clamp(-2.0, 2.0);
         body.position + level + Vec3::Y * (up + rise)
     };
-    CameraPose { eye: place(eye), target: place(target), fov_y }
+    CameraPose::level(place(eye), place(target), fov_y)
 }
 
-fn draw_plan(race: &Race, frame: &mut Frame) {
+fn draw_plan(race: &Race, focus: Option<f32>, frame: &mut Frame) {
     let marker = |(number, car): (usize, &chicane_race::Car)| {
         let [red, green, blue] =
             chicane_view::paint_of(race, number).to_array().map(|it| (it * 255.0) as u8);
         (car.state().pose.body.position, Rgba::rgb(u32::from_be_bytes([0, red, green, blue])))
     };
     let cars: Vec<_> = race.cars().iter().enumerate().map(marker).collect();
-    plan::draw(race.track(), &cars, frame);
+    plan::draw(race.track(), &cars, focus, frame);
 }

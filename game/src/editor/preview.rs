@@ -167,7 +167,7 @@ impl Preview {
         let forward = vec3(sin, 0.0, -cos) * tilt.cos() - Vec3::Y * tilt.sin();
         let mut eye = focus.place - forward * distance;
         eye.y = eye.y.max(track.geometry().ground_height(eye.xz()) + HOVER);
-        let camera = CameraPose { eye, target: focus.place, fov_y: FIELD };
+        let camera = CameraPose::level(eye, focus.place, FIELD);
         let size = area.size().as_uvec2().max(glam::UVec2::ONE);
         if (self.picture.width(), self.picture.height()) != size.into() {
             (self.picture, self.drawn_from) = (Frame::new(size.x, size.y), None);

@@ -29,9 +29,12 @@ pub(crate) fn fuzz(
         let path = std::env::temp_dir().join(format!("chicane-fuzz-{name}-{label}"));
         std::fs::write(&path, file).map(|()| path).unwrap()
     };
-    for case in
-        (0..).take_while(|&case| case < cases || length.is_some_and(|it| began.elapsed() < it))
-    {
+    for case in 0.. {
+        // A few cases may all go one way by chance.
+        let wanted = if counts.contains(&0) { 4 * cases } else { cases };
+        if case >= wanted && length.is_none_or(|it| began.elapsed() >= it) {
+            break;
+        }
         let (file, case_began) = (make(&mut Rng::with_seed(first + case)), Instant::now());
         // A hang or an abort leaves this behind.
         let current = length.map(|_| save("current", &file));

@@ -18,7 +18,8 @@ struct Sample {
     drift: f32,
 }
 
-/// A coupé with no assists, on a straight northwards, `x` metres right of its middle.
+/// A coupé with no assists, on a straight northwards, `x` metres right of its middle. It is put
+/// there unfairly, so the rules reset it after four seconds.
 fn drive(
     name: &str,
     road: &str,
@@ -70,8 +71,8 @@ fn at(samples: &[Sample], time: f32) -> &Sample {
 fn in_a_corner_it_builds_against_the_steering_and_dies_on_the_straight() {
     let steer = |time: f32| 0.1 * (time - 0.5).min(3.5 - time).clamp(0.0, 1.0);
     let run =
-        drive("corner", WIDE, (-28.0, 20.0), 4.5, |time, _| Controls::new(steer(time), 0.2, 0.0));
-    let [straight, turning_in, apex, out] = [0.45, 1.0, 2.2, 4.4].map(|time| at(&run, time).force);
+        drive("corner", WIDE, (-28.0, 20.0), 3.95, |time, _| Controls::new(steer(time), 0.2, 0.0));
+    let [straight, turning_in, apex, out] = [0.45, 1.0, 2.2, 3.9].map(|time| at(&run, time).force);
     assert!(straight.abs() < 0.02 && out.abs() < 0.05, "{straight} {out}");
     assert!(apex < turning_in && turning_in < -0.1 && apex > -0.8, "{turning_in} {apex}");
 }
@@ -91,7 +92,7 @@ fn it_goes_light_in_understeer() {
 
 #[test]
 fn it_pulls_towards_opposite_lock_in_a_slide() {
-    let run = drive("slide", WIDE, (-20.0, 22.0), 4.0, |time, car| match time {
+    let run = drive("slide", WIDE, (-20.0, 22.0), 3.95, |time, car| match time {
         ..0.4 => Controls::new(0.0, 0.2, 0.0),
         ..0.9 => Controls::new(0.15, 0.0, 0.0).with_handbrake(f32::from(time > 0.6)),
         ..1.05 => Controls::new(0.0, 0.0, 0.0),
@@ -116,7 +117,7 @@ fn it_pulls_towards_opposite_lock_in_a_slide() {
 #[test]
 fn a_kerb_shakes_it_and_a_wall_kicks_it_away() {
     let road = r#""width": 12, "right": { "kerbs": true, "runoff": 1, "barrier": "concrete" }"#;
-    let run = drive("kerb", road, (4.0, 20.0), 4.0, |time, _| {
+    let run = drive("kerb", road, (4.0, 20.0), 3.95, |time, _| {
         Controls::new(if time < 1.0 { 0.012 } else { 0.0 }, 0.2, 0.0)
     });
     let swings = run.windows(2).filter(|pair| pair[0].force < 0.15 && pair[1].force >= 0.15);

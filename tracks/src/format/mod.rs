@@ -1,21 +1,27 @@
 //! The track file, as people write it. The doc comments here are the schema's descriptions.
 
+mod branches;
 mod place;
 mod props;
 mod road;
 mod setting;
+mod stunts;
 mod supplies;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use branches::BranchKind;
+pub(crate) use branches::BranchSpec;
 pub(crate) use place::{Place, Places};
 pub(crate) use props::{Anchor, LampSpec, PropSpec, Side, Site};
 pub use props::{Collider, PropKind};
 pub use road::{Barrier, Structure, Surface};
-pub(crate) use road::{JumpSpec, PointSpec, RoadSpec, SideStyle};
+pub(crate) use road::{JumpSpec, PointSpec, RoadSpec, SideStyle, Style};
 pub(crate) use setting::{Landscape, TimeOfDay};
 pub use setting::{Theme, Weather};
+pub use stunts::StuntKind;
+pub(crate) use stunts::StuntSpec;
 pub(crate) use supplies::{BoostPadSpec, Half, PitSpec};
 
 /// The JSON Schema of a track file.
@@ -30,10 +36,9 @@ pub(crate) struct TrackFile {
     /// The schema's address, for text editors. The game ignores it.
     #[serde(rename = "$schema")]
     _schema: Option<String>,
-    /// The version of the file format: 1.
-    #[serde(rename = "format")]
-    #[schemars(range(min = 1, max = 1))]
-    _format: u32,
+    /// The version of the file format: 2. In format 1, a point with no `y` is at 0.
+    #[schemars(range(min = 1, max = 2))]
+    pub(crate) format: u32,
     /// The name that players see.
     pub(crate) name: String,
     /// A line about the track.
@@ -75,6 +80,14 @@ pub(crate) struct TrackFile {
     #[serde(default)]
     #[schemars(length(max = 2000))]
     pub(crate) jumps: Vec<JumpSpec>,
+    /// Loops, corkscrews and wall rides.
+    #[serde(default)]
+    #[schemars(length(max = 100))]
+    pub(crate) stunts: Vec<StuntSpec>,
+    /// Shortcuts, a joker lap and a pit lane.
+    #[serde(default)]
+    #[schemars(length(max = 8))]
+    pub(crate) branches: Vec<BranchSpec>,
     /// Where each timed sector but the last ends, in racing order. Default: three equal sectors.
     #[schemars(length(max = 100))]
     pub(crate) sectors: Option<Vec<Place>>,

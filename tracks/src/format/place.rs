@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::remap::Remap;
+
 /// A place along the road.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
@@ -23,8 +25,10 @@ pub(crate) struct Places {
     pub(crate) named: BTreeMap<String, f32>,
     /// The distance of the first point: more than 0 after a stage's run-up.
     pub(crate) origin: f32,
+    /// With no stunts.
     pub(crate) length: f32,
     pub(crate) is_loop: bool,
+    pub(crate) remap: Remap,
 }
 
 impl Places {
@@ -48,7 +52,20 @@ impl Places {
             return Err(Finding::error(path, "this place is beyond the end of the road")
                 .help(format!("keep it between {from:.0} and {to:.0} m")));
         }
-        Ok(if self.is_loop { distance.rem_euclid(self.length) } else { distance.clamp(0.0, most) })
+        Ok(self.built(match self.is_loop {
+            true => distance.rem_euclid(self.length),
+            false => distance.clamp(0.0, most),
+        }))
+    }
+
+    /// The distance along the built road of one that is in `named`, or like those.
+    pub(crate) fn built(&self, distance: f32) -> f32 {
+        self.remap.built(distance, self.length)
+    }
+
+    /// The metres that a file writes for a distance along the built road.
+    pub(crate) fn written(&self, distance: f32) -> f32 {
+        self.remap.written(distance, self.length) - self.origin
     }
 
     /// The start of the run between two places, and its length.
@@ -58,10 +75,11 @@ impl Places {
         (to, to_path): (&Place, &str),
     ) -> Result<(f32, f32), Finding> {
         let (start, end) = (self.distance(from, from_path)?, self.distance(to, to_path)?);
+        let lap = self.length + self.remap.added();
         match end - start {
             length if length > 1.0 => Ok((start, length)),
             // From a place to itself is the whole lap.
-            length if self.is_loop => Ok((start, (length + self.length).min(self.length))),
+            length if self.is_loop => Ok((start, (length + lap).min(lap))),
             _ => Err(Finding::error(to_path, "this ends before it begins")
                 .help("swap the two places, so that they are in racing order")),
         }

@@ -15,13 +15,13 @@ pub(crate) struct RoadSpec {
     /// False makes a stage from the first point to the last. Default true.
     #[serde(rename = "loop")]
     pub(crate) is_loop: Option<bool>,
-    /// On a stage, puts the start line here. Default: the first point, with a run-up added.
+    /// Puts the start line here. Default: the first point, with a run-up added on a stage.
     pub(crate) start: Option<Place>,
     /// On a stage, puts the finish line here. Default: the last point, with a run-out added.
     pub(crate) finish: Option<Place>,
     #[serde(flatten)]
     pub(crate) style: Style,
-    /// The points that the road passes through, in racing order, from the start line.
+    /// The points that the road passes through, in racing order.
     #[schemars(length(min = 2, max = 100000))]
     pub(crate) points: Vec<PointSpec>,
 }
@@ -36,14 +36,14 @@ pub(crate) struct PointSpec {
     /// Metres south.
     #[schemars(range(min = -100000, max = 100000))]
     pub(crate) z: f64,
-    /// Height. Default 0.
+    /// Height. Default: blended between the points that give one, or 0 in format 1.
     #[schemars(range(min = -10000, max = 10000))]
     pub(crate) y: Option<f64>,
     /// The road's width here.
     #[schemars(range(min = 4, max = 60))]
     pub(crate) width: Option<f32>,
     /// Banking; positive raises the right edge. Default 0.
-    #[schemars(range(min = -45, max = 45))]
+    #[schemars(range(min = -90, max = 90))]
     pub(crate) bank: Option<f32>,
     /// The surface from here to the next point.
     pub(crate) surface: Option<Surface>,
@@ -65,7 +65,7 @@ pub(crate) struct Stretch {
     #[schemars(range(min = 4, max = 60))]
     pub(crate) width: Option<f32>,
     /// Banking, blended in before and after; positive raises the right edge.
-    #[schemars(range(min = -45, max = 45))]
+    #[schemars(range(min = -90, max = 90))]
     pub(crate) bank: Option<f32>,
     /// What carries or covers the road.
     pub(crate) structure: Option<Structure>,

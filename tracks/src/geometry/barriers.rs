@@ -70,7 +70,7 @@ pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize]) {
         }
     }
     for (row, facing) in [(0, 1.0), (road.ring.count - 1, -1.0)] {
-        if !road.is_loop() && rows.contains(&row) {
+        if !road.is_loop() && mesher.branch.is_none() && rows.contains(&row) {
             end_wall(mesher, road.row(row), facing);
         }
     }

@@ -1,10 +1,11 @@
-//! The start and finish lines, the grid boxes, and the stripes that make a ramp stand out.
+//! The start and finish lines, the grid and pit boxes, and the stripes that make a ramp stand out.
 
 use glam::{Vec2, Vec3};
 
-use crate::format::Surface;
+use crate::format::{BranchKind, Surface};
 use crate::layout::{GRID_SLOTS, Layout};
 use crate::mesh::{Mesher, PieceKind};
+use crate::road::{Branch, Road, SIGNS};
 
 /// Paint floats this far above the road, so that the road never shows through it.
 const LIFT: f32 = 0.015;
@@ -12,15 +13,12 @@ const LIFT: f32 = 0.015;
 const SQUARE: f32 = 0.6;
 /// The length of the stripes up to a lip, in metres.
 const RAMP_STRIPE: usize = 7;
+/// From one pit box to the next, in metres.
+const PIT_BOX: f32 = 10.0;
 
 pub(super) fn build(mesher: &mut Mesher, layout: &Layout) {
     let road = layout.road;
-    let patch = |[from, to]: [f32; 2], [left, right]: [f32; 2]| -> [Vec3; 4] {
-        [(from, left), (from, right), (to, right), (to, left)].map(|(distance, lateral)| {
-            let frame = road.frame_at(distance);
-            frame.centre + frame.right * lateral + frame.up * LIFT
-        })
-    };
+    let patch = |along, across| patch_on(road, along, across);
     for slot in 0..GRID_SLOTS {
         let (distance, lateral) = layout.grid_slot(slot);
         if road.frame_at(distance).surface == Surface::Tarmac {
@@ -45,12 +43,46 @@ pub(super) fn build(mesher: &mut Mesher, layout: &Layout) {
         }
         mesher.end_chunk();
     }
-    for line in layout.lines() {
+    let of_branches = road.branches().iter().filter_map(|it| Some((it.road(), it.line?)));
+    for (road, line) in layout.lines().map(|line| (road, line)).chain(of_branches) {
         let half = road.frame_at(line).half_width;
         let squares = (2.0 * half / SQUARE).round();
         let uvs = [(0.0, 0.0), (squares, 0.0), (squares, 3.0), (0.0, 3.0)].map(Vec2::from);
-        let corners = patch([line, line + 3.0 * SQUARE], [-half, half]);
+        let corners = patch_on(road, [line, line + 3.0 * SQUARE], [-half, half]);
         mesher.quad((PieceKind::StartLine, None), corners, uvs);
         mesher.end_chunk();
+    }
+    for lane in road.branches().iter().filter(|branch| branch.kind == BranchKind::Pit) {
+        pit_boxes(mesher, lane);
+        mesher.end_chunk();
+    }
+}
+
+fn patch_on(road: &Road, [from, to]: [f32; 2], [left, right]: [f32; 2]) -> [Vec3; 4] {
+    [(from, left), (from, right), (to, right), (to, left)].map(|(distance, lateral)| {
+        let frame = road.frame_at(distance);
+        frame.centre + frame.right * lateral + frame.up * LIFT
+    })
+}
+
+/// A row of boxes on the garages' side, and a line across the lane at each end of it.
+fn pit_boxes(mesher: &mut Mesher, lane: &Branch) {
+    let (boxes, sign) = (lane.boxes(), SIGNS[lane.sides[0]]);
+    let mut paint = |along: [f32; 2], [a, b]: [f32; 2]| {
+        let across = [(sign * a).min(sign * b), (sign * a).max(sign * b)];
+        mesher.face((PieceKind::Paint, None), patch_on(lane.road(), along, across));
+    };
+    let half_at = |distance: f32| lane.road().frame_at(distance).half_width;
+    for end in [boxes.start - 2.0, boxes.end + 2.0] {
+        paint([end, end + 0.5], [-half_at(end), half_at(end)]);
+    }
+    for number in 0..((boxes.end - boxes.start) / PIT_BOX) as usize {
+        let back = boxes.start + PIT_BOX * number as f32 + 1.5;
+        let (front, outer) = (back + PIT_BOX - 3.0, half_at(back) - 0.6);
+        let inner = outer - 3.0;
+        paint([back, back + 0.15], [inner, outer]);
+        paint([front - 0.15, front], [inner, outer]);
+        paint([back, back + 1.5], [inner - 0.15, inner]);
+        paint([front - 1.5, front], [inner - 0.15, inner]);
     }
 }

@@ -33,23 +33,28 @@ pub struct Geometry {
 impl Geometry {
     pub(crate) fn new(layout: &Layout, placed: &[Placed], models: &[PropModel]) -> Self {
         let road = layout.road;
-        let rows = rows::choose(road);
+        let rows: Vec<_> = road.network().map(rows::choose).collect();
         let ground = Terrain::new(layout, &rows);
         let mut mesher = Mesher::default();
-        let mut first = 0;
-        while first + 1 < rows.len() {
-            let within = rows[first..].partition_point(|&row| (row - rows[first]) as f32 <= CHUNK);
-            let chunk = &rows[first..first + within];
-            roadway::build(&mut mesher, road, chunk);
-            barriers::build(&mut mesher, road, chunk);
-            structures::build(&mut mesher, road, chunk, &ground);
-            mesher.end_chunk();
-            first += within - 1;
+        for (number, (part, rows)) in road.network().zip(&rows).enumerate() {
+            mesher.branch = number.checked_sub(1);
+            let mut first = 0;
+            while first + 1 < rows.len() {
+                let within =
+                    rows[first..].partition_point(|&row| (row - rows[first]) as f32 <= CHUNK);
+                let chunk = &rows[first..first + within];
+                roadway::build(&mut mesher, part, chunk);
+                barriers::build(&mut mesher, part, chunk);
+                structures::build(&mut mesher, (road, part), chunk, &ground);
+                mesher.end_chunk();
+                first += within - 1;
+            }
         }
+        mesher.branch = None;
         markings::build(&mut mesher, layout);
         ground.build_pieces(&mut mesher);
         let (props, mut lamps) = scenery::populate(layout, placed, models, &ground);
-        lamps.extend(structures::tunnel_lamps(road));
+        lamps.extend(road.network().flat_map(structures::tunnel_lamps));
         Self { pieces: mesher.into_pieces(), props, lamps, ground }
     }
 

@@ -1,17 +1,30 @@
 //! What wheels roll on: the road, its kerbs and verges, and the pit under a jump.
 
+use glam::Vec3;
+
 use super::rows::runs;
 use crate::format::{Structure, Surface};
 use crate::mesh::{Material, Mesher, PieceKind, Solid, outwards};
-use crate::road::{Road, Station};
+use crate::road::{Road, Roadside, Station};
 
 const KERB_HEIGHT: f32 = 0.03;
+/// A twisted quad folds, so past this many radians a metre the road is made of narrower ones.
+const SHARP_TWIST: f32 = 0.008;
 const PIT_DEPTH: f32 = 1.6;
 /// The slope out of a pit: a car that falls short drives on.
 const PIT_EXIT: f32 = 0.22;
 
 fn unmarked(surface: Surface) -> Material {
     (PieceKind::Verge(surface), Some(Solid::Ground(surface)))
+}
+
+/// Evenly spaced points from edge to edge, each with its `u`, but none on another road.
+fn across<const N: usize>(station: &Station) -> [(Vec3, f32); N] {
+    let [left, right] = station.sides.map(|side| side.inset / (2.0 * station.half_width));
+    std::array::from_fn(|index| {
+        let u = (index as f32 / (N - 1) as f32).max(left).min(1.0 - right);
+        (station.beside(1, station.half_width * (2.0 * u - 1.0)), u)
+    })
 }
 
 pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize]) {
@@ -21,11 +34,14 @@ pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize]) {
         Structure::Crossing => Some(unmarked(station.surface)),
         _ => Some((PieceKind::Road(station.surface), Some(Solid::Ground(station.surface)))),
     };
-    for (material, run) in runs(road, rows, paving) {
-        mesher.sweep(material, road, run, |_, station| {
-            [0.0, 0.25, 0.5, 0.75, 1.0]
-                .map(|u| (station.beside(1, station.half_width * (2.0 * u - 1.0)), u))
-        });
+    let is_twisted = |a: &Station, b: &Station| a.stunt && b.right.dot(a.up).abs() > SHARP_TWIST;
+    for ((material, is_twisted), run) in
+        runs(road, rows, |a, b| Some((paving(a, b)?, is_twisted(a, b))))
+    {
+        match is_twisted {
+            true => mesher.sweep(material, road, run, |_, station| across::<21>(station)),
+            false => mesher.sweep(material, road, run, |_, station| across::<5>(station)),
+        }
     }
     for side in 0..2 {
         let has_kerb = |a: &Station, b: &Station| {
@@ -45,7 +61,8 @@ pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize]) {
         let verge = |from: &Station, _: &Station| (!from.gap).then_some(from.sides[side].verge);
         for (verge, run) in runs(road, rows, verge) {
             mesher.sweep(unmarked(verge), road, run, |_, station| {
-                let inner = station.beside(side, station.half_width + station.sides[side].kerb);
+                let Roadside { kerb, inset, .. } = station.sides[side];
+                let inner = station.beside(side, station.half_width + kerb - inset);
                 outwards(side, [(inner, 0.0), (station.rim(side), 1.0)])
             });
         }

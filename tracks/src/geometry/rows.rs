@@ -40,6 +40,7 @@ fn must_break(road: &Road, row: usize) -> bool {
     let in_tunnel = |station: &Station| station.structure == Structure::Tunnel;
     style(before) != style(here)
         || (before.gap || here.gap)
+        || (before.in_junction || here.in_junction)
         || (kerb_bends(0) || kerb_bends(1))
         || in_tunnel(here) && !(in_tunnel(earlier) && in_tunnel(after))
 }

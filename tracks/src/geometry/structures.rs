@@ -21,16 +21,23 @@ const ARCH: [(f32, f32); 8] = [
     (1.0, 0.0),
 ];
 const DECK_DEPTH: f32 = 0.9;
-/// Stations between piers, and between a tunnel's lamps.
+/// Stations between piers, between a stunt's posts, and between a tunnel's lamps.
 const PIER_SPACING: usize = 24;
+const POST_SPACING: usize = 9;
 const LAMP_SPACING: usize = 18;
 const CONCRETE: Material = (PieceKind::Structure, None);
 
-pub(super) fn build(mesher: &mut Mesher, road: &Road, rows: &[usize], ground: &Terrain) {
+/// `road` is `main`, or one of its branches.
+pub(super) fn build(
+    mesher: &mut Mesher,
+    (main, road): (&Road, &Road),
+    rows: &[usize],
+    ground: &Terrain,
+) {
     for (structure, run) in runs(road, rows, |station, _| Some(station.structure)) {
         match structure {
             Structure::Tunnel => tunnel(mesher, road, run),
-            Structure::Bridge => bridge(mesher, road, run, ground),
+            Structure::Bridge => bridge(mesher, (main, road), run, ground),
             Structure::Ground | Structure::Crossing => {}
         }
     }
@@ -80,7 +87,7 @@ fn portal(mesher: &mut Mesher, station: &Station, order: usize) {
     }
 }
 
-fn bridge(mesher: &mut Mesher, road: &Road, run: &[usize], ground: &Terrain) {
+fn bridge(mesher: &mut Mesher, (main, road): (&Road, &Road), run: &[usize], ground: &Terrain) {
     for face in 0..3 {
         mesher.sweep(CONCRETE, road, run, |_, station| {
             let (down, width) = (station.up * -DECK_DEPTH, station.rim(0).distance(station.rim(1)));
@@ -94,23 +101,56 @@ fn bridge(mesher: &mut Mesher, road: &Road, run: &[usize], ground: &Terrain) {
             [outline[face], outline[face + 1]]
         });
     }
-    for row in (run[0]..run[run.len() - 1]).filter(|row| row % PIER_SPACING == 0) {
+    for row in run[0]..run[run.len() - 1] {
         let station = road.row(row);
+        if station.stunt && row % POST_SPACING == 0 {
+            (0..2).for_each(|side| post(mesher, main, (station, side), ground));
+        }
+        if station.stunt || row % PIER_SPACING != 0 {
+            continue;
+        }
         for side in 0..2 {
             let top =
                 station.beside(side, station.half_width * 0.7) - station.up * (DECK_DEPTH / 2.0);
             let on_a_road = road.near(top.xz(), 75.0).any(|(other, there)| {
                 road.are_separate(row, other) && there.clearance(top.xz()) < 1.5
             });
-            if !on_a_road {
-                pier(mesher, station, top, top.y - ground.height(top.xz()) + 2.0);
+            let mut others = main.network().filter(|&other| !std::ptr::eq(other, road));
+            let on_another = others.any(|other| {
+                other.near(top.xz(), 75.0).any(|(_, there)| there.clearance(top.xz()) < 1.5)
+            });
+            if !on_a_road && !on_another {
+                let along = station.forward.with_y(0.0).normalize_or_zero() * 0.7;
+                pier(mesher, along, top, top.y - ground.height(top.xz()) + 2.0);
             }
         }
     }
 }
 
-fn pier(mesher: &mut Mesher, station: &Station, top: Vec3, height: f32) {
-    let along = station.forward.with_y(0.0).normalize_or_zero() * 0.7;
+/// Holds a stunt's deck up by its rim, if that can be done without passing through any road.
+fn post(mesher: &mut Mesher, main: &Road, (station, side): (&Station, usize), ground: &Terrain) {
+    let top = station.beside(side, station.sides[side].limit + SHOULDER + 0.3)
+        - station.up * (DECK_DEPTH / 2.0);
+    let height = top.y - ground.height(top.xz());
+    let is_in_the_way = |there: &Station| {
+        // The point of the post that is nearest, and its place in that road's own space.
+        let offset = top.with_y(there.centre.y.min(top.y)) - there.centre;
+        let reach = there.sides[0].limit.max(there.sides[1].limit);
+        (-4..=4).map(|step| offset + Vec3::Y * (step as f32 * reach / 4.0)).any(|offset| {
+            there.centre.y + offset.y < top.y
+                && offset.dot(there.forward).abs() < 2.0
+                && offset.dot(there.right).abs() < reach + 0.45
+                && (-0.5..3.5).contains(&offset.dot(there.up))
+        })
+    };
+    if height > 1.0 && !main.all_near(top.xz(), 40.0).any(is_in_the_way) {
+        let along = Vec3::Y.cross(station.right).normalize_or(Vec3::X) * 0.3;
+        pier(mesher, along, top, height + 2.0);
+    }
+}
+
+/// `along` is level, and half of its thickness.
+fn pier(mesher: &mut Mesher, along: Vec3, top: Vec3, height: f32) {
     let (across, down) = (along.cross(Vec3::Y) * 1.3, Vec3::Y * -height);
     let corners = [across - along, across + along, along - across, -across - along]
         .map(|offset| top + offset);

@@ -56,12 +56,13 @@ pub(super) fn road(line: &Line, keeps_edges: bool, attempt: u8) -> Road {
     let mut widths = line.widths.clone();
     let width = rounded(*widths.select_nth_unstable_by(last / 2, f64::total_cmp).1, 1);
     let widest = widest_at_knots(line, &knots);
+    let has_heights = knots.iter().any(|&knot| rounded(line.heights[knot], 2) != 0.0);
     let point = |(&knot, widest): (&usize, f64)| {
         let own_width = line.widths[knot].min(widest);
         let mut point = Map::new();
         point.insert("x".into(), number(line.places[knot].x, 2));
         point.insert("z".into(), number(line.places[knot].y, 2));
-        if rounded(line.heights[knot], 2) != 0.0 {
+        if has_heights {
             point.insert("y".into(), number(line.heights[knot], 2));
         }
         if rounded(own_width, 1) != width {

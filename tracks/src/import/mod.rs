@@ -134,7 +134,7 @@ fn track_file(
         }
     }
     spec["points"] = road.points.into();
-    json!({ "format": 1, "name": name, "road": spec })
+    json!({ "format": 2, "name": name, "road": spec })
 }
 
 /// The width of a road whose file gives none: narrower for a stage or a very short circuit.

@@ -4,6 +4,7 @@ use chicane_data::Finding;
 use glam::{DVec2, DVec3};
 
 use super::curve::Curve;
+use super::elevation::Elevation;
 use super::profile::{Profile, span_of};
 use super::ring::Ring;
 use crate::format::{PointSpec, RoadSpec};
@@ -17,6 +18,15 @@ pub(crate) const LONGEST: f64 = 100_000.0;
 /// Points nearer to each other than this give the road no direction.
 const SAME_PLACE: f64 = 0.05;
 pub(crate) const DEFAULT_WIDTH: f32 = 12.0;
+
+/// What a file's format makes of its points' heights.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Heights {
+    /// Format 1. A stage levels out before its first point and after its last.
+    ZeroUnlessGiven,
+    /// A stage keeps its slope to its lines, and levels out beyond them.
+    Blended,
+}
 
 pub(super) struct CentreLine {
     pub(super) centres: Vec<DVec3>,
@@ -35,7 +45,11 @@ fn plan(point: &PointSpec) -> DVec2 {
 }
 
 impl CentreLine {
-    pub(super) fn new(spec: &RoadSpec, findings: &mut Vec<Finding>) -> Result<Self, Finding> {
+    pub(super) fn new(
+        spec: &RoadSpec,
+        heights: Heights,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Self, Finding> {
         let is_loop = spec.is_loop.unwrap_or(true);
         let (mut points, kept_as) = distinct_points(spec, is_loop, findings)?;
         let has_run_up = !is_loop && spec.start.is_none();
@@ -69,7 +83,11 @@ impl CentreLine {
             Profile::new(&knot_levels, points.iter().map(value))
         };
         let road_width = spec.width.unwrap_or(DEFAULT_WIDTH);
-        let height = profile(&|point| point.y.unwrap_or(0.0));
+        let added = [has_run_up, !is_loop && spec.finish.is_none()];
+        let height = match heights {
+            Heights::ZeroUnlessGiven => Elevation::plain(profile(&|point| point.y.unwrap_or(0.0))),
+            Heights::Blended => Elevation::blended(&points, &knot_levels, added),
+        };
         let width = profile(&|point| point.width.unwrap_or(road_width).into());
         let bank = profile(&|point| point.bank.unwrap_or(0.0).into());
         let mut along = vec![0.0];
@@ -96,6 +114,13 @@ impl CentreLine {
         let point_distances = kept_as.iter().map(distance_of).collect();
         let ring = Ring { count: centres.len(), is_loop };
         Ok(Self { centres, widths, banks, ring, length, step, point_distances })
+    }
+
+    /// Makes a loop's sample its first. The points' distances stay as they were.
+    pub(super) fn start_at(&mut self, sample: usize) {
+        self.centres.rotate_left(sample);
+        self.widths.rotate_left(sample);
+        self.banks.rotate_left(sample);
     }
 }
 

@@ -1,22 +1,28 @@
 //! The road as a smooth ribbon, sampled about every metre of its true length.
 
+mod branches;
 mod build;
 mod centre_line;
 mod corners;
 pub(crate) mod curve;
+mod elevation;
 pub(crate) mod grid;
 mod overpass;
 pub(crate) mod profile;
 pub(crate) mod ring;
 mod runoff;
+mod sections;
 mod sides;
+mod stunts;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+pub use branches::{Branch, Detour};
 pub(crate) use build::build;
 pub(crate) use centre_line::{DEFAULT_WIDTH, LONGEST, SHORTEST};
 pub use corners::Corner;
 pub(crate) use overpass::{BARRIER_ROOM, HEADROOM};
+pub use stunts::Stunt;
 
 use crate::format::{Barrier, Structure, Surface};
 use grid::Grid;
@@ -48,7 +54,7 @@ pub struct RoadFrame {
     pub left_limit: f32,
     /// The same as `left_limit`, on the right.
     pub right_limit: f32,
-    /// One over the radius seen from above; positive turns right.
+    /// One over the radius seen from above, or in a stunt in the road's plane; positive turns right.
     pub curvature: f32,
     /// Of the road itself, between its edges.
     pub surface: Surface,
@@ -56,6 +62,8 @@ pub struct RoadFrame {
     pub structure: Structure,
     /// Whether this is a jump's gap, with no road.
     pub gap: bool,
+    /// Whether this is part of a loop, a corkscrew or a wall ride.
+    pub stunt: bool,
 }
 
 /// A point in the road's own coordinates, in metres.
@@ -81,6 +89,9 @@ pub(crate) struct Station {
     pub(crate) surface: Surface,
     pub(crate) structure: Structure,
     pub(crate) gap: bool,
+    pub(crate) stunt: bool,
+    /// Whether another road shares the ground here.
+    pub(crate) in_junction: bool,
     pub(crate) sides: [Roadside; 2],
 }
 
@@ -92,6 +103,17 @@ pub(crate) struct Roadside {
     pub(crate) kerb: f32,
     pub(crate) verge: Surface,
     pub(crate) barrier: Barrier,
+    /// Ground beyond the limit. There is none where the side is open to another road.
+    pub(crate) shoulder: f32,
+    /// How much of the road's width on this side is left to another road.
+    pub(crate) inset: f32,
+}
+
+impl Roadside {
+    fn bare(limit: f32) -> Self {
+        let (verge, barrier) = (Surface::Grass, Barrier::None);
+        Self { limit, kerb: 0.0, verge, barrier, shoulder: SHOULDER, inset: 0.0 }
+    }
 }
 
 impl Station {
@@ -106,12 +128,12 @@ impl Station {
 
     /// Where the road itself ends.
     pub(crate) fn edge(&self, side: usize) -> Vec3 {
-        self.beside(side, self.half_width)
+        self.beside(side, self.half_width - self.sides[side].inset)
     }
 
     /// Where the verge ends and the land begins.
     pub(crate) fn rim(&self, side: usize) -> Vec3 {
-        self.beside(side, self.sides[side].limit + SHOULDER)
+        self.beside(side, self.sides[side].limit + self.sides[side].shoulder)
     }
 
     /// The level direction away from the road on one side.
@@ -139,6 +161,8 @@ pub struct Road {
     /// Every [`Self::GRID_STRIDE`]th station.
     pub(crate) grid: Grid,
     length: f32,
+    stunts: Vec<Stunt>,
+    branches: Vec<Branch>,
 }
 
 impl Road {
@@ -152,6 +176,38 @@ impl Road {
     /// False for a stage, which has two ends.
     pub fn is_loop(&self) -> bool {
         self.ring.is_loop
+    }
+
+    /// Its loops, corkscrews and wall rides.
+    pub fn stunts(&self) -> &[Stunt] {
+        &self.stunts
+    }
+
+    /// The roads that fork from it and rejoin it.
+    pub fn branches(&self) -> &[Branch] {
+        &self.branches
+    }
+
+    /// Itself, and then the road of each branch.
+    pub fn network(&self) -> impl Iterator<Item = &Self> + Clone {
+        [self].into_iter().chain(self.branches.iter().map(Branch::road))
+    }
+
+    /// The road of a branch, by its number, or else itself.
+    pub fn or_branch(&self, branch: Option<usize>) -> &Self {
+        branch.map_or(self, |number| self.branches[number].road())
+    }
+
+    /// How far it is from one distance to another, the short way round; negative backwards.
+    pub fn offset(&self, from: f32, to: f32) -> f32 {
+        let gap = to - from;
+        let goes_round = self.is_loop() && gap.abs() > self.length / 2.0;
+        if goes_round { gap - self.length * (gap / self.length).round() } else { gap }
+    }
+
+    /// How far it is from one distance on to another. On a stage, none if that is behind.
+    pub fn ahead(&self, from: f32, to: f32) -> Option<f32> {
+        (self.is_loop() || to >= from).then(|| self.wrap(to - from))
     }
 
     /// Brings a distance on to the road: round a loop, or to the nearer end of a stage.
@@ -187,6 +243,7 @@ impl Road {
             surface: a.surface,
             structure: a.structure,
             gap: a.gap,
+            stunt: a.stunt,
         }
     }
 
@@ -268,6 +325,11 @@ impl Road {
         stations.filter(move |(_, near)| near.plan().distance_squared(place) <= radius * radius)
     }
 
+    /// The same, with those of its branches.
+    pub(crate) fn all_near(&self, place: Vec2, radius: f32) -> impl Iterator<Item = &Station> {
+        self.network().flat_map(move |road| road.near(place, radius)).map(|(_, station)| station)
+    }
+
     /// Whether two stations are far enough along the road to be different stretches: further
     /// than half way round the tightest hairpin that their widths allow.
     pub(crate) fn are_separate(&self, a: usize, b: usize) -> bool {
@@ -277,7 +339,8 @@ impl Road {
 
     /// The furthest that any rim is from the centre line.
     pub(crate) fn reach(&self) -> f32 {
-        let limits = self.stations.iter().flat_map(|station| station.sides.map(|side| side.limit));
+        let stations = self.network().flat_map(|road| &road.stations);
+        let limits = stations.flat_map(|station| station.sides.map(|side| side.limit));
         limits.fold(0.0, f32::max) + SHOULDER
     }
 }

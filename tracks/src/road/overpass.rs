@@ -34,8 +34,17 @@ impl Road {
         self.near(here.plan(), here.half_width + WIDEST + gap).filter(move |&(other, there)| {
             let across = here.half_width + there.half_width + gap;
             there.plan().distance(here.plan()) < across
+                && !(here.stunt && there.stunt && self.is_one_stunt(index, other))
                 && self.are_separate(index, other)
                 && self.ring.apart(index, other) as f32 * self.step > 1.6 * across
+        })
+    }
+
+    /// A loop passes over itself by design.
+    fn is_one_stunt(&self, a: usize, b: usize) -> bool {
+        self.stunts.iter().any(|stunt| {
+            let along = |index| self.ahead(stunt.from, self.distance_of(index));
+            [a, b].into_iter().all(|index| along(index).is_some_and(|on| on <= stunt.length))
         })
     }
 }

@@ -24,11 +24,15 @@ pub(super) fn fit(road: &mut Road) {
 fn runoff(road: &Road, index: usize, side: usize) -> f32 {
     let here: &Station = &road.stations[index];
     let (outward, mut limit) = (here.outward(side), here.sides[side].limit);
+    if here.stunt {
+        return (limit - here.half_width).max(SLIVER);
+    }
     // Only stations round the barrier's foot can be nearer to it than this one.
     let wanted = limit * 1.2 + 1.0;
     for (other_index, other) in road.near(here.plan() + outward * wanted, wanted + 12.0) {
         let is_separate = road.are_separate(index, other_index);
         if road.ring.apart(index, other_index) < 2
+            || other.stunt && !is_separate
             || is_separate && overpass::may_overlap(here, other)
         {
             continue;

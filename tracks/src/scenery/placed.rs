@@ -79,6 +79,8 @@ impl Placed {
         let placed = Self::new(kind, behind, facing, scale);
         match station.structure {
             Structure::Tunnel => None,
+            _ if station.stunt && gap < 5.0 => None,
+            _ if station.stunt => Some(placed),
             Structure::Bridge if matches!(kind, PropKind::LampPost | PropKind::Flag) => {
                 let foot = station.beside(side, station.sides[side].limit + SHOULDER / 2.0);
                 Some(Self { place: foot.xz(), height: Some(foot.y), ..placed })
@@ -137,9 +139,9 @@ impl Placed {
         within: f32,
         gap: impl Fn(&Station, Vec2) -> f32,
     ) -> f32 {
-        let near = road.near(self.place, size.xz().length() / 2.0 + within);
-        let open = near.filter(|(_, station)| station.structure != Structure::Tunnel);
-        let gaps = open.map(|(_, station)| gap(station, self.nearest_to(size, station.plan())));
+        let near = road.all_near(self.place, size.xz().length() / 2.0 + within);
+        let open = near.filter(|station| station.structure != Structure::Tunnel);
+        let gaps = open.map(|station| gap(station, self.nearest_to(size, station.plan())));
         gaps.fold(f32::MAX, f32::min)
     }
 

@@ -42,7 +42,7 @@ impl<'t> Placer<'t> {
             taken: Grid::new(24.0, []),
             seed,
             reach: road.reach(),
-            is_fenced: !road.stations.iter().any(is_unfenced),
+            is_fenced: !road.network().flat_map(|part| &part.stations).any(is_unfenced),
         }
     }
 
@@ -122,7 +122,7 @@ impl<'t> Placer<'t> {
         let in_reach = !self.is_fenced
             && !placed.kind.spans_road()
             && placed.kind != PropKind::Bush
-            && self.road.near(placed.place, WITHIN_REACH).any(|(_, station)| is_unfenced(station));
+            && self.road.all_near(placed.place, WITHIN_REACH).any(is_unfenced);
         self.add(placed, base, if in_reach { PropBody::Fixed } else { PropBody::Scenery });
         true
     }
@@ -210,7 +210,7 @@ impl<'t> Placer<'t> {
 }
 
 fn is_unfenced(station: &Station) -> bool {
-    station.sides.iter().any(|side| side.barrier == Barrier::None)
+    !station.in_junction && station.sides.iter().any(|side| side.barrier == Barrier::None)
 }
 
 /// The space that a prop keeps to itself. The crowns of trees may mingle.

@@ -1,9 +1,9 @@
 //! What a race brings with it: gantries, signs, lights, pits and stands.
 
 use super::{Placed, Placer};
-use crate::format::{Barrier, PropKind, Structure, Theme};
+use crate::format::{Barrier, BranchKind, PropKind, Structure, Theme};
 use crate::layout::Layout;
-use crate::road::{Corner, Station};
+use crate::road::{Branch, Corner, Station};
 
 /// Corners tighter than this radius, in metres, get chevrons and braking boards.
 const SLOW_CORNER: f32 = 70.0;
@@ -33,7 +33,14 @@ impl Placer<'_> {
             self.road.are_separate(index, other)
                 && there.plan().distance(nearest) < there.half_width + 0.5
         });
-        station.structure == Structure::Ground && !in_the_way && self.try_place(placed)
+        let lanes = self.road.network().skip(1).flat_map(|lane| lane.near(placed.place, 100.0));
+        let on_a_branch = lanes.into_iter().any(|(_, there)| {
+            there.plan().distance(placed.nearest_to(placed.size(), there.plan())) < there.half_width
+        });
+        station.structure == Structure::Ground
+            && !in_the_way
+            && !on_a_branch
+            && self.try_place(placed)
     }
 }
 
@@ -46,13 +53,15 @@ pub(super) fn gantries(placer: &mut Placer, layout: &Layout) {
 }
 
 pub(super) fn decorate(placer: &mut Placer, layout: &Layout) {
+    let lane = layout.road.branches().iter().find(|branch| branch.kind == BranchKind::Pit);
+    lane.into_iter().for_each(|lane| garages(placer, lane));
     let corners = layout.road.corners();
     corners.iter().for_each(|corner| signs(placer, corner));
     lights(placer, layout);
     // The infield is on the side that the lap turns to.
     let infield = usize::from(corners.iter().map(|corner| corner.angle).sum::<f32>() >= 0.0);
     placer.reseed(0, 0);
-    paddock(placer, layout, infield);
+    paddock(placer, layout, lane.map_or(infield, |lane| lane.sides[0]));
     for (number, corner) in corners.iter().enumerate() {
         placer.reseed(1, number);
         spectators(placer, layout.theme, corner);
@@ -65,6 +74,17 @@ pub(super) fn decorate(placer: &mut Placer, layout: &Layout) {
                 placer.try_astride(PropKind::Footbridge, middle);
             }
         }
+    }
+}
+
+fn garages(placer: &mut Placer, lane: &Branch) {
+    let (boxes, road, width) = (lane.boxes(), lane.road(), PropKind::Pits.size().x + 0.5);
+    let count = ((boxes.end - boxes.start) / width).round().max(1.0);
+    for n in 0..count as usize {
+        let distance = boxes.start.midpoint(boxes.end) + width * (n as f32 + 0.5 - count / 2.0);
+        let station = &road.stations[road.index_at(distance)];
+        let garage = |gap| Placed::beside(PropKind::Pits, station, lane.sides[0], gap, 1.0);
+        [0.4, 2.5, 6.0].into_iter().any(|gap| placer.try_place(garage(gap)));
     }
 }
 
@@ -118,9 +138,13 @@ fn lights(placer: &mut Placer, layout: &Layout) {
         _ if gets_dark => (PropKind::LampPost, 30.0),
         _ => return,
     };
-    for n in 0..(layout.road.length() / spacing) as usize {
-        let distance = (n as f32 + 0.5) * spacing;
-        (0..2).any(|other| placer.try_beside(kind, distance, (n + other) % 2, 0.4));
+    for road in layout.road.network() {
+        for n in 0..(road.length() / spacing) as usize {
+            let station = &road.stations[road.index_at((n as f32 + 0.5) * spacing)];
+            (0..2).any(|other| {
+                placer.try_place(Placed::beside(kind, station, (n + other) % 2, 0.4, 1.0))
+            });
+        }
     }
 }
 
@@ -133,11 +157,12 @@ fn paddock(placer: &mut Placer, layout: &Layout, infield: usize) {
         Theme::Coast | Theme::Desert => (0..0, -1..1),
         Theme::Mountain | Theme::Snow => (0..0, 0..0),
     };
+    let has_lane = layout.road.branches().iter().any(|branch| branch.kind == BranchKind::Pit);
     for line in layout.lines() {
         for n in 0..8 {
             placer.try_beside(Flag, line + 14.0 + 9.0 * (n / 2) as f32, n % 2, 0.4);
         }
-        for n in garages.clone() {
+        for n in garages.clone().filter(|_| !has_lane) {
             placer.try_near(Pits, line + 40.5 * n as f32 + 10.0, infield);
         }
         for n in stands.clone() {

@@ -43,8 +43,10 @@ pub(super) struct HeightField<'t> {
     style: TerrainStyle,
     /// A few hundred points of the road, which stand for it from afar.
     outline: Vec<Vec3>,
-    /// For each station on a bridge or in a tunnel, the distance to the nearer end.
-    depth_inside: Vec<f32>,
+    /// For each road's stations on a bridge or in a tunnel, the distance to the nearer end.
+    depth_inside: Vec<Vec<f32>>,
+    /// Between the points of the outline, in metres.
+    spacing: f32,
     reach: f32,
     /// On a coast, the X beyond which the sea never comes.
     sea_limit: Option<f32>,
@@ -64,9 +66,15 @@ impl<'t> HeightField<'t> {
     pub(super) fn new(layout: &Layout<'t>) -> Self {
         let (road, landscape) = (layout.road, &layout.file.landscape);
         let stride = (road.ring.count / 300).max(25);
-        let outline = Vec::from_iter(road.stations.iter().step_by(stride).map(|row| row.centre));
-        let inside = road.stations.iter().map(|station| if is_open(station) { 0.0 } else { 200.0 });
-        let rims = road.stations.iter().flat_map(|station| [station.rim(0).y, station.rim(1).y]);
+        let stations = || road.network().flat_map(|part| &part.stations);
+        let outline = Vec::from_iter(stations().step_by(stride).map(|row| row.centre));
+        let depth_inside = |part: &Road| {
+            // A stunt stands on the land as it is, and needs no valley under it.
+            let inside =
+                part.stations.iter().map(|it| if is_open(it) || it.stunt { 0.0 } else { 200.0 });
+            part.ring.taper(&inside.collect::<Vec<_>>(), part.step, 0)
+        };
+        let rims = stations().flat_map(|station| [station.rim(0).y, station.rim(1).y]);
         let style = style(layout.theme);
         let usual_water = style.has_water.then(|| rims.fold(f32::MAX, f32::min) - 4.0);
         let middle = outline.iter().map(|point| point.x).sum::<f32>() / outline.len() as f32;
@@ -74,8 +82,9 @@ impl<'t> HeightField<'t> {
             road,
             landscape,
             style,
+            spacing: road.network().map(Road::length).sum::<f32>() / outline.len() as f32,
             outline,
-            depth_inside: road.ring.taper(&inside.collect::<Vec<_>>(), road.step, 0),
+            depth_inside: road.network().map(depth_inside).collect(),
             reach: road.reach(),
             sea_limit: (layout.theme == Theme::Coast).then_some(middle),
             water: landscape.water.or(usual_water),
@@ -90,27 +99,31 @@ impl<'t> HeightField<'t> {
 
     /// `rough` is the distance to the nearest point of the outline.
     fn refine_distance(&self, place: Vec2, rough: f32) -> f32 {
-        let spacing = self.road.length() / self.outline.len() as f32;
+        let spacing = self.spacing;
         // From three spacings away, that is within 1.5% already.
         if rough > (3.0 * spacing).min(90.0 + spacing) {
             return rough;
         }
-        let near = self.road.near(place, rough.min(90.0));
-        let squares = near.map(|(_, station)| station.plan().distance_squared(place));
+        let near = self.road.all_near(place, rough.min(90.0));
+        let squares = near.map(|station| station.plan().distance_squared(place));
         squares.fold(rough * rough, fast_min).sqrt()
     }
 
     /// How far a place is from the rim of any road that lies on the ground.
     pub(super) fn clearance(&self, place: Vec2) -> f32 {
-        let open = self.road.near(place, self.reach + 8.0).filter(|(_, station)| is_open(station));
-        open.map(|(_, station)| station.clearance(place)).fold(8.0, f32::min)
+        let open = self.road.all_near(place, self.reach + 8.0).filter(|station| is_open(station));
+        open.map(|station| station.clearance(place)).fold(8.0, f32::min)
     }
 
     pub(super) fn height(&self, place: Vec2) -> f32 {
         let (mut sum, mut weights, mut clearance) = (0.0, 0.0, INFLUENCE);
         let (mut floor, mut ceiling) = (f32::MIN, f32::MAX);
-        for (index, station) in self.road.near(place, self.reach + INFLUENCE) {
-            let (out, inside) = (station.clearance(place).max(0.0), self.depth_inside[index]);
+        let near = self.road.network().zip(&self.depth_inside).flat_map(|(road, depths)| {
+            road.near(place, self.reach + INFLUENCE)
+                .map(|(index, station)| (station, depths[index]))
+        });
+        for (station, inside) in near {
+            let out = station.clearance(place).max(0.0);
             let [left, right] = [0, 1].map(|side| station.rim(side).y);
             let rim = if station.side_of(place) == 0 { left } else { right };
             let fade = (out - 4.0).max(0.0);

@@ -54,12 +54,14 @@ pub(crate) struct Terrain {
     mesh: ConstrainedDelaunayTriangulation<Vertex>,
     /// For each row, whether the road takes the land's place from there to the next.
     is_cut: Vec<bool>,
+    /// For each row, that next one. The main road's rows come first, and then each branch's.
+    next: Vec<usize>,
     surface: Surface,
     pub(crate) water: Option<f32>,
 }
 
 impl Terrain {
-    pub(crate) fn new(layout: &Layout, rows: &[usize]) -> Self {
+    pub(crate) fn new(layout: &Layout, rows: &[Vec<usize>]) -> Self {
         let (road, field) = (layout.road, HeightField::new(layout));
         let surface = match layout.theme {
             Theme::Desert => Surface::Dirt,
@@ -67,11 +69,17 @@ impl Terrain {
             Theme::City => Surface::Tarmac,
             _ => Surface::Grass,
         };
-        let rows = &rows[..rows.len() - usize::from(road.is_loop())];
-        let is_cut = rows.iter().map(|&row| cuts_terrain(road, row)).collect();
-        let mut ground = Self { mesh: Default::default(), is_cut, surface, water: None };
-        let rims = ground.add_rims(road, rows, &field);
-        let places = || road.stations.iter().map(Station::plan);
+        let (mesh, is_cut, next) = Default::default();
+        let (mut ground, mut rims) =
+            (Self { mesh, is_cut, next, surface, water: None }, Vec::new());
+        for (part, rows) in road.network().zip(rows) {
+            let rows = &rows[..rows.len() - usize::from(part.is_loop())];
+            let first = rims.len();
+            ground.is_cut.extend(rows.iter().map(|&row| cuts_terrain(part, row)));
+            ground.next.extend((1..=rows.len()).map(|next| first + next % rows.len()));
+            rims.extend(ground.add_rims(part, (first, rows), &field));
+        }
+        let places = || road.network().flat_map(|part| &part.stations).map(Station::plan);
         let (low, high) =
             (places().fold(Vec2::MAX, Vec2::min), places().fold(Vec2::MIN, Vec2::max));
         ground.scatter(&field, (low + high) / 2.0, (high - low).max_element() + 2.0 * HORIZON);
@@ -94,18 +102,25 @@ impl Terrain {
         self.mesh.insert(Vertex { position, row, from_road }).ok()
     }
 
-    fn add_rims(&mut self, road: &Road, rows: &[usize], field: &HeightField) -> Vec<[Handle; 2]> {
+    /// `first` is the number of rows that other roads have before these.
+    fn add_rims(
+        &mut self,
+        road: &Road,
+        (first, rows): (usize, &[usize]),
+        field: &HeightField,
+    ) -> Vec<[Handle; 2]> {
         let mut rims = Vec::new();
         for (index, &row) in rows.iter().enumerate() {
             let [before, here] = [-1, 0].map(|by| &road.stations[road.ring.step(row, by)]);
-            let borders_a_cut =
-                self.is_cut[index] || self.is_cut[(index + rows.len() - 1) % rows.len()];
+            let borders_a_cut = [index, index + rows.len() - 1]
+                .iter()
+                .any(|at| self.is_cut[first + at % rows.len()]);
             rims.push([0, 1].map(|side| {
                 let rim = here.rim(side);
-                let height = if [before.structure, here.structure].contains(&Structure::Ground) {
+                let height = if is_on_ground(before) || is_on_ground(here) {
                     rim.y
                 } else if is_open(before) || is_open(here) {
-                    // Under a level crossing the land goes on, just out of sight.
+                    // Under a level crossing or a junction the land goes on, just out of sight.
                     rim.y - 0.12
                 } else if borders_a_cut {
                     rim.y + TUNNEL_HEIGHT + TUNNEL_COVER
@@ -114,7 +129,7 @@ impl Terrain {
                 } else {
                     return None;
                 };
-                self.add(rim.with_y(height), borders_a_cut.then_some(index), 0.0)
+                self.add(rim.with_y(height), borders_a_cut.then_some(first + index), 0.0)
             }));
         }
         rims
@@ -141,8 +156,11 @@ impl Terrain {
     }
 
     fn join_rims(&mut self, rims: &[[Handle; 2]], is_loop: bool) {
-        for index in (0..rims.len() - usize::from(!is_loop)).filter(|&index| self.is_cut[index]) {
-            let ([a, b], [c, d]) = (rims[index], rims[(index + 1) % rims.len()]);
+        for (index, &next) in self.next.iter().enumerate() {
+            if !self.is_cut[index] || next < index && !is_loop {
+                continue;
+            }
+            let ([a, b], [c, d]) = (rims[index], rims[next]);
             for edge in [(a, c), (b, d), (a, b), (c, d)] {
                 if let (Some(from), Some(to)) = edge {
                     // This declines where edges cross, as they do in a track with faults.
@@ -153,9 +171,13 @@ impl Terrain {
     }
 }
 
+fn is_on_ground(station: &Station) -> bool {
+    station.structure == Structure::Ground && !station.in_junction
+}
+
 /// Whether the span from a row has no land: it is road on the ground, or a tunnel's mouth.
 fn cuts_terrain(road: &Road, row: usize) -> bool {
     let [before, here, after] =
         [-1, 0, 1].map(|by| road.stations[road.ring.step(row, by)].structure);
-    here == Structure::Ground || here == Structure::Tunnel && (before != here || after != here)
+    is_on_ground(road.row(row)) || here == Structure::Tunnel && (before != here || after != here)
 }

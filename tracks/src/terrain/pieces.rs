@@ -61,7 +61,7 @@ impl Terrain {
     fn is_under_road(&self, rows: [Option<usize>; 3]) -> bool {
         let [Some(a), Some(b), Some(c)] = rows else { return false };
         [a, b, c].into_iter().any(|first| {
-            let next = (first + 1) % self.is_cut.len();
+            let next = self.next[first];
             self.is_cut[first] && [a, b, c].iter().all(|&row| row == first || row == next)
         })
     }

@@ -2,8 +2,10 @@
 
 mod faults;
 mod format;
+mod generate;
 mod import;
 mod limits;
+mod roads;
 mod saved_forms;
 mod shipped;
 mod soundness;

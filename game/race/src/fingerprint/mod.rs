@@ -21,7 +21,7 @@ type KeyLists = fn(&str) -> Option<&'static str>;
 fn track_keys(object: &str) -> Option<&'static str> {
     object.is_empty().then_some(
         "format theme weather landscape road stretches jumps sectors props lamps pit pickups \
-         boost_pads",
+         boost_pads stunts branches",
     )
 }
 
@@ -58,7 +58,16 @@ impl Fingerprint {
     }
 
     pub(crate) fn of_track_file(json: &str, shapes: &BTreeMap<String, ModelShape>) -> Self {
-        Self::of_keys(parse(json), track_keys).with_shapes(shapes)
+        let mut file = parse(json);
+        // A pit lane beside the road changes no lap.
+        if let Some(Value::Array(branches)) = file.get_mut("branches") {
+            branches.retain(|branch| branch["kind"] != "pit" || branch.get("points").is_some());
+        }
+        let is_empty = |key: &str, list: &Value| {
+            ["stunts", "branches"].contains(&key) && list.as_array().is_some_and(Vec::is_empty)
+        };
+        file.as_object_mut().into_iter().for_each(|all| all.retain(|key, it| !is_empty(key, it)));
+        Self::of_keys(file, track_keys).with_shapes(shapes)
     }
 
     fn of_keys(mut value: Value, lists: KeyLists) -> Self {

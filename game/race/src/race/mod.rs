@@ -11,7 +11,8 @@ use glam::Vec3;
 use crate::course::{self, pose_on};
 use crate::timing::TimingInput;
 use crate::traffic::{Neighbour, Traffic};
-use crate::{Car, Driver, Event, Items, Progress, RaceSetup, fuel, hash, reset, standings};
+use crate::whereabouts::Whereabouts;
+use crate::{Car, Driver, Event, Items, Progress, RaceSetup, fuel, hash, joker, reset, standings};
 
 /// From the first tick to the green light, in seconds.
 pub const COUNTDOWN: u32 = 3;
@@ -56,7 +57,8 @@ impl Race {
             world.set_held(index, true);
             let behind_line = (track.start - distance).rem_euclid(road.length());
             let position = RoadPosition { distance, lateral, height: 0.0 };
-            let progress = Progress::new(road, position, -f64::from(behind_line));
+            let progress =
+                Progress::new(Whereabouts::on_main(road, position), -f64::from(behind_line));
             Car::new(entrant.clone(), world.car(index).clone(), progress)
         });
         let mut cars: Vec<_> = cars.collect();
@@ -145,9 +147,11 @@ impl Race {
     /// Applies the rules to where the cars now are.
     fn update_progress(&mut self) {
         let (clock, laps) = (self.clock(), self.laps());
+        let joker = joker::required(&self.track, &self.setup);
         for (index, car) in self.cars.iter_mut().enumerate() {
             car.set_state(self.world.car(index));
-            car.progress.follow(&self.track, &car.state);
+            let must_take = joker.filter(|_| joker::is_last_chance(car, laps));
+            car.progress.follow(&self.track, &car.state, must_take);
             let Some(touch) = self.world.gate_touch(index) else { continue };
             let (progress, body, hull) = (&car.progress, car.state.pose.body, car.spec().hull());
             let input = TimingInput { car: index, progress, body, hull, touch, clock };
@@ -161,12 +165,12 @@ impl Race {
     }
 
     fn reset(&mut self, index: usize) {
-        let road = self.track.road();
-        let place = reset::find_place(&self.track, &self.cars, index);
-        let frame = road.frame_at(place.distance);
-        let pose = pose_on(&frame, place.lateral);
+        let joker = joker::required(&self.track, &self.setup);
+        let must_take = joker.filter(|_| joker::is_last_chance(&self.cars[index], self.laps()));
+        let place = reset::find_place(&self.track, &self.cars, index, must_take);
+        let pose = pose_on(&place.frame, place.position.lateral);
         let car = &mut self.cars[index];
-        car.progress.move_to(road, place, frame);
+        car.progress.move_to(self.track.road(), place);
         car.resets += u32::from(!car.has_finished());
         car.teleports += 1;
         (car.ghost, car.overturned_for) = (Some(reset::GHOST_TIME), 0.0);
@@ -247,6 +251,11 @@ impl Race {
         };
         let to_go = fuel::distance_left(track, laps, car).min(to_pit + track.lap_length());
         1.0 - car.kit.used < fuel::needed(track, laps, to_go)
+    }
+
+    /// Whether the race has a joker lap that a car has yet to take.
+    pub(crate) fn owes_joker(&self, car: &Car) -> bool {
+        joker::required(&self.track, &self.setup).is_some() && joker::is_owed(car)
     }
 
     /// The pit zone, if the car has any use for it.

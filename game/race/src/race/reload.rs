@@ -7,7 +7,8 @@ use chicane_tracks::Track;
 use glam::Vec3;
 
 use super::Race;
-use crate::course::{self, COURSE_MARGIN, pose_on, span};
+use crate::course::{self, COURSE_MARGIN, pose_on};
+use crate::whereabouts::Whereabouts;
 use crate::{Car, Items, Progress};
 
 impl Race {
@@ -27,8 +28,8 @@ impl Race {
         for index in 0..self.cars.len() {
             let Car { state, progress, timing, .. } = &self.cars[index];
             let (body, velocity) = (state.pose.body, state.velocity);
-            let mut found = road.locate_anywhere(body.position);
-            let frame = road.frame_at(found.distance);
+            let mut at = Whereabouts::anywhere(road, body.position);
+            let (found, frame, has_taken_joker) = (at.position, at.frame, progress.has_taken_joker);
             let rise = progress.position().height.max(0.0) - found.height;
             let beside =
                 (-frame.left_limit + 1.0..frame.right_limit - 1.0).contains(&found.lateral);
@@ -38,7 +39,7 @@ impl Race {
             let expected = progress.proven / f64::from(old.lap_length()) * length;
             let proven = if road.is_loop() {
                 let lap = (expected / length).floor() * length;
-                expected + f64::from(span(road, (expected - lap) as f32, found.distance))
+                expected + f64::from(road.offset((expected - lap) as f32, found.distance))
             } else {
                 f64::from(found.distance - track.start)
             };
@@ -46,7 +47,7 @@ impl Race {
             let proven = if proven > lap_end && road.is_loop() { proven - length } else { proven };
 
             if !beside || frame.gap {
-                found.lateral = 0.0;
+                at.position.lateral = 0.0;
                 let pose = pose_on(&frame, 0.0);
                 self.place_car(index, pose, pose.forward() * velocity.length().min(15.0));
             } else if rise.abs() > COURSE_MARGIN / 20.0 {
@@ -56,7 +57,8 @@ impl Race {
                 self.place_car(index, pose, flat(velocity));
             }
             self.world.set_ghost(index, self.cars[index].is_ghost());
-            self.cars[index].progress = Progress::new(road, found, proven);
+            self.cars[index].progress = Progress::new(at, proven);
+            self.cars[index].progress.has_taken_joker = has_taken_joker;
             self.cars[index].timing.clear_gate();
         }
         self.traffic.update(&self.cars);

@@ -7,6 +7,7 @@ use super::Replay;
 use super::sample::{SAMPLE_TICKS, Sample};
 use crate::items::SLICK_TIME;
 use crate::race::clock_at;
+use crate::whereabouts::Whereabouts;
 use crate::{Event, Progress, Race, Slick, Timing};
 
 impl Replay {
@@ -63,8 +64,8 @@ impl Replay {
             let proven =
                 before.distance() + (after.distance() - before.distance()) * f64::from(share);
             let near = track.road().wrap(track.start + proven as f32);
-            let position = track.road().locate(car.state.pose.body.position, near);
-            car.progress = Progress::new(track.road(), position, proven);
+            let (at, _) = Whereabouts::find(track.road(), car.state.pose.body.position, near, None);
+            car.progress = Progress::new(at, proven);
             let is_ghost;
             (is_ghost, car.kit) = before.kit();
             car.ghost = is_ghost.then_some(0.0);

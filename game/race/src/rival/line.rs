@@ -14,8 +14,13 @@ const WALL_MARGIN: f32 = 1.1;
 const LANE_GAP: f32 = 1.0;
 /// What a node counts as its surroundings, in metres each way.
 const SURROUNDINGS: f32 = 30.0;
-/// Round a jump's gap, curvature costs this many times more.
+/// Round a jump's gap, and round a stunt, curvature costs this many times more.
 const JUMP_STIFFNESS: f64 = 40.0;
+const STUNT_STIFFNESS: f64 = 4.0;
+/// The least upward part of a normal of road whose curvature can be seen from above.
+const UPRIGHT: f32 = 0.7;
+/// The play that a line has in a stunt, in metres.
+const PINNED: f32 = 0.001;
 /// The cost of length on a straight, in 1/m², and the share of the road's squared curvature that a
 /// bend adds to it: a metre takes longer there, so a hairpin is not taken round the outside.
 const LENGTH_COST: f32 = 1.0 / (170.0 * 170.0);
@@ -128,6 +133,10 @@ fn section(road: &Road, distance: f32, width: f32, lane: Lane) -> Section {
     let [left, right] = bounds(&frame, width);
     let inner = (width + LANE_GAP) / 2.0;
     let bounds = match lane {
+        // Seen from above, a stunt's shape says nothing, and it is safest taken straight.
+        Lane::Whole if frame.stunt => [-PINNED, PINNED],
+        Lane::Left if frame.stunt => [-inner - PINNED, -inner],
+        Lane::Right if frame.stunt => [inner, inner + PINNED],
         Lane::Whole => [left, right],
         Lane::Left => [left, (-inner).max(left + 0.1)],
         Lane::Right => [inner.min(right - 0.1), right],
@@ -139,7 +148,12 @@ fn section(road: &Road, distance: f32, width: f32, lane: Lane) -> Section {
         centre: frame.centre.xz().as_dvec2(),
         right: frame.right.xz().as_dvec2(),
         bounds: bounds.map(f64::from),
-        stiffness: if nearby.iter().any(|frame| frame.gap) { JUMP_STIFFNESS } else { 1.0 },
+        stiffness: match () {
+            _ if frame.stunt && frame.up.y < UPRIGHT => 0.0,
+            _ if nearby.iter().any(|frame| frame.gap) => JUMP_STIFFNESS,
+            _ if nearby.iter().any(|frame| frame.stunt) => STUNT_STIFFNESS,
+            _ => 1.0,
+        },
         length_cost: (LENGTH_COST + BEND_LENGTH_COST * bend * bend).into(),
     }
 }

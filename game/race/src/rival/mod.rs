@@ -1,14 +1,17 @@
 //! Rivals. They see the race as a player does, and their only lever is [`Controls`].
 
 mod banded;
+mod bearings;
 mod line;
 mod min_curvature;
+mod navigator;
 mod path_follower;
 mod pilot;
 mod plan;
 mod recovery;
 mod route;
 mod strategy;
+mod stunts;
 mod tactics;
 
 use std::sync::Arc;
@@ -20,7 +23,8 @@ use crate::{Difficulty, Driver, Race, RaceSetup};
 pub use line::RacingLine;
 use pilot::{DriverTraits, Pilot};
 pub use plan::SpeedPlan;
-use route::Route;
+use route::{Map, Routes};
+pub use stunts::stunt_faults;
 
 /// Makes every car's controls, tick by tick.
 #[derive(Clone)]
@@ -39,8 +43,8 @@ impl Drivers {
 
     /// The same for a track that the race has yet to change to.
     pub fn on(track: &Arc<Track>, setup: &RaceSetup) -> Self {
-        let lines = route::lines(track, setup);
-        let mut routes: Vec<(&CarSpec, Difficulty, Arc<Route>)> = Vec::new();
+        let map = Map::new(track, setup);
+        let mut routes: Vec<(&CarSpec, Difficulty, Arc<Routes>)> = Vec::new();
         let mut rng = fastrand::Rng::with_seed(setup.seed);
         let pilots = setup.entrants.iter().enumerate().map(|(car, entrant)| {
             let level = match entrant.driver {
@@ -49,7 +53,7 @@ impl Drivers {
             };
             let known = routes.iter().find(|(spec, at, _)| **spec == *entrant.spec && *at == level);
             let route = known.map(|(.., route)| route.clone()).unwrap_or_else(|| {
-                let route = Arc::new(Route::new(track, lines.clone(), &entrant.spec, level));
+                let route = Arc::new(Routes::new(map.clone(), &entrant.spec, level));
                 routes.push((&entrant.spec, level, route.clone()));
                 route
             });
@@ -91,8 +95,7 @@ impl Autopilot {
     /// Works out the lines and the plan for one car of a race.
     pub fn new(race: &Race, car: usize, level: Difficulty) -> Self {
         let (track, spec) = (race.track(), race.cars()[car].spec());
-        let lines = route::lines(track, race.setup());
-        let route = Arc::new(Route::new(track, lines, spec, level));
+        let route = Arc::new(Routes::new(Map::new(track, race.setup()), spec, level));
         Self(Pilot::new(car, spec, route, traits(level, 0.0, 0.0)))
     }
 

@@ -2,8 +2,8 @@
 
 use chicane_physics::{CarSpec, CarState, Controls, Envelope, GRAVITY, Ground, TICK};
 
+use super::bearings::Bearings;
 use super::line::LinePoint;
-use crate::Car;
 
 /// An error is steered out over about this many seconds of road, and at least this many metres.
 const SETTLING_TIME: f32 = 0.5;
@@ -47,8 +47,8 @@ impl PathFollower {
         Self { envelope: Envelope::new(spec), wheelbase: spec.body.wheelbase, brakes, trim: 0.0 }
     }
 
-    pub(super) fn follow(&mut self, own: &Car, target: &Target) -> Controls {
-        let (car, frame) = (&own.state, &own.progress.frame);
+    pub(super) fn follow(&mut self, car: &CarState, at: &Bearings, target: &Target) -> Controls {
+        let frame = &at.frame;
         let speed = car.speed.max(1.0);
         let ground = ground_under(car);
         let grip = self.envelope.cornering(speed, &ground, 1.0);
@@ -57,7 +57,7 @@ impl PathFollower {
         let course = libm::atan2f(way.dot(frame.right), way.dot(frame.forward));
         let length = (speed * SETTLING_TIME / ground.grip.sqrt()).max(SETTLING_LENGTH);
         // The angle at which to close on the line is one that the tyres can straighten again.
-        let error = target.line.offset - own.progress.position().lateral;
+        let error = target.line.offset - at.position.lateral;
         let steepest = ((0.6 * grip * error.abs()).sqrt() / speed).min(0.7);
         let closing = (0.55 * error / length).clamp(-steepest, steepest);
         let course_error = libm::atanf(target.line.slant) + closing - course;
@@ -69,24 +69,33 @@ impl PathFollower {
         let yaw_error = if car.is_airborne() { 0.0 } else { curvature * speed - car.yaw_rate() };
         self.trim += (TRIM_RATE * yaw_error - TRIM_FADE * self.trim) * TICK;
         self.trim = self.trim.clamp(-0.06, 0.06);
+        // On a wall the tyres hold the car up, and no longer hold it in the bend.
+        let leaning = if frame.stunt { UNDERSTEER * frame.right.y } else { 0.0 };
         let angle = libm::atanf(self.wheelbase * curvature)
             + UNDERSTEER * curvature * speed * speed / GRAVITY
             + YAW_GAIN * yaw_error
-            + self.trim;
+            + self.trim
+            + leaning;
         let steer = if car.is_airborne() { 0.0 } else { angle / car.steering_lock };
 
         // A car that is asked for more than its grip is running wide, and needs to lose speed.
         let overspeed = (wanted.abs() / tightest * 1.15 - 1.0).clamp(0.0, 1.0);
-        let overspeed = if speed > 8.0 { overspeed } else { 0.0 };
-        self.pedals(own, target, overspeed, steer)
+        let overspeed = if speed > 8.0 && !frame.stunt { overspeed } else { 0.0 };
+        self.pedals((car, frame.forward.y), target, overspeed, steer)
     }
 
-    fn pedals(&self, own: &Car, target: &Target, overspeed: f32, steer: f32) -> Controls {
-        let (speed, ground) = (own.state.speed.max(0.0), ground_under(&own.state));
+    /// `slope` is the sine of the road's climb.
+    fn pedals(
+        &self,
+        (car, slope): (&CarState, f32),
+        target: &Target,
+        overspeed: f32,
+        steer: f32,
+    ) -> Controls {
+        let (speed, ground) = (car.speed.max(0.0), ground_under(car));
         if target.speed < STANDSTILL && speed < STANDSTILL {
             return Controls::new(steer, 0.0, 0.0).with_handbrake(1.0);
         }
-        let slope = own.progress.frame.forward.y;
         let coasting = self.envelope.resistance(speed, &ground) + GRAVITY * slope;
         let push = SPEED_GAIN * (target.speed - speed) - target.slowing + coasting;
         let pull = self.envelope.pull(speed).max(0.3);

@@ -4,7 +4,7 @@
 //! pass forwards to what the engine allows. Grip that cornering uses is not there for either.
 
 use chicane_physics::{CarSpec, Envelope, GRAVITY, Ground};
-use chicane_tracks::Track;
+use chicane_tracks::{Road, Track};
 use glam::Vec3;
 
 use super::line::shape_at;
@@ -20,6 +20,15 @@ const LANDING_SPEED: f32 = 8.0;
 const LANDING_SPARE: usize = 2;
 /// The most weight that is counted on, as a multiple of level ground's: a dip is soon over.
 const HEAVIEST: f32 = 1.6;
+/// In a stunt: the least weight to keep on the wheels, the most that counts for grip, and the most
+/// that springs and floor can bear.
+const STUNT_WEIGHTS: [f32; 3] = [0.6, 2.5, 7.0];
+/// A car that needs so many times its grip slides off a stunt.
+const SLIDES_OFF: f32 = 1.5;
+/// The share of the engine's pull that is counted on before a stunt, and in one, where the floor may scrape.
+const SURE_PULL: [f32; 2] = [0.7, 0.15];
+/// A rival aims for this many times the least speed that a stunt needs.
+pub(super) const STUNT_MARGIN: f32 = 1.1;
 
 /// The shares of the car's grip that a driver uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +47,10 @@ impl GripUsage {
 pub struct SpeedPlan {
     /// At each node, the most from which every later bend can still be made, in m/s.
     limits: Vec<f32>,
+    /// At each node, the least from which every later stunt can safely be made, in m/s.
+    floors: Vec<f32>,
+    /// The nodes at which the car would drop off a stunt, in a lap from a standing start.
+    falls: Vec<usize>,
     speeds: Vec<f32>,
     lap_time: f32,
 }
@@ -52,13 +65,17 @@ struct Node {
     support: [f32; 2],
     ground: Ground,
     gap: bool,
+    stunt: bool,
 }
 
 impl Node {
     /// The sideways acceleration that the tyres must give, and the weight that is on them.
     fn demand(&self, speed: f32) -> (f32, f32) {
         let [sideways, upward] = [0, 1].map(|i| speed * speed * self.bend[i] + self.support[i]);
-        (sideways.abs(), (upward / GRAVITY).min(HEAVIEST))
+        (
+            sideways.abs(),
+            (upward / GRAVITY).min(if self.stunt { STUNT_WEIGHTS[1] } else { HEAVIEST }),
+        )
     }
 }
 
@@ -72,21 +89,31 @@ struct Planner {
 impl SpeedPlan {
     /// The best rival's plan for a path of at least three points that follows the track's road.
     pub fn new(track: &Track, car: &CarSpec, path: &[Vec3]) -> Self {
-        Self::with_usage(track, car, path, GripUsage::FULL)
+        Self::with_usage((track.road(), track.wetness), car, path, GripUsage::FULL)
     }
 
     pub(super) fn with_usage(
-        track: &Track,
+        (road, wetness): (&Road, f32),
         car: &CarSpec,
         path: &[Vec3],
         usage: GripUsage,
     ) -> Self {
-        let is_loop = track.road().is_loop();
-        let nodes = path_nodes(track, path);
+        let (is_loop, nodes) = (road.is_loop(), path_nodes(road, wetness, path));
         let planner = Planner { nodes, envelope: Envelope::new(car), usage, is_loop };
-        let limits = planner.brake();
-        let (speeds, lap_time) = planner.drive(&limits);
-        Self { limits, speeds, lap_time }
+        let floors = planner.floors();
+        let limits = planner.brake(&floors);
+        let mut plan =
+            Self { limits, floors, falls: Vec::new(), speeds: Vec::new(), lap_time: 0.0 };
+        planner.drive(&mut plan);
+        plan
+    }
+
+    pub(super) fn floor(&self, node: usize) -> f32 {
+        self.floors[node]
+    }
+
+    pub(super) fn falls_at(&self, node: usize) -> bool {
+        self.falls.contains(&node)
     }
 
     /// The most that the car may be doing at each of the path's points, in m/s.
@@ -105,8 +132,7 @@ impl SpeedPlan {
     }
 }
 
-fn path_nodes(track: &Track, path: &[Vec3]) -> Vec<Node> {
-    let road = track.road();
+fn path_nodes(road: &Road, wetness: f32, path: &[Vec3]) -> Vec<Node> {
     let mut distance = if road.is_loop() { road.locate(path[0], 0.0).distance } else { 0.0 };
     let node = |(index, &point): (usize, &Vec3)| {
         distance = road.locate(point, distance).distance;
@@ -119,8 +145,9 @@ fn path_nodes(track: &Track, path: &[Vec3]) -> Vec<Node> {
             length: point.distance(path[(index + 1) % path.len()]),
             bend: axes.map(|axis| bend.dot(axis)),
             support: axes.map(|axis| GRAVITY * axis.y),
-            ground: ground_of(frame.surface, track.wetness),
+            ground: ground_of(frame.surface, wetness),
             gap: frame.gap,
+            stunt: frame.stunt,
         }
     };
     path.iter().enumerate().map(node).collect()
@@ -135,7 +162,51 @@ impl Planner {
         sideways / (grip * self.usage.cornering)
     }
 
+    /// The least and the most speed at which a car holds on to a stunt's node, with some to spare.
+    fn stunt_speeds(&self, node: &Node) -> [f32; 2] {
+        let [lightest, _, heaviest] = STUNT_WEIGHTS;
+        // Over 1 where the car would leave the road, slide or be crushed.
+        let strain = |speed: f32| {
+            let weight = (speed * speed * node.bend[1] + node.support[1]) / GRAVITY;
+            let grip =
+                self.grip_used(node, speed) * self.usage.cornering / GripUsage::FULL.cornering;
+            (1.0 + lightest - weight).max(weight / heaviest).max(grip / 0.8)
+        };
+        let speeds = || (0..=2 * FASTEST as usize).map(|half| half as f32 / 2.0);
+        let mut safe = speeds().filter(|&speed| strain(speed) <= 1.0);
+        let least_bad = || speeds().take(130).min_by(|&a, &b| strain(a).total_cmp(&strain(b)));
+        let least = safe.next().or_else(least_bad).unwrap_or(0.0);
+        [least, safe.next_back().unwrap_or(least)]
+    }
+
+    fn floors(&self) -> Vec<f32> {
+        let count = self.nodes.len();
+        let own = |node: &Node| if node.stunt { self.stunt_speeds(node)[0] } else { 0.0 };
+        let mut floors: Vec<f32> = self.nodes.iter().map(own).collect();
+        for index in (0..if self.is_loop { 2 * count } else { count - 1 }).rev() {
+            let (index, node) = (index % count, &self.nodes[index % count]);
+            let after = floors[(index + 1) % count];
+            if after > 0.0 {
+                let gain = SURE_PULL[usize::from(node.stunt)] * self.pull(node, after)
+                    - self.coasting(node, after);
+                let before = (after * after - 2.0 * gain * node.length).max(0.0).sqrt();
+                floors[index] = floors[index].max(before);
+            }
+        }
+        floors
+    }
+
+    /// What the engine and the tyres between them can give, in m/s².
+    fn pull(&self, node: &Node, speed: f32) -> f32 {
+        let (spare, weight) = self.spare(node, speed);
+        let grip = self.envelope.driving_grip(speed, &node.ground, weight) * spare;
+        grip.min(self.envelope.pull(speed))
+    }
+
     fn bend_limit(&self, node: &Node) -> f32 {
+        if node.stunt {
+            return self.stunt_speeds(node)[1].max(SLOWEST);
+        }
         let mut range = [SLOWEST, FASTEST];
         if self.grip_used(node, FASTEST) <= 1.0 || node.gap {
             return FASTEST;
@@ -161,7 +232,7 @@ impl Planner {
         self.envelope.resistance(speed, &node.ground) + GRAVITY * node.way.y
     }
 
-    fn brake(&self) -> Vec<f32> {
+    fn brake(&self, floors: &[f32]) -> Vec<f32> {
         let count = self.nodes.len();
         let mut limits: Vec<f32> = self.nodes.iter().map(|node| self.bend_limit(node)).collect();
         if !self.is_loop {
@@ -176,7 +247,10 @@ impl Planner {
             // Braking lightens the tail, so less of it is used in a bend than the tyres could give.
             let slowing = (brakes * spare * spare + self.coasting(node, after)).max(0.0);
             let limit = limits[index].min((after * after + 2.0 * slowing * node.length).sqrt());
-            limits[index] = self.take_off(index, limit, &limits);
+            limits[index] = match node.stunt {
+                true => limit.max(STUNT_MARGIN * floors[index]),
+                false => self.take_off(index, limit, &limits),
+            };
         }
         limits
     }
@@ -220,15 +294,17 @@ impl Planner {
         Landing::Hard
     }
 
-    /// The speed at each node, and the time that the path takes.
-    fn drive(&self, limits: &[f32]) -> (Vec<f32>, f32) {
-        let count = self.nodes.len();
+    /// Fills in the speed at each node, the time that the path takes, and where the car would fall.
+    fn drive(&self, plan: &mut SpeedPlan) {
+        let (count, limits) = (self.nodes.len(), &plan.limits);
         let (mut speed, mut time, mut speeds) = (0.0_f32, 0.0, vec![0.0; count]);
         for index in 0..if self.is_loop { 2 * count } else { count - 1 } {
             let node = &self.nodes[index % count];
-            let (spare, weight) = self.spare(node, speed);
-            let grip = self.envelope.driving_grip(speed, &node.ground, weight) * spare;
-            let gain = grip.min(self.envelope.pull(speed)) - self.coasting(node, speed);
+            let slides = || node.demand(speed).1 < 0.0 || self.grip_used(node, speed) > SLIDES_OFF;
+            if node.stunt && index < count && speed < plan.floors[index] && slides() {
+                plan.falls.push(index);
+            }
+            let gain = self.pull(node, speed) - self.coasting(node, speed);
             let free = (speed * speed + 2.0 * gain * node.length).max(1.0).sqrt();
             let next = free.min(limits[(index + 1) % count]);
             if (index >= count || !self.is_loop) && speed + next > 0.0 {
@@ -236,7 +312,7 @@ impl Planner {
             }
             (speed, speeds[(index + 1) % count]) = (next, next);
         }
-        (speeds, time)
+        (plan.speeds, plan.lap_time) = (speeds, time);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use chicane_physics::{Controls, TICK};
 
+use super::bearings::Bearings;
 use crate::Car;
 
 /// A car slower than this, in m/s, for this many seconds while it tries to move is stuck.
@@ -26,21 +27,27 @@ pub(super) struct Recovery {
 
 impl Recovery {
     /// The controls that get the car out, if it needs any.
-    pub(super) fn take_over(&mut self, car: &Car, wants_to_move: bool) -> Option<Controls> {
+    pub(super) fn take_over(
+        &mut self,
+        car: &Car,
+        at: &Bearings,
+        wants_to_move: bool,
+    ) -> Option<Controls> {
         self.stalled_for += TICK;
         let distance = car.progress.distance();
         if (distance - self.mark).abs() > HEADWAY {
             (self.mark, self.stalled_for) = (distance, 0.0);
         }
-        if self.stalled_for > TIMEOUT {
+        // With no speed left in a stunt, only a new run-up will do.
+        if self.stalled_for > TIMEOUT || at.frame.stunt && car.state.speed < 0.0 {
             *self = Self { mark: distance, ..Self::default() };
             let mut reset = Controls::default();
             reset.reset = true;
             return Some(reset);
         }
 
-        let (state, frame) = (&car.state, &car.progress.frame);
-        let lateral = car.progress.position().lateral;
+        let (state, frame) = (&car.state, &at.frame);
+        let lateral = at.position.lateral;
         // The way to face is down the road, and towards its middle.
         let goal = frame.forward - frame.right * (lateral / 12.0).clamp(-0.5, 0.5);
         let body = state.pose.body;

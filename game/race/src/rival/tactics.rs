@@ -1,12 +1,12 @@
 //! Racing among other cars: when to pass, where to leave room, and how close to follow.
 
 use chicane_physics::TICK;
-use chicane_tracks::RoadFrame;
+use chicane_tracks::{RoadFrame, StuntKind};
 
+use super::bearings::{Bearings, Course};
 use super::line::{self, LinePoint};
 use super::route::Route;
 use super::strategy::Stop;
-use crate::course::span;
 use crate::traffic::Neighbour;
 use crate::{Car, Race};
 
@@ -33,6 +33,11 @@ const PASS_PER_METRE: f32 = 2.5;
 /// A slick is seen this many seconds ahead, and passed this many metres from its middle.
 const OIL_SIGHT: f32 = 2.0;
 const OIL_ROOM: f32 = 2.7;
+/// Cars fall into line this many metres before a corkscrew. The one behind goes this many m/s slower.
+const SINGLE_FILE: f32 = 260.0;
+const DROPPING_BACK: f32 = 3.0;
+/// On a branch, cars that are near may be this many times as far apart by the main road.
+const SHORTCUT_SIGHT: f32 = 3.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Tactics {
@@ -65,12 +70,12 @@ struct Body {
 }
 
 impl Body {
-    fn of(car: &Car) -> Self {
-        let (state, size, frame) = (&car.state, &car.spec().body, &car.progress.frame);
+    fn of(car: &Car, at: &Bearings) -> Self {
+        let (state, size, frame) = (&car.state, &car.spec().body, &at.frame);
         let across = state.pose.body.forward().dot(frame.right).abs().min(1.0);
         let along = (1.0 - across * across).sqrt();
         Self {
-            lateral: car.progress.position().lateral,
+            lateral: at.position.lateral,
             speed: state.velocity.dot(frame.forward),
             drift: state.velocity.dot(frame.right),
             half_length: (size.length * along + size.width * across) / 2.0,
@@ -104,20 +109,22 @@ impl Tactics {
     pub(super) fn decide(
         &mut self,
         (race, car): (&Race, usize),
-        route: &Route,
+        (route, at): (&Route, &Bearings),
         braking: f32,
         stop: Option<Stop>,
     ) -> FreeSpace {
         let own_car = &race.cars()[car];
-        let frame = &own_car.progress.frame;
-        let (own, distance) = (Body::of(own_car), own_car.progress.position().distance);
+        let (frame, course) = (&at.frame, route.course());
+        let (own, distance) = (Body::of(own_car, at), at.position.distance);
         let sight = 25.0 + own.speed * (0.5 + own.speed / (2.0 * braking));
-        let measure = |near: Neighbour| {
-            let other = Body::of(near.car);
+        let measure = |mut near: Neighbour| {
+            let theirs = course.bearings(race.track(), near.car)?;
+            near.ahead = course.road(race.track()).offset(distance, theirs.position.distance);
+            let other = Body::of(near.car, &theirs);
             let length = own.half_length + other.half_length;
             // A faster car from behind is given its room a moment early.
             let coming = 0.25 * (other.speed - own.speed).clamp(0.0, 10.0);
-            NearbyCar {
+            Some(NearbyCar {
                 index: near.index,
                 gap: near.ahead - length,
                 is_ahead: near.ahead > 0.0,
@@ -125,19 +132,27 @@ impl Tactics {
                 caution: ((own.speed - other.speed) / FAR_SLOWER).clamp(0.0, 1.0),
                 clearance: own.half_width + other.half_width + SIDE_ROOM,
                 other,
-            }
+            })
         };
         let edges = line::bounds(frame, own_car.spec().body.width);
         let (mut corridor, mut speed, mut is_blocked) = ([f32::MIN, f32::MAX], f32::MAX, false);
         let (mut alongside, mut overtaking) = (0.0, None);
-        let nearby = race.around(car, [12.0, sight]).filter(|near| near.car.progress.on_course);
-        for near in nearby.map(measure) {
+        let is_single_file = nears_corkscrew(race, own_car);
+        let is_on_main = matches!(course, Course::Main);
+        let reach =
+            [12.0, sight].map(|metres| if is_on_main { metres } else { SHORTCUT_SIGHT * metres });
+        let nearby = race.around(car, reach).filter(|near| near.car.progress.on_course);
+        for near in nearby.filter_map(measure) {
             let apart = own.lateral - near.other.lateral;
+            if is_single_file && near.is_ahead && near.gap < 2.0 * FOLLOWING_ROOM {
+                speed = speed.min(near.other.speed - DROPPING_BACK);
+            }
             if near.is_alongside && apart.abs() > near.clearance - SIDE_ROOM - 0.6 {
                 alongside += apart.signum() / apart.abs().max(2.0);
                 keep_clear(&mut corridor, &near, apart.signum());
             } else if near.is_ahead
                 && overtaking.is_none()
+                && (!is_single_file || near.caution == 1.0)
                 && self.should_pass(&own, &near, route, distance)
             {
                 let side = self.passing_side(&own, &near, edges);
@@ -164,7 +179,7 @@ impl Tactics {
             0.0 => 0.0,
             _ => f32::signum(alongside),
         });
-        if alongside == 0.0 && own_car.kit.shield == 0.0 {
+        if alongside == 0.0 && own_car.kit.shield == 0.0 && is_on_main {
             avoid_oil(race, (&own, distance), edges, &mut corridor);
         }
         let line = confine(route.line(distance, self.side), corridor, edges, &own, frame);
@@ -206,9 +221,18 @@ impl Tactics {
     }
 }
 
+/// Off its middle a corkscrew flings a car outwards, so there is no room in it for two abreast.
+fn nears_corkscrew(race: &Race, car: &Car) -> bool {
+    let road = race.track().road();
+    road.stunts().iter().filter(|stunt| stunt.kind == StuntKind::Corkscrew).any(|stunt| {
+        let past = road.offset(stunt.from, car.progress.position().distance);
+        (-SINGLE_FILE..0.7 * stunt.length).contains(&past)
+    })
+}
+
 /// Narrows the corridor to the nearer side of the next slick that there is room to pass.
 fn avoid_oil(race: &Race, (own, distance): (&Body, f32), edges: [f32; 2], corridor: &mut [f32; 2]) {
-    let ahead = |slick: &&crate::Slick| span(race.track().road(), distance, slick.distance);
+    let ahead = |slick: &&crate::Slick| race.track().road().offset(distance, slick.distance);
     let in_sight = -2.0..OIL_SIGHT * own.speed;
     let seen = race.items().slicks.iter().filter(|slick| in_sight.contains(&ahead(slick)));
     let Some(slick) = seen.min_by(|a, b| ahead(a).total_cmp(&ahead(b))) else { return };

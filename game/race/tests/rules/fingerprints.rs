@@ -17,7 +17,7 @@ const CAR_LOOKS: &str = "format name description base model turn tags body.shape
 const TRACK_LOOKS: &str =
     "$schema name description author credits medals laps time time_rate music";
 /// All other keys of a track, each with every key below it. Those are hashed as the file has them.
-const TRACK_DRIVING: [(&str, &str); 13] = [
+const TRACK_DRIVING: [(&str, &str); 15] = [
     ("format", ""),
     ("theme", ""),
     ("weather", ""),
@@ -29,6 +29,12 @@ const TRACK_DRIVING: [(&str, &str); 13] = [
     ),
     ("stretches", "bank barrier from kerbs left right runoff structure surface to verge width"),
     ("jumps", "at gap height ramp"),
+    ("stunts", "at bank height kind length side"),
+    (
+        "branches",
+        "bank barrier from kerbs kind left name points right runoff side structure surface to \
+         verge width x y z",
+    ),
     ("sectors", ""),
     (
         "props",

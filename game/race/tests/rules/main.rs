@@ -1,5 +1,6 @@
 //! The rules, the rivals and the proofs, through the crate's public interface.
 
+mod branches;
 mod corpus;
 mod fingerprints;
 mod forgery;
@@ -11,5 +12,6 @@ mod replays;
 mod resets;
 mod rivals;
 mod solidity;
+mod stunts;
 mod supplies;
 mod support;

@@ -54,6 +54,11 @@ impl Chase {
         }
     }
 
+    /// Puts the boom straight behind the car, while another view has the picture.
+    pub(super) fn line_up(&mut self, body: Pose) {
+        (self.yaw, self.reach) = (yaw_of(body.forward()), 1.0);
+    }
+
     /// The level direction in which the camera looks.
     pub(super) fn heading(&self) -> Vec3 {
         Quat::from_rotation_y(-self.yaw) * Vec3::NEG_Z

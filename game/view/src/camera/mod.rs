@@ -1,9 +1,11 @@
 //! The cameras that follow a car. They move with the race's ticks, so their path is the same at
-//! any frame rate, and they have no roll: a view is only ever an eye and a target under world Y.
+//! any frame rate, and they have no roll: a view is an eye and a target under world Y. Only in
+//! a stunt does that give way to the road's own up.
 
 mod chase;
 mod history;
 mod spectator;
+mod stunt;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +17,7 @@ use history::History;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use spectator::Spectator;
+use stunt::StuntView;
 
 /// The vertical field of view at rest, and what speed adds to it, in radians.
 const FIELD: f32 = 0.92;
@@ -35,6 +38,15 @@ pub struct CameraPose {
     pub target: Vec3,
     /// In radians.
     pub fov_y: f32,
+    /// What is upwards in the picture.
+    pub up: Vec3,
+}
+
+impl CameraPose {
+    /// With a level horizon.
+    pub fn level(eye: Vec3, target: Vec3, fov_y: f32) -> Self {
+        Self { eye, target, fov_y, up: Vec3::Y }
+    }
 }
 
 /// A player's view of their car.
@@ -98,6 +110,7 @@ pub struct FollowCamera {
     car: usize,
     history: History,
     chase: Chase,
+    stunt: StuntView,
     /// In the car's own space.
     bonnet: Vec3,
     /// Smoothed, in m/s.
@@ -105,6 +118,7 @@ pub struct FollowCamera {
     /// For each mode and for looking back, after the tick before the last and after the last.
     looks: [[Look; 4]; 2],
     fields: [f32; 2],
+    ups: [Vec3; 2],
 }
 
 impl FollowCamera {
@@ -129,6 +143,8 @@ impl FollowCamera {
             speed: 0.0,
             looks: Default::default(),
             fields: [FIELD; 2],
+            ups: [Vec3::Y; 2],
+            stunt: StuntView::default(),
         };
         camera.looks = [camera.aim(body, sight); 2];
         camera
@@ -140,6 +156,7 @@ impl FollowCamera {
         if race.events().contains(&Event::Reset { car: self.car }) {
             self.reset(race, self.car);
         } else {
+            self.stunt.after_tick(race.track(), car, self.tuning.distance);
             self.follow(car.pose_at(1.0).body, car.state().velocity.length(), &|from, to| {
                 race.line_of_sight(from, to)
             });
@@ -163,10 +180,14 @@ impl FollowCamera {
         let wide = self.speed.powi(2) / (self.speed.powi(2) + HALF_WIDE.powi(2));
         self.fields = [self.fields[1], FIELD + WIDENING * wide];
         self.looks = [self.looks[1], self.aim(body, sight)];
+        self.ups = [self.ups[1], self.stunt.up()];
     }
 
     fn aim(&mut self, body: Pose, sight: Sight) -> [Look; 4] {
-        let old = self.history.delayed(self.tuning.lag);
+        let (old, share) = (self.history.delayed(self.tuning.lag), self.stunt.share());
+        if share == 1.0 {
+            self.chase.line_up(body);
+        }
         let chase = self.chase.aim(body, old, self.tuning.distance, sight);
 
         let (foot, back) = (old.position + Vec3::Y, -self.chase.heading());
@@ -179,7 +200,21 @@ impl FollowCamera {
         let ahead = level + Vec3::Y * (body.forward().y - 0.04).clamp(-0.8, 0.8);
         let middle = body.position + Vec3::Y;
         let front = short_of_walls(middle, middle + ahead * 6.0 + Vec3::Y * 1.7, sight);
-        [chase, [trail, middle], [bonnet, bonnet + ahead * 10.0], [front, middle - ahead * 4.0]]
+        let usual = [
+            chase,
+            [trail, middle],
+            [bonnet, bonnet + ahead * 10.0],
+            [front, middle - ahead * 4.0],
+        ];
+        if share == 0.0 {
+            return usual;
+        }
+        let [behind, ahead] = self.stunt.looks;
+        let riding =
+            [behind, behind, [bonnet, bonnet + (body.forward() + body.up() * 0.1) * 10.0], ahead];
+        std::array::from_fn(|view| {
+            [0, 1].map(|end| usual[view][end].lerp(riding[view][end], share))
+        })
     }
 
     /// `alpha` of the way from the tick before the last to the last.
@@ -190,6 +225,7 @@ impl FollowCamera {
         CameraPose {
             eye: before[0].lerp(after[0], alpha),
             target: before[1].lerp(after[1], alpha),
+            up: self.ups[0].lerp(self.ups[1], alpha),
             fov_y: self.tuning.field
                 * if self.tuning.widens_with_speed { widened } else { FIELD + WIDENING / 3.0 },
         }

@@ -1,7 +1,7 @@
 //! Cameras that watch a car from outside, for replays and the title.
 
 use chicane_race::Race;
-use chicane_tracks::Structure;
+use chicane_tracks::{Road, Structure};
 use glam::{Quat, Vec2, Vec3};
 
 use super::{CameraPose, short_of_walls};
@@ -11,6 +11,8 @@ const POST_SPACING: f32 = 120.0;
 /// The trackside lens keeps about this many metres in view at the car, within these angles.
 const FRAMED: f32 = 11.0;
 const LENS: [f32; 2] = [0.16, 0.9];
+/// A stunt is watched from this many metres off its road.
+const STUNT_POST: f32 = 9.0;
 const ORBIT_RADIUS: f32 = 8.0;
 
 /// A replay's view of a car from outside.
@@ -33,27 +35,30 @@ impl Spectator {
                     Quat::from_rotation_y(angles.x) * Quat::from_rotation_x(-angles.y) * Vec3::Z;
                 let sight = |from, to| race.line_of_sight(from, to);
                 let eye = short_of_walls(target, target + arm * ORBIT_RADIUS, &sight);
-                CameraPose { eye, target, fov_y: 0.8 }
+                CameraPose::level(eye, target, 0.8)
             }
             Self::Trackside => {
-                let here = car.progress().position().distance;
-                let posts = [1.0, 0.5, 0.25].map(|share| post(race, here, share * POST_SPACING));
+                let (road, here) = car.progress().along(race.track());
+                let posts = [1.0, 0.5, 0.25].map(|share| post(road, here, share * POST_SPACING));
                 let is_clear = |eye: &Vec3| race.line_of_sight(*eye, target).is_none();
                 let eye = posts.into_iter().find(is_clear).unwrap_or(posts[2]);
-                CameraPose {
+                CameraPose::level(
                     eye,
                     target,
-                    fov_y: (FRAMED / eye.distance(target)).clamp(LENS[0], LENS[1]),
-                }
+                    (FRAMED / eye.distance(target)).clamp(LENS[0], LENS[1]),
+                )
             }
         }
     }
 }
 
 /// Over the road's edge on the outside of the bend, where no scenery stands.
-fn post(race: &Race, distance: f32, spacing: f32) -> Vec3 {
+fn post(road: &Road, distance: f32, spacing: f32) -> Vec3 {
     // A car is watched for longer as it comes than as it goes.
-    let frame = race.track().road().frame_at(((distance / spacing).floor() + 0.7) * spacing);
+    let frame = road.frame_at(((distance / spacing).floor() + 0.7) * spacing);
+    if frame.stunt {
+        return frame.centre + frame.up * STUNT_POST;
+    }
     let (side, limit) =
         if frame.curvature > 0.0 { (-1.0, frame.left_limit) } else { (1.0, frame.right_limit) };
     let height = if frame.structure == Structure::Tunnel { 2.2 } else { 3.4 };

@@ -158,3 +158,35 @@ fn scraping_along_a_tall_wall_leaves_the_camera_behind_the_car() {
         film(3.0, &wall, |time| Pose { position: Vec3::NEG_Z * 30.0 * time, ..Pose::default() });
     assert!(film.iter().all(|(body, camera)| camera.eye.z - body.position.z > 5.0));
 }
+
+#[test]
+fn through_every_stunt_the_car_stays_in_view_and_up_eases_over_and_back() {
+    use chicane_race::{Difficulty, Drivers, RaceSetup, with_rivals};
+
+    let json = r#"{ "format": 2, "name": "Stunts", "landscape": { "scenery": 0 }, "road": { "start": 200, "points": [
+        { "x": -400, "z": 0 }, { "x": 0, "z": 0 }, { "x": 400, "z": 0 }, { "x": 480, "z": 80 },
+        { "x": 400, "z": 160 }, { "x": 0, "z": 160 }, { "x": -400, "z": 160 }, { "x": -480, "z": 80 }] },
+        "stunts": [{ "kind": "corkscrew", "at": 610 }, { "kind": "wall_ride", "at": 925 }, { "kind": "loop", "at": 1550 }] }"#;
+    let track = chicane_tracks::Track::from_json("", json.as_bytes()).unwrap();
+    let rivals = with_rivals(Vec::new(), 1, Difficulty::Expert, Vec::new());
+    let mut race = Race::new(track.into(), RaceSetup::new(rivals, 1));
+    let (mut drivers, mut camera) =
+        (Drivers::new(&race), FollowCamera::new(&race, 0, Tuning::default()));
+    let attitude = |pose: &CameraPose| {
+        Quat::from_affine3a(&chicane_engine::gfx::uvn(pose.eye, pose.target, pose.up)).normalize()
+    };
+    let (mut before, mut least_up) = (camera.pose_at(1.0), 1.0_f32);
+    while race.cars()[0].progress().distance() < 1750.0 {
+        race.step(drivers.controls(&race, &[]));
+        camera.after_tick(&race);
+        let (car, pose) = (&race.cars()[0], camera.pose_at(1.0));
+        let (body, at) = (car.state().pose.body, car.progress().distance());
+        let to_car = body.point(Vec3::Y * 0.7) - pose.eye;
+        assert!(to_car.angle_between(pose.target - pose.eye) < 0.35 * pose.fov_y, "at {at}");
+        let rate = attitude(&before).angle_between(attitude(&pose)) / TICK;
+        assert!(rate < 6.0, "{rate} rad/s at {at}");
+        assert!(car.progress().frame().up.y < 0.71 || pose.up.y > 0.9999, "at {at}");
+        (before, least_up) = (pose, least_up.min(pose.up.y));
+    }
+    assert!(least_up < -0.95 && race.cars()[0].resets() == 0);
+}

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use chicane_content::tr;
 use chicane_race::{Race, Timing, Warning};
+use chicane_tracks::{Branch, BranchKind, Track};
 use glam::{Vec2, vec2};
 
 use super::pen::Pen;
@@ -37,9 +38,14 @@ pub(super) fn countdown(pen: &mut Pen, race: &Race) {
     }
 }
 
-pub(super) fn warning(pen: &mut Pen, warning: Warning, reset: &str) {
+pub(super) fn warning(pen: &mut Pen, track: &Track, warning: Warning, reset: &str) {
+    let mut jokers = track.road().branches().iter().filter(|it| it.kind == BranchKind::Joker);
     let (heading, advice) = match warning {
         Warning::WrongWay => (tr!("hud-wrong-way"), tr!("hud-turn-round", reset = reset)),
+        Warning::JokerDue if jokers.any(Branch::forks_right) => {
+            (tr!("hud-joker"), tr!("hud-joker-right"))
+        }
+        Warning::JokerDue => (tr!("hud-joker"), tr!("hud-joker-left")),
         _ => (tr!("hud-missed"), tr!("hud-go-back", reset = reset)),
     };
     let style = pen.figures(42.0).coloured(pen.palette.panel).centred();

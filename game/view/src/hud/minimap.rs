@@ -5,7 +5,7 @@ use std::ops::Range;
 use chicane_engine::overlay::Sprite;
 use chicane_physics::Pose;
 use chicane_race::Race;
-use chicane_tracks::Track;
+use chicane_tracks::{Road, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 use super::pen::Pen;
@@ -14,6 +14,7 @@ use super::pen::Pen;
 const ROOM: Vec2 = vec2(210.0, 180.0);
 const MARGIN: f32 = 10.0;
 const POINTS: usize = 600;
+const BRANCH_POINTS: usize = 80;
 /// The road is drawn in pieces of this many points, lowest first, so that bridges lie on top.
 const PIECE: usize = 6;
 
@@ -33,8 +34,15 @@ impl Minimap {
         let road = track.road();
         let at = |index: usize| road.frame_at(road.length() * index as f32 / POINTS as f32).centre;
         let points: Vec<Vec3> = (0..=POINTS).map(at).collect();
-        let corner = points.iter().fold(Vec2::MAX, |least, it| least.min(it.xz()));
-        let extent = points.iter().fold(Vec2::MIN, |most, it| most.max(it.xz())) - corner;
+        let outline = |road: &Road| {
+            let at =
+                |index: usize| road.frame_at(road.length() * index as f32 / BRANCH_POINTS as f32);
+            (0..=BRANCH_POINTS).map(|index| at(index).centre).collect::<Vec<_>>()
+        };
+        let branches: Vec<_> = road.network().skip(1).map(outline).collect();
+        let all = || points.iter().chain(branches.iter().flatten());
+        let corner = all().fold(Vec2::MAX, |least, it| least.min(it.xz()));
+        let extent = all().fold(Vec2::MIN, |most, it| most.max(it.xz())) - corner;
         let scale = (ROOM / extent.max(Vec2::ONE)).min_element();
         let mut map =
             Self { road: Sprite::default(), corner, scale, size: extent * scale + 2.0 * MARGIN };
@@ -45,6 +53,11 @@ impl Minimap {
         pieces.sort_by(|&a, &b| points[a].y.total_cmp(&points[b].y));
         map.road = pen.canvas.sprite(map.size * unit, |canvas| {
             canvas.line(&line, 11.0 * unit, palette.panel.faded(0.6));
+            for branch in &branches {
+                let line: Vec<_> = branch.iter().map(|&point| map.place(point) * unit).collect();
+                canvas.line(&line, 6.0 * unit, palette.panel);
+                canvas.line(&line, 2.4 * unit, palette.text.faded(0.8));
+            }
             for first in pieces {
                 canvas.line(&line[first..=first + PIECE], 7.0 * unit, palette.panel);
                 // The white reaches further than the edging, which would otherwise break it.

@@ -144,7 +144,7 @@ impl Hud {
             return;
         }
         if let Some(warning) = car.progress().warning() {
-            banners::warning(pen, warning, reset);
+            banners::warning(pen, race.track(), warning, reset);
         } else if self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling {
             notice(pen, &tr!("hud-stranded", reset = reset), -150.0);
         } else if let Some(advice) = kit::fuel_advice(race, car) {

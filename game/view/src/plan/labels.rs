@@ -2,7 +2,7 @@
 
 use chicane_content::tr;
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
-use chicane_tracks::{Structure, Track};
+use chicane_tracks::{BranchKind, RoadFrame, Structure, StuntKind, Track};
 use glam::{Vec2, Vec3Swizzles, vec2};
 
 use super::{MapView, outline};
@@ -23,7 +23,11 @@ struct Lettering<'c, 'f> {
 impl Lettering<'_, '_> {
     /// `side` is the side to try first: 1 for the right and -1 for the left.
     fn label(&mut self, text: &str, distance: f32, side: f32, ink: Rgba, ground: Rgba) {
-        let (unit, frame) = (self.unit, self.track.road().frame_at(distance));
+        self.label_at(text, &self.track.road().frame_at(distance), side, [ink, ground]);
+    }
+
+    fn label_at(&mut self, text: &str, frame: &RoadFrame, side: f32, [ink, ground]: [Rgba; 2]) {
+        let unit = self.unit;
         let style = TextStyle::new(2.1 * unit, ink).centred();
         let text = self.canvas.shorten(text, 30.0 * unit, style);
         let size = vec2((self.canvas.text_width(&text, style) + unit).max(2.6 * unit), 2.6 * unit);
@@ -78,7 +82,31 @@ pub(super) fn draw(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32
     }
     let yellow = Rgba::rgb(0xf5cf6a);
     track.jumps.iter().for_each(|&lip| lettering.label(&tr!("plan-jump"), lip, 1.0, INK, yellow));
+    for stunt in road.stunts() {
+        let name = match stunt.kind {
+            StuntKind::Loop => tr!("plan-loop"),
+            StuntKind::Corkscrew => tr!("plan-corkscrew"),
+            _ => tr!("plan-wall-ride"),
+        };
+        lettering.label(&name, stunt.at, 1.0, INK, yellow);
+    }
+    for branch in road.branches() {
+        let name = match branch.kind {
+            _ if !branch.name.is_empty() => branch.name.clone(),
+            BranchKind::Pit => tr!("plan-pit-lane"),
+            BranchKind::Joker => tr!("plan-joker"),
+            _ => tr!("plan-shortcut"),
+        };
+        let middle = branch.road().frame_at(branch.road().length() / 2.0);
+        lettering.label_at(
+            &name,
+            &middle,
+            if branch.forks_right() { 1.0 } else { -1.0 },
+            [INK, yellow],
+        );
+    }
     let feature = |metre: &usize| match road.frame_at(*metre as f32).structure {
+        _ if road.frame_at(*metre as f32).stunt => None,
         Structure::Tunnel => Some(tr!("plan-tunnel")),
         Structure::Bridge => Some(tr!("plan-bridge")),
         Structure::Ground | Structure::Crossing => None,

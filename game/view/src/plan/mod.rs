@@ -12,6 +12,9 @@ pub use labels::{draw_profile, draw_scale_bar};
 pub use land::{LandMap, draw_prop};
 pub use road::draw_road;
 
+/// A close-up shows this many metres each way.
+const CLOSE_UP: f32 = 80.0;
+
 /// Which part of the map a picture shows. North is up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MapView {
@@ -45,17 +48,22 @@ impl MapView {
 
 /// Places along a track's road, close enough to outline it.
 pub fn outline(track: &Track) -> impl Iterator<Item = Vec2> {
-    let road = track.road();
-    (0..=1000).map(move |n| road.frame_at(road.length() * n as f32 / 1000.0).centre.xz())
+    track.road().network().flat_map(|road| {
+        (0..=1000).map(move |n| road.frame_at(road.length() * n as f32 / 1000.0).centre.xz())
+    })
 }
 
-/// Fills the frame with a labelled map of a track, and marks each car at its place.
-pub fn draw(track: &Track, cars: &[(Vec3, Rgba)], frame: &mut Frame) {
+/// Fills the frame with a labelled map of a track, and marks each car at its place. With a
+/// `focus`, which is a distance along the road, it shows only what is near that.
+pub fn draw(track: &Track, cars: &[(Vec3, Rgba)], focus: Option<f32>, frame: &mut Frame) {
     let size = vec2(frame.width() as f32, frame.height() as f32);
     // One hundredth of a 16:9 picture's height: the measure of all the lettering.
     let unit = size.y.min(size.x * 0.75) / 100.0;
     let area = Area { min: vec2(0.0, 7.0 * unit), max: size - vec2(0.0, 12.0 * unit) };
-    let view = MapView::fitting(outline(track), area);
+    let view = match focus.map(|distance| track.road().frame_at(distance).centre.xz()) {
+        Some(place) => MapView::fitting([place - CLOSE_UP, place + CLOSE_UP], area),
+        None => MapView::fitting(outline(track), area),
+    };
     land::shade(track, &view, frame);
     let mut overlay = Overlay::default();
     let canvas = &mut overlay.on(frame);

@@ -1,7 +1,7 @@
 //! The road on the map, with its run-off, lines and direction.
 
 use chicane_engine::overlay::{Canvas, Rgba};
-use chicane_tracks::{RoadFrame, Structure, Surface, Track};
+use chicane_tracks::{Road, RoadFrame, Structure, Surface, Track};
 use glam::{Vec2, Vec3Swizzles};
 
 use super::MapView;
@@ -12,6 +12,8 @@ const BATCH: usize = 48;
 fn paving(frame: &RoadFrame) -> Rgba {
     Rgba::rgb(match (frame.structure, frame.surface) {
         _ if frame.gap => 0xf0a020,
+        _ if frame.stunt && frame.up.y < 0.0 => 0xe8703a,
+        _ if frame.stunt => 0xb8502c,
         (Structure::Tunnel, _) => 0x8d86a8,
         (_, Surface::Tarmac) => 0x3a3f4a,
         (_, Surface::Kerb) => 0xc04a44,
@@ -22,14 +24,9 @@ fn paving(frame: &RoadFrame) -> Rgba {
     })
 }
 
-/// `unit` is the size of markings, in pixels.
-pub fn draw_road(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32) {
-    let road = track.road();
-    let count = (road.length() / (2.5 / view.zoom).max(1.0)).ceil().max(8.0);
-    let frames: Vec<_> =
-        (0..=count as usize).map(|n| road.frame_at(road.length() * n as f32 / count)).collect();
-    let mut runs = Vec::new();
-    let mut first = 0;
+/// Short runs that are each of one colour and level.
+fn runs(frames: &[RoadFrame]) -> Vec<&[RoadFrame]> {
+    let (mut runs, mut first) = (Vec::new(), 0);
     for end in 1..frames.len() {
         let style = |index: usize| (paving(&frames[index]), frames[index].structure);
         if end + 1 == frames.len() || end - first == BATCH || style(end) != style(first) {
@@ -38,6 +35,21 @@ pub fn draw_road(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32) 
             first = end;
         }
     }
+    runs
+}
+
+/// `unit` is the size of markings, in pixels.
+pub fn draw_road(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32) {
+    let road = track.road();
+    let sampled = |road: &Road| {
+        let count = (road.length() / (2.5 / view.zoom).max(1.0)).ceil().max(8.0);
+        Vec::from_iter(
+            (0..=count as usize).map(|n| road.frame_at(road.length() * n as f32 / count)),
+        )
+    };
+    let roads: Vec<_> = road.network().map(sampled).collect();
+    // The main road comes last, and so lies over its branches.
+    let mut runs: Vec<_> = roads.iter().rev().flat_map(|frames| runs(frames)).collect();
     let reach = view.area.grown(100.0 * view.zoom + view.area.size().y / 4.0);
     runs.retain(|run| run.iter().any(|frame| reach.contains(view.pixel(frame.centre.xz()))));
     let least = 0.32 * unit / view.zoom;
@@ -81,8 +93,14 @@ fn ribbon(
     reach: impl Fn(&RoadFrame) -> [f32; 2],
     colour: Rgba,
 ) {
-    let edge =
-        |frame: &RoadFrame, metres: f32| view.pixel((frame.centre + frame.right * metres).xz());
+    let edge = |frame: &RoadFrame, metres: f32| {
+        // A road that stands on its side is still given its width.
+        let is_rolled =
+            frame.stunt && frame.forward.y.abs() < 0.6 && frame.forward.xz() != Vec2::ZERO;
+        let right =
+            if is_rolled { frame.forward.xz().perp().normalize() } else { frame.right.xz() };
+        view.pixel(frame.centre.xz() + right * metres)
+    };
     let left = run.iter().map(|frame| edge(frame, -reach(frame)[0]));
     let right = run.iter().rev().map(|frame| edge(frame, reach(frame)[1]));
     canvas.polygon(&left.chain(right).collect::<Vec<Vec2>>(), colour);

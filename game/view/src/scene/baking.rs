@@ -60,10 +60,12 @@ fn cell_of(place: Vec2) -> IVec2 {
 
 impl Baker {
     pub(super) fn new(track: &Track, towards_sun: Vec3) -> Self {
-        let (road, geometry, skyline) =
-            (track.road(), track.geometry(), Skyline::new(track, towards_sun));
+        let (geometry, skyline) = (track.geometry(), Skyline::new(track, towards_sun));
         let mut baker = Self { skyline, cells: HashMap::new(), roofs: Vec::new() };
-        for distance in (0..(road.length() / STEP) as usize).map(|step| step as f32 * STEP) {
+        let steps = track.road().network().flat_map(|road| {
+            (0..(road.length() / STEP) as usize).map(move |step| (road, step as f32 * STEP))
+        });
+        for (road, distance) in steps {
             let frame = road.frame_at(distance);
             let is_open =
                 |offset: f32| road.frame_at(distance + offset).structure != Structure::Tunnel;
@@ -74,7 +76,8 @@ impl Baker {
                         depths.find(|&depth| is_open(depth) || is_open(-depth)).unwrap_or(TWILIGHT),
                     )
                 }
-                Structure::Bridge => None,
+                // A deck that stands on its side is no roof.
+                Structure::Bridge if frame.up.y > 0.7 => None,
                 _ => continue,
             };
             let (sides, number) = ([frame.left_limit, frame.right_limit], baker.roofs.len());

@@ -218,7 +218,8 @@ fn slick() -> Model {
 fn pit_zone(race: &Race) -> Model {
     let (road, pit) =
         (race.track().road(), race.track().supplies.pit.filter(|_| race.setup().rules.fuel));
-    let patches = pit.into_iter().flat_map(|pit| {
+    // A pit lane has its own paint.
+    let patches = pit.into_iter().filter(|pit| pit.branch.is_none()).flat_map(|pit| {
         (0..(pit.length / 2.0) as u32).flat_map(move |step| {
             let patch = move |[inner, outer]: [f32; 2], opacity| {
                 let point = |on: f32, share: f32| {

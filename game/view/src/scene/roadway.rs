@@ -42,7 +42,7 @@ impl<'a> Roadway<'a> {
                 ..Vertex::at(piece.positions[index])
             }
         };
-        let dress = |vertex| self.shade_vertex(piece.kind, vertex, baker);
+        let dress = |vertex| self.shade_vertex(piece, vertex, baker);
         match piece.kind {
             PieceKind::Road(_) => {
                 let triangles =
@@ -62,16 +62,17 @@ impl<'a> Roadway<'a> {
     }
 
     /// Colours and lights a vertex, and turns its coordinates into its texture's.
-    fn shade_vertex(&self, kind: PieceKind, vertex: Vertex, baker: &Baker) -> Vertex {
-        let Vertex { position, normal, uv, .. } = vertex;
+    fn shade_vertex(&self, piece: &Piece, vertex: Vertex, baker: &Baker) -> Vertex {
+        let (Vertex { position, normal, uv, .. }, kind) = (vertex, piece.kind);
         let palette = Palette::of(self.track.theme);
         // A whole number of repeats go into the road, so that none is cut short where a lap ends.
-        let length = self.track.road().length();
+        let length = self.track.road().or_branch(piece.branch).length();
         let along = |repeat: f32| uv.y / length * (length / repeat).round().max(1.0);
         let (colour, uv) = match kind {
-            PieceKind::Road(surface) => {
-                (self.wear(surface, uv), Vec2::new(uv.x, along(surfaces::ROAD_REPEAT)))
-            }
+            PieceKind::Road(surface) => (
+                self.wear(surface, piece.branch, uv),
+                Vec2::new(uv.x, along(surfaces::ROAD_REPEAT)),
+            ),
             PieceKind::Kerb => (Vec3::ONE, Vec2::new(uv.x, along(surfaces::KERB_REPEAT))),
             PieceKind::Verge(Surface::Grass) => (
                 palette.surface(Surface::Grass).lerp(ground_colour(palette, position), 0.5),
@@ -186,14 +187,14 @@ impl<'a> Roadway<'a> {
     }
 
     /// Darker along the racing line, and patchy elsewhere.
-    fn wear(&self, surface: Surface, uv: Vec2) -> Vec3 {
-        let frame = self.track.road().frame_at(uv.y);
+    fn wear(&self, surface: Surface, branch: Option<usize>, uv: Vec2) -> Vec3 {
+        let frame = self.track.road().or_branch(branch).frame_at(uv.y);
         let lateral = (2.0 * uv.x - 1.0) * frame.half_width;
 
         let on_line = smooth_step(RUBBER_REACH, 0.0, (lateral - self.line_at(uv.y)).abs());
         // A loose road runs into its verge, so its very edge has no wear.
         let is_margin = surface != Surface::Tarmac && (uv.x - 0.5).abs() > 0.49;
-        let rubber = f32::from(!is_margin)
+        let rubber = f32::from(!is_margin && branch.is_none())
             * on_line
             * (0.15 + 0.14 * smooth_step(0.0, 0.015, frame.curvature.abs()));
         let patches = 0.96 + 0.04 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);

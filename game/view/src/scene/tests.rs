@@ -59,6 +59,7 @@ impl Set {
         let body = self.race.cars()[0].state().pose.body;
         self.view.update(&self.race, 1.0, 1.0);
         let camera = CameraPose {
+            up: Vec3::Y,
             eye: body.point(eye.into()),
             target: body.point(target.into()),
             fov_y: 0.9,
@@ -258,10 +259,7 @@ fn a_model_prop_plays_its_animation_and_is_a_grey_shape_where_its_file_is_not_ke
             (super::TrackView::new(track, Quality::Low), Frame::new(64, 64));
         view.set_time(12.0, clock);
         let target = Vec3::new(90.0, 103.0, 60.0);
-        view.draw(
-            &CameraPose { eye: target + Vec3::new(0.0, -8.0, 12.0), target, fov_y: 1.0 },
-            &mut frame,
-        );
+        view.draw(&CameraPose::level(target + Vec3::new(0.0, -8.0, 12.0), target, 1.0), &mut frame);
         frame.rgb(32, 32)
     };
     let [shown, gone, again] = [0.5, 1.5, 2.5].map(|clock| middle(&track, clock));
@@ -280,7 +278,7 @@ fn a_view_that_has_changed_track_draws_what_a_new_one_does() {
     let picture = |view: &mut TrackView| {
         let (eye, target) = (glam::vec3(-30.0, 12.0, 30.0), glam::Vec3::ZERO);
         let mut frame = Frame::new(320, 180);
-        view.draw(&CameraPose { eye, target, fov_y: 1.0 }, &mut frame);
+        view.draw(&CameraPose::level(eye, target, 1.0), &mut frame);
         frame
     };
     let mut view = TrackView::new(&day, Quality::Low);

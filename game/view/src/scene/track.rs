@@ -5,7 +5,6 @@ use chicane_engine::gfx::{
     Actor, Camera, Id, Model, Projection, Renderer, Role, Scene, Stats, Viewport, uvn,
 };
 use chicane_tracks::{PieceKind, Theme, Track, Weather};
-use glam::Vec3;
 use rayon::prelude::*;
 
 use super::baking::Baker;
@@ -153,7 +152,7 @@ impl TrackView {
         weather::fall(scene, self.weather, camera, self.clock, &self.baker, daylight);
         let projection = Projection::Perspective { fov_y: camera.fov_y };
         let lens = Camera { projection, near: 0.15, far: FAR + altitude };
-        let viewport = Viewport::new(lens, uvn(eye, camera.target, Vec3::Y), frame.rect());
+        let viewport = Viewport::new(lens, uvn(eye, camera.target, camera.up), frame.rect());
         let stats = self.renderer.draw(scene, &viewport, frame);
         scene.particles.clear();
         stats

@@ -70,7 +70,10 @@ fn along_barrier(track: &Track, piece: &Piece) -> Vec<Affine3A> {
         let start = piece.positions[from];
         let out = piece.normals[from];
         let length = (piece.uvs[to].y - piece.uvs[from].y).abs();
-        let frame = track.road().frame_at(piece.uvs[from].y.midpoint(piece.uvs[to].y));
+        let frame = track
+            .road()
+            .or_branch(piece.branch)
+            .frame_at(piece.uvs[from].y.midpoint(piece.uvs[to].y));
         let along = (piece.positions[to] - start) / STRIP;
         // Short spans crowd their strips together, so fewer of them have one.
         let is_wanted = hash(start.z as i32, start.x as i32) < 0.15 + length / STRIP;

@@ -44,9 +44,13 @@ pub(super) fn mesh(track: &Track, piece: &Piece, skyline: &Skyline, casters: &Ca
         let is_low = |corner: usize| piece.uvs[corners[corner % 3] as usize].x == 0.0;
         let first = (0..3).find(|&corner| is_low(corner) && is_low(corner + 1))?;
         let [from, to, top] = [0, 1, 2].map(|on| corners[(first + on) % 3] as usize);
-        let frame = track.road().frame_at(piece.uvs[from].y.midpoint(piece.uvs[to].y));
+        let frame = track
+            .road()
+            .or_branch(piece.branch)
+            .frame_at(piece.uvs[from].y.midpoint(piece.uvs[to].y));
         let faces_road = piece.normals[from].dot(frame.centre - piece.positions[from]) > 0.0;
-        let has_ground = !frame.gap && (faces_road || frame.structure == Structure::Ground);
+        let has_ground =
+            !frame.gap && !frame.stunt && (faces_road || frame.structure == Structure::Ground);
         let height = (piece.positions[top] - piece.positions[from].midpoint(piece.positions[to]))
             .dot(frame.up);
         let section = |index: usize| {

@@ -24,8 +24,9 @@ pub(super) fn fit(track: &Track, scene: &mut Scene) {
     for at in track.geometry().lamps.iter().filter(|lamp| lamp.in_tunnel) {
         scene.add(group, Actor::new(lamp, moved(at.position.into())));
     }
-    let frames = (0..(track.road().length() / SPACING) as usize)
-        .map(|step| track.road().frame_at(step as f32 * SPACING));
+    let frames = track.road().network().flat_map(|road| {
+        (0..(road.length() / SPACING) as usize).map(|step| road.frame_at(step as f32 * SPACING))
+    });
     for frame in frames.filter(|frame| frame.structure == Structure::Tunnel) {
         for wall in [-frame.left_limit, frame.right_limit] {
             for (role, across, height) in [(tube, 0.8, 5.05), (stud, 0.99, 0.55)] {
