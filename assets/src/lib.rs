@@ -11,9 +11,6 @@ pub const CARS: &[(&str, &str)] = &[
 /// The lines of each shape of car body.
 pub const BODIES: &str = include_str!("../bodies.json");
 
-/// The colours of each theme.
-pub const PALETTES: &str = include_str!("../palettes.json");
-
 /// The layout of the HUD.
 pub const HUD: &str = include_str!("../hud.json");
 

@@ -227,8 +227,8 @@ fn check_says_what_would_stop_a_server_and_that_a_picture_is_no_json() {
         "server.json",
         r#"{ "format": 1, "tracks": ["millbrook", "gone.json"], "offered_cars": ["hutch"] }"#,
     );
-    home.write("cover.png", b"\x89PNG\r\n");
-    let (printed, _) = home.expect(1, &["check", "server.json", "cover.png"]);
+    home.write("notes.txt", "Songs for the coast road");
+    let (printed, _) = home.expect(1, &["check", "server.json", "notes.txt"]);
     assert_has(&printed, &["server.json:1:40: gone.json", "The nearest is `hatch`"]);
     assert_has(&printed, &["not a song, a model or a JSON file"]);
 }

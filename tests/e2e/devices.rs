@@ -43,8 +43,9 @@ fn a_pad_alone_goes_from_the_title_through_a_race_to_the_results() {
 fn a_wheel_is_pulled_against_the_steering_and_let_go_when_the_window_is_left() {
     let (home, devices) = (Home::new(), StandIn::new());
     home.write("sprint.json", sprint(2000));
-    let bindings = r#"{ "steer_right": [null, null, "Axis196608 0 1", null],
-        "throttle": [null, null, "Axis196628 -1 1", null] }"#;
+    // A joystick's axis is known by a hash of its model, and then its number.
+    let bindings = r#"{ "steer_right": [null, null, "Axis2630877184 0 1", null],
+        "throttle": [null, null, "Axis2630877204 -1 1", null] }"#;
     home.write("settings.json", format!(r#"{{ "format": 1, "bindings": {bindings} }}"#));
     let wheel = devices.plug(WHEEL);
     let args = words("race sprint.json --cars 1 --size 320x180");

@@ -29,7 +29,7 @@ fn a_track_is_drawn_undone_saved_and_driven() {
     let mut window = Window::open(&home, &["edit", "drawn.json"]);
     wait_for_title(&mut window, "drawn.json");
     let [corners @ .., slip] =
-        [[400, 480], [600, 480], [750, 380], [600, 180], [250, 200], [200, 480], [60, 100]];
+        [[400, 480], [600, 480], [750, 380], [600, 180], [250, 200], [200, 480], [160, 100]];
     for place in corners.into_iter().chain([slip]) {
         point_at(&window, place);
         window.xdotool(&["click", "1"]);

@@ -2,6 +2,7 @@
 //!
 //! Those that need Xvfb or the public data in `../shared` are ignored unless asked for.
 
+mod bad_input;
 mod cars;
 mod circuits;
 mod commands;
@@ -22,6 +23,7 @@ mod menus;
 mod models;
 mod music;
 mod online;
+mod packs;
 mod pictures;
 mod proofs;
 mod relay;
@@ -32,6 +34,7 @@ mod rivals;
 mod stand_in;
 mod structure;
 mod support;
+mod themes;
 mod tracks;
 mod tracks_manual;
 mod wav;

@@ -25,7 +25,7 @@ fn a_namesake_of_a_shipped_car_or_track_is_remarked_on() {
     ] {
         home.json(&words(&format!("sim {raced} --seconds 2 --record lap.replay")));
         let proved = home.json(&VERIFY);
-        assert_eq!((&proved["verified"], &proved["simulation"]), (&json!(true), &json!(1)));
+        assert_eq!((&proved["verified"], &proved["simulation"]), (&json!(true), &json!(2)));
         assert_eq!(proved.get("shipped_track"), Some(&json!(track)));
         assert_eq!(proved["cars"][0].get("shipped_car"), Some(&json!(car)));
         assert_has(&home.expect(0, &VERIFY).0, &[remark]);

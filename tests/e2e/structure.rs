@@ -128,8 +128,9 @@ fn the_programs_layers_use_only_those_after_them() {
 
 #[test]
 fn the_catalogue_has_every_message_that_the_code_names_and_no_other() {
-    // The names of rows, pages and keys are put together as the program runs.
-    let is_named = |id: &&str| !["row-", "page-", "key-"].iter().any(|kind| id.starts_with(kind));
+    // The names of rows, pages, keys and fields are put together as the program runs.
+    let is_named =
+        |id: &&str| !["row-", "page-", "key-", "field-"].iter().any(|kind| id.starts_with(kind));
     let listed: BTreeSet<_> = Words::identifiers().filter(is_named).collect();
     let kinds: BTreeSet<_> = listed.iter().filter_map(|id| id.split('-').next()).collect();
     let files = sources().into_iter().filter(|it| it.iter().any(|part| part == "game"));

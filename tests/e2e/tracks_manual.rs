@@ -67,6 +67,8 @@ fn the_reference_has_a_row_for_every_field_and_names_every_choice() {
         wanted.flat_map(str::lines).filter_map(|line| line.split('|').nth(1)).collect()
     };
     let types = schema["$defs"].as_object().unwrap().iter().map(|(name, it)| (name.as_str(), it));
+    // The parts of a theme have a page of their own.
+    let types = types.filter(|(name, _)| *name == "Theme" || !name.starts_with("Theme"));
     let mut count = 0;
     for (name, kind) in types.chain([("", &schema)]) {
         let heading = headings.iter().find(|it| it.0 == name).map_or("The file", |it| it.1);

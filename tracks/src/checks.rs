@@ -3,7 +3,7 @@
 use chicane_data::Finding;
 use glam::Vec3Swizzles;
 
-use crate::format::Structure;
+use crate::format::{Structure, TimeOfDay};
 use crate::layout::{GRID_SLOTS, Layout};
 use crate::road::{BARRIER_ROOM, HEADROOM, Road, Station};
 
@@ -47,10 +47,7 @@ fn settings(layout: &Layout, findings: &mut Vec<Finding>) {
     if file.name.trim().is_empty() {
         findings.push(Finding::error("name", "the name is empty").help("give the track a name"));
     }
-    if file.time.as_ref().is_some_and(|time| time.hours().is_none()) {
-        let help = "write a time from \"00:00\" to \"24:00\", or hours from 0 to 24";
-        findings.push(Finding::error("time", "this is not a time of day").help(help));
-    }
+    findings.extend(file.time.as_ref().and_then(TimeOfDay::fault));
     if file.medals.is_some_and(|times| times.gold > times.silver || times.silver > times.bronze) {
         let help = "gold is the shortest time and bronze the longest";
         findings.push(Finding::error("medals", "the medal times are out of order").help(help));

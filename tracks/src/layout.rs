@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::format::{Places, Structure, Surface, Theme, TrackFile};
+use crate::format::{Places, Structure, Surface, ThemeSpec, TrackFile};
 use crate::road::Road;
 
 /// The number of places on the starting grid.
@@ -39,7 +39,7 @@ pub(crate) struct Layout<'t> {
     pub(crate) jumps: &'t [f32],
     pub(crate) start: f32,
     pub(crate) finish: f32,
-    pub(crate) theme: Theme,
+    pub(crate) theme: &'t ThemeSpec,
     pub(crate) hour: f32,
 }
 

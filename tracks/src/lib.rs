@@ -19,9 +19,12 @@ mod geometry;
 mod import;
 mod lap;
 mod layout;
+mod lints;
 mod mesh;
 mod models;
+mod own_theme;
 mod prop;
+mod references;
 mod remap;
 mod road;
 mod scenery;
@@ -35,12 +38,14 @@ pub use format::{
     Barrier, BranchKind, Collider, Medals, PropKind, Structure, StuntKind, Surface, Theme, Weather,
     schema,
 };
+pub use format::{Colour, Hoarding, HouseStyle, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec};
 pub use generate::{Recipe, TrackKind};
 pub use geometry::Geometry;
 pub use import::{ImportOptions, Imported, import};
 pub use layout::{ControlPoint, GRID_SLOTS};
 pub use mesh::{Piece, PieceKind, Solid};
 pub use models::{ModelInfo, ModelReader, ModelShape, PropMesh, PropModel};
+pub use own_theme::FileReader;
 pub use prop::{Lamp, Prop, PropBody};
 pub use road::{Branch, Corner, Detour, Road, RoadFrame, RoadPosition, Stunt};
 pub use scenery::{AuthoredProp, blocks};

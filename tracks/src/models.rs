@@ -53,7 +53,7 @@ pub struct ModelInfo {
 /// Reads the model that a track names, or says why not.
 pub type ModelReader<'a> = &'a mut dyn FnMut(&str) -> Result<ModelInfo, String>;
 
-/// How one entry of a track's `props` uses a model.
+/// How one entry of a track's `props`, or its theme's scenery, uses a model.
 #[derive(Clone, Debug)]
 pub struct PropModel {
     /// Its name, relative to the track's folder.
@@ -73,6 +73,8 @@ pub struct PropModel {
     pub(crate) anchor: Anchor,
     pub(crate) y: Option<f32>,
     pub(crate) lift: f32,
+    /// The layer of the theme's scenery that scatters it, if it is not one of the file's props.
+    pub(crate) layer: Option<usize>,
 }
 
 /// An exact mesh in the world, parted into what wheels stand on and what stops a car.
@@ -85,6 +87,9 @@ pub struct PropMesh {
     pub ground: Vec<[u32; 3]>,
     /// Steeper triangles and overhangs, as indices into `positions`.
     pub walls: Vec<[u32; 3]>,
+    /// Those of `ground` that stand clear of the model's base and are not among `walls`. Nothing
+    /// else stops a car that comes at them from below.
+    pub undersides: Vec<[u32; 3]>,
 }
 
 /// Asks for each file once, and reports its warnings once.
@@ -153,6 +158,7 @@ impl<'a> ModelCache<'a> {
             anchor: spec.anchor.unwrap_or_default(),
             y: spec.y,
             lift: spec.lift.unwrap_or(0.0),
+            layer: None,
         })
     }
 }
@@ -230,7 +236,10 @@ impl PropModel {
             let is_base =
                 triangle.iter().all(|&corner| own[corner as usize].y * prop.scale.y < 0.01);
             match (b - a).cross(c - a).normalize_or_zero().y {
-                up if up > STEEPEST => mesh.ground.push(triangle),
+                up if up > STEEPEST => {
+                    mesh.ground.push(triangle);
+                    mesh.undersides.extend((!is_base).then_some(triangle));
+                }
                 up if up >= -STEEPEST => mesh.walls.push(triangle),
                 _ if is_base && prop.scale.y > 0.05 => {}
                 // It is a roof from below. It may also be a floor that was modelled upside down.

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use chicane_data::{Finding, Report, json::Document, printable};
+use chicane_data::{Finding, Report, Severity, json::Document, printable};
 use glam::Vec2;
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::format::{Medals, Places, Theme, TrackFile, Weather};
+use crate::format::{Medals, Places, Theme, ThemeChoice, ThemeSpec, TrackFile, Weather};
 use crate::geometry::Geometry;
 use crate::layout::{ControlPoint, Layout};
 use crate::models::{self, ModelReader, ModelShape, PropModel};
+use crate::own_theme::{self, FileReader};
 use crate::road::{self, Road};
-use crate::{AuthoredProp, Supplies, checks, lap, scenery};
+use crate::{AuthoredProp, Supplies, checks, lap, lints, references, scenery};
 
 const DEFAULT_HOUR: f32 = 14.5;
 
@@ -37,7 +39,7 @@ pub struct Track {
     pub jumps: Vec<f32>,
     /// Lap times to beat, if the file gives them.
     pub medals: Option<Medals>,
-    /// The look of its land and scenery.
+    /// The shipped theme that it has, or that [its own](Self::theme_spec) is based on.
     pub theme: Theme,
     /// It lasts the whole race.
     pub weather: Weather,
@@ -50,6 +52,7 @@ pub struct Track {
     /// What was read from beside its file, by name. Whoever loads the track fills this in.
     pub files: BTreeMap<String, Arc<[u8]>>,
     json: String,
+    theme_json: Option<String>,
     file: TrackFile,
     places: Places,
     placed: Vec<scenery::Placed>,
@@ -58,6 +61,8 @@ pub struct Track {
     points: Vec<ControlPoint>,
     road: Road,
     geometry: OnceLock<Geometry>,
+    /// How many errors its file has that do not stop it from loading.
+    tolerated_errors: usize,
 }
 
 /// A file's faults, and as much of its track as could be built despite them.
@@ -79,16 +84,54 @@ impl Draft {
 
     /// `read_model` is asked once for each file that the track's props name.
     pub fn with_models(document: &Document, read_model: ModelReader) -> Self {
-        let (file, mut findings) = document.salvage::<TrackFile>();
-        let built = file.map(|file| Track::build(file, document.text(), read_model, &mut findings));
-        let track = built.and_then(|built| built.map_err(|finding| findings.push(finding)).ok());
-        Self { track, report: document.report(findings) }
+        let no_folder = "cannot be read: this track has no folder to find it in";
+        Self::with_files(document, read_model, &mut |_| Err(no_folder.to_owned()))
     }
 
-    /// The track, unless the file has errors.
-    pub fn finish(self) -> Result<Track, Report> {
-        self.track.filter(|_| !self.report.has_errors()).ok_or(self.report)
+    /// Likewise, and `read_file` is asked for the theme's file, if the track names one.
+    pub fn with_files(document: &Document, read_model: ModelReader, read_file: FileReader) -> Self {
+        let mut known = BTreeMap::new();
+        let read_model: ModelReader =
+            &mut |name| known.entry(name.to_owned()).or_insert_with(|| read_model(name)).clone();
+        let (file, mut findings) = document.salvage::<TrackFile>();
+        let unbuilt = || {
+            ThemeChoice::deserialize(&document.value()["theme"]).ok().filter(ThemeChoice::is_file)
+        };
+        let choice = file.as_ref().map_or_else(unbuilt, |file| file.theme.clone());
+        let theme = own_theme::load(choice.as_ref(), read_file, read_model, &mut findings);
+        let built = file.map(|mut file| {
+            file.theme_spec = theme.spec;
+            let mut track = Track::build(file, document.text(), read_model, &mut findings)?;
+            track.models.extend(theme.models);
+            Ok(Track { theme_json: theme.text, ..track })
+        });
+        let mut track =
+            built.and_then(|built| built.map_err(|finding| findings.push(finding)).ok());
+        let is_sound = findings.iter().all(|finding| finding.severity != Severity::Error)
+            && !document.report(Vec::new()).has_errors();
+        if !is_sound {
+            let places = track.as_ref().map(|track| &track.places);
+            references::check(document.value(), places, read_model, &mut findings);
+        }
+        findings.extend(track.iter().flat_map(|track| lints::run(&track.layout())));
+        let report = document.report(findings);
+        if let Some(track) = track.as_mut().filter(|_| is_sound && document.value()["format"] == 1)
+        {
+            track.tolerated_errors = error_count(&report);
+        }
+        Self { track, report }
     }
+
+    /// The track, unless the file has errors that stop it from loading. A jump on the grid and a
+    /// name that is too long do not, in format 1.
+    pub fn finish(self) -> Result<Track, Report> {
+        let errors = error_count(&self.report);
+        self.track.filter(|track| errors <= track.tolerated_errors).ok_or(self.report)
+    }
+}
+
+fn error_count(report: &Report) -> usize {
+    report.faults.iter().filter(|fault| fault.severity == Severity::Error).count()
 }
 
 impl Track {
@@ -135,7 +178,7 @@ impl Track {
             sectors: lap::sectors(&file, &built.places, start..finish, findings),
             jumps: built.lips,
             medals: file.medals,
-            theme: file.theme.unwrap_or_default(),
+            theme: file.theme_spec.base,
             weather,
             wetness: weather.wetness(),
             music: Vec::new(),
@@ -143,6 +186,7 @@ impl Track {
             supplies: Supplies::default(),
             files: BTreeMap::new(),
             json: json.to_owned(),
+            theme_json: None,
             placed: Vec::new(),
             models: Vec::new(),
             places: built.places,
@@ -150,6 +194,7 @@ impl Track {
             points,
             road,
             geometry: OnceLock::new(),
+            tolerated_errors: 0,
         };
         checks::flat_loop(&track.layout()).map_or(Ok(()), Err)?;
         let authored = scenery::place_authored(&track.layout(), read_model, findings);
@@ -162,13 +207,25 @@ impl Track {
 
     fn layout(&self) -> Layout<'_> {
         let Self { file, road, places, points, jumps, .. } = self;
-        let Self { start, finish, theme, hour, .. } = *self;
+        let Self { start, finish, hour, .. } = *self;
+        let theme = &**self.theme_spec();
         Layout { file, road, places, points, jumps, start, finish, theme, hour }
     }
 
     /// The text of the file that it was built from.
     pub fn json(&self) -> &str {
         &self.json
+    }
+
+    /// All of its theme. If [`Self::theme`] has been changed, that shipped theme.
+    pub fn theme_spec(&self) -> &Arc<ThemeSpec> {
+        let own = &self.file.theme_spec;
+        if own.base == self.theme { own } else { ThemeSpec::shipped(self.theme) }
+    }
+
+    /// The text of its theme's file, if it names one.
+    pub fn theme_json(&self) -> Option<&str> {
+        self.theme_json.as_deref()
     }
 
     /// The songs that the file names.

@@ -95,8 +95,11 @@ impl Fault {
     /// Ties a finding to a range of bytes in `text`.
     pub fn in_text(text: &str, span: Range<usize>, finding: Finding) -> Self {
         let start = text.floor_char_boundary(span.start);
-        let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |at| start + at);
+        // One character at a time is found many times quicker, which counts in a line of 30 MB.
+        let (before, after) = text.split_at(start);
+        let line_start = before.rfind('\n').max(before.rfind('\r')).map_or(0, |at| at + 1);
+        let ends = [after.find('\n'), after.find('\r')].into_iter().flatten();
+        let line_end = start + ends.min().unwrap_or(after.len());
         let end = text.floor_char_boundary(span.end).clamp(start, line_end);
         let column = text[line_start..start].chars().count();
         let (hidden, shown) = (column.saturating_sub(CONTEXT), column.min(CONTEXT));
@@ -104,10 +107,10 @@ impl Fault {
             text[line_start..line_end].chars().skip(hidden).take(shown + CONTEXT),
         );
         let width = text[start..end].chars().take(CONTEXT).count().max(1);
-        let newline = if text.contains('\n') { b'\n' } else { b'\r' };
+        let newline = if text.contains('\n') { '\n' } else { '\r' };
         let excerpt = Excerpt { text: printable(&line), underlined: shown..shown + width };
         Self {
-            line: text[..start].bytes().filter(|&byte| byte == newline).count() + 1,
+            line: before.matches(newline).count() + 1,
             column: column + 1,
             excerpt: Some(Box::new(excerpt)),
             ..finding.into()
@@ -138,8 +141,10 @@ impl Report {
         let name = std::path::Path::new(&self.file).file_name().unwrap_or_default();
         let name = printable(&name.to_string_lossy());
         let error = self.faults.iter().find(|fault| fault.severity == Severity::Error);
-        error
-            .map_or(name.clone(), |fault| format!("{name}, line {}: {}", fault.line, fault.message))
+        error.map_or(name.clone(), |fault| match fault.excerpt {
+            Some(_) => format!("{name}, line {}: {}", fault.line, fault.message),
+            None => format!("{name}: {}", fault.message),
+        })
     }
 
     /// A report of one fault.

@@ -19,4 +19,4 @@ mod text;
 
 pub use fault::{Fault, Finding, Report, Severity};
 pub use folder::{Files, Folder, FolderError};
-pub use text::{decode_text, nearest_name, printable, quoted};
+pub use text::{close_name, decode_text, nearest_name, printable, quoted};

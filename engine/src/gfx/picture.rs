@@ -9,6 +9,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::LoadError;
 use super::bitmap::Image;
+use crate::Frame;
 
 /// The longest side that is read from a file, in pixels.
 const LONGEST_SIDE: u32 = 8192;
@@ -39,6 +40,20 @@ pub fn portable_picture(bytes: &[u8]) -> Result<(Vec<u8>, &'static str), LoadErr
         Format::Jpeg => Ok((bytes.to_vec(), "image/jpeg")),
         _ => Ok((encode_png(&image).map_err(damaged)?, "image/png")),
     }
+}
+
+/// A picture's pixels, over white where it is clear. It is halved until no side is over `longest`.
+pub fn decode_picture(bytes: &[u8], longest: u32) -> Result<Frame, LoadError> {
+    let mut image = Picture::open(bytes)?.decode()?;
+    while image.width.max(image.height) > longest.max(1) {
+        image = image.halved(true, true);
+    }
+    let mut frame = Frame::new(image.width, image.height);
+    for (pixel, [red, green, blue, alpha]) in frame.pixels_mut().iter_mut().zip(image.texels) {
+        let over_white = |own: u8| 255 - (u32::from(255 - own) * u32::from(alpha) / 255) as u8;
+        *pixel = u32::from_be_bytes([0, over_white(red), over_white(green), over_white(blue)]);
+    }
+    Ok(frame)
 }
 
 fn damaged(cause: Box<dyn std::error::Error>) -> LoadError {

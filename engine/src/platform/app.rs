@@ -1,5 +1,6 @@
 //! What a window asks of the program that runs in it, and how it is opened.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::{Event, Host, Presenter};
@@ -33,6 +34,9 @@ pub enum WindowError {
 pub trait App {
     /// Takes one piece of input. All that are waiting come before the next frame is drawn.
     fn event(&mut self, event: Event, host: &mut Host);
+
+    /// Takes a file that was dropped on the window, which Wayland never reports.
+    fn file_dropped(&mut self, _path: &Path, _host: &mut Host) {}
 
     /// Moves on by `elapsed` and draws. `frame` is the window's size, and still holds the last
     /// picture unless that size has changed.

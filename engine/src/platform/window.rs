@@ -233,6 +233,7 @@ impl<A: App> ApplicationHandler for WindowLoop<'_, A> {
             (WindowEvent::RedrawRequested, Some(open)) => open.is_exposed = true,
             (&WindowEvent::Occluded(is_occluded), Some(open)) => open.is_occluded = is_occluded,
             (&WindowEvent::Focused(has_focus), _) => self.has_focus = has_focus,
+            (WindowEvent::DroppedFile(path), _) => self.app.file_dropped(path, &mut self.host),
             (WindowEvent::Destroyed, _) => {
                 self.open = None;
                 self.host.quit();

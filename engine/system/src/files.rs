@@ -79,6 +79,11 @@ pub trait FileSystem: Sync {
         fs::rename(from, to)
     }
 
+    /// Deletes a file.
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
+    }
+
     /// Makes a folder, and any above it that are missing.
     fn make_folder(&self, path: &Path) -> io::Result<()> {
         fs::create_dir_all(path)

@@ -3,22 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::bail;
 use chicane_assets::CARS as SHIPPED;
 use chicane_data::json::Document;
-use chicane_data::{Finding, Folder, Report, Severity, nearest_name, printable};
+use chicane_data::{Finding, Folder, Report, Severity, printable};
 use chicane_physics::CarSpec;
 use chicane_system::files;
 use serde_json::Value;
 
 use crate::file_kind::FileKind;
 use crate::models::CarModel;
-use crate::{paths, sounds};
+use crate::opened::Opened;
+use crate::{lookup, sounds};
 
 /// What a car's file must have, unless it has a base.
 const SECTIONS: [&str; 6] = ["body", "aero", "engine", "gearbox", "front", "rear"];
 
 /// Where a car's JSON is.
+#[derive(Clone)]
 pub enum CarSource {
     /// One that is compiled in.
     Shipped {
@@ -27,62 +28,63 @@ pub enum CarSource {
         /// Its file.
         json: &'static str,
     },
-    /// In the user's folder of cars.
+    /// A JSON file or a pack.
     Own(PathBuf),
 }
 
 impl CarSource {
+    /// Resolves a CAR argument. With none, it is the first shipped car.
+    pub(crate) fn find(argument: Option<&str>) -> anyhow::Result<Self> {
+        let argument = argument.unwrap_or(SHIPPED[0].0);
+        let path = Path::new(argument);
+        if files().is_file(path) {
+            return Ok(Self::Own(path.to_owned()));
+        }
+        let known = all();
+        let names: Vec<_> = known.iter().map(Self::name).collect();
+        let named = |wanted: &str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+        if let Some(index) = named(argument).or_else(|| named(&argument.replace('é', "e"))) {
+            return Ok(known[index].clone());
+        }
+        let found = lookup::resolve(path, FileKind::Car);
+        let found = found.or_else(|| lookup::is_path(path).then(|| path.to_owned()));
+        // The menus know a car by its title.
+        let has_title =
+            |it: &Self| it.load().is_ok_and(|car| car.name.eq_ignore_ascii_case(argument));
+        let found = found.map(Self::Own).or_else(|| known.into_iter().find(has_title));
+        found.ok_or_else(|| lookup::unknown("car", argument, &names))
+    }
+
     /// The name that CAR takes.
     pub fn name(&self) -> String {
         match self {
             Self::Shipped { name, .. } => (*name).to_owned(),
-            Self::Own(path) => {
-                let stem = path.file_stem().unwrap_or_default();
-                let is_taken = SHIPPED.iter().any(|it| stem.eq_ignore_ascii_case(it.0));
-                paths::shown(if is_taken { path } else { stem.as_ref() })
-            }
+            Self::Own(path) => lookup::name_of(path, FileKind::Car, SHIPPED.iter().map(|it| it.0)),
+        }
+    }
+
+    pub(crate) fn open(&self) -> Result<Opened, Report> {
+        match self {
+            Self::Shipped { name, json } => Opened::shipped(name, json),
+            Self::Own(path) => Opened::read(path),
         }
     }
 
     /// Reads and checks it, with its model.
     pub fn load(&self) -> Result<Arc<CarSpec>, Report> {
-        match self {
-            Self::Shipped { name, json } => {
-                decode(&Document::parse(name, json.as_bytes())?, &Folder::default())
-            }
-            Self::Own(path) => read(path),
+        let Opened { document, folder, pack } = self.open()?;
+        let mut car =
+            decode(&document, &folder).map_err(|it| FileKind::Car.explain(&document, it))?;
+        if let (Self::Own(path), None) = (self, pack) {
+            Arc::make_mut(&mut car).path = Some(path.clone());
         }
+        Ok(car)
     }
 }
 
 /// The car that a CAR argument names. With none, it is the first shipped car.
 pub fn load(argument: Option<&str>) -> anyhow::Result<Arc<CarSpec>> {
-    let argument = argument.unwrap_or(SHIPPED[0].0);
-    let (path, known) = (Path::new(argument), all());
-    let named = |name: &str| known.iter().find(|it| it.name().eq_ignore_ascii_case(name));
-    if !files().is_file(path)
-        && let Some(source) = named(argument).or_else(|| named(&argument.replace('é', "e")))
-    {
-        return Ok(source.load()?);
-    }
-    if files().exists(path) || path.extension().is_some() || path.components().count() > 1 {
-        return Ok(read(path)?);
-    }
-    if files().is_file(&path.with_extension("json")) {
-        return Ok(read(&path.with_extension("json"))?);
-    }
-    // The menus know a car by its title.
-    let mut cars = known.iter().filter_map(|source| source.load().ok());
-    if let Some(car) = cars.find(|car| car.name.eq_ignore_ascii_case(argument)) {
-        return Ok(car);
-    }
-    let names: Vec<_> = known.iter().map(CarSource::name).collect();
-    let nearest = nearest_name(argument, names.iter().map(String::as_str)).map_or("", |it| it.0);
-    bail!(
-        "there is no car or file named `{}`. The nearest is `{nearest}`, and `chicane list` shows \
-         them all",
-        printable(argument)
-    )
+    Ok(CarSource::find(argument)?.load()?)
 }
 
 /// The cars that are compiled in. The first is the default.
@@ -92,15 +94,7 @@ pub fn shipped() -> impl Iterator<Item = CarSource> {
 
 /// The shipped cars, and then the user's in order of name. The user's may be broken.
 pub fn all() -> Vec<CarSource> {
-    shipped().chain(paths::user_json_files("cars").into_iter().map(CarSource::Own)).collect()
-}
-
-fn read(path: &Path) -> Result<Arc<CarSpec>, Report> {
-    let document = Document::read(path)?;
-    let mut car = decode(&document, &Folder::beside(path))
-        .map_err(|it| FileKind::Car.explain(&document, it))?;
-    Arc::make_mut(&mut car).path = Some(path.to_owned());
-    Ok(car)
+    shipped().chain(lookup::listed(FileKind::Car).into_iter().map(CarSource::Own)).collect()
 }
 
 /// The car in a document, with the files that it names from `folder`, or all that is wrong with it.

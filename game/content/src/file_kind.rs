@@ -1,10 +1,14 @@
 //! The kinds of JSON file, and how one is told from another.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chicane_data::json::Document;
 use chicane_data::{Finding, Report, nearest_name};
+use chicane_tracks::Theme;
+use serde::Deserialize;
 use serde_json::Value;
+
+use crate::paths;
 
 /// How like a key a word must be to count for it, from 0 to 1.
 const A_SLIP: f64 = 0.75;
@@ -30,18 +34,20 @@ pub enum FileKind {
     Records,
     /// The championship that is under way.
     Championship,
+    /// A track's own theme.
+    Theme,
 }
 
 impl FileKind {
     /// Each with the name that the game looks for it by, and its keys, of which lists end in `[]`.
     /// The earlier wins a tie. The program's tests hold the keys to each kind's schema.
-    pub const ALL: [(Self, &str, &str); 8] = [
+    pub const ALL: [(Self, &str, &str); 9] = [
         (
             Self::Track,
             "",
             "$schema format name description author credits laps medals theme time time_rate \
-             weather music[] landscape road stretches[] jumps[] sectors props[] lamps[] pit pickups \
-             boost_pads[]",
+             weather music[] landscape road stretches[] jumps[] stunts[] branches[] sectors props[] \
+             lamps[] pit pickups boost_pads[]",
         ),
         (
             Self::Car,
@@ -66,6 +72,11 @@ impl FileKind {
         ),
         (Self::Records, "records.json", "format laps[]"),
         (Self::Championship, "championship.json", "format car difficulty rounds[]"),
+        (
+            Self::Theme,
+            "theme.json",
+            "format base credits roadside land scenery[] trackside colours sky details hoardings[]",
+        ),
     ];
 
     /// The kind that has most of the file's keys, so that a misspelling does not change what it is
@@ -74,6 +85,10 @@ impl FileKind {
         let Some(fields) = value.as_object().filter(|it| !it.contains_key("road")) else {
             return Self::Track;
         };
+        // A car has a `base` too, but never one of these.
+        if fields.get("base").is_some_and(|base| Theme::deserialize(base).is_ok()) {
+            return Self::Theme;
+        }
         let fit = |&(_, name, keys): &(Self, &str, &str)| {
             let names = || keys.split(' ').map(|key| key.trim_end_matches("[]"));
             let is_list = |key: &str| keys.split(' ').any(|it| it.strip_suffix("[]") == Some(key));
@@ -88,6 +103,22 @@ impl FileKind {
         Self::ALL.into_iter().rev().max_by_key(fit).map_or(Self::Track, |it| it.0)
     }
 
+    /// Whether a file is of this kind by its keys, and not for want of any other.
+    pub(crate) fn is_plainly(self, value: &Value) -> bool {
+        Self::of(value, Path::new("")) == self
+            && (self != Self::Track || value.get("road").is_some())
+    }
+
+    /// The usual name of a track's or a car's file in a pack or a folder.
+    pub(crate) fn main_file(self) -> &'static str {
+        if self == Self::Car { "car.json" } else { "track.json" }
+    }
+
+    /// The user's folder of tracks or of cars.
+    pub(crate) fn user_folder(self) -> Option<PathBuf> {
+        paths::user_data(if self == Self::Car { "cars" } else { "tracks" })
+    }
+
     /// In words, to follow "this is".
     pub fn name(self) -> &'static str {
         match self {
@@ -99,12 +130,16 @@ impl FileKind {
             Self::Settings => "a player's settings",
             Self::Records => "lap records",
             Self::Championship => "a championship",
+            Self::Theme => "a theme",
         }
     }
 
     /// The `report` of a document that was read as this kind or, if it is plainly of another, one
     /// that says only that.
-    pub(crate) fn explain(self, document: &Document, report: Report) -> Report {
+    pub fn explain(self, document: &Document, report: Report) -> Report {
+        if let Some(finding) = other_json(document.value()) {
+            return Report::of(&report.file, finding);
+        }
         let found = Self::of(document.value(), Path::new(&report.file));
         let is_a_guess = found == Self::Track && document.value().get("road").is_none();
         if found == self || is_a_guess {
@@ -118,11 +153,28 @@ impl FileKind {
     }
 }
 
+/// What a file is, if it is JSON of another program's.
+fn other_json(value: &Value) -> Option<Finding> {
+    let has = |key| value.get(key).is_some();
+    let import = "make a track from it with `chicane import`";
+    let (what, help) = match () {
+        () if has("road") || has("format") => return None,
+        () if has("type") && (has("features") || has("geometry") || has("coordinates")) => {
+            ("an outline (GeoJSON)", import)
+        }
+        () if has("elements") => ("a map (Overpass JSON)", import),
+        () if has("asset") => ("a model (glTF)", "see it with `chicane view`"),
+        () if has("$defs") => ("a JSON Schema", "name it as another file's `$schema`"),
+        () => return None,
+    };
+    Some(Finding::error("", format!("this is {what}, and not a track or a car")).help(help))
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
-    use super::FileKind::*;
+    use super::FileKind::{Car, Championship, Hud, Menus, Records, Server, Settings, Track};
     use super::*;
 
     #[test]
@@ -144,6 +196,8 @@ mod tests {
             ("a.json", json!({ "format": 1, "volume": 40, "rumbel": 3 }), Settings),
             ("a.json", json!({ "format": 1, "volum": 40 }), Settings),
             ("a.json", json!({ "format": 1, "laps": [] }), Records),
+            ("a.json", json!({ "base": "snow" }), FileKind::Theme),
+            ("a.json", json!({ "colours": {}, "sky": {} }), FileKind::Theme),
             ("a.json", json!({ "car": null, "difficulty": "easy", "rounds": [] }), Championship),
         ] {
             assert_eq!(FileKind::of(&value, Path::new(name)), kind, "{name}: {value}");

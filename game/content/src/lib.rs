@@ -1,20 +1,27 @@
 //! Serves the Chicane program, and is not offered to others.
 //!
 //! Finds tracks and cars by name, loads them with the models and sounds that they name, watches
-//! their files, and holds the words that a player reads.
+//! their files, packs and installs them, and holds the words that a player reads.
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
+mod archive;
 pub mod car_library;
 mod file_kind;
+pub mod install;
+mod lookup;
 pub mod models;
+mod opened;
+pub mod pack;
 pub mod paths;
 pub mod sounds;
 pub mod track_library;
 pub mod watch;
 pub mod words;
 
+pub use archive::is_pack;
 pub use file_kind::FileKind;
+pub use opened::Opened;
 
 /// To so many decimals, for the figures in results.
 pub fn rounded(value: f64, decimals: i32) -> f64 {

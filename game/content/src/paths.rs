@@ -10,11 +10,9 @@ pub fn user_data(name: &str) -> Option<PathBuf> {
     Some(files().user_folder(UserFolder::Data)?.join(name))
 }
 
-/// The JSON files in one of the user's folders, in order of name. Hidden ones are passed over.
-pub(crate) fn user_json_files(folder: &str) -> Vec<PathBuf> {
-    let paths = user_data(folder).into_iter().flat_map(|folder| files().list(&folder));
-    let mut paths: Vec<_> =
-        paths.filter(|it| has_extension(it, "json") && !is_hidden(it)).collect();
+/// What is in a folder, in order of name. Hidden files are passed over.
+pub(crate) fn visible_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = files().list(folder).filter(|path| !is_hidden(path)).collect();
     paths.sort();
     paths
 }

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
 use chicane_data::json::Document;
-use chicane_data::{Folder, Report, nearest_name, printable};
+use chicane_data::{Folder, Report};
 use chicane_system::files;
 use chicane_tracks::{Draft, Shipped, Track, shipped};
 
 use crate::file_kind::FileKind;
-use crate::{models, paths, sounds};
+use crate::opened::Opened;
+use crate::{archive, lookup, models, sounds};
 
 /// Where a track's JSON is.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub enum TrackSource {
     Shipped(&'static Shipped),
     /// A JSON file.
     File(PathBuf),
+    /// A pack, which is read where it lies.
+    Pack(PathBuf),
 }
 
 impl TrackSource {
@@ -26,78 +28,81 @@ impl TrackSource {
         let Some(argument) = argument else { return Ok(Self::Shipped(&shipped()[0])) };
         let path = Path::new(argument);
         if files().is_file(path) {
-            return Ok(Self::File(path.to_owned()));
+            return Ok(Self::at(path.to_owned()));
         }
         let known = all();
-        if let Some(source) = known.iter().find(|it| it.name().eq_ignore_ascii_case(argument)) {
-            return Ok(source.clone());
-        }
-        if files().exists(path) || path.extension().is_some() || path.components().count() > 1 {
-            return Ok(Self::File(path.to_owned()));
-        }
-        if files().is_file(&path.with_extension("json")) {
-            return Ok(Self::File(path.with_extension("json")));
-        }
         let names: Vec<_> = known.iter().map(Self::name).collect();
-        let nearest =
-            nearest_name(argument, names.iter().map(String::as_str)).map_or("", |it| it.0);
-        bail!(
-            "there is no track or file named `{}`. The nearest is `{nearest}`, and `chicane list` \
-             shows them all",
-            printable(argument)
-        )
+        if let Some(index) = names.iter().position(|name| name.eq_ignore_ascii_case(argument)) {
+            return Ok(known[index].clone());
+        }
+        let found = lookup::resolve(path, FileKind::Track);
+        let found = found.or_else(|| lookup::is_path(path).then(|| path.to_owned()));
+        found.map(Self::at).ok_or_else(|| lookup::unknown("track", argument, &names))
+    }
+
+    fn at(path: PathBuf) -> Self {
+        if archive::is_pack(&path) { Self::Pack(path) } else { Self::File(path) }
     }
 
     /// The name that TRACK takes.
     pub fn name(&self) -> String {
         match self {
             Self::Shipped(track) => track.name.to_owned(),
-            Self::File(path) => {
-                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                let is_taken = shipped().iter().any(|track| track.name.eq_ignore_ascii_case(&stem));
-                let is_listed = path.parent() == paths::user_data("tracks").as_deref() && !is_taken;
-                printable(&if is_listed { stem } else { path.to_string_lossy() })
+            Self::File(path) | Self::Pack(path) => {
+                lookup::name_of(path, FileKind::Track, shipped().iter().map(|track| track.name))
             }
         }
     }
 
-    /// The file to watch for changes.
+    /// The JSON file to watch and to save. A pack has none.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Shipped(_) => None,
+            Self::Shipped(_) | Self::Pack(_) => None,
             Self::File(path) => Some(path),
+        }
+    }
+
+    /// Its JSON and its folder.
+    pub fn open(&self) -> Result<Opened, Report> {
+        match self {
+            Self::Shipped(track) => Opened::shipped(track.name, track.json),
+            Self::File(path) | Self::Pack(path) => Opened::read(path),
         }
     }
 
     /// Its JSON, parsed but not checked.
     pub fn document(&self) -> Result<Document, Report> {
-        match self {
-            Self::Shipped(track) => Document::parse(track.name, track.json.as_bytes()),
-            Self::File(path) => Document::read(path),
-        }
-    }
-
-    /// Where its models are.
-    pub fn folder(&self) -> Folder {
-        self.path().map(Folder::beside).unwrap_or_default()
+        Ok(self.open()?.document)
     }
 
     /// Reads and checks it, with its models.
     pub fn load(&self) -> Result<Track, Report> {
-        let document = self.document()?;
-        draft(&document, &self.folder())
-            .finish()
-            .map_err(|it| FileKind::Track.explain(&document, it))
+        let opened = self.open()?;
+        draft_of(&opened).finish().map_err(|it| FileKind::Track.explain(&opened.document, it))
     }
 }
 
 /// The track in a document, with the models that it names from `folder`, and all its faults.
 pub fn draft(document: &Document, folder: &Folder) -> Draft {
-    let mut draft = Draft::with_models(document, &mut models::reader(folder));
+    draft_in(document, folder, None)
+}
+
+/// Likewise, and a pack's songs are found too.
+pub fn draft_of(opened: &Opened) -> Draft {
+    draft_in(&opened.document, &opened.folder, opened.pack.as_deref())
+}
+
+pub(crate) fn draft_in(document: &Document, folder: &Folder, pack: Option<&Path>) -> Draft {
+    let mut read_file = |name: &str| folder.read(name).map_err(|why| why.to_string());
+    let mut draft = Draft::with_files(document, &mut models::reader(folder), &mut read_file);
+    let (songs, findings) = sounds::find_songs(&document.value()["music"], folder, pack);
+    // Every report of a document has its repeated keys.
+    let mut faults = document.report(findings).faults;
+    faults.retain(|fault| !draft.report.faults.contains(fault));
+    draft.report.faults.extend(faults);
     if let Some(track) = &mut draft.track {
-        draft.report.faults.extend(document.report(sounds::find_songs(track, folder)).faults);
         draft.report.faults.extend(document.report(chicane_race::stunt_faults(track)).faults);
-        track.files = folder.files();
+        (track.music, track.files) = (songs, folder.files());
     }
     draft
 }
@@ -109,7 +114,6 @@ pub fn load(argument: Option<&str>) -> anyhow::Result<Track> {
 
 /// The shipped tracks, and then the user's in order of name. The user's may be broken.
 pub fn all() -> Vec<TrackSource> {
-    let files = paths::user_json_files("tracks");
     let shipped = shipped().iter().map(TrackSource::Shipped);
-    shipped.chain(files.into_iter().map(TrackSource::File)).collect()
+    shipped.chain(lookup::listed(FileKind::Track).into_iter().map(TrackSource::at)).collect()
 }

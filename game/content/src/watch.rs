@@ -8,14 +8,14 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use chicane_data::json::{Document, read_file};
+use chicane_data::json::read_file;
 use chicane_data::{Files, Finding, Folder, Report};
 use chicane_physics::CarSpec;
 use chicane_system::{FileInfo, Stopwatch, Task, files};
 use chicane_tracks::Track;
 
 use crate::models::{self, CarModel, Loaded};
-use crate::track_library;
+use crate::{opened, track_library};
 
 const POLL: Duration = Duration::from_millis(10);
 /// The files that it names may be many, so they are polled less often.
@@ -31,7 +31,7 @@ pub struct Watcher<T> {
     _alive: Sender<()>,
 }
 
-/// Watches a track's file and its models. `loaded` are those that it was last loaded with.
+/// Watches a track's file, its theme and its models. `loaded` are those that it was last loaded with.
 pub fn watch_track(path: &Path, loaded: &Files) -> Watcher<Arc<Track>> {
     let (name, mut text, mut beside) =
         (path.display().to_string(), WatchedFile::new(path), WatchedFolder::new(path));
@@ -42,7 +42,7 @@ pub fn watch_track(path: &Path, loaded: &Files) -> Watcher<Arc<Track>> {
         if !is_saved && known.is_none() && !beside.has_changed() {
             return None;
         }
-        let document = text.content.clone().and_then(|bytes| Document::parse(&name, &bytes));
+        let document = text.content.clone().and_then(|bytes| opened::parse(&name, &bytes));
         let track = document.and_then(|it| track_library::draft(&it, beside.reopen()).finish());
         let is_news = is_saved
             || known.is_none()
@@ -230,6 +230,21 @@ mod tests {
         assert!(next(&watcher).unwrap_err().to_string().contains("cannot read"));
         fs::write(&path, track("Back")).unwrap();
         assert_eq!(next(&watcher).unwrap().name, "Back");
+    }
+
+    #[test]
+    fn a_saved_theme_loads_its_track_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, theme] = ["track.json", "own.json"].map(|name| folder.path().join(name));
+        fs::write(&path, track("One").replace("1,", r#"1, "theme": "own.json","#)).unwrap();
+        fs::write(&theme, "{}").unwrap();
+        let first = track_library::TrackSource::File(path.clone()).load().unwrap();
+        let watcher = watch_track(&path, &first.files);
+
+        files().replace(&theme, br#"{ "sky": { "balloons": 2 } }"#).unwrap();
+        assert_eq!(next(&watcher).unwrap().theme_spec().sky.balloons, 2);
+        files().replace(&theme, br#"{ "skye": {} }"#).unwrap();
+        assert!(next(&watcher).unwrap_err().to_string().contains("in `own.json`, at 1:3, unknown"));
     }
 
     #[test]

@@ -45,7 +45,8 @@ impl AssetBundle {
         }
         // Where a file is on the server is nobody else's business.
         let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let name = sanitise(file.strip_suffix(".json").unwrap_or(file), LONGEST_TITLE);
+        let stem = file.strip_suffix(".json").or(file.strip_suffix(".chicane"));
+        let name = sanitise(stem.unwrap_or(file), LONGEST_TITLE);
         let listing = Listing { name, title, digest: digest_of(&bytes), bytes: bytes.len() as u32 };
         Ok(Self { listing, bytes: bytes.into() })
     }

@@ -11,6 +11,9 @@ const WET_LOSS: f32 = 0.25;
 
 /// The box of a flat model is this thick, in metres.
 const THINNEST: f32 = 0.02;
+/// A model's underside is this far below what wheels stand on, in metres, so that a car which
+/// bottoms out on top does not hit it.
+const DECK_DEPTH: f32 = 0.1;
 
 /// Each surface, with its grip, its rolling resistance and its looseness. The index is its tag.
 const SURFACES: [(Surface, f32, f32, f32); 6] = [
@@ -36,7 +39,7 @@ pub fn surface_of(ground: &Ground) -> Surface {
 }
 
 /// The colliders, from the same geometry as the meshes.
-pub(crate) fn scenery(track: &Track) -> Scenery {
+pub(crate) fn scenery(track: &Track, simulation: u32) -> Scenery {
     let (mut scenery, geometry) = (Scenery::default(), track.geometry());
     for piece in &geometry.pieces {
         let (positions, triangles) = (&piece.positions, &piece.indices);
@@ -63,6 +66,10 @@ pub(crate) fn scenery(track: &Track) -> Scenery {
                 ground_of(model.surface, track.wetness),
             );
             scenery.add_wall(&mesh.positions, &mesh.walls);
+            if simulation >= 2 {
+                let sunk = mesh.positions.iter().map(|&point| point - Vec3::Y * DECK_DEPTH);
+                scenery.add_wall(&sunk.collect::<Vec<_>>(), &mesh.undersides);
+            }
             continue;
         }
         let up = if model.is_some() { prop.rotation * Vec3::Y } else { Vec3::Y };

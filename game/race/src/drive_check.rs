@@ -12,6 +12,8 @@ use crate::{Difficulty, Driver, Drivers, Entrant, Event, Race, RaceSetup};
 /// The check gives up on a car that averages less than this, in m/s, or needs this many resets.
 const SLOWEST: f64 = 4.0;
 const MOST_RESETS: usize = 5;
+/// A car whose wheels touch this far below a gap's missing road, in metres, is in its pit.
+const PIT_DEPTH: f32 = 0.3;
 
 /// How the best rival fared in one lap from a standing start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +25,8 @@ pub struct DriveCheck {
     pub resets: Vec<Vec3>,
     /// Where it hit each wall.
     pub wall_hits: Vec<Vec3>,
+    /// Each jump whose gap it landed in, as an index into [`Track::jumps`].
+    pub short_jumps: Vec<usize>,
 }
 
 /// Has the best rival drive one lap of `track` in `car`.
@@ -38,6 +42,8 @@ pub fn drive_check(track: Arc<Track>, car: Arc<CarSpec>) -> DriveCheck {
             break;
         }
         race.step(drivers.controls(&race, &[]));
+        let short = jump_fallen_into(&race).filter(|jump| !check.short_jumps.contains(jump));
+        check.short_jumps.extend(short);
         for event in race.events() {
             let new_hit = race.cars()[0].wall_hits() as usize > check.wall_hits.len();
             match event {
@@ -51,4 +57,18 @@ pub fn drive_check(track: Arc<Track>, car: Arc<CarSpec>) -> DriveCheck {
     }
     check.lap = race.cars()[0].timing().finish();
     check
+}
+
+/// The jump in whose gap the first car is on the ground.
+fn jump_fallen_into(race: &Race) -> Option<usize> {
+    let (car, track) = (&race.cars()[0], race.track());
+    let (position, road) = (car.progress().position(), track.road());
+    let is_down = car.state().wheels.iter().any(|wheel| wheel.contact.is_some());
+    if !(is_down && position.height < -PIT_DEPTH && road.frame_at(position.distance).gap) {
+        return None;
+    }
+    // A gap begins at the station that is nearest to its lip, which may be just before it.
+    let behind =
+        |jump: usize| (position.distance + 1.0 - track.jumps[jump]).rem_euclid(road.length());
+    (0..track.jumps.len()).min_by(|&a, &b| behind(a).total_cmp(&behind(b)))
 }

@@ -6,6 +6,12 @@ use chicane_physics::{Assists, CarSpec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The physics and the rules that this version races with. Whatever would change how an older
+/// replay drives or is judged takes a new number, and must leave that replay's race as it was.
+///
+/// From 2, a model's `mesh` is solid from below whichever way its faces wind.
+pub(crate) const SIMULATION: u32 = 2;
+
 /// How hard a rival tries. Its car and its physics are the player's at every level.
 #[derive(
     Clone,
@@ -77,6 +83,8 @@ pub struct RaceSetup {
     pub seed: u64,
     /// Whether there are fuel and items.
     pub rules: Rules,
+    /// [`SIMULATION`], but for the race of an older replay.
+    pub(crate) simulation: u32,
 }
 
 /// A race's options.
@@ -92,6 +100,6 @@ pub struct Rules {
 impl RaceSetup {
     /// A race of so many laps, with seed 0 and neither fuel nor items. The first entrant starts last.
     pub fn new(entrants: Vec<Entrant>, laps: u32) -> Self {
-        Self { entrants, laps, seed: 0, rules: Rules::default() }
+        Self { entrants, laps, seed: 0, rules: Rules::default(), simulation: SIMULATION }
     }
 }

@@ -125,12 +125,14 @@ impl Game {
             Command::Race => self.request(Job::Race),
             Command::Title(page) => self.request(Job::Title(page)),
             Command::Watch(replay) => self.request(Job::Replay(replay)),
+            Command::Edit(source) => self.request(Job::Editor(source)),
             Command::Resume => self.menu.close_all(),
             Command::Restart => {
                 self.scene.race_mut().into_iter().for_each(|race| race.restart(&mut self.store));
                 self.menu.close_all();
                 self.input.clear_taps();
             }
+            Command::KeepTrack => self.keep_track(),
             Command::Quit => host.quit(),
             Command::Host => match OnlineSession::host(password, settings, &self.library) {
                 Ok(online) => self.enter_lobby(online),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chicane_content::tr;
+use chicane_content::track_library::TrackSource;
 use chicane_net::Heat;
 use chicane_race::{Race, Replay};
 use chicane_view::Quality;
@@ -22,6 +23,8 @@ pub(super) enum Job {
     Race,
     Replay(Arc<Replay>),
     Online(Heat),
+    /// With none, a new track.
+    Editor(Option<TrackSource>),
 }
 
 pub(super) struct Pending {
@@ -58,6 +61,7 @@ impl Game {
     pub(super) fn load(&mut self, job: Job) {
         let done = match job {
             Job::Title(page) => self.load_title(page),
+            Job::Editor(source) => self.open_editor(source.as_ref()),
             Job::Race => self.load_race(),
             Job::Replay(replay) => self.watch(replay),
             Job::Online(heat) => self.load_online_race(&heat).or_else(|why| {

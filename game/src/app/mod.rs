@@ -17,6 +17,7 @@ macro_rules! context {
 mod drawing;
 mod editor;
 mod events;
+mod installing;
 mod loading;
 mod model_viewer;
 mod notices;
@@ -24,7 +25,7 @@ mod notices;
 mod tests;
 mod update;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use chicane_content::tr;
@@ -80,6 +81,8 @@ pub(crate) struct Game {
     menu: Menu,
     /// While there is one, it hides the scene and the menus.
     viewer: Option<Box<ReplayViewer>>,
+    /// While there is one, it has the window to itself.
+    editor: Option<Box<EditorApp>>,
     pending: Option<Pending>,
     notices: Notices,
 
@@ -152,6 +155,7 @@ impl Game {
             scene: Scene::Empty,
             menu: Menu::new(layout),
             viewer: None,
+            editor: None,
             pending: None,
             notices: Notices::default(),
             overlay: Overlay::default(),
@@ -208,7 +212,17 @@ impl Game {
 
 impl App for Game {
     fn event(&mut self, event: Event, host: &mut Host) {
-        self.handle_event(event, host);
+        match self.editor {
+            Some(_) => self.handle_editor_event(event, host),
+            None => self.handle_event(event, host),
+        }
+    }
+
+    fn file_dropped(&mut self, path: &Path, host: &mut Host) {
+        match &mut self.editor {
+            Some(editor) => editor.file_dropped(path, host),
+            None => self.install_pack(path),
+        }
     }
 
     fn draw(&mut self, frame: &mut Frame, mut elapsed: Duration, host: &mut Host) -> Drawn<'_> {
@@ -219,6 +233,9 @@ impl App for Game {
             pending.is_announced = true;
             self.draw_loading(frame);
             return Drawn::Everything;
+        }
+        if self.editor.is_some() {
+            return self.editor.as_mut().map_or(Drawn::Nothing, |it| it.draw(frame, elapsed, host));
         }
         self.update(elapsed, host);
         self.draw_all(frame, elapsed, host)

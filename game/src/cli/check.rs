@@ -6,13 +6,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use chicane_content::models::{self, CarModel, Summary};
-use chicane_content::track_library::{self, TrackSource};
-use chicane_content::{FileKind, car_library};
-use chicane_data::json::{Document, read_file};
+use chicane_content::{FileKind, Opened, car_library, pack, track_library};
+use chicane_data::json::read_file;
 use chicane_data::{Fault, Finding, Report, Severity, printable};
 use chicane_physics::CarSpec;
 use chicane_race::drive_check;
-use chicane_tracks::{Draft, Medals, Track};
+use chicane_tracks::{Draft, Medals, ThemeSpec, Track};
 use chicane_view::hud::Layout;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -26,10 +25,10 @@ use crate::store::{self, Championship, Records, Settings};
 /// Gold, silver and bronze, as shares of the best rival's time from a standing start.
 const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
 
-/// Report every fault in tracks, cars, models, music, HUD layouts, menus, settings and saved games
+/// Report every fault in tracks, cars, packs, themes, models, music, HUD layouts, menus, settings and saved games
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Files, or the names of tracks
+    /// Files, or the names of tracks and cars
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
     /// Have a rival lap each track, and suggest medal times
@@ -102,23 +101,24 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
         return Outcome { ok: song.is_some(), faults, summary, song, ..outcome };
     }
     let report = match read(file) {
-        Ok(document) => check_json(&document, car, &mut outcome),
+        Ok(opened) => check_json(&opened, car, &mut outcome),
         Err(report) => report,
     };
     Outcome { ok: !report.has_errors(), faults: report.faults, ..outcome }
 }
 
-fn check_json(document: &Document, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
-    let path = Path::new(&outcome.file);
+fn check_json(opened: &Opened, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
+    let (document, path) = (&opened.document, Path::new(&outcome.file));
     let kind = FileKind::of(document.value(), path);
     outcome.summary = kind.name().to_owned();
     let faults = match kind {
-        FileKind::Track => Some(check_track(document, car, outcome)),
+        FileKind::Track => Some(kind.explain(document, check_track(opened, car, outcome))),
         FileKind::Car => {
-            let (car, report) = car_library::draft(document, &folder_of(&outcome.file));
+            let (car, report) = car_library::draft(document, &opened.folder);
             car.as_ref().and_then(car_with_model).into_iter().for_each(|it| outcome.summary = it);
             Some(report)
         }
+        FileKind::Theme => Some(ThemeSpec::check(document, &mut models::reader(&opened.folder))),
         FileKind::Hud => Layout::decode(document).err(),
         FileKind::Menus => MenuLayout::decode(document).err(),
         FileKind::Server => super::serve::Settings::check(document, path).err(),
@@ -154,21 +154,24 @@ fn car_with_model(car: &CarSpec) -> Option<String> {
     ))
 }
 
-fn read(file: &str) -> Result<Document, Report> {
+fn read(file: &str) -> Result<Opened, Report> {
     let extension = Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
     if ["csv", "gpx", "geojson"].iter().any(|outline| extension == *outline) {
         let finding = Finding::error("", "this is an outline, and not yet a track");
         return Err(Report::of(file, finding.help("make one from it with `chicane import`")));
     }
-    let source = TrackSource::find(Some(file));
-    let source = source.map_err(|error| Report::of(file, Finding::error("", error.to_string())))?;
-    source.document().map_err(|report| match extension != "json" && is_other_than_json(file) {
-        true => Report::of(file, Finding::error("", "this is not a song, a model or a JSON file")),
-        false => report,
+    let is_unknown = |report: &Report| report.faults[0].message.starts_with("not valid JSON");
+    pack::open(file).map_err(|report| {
+        match extension != "json" && is_unknown(&report) && is_other_than_json(file) {
+            true => {
+                Report::of(file, Finding::error("", "this is not a song, a model or a JSON file"))
+            }
+            false => report,
+        }
     })
 }
 
-/// A cover picture among songs, for instance. An object or a comment may be JSON that is broken.
+/// A note among songs, for instance. An object or a comment may be JSON that is broken.
 fn is_other_than_json(file: &str) -> bool {
     let begins_otherwise = |bytes: Vec<u8>| {
         bytes.iter().find(|it| it.is_ascii_graphic()).is_some_and(|it| !b"{/".contains(it))
@@ -176,19 +179,15 @@ fn is_other_than_json(file: &str) -> bool {
     read_file(Path::new(file)).is_ok_and(begins_otherwise)
 }
 
-fn folder_of(file: &str) -> chicane_data::Folder {
-    TrackSource::find(Some(file)).map(|source| source.folder()).unwrap_or_default()
-}
-
-fn check_track(document: &Document, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
-    let Draft { track, mut report } = track_library::draft(document, &folder_of(&outcome.file));
+fn check_track(opened: &Opened, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome) -> Report {
+    let Draft { track, mut report } = track_library::draft_of(opened);
     let Some(track) = track.filter(|_| !report.has_errors()) else { return report };
     let kind = if track.road().is_loop() { "loop" } else { "stage" };
     outcome.summary = format!("{}, a {kind} of {:.0} m", track.name, track.lap_length());
     outcome.length_m = Some(track.lap_length());
     if let Some(car) = car {
         let (drive, findings) = drive(&Arc::new(track), car);
-        report.faults.extend(document.report(findings).faults);
+        report.faults.extend(opened.document.report(findings).faults);
         outcome.drive = Some(drive);
     }
     report
@@ -205,8 +204,12 @@ fn drive(track: &Arc<Track>, car: &Arc<CarSpec>) -> (Drive, Vec<Finding>) {
     };
     let mut findings: Vec<_> = check.resets.iter().map(stuck).collect();
     findings.dedup_by(|a, b| a.path == b.path);
+    findings.extend(check.short_jumps.iter().map(|jump| {
+        Finding::error(format!("jumps[{jump}].gap"), "the car lands inside this gap")
+            .help("shorten the gap, raise the lip, or leave a longer straight before it")
+    }));
     let lap_s = check.lap.map(|lap| lap.as_millis() as f32 / 1000.0);
-    let medals = lap_s.filter(|_| check.resets.is_empty()).map(|lap| {
+    let medals = lap_s.filter(|_| findings.is_empty()).map(|lap| {
         let [gold, silver, bronze] = MEDAL_SHARES.map(|share| (lap * share * 2.0).ceil() / 2.0);
         Medals { gold, silver, bronze }
     });

@@ -18,6 +18,7 @@ mod manual;
 mod model_options;
 mod output;
 mod overheads;
+mod pack;
 mod progress;
 mod race;
 mod replay;
@@ -60,6 +61,7 @@ enum Command {
     Generate(generate::Args),
     Check(check::Args),
     Edit(edit::Args),
+    Pack(pack::Args),
     Dyno(dyno::Args),
     List(list::Args),
     Schema(schema::Args),
@@ -94,6 +96,7 @@ impl Cli {
             Command::Generate(args) => generate::run(args),
             Command::Check(args) => check::run(args),
             Command::Edit(args) => edit::run(args),
+            Command::Pack(args) => pack::run(args),
             Command::Dyno(args) => dyno::run(args),
             Command::List(args) => list::run(args),
             Command::Schema(args) => schema::run(args),

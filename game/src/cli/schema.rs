@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{output, serve};
 use crate::menu::MenuLayout;
 
-/// Print the JSON Schema of a track, car, HUD, menu or server file
+/// Print the JSON Schema of a track, theme, car, HUD, menu or server file
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The kind of file
@@ -18,6 +18,7 @@ pub(super) struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {
     Track,
+    Theme,
     Car,
     Hud,
     Menus,
@@ -39,6 +40,7 @@ impl Kind {
     fn schema(self) -> Value {
         match self {
             Self::Track => chicane_tracks::schema(),
+            Self::Theme => chicane_tracks::ThemeSpec::schema(),
             Self::Car => car_schema(),
             Self::Hud => schema_for!(chicane_view::hud::Layout).to_value(),
             Self::Menus => schema_for!(MenuLayout).to_value(),
@@ -69,7 +71,8 @@ mod tests {
         let written =
             [Kind::Track, Kind::Car, Kind::Hud, Kind::Menus, Kind::Server].map(Kind::schema);
         let stored = [schema_for!(Settings), schema_for!(Records), schema_for!(Championship)];
-        let schemas = written.into_iter().chain(stored.map(Value::from));
+        let schemas =
+            written.into_iter().chain(stored.map(Value::from)).chain([Kind::Theme.schema()]);
         for ((kind, _, keys), schema) in FileKind::ALL.into_iter().zip(schemas) {
             let key = |(name, form): (&String, &Value)| {
                 format!("{name}{}", if form["type"] == "array" { "[]" } else { "" })

@@ -1,7 +1,7 @@
 //! The editor's file: what it held when it was last read or written, and what others do to it.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use chicane_content::watch::Watcher;
 use chicane_data::json::Document;
@@ -29,6 +29,15 @@ impl Disk {
         }
     }
 
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether the file has been there.
+    pub(super) fn has_file(&self) -> bool {
+        self.known.is_some()
+    }
+
     pub(super) fn name(&self) -> String {
         printable(&self.path.file_name().unwrap_or_default().to_string_lossy())
     }
@@ -49,6 +58,11 @@ impl Disk {
 
     pub(super) fn accept(&mut self, text: &str) {
         (self.known, self.clean) = (Some(text.to_owned()), text.to_owned());
+    }
+
+    /// Has a text count as saved, though it is not.
+    pub(super) fn accept_as_clean(&mut self, text: &str) {
+        text.clone_into(&mut self.clean);
     }
 
     /// Whether saving would wipe out something that the editor has not shown.

@@ -1,16 +1,15 @@
 //! The track being edited. Its text is the only state, so what is saved is what was loaded, with
 //! the edits and nothing else.
 
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
-use chicane_content::track_library;
 use chicane_content::watch::WatchedFolder;
-use chicane_data::Report;
 use chicane_data::json::{Document, Edit};
-use chicane_tracks::{Draft, Track};
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use serde_json::Value;
+
+use super::anchoring::{self, Renumbering};
+use super::version::Version;
 
 /// One step of history: at byte `at`, `old` became `new`.
 struct Splice {
@@ -35,56 +34,54 @@ impl Splice {
     }
 }
 
+/// It reads as its present version.
 pub(super) struct TrackDocument {
-    document: Document,
+    present: Arc<Version>,
     beside: WatchedFolder,
-    /// As much of the track as could be built.
-    pub(super) track: Option<Arc<Track>>,
-    pub(super) report: Report,
     /// The text at the end of the last step of history.
     committed: String,
     done: Vec<Splice>,
     undone: Vec<Splice>,
 }
 
+impl Deref for TrackDocument {
+    type Target = Version;
+
+    fn deref(&self) -> &Version {
+        &self.present
+    }
+}
+
 impl TrackDocument {
     /// `path` is where it is saved, and so where its models are.
     pub(super) fn new(document: Document, path: &Path) -> Self {
-        let beside = WatchedFolder::new(path);
-        let Draft { track, report } = track_library::draft(&document, &beside.folder);
-        let (committed, track) = (document.text().to_owned(), track.map(Arc::new));
-        Self { document, beside, track, report, committed, done: Vec::new(), undone: Vec::new() }
+        let (beside, committed) = (WatchedFolder::new(path), document.text().to_owned());
+        let present = Arc::new(Version::new(document, &beside.folder, None));
+        Self { present, beside, committed, done: Vec::new(), undone: Vec::new() }
     }
 
-    pub(super) fn text(&self) -> &str {
-        self.document.text()
-    }
-
-    /// The value at a path such as `road.points[3].x`, or null.
-    pub(super) fn get(&self, path: &str) -> &Value {
-        let steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
-        steps.fold(self.document.value(), |value, step| match step.parse::<usize>() {
-            Ok(index) => &value[index],
-            Err(_) => &value[step],
-        })
-    }
-
-    /// Where the file's points are, even if they make no road.
-    pub(super) fn positions(&self) -> Vec<Vec3> {
-        let metres = |value: &Value| value.as_f64().unwrap_or(0.0).clamp(-1e5, 1e5) as f32;
-        let points = self.get("road.points").as_array().into_iter().flatten();
-        points.map(|point| ["x", "y", "z"].map(|axis| metres(&point[axis])).into()).collect()
-    }
-
-    /// The same, on the map.
-    pub(super) fn places(&self) -> Vec<Vec2> {
-        self.positions().into_iter().map(Vec3::xz).collect()
+    /// To make edits from, again and again, while a drag lasts.
+    pub(super) fn version(&self) -> Arc<Version> {
+        self.present.clone()
     }
 
     /// Makes edits, which are one step of history with any others up to [`Self::commit`].
     pub(super) fn apply(&mut self, edits: &[Edit]) {
-        let text = edits.iter().try_fold(self.text().to_owned(), |text, edit| edit.apply(&text));
-        text.into_iter().for_each(|text| self.set_text(&text));
+        self.apply_to(&self.version(), edits);
+    }
+
+    /// Takes an earlier version with some edits, in place of the present one.
+    pub(super) fn apply_to(&mut self, base: &Version, edits: &[Edit]) {
+        Edit::apply_all(edits, base.text()).into_iter().for_each(|text| self.set_text(&text));
+    }
+
+    /// The same for edits of the road's points, which leave all that is along it in place.
+    pub(super) fn reshape(&mut self, base: &Version, edits: &[Edit], renumber: Renumbering) {
+        let mut all = anchoring::unname(base, |point| renumber(point).is_none());
+        all.extend_from_slice(edits);
+        let Some(text) = Edit::apply_all(&all, base.text()) else { return };
+        self.set_text(&text);
+        self.apply(&anchoring::follow(base, self, renumber));
     }
 
     /// Takes a whole new text, if it is JSON.
@@ -92,8 +89,7 @@ impl TrackDocument {
         if text != self.text()
             && let Ok(document) = Document::parse(&self.report.file, text.as_bytes())
         {
-            let Draft { track, report } = track_library::draft(&document, &self.beside.folder);
-            (self.document, self.track, self.report) = (document, track.map(Arc::new), report);
+            self.present = Arc::new(Version::new(document, &self.beside.folder, Some(self)));
         }
     }
 
@@ -101,17 +97,21 @@ impl TrackDocument {
     pub(super) fn take_saved_models(&mut self) -> bool {
         let has_changed = self.beside.has_changed();
         if has_changed {
-            let Draft { track, report } =
-                track_library::draft(&self.document, self.beside.reopen());
-            (self.track, self.report) = (track.map(Arc::new), report);
+            let (json, folder) = (self.present.json.clone(), self.beside.reopen());
+            self.present = Arc::new(Version::new(json, folder, Some(&self.present)));
         }
         has_changed
     }
 
+    /// Since the last step of history.
+    pub(super) fn has_changed(&self) -> bool {
+        self.committed != self.text()
+    }
+
     /// Ends a step of history.
     pub(super) fn commit(&mut self) {
-        if self.committed != self.text() {
-            self.done.push(Splice::between(&self.committed, self.document.text()));
+        if self.has_changed() {
+            self.done.push(Splice::between(&self.committed, self.present.text()));
             self.undone.clear();
             self.committed = self.text().to_owned();
         }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use chicane_engine::Frame;
 use chicane_engine::overlay::Area;
 use chicane_system::Task;
-use chicane_tracks::Track;
+use chicane_tracks::{Structure, Track};
 use chicane_view::camera::CameraPose;
 use chicane_view::plan::LandMap;
 use chicane_view::{Quality, TrackView};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use super::Selection;
+use super::item::Kind;
+use super::sites::Site;
 
 /// The vertical field of view, in radians.
 const FIELD: f32 = 0.8;
@@ -26,8 +27,8 @@ const TILTS: [f32; 2] = [0.03, 1.5];
 
 /// What the camera circles.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Focus {
-    place: Vec3,
+pub(super) struct Focus {
+    pub(super) place: Vec3,
     /// The usual direction of view, in radians clockwise from north, and distance, in metres.
     bearing: f32,
     distance: f32,
@@ -36,14 +37,33 @@ struct Focus {
 }
 
 impl Focus {
-    fn on(track: &Track, selection: Selection) -> Self {
+    pub(super) fn on(track: &Track, site: Option<&Site>) -> Self {
         let bearing = |way: Vec2| way.x.atan2(-way.y);
-        let point = selection.point().and_then(|index| track.points().get(index));
+        let entry = site.filter(|site| site.item.kind == Kind::Prop).map(|site| site.item.index);
         let prop =
-            track.authored_props().find(|it| it.entry.map(Selection::Prop) == Some(selection));
-        if let Some(point) = point {
-            let forward = track.road().frame_at(point.distance).forward.xz();
-            Self { place: point.position, bearing: bearing(forward), distance: 70.0, tilt: 0.0 }
+            entry.and_then(|entry| track.authored_props().find(|it| it.entry == Some(entry)));
+        if let Some(site) = site.filter(|_| prop.is_none()) {
+            let (road, mut place) = (track.road(), site.position);
+            let point = site.item.point().and_then(|index| track.points().get(index));
+            let along = point.map(|point| point.distance).or(site.run.map(|run| run.from));
+            let along = along.unwrap_or_else(|| road.locate_on_map(place.xz()).distance);
+            // The turn from the road's direction, the distance and the tilt.
+            let (turn, distance, tilt) = match site.item.kind {
+                Kind::Stunt => (0.9, 130.0, -0.1),
+                // From anywhere but its mouth, a tunnel is only a hill.
+                Kind::Stretch if road.frame_at(along + 2.0).structure == Structure::Tunnel => {
+                    place = road.frame_at(along).centre;
+                    (0.15, 60.0, -0.25)
+                }
+                Kind::Mound => (0.0, 320.0, 0.0),
+                Kind::Lamp => (0.0, 60.0, 0.2),
+                _ => (0.0, site.run.map_or(0.0, |run| 0.7 * run.length).clamp(70.0, 500.0), 0.0),
+            };
+            if matches!(site.item.kind, Kind::Mound | Kind::Lamp) {
+                place.y = track.geometry().ground_height(place.xz());
+            }
+            let bearing = bearing(road.frame_at(along).forward.xz()) + turn;
+            Self { place, bearing, distance, tilt }
         } else if let Some(prop) = prop {
             let size = prop.kind.size() * prop.scale;
             let height = track.geometry().ground_height(prop.place) + size.y / 3.0;
@@ -150,8 +170,8 @@ impl Preview {
     }
 
     /// Moves the camera on towards the selection.
-    pub(super) fn aim(&mut self, selection: Selection, elapsed: Duration) {
-        let goal = self.built.as_ref().map(|built| Focus::on(&built.track, selection));
+    pub(super) fn aim(&mut self, site: Option<&Site>, elapsed: Duration) {
+        let goal = self.built.as_ref().map(|built| Focus::on(&built.track, site));
         let share = 1.0 - (-elapsed.as_secs_f32() / GLIDE).exp();
         self.focus = goal.map(|goal| self.focus.map_or(goal, |focus| focus.towards(goal, share)));
     }

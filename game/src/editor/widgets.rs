@@ -1,13 +1,16 @@
 //! Buttons and text for the editor's panels.
 
+use std::ops::Range;
+
 use chicane_content::words::Words;
-use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
+use chicane_engine::overlay::{Area, Canvas, Face, Rgba, TextStyle};
 use glam::{Vec2, vec2};
 
 use super::Action;
 
 pub(super) const INK: Rgba = Rgba::rgb(0x1c2230);
 pub(super) const PANEL: Rgba = Rgba::rgb(0x262e40);
+pub(super) const RAISED: Rgba = Rgba::rgb(0x3d4964);
 pub(super) const PALE: Rgba = Rgba::rgb(0xaab4c8);
 pub(super) const ACCENT: Rgba = Rgba::rgb(0xffb81f);
 pub(super) const ERROR: Rgba = Rgba::rgb(0xe0403a);
@@ -36,7 +39,10 @@ pub(super) struct Widgets<'c, 'f> {
     /// The measure of all sizes, in pixels.
     pub(super) unit: f32,
     pub(super) pointer: Vec2,
+    /// Later ones lie on top.
     pub(super) targets: Vec<(Area, Action)>,
+    /// What the status line says of the widget under the pointer.
+    pub(super) hint: Option<String>,
 }
 
 impl Widgets<'_, '_> {
@@ -49,11 +55,37 @@ impl Widgets<'_, '_> {
             Look::Lit => (ACCENT, INK),
             Look::Disabled => (Rgba::rgb(0x2c3548), PALE.faded(0.5)),
             Look::Plain if area.contains(self.pointer) => (Rgba::rgb(0x566488), Rgba::WHITE),
-            Look::Plain => (Rgba::rgb(0x3d4964), Rgba::WHITE),
+            Look::Plain => (RAISED, Rgba::WHITE),
         };
         self.canvas.panel(area, 0.6 * self.unit, ground);
-        self.canvas.text(label, area.centre(), self.style(ink).centred());
+        self.label(
+            label,
+            area.centre(),
+            area.size().x - 0.6 * self.unit,
+            self.style(ink).centred(),
+        );
         self.targets.push((area, action));
+    }
+
+    pub(super) fn heading(&self) -> TextStyle {
+        TextStyle::new(2.8 * self.unit, Rgba::WHITE).face(Face::Bold)
+    }
+
+    /// Has the status line say something while the pointer is in `area`.
+    pub(super) fn explain(&mut self, area: Area, hint: &str) {
+        if area.contains(self.pointer) {
+            self.hint = Some(hint.replace('`', "").replace('\n', " ")).filter(|it| !it.is_empty());
+        }
+    }
+
+    /// Down the right of `area`, if not all of `count` rows are among those that are `shown`.
+    pub(super) fn scroll_bar(&mut self, area: Area, shown: Range<usize>, count: usize) {
+        if shown.len() < count {
+            let y = |row: usize| area.min.y + area.size().y * row as f32 / count as f32;
+            let (left, right) = (area.max.x - 0.7 * self.unit, area.max.x - 0.2 * self.unit);
+            let bar = Area { min: vec2(left, y(shown.start)), max: vec2(right, y(shown.end)) };
+            self.canvas.panel(bar, self.unit, PALE.faded(0.6));
+        }
     }
 
     /// A button as wide as the message on it, at `corner`, which then moves on past it.

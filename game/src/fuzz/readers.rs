@@ -1,4 +1,4 @@
-//! Tracks, cars, outlines, scripts and replays. The menus' tests fuzz the player's own files, and
+//! Tracks, themes, cars, outlines, scripts and replays. The menus' tests fuzz the player's own files, and
 //! those of `online` the network's messages.
 
 use std::io::{Read, Write};
@@ -11,7 +11,7 @@ use chicane_data::{Folder, Report};
 use chicane_engine::Frame;
 use chicane_physics::{CarSpec, Controls};
 use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup, Replay};
-use chicane_tracks::{ImportOptions, Track};
+use chicane_tracks::{ImportOptions, ThemeSpec, Track};
 use chicane_view::hud::Layout;
 use chicane_view::{Quality, plan};
 use serde_json::Value;
@@ -69,11 +69,28 @@ fn tracks() {
         let track = Document::parse("", file)
             .and_then(|it| track_library::draft(&it, &no_files()).finish());
         let Some(track) = accepted(track) else { return false };
-        plan::draw(&track, &[], &mut Frame::new(160, 90));
+        plan::draw(&track, &[], None, &mut Frame::new(160, 90));
         race(Arc::new(track), car_library::load(None).unwrap());
         true
     };
     fuzz("track", 16, |rng| mutate_json(&seeds[rng.usize(..2)], &schema, rng), read);
+}
+
+#[test]
+fn themes() {
+    let seed = parsed(
+        r##"{ "base": "city", "roadside": { "barrier": "none" }, "land": { "sea": true }, "trackside": { "stands": [1, 1] },
+        "scenery": [{ "kinds": ["oak"], "density": 9, "distance": [1, 50], "scale": [1, 2], "cover": 1 }],
+        "colours": { "rock": "#102030" }, "sky": { "haze": 500 }, "details": { "lanes": 2 }, "hoardings": [{ "text": "A" }] }"##,
+    );
+    let stage = STAGE.replacen('{', r#"{ "theme": "own.json","#, 1);
+    let (stage, schema) = (Document::parse("", stage.as_bytes()).unwrap(), ThemeSpec::schema());
+    let read = |file: &[u8]| {
+        let folder = Folder::in_memory([("own.json".to_owned(), file.into())].into());
+        let track = accepted(track_library::draft(&stage, &folder).finish());
+        track.map(|track| race(Arc::new(track), car_library::load(None).unwrap())).is_some()
+    };
+    fuzz("theme", 16, |rng| mutate_json(&seed, &schema, rng), read);
 }
 
 #[test]

@@ -45,6 +45,7 @@ pub(crate) enum Page {
     Championship,
     StartOver,
     Replays,
+    Editor,
     Online,
     Host,
     Join,
@@ -112,6 +113,7 @@ pub(crate) enum MenuAction {
     NewChampionship,
     NextRound,
     Standings,
+    NewTrack,
     Continue,
     Back,
     Resume,
@@ -126,6 +128,7 @@ pub(crate) enum MenuAction {
     Connect,
     Ready,
     ToLobby,
+    KeepTrack,
 }
 
 /// Text to type.

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use capture::Capture;
+use chicane_content::track_library::TrackSource;
 use chicane_race::Replay;
 use chicane_view::Showroom;
 use chicane_view::hud::Minimap;
@@ -51,6 +52,8 @@ pub(crate) enum Command {
     /// With a page to open over it.
     Title(Option<Page>),
     Watch(Arc<Replay>),
+    /// With none, a new track.
+    Edit(Option<TrackSource>),
     Resume,
     Restart,
     Quit,
@@ -58,6 +61,8 @@ pub(crate) enum Command {
     Join,
     LeaveLobby,
     ToggleReady,
+    /// Adds the server's track to the player's own.
+    KeepTrack,
     /// One of the server's, by name.
     PickCar(String),
     /// The store has the new value.
@@ -153,6 +158,11 @@ impl Menu {
 
     pub(crate) fn close_all(&mut self) {
         self.pages.clear();
+    }
+
+    /// Call this when the chosen track changes from outside the menus.
+    pub(crate) fn forget_map(&mut self) {
+        self.map = None;
     }
 
     /// Call this before a scene is built: it frees the showroom's memory.

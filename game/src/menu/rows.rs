@@ -1,6 +1,7 @@
 //! Which rows a page offers, and what each does.
 
 use chicane_content::tr;
+use chicane_tracks::shipped;
 
 use super::capture::Capture;
 use super::layout::{List, MenuAction, Page, Row, RowKind};
@@ -32,7 +33,14 @@ impl Menu {
                 let is_free = |race: &RaceScreen| race.own_cars().is_empty() || race.is_over();
                 cx.online.is_some() && cx.race.is_some_and(is_free)
             }
+            RowKind::Action(KeepTrack) => {
+                let is_new = |screen: &RaceScreen| {
+                    shipped().iter().all(|track| track.json != screen.race().track().json())
+                };
+                cx.online.is_some_and(|online| !online.is_host()) && cx.race.is_some_and(is_new)
+            }
             RowKind::Action(NextRound) => cx.store.championship().next_track().is_some(),
+            RowKind::Open(Page::Editor) | RowKind::Action(NewTrack) => cx.online.is_none(),
             RowKind::Action(Standings) => self.mode == Mode::Championship,
             RowKind::Action(Restart) if is_over && self.mode == Mode::Championship => false,
             RowKind::Action(Restart | Resume | WatchReplay) => cx.race.is_some(),
@@ -123,6 +131,7 @@ impl Menu {
                 let lacking = || Command::Notify(tr!("menu-no-replay"));
                 return Some(replay.map_or_else(lacking, |replay| Command::Watch(replay.into())));
             }
+            MenuAction::NewTrack => return Some(Command::Edit(None)),
             MenuAction::Continue => return self.go_on(cx),
             MenuAction::Standings => return Some(Command::Title(Some(Page::Championship))),
             MenuAction::ToLobby => return Some(Command::Title(Some(Page::Lobby))),
@@ -132,6 +141,7 @@ impl Menu {
             MenuAction::Quit => return Some(Command::Quit),
             MenuAction::OpenLobby => return Some(Command::Host),
             MenuAction::Connect => return Some(Command::Join),
+            MenuAction::KeepTrack => return Some(Command::KeepTrack),
             MenuAction::Ready => return Some(Command::ToggleReady),
         }
         None
@@ -156,6 +166,11 @@ impl Menu {
                 if !self.has_another_chooser(cx) {
                     return Some(Command::Race);
                 }
+            }
+            Page::Editor => {
+                return Some(Command::Edit(Some(
+                    cx.library.track(&choices.track).1.source.clone(),
+                )));
             }
             Page::Join => return Some(Command::Join),
             Page::Replays => return self.replays.chosen.clone()?.ok().map(Command::Watch),

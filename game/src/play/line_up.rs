@@ -25,7 +25,8 @@ pub(crate) enum Mode {
 /// The race behind the title: on the chosen track, unless that is the user's own.
 pub(crate) fn title_race(settings: &Settings, library: &Library) -> Result<Race, String> {
     let chosen = &library.track(&settings.race.track).1.source;
-    let source = if chosen.path().is_some() { &library.tracks()[0].source } else { chosen };
+    let is_shipped = matches!(chosen, TrackSource::Shipped(_));
+    let source = if is_shipped { chosen } else { &library.tracks()[0].source };
     let track = source.load().map_err(|report| report.summary())?;
     let car = library.cars()[0].spec().clone()?;
     let star = Entrant::new("", car, Driver::Rival(Difficulty::Expert));

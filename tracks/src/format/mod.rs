@@ -7,6 +7,9 @@ mod road;
 mod setting;
 mod stunts;
 mod supplies;
+mod theme;
+
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,6 +26,8 @@ pub use setting::{Theme, Weather};
 pub use stunts::StuntKind;
 pub(crate) use stunts::StuntSpec;
 pub(crate) use supplies::{BoostPadSpec, Half, PitSpec};
+pub use theme::{Colour, Hoarding, HouseStyle, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec};
+pub(crate) use theme::{Layer, Lights, ThemeChoice, ThemeLand};
 
 /// The JSON Schema of a track file.
 pub fn schema() -> serde_json::Value {
@@ -54,8 +59,11 @@ pub(crate) struct TrackFile {
     pub(crate) laps: Option<u32>,
     /// Lap times to beat.
     pub(crate) medals: Option<Medals>,
-    /// The landscape, scenery and colours. Default `parkland`.
-    pub(crate) theme: Option<Theme>,
+    /// The landscape, scenery and colours: a name, a file or an object. Default `parkland`.
+    pub(crate) theme: Option<ThemeChoice>,
+    /// All of that theme, once it has been read.
+    #[serde(skip)]
+    pub(crate) theme_spec: Arc<ThemeSpec>,
     /// The time of day at the green light, as "18:30" or 18.5. The sun rises at 6 and sets at 19.
     pub(crate) time: Option<TimeOfDay>,
     /// How fast the day passes: 60 is an hour for each minute raced. Default 0.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chicane_data::{Finding, json::number, nearest_name, quoted};
+use chicane_data::{Finding, close_name, json::number, quoted};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -36,9 +36,12 @@ impl Places {
         let distance = match place {
             Place::Distance(metres) => self.origin + metres,
             Place::Named(text) => self.by_name(text.trim()).ok_or_else(|| {
-                let help = match nearest_name(text, self.names_round(text.trim())) {
-                    Some((name, _)) => format!("the nearest name is `{name}`"),
-                    None => "give a point a `name`, or write metres without quotes".to_owned(),
+                let name = self.split(text.trim()).map_or(text.trim(), |(name, _)| name);
+                let help = match close_name(name, self.names_round(name)) {
+                    Some(name) => format!("the nearest name is `{name}`"),
+                    None => "write metres without quotes, or a point's `name` and any metres to \
+                             add, as in \"hairpin+40\""
+                        .to_owned(),
                 };
                 Finding::error(path, format!("no point is named {}", quoted(text))).help(help)
             })?,

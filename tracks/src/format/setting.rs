@@ -1,5 +1,6 @@
 //! Where and when the race is: theme, time of day, weather and landscape.
 
+use chicane_data::Finding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +67,12 @@ pub(crate) enum TimeOfDay {
 }
 
 impl TimeOfDay {
+    pub(crate) fn fault(&self) -> Option<Finding> {
+        let help = "write a time from \"00:00\" to \"24:00\", or hours from 0 to 24";
+        let fault = || Finding::error("time", "this is not a time of day").help(help);
+        self.hours().is_none().then(fault)
+    }
+
     pub(crate) fn hours(&self) -> Option<f32> {
         let hours = match self {
             Self::Hours(hours) => *hours,

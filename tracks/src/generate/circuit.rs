@@ -126,9 +126,8 @@ fn merit(course: &Course) -> Option<f64> {
     let balance = turning(1.0).min(turning(-1.0)).min(6.0);
     let is_fit =
         (2000.0..4000.0).contains(&course.length()) && bends[0].straight > 400.0 && passes > 0.0;
-    is_fit.then(|| {
-        2.0 * passes + 1.3 * sweepers + 0.8 * esses + hairpins + 0.6 * balance - 0.7 * repeats
-    })
+    let merit = 2.0 * passes + 1.3 * sweepers + 0.8 * esses + hairpins + 0.6 * balance;
+    is_fit.then_some(merit - 0.7 * repeats)
 }
 
 fn vertices(dice: &mut Dice, brief: &Brief) -> Vec<Vertex> {

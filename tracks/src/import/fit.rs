@@ -56,7 +56,7 @@ pub(super) fn road(line: &Line, keeps_edges: bool, attempt: u8) -> Road {
     let mut widths = line.widths.clone();
     let width = rounded(*widths.select_nth_unstable_by(last / 2, f64::total_cmp).1, 1);
     let widest = widest_at_knots(line, &knots);
-    let has_heights = knots.iter().any(|&knot| rounded(line.heights[knot], 2) != 0.0);
+    let has_heights = knots[..widest.len()].iter().any(|&it| rounded(line.heights[it], 2) != 0.0);
     let point = |(&knot, widest): (&usize, f64)| {
         let own_width = line.widths[knot].min(widest);
         let mut point = Map::new();

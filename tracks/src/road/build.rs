@@ -64,7 +64,7 @@ pub(crate) fn build(file: &TrackFile, findings: &mut Vec<Finding>) -> Result<Bui
     road.stunts = stunts::list(&road, &stunts, &places);
     overpass::find_bridges_and_crossings(&mut road);
     let styles: Vec<_> = sections.iter().map(|section| section.sides).collect();
-    sides::choose(&mut road, &styles, file.theme.unwrap_or_default());
+    sides::choose(&mut road, &styles, &file.theme_spec);
     runoff::fit(&mut road);
     overpass::open_crossings(&mut road);
     branches::build(file, &mut road, &places, findings);

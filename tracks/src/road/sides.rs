@@ -1,38 +1,14 @@
 //! Chooses each side's kerb, verge, run-off and barrier: the file's choice, or else the theme's.
 
 use super::Road;
-use crate::format::{Barrier, SideStyle, Structure, Surface, Theme};
+use crate::format::{Barrier, SideStyle, Structure, Surface, ThemeSpec};
 
 const KERB_WIDTH: f32 = 1.2;
 /// Run-off on bridges and in tunnels and crossings, in metres.
 const NARROW: f32 = 1.5;
 
-/// A theme's defaults for the roadside.
-struct ThemeDefaults {
-    barrier: Barrier,
-    runoff: f32,
-    verge: Surface,
-    has_kerbs: bool,
-    /// The run-off outside slow corners, where it is gravel in front of tyres.
-    trap: Option<f32>,
-}
-
-fn defaults(theme: Theme) -> ThemeDefaults {
-    let (barrier, runoff, verge, has_kerbs, trap) = match theme {
-        Theme::Parkland => (Barrier::Armco, 6.0, Surface::Grass, true, Some(11.0)),
-        Theme::GrandPrix => (Barrier::Fence, 8.0, Surface::Grass, true, Some(16.0)),
-        Theme::Speedway => (Barrier::Fence, 3.0, Surface::Tarmac, false, None),
-        Theme::Coast => (Barrier::Stone, 3.0, Surface::Grass, true, None),
-        Theme::Mountain => (Barrier::Armco, 2.5, Surface::Grass, false, None),
-        Theme::City => (Barrier::Fence, 1.8, Surface::Tarmac, true, None),
-        Theme::Desert => (Barrier::Wood, 5.0, Surface::Dirt, false, None),
-        Theme::Snow => (Barrier::Snowbank, 2.5, Surface::Snow, false, None),
-    };
-    ThemeDefaults { barrier, runoff, verge, has_kerbs, trap }
-}
-
-pub(super) fn choose(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) {
-    let (defaults, ring, corners) = (defaults(theme), road.ring, road.corners());
+pub(super) fn choose(road: &mut Road, styles: &[[SideStyle; 2]], theme: &ThemeSpec) {
+    let (defaults, ring, corners) = (&theme.roadside, road.ring, road.corners());
     for side in [0, 1] {
         let (mut kerbed, mut trapped) = (vec![false; ring.count], vec![false; ring.count]);
         for corner in &corners {
@@ -51,7 +27,8 @@ pub(super) fn choose(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) {
         for (i, station) in road.stations.iter_mut().enumerate() {
             let (style, on_ground) = (styles[i][side], station.structure == Structure::Ground);
             let paved = station.surface == Surface::Tarmac;
-            let trap = defaults.trap.filter(|_| trapped[i] && on_ground && style.runoff.is_none());
+            let trap =
+                defaults.gravel_traps.filter(|_| trapped[i] && on_ground && style.runoff.is_none());
             let (barrier, verge) = match station.structure {
                 Structure::Bridge | Structure::Tunnel => (Barrier::Concrete, station.surface),
                 Structure::Crossing => (defaults.barrier, station.surface),
@@ -62,7 +39,7 @@ pub(super) fn choose(road: &mut Road, styles: &[[SideStyle; 2]], theme: Theme) {
             station.sides[side].verge = style.verge.filter(|_| on_ground).unwrap_or(verge);
             let runoff = style.runoff.or(trap).unwrap_or(defaults.runoff);
             runoffs.push(if on_ground && !station.gap { runoff } else { runoff.min(NARROW) });
-            let usual = kerbed[i] && defaults.has_kerbs && paved && on_ground;
+            let usual = kerbed[i] && defaults.kerbs && paved && on_ground;
             kerbs.push(if style.kerbs.unwrap_or(usual) { KERB_WIDTH } else { 0.0 });
         }
         let (runoffs, kerbs) = (ring.taper(&runoffs, 0.15, 5), ring.taper(&kerbs, 0.4, 0));

@@ -42,7 +42,7 @@ pub(crate) fn populate(
         trackside::decorate(&mut placer, layout);
         let landmarks = authored.iter().filter(|placed| placed.kind.is_landmark());
         landmarks.take(MOST_IN_SIGHT).for_each(|landmark| placer.keep_in_sight(landmark));
-        countryside::plant(&mut placer, layout.theme, density, seed);
+        countryside::plant(&mut placer, layout.theme, models, density, seed);
     }
     (placer.props, placer.lamps)
 }

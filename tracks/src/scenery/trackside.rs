@@ -1,7 +1,7 @@
 //! What a race brings with it: gantries, signs, lights, pits and stands.
 
 use super::{Placed, Placer};
-use crate::format::{Barrier, BranchKind, PropKind, Structure, Theme};
+use crate::format::{Barrier, BranchKind, Lights, PropKind, Structure, ThemeSpec};
 use crate::layout::Layout;
 use crate::road::{Branch, Corner, Station};
 
@@ -67,7 +67,7 @@ pub(super) fn decorate(placer: &mut Placer, layout: &Layout) {
         spectators(placer, layout.theme, corner);
     }
     crowds(placer, &corners);
-    if matches!(layout.theme, Theme::Parkland | Theme::GrandPrix | Theme::City) {
+    if layout.theme.trackside.footbridges {
         for corner in corners.iter().filter(|corner| corner.approach > 420.0) {
             let middle = corner.entry - corner.approach / 2.0;
             if layout.road.wrap(middle - layout.start + 150.0) > 300.0 {
@@ -131,12 +131,12 @@ fn signs(placer: &mut Placer, corner: &Corner) {
 fn lights(placer: &mut Placer, layout: &Layout) {
     let is_dark = |hour: f32| !(6.5..18.75).contains(&hour);
     let gets_dark = (0..=40).any(|n| is_dark(layout.hour_at(LONGEST_RACE * n as f32 / 40.0)));
-    let (kind, spacing) = match layout.theme {
-        Theme::Speedway => (PropKind::Floodlight, 70.0),
-        Theme::City => (PropKind::LampPost, 24.0),
-        Theme::GrandPrix if gets_dark => (PropKind::Floodlight, 70.0),
-        _ if gets_dark => (PropKind::LampPost, 30.0),
-        _ => return,
+    let theme = &layout.theme.trackside;
+    let (kind, spacing) = match theme.lights {
+        Lights::None => return,
+        _ if !(gets_dark || theme.lights_by_day) => return,
+        Lights::LampPost => (PropKind::LampPost, theme.light_spacing),
+        Lights::Floodlight => (PropKind::Floodlight, theme.light_spacing),
     };
     for road in layout.road.network() {
         for n in 0..(road.length() / spacing) as usize {
@@ -150,13 +150,9 @@ fn lights(placer: &mut Placer, layout: &Layout) {
 
 fn paddock(placer: &mut Placer, layout: &Layout, infield: usize) {
     use PropKind::{Flag, Grandstand, Hut, Pits, Tent};
-    let (garages, stands) = match layout.theme {
-        Theme::GrandPrix => (-4..2, -4..4),
-        Theme::Speedway => (-3..3, -7..7),
-        Theme::Parkland | Theme::City => (-2..0, -2..1),
-        Theme::Coast | Theme::Desert => (0..0, -1..1),
-        Theme::Mountain | Theme::Snow => (0..0, 0..0),
-    };
+    let theme = &layout.theme.trackside;
+    let [garages, stands] =
+        [theme.garages, theme.stands].map(|[before, after]| -i32::from(before)..i32::from(after));
     let has_lane = layout.road.branches().iter().any(|branch| branch.kind == BranchKind::Pit);
     for line in layout.lines() {
         for n in 0..8 {
@@ -179,18 +175,12 @@ fn paddock(placer: &mut Placer, layout: &Layout, infield: usize) {
     }
 }
 
-fn spectators(placer: &mut Placer, theme: Theme, corner: &Corner) {
+fn spectators(placer: &mut Placer, theme: &ThemeSpec, corner: &Corner) {
     use PropKind::{Billboard, Flag, Grandstand, Hut, Tent};
     let side = corner.outside();
-    let (stands, boards, tents) = match theme {
-        Theme::GrandPrix => (0.7, 0.9, 0.4),
-        Theme::Speedway => (1.0, 1.0, 0.0),
-        Theme::Parkland => (0.2, 0.45, 0.4),
-        Theme::City => (0.15, 0.6, 0.0),
-        Theme::Coast => (0.0, 0.15, 0.1),
-        Theme::Desert => (0.0, 0.3, 0.3),
-        Theme::Mountain | Theme::Snow => (0.0, 0.0, 0.2),
-    };
+    let theme = &theme.trackside;
+    let (stands, boards, tents) =
+        (theme.corner_stands, theme.corner_billboards, theme.corner_tents);
     if corner.angle.abs() > 0.9 && placer.random.f32() < stands {
         for n in 0..(corner.length / 38.0).clamp(2.0, 10.0) as usize {
             placer.try_near(Grandstand, corner.entry + 38.0 * n as f32, side);

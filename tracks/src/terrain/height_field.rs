@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::noise::{ridged, rolling};
-use crate::format::{Landscape, Structure, Theme};
+use crate::format::{Landscape, Structure, ThemeLand};
 use crate::layout::Layout;
 use crate::road::profile::smoothstep;
 use crate::road::{Road, Station, TUNNEL_HEIGHT};
@@ -13,34 +13,10 @@ const INFLUENCE: f32 = 55.0;
 /// Rock over a tunnel's crown at its mouth.
 pub(super) const TUNNEL_COVER: f32 = 1.8;
 
-/// A theme's land.
-struct TerrainStyle {
-    /// The height and breadth of the hills among the road.
-    hills: (f32, f32),
-    /// The height of those on the horizon.
-    skyline: f32,
-    is_craggy: bool,
-    has_water: bool,
-}
-
-fn style(theme: Theme) -> TerrainStyle {
-    let (hills, skyline, is_craggy, has_water) = match theme {
-        Theme::Parkland => ((15.0, 210.0), 270.0, false, true),
-        Theme::GrandPrix => ((9.0, 260.0), 340.0, false, false),
-        Theme::Speedway => ((2.0, 300.0), 430.0, true, false),
-        Theme::Coast => ((26.0, 190.0), 420.0, false, true),
-        Theme::Mountain => ((55.0, 240.0), 760.0, true, true),
-        Theme::City => ((0.0, 300.0), 170.0, false, false),
-        Theme::Desert => ((13.0, 130.0), 270.0, true, false),
-        Theme::Snow => ((24.0, 200.0), 520.0, true, false),
-    };
-    TerrainStyle { hills, skyline, is_craggy, has_water }
-}
-
 pub(super) struct HeightField<'t> {
     road: &'t Road,
     landscape: &'t Landscape,
-    style: TerrainStyle,
+    style: &'t ThemeLand,
     /// A few hundred points of the road, which stand for it from afar.
     outline: Vec<Vec3>,
     /// For each road's stations on a bridge or in a tunnel, the distance to the nearer end.
@@ -75,8 +51,8 @@ impl<'t> HeightField<'t> {
             part.ring.taper(&inside.collect::<Vec<_>>(), part.step, 0)
         };
         let rims = stations().flat_map(|station| [station.rim(0).y, station.rim(1).y]);
-        let style = style(layout.theme);
-        let usual_water = style.has_water.then(|| rims.fold(f32::MAX, f32::min) - 4.0);
+        let style = &layout.theme.land;
+        let usual_water = (style.lakes || style.sea).then(|| rims.fold(f32::MAX, f32::min) - 4.0);
         let middle = outline.iter().map(|point| point.x).sum::<f32>() / outline.len() as f32;
         Self {
             road,
@@ -86,7 +62,7 @@ impl<'t> HeightField<'t> {
             outline,
             depth_inside: road.network().map(depth_inside).collect(),
             reach: road.reach(),
-            sea_limit: (layout.theme == Theme::Coast).then_some(middle),
+            sea_limit: style.sea.then_some(middle),
             water: landscape.water.or(usual_water),
         }
     }
@@ -161,11 +137,12 @@ impl<'t> HeightField<'t> {
             shore = fast_min(shore, point.x + 1.1 * (point.z - place.y).abs());
         }
         let distance = self.refine_distance(place, nearest.sqrt());
-        let TerrainStyle { hills: (height, breadth), skyline, is_craggy, .. } = self.style;
+        let ThemeLand { hill_height: height, hill_breadth: breadth, skyline, craggy, .. } =
+            *self.style;
         let seed = self.landscape.seed.unwrap_or(0).wrapping_mul(16);
         let hills =
             height * (rolling(place / breadth, seed) + 0.4) * smoothstep(10.0, 120.0, distance);
-        let peaks = match is_craggy {
+        let peaks = match craggy {
             true => ridged(place / 1000.0, seed + 4),
             false => 0.5 + 0.6 * rolling(place / 620.0, seed + 4),
         };

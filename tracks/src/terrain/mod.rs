@@ -13,7 +13,7 @@ use spade::{
     ConstrainedDelaunayTriangulation, FloatTriangulation, HasPosition, Point2, Triangulation,
 };
 
-use crate::format::{Structure, Surface, Theme};
+use crate::format::{Structure, Surface};
 use crate::layout::Layout;
 use crate::road::{Road, Station, TUNNEL_HEIGHT};
 use height_field::{HeightField, TUNNEL_COVER, is_open};
@@ -63,12 +63,7 @@ pub(crate) struct Terrain {
 impl Terrain {
     pub(crate) fn new(layout: &Layout, rows: &[Vec<usize>]) -> Self {
         let (road, field) = (layout.road, HeightField::new(layout));
-        let surface = match layout.theme {
-            Theme::Desert => Surface::Dirt,
-            Theme::Snow => Surface::Snow,
-            Theme::City => Surface::Tarmac,
-            _ => Surface::Grass,
-        };
+        let surface = layout.theme.land.surface;
         let (mesh, is_cut, next) = Default::default();
         let (mut ground, mut rims) =
             (Self { mesh, is_cut, next, surface, water: None }, Vec::new());

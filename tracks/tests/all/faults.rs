@@ -36,7 +36,7 @@ fn another_word_for_a_thing_leads_to_its_names() {
         assert!(hint(word).contains("try `oak`, `birch`, `poplar`, `pine`, `palm`; all:"));
     }
     assert!(hint("boulder").contains("try `rock`;"));
-    assert!(["with", "road"].iter().all(|word| hint(word).contains("the nearest is")));
+    assert!(["with", "road"].iter().all(|word| !hint(word).contains("try `")));
     assert!(hint("Rock").contains("the nearest is `rock`;"));
 }
 

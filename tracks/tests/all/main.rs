@@ -5,6 +5,7 @@ mod format;
 mod generate;
 mod import;
 mod limits;
+mod lints;
 mod roads;
 mod saved_forms;
 mod shipped;

@@ -7,8 +7,8 @@ use std::fmt::Write;
 
 use serde_json::{Map, Value};
 
-use super::MOST_FAULTS;
-use crate::{Finding, nearest_name, quoted};
+use super::{MOST_FAULTS, synonyms};
+use crate::{Finding, close_name, nearest_name, quoted};
 
 /// How alike two names must be for one to be taken as a typo for the other.
 const TYPO: f64 = 0.6;
@@ -46,19 +46,30 @@ impl<'s> Validator<'s> {
             Value::String(word) if is_choice && !names.contains(&word.as_str()) => {
                 let (mut nearest, likeness) = self.nearest(word, &names);
                 let described = self.described_as(word, &forms);
-                let hint = match described.first() {
-                    Some(first) if likeness < CLEAR_TYPO && described != [nearest] => {
-                        nearest = first;
-                        format!("try `{}`", described.join("`, `"))
+                let hint = match (self.synonym(word, &names), described.first()) {
+                    (Some(meant), _) => {
+                        nearest = meant;
+                        format!("try `{meant}`; ")
                     }
-                    _ => format!("the nearest is `{nearest}`"),
+                    (_, Some(first)) if likeness < CLEAR_TYPO && described != [nearest] => {
+                        nearest = first;
+                        format!("try `{}`; ", described.join("`, `"))
+                    }
+                    (_, Some(_)) => format!("the nearest is `{nearest}`; "),
+                    _ => self.guess(word, nearest),
                 };
-                let help = format!("{hint}; all: {}", names.join(", "));
+                let help = format!("{hint}all: {}", names.join(", "));
                 self.fault(format!("unknown {} {}", self.field(), quoted(word)), help);
                 *word = nearest.to_owned();
             }
             // Serde tells apart several forms of one type better than a guess here would.
             _ if fitting.len() > 1 => {}
+            Value::String(text) if form["format"] == "color" && !is_colour(text) => {
+                let help = "write six hex digits, such as \"#e8412c\"".to_owned();
+                self.fault(format!("{} is not a colour", quoted(text)), help);
+                return false;
+            }
+            Value::String(text) => self.text(text, form),
             Value::Number(_) => {
                 self.number(value, schema);
                 self.number(value, form);
@@ -100,6 +111,15 @@ impl<'s> Validator<'s> {
             _ => in_words(type_of(value)).to_owned(),
         };
         self.fault(format!("{} should be {wanted}, not {found}", self.field()), help);
+    }
+
+    fn text(&mut self, text: &mut String, form: &Value) {
+        let Some(most) = form["maxLength"].as_u64() else { return };
+        if let Some((end, _)) = text.char_indices().nth(most as usize) {
+            let message = format!("{} is over the limit of {most} characters", self.field());
+            self.fault(message, "shorten it".to_owned());
+            text.truncate(end);
+        }
     }
 
     fn number(&mut self, value: &mut Value, form: &Value) {
@@ -183,13 +203,16 @@ impl<'s> Validator<'s> {
     fn unknown_key(&mut self, fields: &mut Map<String, Value>, key: &str, form: &'s Value) {
         let known = form["properties"].as_object().into_iter().flat_map(Map::keys);
         let known: Vec<_> = known.map(String::as_str).filter(|key| *key != "$schema").collect();
-        let (nearest, likeness) = self.nearest(key, &known);
+        let meant = self.synonym(key, &known).filter(|meant| !fields.contains_key(*meant));
+        let (nearest, likeness) = meant.map_or_else(|| self.nearest(key, &known), |it| (it, 1.0));
         let home = self.parent_of(key, form);
-        let is_a_typo = likeness >= TYPO && home.is_none();
+        let is_close =
+            likeness >= TYPO && (meant.is_some() || close_name(key, [nearest]).is_some());
+        let is_a_typo = is_close && home.is_none();
         let help = match home {
             Some(home) => format!("it belongs inside `{home}`"),
             None if is_a_typo => format!("did you mean `{nearest}`?"),
-            None => format!("the nearest is `{nearest}`; all: {}", known.join(", ")),
+            None => format!("{}all: {}", self.guess(key, nearest), known.join(", ")),
         };
         let finding =
             Finding::error(format!("{}.{key}", self.path), format!("unknown key {}", quoted(key)));
@@ -224,6 +247,16 @@ impl<'s> Validator<'s> {
         let found =
             (self.findings.len() < MOST_FAULTS).then(|| nearest_name(word, names.iter().copied()));
         found.flatten().unwrap_or((names.first().unwrap_or(&""), 0.0))
+    }
+
+    fn synonym<'n>(&self, word: &str, names: &[&'n str]) -> Option<&'n str> {
+        (self.findings.len() < MOST_FAULTS).then(|| synonyms::meant_by(word, names))?
+    }
+
+    /// The start of a help, which is empty where even the nearest name is far off.
+    fn guess(&self, word: &str, nearest: &str) -> String {
+        let is_close = self.findings.len() < MOST_FAULTS && close_name(word, [nearest]).is_some();
+        if is_close { format!("the nearest is `{nearest}`; ") } else { String::new() }
     }
 
     /// The names whose descriptions use `word`: those of the trees, for `tree`.
@@ -273,10 +306,19 @@ fn names(form: &Value) -> impl Iterator<Item = &str> {
     one_or_many(&form["enum"]).chain(form["const"].as_str())
 }
 
+/// `x-ending` tells a file's name from the names that are offered beside it.
 fn fits(value: &Value, form: &Value) -> bool {
+    if let (Some(text), Some(ending)) = (value.as_str(), form["x-ending"].as_str()) {
+        return text.to_lowercase().ends_with(ending);
+    }
     let found = type_of(value);
     form.get("type").is_none()
         || types(form).any(|kind| kind == found || (kind, found) == ("number", "integer"))
+}
+
+fn is_colour(text: &str) -> bool {
+    let digits = text.trim().trim_start_matches('#');
+    digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 fn type_of(value: &Value) -> &'static str {

@@ -22,45 +22,113 @@ pub enum Edit {
     Insert(String, usize, Value),
     /// Takes away a field or a list's entry, if it is there.
     Remove(String),
+    /// The same as [`Self::Insert`], for several values in their order.
+    InsertAll(String, usize, Vec<Value>),
+}
+
+/// Ranges of bytes, and what replaces each. They are in order, and do not overlap.
+type Changes = Vec<(Range<usize>, String)>;
+
+/// What an edit comes to in one text.
+struct Patch {
+    changes: Changes,
+    /// The bytes that it depends on.
+    reads: Range<usize>,
+    /// Whether an edit of bytes before those would come to the same with it as without.
+    is_local: bool,
 }
 
 impl Edit {
     /// The changed text, unless it is not JSON or the path leads through the wrong kind of value.
     pub fn apply(&self, text: &str) -> Option<String> {
-        let root = syntax::parse(text).ok()?;
-        let (Self::Set(path, _) | Self::Insert(path, ..) | Self::Remove(path)) = self;
-        let (mut parent, mut node, mut last, mut missing) = (&root, &root, "", Vec::new());
+        Self::apply_all(std::slice::from_ref(self), text)
+    }
+
+    /// Makes edits one after another. Those that run from the end of the text towards its start
+    /// share one parse, so thousands of them take little longer than one.
+    pub fn apply_all(mut edits: &[Self], text: &str) -> Option<String> {
+        let mut text = text.to_owned();
+        while !edits.is_empty() {
+            let root = syntax::parse(&text).ok()?;
+            let (mut changes, mut untouched) = (Changes::new(), text.len());
+            let mut patch = edits[0].patch(&root, Text(&text))?;
+            loop {
+                untouched = untouched.min(patch.reads.start);
+                changes.extend(patch.changes.into_iter().rev());
+                edits = &edits[1..];
+                let next = edits.first().filter(|_| patch.is_local);
+                match next.and_then(|edit| edit.patch(&root, Text(&text))) {
+                    Some(next) if next.reads.end <= untouched => patch = next,
+                    _ => break,
+                }
+            }
+            changes.reverse();
+            text = Text(&text).with(&changes);
+        }
+        Some(text)
+    }
+
+    fn patch(&self, root: &Node, text: Text) -> Option<Patch> {
+        let (Self::Set(path, _)
+        | Self::Insert(path, ..)
+        | Self::InsertAll(path, ..)
+        | Self::Remove(path)) = self;
+        let (mut parent, mut node, mut last, mut missing) = (root, root, "", Vec::new());
         for step in steps(path) {
             match child(node, step).filter(|_| missing.is_empty()) {
                 Some(next) => (parent, node, last) = (node, next, step),
                 None => missing.push(step),
             }
         }
-        let text = Text(text);
-        match (self, missing.is_empty()) {
-            (Self::Set(_, value), true) => Some(text.with(&[(range(node), inline(value))])),
-            (Self::Set(_, value), false) => text.add_field(node, &missing, value.clone()),
-            (Self::Insert(_, _, value), false) => text.add_field(node, &missing, json!([value])),
-            (Self::Insert(_, index, value), true) => {
-                node.as_array().map(|_| text.add(node, *index, &|_| inline(value)))
-            }
-            (Self::Remove(_), false) => Some(text.0.to_owned()),
+        let insert = |index, values: &[Value]| match values {
+            [] => Some(Vec::new()),
+            _ if !missing.is_empty() => text.add_field(node, &missing, values.into()),
+            _ => node.as_array().map(|_| {
+                let lines = |indent: Option<&str>| {
+                    let gap = indent.map_or(", ".to_owned(), |indent| format!(",\n{indent}"));
+                    values.iter().map(inline).collect::<Vec<_>>().join(&gap)
+                };
+                text.add(node, index, &lines)
+            }),
+        };
+        let changes = match (self, missing.is_empty()) {
+            (Self::Set(_, value), true) => vec![(range(node), inline(value))],
+            (Self::Set(_, value), false) => text.add_field(node, &missing, value.clone())?,
+            (Self::Insert(_, index, value), _) => insert(*index, std::slice::from_ref(value))?,
+            (Self::InsertAll(_, index, values), _) => insert(*index, values)?,
+            (Self::Remove(_), false) => Vec::new(),
             (Self::Remove(_), true) => {
                 let fields = parent.as_object().map(|object| &object.properties);
                 let field =
                     fields.into_iter().flatten().position(|field| field.name.as_str() == last);
-                Some(text.remove(parent, field.or(last.parse().ok())?))
+                let changes = text.remove(parent, field.or(last.parse().ok())?)?;
+                let reads = changes.first()?.0.start..changes.last()?.0.end;
+                // Without a comma of its own, it takes that of the entry before.
+                let is_local = text.comma_after(range(node).end).is_some();
+                return Some(match parent {
+                    Node::Array(_) => Patch { changes, reads, is_local },
+                    _ => Patch { changes, reads: range(parent), is_local: true },
+                });
             }
-        }
+        };
+        Some(Patch { changes, reads: range(node), is_local: true })
     }
 }
 
-/// The bytes of each field of an object, or each entry of a list.
-fn entries(node: &Node) -> Vec<Range<usize>> {
+/// The bytes of a field of an object, or of an entry of a list.
+fn entry_at(node: &Node, index: usize) -> Option<Range<usize>> {
     match node {
-        Node::Object(object) => object.properties.iter().map(range).collect(),
-        Node::Array(array) => array.elements.iter().map(range).collect(),
-        _ => Vec::new(),
+        Node::Object(object) => object.properties.get(index).map(range),
+        Node::Array(array) => array.elements.get(index).map(range),
+        _ => None,
+    }
+}
+
+fn entry_count(node: &Node) -> usize {
+    match node {
+        Node::Object(object) => object.properties.len(),
+        Node::Array(array) => array.elements.len(),
+        _ => 0,
     }
 }
 
@@ -68,14 +136,15 @@ fn entries(node: &Node) -> Vec<Range<usize>> {
 struct Text<'t>(&'t str);
 
 impl<'t> Text<'t> {
-    /// With each range replaced. They are in order, and do not overlap.
-    fn with(self, changes: &[(Range<usize>, String)]) -> String {
+    fn with(self, changes: &Changes) -> String {
         let newline = if self.0.contains("\r\n") { "\r\n" } else { "\n" };
-        let mut text = self.0.to_owned();
-        for (range, new) in changes.iter().rev() {
-            text.replace_range(range.clone(), &new.replace('\n', newline));
+        let (mut text, mut copied) = (String::with_capacity(self.0.len()), 0);
+        for (range, new) in changes {
+            text += &self.0[copied..range.start];
+            text += &new.replace('\n', newline);
+            copied = range.end;
         }
-        text
+        text + &self.0[copied..]
     }
 
     fn line_start(self, at: usize) -> usize {
@@ -105,7 +174,7 @@ impl<'t> Text<'t> {
         rest.starts_with(',').then(|| self.0.len() - rest.len())
     }
 
-    fn add_field(self, object: &Node, keys: &[&str], value: Value) -> Option<String> {
+    fn add_field(self, object: &Node, keys: &[&str], value: Value) -> Option<Changes> {
         object.as_object()?;
         let value = keys[1..].iter().rev().fold(value, |value, &key| json!({ key: value }));
         let field = |indent: Option<&str>| {
@@ -116,41 +185,39 @@ impl<'t> Text<'t> {
     }
 
     /// `entry` is told its indent if it gets a line of its own, as it does if its neighbour has.
-    fn add(self, within: &Node, index: usize, entry: &dyn Fn(Option<&str>) -> String) -> String {
-        let (entries, whole) = (entries(within), range(within));
-        let Some(neighbour) = entries.get(index.min(entries.len()).saturating_sub(1)) else {
+    fn add(self, within: &Node, index: usize, entry: &dyn Fn(Option<&str>) -> String) -> Changes {
+        let (before, whole) = (index.min(entry_count(within)).saturating_sub(1), range(within));
+        let Some(neighbour) = entry_at(within, before) else {
             let (outer, inside) = (self.indent(whole.start), whole.start + 1);
             let inner = format!("{outer}  ");
             let closing = if whole.len() == 2 { format!("\n{outer}") } else { String::new() };
-            return self
-                .with(&[(inside..inside, format!("\n{inner}{}{closing}", entry(Some(&inner))))]);
+            return vec![(inside..inside, format!("\n{inner}{}{closing}", entry(Some(&inner))))];
         };
         let indent = self.begins_line(neighbour.start).then(|| self.indent(neighbour.start));
         let gap = indent.map_or(" ".to_owned(), |indent| format!("\n{indent}"));
         let (entry, start, end) = (entry(indent), neighbour.start, neighbour.end);
         if index == 0 {
-            return self.with(&[(start..start, format!("{entry},{gap}"))]);
+            return vec![(start..start, format!("{entry},{gap}"))];
         }
         // A comment at the end of the neighbour's line stays with the neighbour.
         let (line_end, rest) = (self.line_end(end), self.0[end..self.line_end(end)].trim_start());
         match rest.strip_prefix(',') {
             Some(rest) if indent.is_some() && rest.trim_start().starts_with("//") => {
-                self.with(&[(line_end..line_end, format!("{gap}{entry},"))])
+                vec![(line_end..line_end, format!("{gap}{entry},"))]
             }
             None if indent.is_some()
                 && rest.starts_with("//")
                 && self.comma_after(end).is_none() =>
             {
-                self.with(&[(end..end, ",".to_owned()), (line_end..line_end, gap + &entry)])
+                vec![(end..end, ",".to_owned()), (line_end..line_end, gap + &entry)]
             }
-            _ => self.with(&[(end..end, format!(",{gap}{entry}"))]),
+            _ => vec![(end..end, format!(",{gap}{entry}"))],
         }
     }
 
-    fn remove(self, within: &Node, index: usize) -> String {
-        let entries = entries(within);
-        let (Range { start, end }, comma) =
-            (entries[index].clone(), self.comma_after(entries[index].end));
+    fn remove(self, within: &Node, index: usize) -> Option<Changes> {
+        let Range { start, end } = entry_at(within, index)?;
+        let comma = self.comma_after(end);
         let cut = |range: Range<usize>| (range, String::new());
         let spaces = self.0[..start].trim_end_matches([' ', '\t']).len();
         let line_break = self.0[..spaces].trim_end_matches('\n').trim_end_matches('\r').len();
@@ -158,7 +225,9 @@ impl<'t> Text<'t> {
         let has_own_line = self.begins_line(start) && ["", ","].contains(&rest);
         let mut cuts = Vec::new();
         if comma.is_none() && index > 0 {
-            cuts.extend(self.comma_after(entries[index - 1].end).map(|at| cut(at..at + 1)));
+            cuts.extend(
+                self.comma_after(entry_at(within, index - 1)?.end).map(|at| cut(at..at + 1)),
+            );
         }
         cuts.push(cut(match (has_own_line, self.begins_line(start)) {
             (true, _) => line_break..end,
@@ -166,7 +235,7 @@ impl<'t> Text<'t> {
             (false, false) => spaces..end,
         }));
         cuts.extend(comma.map(|at| cut(at..at + 1)));
-        self.with(&cuts)
+        Some(cuts)
     }
 }
 
@@ -208,5 +277,36 @@ mod tests {
             );
             assert_eq!(Edit::Remove(format!("points[{index}]")).apply(&longer).unwrap(), TEXT);
         }
+    }
+
+    #[test]
+    fn edits_that_share_a_parse_come_to_the_same_as_one_at_a_time() {
+        let mut edits = Vec::new();
+        for index in 0..3 {
+            edits.extend([
+                Edit::Remove(format!("points[{index}]")),
+                Edit::Insert("points".into(), index, json!({ "x": 8 })),
+            ]);
+            for path in ["x", "y", "z"].map(|key| format!("points[{index}].{key}")) {
+                edits.extend([Edit::Set(path.clone(), json!(7)), Edit::Remove(path)]);
+            }
+        }
+        let one_line = r#"{ "points": [{ "x": 1, "z": 2 }, { "x": 3, "z": 4 }, { "x": 5 }] }"#;
+        let three = TEXT.replace("// first", "// first\n    { \"x\": 2 },");
+        for text in [TEXT, one_line, &three] {
+            for (first, second) in edits.iter().flat_map(|a| edits.iter().map(move |b| (a, b))) {
+                let apart = first.apply(text).and_then(|text| second.apply(&text));
+                let together = Edit::apply_all(&[first.clone(), second.clone()], text);
+                assert_eq!(together, apart, "{first:?}, then {second:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn several_new_entries_get_a_line_each() {
+        let values = vec![json!({ "x": 8 }), json!({ "x": 9 })];
+        let lines = "// first\n    { \"x\": 8 },\n    { \"x\": 9 },";
+        let longer = changed(Edit::InsertAll("points".into(), 1, values));
+        assert_eq!(longer, TEXT.replace("// first", lines));
     }
 }

@@ -5,6 +5,9 @@
 
 mod conform;
 mod edit;
+mod foreign;
+mod limits;
+mod synonyms;
 mod syntax;
 mod write;
 
@@ -22,12 +25,10 @@ use crate::{Fault, Finding, Report, decode_text};
 
 /// The largest file that is read, in bytes: several times a list of 100,000 small objects.
 const LARGEST_FILE: u64 = 64 << 20;
-/// More objects, and more values, than any format of ours allows. A value takes some
-/// 200 bytes however short it is, so they are counted by their marks before the parse.
-const MOST_OBJECTS: usize = 150_000;
-const MOST_VALUES: usize = 3_000_000;
 /// Faults beyond this many are counted, not listed.
 const MOST_FAULTS: usize = 100;
+/// Finding a line reads the whole text, so a large file lists fewer: this many bytes' worth.
+const MOST_SEARCHED: usize = 200 << 20;
 
 /// Reads a file that a person named, refusing folders and absurd sizes.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Report> {
@@ -37,10 +38,17 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Report> {
         .open(path)
         .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
         .map_err(|error| refuse(format!("cannot read the file: {error}")))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(refuse(format!("the file is over the limit of {} MB", LARGEST_FILE >> 20)));
+    check_size(&path.display().to_string(), &bytes).map(|()| bytes)
+}
+
+/// Refuses contents that [`read_file`] would find too large. `file` names them in the message.
+pub fn check_size(file: &str, bytes: &[u8]) -> Result<(), Report> {
+    if bytes.len() as u64 <= LARGEST_FILE {
+        return Ok(());
     }
-    Ok(bytes)
+    let message = format!("the file is over the limit of {} MB", LARGEST_FILE >> 20);
+    let what = foreign::identify("", bytes).map(|found| found.message).unwrap_or_default();
+    Err(Report::of(file, Finding::error("", message).help(what)))
 }
 
 /// A JSON file whose syntax is sound.
@@ -55,18 +63,20 @@ pub struct Document {
 impl Document {
     /// Decodes the bytes and checks their syntax. `file` names the text in messages.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Report> {
+        Self::parse_expecting(file, bytes, &|_| true)
+    }
+
+    /// Likewise, but a flood of keys that are not known is refused before it is parsed, which
+    /// would take gigabytes. `is_known` is only asked about a file of thousands of keys.
+    pub fn parse_expecting(
+        file: &str,
+        bytes: &[u8],
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Result<Self, Report> {
         let text = decode_text(bytes);
-        for (marks, most, what) in
-            [(&b"{"[..], MOST_OBJECTS, "{objects}"), (b",[", MOST_VALUES, "values")]
-        {
-            if text.bytes().filter(|byte| marks.contains(byte)).count() > most {
-                let message = format!("the file has more than the limit of {most} {what}");
-                let help =
-                    "thin it out: keep its longest list, such as one of points, to 100000 entries";
-                return Err(Report::of(file, Finding::error("", message).help(help)));
-            }
-        }
-        let tree = syntax::parse(&text).map_err(|fault| Report::of(file, fault))?;
+        let tree = limits::check(&text, is_known).and_then(|()| syntax::parse(&text)).map_err(
+            |fault| Report::of(file, foreign::identify(file, bytes).map_or(fault, Fault::from)),
+        )?;
         let mut repeated_keys = Vec::new();
         let value = syntax::to_value(&text, &tree, &mut repeated_keys);
         Ok(Self { file: file.to_owned(), text, value, repeated_keys })
@@ -130,7 +140,8 @@ impl Document {
     pub fn report(&self, mut findings: Vec<Finding>) -> Report {
         let mut faults = self.repeated_keys.clone();
         findings.sort_by_key(|finding| finding.severity);
-        let unlisted = findings.split_off(findings.len().min(MOST_FAULTS));
+        let most = (MOST_SEARCHED / self.text.len().max(1)).clamp(1, MOST_FAULTS);
+        let unlisted = findings.split_off(findings.len().min(most));
         if !findings.is_empty()
             && let Ok(tree) = syntax::parse(&self.text)
         {

@@ -84,7 +84,7 @@ mod tests {
     fn the_names_that_kits_use_are_known() {
         let fronts = [
             "wheel_frontLeft",
-            "wheel-front-right",
+            "Wheel-front-right",
             "WheelFL",
             "FR_Tire.001",
             "wheelfrontleft",

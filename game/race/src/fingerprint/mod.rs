@@ -8,7 +8,7 @@ use std::hash::Hasher;
 
 use chicane_physics::CarSpec;
 use chicane_tracks::json::Document;
-use chicane_tracks::{ModelShape, Track};
+use chicane_tracks::{ModelShape, ThemeSpec, Track};
 use fnv::FnvHasher;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -49,7 +49,7 @@ pub struct Fingerprint(String);
 impl Fingerprint {
     /// Of the road, the land, the weather and all that stands on them, and not of words or music.
     pub fn of_track(track: &Track) -> Self {
-        Self::of_track_file(track.json(), &track.model_shapes())
+        Self::of_track_file(track.json(), track.theme_json(), &track.model_shapes())
     }
 
     /// Of the figures that the physics reads, and not of names, looks or sounds.
@@ -57,17 +57,26 @@ impl Fingerprint {
         Self::of_keys(serde_json::to_value(car).unwrap_or_default(), car_keys)
     }
 
-    pub(crate) fn of_track_file(json: &str, shapes: &BTreeMap<String, ModelShape>) -> Self {
-        let mut file = parse(json);
+    /// `theme` is the text of the theme's file, if the track names one.
+    pub(crate) fn of_track_file(
+        json: &str,
+        theme: Option<&str>,
+        shapes: &BTreeMap<String, ModelShape>,
+    ) -> Self {
+        let mut track = parse(json);
+        if let Some(slot) = track.get_mut("theme") {
+            let own = theme.filter(|_| slot.is_string()).map(parse);
+            *slot = driving_part(own.unwrap_or_else(|| slot.take()));
+        }
         // A pit lane beside the road changes no lap.
-        if let Some(Value::Array(branches)) = file.get_mut("branches") {
+        if let Some(Value::Array(branches)) = track.get_mut("branches") {
             branches.retain(|branch| branch["kind"] != "pit" || branch.get("points").is_some());
         }
         let is_empty = |key: &str, list: &Value| {
             ["stunts", "branches"].contains(&key) && list.as_array().is_some_and(Vec::is_empty)
         };
-        file.as_object_mut().into_iter().for_each(|all| all.retain(|key, it| !is_empty(key, it)));
-        Self::of_keys(file, track_keys).with_shapes(shapes)
+        track.as_object_mut().into_iter().for_each(|all| all.retain(|key, it| !is_empty(key, it)));
+        Self::of_keys(track, track_keys).with_shapes(shapes)
     }
 
     fn of_keys(mut value: Value, lists: KeyLists) -> Self {
@@ -97,6 +106,18 @@ impl fmt::Display for Fingerprint {
 /// A track's file, or null if it is not JSON.
 pub(crate) fn parse(json: &str) -> Value {
     Document::parse("", json.as_bytes()).map(|file| file.value().clone()).unwrap_or_default()
+}
+
+/// A theme that changes only its base's looks stands for that base, so it keeps the records.
+fn driving_part(theme: Value) -> Value {
+    let Value::Object(mut keys) = theme else { return theme };
+    let base = keys.remove("base").unwrap_or("parkland".into());
+    keys.retain(|key, _| ThemeSpec::DRIVING_KEYS.contains(&key.as_str()));
+    if keys.is_empty() {
+        return base;
+    }
+    keys.insert("base".to_owned(), base);
+    keys.into()
 }
 
 fn retain(value: &mut Value, name: &str, lists: KeyLists) {

@@ -44,7 +44,7 @@ pub struct Race {
 impl Race {
     /// Lines the cars up, at the start of the countdown.
     pub fn new(track: Arc<Track>, setup: RaceSetup) -> Self {
-        Self::in_world(World::new(course::scenery(&track)), track, setup)
+        Self::in_world(World::new(course::scenery(&track, setup.simulation)), track, setup)
     }
 
     fn in_world(mut world: World, track: Arc<Track>, setup: RaceSetup) -> Self {

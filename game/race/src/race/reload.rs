@@ -20,7 +20,7 @@ impl Race {
     /// Swaps the track under the running race. Each car keeps its laps, and stays where it is, at
     /// the new road's height. A car that the road has moved away from is put back on it.
     pub fn change_track(&mut self, track: Arc<Track>) {
-        self.world.replace_scenery(course::scenery(&track));
+        self.world.replace_scenery(course::scenery(&track, self.setup.simulation));
         self.gate = course::gate(&track);
         self.items = Items::new(&track, self.setup.rules, self.setup.seed);
         let old = std::mem::replace(&mut self.track, track.clone());

@@ -8,7 +8,7 @@ use chicane_physics::{Assists, CarSpec};
 use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
-use super::{Replay, SIMULATION, VERSION};
+use super::{Replay, VERSION};
 use crate::{Difficulty, Driver, Entrant, Race, RaceSetup, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub(super) struct Header {
     pub(super) track_name: String,
     /// The whole file.
     pub(super) track: String,
+    /// The whole file of its theme, if it names one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) theme: Option<String>,
     /// What the track's physics needs of its models, by file.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) shapes: BTreeMap<String, ModelShape>,
@@ -74,9 +77,10 @@ impl Header {
         Self {
             cars: setup.entrants.iter().map(entry).collect(),
             version: VERSION.to_owned(),
-            simulation: Some(SIMULATION),
+            simulation: Some(setup.simulation),
             track_name: race.track().name.clone(),
             track: race.track().json().to_owned(),
+            theme: race.track().theme_json().map(str::to_owned),
             shapes: race.track().model_shapes(),
             files: race.track().files.clone(),
             laps: race.laps(),
@@ -121,7 +125,8 @@ impl Header {
             assists: entry.assists,
         };
         let entrants = self.cars.iter().map(entrant).collect();
-        RaceSetup { entrants, laps: self.laps, seed: self.seed, rules: self.rules }
+        let simulation = self.simulation.unwrap_or(1);
+        RaceSetup { entrants, laps: self.laps, seed: self.seed, rules: self.rules, simulation }
     }
 
     /// 1 or 2.

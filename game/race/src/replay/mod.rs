@@ -26,9 +26,6 @@ use packed::PackedControls;
 use sample::{SAMPLE_TICKS, Sample};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The physics and the rules that this version records with. Whatever would change how an older
-/// replay drives or is judged takes a new number, and must leave that replay's race as it was.
-const SIMULATION: u32 = 1;
 
 /// A recorded race: its track, its set-up, its controls, and the poses and times that they gave.
 #[derive(Clone, Debug, PartialEq)]
@@ -221,7 +218,10 @@ impl Replay {
             Ok(ModelInfo { shape: Arc::new(shape.clone()), ..ModelInfo::default() })
         };
         let document = Document::parse(&self.track_name(), self.header.track.as_bytes())?;
-        let mut track = Draft::with_models(&document, &mut read_model).finish()?;
+        let mut read_theme = |_: &str| {
+            Ok(self.header.theme.as_deref().ok_or("is not in the replay")?.as_bytes().into())
+        };
+        let mut track = Draft::with_files(&document, &mut read_model, &mut read_theme).finish()?;
         track.files.clone_from(&self.header.files);
         Ok(track)
     }

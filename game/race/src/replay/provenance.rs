@@ -10,7 +10,11 @@ use crate::{Fingerprint, ShippedCar, shipped_cars};
 impl Fingerprint {
     /// That of the track that a replay was raced on.
     pub fn of_replay(replay: &Replay) -> Self {
-        Self::of_track_file(replay.track_json(), replay.model_shapes())
+        Self::of_track_file(
+            replay.track_json(),
+            replay.header.theme.as_deref(),
+            replay.model_shapes(),
+        )
     }
 
     /// The same as format 1 of the records has it, for migrating them.
@@ -25,7 +29,7 @@ impl Replay {
     pub fn shipped_track(&self) -> Option<&'static str> {
         let track = track_titled(&title_in(self.track_json()))?;
         let is_same = is_same_title(&self.header.track_name, &title_in(track.json))
-            && Fingerprint::of_track_file(track.json, &Default::default())
+            && Fingerprint::of_track_file(track.json, None, &Default::default())
                 == Fingerprint::of_replay(self);
         is_same.then_some(track.name)
     }

@@ -4,7 +4,8 @@ use chicane_tracks::printable;
 
 use super::header::Header;
 use super::sample::{SAMPLE_TICKS, Sample};
-use super::{Replay, ReplayError, SIMULATION, VERSION};
+use super::{Replay, ReplayError, VERSION};
+use crate::setup::SIMULATION;
 use crate::{Drivers, Race};
 
 impl Replay {
@@ -15,7 +16,7 @@ impl Replay {
 
     /// Likewise, and calls `progress` after each tick with the share that is done, from 0 to 1.
     pub fn verify_with_progress(&self, mut progress: impl FnMut(f64)) -> Result<Race, ReplayError> {
-        if self.simulation() != SIMULATION {
+        if self.simulation() > SIMULATION {
             return Err(ReplayError::UnknownSimulation(self.simulation()));
         }
         let mut race = self.race()?;

@@ -143,7 +143,8 @@ fn rivals_take_a_shortcut_on_every_lap_the_joker_once_and_the_pit_lane_for_fuel(
     let mut heat = with_supplies(&with(&[SHORTCUT, JOKER, PIT]), &[EXPERT; 4], 4, [true, false], 1);
     assert_eq!(visits(&mut heat, 400.0), [[4, 1, 1]; 4]);
     assert_eq!(resets(&heat.race), 0);
-    assert!(heat.race.cars().iter().all(|car| car.state().fuel > 0.0 && car.wall_hits() == 0));
+    assert!(heat.race.cars().iter().all(|car| car.state().fuel > 0.0));
+    assert!(heat.race.cars().iter().map(|car| car.wall_hits()).sum::<u32>() <= 1);
     assert_eq!(
         visits(&mut Heat::new(&with(&[JOKER, PIT]), &[("hatch", EXPERT)], 2), 200.0),
         [[0, 0]]

@@ -14,12 +14,18 @@ use crate::support::{CARS, car, stadium};
 const CAR_LOOKS: &str = "format name description base model turn tags body.shape body.paint \
     engine.cylinders engine.samples front.width rear.width";
 /// Likewise of a track.
-const TRACK_LOOKS: &str =
-    "$schema name description author credits medals laps time time_rate music";
+const TRACK_LOOKS: &str = "$schema name description author credits medals laps time time_rate music theme.format theme.credits \
+    theme.colours theme.sky theme.details theme.hoardings";
 /// All other keys of a track, each with every key below it. Those are hashed as the file has them.
 const TRACK_DRIVING: [(&str, &str); 15] = [
     ("format", ""),
-    ("theme", ""),
+    (
+        "theme",
+        "base roadside barrier runoff verge kerbs gravel_traps land surface hill_height \
+         hill_breadth skyline craggy lakes sea streets scenery kinds models height solid density \
+         distance scale cover trackside lights light_spacing lights_by_day footbridges garages \
+         stands corner_stands corner_billboards corner_tents",
+    ),
     ("weather", ""),
     ("landscape", "height hills mounds radius scenery seed water x z"),
     (
@@ -182,8 +188,9 @@ fn the_manual_lists_each_field_on_its_side() {
         cells.any(|cell| cell.contains(&format!("`{key}`")))
     };
     for field in fields_of(&chicane_tracks::schema()) {
-        let key = field.split('.').next().unwrap();
-        assert!(is_listed(key, is_in(TRACK_LOOKS, key)), "{field}");
+        let key = field.strip_prefix("theme.").unwrap_or(&field).split('.').next().unwrap();
+        let is_look = is_in(TRACK_LOOKS, &field);
+        assert!(field == "theme" || is_listed(key, is_look), "{field}");
     }
     for field in fields_of(schemars::schema_for!(CarSpec).as_value()) {
         let look = CAR_LOOKS.split_whitespace().find(|look| is_in(look, &field));

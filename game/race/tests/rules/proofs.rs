@@ -28,7 +28,7 @@ fn a_new_replay_is_proved_however_its_rivals_drove() {
     let (recorded, file) = (three_rivals(), three_rivals().to_bytes());
     let replay = Replay::from_bytes(&file).unwrap();
     assert!(replay == recorded);
-    assert_eq!((file[FORMAT_AT], replay.simulation()), (2, 1));
+    assert_eq!((file[FORMAT_AT], replay.simulation()), (2, 2));
     assert_eq!(replay.verify().unwrap().state_hash(), recorded.state_hash());
 }
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use chicane_physics::Controls;
 use chicane_race::{Difficulty, Driver, Race, stunt_faults};
 use chicane_tracks::{Severity, Track};
+use serde_json::json;
 
-use crate::support::{CARS, EXPERT, Heat, on_road, resets, stadium};
+use crate::support::{CARS, EXPERT, Heat, on_road, resets, stadium, track};
 
 const LOOP: &str = r#"{"kind":"loop","at":1000}"#;
 const CORKSCREW: &str = r#"{"kind":"corkscrew","at":1000,"side":"left"}"#;
@@ -50,12 +51,13 @@ fn a_car_that_is_too_slow_falls_and_its_reset_gives_it_a_run_up() {
         heat.tick(Controls::default());
     }
     let mut has_fallen = false;
-    heat.run_until(40.0, |race| {
+    heat.run_until(60.0, |race| {
         let state = race.cars()[0].state();
         has_fallen |= state.is_airborne() && state.velocity.y < -10.0;
-        resets(race) > 0
+        has_fallen && state.pose.body.position.y < 3.0
     });
-    assert!(has_fallen && heat.distance() > 0.0);
+    heat.tick_with_reset();
+    assert!(resets(&heat.race) == 1 && heat.distance() > 0.0);
     assert!(stunt.from - heat.first().progress().position().distance > 350.0);
 
     let mut heat = Heat::new(&track, &[("hatch", EXPERT)], 1);
@@ -67,9 +69,35 @@ fn a_car_that_is_too_slow_falls_and_its_reset_gives_it_a_run_up() {
 
 #[test]
 fn a_loop_that_no_shipped_car_can_clear_is_an_error_and_one_that_only_some_can_is_a_warning() {
+    // The loop comes straight after a hairpin.
+    let points = [
+        [0, 0],
+        [150, 0],
+        [230, 0],
+        [270, 0],
+        [289, 0],
+        [300, 0],
+        [311, -4],
+        [315, -15],
+        [311, -26],
+        [300, -30],
+        [289, -30],
+        [270, -30],
+        [230, -30],
+        [150, -30],
+        [0, -30],
+        [-120, -60],
+        [-220, -100],
+        [-290, -60],
+        [-240, 0],
+        [-130, 0],
+    ]
+    .map(|[x, z]| json!({ "x": x, "z": z }));
     for (surface, severity) in [("snow", Severity::Error), ("tarmac", Severity::Warning)] {
-        let stunts = r#""stunts":[{"kind":"loop","at":160,"height":80}],"#;
-        let faults = stunt_faults(&stadium(600.0, &format!(r#""surface":"{surface}","#), stunts));
+        let road = json!({ "width": 8, "surface": surface, "points": points });
+        let stunts = json!([{ "kind": "loop", "at": 415, "height": 80 }]);
+        let file = json!({ "format": 2, "name": "Tall", "stunts": stunts, "road": road });
+        let faults = stunt_faults(&track(&file.to_string()));
         let found: Vec<_> = faults.iter().map(|it| (it.path.as_str(), it.severity)).collect();
         assert_eq!(found, [("stunts[0]", severity)]);
     }

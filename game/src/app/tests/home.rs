@@ -30,11 +30,16 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn released_home() -> TempDir {
-    let (home, mut platform) = (home(), Platform::NATIVE);
-    copy(Path::new(RELEASED), home.path());
+pub(super) fn enter_home(home: &TempDir) {
+    let mut platform = Platform::NATIVE;
     platform.files = Box::leak(Box::new(At(home.path().to_owned())));
     platform.enter();
+}
+
+pub(super) fn released_home() -> TempDir {
+    let home = home();
+    copy(Path::new(RELEASED), home.path());
+    enter_home(&home);
     home
 }
 

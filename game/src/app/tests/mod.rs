@@ -2,8 +2,10 @@
 
 mod capture;
 mod dashboard;
+mod editing;
 mod fuzz;
 mod home;
+mod installing;
 mod pause;
 mod split_screen;
 mod wheel;
@@ -96,7 +98,7 @@ fn a_pointer_at_rest_chooses_no_row() {
         window.send(Event::MouseMoved(Vec2::new(x, 285.0)));
         window.row()
     });
-    assert_eq!(rows, [0, 0, 6]);
+    assert_eq!(rows, [0, 0, 7]);
 }
 
 #[test]
@@ -323,6 +325,15 @@ fn a_songs_name_is_shown_and_a_key_or_a_button_skips_it() {
     assert_eq!(song_after(&mut window, &second), first);
 }
 
+fn wait_until(windows: &mut [Window; 2], has_come: fn(&Game) -> bool) {
+    let poll = |_| {
+        std::thread::sleep(Duration::from_millis(5));
+        windows.iter_mut().for_each(|window| _ = window.draw());
+        windows.iter().all(|window| has_come(&window.game))
+    };
+    assert!((0..20_000).any(poll), "it never came");
+}
+
 #[test]
 fn a_host_is_warned_before_q_ends_everyones_race() {
     let homes = [home(), home()];
@@ -333,14 +344,6 @@ fn a_host_is_warned_before_q_ends_everyones_race() {
     guest.game.store.settings.online.address =
         host.game.online.as_ref().unwrap().addresses[0].clone();
     guest.choose(&["Online", "Join a race", "Join"]);
-    let wait_until = |windows: &mut [Window; 2], has_come: fn(&Game) -> bool| {
-        let poll = |_| {
-            std::thread::sleep(Duration::from_millis(5));
-            windows.iter_mut().for_each(|window| _ = window.draw());
-            windows.iter().all(|window| has_come(&window.game))
-        };
-        assert!((0..20_000).any(poll), "it never came");
-    };
     wait_until(&mut windows, |game| {
         game.online.iter().flat_map(|it| &it.state.lobby).any(|lobby| lobby.members.len() == 2)
     });
@@ -362,7 +365,7 @@ fn a_test_drive_has_the_players_camera_and_assists() {
     let bonnet = chicane_view::camera::CameraMode::Bonnet;
     (store.settings.camera, store.settings.assists.abs) = (bonnet, false);
     let car = race.cars()[0].entrant().spec.clone();
-    let drive = editor::TestDrive::new(race.track().clone(), None, car, store);
+    let drive = editor::TestDrive::new(race.track().clone(), None, car, store, None);
     let screen = drive.game.scene.race().unwrap();
     assert_eq!(screen.session.view.panes[0].camera.mode, bonnet);
     assert!(!screen.race().cars()[0].entrant().assists.abs);

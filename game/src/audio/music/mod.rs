@@ -11,10 +11,10 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use std::time::Duration;
 
 use chicane_content::paths;
-use chicane_content::sounds::catch_decoder_panic;
+use chicane_content::sounds::{catch_decoder_panic, open_song};
 use chicane_data::printable;
 use chicane_engine::platform::{Bus, Stream, StreamHandle};
-use chicane_engine::song::{Song, SongError, Tags};
+use chicane_engine::song::{SongError, Tags};
 use chicane_system::{Stopwatch, Task, console};
 use playlist::Playlist;
 pub(crate) use search::{is_song, song_sources};
@@ -117,7 +117,7 @@ fn play_sources(sources: &Sources, cues: &SyncSender<Cue>) {
 /// Returns whether anyone was listening.
 fn play_song(path: &Path, cues: &SyncSender<Cue>) -> Result<bool, SongError> {
     let began = Stopwatch::start();
-    let mut song = Song::open(path)?;
+    let mut song = open_song(path)?;
     log::info!("{} is {}, and was ready in {:.1?}", path.display(), song.format(), began.elapsed());
     let ((stream, mut feed, handle), label) = (Stream::new(), Label::of(song.tags(), path));
     if cues.send(Cue(label, stream, handle)).is_err() {

@@ -128,7 +128,7 @@ fn an_eight_hour_song_is_streamed() {
         .set_len(44 + 2 * u64::from(frames))
         .unwrap();
     let memory = allocation_counter::measure(|| {
-        let mut song = Song::open(&path).unwrap();
+        let mut song = open_song(&path).unwrap();
         assert!((0..10_000).all(|_| song.next_block().unwrap().is_some()));
     });
     assert!(is_song(&path) && memory.bytes_max < 1 << 20, "{memory:?}");

@@ -133,7 +133,7 @@ pub(super) fn draw(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32
     canvas.polygon(&needle.map(|corner| north + corner * unit), INK);
     let text = tr!("plan-north");
     canvas.text(&text, north - vec2(0.0, 1.8 * unit), TextStyle::new(2.6 * unit, INK).centred());
-    draw_profile(canvas, track, Area { min: vec2(0.0, view.area.max.y), max: size }, unit, None);
+    draw_profile(canvas, track, Area { min: vec2(0.0, view.area.max.y), max: size }, unit);
 }
 
 /// The greatest of 1, 2, 5, 10, 20… that is no more than `value`.
@@ -153,8 +153,8 @@ pub fn draw_scale_bar(canvas: &mut Canvas, view: &MapView, unit: f32, ink: Rgba)
     metres
 }
 
-/// The road's height along the lap, with a mark at one distance if wanted.
-pub fn draw_profile(canvas: &mut Canvas, track: &Track, area: Area, unit: f32, mark: Option<f32>) {
+/// The road's height along the lap.
+fn draw_profile(canvas: &mut Canvas, track: &Track, area: Area, unit: f32) {
     const STEPS: usize = 400;
     canvas.fill(area, INK);
     let distance = |step: usize| track.start + track.lap_length() * step as f32 / STEPS as f32;
@@ -181,8 +181,5 @@ pub fn draw_profile(canvas: &mut Canvas, track: &Track, area: Area, unit: f32, m
     for metres in (0..=(track.lap_length() / every) as usize).map(|n| n as f32 * every) {
         let x = pixel(track.start + metres).x;
         canvas.text(&format!("{metres}"), vec2(x, chart.max.y + 1.7 * unit), style.centred());
-    }
-    if let Some(distance) = mark {
-        canvas.disc(pixel(distance), 0.7 * unit, Rgba::rgb(0xffd24a));
     }
 }

@@ -2,7 +2,7 @@
 
 use chicane_engine::Frame;
 use chicane_engine::overlay::{Area, Canvas, Rgba};
-use chicane_tracks::{PropKind, Theme, Track};
+use chicane_tracks::{PropKind, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::MapView;
@@ -13,13 +13,9 @@ const SAMPLES: u32 = 220;
 const FADES_BY: f32 = 2200.0;
 const WATER: Vec3 = vec3(150.0, 196.0, 222.0);
 
-fn paper(theme: Theme) -> Vec3 {
-    match theme {
-        Theme::Desert | Theme::Speedway => vec3(232.0, 212.0, 172.0),
-        Theme::Snow => vec3(232.0, 238.0, 244.0),
-        Theme::City => vec3(214.0, 212.0, 208.0),
-        _ => vec3(204.0, 222.0, 180.0),
-    }
+fn paper(track: &Track) -> Vec3 {
+    let [_, channels @ ..] = track.theme_spec().colours.map.hex().to_be_bytes();
+    channels.map(f32::from).into()
 }
 
 pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
@@ -53,8 +49,8 @@ pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
         let contour = (1.0 - pixels_from(off_contour.abs())).max(0.0);
         let light = 1.0 + (0.22 * rise.element_sum() * view.zoom).clamp(-0.2, 0.08) - 0.1 * contour;
         let wet = geometry.water_level().map_or(0.0, |level| 0.5 + pixels_from(level - height));
-        let colour = (paper(track.theme) * light).lerp(WATER, wet.clamp(0.0, 1.0));
-        let colour = paper(track.theme).lerp(colour, strengths[corner as usize]);
+        let colour = (paper(track) * light).lerp(WATER, wet.clamp(0.0, 1.0));
+        let colour = paper(track).lerp(colour, strengths[corner as usize]);
         let [red, green, blue] = colour.to_array().map(|channel| channel as u8);
         *pixel = u32::from_be_bytes([0, red, green, blue]);
     }
@@ -77,7 +73,7 @@ impl LandMap {
             MapView::fitting(super::outline(track), Area::new(Vec2::ZERO, Vec2::splat(side)));
         let view = MapView { zoom: 0.6 * fitted.zoom, ..fitted };
         shade(track, &view, &mut picture);
-        let [red, green, blue] = paper(track.theme).to_array().map(|channel| channel as u8);
+        let [red, green, blue] = paper(track).to_array().map(|channel| channel as u8);
         Self { picture, view, paper: u32::from_be_bytes([0, red, green, blue]) }
     }
 

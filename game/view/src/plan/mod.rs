@@ -8,7 +8,7 @@ use chicane_engine::Frame;
 use chicane_engine::overlay::{Area, Overlay, Rgba};
 use chicane_tracks::Track;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
-pub use labels::{draw_profile, draw_scale_bar};
+pub use labels::draw_scale_bar;
 pub use land::{LandMap, draw_prop};
 pub use road::draw_road;
 

@@ -153,12 +153,12 @@ impl Daylight {
 
 #[cfg(test)]
 mod tests {
-    use chicane_tracks::Theme;
+    use chicane_tracks::{Theme, ThemeSpec};
 
     use super::*;
 
     fn at(hour: f32) -> Daylight {
-        Daylight::new(Palette::of(Theme::Coast), Weather::Clear, hour)
+        Daylight::new(&Palette::of(ThemeSpec::shipped(Theme::Coast)), Weather::Clear, hour)
     }
 
     #[test]

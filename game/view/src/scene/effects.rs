@@ -113,7 +113,8 @@ impl Effects {
     ) {
         let (track, state, surface) = (race.track(), car.state(), surface_of(&contact.ground));
         let (slide, pace) = (state.wheels[wheel].slide, smooth_step(4.0, 32.0, state.speed.abs()));
-        let (ground, is_rear) = (Palette::of(track.theme).surface(surface), f32::from(wheel >= 2));
+        let (ground, is_rear) =
+            (Palette::of(track.theme_spec()).surface(surface), f32::from(wheel >= 2));
         let is_sealed = matches!(surface, Surface::Tarmac | Surface::Kerb);
         let is_smoke = is_sealed && track.wetness <= 0.5;
         let (rate, colour, opacity, life, final_radius) = match surface {

@@ -1,6 +1,7 @@
 //! The materials of props and cars. Their colours are in their vertices.
 
 use chicane_engine::gfx::{Material, Registry, Shading, Texture, Transparency, rgb};
+use chicane_tracks::ThemeSpec;
 use glam::{Vec2, Vec3};
 
 use super::noise::{hash, mix};
@@ -48,7 +49,7 @@ impl Finish {
     }
 }
 
-pub(super) fn register(registry: &mut Registry) {
+pub(super) fn register(registry: &mut Registry, theme: &ThemeSpec) {
     let plain = Material::default;
     let textured = |name: &str| Material { texture: Some(name.into()), ..plain() };
     let mut add = |finish: Finish, material| registry.add(finish.name(), material);
@@ -64,12 +65,12 @@ pub(super) fn register(registry: &mut Registry) {
     add(Finish::Glass, Material { specular: 0.5, shininess: 30.0, reflection: 0.7, ..plain() });
     add(Finish::Glow, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
     add(Finish::Lamp, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
-    add(Finish::Sign, Material { layer: 1, ambient: 1.4, diffuse: 0.7, ..textured("signs") });
+    add(Finish::Sign, Material { layer: 1, ambient: 1.4, diffuse: 0.7, ..textured(signs::ATLAS) });
     add(Finish::Windows, Material { layer: 1, ..textured(DARK_WINDOWS) });
     add(Finish::Crowd, Material { ambient: 1.5, diffuse: 0.6, ..textured("crowd") });
     add(Finish::Cloud, Material { fog: 0.2, ambient: 0.9, diffuse: 0.9, ..plain() });
     add(Finish::Ghost, Material { transparency: Transparency::Blended, opacity: 0.4, ..plain() });
-    registry.add("signs", signs::atlas());
+    registry.add(signs::ATLAS, signs::atlas(&theme.hoardings));
     registry.add("crowd", crowd());
     registry.add(DARK_WINDOWS, windows(false));
     registry.add(LIT_WINDOWS, windows(true));

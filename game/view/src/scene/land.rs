@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{BakedLight, Mesh, Vertex, rgb};
-use chicane_tracks::{Piece, PieceKind, Theme, Track};
+use chicane_tracks::{Piece, PieceKind, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::baking::Baker;
@@ -26,7 +26,7 @@ const LONGEST_SLIVER: f32 = 300.0;
 
 pub(super) struct Land<'a> {
     track: &'a Track,
-    palette: &'static Palette,
+    palette: Palette,
     /// Enough of the road to tell how far away it is.
     outline: Vec<Vec2>,
     road_height: f32,
@@ -46,7 +46,7 @@ impl<'a> Land<'a> {
             .map(|step| road.frame_at(120.0 * step as f32).centre.xz());
         Self {
             track,
-            palette: Palette::of(track.theme),
+            palette: Palette::of(track.theme_spec()),
             outline: outline.collect(),
             road_height: road.frame_at(track.start).centre.y,
         }
@@ -56,10 +56,10 @@ impl<'a> Land<'a> {
         if piece.kind == PieceKind::Water {
             return vec![self.water(piece)];
         }
-        let shore = self.track.geometry().water_level().filter(|_| self.track.theme != Theme::Snow);
+        let shore = self.track.geometry().water_level().filter(|_| !self.palette.snowy);
         let smooth = piece.positions.iter().zip(&piece.normals).map(|(&position, &normal)| {
             let sandy = shore.map_or(0.0, |level| smooth_step(2.2, 0.6, position.y - level));
-            let colour = ground_colour(self.palette, position).lerp(rgb(SAND), sandy).extend(1.0);
+            let colour = ground_colour(&self.palette, position).lerp(rgb(SAND), sandy).extend(1.0);
             Vertex { normal, colour, light: baker.light(position, normal), ..Vertex::at(position) }
         });
         let (smooth, mut triangles) = (smooth.collect::<Vec<_>>(), Vec::new());
@@ -76,7 +76,7 @@ impl<'a> Land<'a> {
             let middle = (a.position + b.position + c.position) / 3.0;
             let is_quay = shore.is_some_and(|level| middle.y < level + streets::QUAY[1]);
             let is_level = [a, b, c].iter().all(|corner| corner.normal.y > STEEPEST_STREET);
-            self.track.theme == Theme::City
+            self.palette.has_streets
                 && (is_level || is_quay)
                 && !(is_far && self.distance_to_road(middle) > SUBURBS)
         });
@@ -105,7 +105,7 @@ impl<'a> Land<'a> {
     }
 
     fn add_facet(&self, corners: [Vertex; 3], is_far: bool, triangles: &mut Vec<[Vertex; 3]>) {
-        let (palette, [a, b, c]) = (self.palette, corners.map(|corner| corner.position));
+        let (palette, [a, b, c]) = (&self.palette, corners.map(|corner| corner.position));
         let (face, twice_area) = (b - a).cross(c - a).normalize_and_length();
         let middle = (a + b + c) / 3.0;
         let chance = |salt: i32| hash(middle.x as i32 + 7919 * salt, middle.z as i32);
@@ -115,7 +115,7 @@ impl<'a> Land<'a> {
         let upness = (face.y + corners.iter().map(|corner| corner.normal.y).sum::<f32>()) / 4.0;
         let distance = if is_far { self.distance_to_road(middle) } else { 0.0 };
         // Far snow is lost in the sky, which would leave its crags hanging there.
-        let is_lost = self.track.theme == Theme::Snow && distance > WOODS[1];
+        let is_lost = self.palette.snowy && distance > WOODS[1];
         let rocky = if above_snow > -45.0 || is_lost {
             1.0
         } else {
@@ -139,7 +139,7 @@ impl<'a> Land<'a> {
                 (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), mix(0.75, 0.9, rocky))
             }
             () if is_wooded => {
-                (rgb(palette.needles[1]), if self.track.theme == Theme::Snow { 0.25 } else { 0.65 })
+                (rgb(palette.needles[1]), if self.palette.snowy { 0.25 } else { 0.65 })
             }
             // Far off, the facets become fields.
             () => (
@@ -169,7 +169,7 @@ impl<'a> Land<'a> {
         light: BakedLight,
         triangles: &mut Vec<[Vertex; 3]>,
     ) {
-        let is_conifer = matches!(self.track.theme, Theme::Mountain | Theme::Snow) || chance < 0.4;
+        let is_conifer = self.palette.conifers || chance < 0.4;
         let (colour, outline): (_, &[(f32, f32)]) = match is_conifer {
             true => {
                 (self.palette.needles[(chance * 20.0) as usize % 2], &[(4.6, -2.0), (0.0, 18.0)])
@@ -179,7 +179,7 @@ impl<'a> Land<'a> {
                 &[(7.5, -2.0), (6.2, 7.0), (0.0, 11.0)],
             ),
         };
-        let frost = if self.track.theme == Theme::Snow { 0.3 } else { 0.0 };
+        let frost = if self.palette.snowy { 0.3 } else { 0.0 };
         let colour = rgb(colour).lerp(rgb(SNOW), frost).extend(1.0);
         let size = size * mix(0.75, 1.2, (chance * 7.0).fract());
         let corner = |(radius, height): (f32, f32), side: u32| {

@@ -2,7 +2,7 @@
 
 use chicane_engine::gfx::{Mesh, Vertex, rgb};
 use chicane_race::RacingLine;
-use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, Theme, Track};
+use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, Track};
 use glam::{Vec2, Vec3};
 
 use super::baking::Baker;
@@ -64,7 +64,7 @@ impl<'a> Roadway<'a> {
     /// Colours and lights a vertex, and turns its coordinates into its texture's.
     fn shade_vertex(&self, piece: &Piece, vertex: Vertex, baker: &Baker) -> Vertex {
         let (Vertex { position, normal, uv, .. }, kind) = (vertex, piece.kind);
-        let palette = Palette::of(self.track.theme);
+        let palette = &Palette::of(self.track.theme_spec());
         // A whole number of repeats go into the road, so that none is cut short where a lap ends.
         let length = self.track.road().or_branch(piece.branch).length();
         let along = |repeat: f32| uv.y / length * (length / repeat).round().max(1.0);
@@ -159,7 +159,8 @@ impl<'a> Roadway<'a> {
     /// A city's pedestrian crossings, before each corner.
     pub(super) fn crossings(&self, baker: &Baker) -> Mesh {
         let (road, mut triangles) = (self.track.road(), Vec::new());
-        let corners = if self.track.theme == Theme::City { road.corners() } else { Vec::new() };
+        let corners =
+            if self.track.theme_spec().has_streets() { road.corners() } else { Vec::new() };
         for corner in
             corners.iter().filter(|corner| corner.radius < BRAKED_FOR && corner.approach > 40.0)
         {

@@ -38,7 +38,7 @@ impl Showroom {
     /// With no car yet.
     pub fn new(quality: Quality) -> Self {
         let mut scene = Scene::default();
-        finishes::register(&mut scene.registry);
+        finishes::register(&mut scene.registry, &Default::default());
         let sky = Sky { zenith: rgb(0x8fa6d0), ..Sky::plain(rgb(WALL)) };
         scene.environment = Environment {
             sky,

@@ -1,21 +1,16 @@
 //! Lettering: advertisements, boards and race numbers, in one texture.
 
+use chicane_data::printable;
 use chicane_engine::Frame;
 use chicane_engine::gfx::Texture;
 use chicane_engine::overlay::{Area, Canvas, Face, Overlay, Rgba, TextStyle};
+use chicane_tracks::Hoarding;
 use glam::{Vec2, Vec3};
 
-/// Made-up sponsors: a name, a ground and an ink.
-const ADVERTS: [(&str, u32, u32); 8] = [
-    ("CHICANE", 0xe0342b, 0xffffff),
-    ("APEX OIL", 0xffd02e, 0x1d1f2a),
-    ("SLIPSTREAM", 0x1666d0, 0xffffff),
-    ("CAMBER", 0xf6f4ee, 0xd42a2a),
-    ("OCTANE 102", 0x0f9a74, 0xffffff),
-    ("REDLINE", 0x20232e, 0xff6a3d),
-    ("DOWNFORCE", 0xf6f4ee, 0x1750b0),
-    ("TORQUE", 0xff7a1f, 0xffffff),
-];
+/// The name of the texture.
+pub(super) const ATLAS: &str = "signs";
+/// A theme with fewer hoardings repeats them.
+const ADVERTS: usize = 8;
 const SIDE: f32 = 1024.0;
 const PAPER: u32 = 0xf8f6f0;
 const INK: u32 = 0x1b1d26;
@@ -24,7 +19,7 @@ const NUMBERS: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Sign {
-    /// Four times as wide as it is high. Number 0 is the game's own name.
+    /// Four times as wide as it is high. Number 0 is the theme's first hoarding.
     Advert(usize),
     /// 50, 100 or 150 metres, counted from 0. Square.
     Distance(usize),
@@ -37,7 +32,7 @@ pub(super) enum Sign {
 impl Sign {
     fn area(self) -> Area {
         let (column, row, width) = match self {
-            Self::Advert(number) => (number % 2 * 4, number % ADVERTS.len() / 2, 4),
+            Self::Advert(number) => (number % 2 * 4, number % ADVERTS / 2, 4),
             Self::Distance(number) => (number, 4, 1),
             Self::Chevrons => (4, 4, 2),
             Self::Number(car) => (car % 8, 5 + car % NUMBERS / 8, 1),
@@ -73,12 +68,17 @@ fn label(canvas: &mut Canvas, area: Area, text: &str, [ground, ink]: [u32; 2]) {
     canvas.text(text, area.centre(), style(squeeze));
 }
 
+fn advert(canvas: &mut Canvas, area: Area, hoarding: &Hoarding) {
+    let colours = [hoarding.background.hex(), hoarding.colour.hex()];
+    label(canvas, area, &printable(&hoarding.text), colours);
+}
+
 /// Every [`Sign`].
-pub(super) fn atlas() -> Texture {
+pub(super) fn atlas(hoardings: &[Hoarding]) -> Texture {
     drawn([SIDE as u32; 2], |canvas| {
         canvas.fill(Area::new(Vec2::ZERO, Vec2::splat(SIDE)), Rgba::rgb(PAPER));
-        for (number, (name, ground, ink)) in ADVERTS.into_iter().enumerate() {
-            label(canvas, Sign::Advert(number).area(), name, [ground, ink]);
+        for (number, hoarding) in hoardings.iter().cycle().take(ADVERTS).enumerate() {
+            advert(canvas, Sign::Advert(number).area(), hoarding);
         }
         for (number, metres) in ["50", "100", "150"].into_iter().enumerate() {
             label(canvas, Sign::Distance(number).area(), metres, [PAPER, INK]);
@@ -98,12 +98,12 @@ pub(super) fn atlas() -> Texture {
 }
 
 /// Advertisements in a row, for a wall.
-pub(super) fn hoardings() -> Texture {
+pub(super) fn hoardings(hoardings: &[Hoarding]) -> Texture {
     const PANELS: usize = 5;
     let panel = Vec2::new(SIDE / PANELS as f32, 32.0);
     drawn([SIDE as u32, panel.y as u32], |canvas| {
-        for (number, (name, ground, ink)) in ADVERTS.into_iter().take(PANELS).enumerate() {
-            label(canvas, Area::new(Vec2::X * panel.x * number as f32, panel), name, [ground, ink]);
+        for (number, hoarding) in hoardings.iter().cycle().take(PANELS).enumerate() {
+            advert(canvas, Area::new(Vec2::X * panel.x * number as f32, panel), hoarding);
         }
         canvas.fill(Area::new(Vec2::ZERO, Vec2::new(canvas.size().x, 2.0)), Rgba::rgb(0xdedbd4));
     })

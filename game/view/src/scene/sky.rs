@@ -11,7 +11,6 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use super::daylight::Daylight;
 use super::finishes::Finish;
 use super::noise::{hash, mix, smooth_step};
-use super::palette::Palette;
 use super::shape::Shape;
 
 /// In metres: beyond the land and the clouds.
@@ -141,7 +140,7 @@ fn launch_balloons(scene: &mut Scene, track: &Track) {
     const COLOURS: [[u32; 2]; 3] =
         [[0xe8412c, 0xfff4dc], [0xffc52b, 0x1f6fd6], [0x14b392, 0xfff4dc]];
     let is_calm = track.weather == Weather::Clear && (7.0..18.5).contains(&track.hour_at(0.0));
-    let count = if is_calm { Palette::of(track.theme).balloons } else { 0 };
+    let count = if is_calm { i32::from(track.theme_spec().sky.balloons) } else { 0 };
     for number in 0..count {
         let frame = track.road().frame_at(track.road().length() * number as f32 / count as f32);
         let level = frame.centre

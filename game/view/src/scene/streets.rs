@@ -9,8 +9,9 @@ use super::palette::Palette;
 use super::surfaces;
 
 const MATERIAL: &str = "streets";
-const BY_DAY: &str = "streets by day";
-const AT_NIGHT: &str = "streets at night";
+/// These begin with [`THEMED`](super::surfaces::THEMED).
+const BY_DAY: &str = "themed streets by day";
+const AT_NIGHT: &str = "themed streets at night";
 /// The metres that one repeat of the texture covers.
 const REPEAT: f32 = blocks::SIDE * blocks::PATTERN as f32;
 const TEXELS: u32 = 512;

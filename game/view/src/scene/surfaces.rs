@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use chicane_engine::gfx::{
     Material, Mesh, Registry, Shading, Texture, Transparency, Vertex, Wrap, rgb,
 };
-use chicane_tracks::{Barrier, PieceKind, Surface, Track};
+use chicane_tracks::{Barrier, Hoarding, PieceKind, Surface, Track};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::noise::{hash, mix, smooth_step, tiling};
@@ -16,6 +16,8 @@ use super::signs;
 pub(super) const LAND: &str = "land";
 pub(super) const RUBBER: &str = "rubber";
 pub(super) const WATER: &str = "water";
+/// Begins the name of each texture that is painted from the theme.
+pub(super) const THEMED: &str = "themed ";
 const GRAIN: &str = "grain";
 /// The metres that one repeat of a texture covers.
 pub(super) const GRAIN_SIZE: f32 = 9.0;
@@ -83,10 +85,10 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
             _ => ground.clone(),
         };
         // Textures stay for the next track of the same theme.
-        let painted = format!("{:?} {name}", track.theme);
+        let painted = format!("{THEMED}{name}");
         if registry.find::<Texture>(&painted).is_some() {
             material.texture = Some(painted);
-        } else if let Some(mut texture) = texture(kind, palette) {
+        } else if let Some(mut texture) = texture(kind, palette, &track.theme_spec().hoardings) {
             texture.anisotropic = true;
             texture.wrap = match kind {
                 PieceKind::Kerb => [Wrap::Mirror, Wrap::Repeat],
@@ -115,14 +117,14 @@ fn within(value: f32, middle: f32, reach: f32) -> bool {
     (value - middle).abs() < reach
 }
 
-fn texture(kind: PieceKind, palette: &Palette) -> Option<Texture> {
+fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option<Texture> {
     Some(match kind {
         PieceKind::Road(Surface::Tarmac) => opaque([512, 128], |at| tarmac(palette, at)),
         PieceKind::Road(surface) => opaque([512, 128], |at| loose(surface, palette, at)),
         PieceKind::Kerb => opaque([16, 128], |at| {
             rgb(palette.kerb[usize::from(at.y < 0.5)]) * (0.86 + 0.14 * smooth_step(0.0, 0.4, at.x))
         }),
-        PieceKind::Barrier(Barrier::Fence) => signs::hoardings(),
+        PieceKind::Barrier(Barrier::Fence) => signs::hoardings(hoardings),
         PieceKind::Barrier(barrier) => opaque([128, 32], |at| wall(barrier, palette, at)),
         PieceKind::CatchFence => Texture::painted(128, 64, |at| {
             let is_wire = (at.y * 4.0).fract() < 0.06;
@@ -182,12 +184,12 @@ fn speckle(at: Vec2) -> f32 {
 
 fn tarmac(palette: &Palette, at: Vec2) -> Vec3 {
     let grit = 0.045 * speckle(at) + 0.028 * tiling(at, [90, 4]) + 0.02 * tiling(at, [14, 2]);
-    let (from_middle, (dashes, lanes)) = ((at.x - 0.5).abs(), palette.lanes);
+    let (from_middle, lanes) = ((at.x - 0.5).abs(), palette.lanes);
     let is_between_lanes = (1..lanes)
         .any(|lane| within(at.x, f32::from(lane) / f32::from(lanes), 0.012 / f32::from(lanes)));
     let colour = match from_middle {
         0.468..0.484 => LINE,
-        _ if is_between_lanes && at.y < 0.35 => dashes,
+        _ if is_between_lanes && at.y < 0.35 => palette.lane_lines,
         _ => palette.tarmac,
     };
     // Dust gathers where no wheel runs.

@@ -1,10 +1,12 @@
 //! A track and its surroundings, with no cars.
 
+use std::sync::Arc;
+
 use chicane_engine::Frame;
 use chicane_engine::gfx::{
-    Actor, Camera, Id, Model, Projection, Renderer, Role, Scene, Stats, Viewport, uvn,
+    Actor, Camera, Id, Model, Projection, Renderer, Role, Scene, Stats, Texture, Viewport, uvn,
 };
-use chicane_tracks::{PieceKind, Theme, Track, Weather};
+use chicane_tracks::{PieceKind, ThemeSpec, Track, Weather};
 use rayon::prelude::*;
 
 use super::baking::Baker;
@@ -16,7 +18,7 @@ use super::props::Scenery;
 use super::road_paint::RoadPaint;
 use super::roadway::Roadway;
 use super::sky::SkyView;
-use super::{Quality, finishes, streets, surfaces, undergrowth, wall_shadows, weather};
+use super::{Quality, finishes, signs, streets, surfaces, undergrowth, wall_shadows, weather};
 use crate::camera::CameraPose;
 
 /// In metres: past the clouds and the stars.
@@ -32,7 +34,8 @@ pub struct TrackView {
     pub(super) baker: Baker,
     pub(super) scenery: Scenery,
     pub(super) daylight: Daylight,
-    palette: &'static Palette,
+    theme: Arc<ThemeSpec>,
+    palette: Palette,
     weather: Weather,
     sky_view: SkyView,
     paint: RoadPaint,
@@ -49,22 +52,32 @@ impl TrackView {
     /// Builds all of its actors.
     pub fn new(track: &Track, quality: Quality) -> Self {
         let mut scene = Scene::default();
-        finishes::register(&mut scene.registry);
+        finishes::register(&mut scene.registry, track.theme_spec());
         Self::within(scene, track, quality)
     }
 
-    /// Swaps the track, and keeps all else in the scene: cars, materials and textures.
+    /// Swaps the track, and keeps all else in the scene: cars, materials and, unless the theme
+    /// is another, textures.
     pub fn set_track(&mut self, track: &Track) {
         let mut scene = std::mem::take(&mut self.scene);
         self.own_actors.drain(..).for_each(|actor| scene.remove(actor));
         self.own_models.drain(..).for_each(|model| _ = scene.registry.remove(model));
+        if self.theme != *track.theme_spec() {
+            let textures = scene.registry.list::<Texture>();
+            let themed = textures.filter(|(name, _)| name.starts_with(surfaces::THEMED));
+            let themed: Vec<_> = themed.map(|(_, texture)| texture).collect();
+            themed.into_iter().for_each(|texture| _ = scene.registry.remove(texture));
+        }
+        if self.theme.hoardings != track.theme_spec().hoardings {
+            scene.registry.add(signs::ATLAS, signs::atlas(&track.theme_spec().hoardings));
+        }
         let mut fresh = Self::within(scene, track, self.quality);
         std::mem::swap(&mut fresh.renderer, &mut self.renderer);
         *self = fresh;
     }
 
     fn within(mut scene: Scene, track: &Track, quality: Quality) -> Self {
-        let palette = Palette::of(track.theme);
+        let palette = &Palette::of(track.theme_spec());
         let actors = |scene: &Scene| scene.subtree(scene.root()).collect::<Vec<_>>();
         let models = |scene: &Scene| scene.registry.list().map(|it| it.1).collect::<Vec<_>>();
         let (other_actors, other_models) = (actors(&scene), models(&scene));
@@ -72,7 +85,7 @@ impl TrackView {
         let (baker, roadway) =
             rayon::join(|| Baker::new(track, daylight.towards_light), || Roadway::new(track));
         wall_shadows::register(&mut scene.registry, palette);
-        if track.theme == Theme::City {
+        if palette.has_streets {
             streets::register(&mut scene.registry, palette);
         }
         surfaces::register(&mut scene.registry, track, palette);
@@ -112,7 +125,8 @@ impl TrackView {
             baker,
             scenery,
             daylight,
-            palette,
+            theme: track.theme_spec().clone(),
+            palette: *palette,
             weather: track.weather,
             sky_view,
             paint,
@@ -124,7 +138,7 @@ impl TrackView {
     }
 
     pub(super) fn set_time(&mut self, hour: f32, clock: f32) {
-        (self.daylight, self.clock) = (Daylight::new(self.palette, self.weather, hour), clock);
+        (self.daylight, self.clock) = (Daylight::new(&self.palette, self.weather, hour), clock);
         finishes::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
         let likeness = self.daylight.towards_light.dot(self.baker.skyline.towards_sun);
         self.daylight.environment.baked_shadows = smooth_step(STALE[1], STALE[0], likeness);

@@ -4,7 +4,7 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{Actor, Id, Model, Role, Scene, Vertex, rgb};
-use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Theme, Track};
+use chicane_tracks::{Barrier, Piece, PieceKind, Structure, ThemeSpec, Track};
 use glam::{Affine3A, Vec3};
 
 use super::baking::Baker;
@@ -19,12 +19,12 @@ const PATCH: f32 = 2.6;
 const SEEN_FOR: [f32; 2] = [75.0, 110.0];
 
 pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
-    if track.theme == Theme::City {
+    let theme = track.theme_spec();
+    if theme.has_streets() {
         return;
     }
     let mut models = |name: &str, place: fn(i32, i32) -> Vec3| -> Vec<Id<Model>> {
-        let model =
-            |look| scene.registry.add(&format!("{name} {look}"), clump(track.theme, look, place));
+        let model = |look| scene.registry.add(&format!("{name} {look}"), clump(theme, look, place));
         (0..LOOKS).map(model).collect()
     };
     let strips = models("strip", |look, n| {
@@ -38,7 +38,7 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
         let (models, seen_for, places) = match piece.kind {
             // The grass by hoardings is kept short, and against black tyres it would glitter.
             PieceKind::Barrier(Barrier::Fence | Barrier::Tyres) => continue,
-            PieceKind::Barrier(_) if track.theme != Theme::Speedway => {
+            PieceKind::Barrier(_) if theme.details.weeds => {
                 (&strips, SEEN_FOR[0], along_barrier(track, piece))
             }
             PieceKind::Terrain if piece.solid.is_some() => {
@@ -106,7 +106,7 @@ fn on_land(track: &Track, piece: &Piece) -> Vec<Affine3A> {
     piece.indices.iter().filter_map(patch).collect()
 }
 
-fn clump(theme: Theme, look: i32, place: fn(i32, i32) -> Vec3) -> Model {
+fn clump(theme: &ThemeSpec, look: i32, place: fn(i32, i32) -> Vec3) -> Model {
     let (palette, mut shape) = (Palette::of(theme), Shape::new(2));
     for n in 0..if palette.flowers.is_some() { 9 } else { 4 } {
         let chance = |salt: i32| hash(look * 16 + n, salt);

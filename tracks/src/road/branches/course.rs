@@ -103,7 +103,7 @@ pub(super) fn lay(
     }
     let mut road = bare_road(&line, &sections);
     let styles: Vec<_> = sections.iter().map(|section| section.sides).collect();
-    sides::choose(&mut road, &styles, file.theme.unwrap_or_default());
+    sides::choose(&mut road, &styles, &file.theme_spec);
     runoff::fit(&mut road);
     Ok(Course { road, sides, apart, beside })
 }

@@ -44,7 +44,7 @@ pub struct Branch {
     /// The sides of the main road on which it forks and rejoins.
     pub(crate) sides: [usize; 2],
     /// Its index in the file's `branches`.
-    pub(crate) entry: usize,
+    pub entry: usize,
     road: Road,
     /// For each station, the metres of main road since the fork. They never fall.
     gains: Vec<f32>,

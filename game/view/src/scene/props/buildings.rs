@@ -1,7 +1,7 @@
 //! Houses, offices and a circuit's buildings. Each has footings below its base.
 
 use chicane_engine::gfx::rgb;
-use chicane_tracks::{PropKind, Theme};
+use chicane_tracks::{HouseStyle, PropKind};
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::ModelKey;
@@ -68,9 +68,11 @@ pub(super) fn gabled_roof(
 pub(super) fn house(shape: &mut Shape, key: &ModelKey) {
     let (wall, roof, plan) = (key.pick(key.palette.walls), key.pick(key.palette.roofs), [9.6, 7.8]);
     walls(shape.paint(wall), [0.0; 2], [plan[0], 5.2, plan[1]]);
-    match key.theme {
-        Theme::Coast => _ = shape.paint(roof).taper([0.0, 5.2, 0.0], [11.0, 2.0, 9.0], [3.0, 0.0]),
-        Theme::Desert => {
+    match key.palette.houses {
+        HouseStyle::Villa => {
+            _ = shape.paint(roof).taper([0.0, 5.2, 0.0], [11.0, 2.0, 9.0], [3.0, 0.0])
+        }
+        HouseStyle::Adobe => {
             _ = shape
                 .block([-1.8, 5.2, 1.0], [5.0, 2.4, 5.0])
                 .paint(roof)
@@ -82,13 +84,17 @@ pub(super) fn house(shape: &mut Shape, key: &ModelKey) {
         shape.paint(0xa88a78).block([2.4, 5.2, 1.5], [0.8, 2.8, 0.8]);
         shape.paint(key.pick(BRIGHT)).block([0.0, 0.0, -plan[1] / 2.0], [1.2, 2.2, 0.16]);
     }
-    if key.theme == Theme::Mountain {
+    if key.palette.houses == HouseStyle::Chalet {
         shape
             .paint(WHITE)
             .block([0.0, -FOOTING, 0.0], [plan[0] + 0.02, FOOTING + 2.7, plan[1] + 0.02]);
     }
-    if shape.level == 0 && key.theme != Theme::Desert {
-        balcony(shape, plan, if key.theme == Theme::Coast { 0x3f6f78 } else { 0x6b4730 });
+    if shape.level == 0 && key.palette.houses != HouseStyle::Adobe {
+        balcony(
+            shape,
+            plan,
+            if key.palette.houses == HouseStyle::Villa { 0x3f6f78 } else { 0x6b4730 },
+        );
     }
     let shutters = key.pick([0x2f7d62, 0x2f66a8, WHITE, 0x8a3a30]);
     each_wall(shape, plan, |shape, across, wall| {
@@ -141,7 +147,7 @@ pub(super) fn offices(shape: &mut Shape, key: &ModelKey) {
                 let extent = [across - 2.0, [1.7, 2.4][key.variant % 2]];
                 windows(shape, [0.0, y, 0.0], extent, (across / 2.4).round(), row);
             }
-            if key.theme == Theme::City {
+            if key.palette.has_streets {
                 let height = if key.kind == PropKind::Tower { top - 0.3 } else { STOREY + 0.2 };
                 let size = [across, shape.bold(0.4)];
                 shape.finish(Finish::Lamp).paint(neon).panel([0.0, height, -0.05], size);
@@ -149,7 +155,7 @@ pub(super) fn offices(shape: &mut Shape, key: &ModelKey) {
         });
         foot = top;
     }
-    if key.theme == Theme::City {
+    if key.palette.has_streets {
         each_wall(shape, [size.x - 0.4, size.z - 0.4], |shape, across, side| {
             shops(shape, across, key.variant + side)
         });

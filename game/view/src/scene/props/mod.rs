@@ -68,7 +68,7 @@ impl Scenery {
                 if own.is_some() { (prop.scale, Vec3::ONE) } else { (Vec3::ONE, prop.scale) };
             let (kind, variant) = (prop.kind, usize::from(prop.variant % VARIANTS));
             let mut key =
-                ModelKey::new(kind, track.theme, variant, quality.settings().detail_error);
+                ModelKey::new(kind, track.theme_spec(), variant, quality.settings().detail_error);
             key.size *= built;
             let (model, hulls) = scenery
                 .imported

@@ -1,7 +1,7 @@
 //! The model of each kind of prop, with its levels of detail.
 
 use chicane_engine::gfx::Model;
-use chicane_tracks::{PropKind, Theme};
+use chicane_tracks::{PropKind, ThemeSpec};
 use glam::Vec3;
 
 use super::{buildings, landmarks, nature, people, trackside};
@@ -17,8 +17,7 @@ const SMALLEST: f32 = 9.0;
 #[derive(Clone, Copy)]
 pub(super) struct ModelKey {
     pub(super) kind: PropKind,
-    pub(super) theme: Theme,
-    pub(super) palette: &'static Palette,
+    pub(super) palette: Palette,
     pub(super) variant: usize,
     pub(super) size: Vec3,
     /// How far the renderer lets a level of detail stray, in pixels.
@@ -27,8 +26,8 @@ pub(super) struct ModelKey {
 
 impl ModelKey {
     /// At its kind's own size.
-    pub(super) fn new(kind: PropKind, theme: Theme, variant: usize, tolerance: f32) -> Self {
-        Self { kind, theme, palette: Palette::of(theme), variant, size: kind.size(), tolerance }
+    pub(super) fn new(kind: PropKind, theme: &ThemeSpec, variant: usize, tolerance: f32) -> Self {
+        Self { kind, palette: Palette::of(theme), variant, size: kind.size(), tolerance }
     }
 
     pub(super) fn pick<const N: usize>(&self, choices: [u32; N]) -> u32 {
@@ -109,12 +108,13 @@ pub(super) fn builder(kind: PropKind) -> fn(&mut Shape, &ModelKey) {
 #[cfg(test)]
 mod tests {
     use chicane_engine::gfx::Bounds;
+    use chicane_tracks::Theme;
 
     use super::*;
 
     #[test]
     fn a_far_pole_is_never_much_under_a_pixel_wide() {
-        let (kind, theme) = (PropKind::Flag, Theme::Parkland);
+        let (kind, theme) = (PropKind::Flag, ThemeSpec::shipped(Theme::Parkland));
         for tolerance in [0.3, 1.5] {
             let key = ModelKey::new(kind, theme, 0, tolerance);
             let details = key.model(builder(kind)).details;
@@ -138,7 +138,7 @@ mod tests {
             for (variant, theme) in
                 [Theme::Parkland, Theme::Desert, Theme::Snow, Theme::City].into_iter().enumerate()
             {
-                let key = ModelKey::new(kind, theme, variant, 1.5);
+                let key = ModelKey::new(kind, ThemeSpec::shipped(theme), variant, 1.5);
                 // Farther levels have their bars thickened, by under a pixel.
                 for detail in
                     key.model(builder(kind)).details.into_iter().filter(|it| it.error <= 0.55)

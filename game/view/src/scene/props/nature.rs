@@ -3,7 +3,6 @@
 use std::f32::consts::PI;
 
 use chicane_engine::gfx::rgb;
-use chicane_tracks::Theme;
 use glam::{Affine3A, Vec3};
 
 use super::ModelKey;
@@ -62,7 +61,7 @@ pub(super) fn oak(shape: &mut Shape, key: &ModelKey) {
 
 pub(super) fn birch(shape: &mut Shape, key: &ModelKey) {
     trunk(shape, 0xe9e6dc, 0.22, 6.0);
-    if key.theme == Theme::Snow {
+    if key.palette.snowy {
         return bare_boughs(shape, key);
     }
     shape.shading = [9.0, 3.0, 0.8];
@@ -114,7 +113,7 @@ pub(super) fn pine(shape: &mut Shape, key: &ModelKey) {
     shape.finish(Finish::Leaves);
     for (tier, &(radius, foot, top)) in tiers.iter().enumerate() {
         shape.within(Affine3A::from_rotation_y((tier + key.variant) as f32), |shape| {
-            if key.theme == Theme::Snow {
+            if key.palette.snowy {
                 snowy_tier(shape, needles, sides, (radius, foot, top), key.seed(tier as i32));
             } else {
                 shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), (0.0, top)]);
@@ -225,7 +224,7 @@ pub(super) fn rock(shape: &mut Shape, key: &ModelKey) {
         let radii = Vec3::new(0.8, 1.0, 0.8);
         shape.crumpled(Vec3::new(1.2, 0.0, 0.7), radii, 5, &outline, key.seed(1));
     }
-    if key.theme == Theme::Snow {
+    if key.palette.snowy {
         let radii = Vec3::new(1.8, 2.4, 1.6);
         let profile = [(0.0, 0.5), (0.95, 0.55), (0.68, 0.92), (0.0, 1.1)];
         shape.paint(SNOW).crumpled(Vec3::ZERO, radii, sides, &profile, key.seed(0));

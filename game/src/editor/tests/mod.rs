@@ -1,9 +1,18 @@
 //! The editor under made-up events, with no window.
 
+mod bench;
+mod files;
+mod heights;
+mod selection;
+mod things;
+mod typing;
+mod views;
+
 use std::fs;
 
-use chicane_engine::platform::Key;
-use chicane_tracks::Track;
+use bench::Bench;
+use chicane_engine::platform::{Key, MouseButton};
+use glam::Vec3Swizzles;
 
 use super::*;
 
@@ -22,62 +31,24 @@ const TRACK: &str = r#"{
 }
 "#;
 
-struct Bench {
-    editor: Editor,
-    has_quit: bool,
-    path: PathBuf,
-    _folder: tempfile::TempDir,
+/// A kidney with two long straights, which leaves room for stunts and for a shortcut.
+const CIRCUIT: &str = r#"{
+  "format": 2,
+  "name": "Kidney",
+  "road": {
+    "points": [
+      { "x": 0, "z": 0 },
+      { "x": 300, "z": 0 },
+      { "x": 450, "z": 150, "name": "far" },
+      { "x": 300, "z": 300 },
+      { "x": 0, "z": 300 },
+      { "x": -300, "z": 300 },
+      { "x": -450, "z": 150 },
+      { "x": -300, "z": 0 }
+    ]
+  }
 }
-
-impl Bench {
-    fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("trial.json");
-        fs::write(&path, TRACK).unwrap();
-
-        let editor = Editor::new(Document::read(&path).unwrap(), path.clone(), vec2(1280.0, 720.0));
-        Self { editor, has_quit: false, path, _folder: folder }
-    }
-
-    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
-        for event in events {
-            self.has_quit |= matches!(self.editor.handle_event(event), Some(Command::Quit));
-        }
-    }
-
-    fn type_letter(&mut self, letter: char, control: bool) {
-        let key = Event::KeyDown { key: Key::KeyA, character: Some(letter), repeats: false };
-        self.send([Event::Modifiers(Modifiers { control, ..Modifiers::default() }), key]);
-    }
-
-    /// As a keyboard sends it: each character, and then its key.
-    fn type_text(&mut self, text: &str) {
-        for character in text.chars() {
-            self.send([Event::Typed(character)]);
-            self.type_letter(character.to_ascii_lowercase(), false);
-        }
-    }
-
-    fn press_key(&mut self, key: Key) {
-        self.send([Event::KeyDown { key, character: None, repeats: false }]);
-    }
-
-    /// Presses at one place on the map and lets go at another.
-    fn drag(&mut self, button: MouseButton, from: Vec2, to: Vec2) {
-        let [from, to] = [from, to].map(|place| Event::MouseMoved(self.editor.map.pixel(place)));
-        self.send([from, Event::MouseDown(button), to, Event::MouseUp(button)]);
-    }
-
-    fn text(&self) -> String {
-        self.editor.document.text().to_owned()
-    }
-
-    fn change_outside(&mut self, text: &str) {
-        fs::write(&self.path, text).unwrap();
-        let wait = |_| std::thread::sleep(Duration::from_millis(10));
-        assert!((0..6000).map(wait).any(|()| self.editor.poll_disk()), "it was not noticed");
-    }
-}
+"#;
 
 #[test]
 fn a_save_changes_only_what_was_edited() {
@@ -95,9 +66,8 @@ fn a_prop_is_picked_from_the_palette_and_a_tunnel_is_one_key() {
     let mut bench = Bench::new();
     bench.drag(MouseButton::Left, vec2(200.0, 0.0), vec2(200.0, 0.0));
     "tp".chars().for_each(|letter| bench.type_letter(letter, false));
-    bench.editor.draw(&mut Frame::new(1280, 720), Duration::ZERO);
-    let button = bench.editor.targets.iter().find(|it| it.1 == Action::Pick("castle")).unwrap().0;
-    bench.send([Event::MouseMoved(button.centre()), Event::MouseDown(MouseButton::Left)]);
+    let is_castle = |index: &usize| bench.editor.palette.prop(*index).unwrap()["kind"] == "castle";
+    bench.press_button(Action::Pick((0..99).find(is_castle).unwrap()));
     bench.drag(MouseButton::Left, vec2(100.0, 80.0), vec2(100.0, 80.0));
     assert!(bench.text().contains(r#""x": 200.0, "z": 0, "structure": "tunnel""#));
     assert!(bench.text().contains(r#"{ "kind": "castle", "x": 100, "z": 80 }"#));
@@ -218,7 +188,7 @@ fn a_model_is_given_no_kind_and_its_size_steps_from_its_own() {
     let prop = r#""props": [{ "model": "barn.glb", "x": 90, "z": 80, "scale": 0.01 }], "road""#;
     let text = TRACK.replace("\"road\"", prop);
     bench.change_outside(&text);
-    bench.editor.selection = Selection::Prop(0);
+    bench.editor.selection = Selection::of([Kind::Prop.at(0)]);
     "ks".chars().for_each(|letter| bench.type_letter(letter, false));
     assert_eq!(bench.text(), text.replace("0.01", "0.011"));
 }
@@ -239,6 +209,8 @@ fn a_typed_name_is_text_and_one_step_of_history() {
         bench.type_text(typed);
         bench.press_key(last_key);
         assert_eq!(bench.text(), TRACK, "{typed}");
+        // A name that will not do stays to be mended.
+        bench.press_key(Key::Escape);
     }
     // Neither a key that is no shortcut nor the click that ends the typing edits the track.
     bench.type_text("nWrong");
@@ -250,16 +222,17 @@ fn a_typed_name_is_text_and_one_step_of_history() {
     bench.type_letter('z', true);
     bench.type_text("nUnsaved");
     bench.send([Event::CloseRequested]);
-    assert_eq!(bench.editor.question, Some(Question::Unsaved));
+    assert_eq!(bench.editor.question, Some(Question::Unsaved(Exit::Quit)));
 }
 
 #[test]
 fn the_palette_hides_none_of_the_road() {
     let mut bench = Bench::new();
     let is_clear = |editor: &Editor| {
-        let (main, edge) = (editor.layout.main, panels::PALETTE_WIDTH * editor.layout.unit);
+        let (main, edge) = (editor.layout.main, palette::WIDTH * editor.layout.unit);
         let road = plan::outline(editor.document.track.as_ref().unwrap());
-        road.map(|place| editor.map.pixel(place)).all(|it| main.contains(it) && it.x > edge)
+        road.map(|place| editor.map.pixel(place))
+            .all(|it| main.contains(it) && it.x > main.min.x + edge)
     };
     bench.editor.map.centre.x += 150.0 / bench.editor.map.zoom;
     assert!(!is_clear(&bench.editor));
@@ -270,5 +243,41 @@ fn the_palette_hides_none_of_the_road() {
         let map = bench.editor.map;
         bench.type_text("pp");
         assert_eq!(bench.editor.map, map);
+    }
+}
+
+#[test]
+fn no_run_of_clicks_and_keys_panics_or_leaves_a_step_that_cannot_be_undone() {
+    let tools = Tool::GROUPS.concat();
+    let odd = r#"{ "format": 2, "road": { "points": [7, { "x": "a" }, [], { "x": 1e30, "z": 4 }] },
+        "theme": [], "jumps": 3, "branches": [{ "points": 1 }, null], "pit": "x", "sectors": [{}] }"#;
+    for (seed, text) in [(1, CIRCUIT), (2, TRACK), (3, odd)] {
+        let (mut bench, mut random) = (Bench::with(text), fastrand::Rng::with_seed(seed));
+        for _ in 0..150 {
+            let mut anywhere = || vec2(random.f32() * 900.0 - 450.0, random.f32() * 300.0);
+            let (from, to) = (anywhere(), anywhere());
+            match random.u8(..8) {
+                0 => _ = bench.editor.act(Action::Use(*random.choice(&tools).unwrap())),
+                1 => bench.click(from),
+                2 | 3 => bench.drag(MouseButton::Left, from, to),
+                4 => bench.type_letter(random.choice(['a', 'c', 'x', 'v']).unwrap(), true),
+                5 => bench
+                    .press_key(random.choice([Key::Enter, Key::ArrowLeft, Key::ArrowUp]).unwrap()),
+                6 => bench.type_text(random.choice(["4", "é", "kh"]).unwrap()),
+                _ => {
+                    bench.paint();
+                    let is_harmless =
+                        |it: &&(Area, Action)| it.0.min.y > bench.editor.layout.side.min.y;
+                    let buttons: Vec<_> = bench.editor.targets.iter().filter(is_harmless).collect();
+                    bench.click_pixel(random.choice(buttons).unwrap().0.centre());
+                }
+            }
+        }
+        assert_ne!(bench.text(), text);
+        bench.press_key(Key::Escape);
+        while bench.editor.document.can_undo() {
+            bench.editor.document.undo();
+        }
+        assert_eq!(bench.text(), text);
     }
 }
