@@ -11,6 +11,9 @@ pub const CARS: &[(&str, &str)] = &[
 /// The lines of each shape of car body.
 pub const BODIES: &str = include_str!("../bodies.json");
 
+/// The rivals' names, colours and strengths.
+pub const RIVALS: &str = include_str!("../rivals.json");
+
 /// The layout of the HUD.
 pub const HUD: &str = include_str!("../hud.json");
 

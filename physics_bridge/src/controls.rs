@@ -22,6 +22,10 @@ pub struct Controls {
     pub use_item: bool,
     /// The driver has dropped out of an online race, so other cars pass through this one.
     pub absent: bool,
+    /// Chooses the next kind of tyres, once for each press.
+    pub next_tyres: bool,
+    /// A rival is making a mistake. It moves nothing, and lets a race and its replay count them.
+    pub erring: bool,
 }
 
 const STEER_STEPS: f32 = 2047.0;
@@ -40,10 +44,25 @@ impl Controls {
         Self { handbrake: pedal(handbrake), ..self }
     }
 
+    /// The same handbrake and buttons, with other steering and pedals.
+    #[must_use]
+    pub fn with_levers(self, steer: f32, throttle: f32, brake: f32) -> Self {
+        let Self { steer, throttle, brake, .. } = Self::new(steer, throttle, brake);
+        Self { steer, throttle, brake, ..self }
+    }
+
     /// Steering, throttle, brake, handbrake and the buttons, as whole numbers that lose nothing.
     pub fn to_steps(self) -> [i32; 5] {
-        let buttons =
-            [self.absent, self.use_item, self.reset, self.shift_down, self.shift_up, self.keyed];
+        let buttons = [
+            self.erring,
+            self.next_tyres,
+            self.absent,
+            self.use_item,
+            self.reset,
+            self.shift_down,
+            self.shift_up,
+            self.keyed,
+        ];
         let buttons = buttons.into_iter().fold(0, |bits, held| 2 * bits + i32::from(held));
         [self.steer.into(), self.throttle.into(), self.brake.into(), self.handbrake.into(), buttons]
     }
@@ -56,6 +75,7 @@ impl Controls {
         let mut new = Self { steer, throttle, brake, handbrake, ..Self::default() };
         [new.keyed, new.shift_up, new.shift_down, new.reset, new.use_item, new.absent] =
             [1, 2, 4, 8, 16, 32].map(|bit| buttons & bit != 0);
+        [new.next_tyres, new.erring] = [64, 128].map(|bit| buttons & bit != 0);
         new
     }
 

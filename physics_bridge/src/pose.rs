@@ -22,21 +22,25 @@ impl Pose {
     }
 
     /// The body's −Z, in the world.
+    #[inline]
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
 
     /// The body's +X, in the world.
+    #[inline]
     pub fn right(&self) -> Vec3 {
         self.rotation * Vec3::X
     }
 
     /// The body's +Y, in the world.
+    #[inline]
     pub fn up(&self) -> Vec3 {
         self.rotation * Vec3::Y
     }
 
     /// A point of this body, in the world.
+    #[inline]
     pub fn point(&self, local: Vec3) -> Vec3 {
         self.position + self.rotation * local
     }

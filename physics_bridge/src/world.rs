@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::Vec3;
 use rapier3d::prelude::{
     ActiveHooks, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
-    PhysicsWorld, QueryFilter, Ray, RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
+    NarrowPhase, PhysicsWorld, QueryFilter, Ray, RigidBodyBuilder, RigidBodyHandle, TriMeshFlags,
 };
 
 use crate::blocks::{self, LooseProp, WALL_FRICTION, cuboid};
 use crate::contacts::{ContactRules, MeshProximity, scrape};
+use crate::dispatcher::Dispatcher;
 use crate::triangle_cache::Meshes;
-use crate::vehicle::Vehicle;
+use crate::vehicle::{Vehicle, solve_traction};
 use crate::{
     Assists, Block, CarSnapshot, CarSpec, CarState, Controls, GRAVITY, Gate, Hull, Impact,
     Obstacle, Pose, Scenery, TICK, Touch,
@@ -45,6 +46,12 @@ struct Car {
     sensed_at: Vec3,
 }
 
+impl AsMut<Vehicle> for Car {
+    fn as_mut(&mut self) -> &mut Vehicle {
+        &mut self.vehicle
+    }
+}
+
 impl World {
     /// Builds the colliders. There are no cars yet.
     pub fn new(scenery: Scenery) -> Self {
@@ -61,6 +68,7 @@ impl World {
 
     fn of(meshes: Meshes, blocks: Vec<(Block, Option<Hull>)>, gate: Option<Gate>) -> Self {
         let mut rapier = PhysicsWorld::new();
+        rapier.narrow_phase = NarrowPhase::with_query_dispatcher(Dispatcher);
         rapier.gravity = Vec3::NEG_Y * GRAVITY;
         rapier.integration_parameters.dt = TICK;
         // Continuous collision detection holds back a body that slides along a mesh, and no car
@@ -134,6 +142,10 @@ impl World {
             car.sensed_at = car.vehicle.state.pose.body.position;
             self.proximity.push(car.vehicle.gather_triangles(&self.meshes));
             car.vehicle.drive(controls, &mut self.rapier.bodies[car.body], &self.meshes.kinds);
+        }
+        solve_traction(&mut self.cars);
+        for car in &mut self.cars {
+            car.vehicle.write_forces(&mut self.rapier.bodies[car.body]);
         }
         self.rapier.step_with_events(&ContactRules(&self.proximity), &());
         self.collect_impacts();
@@ -218,6 +230,19 @@ impl World {
     /// Multiplies a car's torque and its grip, each from 0.1 to 4.
     pub fn set_factors(&mut self, car: usize, [torque, grip]: [f32; 2]) {
         self.cars[car].vehicle.set_factors(torque.clamp(0.1, 4.0), grip.clamp(0.1, 4.0));
+    }
+
+    /// The share of its downforce that a car makes, from 0 to 1.
+    pub fn set_downforce(&mut self, car: usize, share: f32) {
+        self.cars[car].vehicle.downforce = share.clamp(0.0, 1.0);
+    }
+
+    /// Takes a tick's worth of a car's speed and spin, as water would. `rate` is in 1/s.
+    pub fn damp(&mut self, car: usize, rate: f32) {
+        let (body, kept) =
+            (&mut self.rapier.bodies[self.cars[car].body], (1.0 - rate * TICK).clamp(0.0, 1.0));
+        body.set_linvel(body.linvel() * kept, true);
+        body.set_angvel(body.angvel() * kept, true);
     }
 
     /// Sets a car's fuel, up to what its tank holds.

@@ -11,8 +11,6 @@ mod compatibility;
 mod devices;
 mod editor;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
-#[path = "../../game/race/tests/rules/forgery.rs"]
-mod forgery;
 mod generate;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
 #[path = "../../game/race/tests/rules/support.rs"]
@@ -40,5 +38,6 @@ mod tracks_manual;
 mod wav;
 #[cfg(target_os = "linux")]
 mod wayland;
+mod weekend;
 mod window;
 mod xvfb;

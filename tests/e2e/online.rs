@@ -44,6 +44,12 @@ impl Server {
         assert!(Command::new("kill").args([name, &id]).output().unwrap().status.success());
     }
 
+    /// Waits for it to stop, and returns each result that it printed.
+    pub(crate) fn results(self) -> Vec<Value> {
+        let printed = self.process.finish(0).0;
+        serde_json::Deserializer::from_str(&printed).into_iter().map(Result::unwrap).collect()
+    }
+
     /// Waits for it to stop. Returns its one race's result, which its replay must prove, and the replay.
     pub(crate) fn finish(self) -> (Value, Replay) {
         let result = serde_json::from_str(&self.process.finish(0).0).unwrap();

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::forgery::edited;
 use crate::support::{Home, assert_has, fixture, words};
 
 const VERIFY: [&str; 3] = ["replay", "lap.replay", "--verify"];
@@ -37,14 +36,12 @@ fn an_old_race_whose_rivals_drive_otherwise_prints_its_recorded_result_and_why()
     let (home, file) =
         (Home::new(), std::fs::read(fixture("format-1/laps/rivals.replay")).unwrap());
     home.write("lap.replay", &file);
-    let proved = home.json(&VERIFY);
-    // Another seed stands in for other code: either gives the rivals other controls.
-    home.write("lap.replay", edited(&file, |header| header["seed"] = json!(99)));
     assert_has(&home.expect(1, &VERIFY).0, &["recorded result", "rivals drive otherwise"]);
     let printed = home.expect(1, &[&VERIFY[..], &["--json"]].concat()).0;
     let recorded: serde_json::Value = serde_json::from_str(&printed).unwrap();
     assert!(recorded["verified"] == false && recorded["unproved"].is_string());
-    for field in ["/state_hash", "/cars/0/laps", "/cars/1/time_s", "/cars/1/place"] {
-        assert_eq!(recorded.pointer(field).unwrap(), proved.pointer(field).unwrap());
-    }
+    let results = std::fs::read(fixture("format-1/laps/results.json")).unwrap();
+    let proved = &serde_json::from_slice::<serde_json::Value>(&results).unwrap()["rivals.replay"];
+    assert_eq!(recorded["state_hash"], proved["state_hash"]);
+    assert_eq!(recorded["cars"][1]["time_s"], proved["times_ms"][1].as_f64().unwrap() / 1000.0);
 }

@@ -36,12 +36,14 @@ pub enum FileKind {
     Championship,
     /// A track's own theme.
     Theme,
+    /// Rivals' names, colours and strengths.
+    Rivals,
 }
 
 impl FileKind {
     /// Each with the name that the game looks for it by, and its keys, of which lists end in `[]`.
     /// The earlier wins a tie. The program's tests hold the keys to each kind's schema.
-    pub const ALL: [(Self, &str, &str); 9] = [
+    pub const ALL: [(Self, &str, &str); 10] = [
         (
             Self::Track,
             "",
@@ -60,7 +62,7 @@ impl FileKind {
             Self::Server,
             "",
             "format bind tracks[] offered_cars[] laps players cars difficulty fuel items \
-             password races replays log",
+             wear damage showers rally qualify password races replays log",
         ),
         (
             Self::Settings,
@@ -77,6 +79,7 @@ impl FileKind {
             "theme.json",
             "format base credits roadside land scenery[] trackside colours sky details hoardings[]",
         ),
+        (Self::Rivals, "rivals.json", "format rivals[]"),
     ];
 
     /// The kind that has most of the file's keys, so that a misspelling does not change what it is
@@ -131,6 +134,7 @@ impl FileKind {
             Self::Records => "lap records",
             Self::Championship => "a championship",
             Self::Theme => "a theme",
+            Self::Rivals => "rivals",
         }
     }
 

@@ -77,14 +77,15 @@ impl Grid {
             .open(|json, folder| track_library::draft(json, folder).finish())?;
         let cars = self.cars.iter().map(|it| bundle(it)?.open(car_library::decode));
         let cars = cars.collect::<Result<Vec<_>, _>>()?;
-        let entrant = |Entry { name, car, level, assists }: &Entry| {
+        let entrant = |Entry { name, car, level, assists, character }: &Entry| {
             let driver = level.map_or(Driver::Player, Driver::Rival);
             let mut entrant = Entrant::new(name, cars[usize::from(*car)].clone(), driver);
-            entrant.assists = *assists;
+            (entrant.assists, entrant.character) = (*assists, character.clone().map(Arc::new));
             entrant
         };
         let mut setup = RaceSetup::new(self.entries.iter().map(entrant).collect(), self.laps);
         (setup.seed, setup.rules) = (self.seed, self.rules);
+        setup.grid = self.order.iter().map(|&car| car.into()).collect();
         Ok(Race::new(Arc::new(track), setup))
     }
 }

@@ -3,7 +3,7 @@
 
 use chicane_data::printable;
 use chicane_physics::Assists;
-use chicane_race::{Difficulty, Race, Rules};
+use chicane_race::{Character, Difficulty, Race, Rules};
 use chicane_tracks::GRID_SLOTS;
 use serde::{Deserialize, Serialize};
 
@@ -162,6 +162,8 @@ pub(super) struct Grid {
     pub(super) laps: u32,
     pub(super) seed: u64,
     pub(super) rules: Rules,
+    /// The numbers in `entries`, from pole.
+    pub(super) order: Vec<u8>,
     /// In `entries`. None for one who watches.
     pub(super) own: Option<u8>,
 }
@@ -174,6 +176,7 @@ pub(super) struct Entry {
     /// None for a player.
     pub(super) level: Option<Difficulty>,
     pub(super) assists: Assists,
+    pub(super) character: Option<Character>,
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {

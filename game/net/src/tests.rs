@@ -32,6 +32,8 @@ fn rotation(players: usize) -> Rotation {
         rivals: Rivals::Exactly(0),
         difficulty,
         rules,
+        grid_place: None,
+        cast: chicane_race::Cast::shipped(),
         players: Some(players),
         races: None,
     };

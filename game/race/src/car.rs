@@ -1,16 +1,29 @@
 //! One car in a race.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use chicane_physics::{CarPose, CarSpec, CarState, Impact, Obstacle, TICK};
+use glam::Vec3;
 
 use crate::correction::CorrectionOffset;
-use crate::{Entrant, Kit, Progress, Timing};
+use crate::{Damage, Entrant, Kit, Progress, Timing, Tyres};
 
 /// A touch gentler than this, in m/s, is a car leaning on something and not a hit.
 const SOFTEST_HIT: f32 = 0.15;
 /// Touches within this many seconds of each other are one hit.
 const SAME_HIT: f32 = 0.5;
+
+/// A car's dealings with the pits.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Pits {
+    pub(crate) stops: u32,
+    /// The seconds for which the crew still holds the car.
+    pub(crate) held_for: f32,
+    /// Whether it has been counted, and been worked on, in this visit.
+    pub(crate) is_counted: bool,
+    pub(crate) is_served: bool,
+}
 
 /// A car in a race: its physical state, and its standing under the rules.
 #[derive(Clone, Debug)]
@@ -35,6 +48,22 @@ pub struct Car {
     pub(crate) ghost: Option<f32>,
     pub(crate) wall_hits: u32,
     off_walls_for: f32,
+    /// Whether it pressed on a wall in the last tick.
+    pub(crate) touches_wall: bool,
+    /// Over the last tick, in m/s².
+    pub(crate) acceleration: Vec3,
+    /// On the grid, from 0 for pole.
+    pub(crate) slot: usize,
+    /// The tick of its own green light.
+    pub(crate) start: u64,
+    /// Whether it is a ghost that others need not heed: in qualifying, the pit lane or a rally's queue.
+    pub(crate) is_apart: bool,
+    pub(crate) tyres: Tyres,
+    pub(crate) damage: Damage,
+    pub(crate) pits: Pits,
+    pub(crate) penalty: Duration,
+    pub(crate) mistakes: u32,
+    pub(crate) is_erring: bool,
 }
 
 impl Car {
@@ -55,6 +84,17 @@ impl Car {
             ghost: None,
             wall_hits: 0,
             off_walls_for: SAME_HIT,
+            touches_wall: false,
+            acceleration: Vec3::ZERO,
+            slot: 0,
+            start: 0,
+            is_apart: false,
+            tyres: Tyres::default(),
+            damage: Damage::default(),
+            pits: Pits::default(),
+            penalty: Duration::ZERO,
+            mistakes: 0,
+            is_erring: false,
         }
     }
 
@@ -99,13 +139,48 @@ impl Car {
         self.place
     }
 
-    /// Whether it has done all its laps.
+    /// Where it started, from 1 for pole.
+    pub fn grid_place(&self) -> usize {
+        self.slot + 1
+    }
+
+    /// They only matter in a race with wear.
+    pub fn tyres(&self) -> &Tyres {
+        &self.tyres
+    }
+
+    /// There is only any in a race with damage.
+    pub fn damage(&self) -> &Damage {
+        &self.damage
+    }
+
+    /// How often it was served in the pits.
+    pub fn pit_stops(&self) -> u32 {
+        self.pits.stops
+    }
+
+    /// The seconds until its crew lets it go, if it is being worked on.
+    pub fn stop_left(&self) -> Option<f32> {
+        Some(self.pits.held_for).filter(|&left| left > 0.0)
+    }
+
+    /// All that has been added to its times.
+    pub fn penalty(&self) -> Duration {
+        self.penalty
+    }
+
+    /// How many its rival has made. A player's are not counted.
+    pub fn mistakes(&self) -> u32 {
+        self.mistakes
+    }
+
+    /// Whether it has taken the flag.
     pub fn has_finished(&self) -> bool {
         self.timing.finish().is_some()
     }
 
     /// Whether other cars pass through it: after a reset or a shield until it is clear, after a
-    /// stage, and while its driver is absent.
+    /// stage, in qualifying, in a pit lane, before its start in a rally, and while its driver is absent.
     pub fn is_ghost(&self) -> bool {
         self.ghost.is_some()
     }
@@ -122,12 +197,15 @@ impl Car {
 
     pub(crate) fn set_state(&mut self, state: &CarState) {
         self.pose_was = self.state.pose;
+        (self.acceleration, self.touches_wall) =
+            ((state.velocity - self.state.velocity) / TICK, false);
         self.state.clone_from(state);
         self.correction = [self.correction[1], self.correction[1].after_tick()];
         self.off_walls_for += TICK;
     }
 
     pub(crate) fn count_impact(&mut self, impact: &Impact) {
+        self.touches_wall |= impact.obstacle == Obstacle::Wall;
         if impact.obstacle == Obstacle::Wall && impact.severity > SOFTEST_HIT {
             self.wall_hits += u32::from(self.off_walls_for >= SAME_HIT && !self.has_finished());
             self.off_walls_for = 0.0;

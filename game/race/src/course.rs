@@ -28,9 +28,12 @@ const SURFACES: [(Surface, f32, f32, f32); 6] = [
 pub(crate) fn ground_of(surface: Surface, wetness: f32) -> Ground {
     let tag = SURFACES.iter().position(|(kind, ..)| *kind == surface).unwrap_or(0);
     let (_, grip, drag, looseness) = SURFACES[tag];
-    // Snow is as wet as it gets already.
-    let loss = if surface == Surface::Snow { 0.0 } else { WET_LOSS * wetness };
-    Ground { grip: grip * (1.0 - loss), drag, looseness, tag: tag as u8 }
+    Ground { grip: grip * wet_grip(surface, wetness), drag, looseness, tag: tag as u8 }
+}
+
+/// The share of its dry grip that a surface keeps. Snow is as wet as it gets already.
+pub(crate) fn wet_grip(surface: Surface, wetness: f32) -> f32 {
+    if surface == Surface::Snow { 1.0 } else { 1.0 - WET_LOSS * wetness }
 }
 
 /// The surface that a wheel's contact in a race is on.

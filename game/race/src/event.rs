@@ -42,6 +42,15 @@ pub enum Event {
         /// The number of the car.
         car: usize,
     },
+    /// A car gained time unfairly, and this is added to its own.
+    Penalty {
+        /// The number of the car.
+        car: usize,
+        /// How it gained.
+        offence: Offence,
+        /// What is added.
+        time: Duration,
+    },
     /// A car's body pressed on something.
     Impact(Impact),
     /// A car took a pickup.
@@ -58,4 +67,17 @@ pub enum Event {
         /// Which item.
         item: Item,
     },
+}
+
+/// How a car gained time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Offence {
+    /// It was off the road.
+    Cut,
+    /// It leant on a wall.
+    Wall,
+    /// It came into the pit lane too fast.
+    Speeding,
 }

@@ -1,18 +1,16 @@
 //! A race with fuel: a tank that does not last it, and the pit zone that refills one.
 
 use chicane_physics::TICK;
-use chicane_tracks::{PitZone, Track};
+use chicane_tracks::Track;
 
 use crate::Car;
+use crate::pit::{self, FLOW, PIT_SPEED};
 
 /// A tank lasts about this share of a race, and at least this many laps.
 const RANGE_SHARE: f32 = 0.6;
 const LEAST_RANGE: f32 = 1.5;
 /// Fuel use when coasting and at full throttle, as multiples of a tank for each [`range`].
 const CONSUMPTION: [f32; 2] = [0.3, 1.2];
-/// Fuel flows below this speed, in m/s (60 km/h), at this share of a tank each second.
-pub(crate) const PIT_SPEED: f32 = 60.0 / 3.6;
-const FLOW: f32 = 0.3;
 
 /// About how far a tank goes, in metres. With nowhere to refill it, that is the whole race.
 fn range(track: &Track, laps: u32) -> f32 {
@@ -25,24 +23,17 @@ pub(crate) fn needed(track: &Track, laps: u32, metres: f32) -> f32 {
     CONSUMPTION[1] * metres / range(track, laps)
 }
 
-/// How far a car is past the beginning of the zone, in metres: negative in the half lap before it.
-pub(crate) fn into_pit(track: &Track, pit: &PitZone, car: &Car) -> f32 {
-    let middle = pit.from + pit.length / 2.0;
-    track.road().offset(middle, car.progress.position().distance) + pit.length / 2.0
-}
-
 /// Burns or pours a tick's fuel, and returns the litres that are left.
 pub(crate) fn tick(track: &Track, laps: u32, car: &mut Car) -> f32 {
-    let (speed, position) = (car.state.velocity.length(), car.progress.position());
-    let is_in_pit = track.supplies.pit.is_some_and(|pit| {
-        let is_beside = (0.0..pit.length).contains(&into_pit(track, &pit, car));
-        let is_on_its_side = pit.branch.is_some() || position.lateral * pit.side > 0.0;
-        is_beside && is_on_its_side && car.progress.on_course && car.progress.branch() == pit.branch
+    let speed = car.state.velocity.length();
+    let is_flowing = pit::zone_around(track, car).is_some_and(|pit| match pit.branch {
+        Some(_) => car.pits.held_for > 0.0,
+        None => speed < PIT_SPEED,
     });
     let (finished, kit) = (car.has_finished(), &mut car.kit);
-    kit.is_refuelling = is_in_pit && speed < PIT_SPEED && kit.used > 0.0;
+    kit.is_refuelling = is_flowing && kit.used > 0.0;
     let consumption = CONSUMPTION[0] + (CONSUMPTION[1] - CONSUMPTION[0]) * car.state.engine_load;
-    let change = match is_in_pit && speed < PIT_SPEED {
+    let change = match is_flowing {
         true => -FLOW,
         false if finished => 0.0,
         false => consumption * speed / range(track, laps),

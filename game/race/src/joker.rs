@@ -7,6 +7,7 @@ use crate::{Car, RaceSetup};
 /// The track's joker lap, if it has one and this is a race of several cars and laps.
 pub(crate) fn required<'t>(track: &'t Track, setup: &RaceSetup) -> Option<&'t Branch> {
     let is_a_race = track.road().is_loop() && setup.laps > 1 && setup.entrants.len() > 1;
+    let is_a_race = is_a_race && !setup.rules.qualifying;
     track.road().branches().iter().find(|branch| is_a_race && branch.kind == BranchKind::Joker)
 }
 

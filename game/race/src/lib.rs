@@ -24,8 +24,10 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod car;
+mod character;
 mod correction;
 mod course;
+mod damage;
 mod deprecated;
 mod drive_check;
 mod event;
@@ -36,32 +38,43 @@ mod items;
 mod joker;
 mod kit;
 mod line_up;
+mod pace_notes;
+mod penalty;
+mod pit;
 mod prediction;
 mod progress;
 mod race;
+mod racing_line;
 mod replay;
 mod reset;
 mod rival;
 mod setup;
+mod showers;
 mod standings;
 mod timing;
 mod traffic;
+mod tyres;
 mod whereabouts;
 
 pub use car::Car;
+pub use character::{Cast, Character};
 pub use course::surface_of;
+pub use damage::Damage;
 #[allow(deprecated)]
 pub use deprecated::Forecast;
 pub use drive_check::{DriveCheck, drive_check};
-pub use event::Event;
+pub use event::{Event, Offence};
 pub use fingerprint::Fingerprint;
 pub use items::{Items, Pickup, Slick};
 pub use kit::{Item, Kit};
 pub use line_up::{RIVAL_NAMES, ShippedCar, classmates, shipped_cars, with_rivals};
+pub use pace_notes::{Call, PaceNote, pace_notes};
 pub use prediction::Prediction;
 pub use progress::{Progress, Warning};
 pub use race::{COUNTDOWN, Race};
+pub use racing_line::{RacingLine, SpeedPlan};
 pub use replay::{Recorder, Replay, ReplayError};
-pub use rival::{Autopilot, Drivers, RacingLine, SpeedPlan, stunt_faults};
+pub use rival::{Autopilot, Drivers, stunt_faults};
 pub use setup::{Difficulty, Driver, Entrant, RaceSetup, Rules};
 pub use timing::Timing;
+pub use tyres::{Compound, Tyres};

@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 use chicane_physics::{CarSpec, Envelope, Ground};
 use chicane_tracks::GRID_SLOTS;
 
-use crate::{Difficulty, Driver, Entrant};
+use crate::{Cast, Difficulty, Driver, Entrant};
 
-/// The rivals' names, in the order in which they join a grid.
+/// The shipped rivals' names, in the order in which they join a grid.
 pub const RIVAL_NAMES: [&str; GRID_SLOTS - 1] = [
     "Ember", "Comet", "Juniper", "Flint", "Zephyr", "Onyx", "Saffron", "Tundra", "Quill", "Cobalt",
     "Mistral", "Pepper", "Indigo", "Nimbus", "Bramble", "Vesper", "Cinder", "Lotus", "Garnet",
@@ -40,17 +40,33 @@ pub fn shipped_cars() -> &'static [ShippedCar] {
 /// Adds as many of `count` rivals as the grid holds, who take `cars` in turn. With no `cars`, they
 /// take the [`classmates`] of the first entrant's car, or of the default car if there is no entrant.
 pub fn with_rivals(
-    mut entrants: Vec<Entrant>,
+    entrants: Vec<Entrant>,
     count: usize,
     level: Difficulty,
     cars: Vec<Arc<CarSpec>>,
 ) -> Vec<Entrant> {
-    let first = entrants.first().map_or(&shipped_cars()[0].spec, |entrant| &entrant.spec);
-    let cars = if cars.is_empty() { classmates(first) } else { cars };
-    let rivals = RIVAL_NAMES.into_iter().zip(cars.into_iter().cycle()).take(count);
-    entrants.extend(rivals.map(|(name, car)| Entrant::new(name, car, Driver::Rival(level))));
-    entrants.truncate(GRID_SLOTS);
-    entrants
+    Cast::shipped().fill(entrants, count, level, cars)
+}
+
+impl Cast {
+    /// As [`with_rivals`], from this cast.
+    pub fn fill(
+        &self,
+        mut entrants: Vec<Entrant>,
+        count: usize,
+        level: Difficulty,
+        cars: Vec<Arc<CarSpec>>,
+    ) -> Vec<Entrant> {
+        let first = entrants.first().map_or(&shipped_cars()[0].spec, |entrant| &entrant.spec);
+        let cars = if cars.is_empty() { classmates(first) } else { cars };
+        let rivals = self.rivals().iter().zip(cars.into_iter().cycle()).take(count);
+        entrants.extend(rivals.map(|(character, car)| Entrant {
+            character: Some(character.clone()),
+            ..Entrant::new(&character.name, car, Driver::Rival(level))
+        }));
+        entrants.truncate(GRID_SLOTS);
+        entrants
+    }
 }
 
 /// The shipped cars that would make a fair race with `car`, and then `car` itself.

@@ -183,7 +183,9 @@ fn is_reported_once(event: &Event) -> bool {
 /// Whether two events differ only in their times.
 fn is_same(a: Event, b: Event) -> bool {
     let timeless = |mut event| {
-        if let Event::Sector { time, .. } | Event::Lap { time, .. } = &mut event {
+        if let Event::Sector { time, .. } | Event::Lap { time, .. } | Event::Penalty { time, .. } =
+            &mut event
+        {
             *time = Default::default();
         }
         event

@@ -6,10 +6,13 @@ use chicane_physics::{Assists, CarSpec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Character;
+
 /// The physics and the rules that this version races with. Whatever would change how an older
 /// replay drives or is judged takes a new number, and must leave that replay's race as it was.
 ///
-/// From 2, a model's `mesh` is solid from below whichever way its faces wind.
+/// From 2, a model's `mesh` is solid from below whichever way its faces wind, water stops a car,
+/// a reset ends a boost, time gained off the road is given back, and the flag ends every car's race.
 pub(crate) const SIMULATION: u32 = 2;
 
 /// How hard a rival tries. Its car and its physics are the player's at every level.
@@ -62,12 +65,14 @@ pub struct Entrant {
     pub driver: Driver,
     /// The aids that are on.
     pub assists: Assists,
+    /// A rival's colours and strengths. With none, it drives by its level alone.
+    pub character: Option<Arc<Character>>,
 }
 
 impl Entrant {
     /// An entrant with the default assists.
     pub fn new(name: impl Into<String>, spec: Arc<CarSpec>, driver: Driver) -> Self {
-        Self { name: name.into(), spec, driver, assists: Assists::default() }
+        Self { name: name.into(), spec, driver, assists: Assists::default(), character: None }
     }
 }
 
@@ -81,8 +86,10 @@ pub struct RaceSetup {
     pub(crate) laps: u32,
     /// Gives each rival its own pace and reactions, and decides what pickups hold.
     pub seed: u64,
-    /// Whether there are fuel and items.
+    /// The options.
     pub rules: Rules,
+    /// The entrants' numbers, from pole. Any that it leaves out follow, the first entrant last.
+    pub grid: Vec<usize>,
     /// [`SIMULATION`], but for the race of an older replay.
     pub(crate) simulation: u32,
 }
@@ -95,11 +102,73 @@ pub struct Rules {
     pub fuel: bool,
     /// Pickups and boost pads lie on the road.
     pub items: bool,
+    /// Tyres are soft, hard or wet, wear out, and are changed in the pits.
+    #[serde(default)]
+    pub wear: bool,
+    /// Hits cost steering, power and downforce, until they are repaired in the pits.
+    #[serde(default)]
+    pub damage: bool,
+    /// Rain begins or ends during the race, when the seed says.
+    #[serde(default)]
+    pub showers: bool,
+    /// Cars start one by one, and each is timed from its own start.
+    #[serde(default)]
+    pub rally: bool,
+    /// This is the lap that sets the grid. The other rules wait for [the race](crate::Race::start_race).
+    #[serde(default)]
+    pub qualifying: bool,
+}
+
+impl Rules {
+    /// Whether a car may have anything to stop in the pits for.
+    pub fn has_stops(self) -> bool {
+        self.fuel || self.wear || self.damage
+    }
+
+    /// Whether cars start one by one.
+    pub fn is_staggered(self) -> bool {
+        self.rally || self.qualifying
+    }
+
+    /// Whether no lap can be quicker than with no options, so that one may be a record.
+    pub fn allows_records(self) -> bool {
+        !self.items && !self.showers
+    }
+
+    /// Those that apply to this session.
+    pub(crate) fn in_force(self) -> Self {
+        if self.qualifying { Self { qualifying: true, ..Self::default() } } else { self }
+    }
 }
 
 impl RaceSetup {
-    /// A race of so many laps, with seed 0 and neither fuel nor items. The first entrant starts last.
+    /// A race of so many laps, with seed 0 and no options. The first entrant starts last.
     pub fn new(entrants: Vec<Entrant>, laps: u32) -> Self {
-        Self { entrants, laps, seed: 0, rules: Rules::default(), simulation: SIMULATION }
+        let (rules, grid) = Default::default();
+        Self { entrants, laps, seed: 0, rules, grid, simulation: SIMULATION }
+    }
+
+    /// Starts the first so many entrants together, from a place where 1 is pole. With none, they start
+    /// last, or first if the rules send cars off one by one.
+    pub fn start_at(&mut self, count: usize, place: Option<usize>) {
+        let Some(place) = place.or(self.rules.is_staggered().then_some(1)) else {
+            return self.grid.clear();
+        };
+        let count = count.min(self.entrants.len());
+        self.grid = (count..self.entrants.len()).rev().collect();
+        let slot = place.saturating_sub(1).min(self.grid.len());
+        self.grid.splice(slot..slot, 0..count);
+    }
+
+    /// Each entrant's slot on the grid, from 0 for pole.
+    pub(crate) fn slots(&self) -> Vec<usize> {
+        let mut slots = vec![None; self.entrants.len()];
+        let mut next = 0..;
+        for car in self.grid.iter().copied().chain((0..slots.len()).rev()) {
+            if let Some(slot @ None) = slots.get_mut(car) {
+                *slot = next.next();
+            }
+        }
+        slots.into_iter().flatten().collect()
     }
 }

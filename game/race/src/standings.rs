@@ -1,15 +1,44 @@
 //! The order of a race.
 
+use std::cmp::Reverse;
 use std::time::Duration;
+
+use chicane_tracks::GRID_SLOTS;
 
 use crate::Car;
 
-/// Sorts `order`: finishers by their time, and then the rest by distance. Tells each car its place.
+/// Sorts `order` by the laps that each car will have at the flag, then finishers by their time, and
+/// then the rest by distance. Tells each car its place.
 pub(crate) fn rank(order: &mut [usize], cars: &mut [Car]) {
+    let is_flag_out = cars.iter().any(Car::has_finished);
     order.sort_unstable_by(|&a, &b| {
-        let [time_a, time_b] = [a, b].map(|car| cars[car].timing.finish().unwrap_or(Duration::MAX));
+        let result = |car: &Car| match car.timing.finish() {
+            Some(time) => (Reverse(car.timing.laps().len()), time),
+            None => (Reverse(car.timing.laps().len() + 1), Duration::MAX),
+        };
+        let results = || result(&cars[a]).cmp(&result(&cars[b]));
         let distance = |car: &Car| if car.has_finished() { 0.0 } else { car.progress.distance() };
-        time_a.cmp(&time_b).then(distance(&cars[b]).total_cmp(&distance(&cars[a]))).then(a.cmp(&b))
+        let by_result = if is_flag_out { results() } else { std::cmp::Ordering::Equal };
+        by_result.then(distance(&cars[b]).total_cmp(&distance(&cars[a]))).then(a.cmp(&b))
     });
+    tell(order, cars);
+}
+
+/// The same for a staggered start: by how far each is behind the best time to its latest checkpoint,
+/// or to the finish.
+pub(crate) fn rank_by_time(order: &mut [usize], cars: &mut [Car]) {
+    let mut deficits = [f32::MAX; GRID_SLOTS];
+    for (deficit, car) in deficits.iter_mut().zip(&*cars) {
+        let behind = cars.iter().filter_map(|other| car.timing.behind(&other.timing));
+        *deficit = behind.reduce(f32::max).unwrap_or(f32::MAX);
+    }
+    let deficit = |car: usize| deficits.get(car).copied().unwrap_or(f32::MAX);
+    order.sort_unstable_by(|&a, &b| {
+        deficit(a).total_cmp(&deficit(b)).then(cars[a].slot.cmp(&cars[b].slot))
+    });
+    tell(order, cars);
+}
+
+fn tell(order: &[usize], cars: &mut [Car]) {
     order.iter().enumerate().for_each(|(index, &car)| cars[car].place = index + 1);
 }

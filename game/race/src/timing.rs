@@ -13,7 +13,8 @@ use crate::{Event, Progress};
 /// on a bridge over it or on the next straight.
 const NEAR_LINE: f64 = 25.0;
 
-/// A car's times, to the millisecond.
+/// A car's times, to the millisecond. They are by [its own clock](crate::Race::clock_of), and so
+/// include its penalties.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timing {
     gate: GateState,
@@ -23,6 +24,8 @@ pub struct Timing {
     nose_crossed: Duration,
     laps: Vec<Duration>,
     lap_began: Duration,
+    /// When each sector of the race ended.
+    splits: Vec<Duration>,
     /// Those of the present lap that are complete.
     sectors: Vec<Duration>,
     best_sectors: Vec<Duration>,
@@ -41,7 +44,7 @@ pub(crate) struct TimingInput<'a> {
     /// The middle and the half extents of the body's box.
     pub(crate) hull: (Vec3, Vec3),
     pub(crate) touch: Touch,
-    /// Since the green light, in seconds.
+    /// The car's own, in seconds.
     pub(crate) clock: f64,
 }
 
@@ -72,6 +75,11 @@ impl Timing {
         &self.best_sectors
     }
 
+    /// The race's time at the end of each sector so far, over all laps. A replay's poses have none.
+    pub fn splits(&self) -> &[Duration] {
+        &self.splits
+    }
+
     /// The race's time, once the car has finished.
     pub fn finish(&self) -> Option<Duration> {
         self.finished.then_some(self.lap_began)
@@ -84,6 +92,18 @@ impl Timing {
         }
         let shared = self.checkpoints.len().min(leader.checkpoints.len()).checked_sub(1)?;
         Some(millis(f64::from(self.checkpoints[shared] - leader.checkpoints[shared])))
+    }
+
+    /// The seconds by which this car was later than another at its own latest checkpoint or the
+    /// finish, if both have got there.
+    pub(crate) fn behind(&self, other: &Self) -> Option<f32> {
+        match self.finish() {
+            Some(time) => Some(time.as_secs_f32() - other.finish()?.as_secs_f32()),
+            None => {
+                let last = self.checkpoints.len().checked_sub(1)?;
+                Some(self.checkpoints[last] - other.checkpoints.get(last)?)
+            }
+        }
     }
 
     /// Forgets any crossing that is under way.
@@ -155,6 +175,7 @@ impl Timing {
         let time = now.saturating_sub(self.sector_began);
         events.push(Event::Sector { car, sector: self.sectors.len(), time });
         self.sectors.push(time);
+        self.splits.push(now);
         self.sector_began = now;
     }
 

@@ -127,8 +127,12 @@ impl Game {
             Command::Watch(replay) => self.request(Job::Replay(replay)),
             Command::Edit(source) => self.request(Job::Editor(source)),
             Command::Resume => self.menu.close_all(),
-            Command::Restart => {
-                self.scene.race_mut().into_iter().for_each(|race| race.restart(&mut self.store));
+            Command::Restart | Command::StartRace => {
+                match (self.scene.race_mut(), command) {
+                    (Some(screen), Command::StartRace) => screen.start_race(&mut self.store),
+                    (Some(screen), _) => screen.restart(&mut self.store),
+                    (None, _) => {}
+                }
                 self.menu.close_all();
                 self.input.clear_taps();
             }

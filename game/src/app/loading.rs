@@ -13,6 +13,7 @@ use crate::menu::Page;
 use crate::play::{
     Mode, OnlineSession, Outcome, RaceScreen, RaceSession, ReplayViewer, chosen_race, title_race,
 };
+use crate::store::own_cast;
 
 /// The title's race is so many seconds old when it is first seen.
 const TITLE_AGE: f64 = 4.0;
@@ -89,7 +90,10 @@ impl Game {
 
     fn load_race(&mut self) -> Result<(), String> {
         let (mode, players) = (self.menu.mode, self.menu.players(&context!(self)));
-        let (track, setup, source) = chosen_race(mode, players, &self.store, &self.library)?;
+        let (cast, broken) = own_cast();
+        broken.iter().for_each(|report| self.notify_broken(report));
+        let (track, setup, source) =
+            chosen_race(mode, players, &self.store, (&self.library, &cast))?;
         self.leave_scene();
         let mut session = self.session(Race::new(Arc::new(track), setup));
         session.seat(players, self.store.settings.camera);

@@ -104,6 +104,12 @@ impl Game {
             host.quit();
         }
         if page.is_none() && screen.is_over() {
+            if screen.race().rules().qualifying && screen.mode != Mode::Online {
+                screen.session.simulation.end_qualifying();
+                if !screen.is_driven() || !self.menu.results_lead_to_race() {
+                    return screen.start_race(&mut self.store);
+                }
+            }
             screen.score(&mut self.store);
             screen.session.view.shows_hud = false;
             self.open(Page::Results);

@@ -107,7 +107,7 @@ impl RaceSound {
 
         let (mut levels, mut is_echoing) = ([0.0_f32; 7], false);
         for car in &race.cars()[ear.riding.clone()] {
-            let own = road_levels(car.state(), race.track().wetness, self.scrape);
+            let own = road_levels(car.state(), race.wetness(), self.scrape);
             levels.iter_mut().zip(own).for_each(|(level, own)| *level = level.max(own));
             is_echoing |= car.progress().frame().structure == Structure::Tunnel;
         }

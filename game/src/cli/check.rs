@@ -119,6 +119,7 @@ fn check_json(opened: &Opened, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome
             Some(report)
         }
         FileKind::Theme => Some(ThemeSpec::check(document, &mut models::reader(&opened.folder))),
+        FileKind::Rivals => chicane_race::Cast::decode(document).err(),
         FileKind::Hud => Layout::decode(document).err(),
         FileKind::Menus => MenuLayout::decode(document).err(),
         FileKind::Server => super::serve::Settings::check(document, path).err(),

@@ -153,6 +153,15 @@ fn follow(
         }
         sleep(next_frame.saturating_duration_since(Instant::now()));
     }
+    if race.rules().qualifying {
+        while client.state().heat.as_ref() == Some(heat) {
+            if let ConnectionStatus::Ended(why) = client.state().status {
+                bail!(why);
+            }
+            sleep(FRAME);
+        }
+        return Ok(None);
+    }
     Ok(Some(Summary {
         outcome: Outcome::of(&race, began.elapsed()),
         connection: Some(sync.stats()),

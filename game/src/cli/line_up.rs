@@ -1,11 +1,12 @@
 //! The flags that say who races, shared by every command that runs a race.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chicane_content::{car_library, tr};
+use chicane_data::json::Document;
 use chicane_physics::Assists;
-use chicane_race::{Difficulty, Driver, Race, RaceSetup, with_rivals};
+use chicane_race::{Cast, Difficulty, Driver, Race, RaceSetup, Rules};
 use chicane_tracks::{GRID_SLOTS, Track};
 use clap::ValueEnum;
 
@@ -16,27 +17,48 @@ pub(super) struct LineUp {
     /// Your car: a name from `chicane list`, or a car file [default: hatch]
     #[arg(long)]
     pub(super) car: Option<String>,
-    /// How many cars race, yours included. Yours starts last
+    /// How many cars race, yours included
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=GRID_SLOTS as i64))]
     pub(super) cars: Option<u8>,
     /// The rivals' cars, taken in turn [default: yours, and shipped cars of its class]
     #[arg(long, value_name = "CAR")]
     pub(super) rival_car: Vec<String>,
+    /// A file of rivals, with their names, colours and strengths
+    #[arg(long, value_name = "FILE")]
+    pub(super) rivals: Option<PathBuf>,
+    /// Where you start: 1 is pole [default: last, or first in a rally]
+    #[arg(long, value_name = "PLACE", conflicts_with = "qualify", value_parser = clap::value_parser!(u8).range(1..=GRID_SLOTS as i64))]
+    pub(super) grid: Option<u8>,
+    /// Set the grid by a lap against the clock
+    #[arg(long)]
+    pub(super) qualify: bool,
     /// How many laps [default: the track's own number]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=999))]
     pub(super) laps: Option<u32>,
     /// How hard the rivals and the autopilot try
     #[arg(long, value_name = "LEVEL", ignore_case = true)]
     pub(super) difficulty: Option<Level>,
-    /// Gives each rival its own pace and reactions
+    /// Decides each rival's form and mistakes, and when it rains
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) seed: u64,
-    /// Make a tank too small for the race, and open the pit zone
+    /// Make a tank too small for the race, and open the pits
     #[arg(long)]
     pub(super) fuel: bool,
     /// Put pickups and boost pads on the road
     #[arg(long)]
     pub(super) items: bool,
+    /// Tyres are soft, hard or wet, wear out, and are changed in the pits
+    #[arg(long)]
+    pub(super) wear: bool,
+    /// Hits cost steering, power and downforce, until they are repaired in the pits
+    #[arg(long)]
+    pub(super) damage: bool,
+    /// Rain begins or ends during the race
+    #[arg(long)]
+    pub(super) showers: bool,
+    /// Start one by one, against the clock, with pace notes
+    #[arg(long)]
+    pub(super) rally: bool,
     /// Assists to turn off, separated by commas
     #[arg(long, value_name = "ASSISTS", value_delimiter = ',', ignore_case = true)]
     pub(super) without: Vec<Assist>,
@@ -92,15 +114,16 @@ pub(super) struct Defaults {
 
 impl LineUp {
     pub(super) fn race(&self, track: Track, defaults: Defaults) -> anyhow::Result<Race> {
-        self.race_of(track, defaults, &Settings::default(), 1)
+        self.race_of(track, defaults, (&Settings::default(), &Cast::shipped()), 1)
     }
 
-    /// The first so many cars are players', with the name and the assists in `settings`.
+    /// The first so many cars are players', with the name and the assists in `settings`. The
+    /// rivals are those of `cast`, unless a file of them is named.
     pub(super) fn race_of(
         &self,
         track: Track,
         defaults: Defaults,
-        settings: &Settings,
+        (settings, cast): (&Settings, &Cast),
         players: usize,
     ) -> anyhow::Result<Race> {
         let difficulty = self.difficulty.map_or(defaults.difficulty, Into::into);
@@ -118,15 +141,27 @@ impl LineUp {
             entrant
         });
         let rivals = usize::from(self.cars.unwrap_or(defaults.cars)).saturating_sub(players);
-        let entrants = with_rivals(first.collect(), rivals, difficulty, rival_cars);
+        let own =
+            self.rivals.as_ref().map(|path| Cast::decode(&Document::read(path)?)).transpose()?;
+        let entrants =
+            own.as_ref().unwrap_or(cast).fill(first.collect(), rivals, difficulty, rival_cars);
         let mut setup = RaceSetup::new(entrants, self.laps.unwrap_or(track.laps));
-        (setup.seed, setup.rules.fuel, setup.rules.items) = (self.seed, self.fuel, self.items);
+        (setup.seed, setup.rules) = (self.seed, self.rules());
+        setup.start_at(players, self.grid.map(Into::into));
         Ok(Race::new(Arc::new(track), setup))
     }
 
-    /// The cars that are named, each of which may be a file.
+    fn rules(&self) -> Rules {
+        let mut rules = Rules::default();
+        (rules.fuel, rules.items, rules.wear, rules.damage) =
+            (self.fuel, self.items, self.wear, self.damage);
+        (rules.showers, rules.rally, rules.qualifying) = (self.showers, self.rally, self.qualify);
+        rules
+    }
+
+    /// The cars and the rivals that are named, each of which may be a file.
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.car.iter().chain(&self.rival_car).map(Path::new)
+        self.car.iter().chain(&self.rival_car).map(Path::new).chain(self.rivals.as_deref())
     }
 
     fn assists(&self, defaults: Assists) -> Assists {

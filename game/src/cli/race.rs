@@ -15,7 +15,7 @@ use super::window::WindowArgs;
 use crate::app::{ExitReport, LastRace};
 use crate::input::MOST_SEATS;
 use crate::play::{FrameReport, Mode, Outcome, RaceScreen};
-use crate::store::{KEY_SLOTS, Store};
+use crate::store::{KEY_SLOTS, Store, own_cast};
 
 /// Race in a window
 ///
@@ -62,9 +62,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (source, players) = (TrackSource::find(args.track.as_deref())?, usize::from(args.players));
     let (track, store) = (source.load()?, Store::in_user_folders());
     let defaults = Defaults { cars: 8, difficulty: Difficulty::Medium, autopilot: args.autopilot };
-    let race = args.line_up.race_of(track, defaults, &store.settings, players)?;
+    let (cast, broken) = own_cast();
+    let race = args.line_up.race_of(track, defaults, (&store.settings, &cast), players)?;
     let camera = args.camera.unwrap_or(store.settings.camera);
     let mut game = args.window.game(store, args.seconds);
+    broken.iter().for_each(|report| game.notify_broken(report));
     let mut session = game.session(race);
     session.seat(players, camera);
     game.begin(RaceScreen::new(session, Mode::QuickRace, source.path()));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{output, serve};
 use crate::menu::MenuLayout;
 
-/// Print the JSON Schema of a track, theme, car, HUD, menu or server file
+/// Print the JSON Schema of a track, theme, car, rivals, HUD, menu or server file
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The kind of file
@@ -20,6 +20,7 @@ enum Kind {
     Track,
     Theme,
     Car,
+    Rivals,
     Hud,
     Menus,
     Server,
@@ -42,6 +43,7 @@ impl Kind {
             Self::Track => chicane_tracks::schema(),
             Self::Theme => chicane_tracks::ThemeSpec::schema(),
             Self::Car => car_schema(),
+            Self::Rivals => chicane_race::Cast::schema(),
             Self::Hud => schema_for!(chicane_view::hud::Layout).to_value(),
             Self::Menus => schema_for!(MenuLayout).to_value(),
             Self::Server => schema_for!(serve::Settings).to_value(),
@@ -71,8 +73,10 @@ mod tests {
         let written =
             [Kind::Track, Kind::Car, Kind::Hud, Kind::Menus, Kind::Server].map(Kind::schema);
         let stored = [schema_for!(Settings), schema_for!(Records), schema_for!(Championship)];
-        let schemas =
-            written.into_iter().chain(stored.map(Value::from)).chain([Kind::Theme.schema()]);
+        let schemas = written
+            .into_iter()
+            .chain(stored.map(Value::from))
+            .chain([Kind::Theme, Kind::Rivals].map(Kind::schema));
         for ((kind, _, keys), schema) in FileKind::ALL.into_iter().zip(schemas) {
             let key = |(name, form): (&String, &Value)| {
                 format!("{name}{}", if form["type"] == "array" { "[]" } else { "" })

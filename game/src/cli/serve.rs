@@ -12,7 +12,7 @@ use chicane_content::{car_library, paths, track_library};
 use chicane_data::json::Document;
 use chicane_data::{Finding, Report};
 use chicane_net::{DEFAULT_PORT, MOST_PLAYERS, Rivals, Rotation, Server, ServerOptions};
-use chicane_race::{Race, Replay, Rules};
+use chicane_race::{Cast, Race, Replay, Rules};
 use chicane_tracks::{GRID_SLOTS, shipped};
 use log::{error, info};
 use schemars::JsonSchema;
@@ -74,12 +74,27 @@ pub(crate) struct Settings {
     /// How hard the rivals try [default: medium]
     #[arg(long, value_name = "LEVEL", ignore_case = true)]
     difficulty: Option<Level>,
-    /// Make a tank too small for the race, and open the pit zone
+    /// Make a tank too small for the race, and open the pits
     #[arg(long)]
     fuel: bool,
     /// Put pickups and boost pads on the road
     #[arg(long)]
     items: bool,
+    /// Tyres are soft, hard or wet, wear out, and are changed in the pits
+    #[arg(long)]
+    wear: bool,
+    /// Hits cost steering, power and downforce, until they are repaired in the pits
+    #[arg(long)]
+    damage: bool,
+    /// Rain begins or ends during the race
+    #[arg(long)]
+    showers: bool,
+    /// Start one by one, against the clock, with pace notes
+    #[arg(long)]
+    rally: bool,
+    /// Set each grid by a lap against the clock
+    #[arg(long)]
+    qualify: bool,
     /// Let in only those who know this
     #[arg(long, env = "CHICANE_PASSWORD", hide_env_values = true)]
     password: Option<String>,
@@ -148,6 +163,11 @@ impl Settings {
             difficulty: self.difficulty.or(file.difficulty),
             fuel: self.fuel || file.fuel,
             items: self.items || file.items,
+            wear: self.wear || file.wear,
+            damage: self.damage || file.damage,
+            showers: self.showers || file.showers,
+            rally: self.rally || file.rally,
+            qualify: self.qualify || file.qualify,
             password: self.password.or(file.password),
             races: self.races.or(file.races),
             replays: self.replays.or(file.replays),
@@ -158,12 +178,16 @@ impl Settings {
     /// Every track and car is loaded now, so that a broken one stops the server before anyone joins.
     fn rotation(&self) -> anyhow::Result<Rotation> {
         let mut rules = Rules::default();
-        (rules.fuel, rules.items) = (self.fuel, self.items);
+        (rules.fuel, rules.items, rules.wear, rules.damage) =
+            (self.fuel, self.items, self.wear, self.damage);
+        (rules.showers, rules.rally, rules.qualifying) = (self.showers, self.rally, self.qualify);
         let options = ServerOptions {
             laps: self.laps,
             rivals: Rivals::FillTo(self.cars.unwrap_or(USUAL_GRID).into()),
             difficulty: self.difficulty.map(Into::into).unwrap_or_default(),
             rules,
+            grid_place: None,
+            cast: Cast::shipped(),
             players: self.players.map(Into::into),
             races: self.races,
         };

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use chicane_content::{paths, track_library};
 use chicane_physics::{TICK, TICK_RATE};
-use chicane_race::{Difficulty, Drivers, Race, Recorder};
+use chicane_race::{Compound, Difficulty, Drivers, Race, Recorder};
 use chicane_system::files;
 
 use super::line_up::{self, Defaults, LineUp};
@@ -37,6 +37,16 @@ pub(super) struct Args {
     /// Drive the first car from a table of time,steer,throttle,brake
     #[arg(long, value_name = "CSV")]
     inputs: Option<PathBuf>,
+    /// The autopilot's tyres for each of as many equal stints, separated by commas
+    #[arg(
+        long,
+        value_name = "KINDS",
+        value_delimiter = ',',
+        ignore_case = true,
+        requires = "wear",
+        conflicts_with = "inputs"
+    )]
+    tyres: Vec<TyreKind>,
     /// Write a row a tick for the first car
     #[arg(long, value_name = "CSV")]
     telemetry: Option<PathBuf>,
@@ -48,13 +58,29 @@ pub(super) struct Args {
     json: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TyreKind {
+    Soft,
+    Hard,
+    Wet,
+}
+
+impl From<TyreKind> for Compound {
+    fn from(kind: TyreKind) -> Self {
+        match kind {
+            TyreKind::Soft => Self::Soft,
+            TyreKind::Hard => Self::Hard,
+            TyreKind::Wet => Self::Wet,
+        }
+    }
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let track = track_library::load(args.track.as_deref())?;
     let script = args.inputs.as_deref().map(Script::read).transpose()?;
     let defaults =
         Defaults { cars: 1, difficulty: Difficulty::Expert, autopilot: script.is_none() };
     let mut race = args.line_up.race(track, defaults)?;
-    let limit = args.seconds.unwrap_or(GRACE + length_of(&race) / SLOWEST);
 
     for path in args.telemetry.iter().chain(&args.record) {
         let track = args.track.as_deref().map(Path::new);
@@ -65,9 +91,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         "the replay and the telemetry need a file each"
     );
 
+    if race.rules().qualifying {
+        let (limit, drivers) = (time_allowed(&race), Drivers::new(&race));
+        drive(&mut race, (drivers, script.as_ref()), limit, None, None)?;
+        race.start_race();
+    }
+    let limit = args.seconds.unwrap_or(time_allowed(&race));
     let (began, mut recorder) =
         (Instant::now(), args.record.as_ref().map(|_| Recorder::new(&race)));
-    let mut run = |log| drive(&mut race, script.as_ref(), limit, log, recorder.as_mut());
+    let mut drivers = Drivers::new(&race);
+    drivers.set_stints(0, &args.tyres.into_iter().map(Into::into).collect::<Vec<_>>());
+    let run = |log| drive(&mut race, (drivers, script.as_ref()), limit, log, recorder.as_mut());
     match &args.telemetry {
         Some(path) => File::create(path)
             .and_then(|file| run(Some(BufWriter::new(file))))
@@ -85,6 +119,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// In seconds.
+fn time_allowed(race: &Race) -> f64 {
+    let last_start = race.cars().iter().map(|car| race.start_of(car)).fold(0.0, f64::max);
+    last_start + GRACE + length_of(race) / SLOWEST
+}
+
 /// In metres.
 fn length_of(race: &Race) -> f64 {
     f64::from(race.track().lap_length()) * f64::from(race.laps())
@@ -92,15 +132,15 @@ fn length_of(race: &Race) -> f64 {
 
 fn drive(
     race: &mut Race,
-    script: Option<&Script>,
+    (mut drivers, script): (Drivers, Option<&Script>),
     limit: f64,
     mut log: Option<BufWriter<File>>,
     mut recorder: Option<&mut Recorder>,
 ) -> io::Result<()> {
-    let (mut drivers, progress) = (Drivers::new(race), Progress::new("Racing"));
+    let progress = Progress::new(if race.rules().qualifying { "Qualifying" } else { "Racing" });
     log.as_mut().map_or(Ok(()), telemetry::write_header)?;
     while !race.is_over() && race.clock() < limit - f64::from(TICK) / 2.0 {
-        let given = script.map(|script| script.at(race.clock()));
+        let given = script.map(|script| script.at(race.clock() - race.start_of(&race.cars()[0])));
         let controls = drivers.controls(race, given.as_slice());
         race.step(controls);
         recorder.iter_mut().for_each(|it| it.record(race, controls));

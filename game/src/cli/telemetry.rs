@@ -14,7 +14,7 @@ pub(crate) fn write_header(out: &mut impl Write) -> io::Result<()> {
     for wheel in ["fl", "fr", "rl", "rr"] {
         WHEEL.iter().try_for_each(|figure| write!(out, ",{figure}_{wheel}"))?;
     }
-    writeln!(out, ",up_y")
+    writeln!(out, ",up_y,wear,wetness")
 }
 
 /// The first car, after a tick in which it was given `controls`.
@@ -40,5 +40,5 @@ pub(crate) fn write_row(out: &mut impl Write, race: &Race, controls: Controls) -
         write!(out, ",{load:.0},{:.4},{:.2},{:.2}", wheel.compression, wheel.spin, wheel.slide)?;
         write!(out, ",{:.0},{:.0}", wheel.motor_torque, wheel.brake_torque)?;
     }
-    writeln!(out, ",{:.4}", body.up().y)
+    writeln!(out, ",{:.4},{:.4},{:.3}", body.up().y, car.tyres().wear, race.wetness())
 }

@@ -269,6 +269,7 @@ impl Input {
         [controls.shift_up, controls.shift_down, controls.reset, controls.use_item] =
             [Action::ShiftUp, Action::ShiftDown, Action::Reset, Action::UseItem]
                 .map(|action| self.is_held(action, devices, &settings.bindings));
+        controls.next_tyres = self.is_held(Action::NextTyres, devices, &settings.bindings);
         self.keyed[player] = keys != 0.0 || (self.keyed[player] && stick == 0.0);
         controls.keyed = self.keyed[player];
         controls

@@ -28,13 +28,19 @@ impl Script {
             optional("shift_up"),
             optional("shift_down"),
             optional("use_item"),
+            optional("next_tyres"),
         ];
         let rows = table::read(&path.to_string_lossy(), &read_file(path)?, &columns)?;
-        let convert = |[time, levers @ ..]: [f64; 9]| {
+        let convert = |[time, levers @ ..]: [f64; 10]| {
             let [steer, throttle, brake, handbrake, buttons @ ..] = levers.map(|it| it as f32);
             let mut controls = Controls::new(steer, throttle, brake).with_handbrake(handbrake);
-            [controls.reset, controls.shift_up, controls.shift_down, controls.use_item] =
-                buttons.map(|it| it >= 0.5);
+            [
+                controls.reset,
+                controls.shift_up,
+                controls.shift_down,
+                controls.use_item,
+                controls.next_tyres,
+            ] = buttons.map(|it| it >= 0.5);
             (time, controls)
         };
         Ok(Self(rows.into_iter().map(convert).collect()))

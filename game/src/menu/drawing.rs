@@ -169,7 +169,7 @@ impl Menu {
                 let lettering = pen.figures(128.0).coloured(pen.palette.panel).centred();
                 pen.text("CHICANE", vec2(-274.0, -216.0), lettering);
             }
-            (Page::ChooseTrack | Page::Editor, _) => {
+            (Page::ChooseTrack | Page::RaceOptions | Page::Editor, _) => {
                 panels::track(pen, cx.library.track(&settings.race.track).1, map, cx.store, words)
             }
             (Page::ChooseCar, _) => {

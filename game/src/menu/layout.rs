@@ -40,6 +40,7 @@ pub(crate) struct MenuLayout {
 pub(crate) enum Page {
     Title,
     ChooseTrack,
+    RaceOptions,
     ChooseCar,
     Primer,
     Championship,
@@ -117,6 +118,7 @@ pub(crate) enum MenuAction {
     Continue,
     Back,
     Resume,
+    StartRace,
     Restart,
     WatchReplay,
     MainMenu,
@@ -227,11 +229,14 @@ impl MenuLayout {
         &self.pages[&page]
     }
 
-    pub(crate) fn label_of(&self, action: Action) -> &str {
+    pub(crate) fn label_of(&self, action: Action) -> String {
         let mut rows = self.page(Page::Bindings).rows.iter();
         rows.find(|row| row.does == RowKind::Bind(action))
             .and_then(|row| row.label.as_deref())
-            .unwrap_or("")
+            .map_or_else(
+                || self.words.format(&format!("row-{}", name_of(action)), []),
+                str::to_owned,
+            )
     }
 }
 

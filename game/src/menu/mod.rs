@@ -55,6 +55,8 @@ pub(crate) enum Command {
     /// With none, a new track.
     Edit(Option<TrackSource>),
     Resume,
+    /// The race that follows qualifying.
+    StartRace,
     Restart,
     Quit,
     Host,

@@ -175,8 +175,12 @@ pub(super) fn controls(pen: &mut Pen, layout: &MenuLayout, mode: Mode, cx: &Cont
     let (bindings, on_pad) = (&cx.store.settings.bindings, cx.input.is_on_pad());
     let devices = cx.race.map_or(&[][..], |race| &race.devices);
     let words = &layout.words;
-    let shown =
-        || bindings.all().filter(|it| it.0 != Action::QuickRestart || mode == Mode::TimeTrial);
+    let applies = |action| match action {
+        Action::QuickRestart => mode == Mode::TimeTrial,
+        Action::NextTyres => cx.race.is_some_and(|screen| screen.race().rules().wear),
+        _ => true,
+    };
+    let shown = || bindings.all().filter(|it| applies(it.0));
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 62.0 + LINE * shown().count() as f32));
     let has_keys = |slot| devices.iter().position(|it| *it == Devices::Keys(Some(slot)));
     if let (false, Some(left), Some(right)) = (on_pad, has_keys(1), has_keys(0)) {
@@ -190,7 +194,7 @@ pub(super) fn controls(pen: &mut Pen, layout: &MenuLayout, mode: Mode, cx: &Cont
         // The left-hand keys go on the left, and so the first player's come first.
         let sources = if on_pad { [pad[0], pad[1]] } else { [keys[1], keys[0]] };
         let labels: Vec<_> = sources.iter().flatten().map(|it| it.label()).collect();
-        card.figure(layout.label_of(action), &labels.join("   ·   "));
+        card.figure(&layout.label_of(action), &labels.join("   ·   "));
     }
 }
 
@@ -215,8 +219,8 @@ pub(super) fn wheel(
     for (step, (action, _)) in STEPS.into_iter().enumerate() {
         let bound = settings.bindings.of(action)[WHEEL_SLOT].filter(|_| is_set_up);
         let source = setup.map_or(bound, |setup| setup.found.get(step).copied().flatten());
-        let label = if step == 0 { &tr!("wheel-steering") } else { layout.label_of(action) };
-        card.figure(label, &source.map_or("–".to_owned(), Source::label));
+        let label = if step == 0 { tr!("wheel-steering") } else { layout.label_of(action) };
+        card.figure(&label, &source.map_or("–".to_owned(), Source::label));
     }
 }
 

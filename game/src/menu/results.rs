@@ -2,7 +2,7 @@
 
 use chicane_content::tr;
 use chicane_content::words::Words;
-use chicane_race::Car;
+use chicane_race::{Car, Race};
 use chicane_view::LapTime;
 use chicane_view::hud::Pen;
 use glam::vec2;
@@ -48,11 +48,25 @@ pub(super) fn draw(pen: &mut Pen, screen: &RaceScreen, words: &Words) {
         pen.text(&car.place().to_string(), vec2(left + 44.0, middle), style.right());
         pen.text_within(&car.entrant().name, vec2(columns[0], middle), 155.0, style);
         let lettering = style.coloured(ink.faded(0.75));
-        pen.text_within(&car.spec().name, vec2(columns[1], middle), 170.0, lettering);
+        pen.text_within(
+            &car.spec().name,
+            vec2(columns[1], middle),
+            if car.penalty().is_zero() { 170.0 } else { 135.0 },
+            lettering,
+        );
         if let Some(best) = car.timing().best_lap() {
             pen.text(&LapTime(best).to_string(), vec2(columns[2], middle), style.right());
         }
-        let text = time_of(car, &cars[order[0]], unfinished);
+        if !car.penalty().is_zero() {
+            let text = tr!(
+                words,
+                "results-penalty",
+                seconds = format!("{:.1}", car.penalty().as_secs_f32())
+            );
+            let lettering = pen.figures(16.0).coloured(ink.faded(0.85)).right();
+            pen.text(&text, vec2(columns[2] - 112.0, middle), lettering);
+        }
+        let text = time_of(screen.race(), car, words).unwrap_or_else(|| unfinished.clone());
         pen.text(&text, vec2(columns[3], middle), style.right());
         top += row;
     }
@@ -60,6 +74,11 @@ pub(super) fn draw(pen: &mut Pen, screen: &RaceScreen, words: &Words) {
 
 fn headline(screen: &RaceScreen, words: &Words) -> String {
     match screen.own_cars() {
+        [own] if screen.race().rules().qualifying && own.has_finished() => match own.place() {
+            1 => tr!(words, "results-pole"),
+            place => tr!(words, "results-qualified", place = place),
+        },
+        _ if screen.race().rules().qualifying => tr!(words, "hud-qualifying"),
         [own] if screen.race().cars().len() > 1 && own.has_finished() => match own.place() {
             1 => tr!(words, "word-won"),
             place => tr!(words, "results-placed", place = place),
@@ -72,7 +91,7 @@ fn headline(screen: &RaceScreen, words: &Words) -> String {
 fn awards(screen: &RaceScreen, words: &Words) -> String {
     let race = screen.race();
     let best = screen.own_cars().first().and_then(|car| car.timing().best_lap());
-    let medal = race.track().medals.filter(|_| !race.setup().rules.items).and_then(|times| {
+    let medal = race.track().medals.filter(|_| race.rules().allows_records()).and_then(|times| {
         let (ranks, won) = medals(times, best, words);
         Some(ranks[..won].last()?.0.clone())
     });
@@ -81,10 +100,17 @@ fn awards(screen: &RaceScreen, words: &Words) -> String {
     if won.is_empty() { race.track().name.clone() } else { won.join("  ·  ") }
 }
 
-fn time_of(car: &Car, winner: &Car, unfinished: &str) -> String {
-    match car.timing().finish().zip(winner.timing().finish()) {
-        Some((time, _)) if car.place() == 1 => LapTime(time).to_string(),
-        Some((time, best)) => format!("+{:.3}", time.saturating_sub(best).as_secs_f64()),
-        None => unfinished.to_owned(),
-    }
+fn time_of(race: &Race, car: &Car, words: &Words) -> Option<String> {
+    let time = car.timing().finish()?;
+    let best = race
+        .cars()
+        .iter()
+        .filter(|it| race.laps_down(it) == 0)
+        .filter_map(|it| it.timing().finish())
+        .min()?;
+    Some(match race.laps_down(car) {
+        0 if time == best => LapTime(time).to_string(),
+        0 => format!("+{:.3}", (time - best).as_secs_f64()),
+        laps => tr!(words, "results-laps-down", laps = laps),
+    })
 }

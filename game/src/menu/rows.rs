@@ -23,12 +23,20 @@ impl Menu {
         let is_guest = self.page() == Some(Page::Lobby) && cx.online.is_none_or(|it| !it.is_host());
         match does {
             RowKind::Setting(Setting::Players) => self.mode == Mode::SplitScreen,
-            RowKind::Setting(_) | RowKind::Pick(List::Track) if is_guest => false,
-            RowKind::Setting(_) => {
+            RowKind::Setting(Setting::Grid) if cx.store.settings.race.qualify => false,
+            RowKind::Setting(_) | RowKind::Pick(List::Track) | RowKind::Open(Page::RaceOptions)
+                if is_guest =>
+            {
+                false
+            }
+            RowKind::Setting(_) | RowKind::Open(Page::RaceOptions) => {
                 self.page() != Some(Page::ChooseTrack) || self.mode != Mode::TimeTrial
             }
             RowKind::Pick(List::Server) => !cx.store.settings.online.recent.is_empty(),
-            RowKind::Action(Restart | WatchReplay) if self.mode == Mode::Online => false,
+            RowKind::Action(StartRace | Restart | WatchReplay) if self.mode == Mode::Online => {
+                false
+            }
+            RowKind::Action(StartRace) => cx.race.is_some_and(|it| it.race().rules().qualifying),
             RowKind::Action(ToLobby) => {
                 let is_free = |race: &RaceScreen| race.own_cars().is_empty() || race.is_over();
                 cx.online.is_some() && cx.race.is_some_and(is_free)
@@ -47,6 +55,12 @@ impl Menu {
             RowKind::Action(MainMenu) => self.mode != Mode::TestDrive,
             _ => true,
         }
+    }
+
+    /// Whether the results lead on from qualifying. A user's own page may not.
+    pub(crate) fn results_lead_to_race(&self) -> bool {
+        let mut rows = self.layout.page(Page::Results).rows.iter();
+        rows.any(|row| row.does == RowKind::Action(MenuAction::StartRace))
     }
 
     pub(crate) fn players(&self, cx: &Context) -> usize {
@@ -137,6 +151,7 @@ impl Menu {
             MenuAction::ToLobby => return Some(Command::Title(Some(Page::Lobby))),
             MenuAction::MainMenu => return Some(Command::Title(None)),
             MenuAction::Resume => return Some(Command::Resume),
+            MenuAction::StartRace => return Some(Command::StartRace),
             MenuAction::Restart => return Some(Command::Restart),
             MenuAction::Quit => return Some(Command::Quit),
             MenuAction::OpenLobby => return Some(Command::Host),

@@ -89,7 +89,7 @@ fn fields(race: &Race, now: &Sent, last: &Sent) -> [f32; FIELDS] {
     let seconds = (now.ticks - last.ticks).max(1) as f32 * TICK;
     let g_force = (state.velocity - last.state.velocity) / seconds / GRAVITY;
     let (clock, laps, length) =
-        (race.clock().max(0.0) as f32, timing.laps().len() as f32, race.track().lap_length());
+        (race.clock_of(car).max(0.0) as f32, timing.laps().len() as f32, race.track().lap_length());
     let distance = car.progress().distance() as f32;
     let [wheels, before] = [state, &last.state].map(|state| WHEELS.map(|it| state.wheels[it]));
     let steer = state.wheels[0].steer_angle.midpoint(state.wheels[1].steer_angle)

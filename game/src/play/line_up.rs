@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chicane_content::track_library::TrackSource;
-use chicane_race::{Difficulty, Driver, Entrant, Race, RaceSetup, with_rivals};
+use chicane_race::{Cast, Difficulty, Driver, Entrant, Race, RaceSetup, Rules, with_rivals};
 use chicane_tracks::Track;
 
 use crate::store::{Library, POINTS, Settings, Store};
@@ -39,33 +39,34 @@ pub(crate) fn chosen_race(
     mode: Mode,
     players: usize,
     store: &Store,
-    library: &Library,
+    (library, cast): (&Library, &Cast),
 ) -> Result<(Track, RaceSetup, TrackSource), String> {
     let (mut choices, championship) = (store.settings.race.clone(), store.championship());
     let mut source = library.track(&choices.track).1.source.clone();
+    let (mut rules, mut place) = (Rules::default(), None);
     match mode {
-        Mode::TimeTrial => {
-            (choices.laps, choices.rivals, choices.fuel, choices.items) = (1, 0, false, false)
-        }
+        Mode::TimeTrial => (choices.laps, choices.rivals) = (1, 0),
         Mode::Championship => {
             source = championship.next_track().map_or(source, TrackSource::Shipped);
             choices.cars[0] = championship.car.clone().unwrap_or_default();
             (choices.rivals, choices.difficulty) =
                 (POINTS.len() as u32 - 1, championship.difficulty);
-            (choices.laps, choices.fuel, choices.items) = (0, false, false);
+            choices.laps = 0;
         }
-        _ => {}
+        _ => (rules, place) = (choices.rules(), choices.grid_place()),
     }
     let track = source.load().map_err(|report| report.summary())?;
     let player = |number: usize| {
         let car = library.car(&choices.cars[number]).1.spec().clone()?;
         Ok(store.settings.entrant(number, players, car))
     };
-    let players = (0..players).map(player).collect::<Result<_, String>>()?;
-    let entrants = with_rivals(players, choices.rivals as usize, choices.difficulty, Vec::new());
+    let first = (0..players).map(player).collect::<Result<_, String>>()?;
+    // A championship's points belong to the shipped rivals.
+    let cast = if mode == Mode::Championship { &Cast::shipped() } else { cast };
+    let entrants = cast.fill(first, choices.rivals as usize, choices.difficulty, Vec::new());
     let laps = if choices.laps == 0 { track.laps } else { choices.laps };
     let mut setup = RaceSetup::new(entrants, laps);
-    (setup.seed, setup.rules.fuel, setup.rules.items) =
-        (fastrand::u64(..), choices.fuel, choices.items);
+    (setup.seed, setup.rules) = (fastrand::u64(..), rules);
+    setup.start_at(players, place);
     Ok((track, setup, source))
 }

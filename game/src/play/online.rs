@@ -8,7 +8,7 @@ use chicane_net::{
     Client, ClientState, ConnectionStatus, Heat, Hosting, MOST_CARS, Phase, Player, Rivals,
     Rotation, Server, ServerOptions, addresses_of, parse_bind,
 };
-use chicane_race::{Difficulty, Rules};
+use chicane_race::Difficulty;
 
 use super::{Cover, RaceScreen};
 use crate::store::{Library, RaceChoices, Settings};
@@ -149,10 +149,13 @@ impl OnlineSession {
         let (end, is_piloted) = (sync.and_then(|sync| sync.end()), self.autopilot.is_some());
         self.since_end = if end.is_some() { self.since_end + elapsed } else { Duration::ZERO };
         let new_heat = self.state.heat.clone().filter(|heat| Some(heat) != self.heat.as_ref());
+        let is_qualifying = race.is_some_and(|screen| screen.race().rules().qualifying);
         let is_running = self.state.lobby.as_ref().is_some_and(|it| it.phase == Phase::Racing);
         let watches = is_running && (is_in_lobby || sync.is_some() && !has_all);
         Some(match (end, &self.state.status, new_heat) {
-            (Some(Ok(())), ..) if is_piloted && self.since_end > RESULT_TIME => OnlineCommand::Quit,
+            (Some(Ok(())), ..) if is_piloted && !is_qualifying && self.since_end > RESULT_TIME => {
+                OnlineCommand::Quit
+            }
             (Some(Ok(())), ..) if self.since_end > LOBBY_DELAY => OnlineCommand::BackToLobby,
             (Some(Err(why)), ..) => OnlineCommand::Leave(why.to_owned()),
             // The results of a whole race are worth reading, though its server has gone.
@@ -171,13 +174,13 @@ impl OnlineSession {
 }
 
 fn rotation(choices: &RaceChoices, library: &Library) -> Result<Rotation, String> {
-    let mut rules = Rules::default();
-    (rules.fuel, rules.items) = (choices.fuel, choices.items);
     let options = ServerOptions {
         laps: (choices.laps > 0).then_some(choices.laps),
         rivals: Rivals::Exactly(choices.rivals as usize),
         difficulty: choices.difficulty,
-        rules,
+        rules: choices.rules(),
+        grid_place: choices.grid_place(),
+        cast: crate::store::own_cast().0,
         players: None,
         races: None,
     };

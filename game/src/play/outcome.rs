@@ -18,6 +18,8 @@ pub(crate) struct Outcome {
     simulated_s: f64,
     wall_s: f64,
     state_hash: String,
+    /// Whether this is the lap that sets a grid.
+    qualifying: bool,
     /// In the order of entry. Offline, the player's is the first.
     cars: Vec<CarOutcome>,
 }
@@ -34,6 +36,12 @@ struct CarOutcome {
     resets: u32,
     wall_hits: u32,
     shipped_car: Option<&'static str>,
+    /// 1 is pole.
+    grid: usize,
+    laps_down: u32,
+    mistakes: u32,
+    penalty_s: f64,
+    pit_stops: u32,
 }
 
 impl Outcome {
@@ -50,6 +58,11 @@ impl Outcome {
             resets: car.resets(),
             wall_hits: car.wall_hits(),
             shipped_car: ShippedCar::of(car.spec()).map(|shipped| shipped.name),
+            grid: car.grid_place(),
+            laps_down: race.laps_down(car),
+            mistakes: car.mistakes(),
+            penalty_s: exact(&car.penalty()),
+            pit_stops: car.pit_stops(),
         });
         Self {
             track: race.track().name.clone(),
@@ -57,6 +70,7 @@ impl Outcome {
             simulated_s: rounded(race.clock().max(0.0), 3),
             wall_s: rounded(wall.as_secs_f64(), 4),
             state_hash: format!("{:016x}", race.state_hash()),
+            qualifying: race.rules().qualifying,
             cars: cars.collect(),
         }
     }
@@ -73,23 +87,32 @@ fn to_the_decimetre<S: Serializer>(metres: &f64, out: S) -> Result<S::Ok, S::Err
 
 impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{}, {:.0} m\n", self.track, self.length_m)?;
+        let session = if self.qualifying { ", qualifying" } else { "" };
+        writeln!(out, "{}, {:.0} m{session}\n", self.track, self.length_m)?;
         let widest = |of: fn(&CarOutcome) -> &str| width(self.cars.iter().map(of));
         let (names, models) = (widest(|it| &it.name).max(10), widest(|it| &it.car).max(14));
         write!(out, "    {:names$} {:models$} ", "Driver", "Car")?;
-        writeln!(out, "      Time   Best lap  Laps  Resets  Walls")?;
+        writeln!(out, "      Time   Best lap  Laps  Resets  Walls  Grid  Stops  Penalty")?;
         let mut cars: Vec<_> = self.cars.iter().collect();
         cars.sort_by_key(|car| car.place);
-        for CarOutcome { place, name, car, time_s, laps, resets, wall_hits, .. } in cars {
+        for outcome in cars {
+            let CarOutcome { place, name, car, time_s, laps, resets, wall_hits, .. } = outcome;
+            let CarOutcome { grid, laps_down, penalty_s, pit_stops, .. } = outcome;
             let shown = |time: Option<f64>| {
                 time.map_or("-".to_owned(), |it| {
                     LapTime(Duration::from_secs_f64(it + 1e-4)).to_string()
                 })
             };
             let (time, best) = (shown(*time_s), shown(laps.iter().copied().reduce(f64::min)));
+            let time = match laps_down {
+                0 => time,
+                1 => "+1 lap".to_owned(),
+                laps => format!("+{laps} laps"),
+            };
             let laps = laps.len();
             write!(out, "{place:>2}  {} {} ", pad(name, names), pad(car, models))?;
-            writeln!(out, "{time:>10} {best:>10}  {laps:>4}  {resets:>6}  {wall_hits:>5}")?;
+            write!(out, "{time:>10} {best:>10}  {laps:>4}  {resets:>6}  {wall_hits:>5}")?;
+            writeln!(out, "  {grid:>4}  {pit_stops:>5}  {penalty_s:>7.1}")?;
         }
         let Self { simulated_s, wall_s, state_hash, .. } = self;
         write!(out, "\n{simulated_s:.1} s raced in {wall_s:.2} s; state hash {state_hash}")

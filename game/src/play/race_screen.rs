@@ -132,10 +132,11 @@ impl RaceScreen {
 
     /// Whether it is time for the results.
     pub(crate) fn is_over(&self) -> bool {
-        let is_done = |time: Duration| self.race().clock() > time.as_secs_f64() + RESULT_DELAY;
-        let cars = self.own_cars();
-        self.has_ended()
-            || !cars.is_empty() && cars.iter().all(|car| car.timing().finish().is_some_and(is_done))
+        let is_done = |car: &Car| {
+            let finish = car.timing().finish();
+            finish.is_some_and(|time| self.race().clock_of(car) > time.as_secs_f64() + RESULT_DELAY)
+        };
+        self.has_ended() || !self.own_cars().is_empty() && self.own_cars().iter().all(is_done)
     }
 
     /// Gives each player a device. Once the race has begun, only one who has none gets another.
@@ -268,9 +269,9 @@ impl RaceScreen {
             self.session.view.panes.iter_mut().zip(&self.devices).zip(self.session.feedback);
         for ((pane, &devices), (rumble, force)) in players.filter(|_| is_racing) {
             pane.camera.looks_back = input.is_held(Action::LookBack, devices, bindings);
-            let [reset, item] =
-                [Action::Reset, Action::UseItem].map(|it| input.prompt(it, devices, bindings));
-            pane.hud.prompts = Prompts { reset, item };
+            let [reset, item, tyres] = [Action::Reset, Action::UseItem, Action::NextTyres]
+                .map(|it| input.prompt(it, devices, bindings));
+            pane.hud.prompts = Prompts { reset, item, tyres };
             if input.is_on_wheel(devices, bindings) {
                 if settings.force_feedback > 0 && !self.ignores_input {
                     let gain = settings.force_feedback as f32 / 100.0;
@@ -311,7 +312,7 @@ impl RaceScreen {
             return;
         }
         let race = self.session.race();
-        let is_fair = !self.has_changed && !race.setup().rules.items;
+        let is_fair = !self.has_changed && race.rules().allows_records();
         for car in race.cars()[self.session.own_cars()].iter().filter(|_| is_fair) {
             let Some(lap) = car.timing().best_lap() else { continue };
             let record = Record {
@@ -358,6 +359,15 @@ impl RaceScreen {
         {
             store.add_replay(Arc::new(replay));
         }
+    }
+
+    /// Goes on from qualifying. A player who has set no time starts last.
+    pub(crate) fn start_race(&mut self, store: &mut Store) {
+        self.session.simulation.end_qualifying();
+        self.close(store);
+        self.session.start_race();
+        self.session.show_line(&store.settings);
+        self.restart(store);
     }
 
     /// Assists that have been changed in the settings meanwhile take effect.

@@ -184,6 +184,12 @@ impl RaceSession {
         self.view.draw_scene(&self.simulation.race, self.simulation.alpha(), camera, frame)
     }
 
+    /// Call [`Self::restart`] next.
+    pub(super) fn start_race(&mut self) {
+        self.simulation.start_race();
+        self.view.after_track_change(&self.simulation.race);
+    }
+
     /// With `assists`, the players have those from now on.
     pub(crate) fn restart(&mut self, assists: Option<Assists>) {
         self.simulation.restart(assists);

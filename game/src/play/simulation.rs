@@ -5,11 +5,15 @@ use std::time::Duration;
 
 use chicane_net::RaceSync;
 use chicane_physics::{Assists, Controls};
-use chicane_race::{Drivers, Race, Recorder, Replay};
+use chicane_race::{Car, Driver, Drivers, Race, Recorder, Replay};
 use chicane_tracks::Track;
 
 use super::tick_clock::TickClock;
 use crate::input::MOST_SEATS;
+
+/// A rival's qualifying lap is given up after this many seconds more than it takes at this many m/s.
+const QUALIFYING_GRACE: f64 = 90.0;
+const SLOWEST: f64 = 8.0;
 
 pub(crate) struct Simulation {
     /// Multiplies the passing of time.
@@ -105,6 +109,23 @@ impl Simulation {
             }
             ControlSource::Online(sync) => sync.tick(&mut self.race, |race| players(race)[0]),
         }
+    }
+
+    /// Lets the rivals finish their qualifying laps, at once.
+    pub(crate) fn end_qualifying(&mut self) {
+        let is_out = |car: &Car| car.entrant().driver != Driver::Player && !car.has_finished();
+        let limit = self.race.clock()
+            + QUALIFYING_GRACE
+            + f64::from(self.race.track().lap_length()) / SLOWEST;
+        while self.race.cars().iter().any(is_out) && self.race.clock() < limit {
+            self.tick(|_| [Controls::default().with_handbrake(1.0); MOST_SEATS]);
+        }
+    }
+
+    /// Lines the cars up as they qualified.
+    pub(super) fn start_race(&mut self) {
+        self.race.start_race();
+        self.source = ControlSource::Local(Drivers::new(&self.race), Recording::Off);
     }
 
     /// With `assists`, the players have those from now on.

@@ -21,6 +21,7 @@ pub(crate) enum Action {
     ShiftUp,
     ShiftDown,
     UseItem,
+    NextTyres,
     Reset,
     LookBack,
     NextCamera,
@@ -42,7 +43,7 @@ const fn usual(keys: [Key; 2], pad: Source, spare: Option<Source>) -> Slots {
 }
 
 /// In the order of [`Action`].
-const USUAL: [(Action, Slots); 14] = {
+const USUAL: [(Action, Slots); 15] = {
     use Key::*;
     use PadAxis::*;
     use Source::Button;
@@ -64,6 +65,7 @@ const USUAL: [(Action, Slots); 14] = {
         (Action::ShiftUp, usual([Period, KeyE], Button(PadButton::RightBumper), None)),
         (Action::ShiftDown, usual([Comma, KeyQ], Button(PadButton::LeftBumper), None)),
         (Action::UseItem, usual([Slash, KeyF], Button(PadButton::West), None)),
+        (Action::NextTyres, usual([Semicolon, KeyV], Button(PadButton::Up), None)),
         (Action::Reset, usual([Backspace, KeyR], Button(PadButton::North), None)),
         (Action::LookBack, usual([KeyM, KeyX], Source::half(RightStickY, -1), None)),
         (Action::NextCamera, usual([KeyN, KeyC], Button(PadButton::Select), None)),
@@ -75,7 +77,11 @@ const USUAL: [(Action, Slots); 14] = {
 
 impl Bindings {
     pub(crate) fn of(&self, action: Action) -> Slots {
-        self.0.get(&action).copied().unwrap_or(USUAL[action as usize].1)
+        // A newer action gives way to what the player has already bound to its keys.
+        let is_free =
+            |source: &Source| self.0.values().all(|slots| !slots.contains(&Some(*source)));
+        let usual = || USUAL[action as usize].1.map(|slot| slot.filter(is_free));
+        self.0.get(&action).copied().unwrap_or_else(usual)
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = (Action, Slots)> {
@@ -88,8 +94,7 @@ impl Bindings {
 
     /// Takes `source` from wherever it was. Binding a slot to what it has already empties it.
     pub(crate) fn bind(&mut self, action: Action, slot: usize, source: Source) {
-        for (other, usual) in USUAL {
-            let before = self.of(other);
+        for (other, usual, before) in USUAL.map(|(other, usual)| (other, usual, self.of(other))) {
             let mut slots = before.map(|it| it.filter(|&it| it != source));
             if other == action && before[slot] != Some(source) {
                 slots[slot] = Some(source);

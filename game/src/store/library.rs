@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use chicane_content::car_library::{self, CarSource};
 use chicane_content::track_library::{self, TrackSource};
+use chicane_data::Report;
 use chicane_physics::{CarSpec, Dyno};
-use chicane_race::Fingerprint;
+use chicane_race::{Cast, Fingerprint};
 use chicane_system::Task;
 use chicane_tracks::Track;
 
@@ -87,4 +88,9 @@ impl Library {
         let index = self.cars().iter().position(|it| it.name == name).unwrap_or(0);
         (index, &self.cars()[index])
     }
+}
+
+/// The rivals in the user's `rivals.json`, or else the shipped ones and any reason why.
+pub(crate) fn own_cast() -> (Cast, Option<Report>) {
+    super::own_or_shipped(("rivals.json", None), Cast::decode, Cast::shipped)
 }

@@ -10,7 +10,7 @@ mod replays;
 mod settings;
 mod source;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,7 +26,7 @@ use chicane_tracks::Track;
 use chicane_view::hud::Layout;
 use file::{Stored, Warn};
 pub(crate) use file::{faults, own_or_shipped};
-pub(crate) use library::{CarEntry, Library, TrackEntry};
+pub(crate) use library::{CarEntry, Library, TrackEntry, own_cast};
 pub(crate) use records::{Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};
 pub(crate) use settings::{MusicSource, RaceChoices, Settings};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chicane_content::tr;
 use chicane_net::LONGEST_NAME;
 use chicane_physics::{Assists, CarSpec};
-use chicane_race::{Difficulty, Driver, Entrant};
+use chicane_race::{Difficulty, Driver, Entrant, Rules};
 use chicane_view::Quality;
 use chicane_view::camera::CameraMode;
 use chicane_view::hud::Units;
@@ -113,6 +113,14 @@ pub(crate) struct RaceChoices {
     pub(crate) difficulty: Difficulty,
     pub(crate) fuel: bool,
     pub(crate) items: bool,
+    pub(crate) wear: bool,
+    pub(crate) damage: bool,
+    pub(crate) showers: bool,
+    pub(crate) rally: bool,
+    pub(crate) qualify: bool,
+    /// Where the players start: 1 is pole, and 0 is the usual place.
+    #[schemars(range(max = 20))]
+    pub(crate) grid: u32,
     /// In split screen.
     #[schemars(range(min = 2, max = 4))]
     pub(crate) players: u32,
@@ -176,7 +184,37 @@ impl OnlineChoices {
 impl Default for RaceChoices {
     fn default() -> Self {
         let (track, cars, difficulty) = Default::default();
-        Self { track, cars, laps: 0, rivals: 7, difficulty, fuel: false, items: false, players: 2 }
+        let [fuel, items, wear, damage, showers, rally, qualify] = [false; 7];
+        Self {
+            track,
+            cars,
+            laps: 0,
+            rivals: 7,
+            difficulty,
+            fuel,
+            items,
+            wear,
+            damage,
+            showers,
+            rally,
+            qualify,
+            grid: 0,
+            players: 2,
+        }
+    }
+}
+
+impl RaceChoices {
+    pub(crate) fn rules(&self) -> Rules {
+        let mut rules = Rules::default();
+        (rules.fuel, rules.items, rules.wear, rules.damage) =
+            (self.fuel, self.items, self.wear, self.damage);
+        (rules.showers, rules.rally, rules.qualifying) = (self.showers, self.rally, self.qualify);
+        rules
+    }
+
+    pub(crate) fn grid_place(&self) -> Option<usize> {
+        (self.grid > 0 && !self.qualify).then_some(self.grid as usize)
     }
 }
 

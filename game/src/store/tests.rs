@@ -139,10 +139,7 @@ fn files_of_the_first_format_open_whole() {
     {
         let stored: serde_json::Value =
             serde_json::from_slice(&fs::read(fixtures.join(name)).unwrap()).unwrap();
-        assert!(
-            stored.as_object().unwrap().iter().all(|(key, value)| opened[key] == *value),
-            "{name}: {opened}"
-        );
+        assert!(has_all_of(&opened, &stored), "{name}: {opened}");
     }
 
     let replay = read_replay(&fixtures.join("race.replay")).unwrap();
@@ -178,4 +175,12 @@ fn a_platform_of_ones_own_gets_every_write() {
     store_in(folder.path()).change_championship(|it| it.car = Some("coupe".to_owned()));
     assert_eq!(*MEMORY.0.lock().unwrap(), [folder.path().join(CHAMPIONSHIP)]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+/// Whether `opened` has every value that was `stored`. It may have gained fields since.
+pub(crate) fn has_all_of(opened: &serde_json::Value, stored: &serde_json::Value) -> bool {
+    match stored.as_object() {
+        Some(fields) => fields.iter().all(|(key, value)| has_all_of(&opened[key], value)),
+        None => opened == stored,
+    }
 }

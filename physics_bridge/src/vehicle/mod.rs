@@ -1,6 +1,7 @@
 //! One chassis on four raycast wheels. Only the wheels and the air push it.
 
 mod chassis;
+mod driveline;
 mod gears;
 mod hub;
 mod motor;
@@ -14,14 +15,16 @@ mod tyre;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rapier3d::prelude::{MassProperties, RigidBody};
 
 use crate::contacts::MeshProximity;
+use crate::lanes::{Quatx4, Vec3x4, f32x4, per_lane};
 use crate::spec::FUEL_DENSITY;
 use crate::triangle_cache::{Meshes, OrientedBox, TOUCHING, TriangleCache};
 use crate::{AIR_DENSITY, Assists, CarSpec, Controls, Envelope, Ground, Pose, RPM, TICK};
 use chassis::{Chassis, MassLayout};
+use driveline::Driveline;
 use gears::{Gears, Pedals};
 use hub::Braking;
 use motor::Motor;
@@ -29,6 +32,7 @@ pub use snapshot::CarSnapshot;
 pub use state::{CarState, Contact, WheelState};
 use steering::Steering;
 use traction::Traction;
+pub(crate) use traction::solve as solve_traction;
 
 /// The shares of drag and of downforce that are lost right behind another car.
 const WAKE_DRAG: f32 = 0.35;
@@ -47,6 +51,8 @@ const PULLING_AWAY: f32 = 3.0;
 pub(crate) struct Vehicle {
     pub(crate) held: bool,
     pub(crate) slipstream: f32,
+    /// The share of its downforce that the bodywork still makes.
+    pub(crate) downforce: f32,
     /// Multiplies the grip of whatever the tyres stand on.
     grip: f32,
     pub(crate) spec: Arc<CarSpec>,
@@ -63,7 +69,7 @@ pub(crate) struct Vehicle {
     /// The middle and the half extents of all that the body and the wheels' rays can touch.
     reach: (Vec3, Vec3),
     /// How far round each wheel has rolled, in radians.
-    rolled: [f32; 4],
+    rolled: f32x4,
 }
 
 impl Vehicle {
@@ -71,6 +77,7 @@ impl Vehicle {
         let mut vehicle = Self {
             held: false,
             slipstream: 0.0,
+            downforce: 1.0,
             grip: 1.0,
             assists,
             envelope: Envelope::new(&spec),
@@ -83,7 +90,7 @@ impl Vehicle {
             ground: TriangleCache::default(),
             walls: TriangleCache::default(),
             reach: reach_of(&spec),
-            rolled: [0.0; 4],
+            rolled: f32x4::ZERO,
             spec,
         };
         vehicle.restart(pose, Vec3::ZERO);
@@ -110,8 +117,8 @@ impl Vehicle {
     /// Finds the triangles that this tick needs.
     pub(crate) fn gather_triangles(&mut self, meshes: &Meshes) -> MeshProximity {
         let CarState { pose, velocity, .. } = &self.state;
-        let [reach, hull] =
-            [self.reach, self.spec.hull()].map(|extent| OrientedBox::new(&pose.body, extent));
+        let reach = OrientedBox::new(&pose.body, self.reach);
+        let hull = OrientedBox::new(&pose.body, self.spec.hull());
         self.ground.cover(&meshes.ground, &reach, *velocity);
         self.walls.cover(&meshes.walls, &reach, *velocity);
         MeshProximity { ground: self.ground.may_touch(&hull), walls: self.walls.may_touch(&hull) }
@@ -133,7 +140,7 @@ impl Vehicle {
         self.pose_wheels(pose);
     }
 
-    /// Works out one tick's forces, and leaves them on `body`.
+    /// Works out one tick's forces, up to the point of [`solve_traction`].
     pub(crate) fn drive(&mut self, controls: Controls, body: &mut RigidBody, kinds: &[Ground]) {
         self.update_mass(body);
         let (spec, state) = (&*self.spec, &mut self.state);
@@ -147,22 +154,27 @@ impl Vehicle {
         state.brake = pedals.brake;
         let braking = braking(spec, pedals.brake, controls.handbrake(), slide);
 
-        let mut chassis = Chassis::read(body, &self.layout);
-        suspension::support(spec, &mut state.wheels, &mut chassis, &self.ground, kinds);
-        for contact in state.wheels.iter_mut().filter_map(|wheel| wheel.contact.as_mut()) {
-            contact.ground.grip *= self.grip;
-        }
+        let Traction { chassis, hubs, driveline } = &mut self.traction;
+        *chassis = Chassis::read(body, &self.layout);
+        let contacts =
+            suspension::support(spec, &mut state.wheels, chassis, (&self.ground, kinds), self.grip);
         chassis.expect_gravity();
-        apply_aero(spec, self.slipstream, state, &mut chassis);
+        apply_aero(spec, self.slipstream, self.downforce, state, chassis);
+        hubs.begin(spec, &state.wheels, &contacts, braking, chassis);
 
         let throttle = pedals.throttle * (1.0 - STABILITY_LIFT * slide.abs());
         // The clutch goes out with the handbrake, so that the rear wheels lock, unless the driver
         // is pulling away against it or only the front wheels are driven.
         let may_pull = spec.gearbox.front_drive == 1.0 || state.speed.abs() < PULLING_AWAY;
         let declutched = self.held || (controls.handbrake() > 0.5 && !(may_pull && throttle > 0.0));
-        let mut shaft = self.motor.burn(spec, &self.gears, throttle, declutched);
-        self.traction.solve(car, braking, &mut shaft, &mut state.wheels, &mut chassis);
-        self.motor.govern(spec, &self.gears, &shaft, self.assists.traction_control);
+        *driveline = Driveline::new(spec, self.motor.burn(spec, &self.gears, throttle, declutched));
+    }
+
+    /// Takes up the result of [`solve_traction`], and leaves the tick's forces on `body`.
+    pub(crate) fn write_forces(&mut self, body: &mut RigidBody) {
+        self.traction.finish(&mut self.state.wheels);
+        let Traction { chassis, driveline: Driveline { shaft, .. }, .. } = &self.traction;
+        self.motor.govern(&self.spec, &self.gears, shaft, self.assists.traction_control);
         chassis.write(body);
         self.report_engine();
     }
@@ -178,20 +190,21 @@ impl Vehicle {
     }
 
     fn roll_wheels(&mut self) {
-        for (rolled, wheel) in self.rolled.iter_mut().zip(&self.state.wheels) {
-            let angle = *rolled + wheel.spin * TICK;
-            *rolled = angle - TAU * (angle / TAU).trunc();
-        }
+        let angle = self.rolled + per_lane(|i| self.state.wheels[i].spin) * TICK;
+        self.rolled = angle - TAU * (angle / TAU).trunc();
     }
 
     fn pose_wheels(&mut self, body: Pose) {
+        let wheels = &self.state.wheels;
+        let turn = Quatx4::from_rotation_y(-per_lane(|i| wheels[i].steer_angle))
+            * Quatx4::from_rotation_x(-self.rolled);
+        let hub = Vec3x4::from_fn(|i| self.spec.wheel(i).centre)
+            + Vec3x4::splat(Vec3::Y) * per_lane(|i| wheels[i].compression);
+        let position = Vec3x4::splat(body.position) + Quatx4::splat(body.rotation) * hub;
+        let rotation = Quatx4::splat(body.rotation) * turn;
         self.state.pose.body = body;
-        for (i, wheel) in self.state.wheels.iter().enumerate() {
-            let turn =
-                Quat::from_rotation_y(-wheel.steer_angle) * Quat::from_rotation_x(-self.rolled[i]);
-            let hub = self.spec.wheel(i).centre + Vec3::Y * wheel.compression;
-            self.state.pose.wheels[i] =
-                Pose { position: body.point(hub), rotation: body.rotation * turn };
+        for (i, wheel) in self.state.pose.wheels.iter_mut().enumerate() {
+            *wheel = Pose { position: position.lane(i), rotation: rotation.lane(i) };
         }
     }
 
@@ -222,16 +235,22 @@ fn reach_of(spec: &CarSpec) -> (Vec3, Vec3) {
 
 /// `slide` is the stability assist's share: positive when the tail is out to the right, which the
 /// right front brake pulls back in.
-fn braking(spec: &CarSpec, pedal: f32, handbrake: f32, slide: f32) -> [Braking; 4] {
+fn braking(spec: &CarSpec, pedal: f32, handbrake: f32, slide: f32) -> Braking {
     let steadying = [-slide, slide, 0.0, 0.0].map(|share| STABILITY_BRAKE * share.max(0.0));
-    std::array::from_fn(|i| Braking {
-        foot: spec.axle(i).brake * (pedal + steadying[i]).min(1.0),
-        hand: spec.axle(i).handbrake * handbrake,
-    })
+    Braking {
+        foot: per_lane(|i| spec.axle(i).brake * (pedal + steadying[i]).min(1.0)),
+        hand: per_lane(|i| spec.axle(i).handbrake) * handbrake,
+    }
 }
 
 /// Applies drag and downforce.
-fn apply_aero(spec: &CarSpec, slipstream: f32, state: &CarState, chassis: &mut Chassis) {
+fn apply_aero(
+    spec: &CarSpec,
+    slipstream: f32,
+    intact: f32,
+    state: &CarState,
+    chassis: &mut Chassis,
+) {
     let aero = &spec.aero;
     let drag = 0.5 * AIR_DENSITY * aero.drag_area * (1.0 - WAKE_DRAG * slipstream);
     chassis.apply_at_centre(state.velocity * (-drag * state.velocity.length() * TICK));
@@ -241,8 +260,8 @@ fn apply_aero(spec: &CarSpec, slipstream: f32, state: &CarState, chassis: &mut C
         return;
     }
     let pressure = 0.5 * AIR_DENSITY * state.speed * state.speed.max(0.0);
-    let downforce = pressure * aero.downforce_area * (1.0 - WAKE_DOWNFORCE * slipstream);
+    let downforce = pressure * aero.downforce_area * (1.0 - WAKE_DOWNFORCE * slipstream) * intact;
     let place =
         Vec3::new(0.0, spec.body.centre_height, (0.5 - aero.front_share) * spec.body.wheelbase);
-    chassis.apply(&chassis.jacobian_at(chassis.point(place), -chassis.up), downforce * TICK);
+    chassis.apply_at(chassis.point(place), -chassis.up, downforce * TICK);
 }

@@ -18,6 +18,7 @@ const CONSUMPTION: f32 = 0.3 / 3.6e6;
 const DRY_TORQUE: f32 = 0.15;
 
 /// The engine's side of the [traction](super::traction) solve.
+#[derive(Clone, Default)]
 pub(super) struct Shaft {
     /// Of the engine, in rad/s.
     pub(super) speed: f32,

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{CarState, Contact, Vehicle, suspension};
+use crate::lanes::{Lanes, Vec3x4, per_lane};
 use crate::triangle_cache::Meshes;
 use crate::{Pose, RPM};
 
@@ -49,16 +50,17 @@ impl Vehicle {
         (self.motor.fuel, self.gears.gear) = (snapshot.fuel, snapshot.gear);
         self.report_engine();
         self.gather_triangles(meshes);
+        let rays = [0, 1, 2, 3].map(|wheel| suspension::ray(&self.spec, wheel));
+        let (from, down) = (Vec3x4::from_fn(|wheel| body.point(rays[wheel].0)), -body.up());
+        let length = per_lane(|wheel| rays[wheel].1);
+        let hits = self.ground.cast(from, down, length);
         for (index, wheel) in self.state.wheels.iter_mut().enumerate() {
-            let (axle, (top, length)) = (self.spec.axle(index), suspension::ray(&self.spec, index));
-            let (from, down) = (body.point(top), -body.up());
-            let hit = self.ground.cast(from, down, length);
-            wheel.compression =
-                hit.as_ref().map_or(0.0, |hit| length - hit.distance) - axle.travel / 2.0;
-            wheel.contact = hit.map(|hit| Contact {
-                point: from + down * hit.distance,
-                normal: hit.normal,
-                ground: meshes.kinds[hit.triangle],
+            let (axle, distance) = (self.spec.axle(index), hits.distance.lane(index));
+            wheel.compression = length.lane(index) - distance - axle.travel / 2.0;
+            wheel.contact = hits.triangle(index).map(|triangle| Contact {
+                point: from.lane(index) + down * distance,
+                normal: hits.normal.lane(index),
+                ground: meshes.kinds[triangle],
                 load: self.spec.resting_load(index),
             });
             wheel.steer_angle = if index < 2 { snapshot.steer_angle } else { 0.0 };

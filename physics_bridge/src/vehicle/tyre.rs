@@ -10,23 +10,24 @@
 
 use glam::Vec2;
 
+use crate::lanes::{Lanes, Vec2x4, f32x4, per_lane};
 use crate::spec::Tyre;
-use crate::{Contact, TICK};
+use crate::{Ground, TICK};
 
 /// Below this speed, in m/s, a tyre never fades from its peak to its sliding grip.
 const CRAWL: f32 = 2.0;
 /// Half of the fade is over this many peak slips past the peak.
 const FADE_WIDTH: f32 = 2.5;
 
-/// One tyre on one patch of ground. In each pair, x is along the tyre and y across it.
+/// Four tyres, each on its patch of ground. In each pair, x is along the tyre and y across it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct TyreGrip {
     /// The slip ratio and the slip angle at which grip peaks.
-    pub(super) peak_slip: Vec2,
+    pub(super) peak_slip: Vec2x4,
     /// The most impulse in a tick, in N·s.
-    limit: Vec2,
+    limit: Vec2x4,
     /// The share of the peak that a full slide loses.
-    fade: Vec2,
+    fade: Vec2x4,
 }
 
 /// The slip ratio and the slip angle, in radians, at which grip peaks on ground of this looseness.
@@ -37,56 +38,68 @@ pub(crate) fn peak_slip(tyre: &Tyre, looseness: f32) -> Vec2 {
 }
 
 impl TyreGrip {
-    pub(super) fn new(tyre: &Tyre, contact: &Contact, quarter_weight: f32) -> Self {
-        let peak = Vec2::new(tyre.longitudinal.peak_grip, tyre.lateral.peak_grip);
-        let sliding = Vec2::new(tyre.longitudinal.sliding_grip, tyre.lateral.sliding_grip);
-        let load = tyre.useful_load(contact.load.max(1.0), quarter_weight);
+    pub(super) fn new(
+        tyres: [&Tyre; 4],
+        ground: &[Ground; 4],
+        load: f32x4,
+        quarter_weight: f32,
+    ) -> Self {
+        let pairs = |pair: fn(&Tyre) -> Vec2| Vec2x4::from_fn(|i| pair(tyres[i]));
+        let peak = pairs(|it| Vec2::new(it.longitudinal.peak_grip, it.lateral.peak_grip));
+        let sliding = pairs(|it| Vec2::new(it.longitudinal.sliding_grip, it.lateral.sliding_grip));
+        let load = load.at_least(1.0);
+        let load = per_lane(|i| tyres[i].useful_load(load.lane(i), quarter_weight));
+        let looseness = per_lane(|i| ground[i].looseness);
         Self {
-            peak_slip: peak_slip(tyre, contact.ground.looseness),
-            limit: peak * (tyre.grip_on(&contact.ground) * load * TICK),
-            fade: (1.0 - sliding / peak) * (1.0 - 0.7 * contact.ground.looseness),
+            peak_slip: Vec2x4::from_fn(|i| peak_slip(tyres[i], ground[i].looseness)),
+            limit: peak * (per_lane(|i| tyres[i].grip_on(&ground[i])) * load * TICK),
+            fade: (Vec2x4::ONE - sliding / peak) * (1.0 - 0.7 * looseness),
         }
     }
 
-    /// How far along its curve the tyre is: 1 at the peak. Speeds are in m/s.
-    pub(super) fn normalised_slip(&self, slip: Vec2, road_speed: f32) -> f32 {
-        (slip / self.peak_slip).length() / road_speed.max(CRAWL)
+    /// How far along its curve each tyre is: 1 at the peak. Speeds are in m/s.
+    pub(super) fn normalised_slip(&self, slip: Vec2x4, road_speed: f32x4) -> f32x4 {
+        (slip / self.peak_slip).length() / road_speed.at_least(CRAWL)
     }
 
     /// The speed of slip for each N·s, at this point of the curve.
-    pub(super) fn compliance(&self, slip: Vec2, road_speed: f32) -> Vec2 {
+    pub(super) fn compliance(&self, slip: Vec2x4, road_speed: f32x4) -> Vec2x4 {
         let scaled = (slip / self.peak_slip).length();
         // The curve rises as s·(2 − s), so slip over force is v / (2 − s).
-        let secant = if scaled < road_speed {
-            Vec2::splat(road_speed * road_speed / (2.0 * road_speed - scaled))
-        } else {
-            let past = (scaled / road_speed.max(CRAWL) - 1.0).max(0.0) / FADE_WIDTH;
-            scaled / (1.0 - self.fade * (past * past / (1.0 + past * past)))
-        };
+        let mut secant = Vec2x4::both(road_speed * road_speed / (2.0 * road_speed - scaled));
+        let is_rising = scaled.simd_lt(road_speed);
+        if !is_rising.all() {
+            let past = (scaled / road_speed.at_least(CRAWL) - 1.0).at_least(0.0) / FADE_WIDTH;
+            let left = Vec2x4::ONE - self.fade * (past * past / (1.0 + past * past));
+            secant = Vec2x4::select(is_rising, secant, Vec2x4::both(scaled) / left);
+        }
         secant * self.peak_slip / self.limit
     }
 
-    /// Shortens an impulse to what the tyre can give.
-    pub(super) fn clamp(&self, impulse: Vec2) -> Vec2 {
+    /// Shortens each impulse to what its tyre can give.
+    pub(super) fn clamp(&self, impulse: Vec2x4) -> Vec2x4 {
         let share = (impulse / self.limit).length_squared();
-        if share > 1.0 { impulse / share.sqrt() } else { impulse }
+        let is_over = share.simd_gt(1.0);
+        if is_over.any() {
+            Vec2x4::select(is_over, impulse / share.sqrt(), impulse)
+        } else {
+            impulse
+        }
     }
 
     /// How fast the tread may slip along the road, in m/s, and leave the grip that cornering is
     /// using. `least` is the share of the peak slip that is allowed however hard the tyre corners.
-    pub(super) fn spare_slip(&self, sideways: f32, road_speed: f32, least: f32) -> f32 {
-        let speed = road_speed.max(CRAWL);
+    pub(super) fn spare_slip(&self, sideways: f32x4, road_speed: f32x4, least: f32x4) -> f32x4 {
+        let speed = road_speed.at_least(CRAWL);
         let cornering = sideways / (self.peak_slip.y * speed);
-        self.peak_slip.x * speed * (1.0 - cornering * cornering).max(least * least).sqrt()
+        self.peak_slip.x * speed * (1.0 - cornering * cornering).at_least(least * least).sqrt()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
-
     use super::*;
-    use crate::Ground;
+    use crate::lanes::splat;
     use crate::spec::TyreCurve;
 
     const SPEED: f32 = 30.0;
@@ -100,9 +113,9 @@ mod tests {
             load_sensitivity: 0.1,
             loose_grip: 1.0,
         };
-        let contact = Contact { point: Vec3::ZERO, normal: Vec3::Y, ground: Ground::TARMAC, load };
-        let grip = TyreGrip::new(&tyre, &contact, 3000.0);
-        slip * SPEED / grip.compliance(slip * SPEED, SPEED) / TICK
+        let grip = TyreGrip::new([&tyre; 4], &[Ground::TARMAC; 4], splat(load), 3000.0);
+        let Vec2x4 { x, y } = grip.compliance(Vec2x4::from_fn(|_| slip * SPEED), splat(SPEED));
+        slip * SPEED / Vec2::new(x.lane(0), y.lane(0)) / TICK
     }
 
     #[test]

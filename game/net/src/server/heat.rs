@@ -250,7 +250,10 @@ fn close_batch(
 /// Whether there is nobody left to wait for.
 fn is_decided(race: &Race, seats: &[Seat]) -> bool {
     let (clock, cars) = (race.clock(), race.cars());
-    let finish = |car: &chicane_race::Car| Some(car.timing().finish()?.as_secs_f64());
+    let last_start = cars.iter().map(|car| race.start_of(car)).fold(0.0, f64::max);
+    let finish = |car: &chicane_race::Car| {
+        Some(car.timing().finish()?.as_secs_f64() + clock - race.clock_of(car))
+    };
     let limit = match finish(&cars[race.standings()[0]]) {
         Some(winner) => winner * TIME_ALLOWED.0,
         None => f64::from(race.laps()) * f64::from(race.track().lap_length()) / SLOWEST,
@@ -260,8 +263,9 @@ fn is_decided(race: &Race, seats: &[Seat]) -> bool {
         .zip(cars)
         .any(|(seat, car)| !car.has_finished() && seat.is_kept() && !seat.is_given_up);
     let (players, rivals) = cars.split_at(seats.len());
-    let wait = if rivals.iter().all(|it| it.has_finished()) { RUN_OUT } else { RIVALS_TIME };
+    let wait =
+        if rivals.iter().all(|it| it.has_finished()) { RUN_OUT } else { RIVALS_TIME + last_start };
     let last_player = players.iter().filter_map(finish).reduce(f64::max);
-    clock > limit + TIME_ALLOWED.1
+    clock > last_start + limit + TIME_ALLOWED.1
         || !is_awaited && last_player.is_none_or(|last| clock > last + wait)
 }

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use chicane_content::tr;
-use chicane_race::{RIVAL_NAMES, Race, Replay};
+use chicane_race::{Race, Replay};
 use log::{info, warn};
 
 use super::Rotation;
@@ -15,6 +15,8 @@ use crate::message::{FromClient, Lobby, LobbyRequest, Member, MemberStatus, Phas
 
 /// Once most are ready, the rest have this long.
 const LAST_CALL: Duration = Duration::from_secs(30);
+/// From the end of qualifying to its race.
+const INTERVAL: Duration = Duration::from_secs(6);
 /// After its last race, the server stays for this long at most, until all have heard how it ended.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 /// The rest of a packet is passed over. An honest client sends two.
@@ -24,6 +26,10 @@ pub(super) struct Room {
     pub(super) connections: Vec<Connection>,
     rotation: Rotation,
     next_race: RaceNumber,
+    /// How many races have been called, without their qualifying.
+    rounds: u32,
+    /// The names from pole, between qualifying and its race.
+    qualified: Option<Vec<String>>,
     /// It stays after its end, for those who have yet to hear all of it.
     heat: Option<Heat>,
     starts_at: Option<Duration>,
@@ -31,7 +37,15 @@ pub(super) struct Room {
 
 impl Room {
     pub(super) fn new(rotation: Rotation) -> Self {
-        Self { connections: Vec::new(), rotation, next_race: 0, heat: None, starts_at: None }
+        Self {
+            connections: Vec::new(),
+            rotation,
+            next_race: 0,
+            rounds: 0,
+            qualified: None,
+            heat: None,
+            starts_at: None,
+        }
     }
 
     pub(super) fn change(&mut self, rotation: Rotation) {
@@ -72,7 +86,8 @@ impl Room {
             return;
         }
         let others = self.connections.iter().filter(|it| it.request.ticket != request.ticket);
-        let taken: Vec<_> = others.map(|it| it.name.as_str()).chain(RIVAL_NAMES).collect();
+        let rivals = self.rotation.options.cast.rivals().iter().map(|it| it.name.as_str());
+        let taken: Vec<_> = others.map(|it| it.name.as_str()).chain(rivals).collect();
         let stem = if request.name.is_empty() { &tr!("default-name") } else { &request.name };
         let mut names =
             [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
@@ -134,11 +149,18 @@ impl Room {
             .for_each(|connection| heat.offer_seat(connection));
         let batches = heat.batches.len();
         let ended = heat.advance(&self.connections, now);
+        if let Some((race, _)) = ended.as_ref().filter(|(race, _)| race.rules().qualifying) {
+            let mut cars: Vec<_> = race.cars().iter().collect();
+            cars.sort_by_key(|car| (!car.has_finished(), car.place()));
+            self.qualified = Some(cars.iter().map(|car| car.entrant().name.clone()).collect());
+            self.starts_at = Some(now + INTERVAL);
+        }
         (heat.batches.len() > batches, ended)
     }
 
     fn is_ready(&self, connection: &Connection) -> bool {
         connection.request.ready_for == Some(self.next_race)
+            || self.qualified.iter().flatten().any(|name| *name == connection.name)
     }
 
     /// How many are ready, and how many must be.
@@ -149,16 +171,23 @@ impl Room {
     }
 
     fn has_run_all(&self) -> bool {
-        self.rotation.options.races.is_some_and(|races| self.next_race >= races)
+        self.rotation.options.races.is_some_and(|races| self.rounds >= races)
     }
 
     fn call_race_if_due(&mut self, now: Duration) {
         let (ready, needed) = self.readiness();
+        if ready == 0 {
+            self.qualified = None;
+        }
         // The first to come, who is the host if there is one, has the casting vote.
         let vote = usize::from(self.connections.first().is_some_and(|it| self.is_ready(it)));
         let has_most = self.rotation.options.players.is_none() && 2 * ready + vote > needed;
-        self.starts_at = has_most.then(|| self.starts_at.unwrap_or(now + LAST_CALL));
-        if self.has_run_all() || ready < needed && self.starts_at.is_none_or(|it| now < it) {
+        let is_interval = self.qualified.is_some();
+        self.starts_at =
+            (has_most || is_interval).then(|| self.starts_at.unwrap_or(now + LAST_CALL));
+        if self.has_run_all()
+            || (ready < needed || is_interval) && self.starts_at.is_none_or(|it| now < it)
+        {
             return;
         }
         let mut players: Vec<_> =
@@ -166,19 +195,23 @@ impl Room {
         fastrand::shuffle(&mut players);
         let (race, named) =
             (self.next_race, players.iter().map(|it| (it.name.as_str(), &it.request)));
-        let grid = self.rotation.grid(race, &named.collect::<Vec<_>>(), fastrand::u64(..));
+        let (round, named) = (self.rounds, named.collect::<Vec<_>>());
+        let grid =
+            self.rotation.grid((race, round), &named, self.qualified.as_deref(), fastrand::u64(..));
+        let is_race = !grid.rules.qualifying;
         let (number, track) = (race + 1, &grid.track.title);
         let (driven, cars) = (players.len(), grid.entries.len());
         info!("Race {number} is called: {track}, with {driven} of {cars} cars driven by players");
         self.heat =
-            Some(Heat::new(grid, self.rotation.bundles(race).cloned().collect(), &players, now));
-        (self.next_race, self.starts_at) = (race + 1, None);
+            Some(Heat::new(grid, self.rotation.bundles(round).cloned().collect(), &players, now));
+        (self.next_race, self.rounds) = (race + 1, round + u32::from(is_race));
+        (self.starts_at, self.qualified) = (None, None);
     }
 
     /// Queues for each connection what it does not know yet.
     pub(super) fn queue_updates(&mut self, now: Duration) {
         let running = self.heat.as_ref().filter(|it| it.ended_at().is_none());
-        let (offer, (ready, needed)) = (self.rotation.offer(self.next_race), self.readiness());
+        let (offer, (ready, needed)) = (self.rotation.offer(self.rounds), self.readiness());
         let phase = match self.starts_at {
             _ if running.is_some() => Phase::Racing,
             Some(at) => Phase::Starting(at.saturating_sub(now).as_secs() as u8 + 1),
@@ -209,7 +242,7 @@ impl Room {
                 .iter()
                 .for_each(|heat| connection.send_batches(heat.grid.race, &heat.batches));
             let racing = self.heat.iter().flat_map(|heat| &heat.bundles);
-            connection.send_pieces(self.rotation.bundles(self.next_race).chain(racing));
+            connection.send_pieces(self.rotation.bundles(self.rounds).chain(racing));
         }
     }
 

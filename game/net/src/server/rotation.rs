@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chicane_content::tr;
 use chicane_physics::CarSpec;
-use chicane_race::{Difficulty, Driver, Entrant, Rules, classmates, with_rivals};
+use chicane_race::{Cast, Difficulty, Driver, Entrant, RaceSetup, Rules, classmates};
 use chicane_tracks::{GRID_SLOTS, Track};
 
 use crate::bundle::AssetBundle;
@@ -21,7 +21,7 @@ pub enum Rivals {
 }
 
 /// How a server's races are run.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct ServerOptions {
     /// With none, each track's own number.
     pub laps: Option<u32>,
@@ -29,8 +29,12 @@ pub struct ServerOptions {
     pub rivals: Rivals,
     /// The rivals'.
     pub difficulty: Difficulty,
-    /// Fuel and items.
+    /// Who the rivals are.
+    pub cast: Cast,
+    /// With `qualifying`, a lap against the clock comes before each race.
     pub rules: Rules,
+    /// Where the players start, if not behind the rivals: 1 is pole.
+    pub grid_place: Option<usize>,
     /// A race starts once so many are ready. With none, it starts once all are.
     pub players: Option<usize>,
     /// The server closes after so many.
@@ -82,13 +86,14 @@ impl Rotation {
         Ok(())
     }
 
-    fn track(&self, race: RaceNumber) -> &(AssetBundle, u32) {
-        &self.tracks[race as usize % self.tracks.len()]
+    /// `round` counts races, and not their qualifying.
+    fn track(&self, round: u32) -> &(AssetBundle, u32) {
+        &self.tracks[round as usize % self.tracks.len()]
     }
 
-    pub(super) fn offer(&self, race: RaceNumber) -> Offer {
+    pub(super) fn offer(&self, round: u32) -> Offer {
         let ((track, laps), cars) =
-            (self.track(race), self.cars.iter().map(|it| it.0.listing.clone()));
+            (self.track(round), self.cars.iter().map(|it| it.0.listing.clone()));
         Offer {
             track: track.listing.clone(),
             laps: self.options.laps.unwrap_or(*laps),
@@ -97,8 +102,8 @@ impl Rotation {
     }
 
     /// All that the offer for a race lists.
-    pub(crate) fn bundles(&self, race: RaceNumber) -> impl Iterator<Item = &AssetBundle> {
-        [&self.track(race).0].into_iter().chain(self.cars.iter().map(|it| &it.0))
+    pub(crate) fn bundles(&self, round: u32) -> impl Iterator<Item = &AssetBundle> {
+        [&self.track(round).0].into_iter().chain(self.cars.iter().map(|it| &it.0))
     }
 
     /// In the offer. The first stands in for one that is not there.
@@ -109,12 +114,13 @@ impl Rotation {
             .unwrap_or(0)
     }
 
-    /// The players, each with its name, start behind the rivals. Each rival races a player's car or
-    /// one of its class.
+    /// Each player comes with its name. Each rival races a player's car or one of its class.
+    /// `qualified` has the names from pole, once the round's qualifying has been run.
     pub(super) fn grid(
         &self,
-        race: RaceNumber,
+        (race, round): (RaceNumber, u32),
         players: &[(&str, &LobbyRequest)],
+        qualified: Option<&[String]>,
         seed: u64,
     ) -> Grid {
         let entrant = |&(name, request): &(&str, &LobbyRequest)| {
@@ -131,15 +137,27 @@ impl Rotation {
         let index_of = |car: &Arc<CarSpec>| self.cars.iter().position(|it| it.1 == *car);
         let class = entrants.iter().flat_map(|it| classmates(&it.spec));
         let class = class.filter(|car| index_of(car).is_some()).collect();
-        let entry = |entrant: Entrant| Entry {
+        let entry = |entrant: &Entrant| Entry {
+            name: entrant.name.clone(),
             car: index_of(&entrant.spec).unwrap_or(0) as u8,
             level: if let Driver::Rival(level) = entrant.driver { Some(level) } else { None },
             assists: entrant.assists,
-            name: entrant.name,
+            character: entrant.character.as_deref().cloned(),
         };
-        let entrants = with_rivals(entrants, rivals, self.options.difficulty, class);
-        let (Offer { track, laps, cars }, rules) = (self.offer(race), self.options.rules);
-        let entries = entrants.into_iter().map(entry).collect();
-        Grid { race, track, cars, entries, laps, seed, rules, own: None }
+        let entrants = self.options.cast.fill(entrants, rivals, self.options.difficulty, class);
+        let entries: Vec<_> = entrants.iter().map(entry).collect();
+        let Offer { track, laps, cars } = self.offer(round);
+        let mut setup = RaceSetup::new(entrants, laps);
+        setup.rules = self.options.rules;
+        setup.start_at(players.len(), self.options.grid_place);
+        if let Some(names) = qualified {
+            setup.rules.qualifying = false;
+            setup.grid = names
+                .iter()
+                .filter_map(|name| entries.iter().position(|it| it.name == *name))
+                .collect();
+        }
+        let order = setup.grid.iter().map(|&car| car as u8).collect();
+        Grid { race, track, cars, entries, laps, seed, rules: setup.rules, order, own: None }
     }
 }

@@ -1,25 +1,27 @@
 //! The one step that the window, `sim` and everything else call.
 
+mod condition;
 mod reload;
+mod start;
+mod stewards;
 
 use std::sync::Arc;
 
 use chicane_physics::{Assists, CarSnapshot, Controls, Gate, Pose, TICK, TICK_RATE, World};
-use chicane_tracks::{PitZone, RoadPosition, Track};
+use chicane_tracks::Track;
 use glam::Vec3;
 
 use crate::course::{self, pose_on};
+use crate::showers::Shower;
 use crate::timing::TimingInput;
 use crate::traffic::{Neighbour, Traffic};
-use crate::whereabouts::Whereabouts;
-use crate::{Car, Driver, Event, Items, Progress, RaceSetup, fuel, hash, joker, reset, standings};
+use crate::{Car, Driver, Event, Items, RaceSetup, Rules, hash, joker, pit, reset, standings};
+pub(crate) use start::own_clock;
+use stewards::Stewards;
 
 /// From the first tick to the green light, in seconds.
 pub const COUNTDOWN: u32 = 3;
 const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
-/// What a boost multiplies torque by, and oil grip.
-const BOOST: f32 = 2.0;
-const OIL_GRIP: f32 = 0.35;
 
 /// Seconds since the green light, so many ticks after the start of the countdown.
 pub(crate) fn clock_at(ticks: f64) -> f64 {
@@ -36,6 +38,10 @@ pub struct Race {
     pub(crate) cars: Vec<Car>,
     pub(crate) items: Items,
     traffic: Traffic,
+    shower: Option<Shower>,
+    stewards: Stewards,
+    /// The last tick's controls, as they reached the cars.
+    passed_on: Vec<Controls>,
     standings: Vec<usize>,
     pub(crate) events: Vec<Event>,
     pub(crate) ticks: u64,
@@ -48,72 +54,50 @@ impl Race {
     }
 
     fn in_world(mut world: World, track: Arc<Track>, setup: RaceSetup) -> Self {
-        let road = track.road();
-        let slots = (0..setup.entrants.len()).rev();
-        let cars = setup.entrants.iter().zip(slots).map(|(entrant, slot)| {
-            let (distance, lateral) = track.grid_slot(slot);
-            let pose = pose_on(&road.frame_at(distance), lateral);
-            let index = world.add_car(entrant.spec.clone(), entrant.assists, pose);
-            world.set_held(index, true);
-            let behind_line = (track.start - distance).rem_euclid(road.length());
-            let position = RoadPosition { distance, lateral, height: 0.0 };
-            let progress =
-                Progress::new(Whereabouts::on_main(road, position), -f64::from(behind_line));
-            Car::new(entrant.clone(), world.car(index).clone(), progress)
-        });
-        let mut cars: Vec<_> = cars.collect();
-        let mut order: Vec<_> = (0..cars.len()).collect();
-        standings::rank(&mut order, &mut cars);
-        Self {
+        let cars = start::line_up(&mut world, &track, &setup);
+        let mut race = Self {
+            shower: None,
+            stewards: Stewards::new(&setup),
+            passed_on: Vec::with_capacity(cars.len()),
             gate: course::gate(&track),
             traffic: Traffic::new(&cars),
-            items: Items::new(&track, setup.rules, setup.seed),
-            standings: order,
+            items: Items::new(&track, setup.rules.in_force(), setup.seed),
+            standings: (0..cars.len()).collect(),
             events: Vec::new(),
             ticks: 0,
             track,
             setup,
             world,
             cars,
-        }
+        };
+        race.forecast();
+        race.rank();
+        race
     }
 
     /// Runs one tick. `controls` has an entry for each car; a car with none coasts.
     pub fn step(&mut self, controls: &[Controls]) {
         self.events.clear();
         self.count_down();
+        self.passed_on.clear();
         for car in 0..self.cars.len() {
             let given = controls.get(car).copied().unwrap_or_default();
-            if self.ticks >= COUNTDOWN_TICKS && reset::is_due(&mut self.cars[car], given.reset) {
+            self.start_when_due(car);
+            let is_free =
+                self.ticks >= self.cars[car].start && self.cars[car].stop_left().is_none();
+            if is_free && reset::is_due(&mut self.cars[car], given.reset) {
                 self.reset(car);
             }
             self.update_ghosting(car, given.absent);
             let depth = self.traffic.slipstream(self.track.road(), &self.cars, car);
             self.world.set_slipstream(car, depth);
+            let passed_on = self.pass_on(car, given);
+            self.passed_on.push(passed_on);
         }
-        self.world.step(controls);
+        self.world.step(&self.passed_on);
         self.ticks += 1;
         self.update_progress();
-        self.apply_fuel_and_items(controls);
-    }
-
-    /// Applies the rules of fuel and items, if the race has them.
-    fn apply_fuel_and_items(&mut self, controls: &[Controls]) {
-        let (clock, laps, rules) = (self.clock(), self.laps(), self.setup.rules);
-        self.items.expire(clock);
-        for (index, car) in self.cars.iter_mut().enumerate() {
-            if rules.items {
-                let button = controls.get(index).is_some_and(|given| given.use_item);
-                self.items.update_car((&self.track, clock), (index, car), button, &mut self.events);
-                let factor = |left: f32, factor| if left > 0.0 { factor } else { 1.0 };
-                let factors = [factor(car.kit.boost, BOOST), factor(car.kit.oiled, OIL_GRIP)];
-                self.world.set_factors(index, factors);
-                self.world.set_ghost(index, car.is_ghost());
-            }
-            if rules.fuel {
-                self.world.set_fuel(index, fuel::tick(&self.track, laps, car));
-            }
-        }
+        self.update_condition();
     }
 
     /// Goes to a tick of a replay, with the cars where it says.
@@ -131,36 +115,40 @@ impl Race {
 
     pub(crate) fn rank(&mut self) {
         self.traffic.update(&self.cars);
-        standings::rank(&mut self.standings, &mut self.cars);
-    }
-
-    fn count_down(&mut self) {
-        let Some(left) = COUNTDOWN_TICKS.checked_sub(self.ticks) else { return };
-        if left == 0 {
-            (0..self.cars.len()).for_each(|car| self.world.set_held(car, false));
-            self.events.push(Event::GreenLight);
-        } else if left.is_multiple_of(TICK_RATE.into()) {
-            self.events.push(Event::Countdown(left as u32 / TICK_RATE));
+        match self.rules().is_staggered() {
+            true => standings::rank_by_time(&mut self.standings, &mut self.cars),
+            false => standings::rank(&mut self.standings, &mut self.cars),
         }
     }
 
     /// Applies the rules to where the cars now are.
     fn update_progress(&mut self) {
-        let (clock, laps) = (self.clock(), self.laps());
+        let (clock, laps, rules) = (self.clock(), self.laps(), self.rules());
         let joker = joker::required(&self.track, &self.setup);
         for (index, car) in self.cars.iter_mut().enumerate() {
             car.set_state(self.world.car(index));
             let must_take = joker.filter(|_| joker::is_last_chance(car, laps));
             car.progress.follow(&self.track, &car.state, must_take);
-            let Some(touch) = self.world.gate_touch(index) else { continue };
-            let (progress, body, hull) = (&car.progress, car.state.pose.body, car.spec().hull());
-            let input = TimingInput { car: index, progress, body, hull, touch, clock };
-            car.timing.update((&self.track, &self.gate, laps), &input, &mut self.events);
         }
         for impact in self.world.impacts() {
             self.cars[impact.car].count_impact(impact);
-            self.events.push(Event::Impact(*impact));
         }
+        let is_modern = self.setup.simulation >= 2;
+        if is_modern {
+            self.judge();
+        }
+        // Once the winner is home, each car's race ends with its lap.
+        let is_flag_out =
+            is_modern && !rules.is_staggered() && self.cars.iter().any(Car::has_finished);
+        let laps = if is_flag_out { 1 } else { laps };
+        for (index, car) in self.cars.iter_mut().enumerate() {
+            let Some(touch) = self.world.gate_touch(index) else { continue };
+            let (progress, body, hull) = (&car.progress, car.state.pose.body, car.spec().hull());
+            let clock = own_clock(clock, car);
+            let input = TimingInput { car: index, progress, body, hull, touch, clock };
+            car.timing.update((&self.track, &self.gate, laps), &input, &mut self.events);
+        }
+        self.events.extend(self.world.impacts().iter().copied().map(Event::Impact));
         self.rank();
     }
 
@@ -174,17 +162,22 @@ impl Race {
         car.resets += u32::from(!car.has_finished());
         car.teleports += 1;
         (car.ghost, car.overturned_for) = (Some(reset::GHOST_TIME), 0.0);
+        if self.setup.simulation >= 2 {
+            (car.kit.boost, car.kit.oiled) = (0.0, 0.0);
+        }
         self.world.set_ghost(index, true);
         self.place_car(index, pose, Vec3::ZERO);
         self.events.push(Event::Reset { car: index });
     }
 
-    /// Turns a ghost solid once it is clear, and a car that has finished a stage or lost its driver
-    /// into a ghost.
+    /// Turns a ghost solid once it is clear, and into a ghost any car that others must pass through.
     fn update_ghosting(&mut self, index: usize, is_driverless: bool) {
         let car = &self.cars[index];
+        let is_waiting = self.ticks < car.start && car.start > COUNTDOWN_TICKS;
+        let is_apart =
+            is_waiting || self.setup.rules.qualifying || pit::is_in_lane(&self.track, car);
         let ghost = match car.ghost {
-            _ if is_driverless => Some(0.0),
+            _ if is_driverless || is_apart => Some(0.0),
             _ if car.has_finished() && !self.track.road().is_loop() => Some(0.0),
             Some(left) if left > 0.0 || !reset::is_clear(&self.cars, index) => Some(left - TICK),
             _ => None,
@@ -192,7 +185,7 @@ impl Race {
         if ghost.is_some() != car.is_ghost() {
             self.world.set_ghost(index, ghost.is_some());
         }
-        self.cars[index].ghost = ghost;
+        (self.cars[index].ghost, self.cars[index].is_apart) = (ghost, is_apart);
     }
 
     /// Puts a car anywhere, at any velocity, to set up a scenario. It earns no distance by this.
@@ -202,6 +195,7 @@ impl Race {
         self.cars[car].pose_was = self.cars[car].state.pose;
         self.cars[car].correction = Default::default();
         self.cars[car].timing.forget_position();
+        self.stewards.dismiss(car);
     }
 
     /// Sets every player's assists from the next restart, so that one set-up holds for a whole race.
@@ -225,9 +219,21 @@ impl Race {
         &self.setup
     }
 
+    /// The options that apply just now. Qualifying has no others.
+    pub fn rules(&self) -> Rules {
+        self.setup.rules.in_force()
+    }
+
     /// The number of laps to the finish.
     pub fn laps(&self) -> u32 {
-        if self.track.road().is_loop() { self.setup.laps.max(1) } else { 1 }
+        let is_one = !self.track.road().is_loop() || self.setup.rules.qualifying;
+        if is_one { 1 } else { self.setup.laps.max(1) }
+    }
+
+    /// By how many laps a car that has taken the flag was lapped.
+    pub fn laps_down(&self, car: &Car) -> u32 {
+        let done = car.timing.laps().len() as u32;
+        if car.has_finished() { self.laps().saturating_sub(done) } else { 0 }
     }
 
     /// In the order of the set-up's entrants.
@@ -240,27 +246,9 @@ impl Race {
         &self.items
     }
 
-    /// Whether a car may run dry if it passes the pit zone by: now if it is beside it, or else next time.
-    pub fn is_short_of_fuel(&self, car: &Car) -> bool {
-        let Some(pit) = self.pit_for(car) else { return false };
-        let (track, laps) = (&self.track, self.laps());
-        let along = fuel::into_pit(track, &pit, car);
-        let to_pit = match (0.0..pit.length).contains(&along) {
-            true => -along,
-            false => track.road().wrap(pit.from - car.progress.position().distance),
-        };
-        let to_go = fuel::distance_left(track, laps, car).min(to_pit + track.lap_length());
-        1.0 - car.kit.used < fuel::needed(track, laps, to_go)
-    }
-
     /// Whether the race has a joker lap that a car has yet to take.
     pub(crate) fn owes_joker(&self, car: &Car) -> bool {
         joker::required(&self.track, &self.setup).is_some() && joker::is_owed(car)
-    }
-
-    /// The pit zone, if the car has any use for it.
-    pub(crate) fn pit_for(&self, car: &Car) -> Option<PitZone> {
-        self.track.supplies.pit.filter(|_| self.setup.rules.fuel && !car.has_finished())
     }
 
     /// The number of ticks since the countdown began.
@@ -303,13 +291,16 @@ impl Race {
         hash::of(self.ticks, &self.cars)
     }
 
-    /// The cars within so many metres behind and ahead of one, but for ghosts that have finished.
+    /// The cars within so many metres behind and ahead of one, but for those that it need not heed.
     pub(crate) fn around(
         &self,
         car: usize,
         reach: [f32; 2],
     ) -> impl Iterator<Item = Neighbour<'_>> + Clone {
         let near = self.traffic.around((self.track.road(), &self.cars), car, reach);
-        near.filter(|other| !other.car.is_ghost() || !other.car.has_finished())
+        let is_apart = self.cars[car].is_apart;
+        near.filter(move |Neighbour { car, .. }| {
+            !(is_apart || car.is_apart || car.is_ghost() && car.has_finished())
+        })
     }
 }

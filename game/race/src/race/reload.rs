@@ -6,7 +6,7 @@ use chicane_physics::Pose;
 use chicane_tracks::Track;
 use glam::Vec3;
 
-use super::Race;
+use super::{Race, Stewards};
 use crate::course::{self, COURSE_MARGIN, pose_on};
 use crate::whereabouts::Whereabouts;
 use crate::{Car, Items, Progress};
@@ -22,7 +22,8 @@ impl Race {
     pub fn change_track(&mut self, track: Arc<Track>) {
         self.world.replace_scenery(course::scenery(&track, self.setup.simulation));
         self.gate = course::gate(&track);
-        self.items = Items::new(&track, self.setup.rules, self.setup.seed);
+        self.items = Items::new(&track, self.rules(), self.setup.seed);
+        self.stewards = Stewards::new(&self.setup);
         let old = std::mem::replace(&mut self.track, track.clone());
         let road = track.road();
         for index in 0..self.cars.len() {
@@ -61,6 +62,7 @@ impl Race {
             self.cars[index].progress.has_taken_joker = has_taken_joker;
             self.cars[index].timing.clear_gate();
         }
+        self.forecast();
         self.traffic.update(&self.cars);
     }
 }

@@ -9,7 +9,7 @@ use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
 use super::{Replay, VERSION};
-use crate::{Difficulty, Driver, Entrant, Race, RaceSetup, Rules};
+use crate::{Character, Difficulty, Driver, Entrant, Event, Offence, Race, RaceSetup, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -33,6 +33,8 @@ pub(super) struct Header {
     pub(super) laps: u32,
     seed: u64,
     rules: Rules,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    grid: Vec<usize>,
     pub(super) specs: Vec<CarSpec>,
     pub(super) cars: Vec<CarEntry>,
     /// In `cars`: that of the online player who kept the replay.
@@ -40,6 +42,8 @@ pub(super) struct Header {
     pub(super) own_car: Option<usize>,
     /// The tick in which each was laid, its distance along the road and its lateral offset.
     pub(super) slicks: Vec<(u64, f32, f32)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) penalties: Vec<Penalty>,
     pub(super) ticks: u64,
     pub(super) state_hash: u64,
 }
@@ -56,6 +60,26 @@ pub(super) struct CarEntry {
     pub(super) sectors_ms: Vec<u32>,
     pub(super) resets: u32,
     pub(super) wall_hits: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    character: Option<Character>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) laps_down: u32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) mistakes: u32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) pit_stops: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Penalty {
+    pub(super) tick: u64,
+    pub(super) car: usize,
+    pub(super) offence: Offence,
+    pub(super) ms: u32,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 impl Header {
@@ -73,6 +97,10 @@ impl Header {
             sectors_ms: Vec::new(),
             resets: 0,
             wall_hits: 0,
+            character: entrant.character.as_deref().cloned(),
+            laps_down: 0,
+            mistakes: 0,
+            pit_stops: 0,
         };
         Self {
             cars: setup.entrants.iter().map(entry).collect(),
@@ -86,6 +114,8 @@ impl Header {
             laps: race.laps(),
             seed: setup.seed,
             rules: setup.rules,
+            grid: setup.grid.clone(),
+            penalties: Vec::new(),
             specs,
             own_car: None,
             slicks: Vec::new(),
@@ -100,7 +130,18 @@ impl Header {
         self.simulation.is_some() || car == 0 || self.cars[car].level.is_none()
     }
 
-    pub(super) fn note_slicks(&mut self, race: &Race) {
+    /// Notes the last tick's slicks and penalties.
+    pub(super) fn note_tick(&mut self, race: &Race) {
+        for event in race.events() {
+            if let Event::Penalty { car, offence, time } = *event {
+                self.penalties.push(Penalty {
+                    tick: race.ticks,
+                    car,
+                    offence,
+                    ms: time.as_millis() as u32,
+                });
+            }
+        }
         let new = race.items().slicks.iter().filter(|slick| slick.laid_at == race.clock());
         self.slicks.extend(new.map(|slick| (race.ticks, slick.distance, slick.lateral)));
     }
@@ -112,6 +153,8 @@ impl Header {
             entry.laps_ms = millis(car.timing.laps());
             entry.sectors_ms = millis(car.timing.best_sectors());
             (entry.resets, entry.wall_hits) = (car.resets, car.wall_hits);
+            (entry.laps_down, entry.mistakes) = (race.laps_down(car), car.mistakes);
+            entry.pit_stops = car.pit_stops();
         }
         (self.ticks, self.state_hash) = (race.ticks, race.state_hash());
     }
@@ -123,10 +166,18 @@ impl Header {
             spec: specs[entry.spec].clone(),
             driver: entry.level.map_or(Driver::Player, Driver::Rival),
             assists: entry.assists,
+            character: entry.character.clone().map(Arc::new),
         };
         let entrants = self.cars.iter().map(entrant).collect();
         let simulation = self.simulation.unwrap_or(1);
-        RaceSetup { entrants, laps: self.laps, seed: self.seed, rules: self.rules, simulation }
+        RaceSetup {
+            entrants,
+            laps: self.laps,
+            seed: self.seed,
+            rules: self.rules,
+            grid: self.grid.clone(),
+            simulation,
+        }
     }
 
     /// 1 or 2.

@@ -116,7 +116,7 @@ impl Recorder {
                 samples[index].push(sample);
             }
         }
-        header.note_slicks(race);
+        header.note_tick(race);
         if race.ticks == Replay::MOST_TICKS {
             header.note_results(race);
         }

@@ -1,12 +1,14 @@
 //! A replay's poses at any moment. Nothing is simulated, so a seek costs what a tick does.
 
+use std::time::Duration;
+
 use chicane_physics::{CarSnapshot, Pose, TICK};
 use chicane_tracks::GRID_SLOTS;
 
 use super::Replay;
 use super::sample::{SAMPLE_TICKS, Sample};
 use crate::items::SLICK_TIME;
-use crate::race::clock_at;
+use crate::race::{clock_at, own_clock};
 use crate::whereabouts::Whereabouts;
 use crate::{Event, Progress, Race, Slick, Timing};
 
@@ -69,6 +71,9 @@ impl Replay {
             let is_ghost;
             (is_ghost, car.kit) = before.kit();
             car.ghost = is_ghost.then_some(0.0);
+            let is_served;
+            (car.tyres, car.damage, is_served) = before.condition();
+            car.pits.held_for = is_served.into();
             race.items.take_pickup(car);
             let teleports = before.teleports() as u32;
             if std::mem::replace(&mut car.teleports, teleports) != teleports || !is_next {
@@ -76,8 +81,19 @@ impl Replay {
                 race.events.push(Event::Reset { car: index });
             }
 
-            let mut total = 0.0;
-            let is_done = |lap: &std::time::Duration| {
+            car.penalty = Duration::ZERO;
+            for penalty in
+                self.header.penalties.iter().filter(|it| it.car == index && it.tick <= ticks)
+            {
+                let time = Duration::from_millis(penalty.ms.into());
+                car.penalty += time;
+                if is_next && penalty.tick == ticks {
+                    race.events.push(Event::Penalty { car: index, offence: penalty.offence, time });
+                }
+            }
+            let (entry, clock, mut total) = (&self.header.cars[index], own_clock(clock, car), 0.0);
+            let laps = laps.saturating_sub(entry.laps_down as usize);
+            let is_done = |lap: &Duration| {
                 total += lap.as_secs_f64();
                 total <= clock
             };
@@ -89,7 +105,7 @@ impl Replay {
                     race.events.push(Event::Lap { car: index, lap: count as u32, time });
                 }
             }
-            let entry = &self.header.cars[index];
+            (car.mistakes, car.pits.stops) = (entry.mistakes, entry.pit_stops);
             (car.resets, car.wall_hits) = (entry.resets, entry.wall_hits);
         }
         race.items.expire(clock);

@@ -4,7 +4,8 @@ use chicane_physics::{CarSnapshot, Pose};
 use glam::{Quat, Vec3, Vec4};
 
 use crate::kit::ITEMS;
-use crate::{Car, Kit};
+use crate::tyres::COMPOUNDS;
+use crate::{Car, Damage, Kit, Tyres};
 
 /// Fifteen samples a second.
 pub(super) const SAMPLE_TICKS: u64 = 8;
@@ -21,6 +22,10 @@ pub(super) const SMOOTH_CHANNELS: usize = 8;
 const DISTANCE: usize = 7;
 const FLAGS: usize = 16;
 const RESETS: usize = 17;
+/// Above the lowest so many bits of the flags come the tyres' kind and whether the car is being served,
+/// and then its wear and its four parts' damage, each in four bits.
+const KIT_BITS: u32 = 7;
+const GAUGE: f32 = 15.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Sample(pub(super) [i32; CHANNELS]);
@@ -40,7 +45,16 @@ impl Sample {
         let pose = [x, y, z, i, j, k, w, car.progress.proven as f32];
         let gauges = [steer_angle, rpm, gear.into(), engine_load, brake, fuel, slide[0], slide[1]];
         let mut values = pose.into_iter().chain(gauges).chain([flags.into(), car.teleports as f32]);
-        Self(STEPS.map(|steps| (values.next().unwrap_or(0.0) * steps).round() as i32))
+        let mut sample =
+            Self(STEPS.map(|steps| (values.next().unwrap_or(0.0) * steps).round() as i32));
+        let Damage { engine, bodywork, steering: [left, right] } = car.damage;
+        let gauges = [right, left, bodywork, engine, car.tyres.wear];
+        let gauges =
+            gauges.into_iter().fold(0, |bits, share| bits << 4 | (share * GAUGE).round() as i32);
+        let condition =
+            gauges << 3 | i32::from(car.stop_left().is_some()) << 2 | car.tyres.compound as i32;
+        sample.0[FLAGS] |= condition << KIT_BITS;
+        sample
     }
 
     fn value(&self, channel: usize) -> f32 {
@@ -85,8 +99,21 @@ impl Sample {
     pub(super) fn kit(&self) -> (bool, Kit) {
         let (flags, mut kit) = (self.0[FLAGS], Kit::default());
         let [is_ghost, boost, shield, refuelling] = [8, 4, 2, 1].map(|bit| flags & bit != 0);
-        kit.item = ITEMS.get(((flags >> 4) as usize).wrapping_sub(1)).copied();
+        kit.item = ITEMS.get(((flags >> 4 & 7) as usize).wrapping_sub(1)).copied();
         (kit.boost, kit.shield, kit.is_refuelling) = (boost.into(), shield.into(), refuelling);
         (is_ghost, kit)
+    }
+
+    /// The tyres, the damage, and whether the car is being served.
+    pub(super) fn condition(&self) -> (Tyres, Damage, bool) {
+        let bits = self.0[FLAGS] >> KIT_BITS;
+        let [wear, engine, bodywork, left, right] =
+            [3, 7, 11, 15, 19].map(|shift| (bits >> shift & 15) as f32 / GAUGE);
+        let compound = COMPOUNDS.get(bits as usize & 3).copied().unwrap_or_default();
+        (
+            Tyres::recorded(compound, wear),
+            Damage { engine, bodywork, steering: [left, right] },
+            bits & 4 != 0,
+        )
     }
 }

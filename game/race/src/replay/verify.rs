@@ -32,7 +32,7 @@ impl Replay {
             controls.extend((0..self.car_count()).map(given));
             race.step(&controls);
             progress(race.ticks as f64 / self.ticks() as f64);
-            again.note_slicks(&race);
+            again.note_tick(&race);
             if race.ticks.is_multiple_of(SAMPLE_TICKS) {
                 self.compare_poses(&race)?;
             }
@@ -41,6 +41,7 @@ impl Replay {
         let differences = [
             (again.cars != self.header.cars, "the times are not the recorded ones"),
             (again.slicks != self.header.slicks, "the slicks are not the recorded ones"),
+            (again.penalties != self.header.penalties, "the penalties are not the recorded ones"),
             (again.track_name != self.header.track_name, "the track has another name"),
             (again.state_hash != self.header.state_hash, "the state hash is not the recorded one"),
         ];

@@ -30,6 +30,10 @@ impl Course {
         }
     }
 
+    pub(super) fn branch(&self) -> Option<usize> {
+        if let Self::By(number, _) = self { Some(*number) } else { None }
+    }
+
     /// None for a car that is going another way.
     pub(super) fn bearings(&self, track: &Track, car: &Car) -> Option<Bearings> {
         let (main, at) = (track.road(), &car.progress.at);

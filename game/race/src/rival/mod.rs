@@ -1,30 +1,36 @@
 //! Rivals. They see the race as a player does, and their only lever is [`Controls`].
 
-mod banded;
 mod bearings;
-mod line;
-mod min_curvature;
+mod corridor;
+mod mistakes;
 mod navigator;
+mod nearby;
+mod passing;
 mod path_follower;
 mod pilot;
-mod plan;
+mod pit_stops;
+mod racecraft;
+mod rates;
 mod recovery;
 mod route;
+mod situation;
+mod slide;
+mod stints;
 mod strategy;
 mod stunts;
 mod tactics;
+mod traits;
 
 use std::sync::Arc;
 
 use chicane_physics::{CarSpec, Controls};
 use chicane_tracks::Track;
 
-use crate::{Difficulty, Driver, Race, RaceSetup};
-pub use line::RacingLine;
-use pilot::{DriverTraits, Pilot};
-pub use plan::SpeedPlan;
+use crate::{Compound, Difficulty, Driver, Race, RaceSetup};
+use pilot::Pilot;
 use route::{Map, Routes};
 pub use stunts::stunt_faults;
+use traits::{Form, Traits};
 
 /// Makes every car's controls, tick by tick.
 #[derive(Clone)]
@@ -58,11 +64,18 @@ impl Drivers {
                 route
             });
             // The first car is the autopilot's, and always at its best.
-            let form = if car == 0 { 0.0 } else { rng.f32() };
-            Pilot::new(car, &entrant.spec, route, traits(level, form, rng.f32()))
+            let form = (car > 0).then(|| Form::draw(&mut rng));
+            let traits = Traits::new(level, entrant.character.as_deref(), form, rng.f32());
+            Pilot::new(car, &entrant.spec, route, traits, rng.u64(..))
         });
         let pilots: Vec<_> = pilots.collect();
         Self { track: track.clone(), controls: vec![Controls::default(); pilots.len()], pilots }
+    }
+
+    /// In a race with wear, has a car's rival drive a stint on each of these, of about equal length.
+    /// With none, it makes its own plan.
+    pub fn set_stints(&mut self, car: usize, stints: &[Compound]) {
+        self.pilots[car].pit.orders = (!stints.is_empty()).then(|| stints.into());
     }
 
     /// Call this when the race restarts.
@@ -96,26 +109,11 @@ impl Autopilot {
     pub fn new(race: &Race, car: usize, level: Difficulty) -> Self {
         let (track, spec) = (race.track(), race.cars()[car].spec());
         let route = Arc::new(Routes::new(Map::new(track, race.setup()), spec, level));
-        Self(Pilot::new(car, spec, route, traits(level, 0.0, 0.0)))
+        Self(Pilot::new(car, spec, route, Traits::new(level, None, None, 0.0), race.setup().seed))
     }
 
     /// The car's controls for the next tick. Call this before every one.
     pub fn controls(&mut self, race: &Race) -> Controls {
         self.0.drive(race)
-    }
-}
-
-/// `form` and `alertness` run from 0, the best, to 1.
-fn traits(level: Difficulty, form: f32, alertness: f32) -> DriverTraits {
-    let (throttle, reaction) = match level {
-        Difficulty::Easy => (0.75, 0.45),
-        Difficulty::Medium => (0.86, 0.3),
-        Difficulty::Hard => (0.96, 0.2),
-        Difficulty::Expert => (1.0, 0.12),
-    };
-    DriverTraits {
-        pace: 1.0 - 0.04 * form,
-        throttle: throttle * (1.0 - 0.06 * form),
-        reaction: reaction * (1.0 + alertness),
     }
 }

@@ -6,7 +6,6 @@ use chicane_tracks::BranchKind;
 
 use super::bearings::Bearings;
 use super::route::{Route, Routes};
-use super::strategy;
 use crate::whereabouts::past_fork;
 use crate::{Car, Race};
 
@@ -29,8 +28,18 @@ impl Navigator {
         Self { routes, branch: None }
     }
 
+    /// By the main road, in seconds.
+    pub(super) fn lap_time(&self) -> f32 {
+        self.routes.main.lap_time()
+    }
+
     /// The route to follow in this tick, and where the car is on it.
-    pub(super) fn steer(&mut self, race: &Race, index: usize) -> (&Route, Bearings) {
+    pub(super) fn steer(
+        &mut self,
+        race: &Race,
+        index: usize,
+        is_pitting: bool,
+    ) -> (&Route, Bearings) {
         let (track, car) = (race.track(), &race.cars()[index]);
         let (main, at) = (track.road(), &car.progress.at);
         let past = |number: usize| past_fork(main, &main.branches()[number], at.position.distance);
@@ -41,7 +50,7 @@ impl Navigator {
         let chosen = || {
             let wanted = (0..main.branches().len()).filter(is_ahead);
             let wanted =
-                wanted.filter(|&number| self.wants(race, (index, car), number, -past(number)));
+                wanted.filter(|&number| self.wants(race, (index, car), number, is_pitting));
             wanted.max_by(|&a, &b| past(a).total_cmp(&past(b)))
         };
         let branch =
@@ -55,10 +64,15 @@ impl Navigator {
         by_branch.unwrap_or((&routes.main, Bearings { position: at.position, frame: at.frame }))
     }
 
-    /// `to_fork` is in metres.
-    fn wants(&self, race: &Race, (index, car): (usize, &Car), number: usize, to_fork: f32) -> bool {
+    fn wants(
+        &self,
+        race: &Race,
+        (index, car): (usize, &Car),
+        number: usize,
+        is_pitting: bool,
+    ) -> bool {
         match race.track().road().branches()[number].kind {
-            BranchKind::Pit => strategy::must_refuel(race, car, to_fork),
+            BranchKind::Pit => is_pitting,
             BranchKind::Joker => {
                 // Each leaves itself a second chance, but not all go on the same lap.
                 let lap = index % (race.laps() as usize - 1).max(1);

@@ -1,9 +1,10 @@
 //! The path-following controller: turns a line and a speed into steering and pedals.
 
-use chicane_physics::{CarSpec, CarState, Controls, Envelope, GRAVITY, Ground, TICK};
+use chicane_physics::{CarSpec, CarState, Controls, Envelope, GRAVITY, Ground};
 
 use super::bearings::Bearings;
-use super::line::LinePoint;
+use super::rates::MOVE_TIME;
+use crate::racing_line::line::LinePoint;
 
 /// An error is steered out over about this many seconds of road, and at least this many metres.
 const SETTLING_TIME: f32 = 0.5;
@@ -16,9 +17,11 @@ const TRIM_FADE: f32 = 0.8;
 /// Extra steering for each g of cornering, in radians.
 const UNDERSTEER: f32 = 0.018;
 /// How fast an error in speed is worked off, in 1/s.
-const SPEED_GAIN: f32 = 3.0;
+pub(super) const SPEED_GAIN: f32 = 3.0;
 /// Slower than this, in m/s, the brake pedal would select reverse, so the handbrake holds the car.
 const STANDSTILL: f32 = 1.0;
+/// A climb begins to be precarious, and is fully so, once it takes these shares of the tyres' drive.
+const PRECARIOUS: [f32; 2] = [0.35, 0.55];
 
 /// The line and the speed to follow in one tick.
 pub(super) struct Target {
@@ -47,6 +50,15 @@ impl PathFollower {
         Self { envelope: Envelope::new(spec), wheelbase: spec.body.wheelbase, brakes, trim: 0.0 }
     }
 
+    /// From 0 to 1 where a slope, given by its sine, takes most of the drive that the tyres can give.
+    pub(super) fn precariousness(&self, car: &CarState, slope: f32) -> f32 {
+        if slope < 0.04 {
+            return 0.0;
+        }
+        let taken = GRAVITY * slope / self.envelope.driving_grip(0.0, &ground_under(car), 1.0);
+        ((taken - PRECARIOUS[0]) / (PRECARIOUS[1] - PRECARIOUS[0])).clamp(0.0, 1.0)
+    }
+
     pub(super) fn follow(&mut self, car: &CarState, at: &Bearings, target: &Target) -> Controls {
         let frame = &at.frame;
         let speed = car.speed.max(1.0);
@@ -67,7 +79,7 @@ impl PathFollower {
         let curvature = wanted.clamp(-tightest, tightest);
 
         let yaw_error = if car.is_airborne() { 0.0 } else { curvature * speed - car.yaw_rate() };
-        self.trim += (TRIM_RATE * yaw_error - TRIM_FADE * self.trim) * TICK;
+        self.trim += (TRIM_RATE * yaw_error - TRIM_FADE * self.trim) * MOVE_TIME;
         self.trim = self.trim.clamp(-0.06, 0.06);
         // On a wall the tyres hold the car up, and no longer hold it in the bend.
         let leaning = if frame.stunt { UNDERSTEER * frame.right.y } else { 0.0 };

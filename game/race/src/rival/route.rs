@@ -3,16 +3,37 @@
 use std::sync::{Arc, OnceLock};
 
 use chicane_physics::CarSpec;
-use chicane_tracks::{BranchKind, Detour, Track};
+use chicane_tracks::{BranchKind, Corner, Detour, Track};
 
 use super::bearings::Course;
-use super::line::{Lane, LinePoint, RacingLine};
-use super::plan::{GripUsage, SpeedPlan};
+use crate::racing_line::clearway::Clearway;
+use crate::racing_line::line::{Lane, LinePoint, RacingLine};
+use crate::racing_line::plan::{GripUsage, SpeedPlan};
 use crate::{Difficulty, RaceSetup, joker};
+
+/// Where tyres or the weather can change the grip, there are plans for these multiples of it.
+const GRIPS: [f32; 5] = [0.4, 0.6, 0.8, 1.0, 1.35];
+
+/// The least room between two cars abreast, in metres, and what each 1/m of a bend adds to it.
+const ABREAST: f32 = 0.6;
+const SWEPT: f32 = 90.0;
+
+/// How a rival is driving just now.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// What its tyres and the rain multiply the track's own grip by.
+    pub(super) grip: f32,
+    /// From 0 for its level's usual margins to 1 for those of an attack.
+    pub(super) push: f32,
+}
 
 /// A way round: its racing line, and the best lines in the left and the right half of its road.
 struct Lines {
     course: Course,
+    clearway: Clearway,
+    corners: Vec<Corner>,
+    /// For each node of the lines, the metres until there is no room for two cars abreast.
+    to_narrows: Vec<f32>,
     lanes: [RacingLine; 3],
 }
 
@@ -20,6 +41,10 @@ struct Lines {
 pub(super) struct Map {
     track: Arc<Track>,
     width: f32,
+    /// The multiples of the track's grip to plan for.
+    grips: &'static [f32],
+    /// Whether there is anyone to attack.
+    has_company: bool,
     main: Arc<Lines>,
     /// For each branch: whether rivals may choose it in this race, and its lines once they are needed.
     branches: Vec<(bool, OnceLock<Arc<Lines>>)>,
@@ -30,13 +55,26 @@ impl Map {
         let width =
             setup.entrants.iter().map(|entrant| entrant.spec.body.width).fold(0.0, f32::max);
         let is_open = |kind| match kind {
-            BranchKind::Pit => setup.rules.fuel,
+            BranchKind::Pit => setup.rules.has_stops(),
             BranchKind::Joker => joker::required(track, setup).is_some(),
             _ => true,
         };
         let branches = track.road().branches().iter().map(|it| (is_open(it.kind), OnceLock::new()));
         let main = lines(track, Course::Main, width);
-        Arc::new(Self { track: track.clone(), width, main, branches: branches.collect() })
+        let grips: &[f32] = if setup.rules.wear || setup.rules.showers || setup.rules.damage {
+            &GRIPS
+        } else {
+            &[1.0]
+        };
+        let has_company = setup.entrants.len() > 1;
+        Arc::new(Self {
+            track: track.clone(),
+            width,
+            grips,
+            has_company,
+            main,
+            branches: branches.collect(),
+        })
     }
 
     fn by(&self, number: usize) -> Arc<Lines> {
@@ -48,8 +86,24 @@ impl Map {
 
 fn lines(track: &Track, course: Course, width: f32) -> Arc<Lines> {
     let lanes = [Lane::Whole, Lane::Left, Lane::Right];
-    let lanes = lanes.map(|lane| RacingLine::within(course.road(track), width, lane));
-    Arc::new(Lines { course, lanes })
+    let (road, clearway) = (course.road(track), Clearway::new(track, course.road(track)));
+    let lanes = lanes.map(|lane| RacingLine::within((road, &clearway), width, lane));
+    let count = lanes[0].points().len();
+    let (mut to_narrows, step) =
+        (vec![f32::MAX; count], road.length() / (count - usize::from(!road.is_loop())) as f32);
+    for node in
+        (0..if road.is_loop() { 2 * count } else { count - 1 }).rev().map(|node| node % count)
+    {
+        let distance = node as f32 * step;
+        let frame = road.frame_at(distance);
+        let [left, right] = clearway.bounds(road, (distance, &frame), width);
+        let needed = width + ABREAST + SWEPT * frame.curvature.abs().min(0.04);
+        to_narrows[node] =
+            if right - left < needed { 0.0 } else { to_narrows[(node + 1) % count] + step };
+    }
+    let mut corners = road.corners();
+    corners.sort_by(|a, b| a.apex.total_cmp(&b.apex));
+    Arc::new(Lines { corners, to_narrows, course, clearway, lanes })
 }
 
 /// Every way round, for one car at one level.
@@ -63,7 +117,7 @@ pub(super) struct Routes {
 
 impl Routes {
     pub(super) fn new(map: Arc<Map>, car: &Arc<CarSpec>, level: Difficulty) -> Self {
-        let main = Route::new(&map.track, map.main.clone(), car, level);
+        let main = Route::new(&map, map.main.clone(), car, level);
         let branches = map.branches.iter().map(|_| OnceLock::new()).collect();
         let routes = Self { main, branches, map, car: car.clone(), level };
         // Planning in the middle of a race would drop a frame.
@@ -74,7 +128,7 @@ impl Routes {
 
     /// By the branch of this number.
     pub(super) fn by(&self, number: usize) -> &Route {
-        let plan = || Route::new(&self.map.track, self.map.by(number), &self.car, self.level);
+        let plan = || Route::new(&self.map, self.map.by(number), &self.car, self.level);
         self.branches[number].get_or_init(plan)
     }
 }
@@ -83,16 +137,48 @@ impl Routes {
 /// Distances are along the road of its own course.
 pub(super) struct Route {
     lines: Arc<Lines>,
-    plans: [SpeedPlan; 3],
+    grips: &'static [f32],
+    /// For each of `grips`: the usual plans of the three lines, and any for an attack.
+    plans: Vec<Vec<[SpeedPlan; 3]>>,
 }
 
 impl Route {
-    fn new(track: &Track, lines: Arc<Lines>, car: &CarSpec, level: Difficulty) -> Self {
-        let ground = (lines.course.road(track), track.wetness);
-        let plan = |line: &RacingLine| {
-            SpeedPlan::with_usage(ground, car, line.points(), grip_usage(level))
-        };
-        Self { plans: lines.lanes.each_ref().map(plan), lines }
+    fn new(map: &Map, lines: Arc<Lines>, car: &CarSpec, level: Difficulty) -> Self {
+        let ground = (lines.course.road(&map.track), map.track.wetness);
+        let plans = map.grips.iter().map(|&tyres| {
+            let usages = grip_usages(level).into_iter().take(1 + usize::from(map.has_company));
+            let plans = usages.map(|[cornering, braking]| {
+                let usage = GripUsage { cornering, braking, tyres };
+                lines
+                    .lanes
+                    .each_ref()
+                    .map(|line| SpeedPlan::with_usage(ground, car, line.points(), usage))
+            });
+            plans.collect()
+        });
+        Self { plans: plans.collect(), grips: map.grips, lines }
+    }
+
+    /// For the racing line, with the track's own grip.
+    fn usual_plan(&self) -> &SpeedPlan {
+        &self.plans[self.grips.partition_point(|&grip| grip < 1.0)][0][0]
+    }
+
+    pub(super) fn clearway(&self) -> &Clearway {
+        &self.lines.clearway
+    }
+
+    /// Whether cars must be in single file within so many metres.
+    pub(super) fn narrows_within(&self, distance: f32, metres: f32) -> bool {
+        self.lines.to_narrows[self.lines.lanes[0].between(distance).0] < metres
+    }
+
+    /// The first corner whose apex is ahead, with its number.
+    pub(super) fn next_corner(&self, distance: f32) -> Option<(usize, &Corner)> {
+        let corners = &self.lines.corners;
+        let number =
+            corners.partition_point(|corner| corner.apex <= distance) % corners.len().max(1);
+        Some((number, corners.get(number)?))
     }
 
     pub(super) fn course(&self) -> &Course {
@@ -101,12 +187,12 @@ impl Route {
 
     /// In seconds.
     pub(super) fn lap_time(&self) -> f32 {
-        self.plans[0].lap_time()
+        self.usual_plan().lap_time()
     }
 
     /// The least speed that carries a car through any stunt ahead, in m/s.
     pub(super) fn floor(&self, distance: f32) -> f32 {
-        self.plans[0].floor(self.lines.lanes[0].between(distance).0)
+        self.usual_plan().floor(self.lines.lanes[0].between(distance).0)
     }
 
     pub(super) fn line(&self, distance: f32, side: f32) -> LinePoint {
@@ -119,24 +205,47 @@ impl Route {
     }
 
     /// In m/s.
-    pub(super) fn limit(&self, distance: f32, side: f32) -> f32 {
+    pub(super) fn limit(&self, distance: f32, side: f32, effort: Effort) -> f32 {
         let (before, after, share) = self.lines.lanes[0].between(distance);
-        let [free, aside] = [0, lane(side)].map(|lane| {
-            let limits = self.plans[lane].limits();
-            limits[before] + (limits[after] - limits[before]) * share
-        });
-        // A car that is changing lanes must be fit for the slower of the two.
-        let share = if aside < free { (2.0 * side.abs()).min(1.0) } else { side * side };
-        free + (aside - free) * share
+        let in_lane = |plans: &[SpeedPlan; 3]| {
+            let on = |lane: usize| {
+                let limits = plans[lane].limits();
+                limits[before] + (limits[after] - limits[before]) * share
+            };
+            let (free, aside) = (on(0), on(lane(side)));
+            // A car that is changing lanes must be fit for the slower of the two.
+            let share = if aside < free { (2.0 * side.abs()).min(1.0) } else { side * side };
+            free + (aside - free) * share
+        };
+        let at_grip = |index: usize| match &self.plans[index][..] {
+            [usual, attack] if effort.push > 0.0 => {
+                let usual = in_lane(usual);
+                usual + (in_lane(attack) - usual) * effort.push
+            }
+            plans => in_lane(&plans[0]),
+        };
+        if self.grips.len() == 1 {
+            return at_grip(0);
+        }
+        // In a bend, one over the square of the speed is linear in one over the grip.
+        let high =
+            self.grips.partition_point(|&grip| grip < effort.grip).clamp(1, self.grips.len() - 1);
+        let [from, to] = [high - 1, high]
+            .map(|index| at_grip(index).max(0.01))
+            .map(|speed| (speed * speed).recip());
+        let share = (self.grips[high - 1].recip() - effort.grip.recip())
+            / (self.grips[high - 1].recip() - self.grips[high].recip());
+        (from + (to - from) * share.clamp(0.0, 1.0)).sqrt().recip()
     }
 }
 
-fn grip_usage(level: Difficulty) -> GripUsage {
+/// The shares of the grip for cornering and for braking: as a rule, and in an attack.
+fn grip_usages(level: Difficulty) -> [[f32; 2]; 2] {
     match level {
-        Difficulty::Easy => GripUsage { cornering: 0.62, braking: 0.5 },
-        Difficulty::Medium => GripUsage { cornering: 0.74, braking: 0.64 },
-        Difficulty::Hard => GripUsage { cornering: 0.85, braking: 0.76 },
-        Difficulty::Expert => GripUsage::FULL,
+        Difficulty::Easy => [[0.62, 0.5], [0.67, 0.62]],
+        Difficulty::Medium => [[0.74, 0.64], [0.8, 0.78]],
+        Difficulty::Hard => [[0.85, 0.76], [0.92, 0.92]],
+        Difficulty::Expert => [[GripUsage::FULL.cornering, GripUsage::FULL.braking], [0.97, 0.97]],
     }
 }
 

@@ -1,14 +1,9 @@
-//! What a rival does about fuel and items, and where it parks.
+//! What a rival does about items, and where it parks.
 
-use super::bearings::{Bearings, Course};
-use super::route::Route;
-use crate::fuel::{self, PIT_SPEED};
+use super::bearings::Bearings;
+use super::route::{Effort, Route};
 use crate::{Car, Item, Race};
 
-/// A rival decides to stop this far before the pit zone, in metres.
-const PIT_APPROACH: f32 = 300.0;
-/// With less of the race left than this, in metres, it coasts home and does not stop.
-const LAST_STOP: f32 = 150.0;
 /// In metres.
 const PARKING_BAY: f32 = 6.5;
 /// A boost is worth using where the plan allows this much more speed, in m/s, for some way on.
@@ -19,56 +14,21 @@ const BOOST_ROOM: f32 = 14.0;
 pub(super) struct Stop {
     pub(super) side: f32,
     pub(super) speed: f32,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct PitStrategy {
-    is_pitting: bool,
-}
-
-impl PitStrategy {
-    /// `braking` is how hard the car can slow, in m/s².
-    pub(super) fn pit_stop(
-        &mut self,
-        race: &Race,
-        car: &Car,
-        course: &Course,
-        braking: f32,
-    ) -> Option<Stop> {
-        let (track, laps) = (race.track(), race.laps());
-        let pit = race.pit_for(car)?;
-        let along = fuel::into_pit(track, &pit, car);
-        let left = fuel::distance_left(track, laps, car);
-        let is_making_for = |lane| matches!(course, Course::By(number, _) if *number == lane);
-        self.is_pitting = match along {
-            _ if !pit.branch.is_none_or(is_making_for) => false,
-            _ if !(-PIT_APPROACH..pit.length).contains(&along) => false,
-            ..0.0 => self.is_pitting || must_refuel(race, car, -along),
-            _ => {
-                let has_enough = 1.0 - car.kit.used > fuel::needed(track, laps, left);
-                self.is_pitting && car.kit.used > 0.0 && !has_enough
-            }
-        };
-        // It enters below the limit, and slows further if the zone would end before the tank is full.
-        let crawl = (0.2 * (pit.length - along.max(0.0))).clamp(1.5, 0.9 * PIT_SPEED);
-        let speed = (crawl * crawl + 1.1 * braking * (-along).max(0.0)).sqrt();
-        self.is_pitting.then_some(Stop { side: pit.side, speed })
-    }
-}
-
-/// Whether a car should stop at the pit that is so many metres ahead.
-pub(super) fn must_refuel(race: &Race, car: &Car, to_pit: f32) -> bool {
-    race.is_short_of_fuel(car)
-        && fuel::distance_left(race.track(), race.laps(), car) - to_pit > LAST_STOP
+    /// How fast `speed` is falling, in m/s².
+    pub(super) slowing: f32,
 }
 
 /// After a stage, cars park in two files in their order of finishing.
-pub(super) fn parking(race: &Race, car: &Car, (route, at): (&Route, &Bearings)) -> Option<Stop> {
+pub(super) fn parking(
+    race: &Race,
+    car: &Car,
+    (route, at, effort): (&Route, &Bearings, Effort),
+) -> Option<Stop> {
     (car.has_finished() && !race.track().road().is_loop()).then(|| {
         let (rank, file) = ((car.place - 1) / 2, (car.place - 1) % 2);
         let side = if file == 0 { -1.0 } else { 1.0 };
         let ahead = at.position.distance + PARKING_BAY * rank as f32;
-        Stop { side, speed: route.limit(ahead, side) }
+        Stop { side, speed: route.limit(ahead, side, effort), slowing: 0.0 }
     })
 }
 
@@ -76,7 +36,7 @@ pub(super) fn parking(race: &Race, car: &Car, (route, at): (&Route, &Bearings)) 
 pub(super) fn wants_item(
     race: &Race,
     index: usize,
-    (route, on_route): (&Route, &Bearings),
+    (route, on_route, effort): (&Route, &Bearings, Effort),
     is_held_up: bool,
 ) -> bool {
     let car = &race.cars()[index];
@@ -86,7 +46,8 @@ pub(super) fn wants_item(
         Some(Item::Fuel) => car.kit.used > 0.25,
         Some(Item::Boost) => {
             let is_open = |time: f32| {
-                route.limit(on_route.position.distance + speed * time, 0.0) > speed + BOOST_ROOM
+                route.limit(on_route.position.distance + speed * time, 0.0, effort)
+                    > speed + BOOST_ROOM
             };
             speed > 18.0 && !is_held_up && [0.0, 1.0, 2.0].into_iter().all(is_open)
         }

@@ -3,8 +3,7 @@
 use chicane_physics::CarSpec;
 use chicane_tracks::{Finding, StuntKind, Track};
 
-use super::{RacingLine, SpeedPlan};
-use crate::shipped_cars;
+use crate::{RacingLine, SpeedPlan, shipped_cars};
 
 /// An error for each stunt that no shipped car has the speed for from a standing start, and a
 /// warning for each that only some have.

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use chicane_physics::Obstacle;
-use chicane_race::{Event, Race, Replay, surface_of};
+use chicane_race::{Event, Race, Replay, ReplayError, surface_of};
 use chicane_tracks::{Collider, shipped};
 use serde_json::{Value, json};
 
@@ -13,21 +13,28 @@ use crate::forgery::{FORMAT_AT, read, replays_in};
 
 #[test]
 fn every_lap_verifies_with_its_time_and_hash() {
-    for folder in ["format-1/laps", "format-2"] {
+    for (folder, simulation) in [("format-1/laps", 1), ("format-2", 1), ("simulation-2", 2)] {
         let results: Value =
             serde_json::from_slice(&read(&format!("{folder}/results.json"))).unwrap();
         let replays = replays_in(folder);
         assert_eq!(replays.len(), results.as_object().unwrap().len());
         for (name, replay) in replays {
-            // Once the rivals change, `RivalsDiffer` is the right answer for format 1's `rivals`.
-            let race = replay.verify().unwrap_or_else(|error| panic!("{name}: {error}"));
+            let race = match replay.verify() {
+                // Format 1 lacks the controls of its rivals, who have since learnt to race.
+                Err(ReplayError::RivalsDiffer(_))
+                    if replay.controls(1, 0).is_none() && replay.car_count() > 1 =>
+                {
+                    continue;
+                }
+                verified => verified.unwrap_or_else(|error| panic!("{name}: {error}")),
+            };
             let times = race.cars().iter().map(|car| car.timing().finish().unwrap().as_millis());
             let found = json!({
                 "times_ms": times.collect::<Vec<_>>(),
                 "state_hash": format!("{:016x}", race.state_hash()),
             });
             assert_eq!(found, results[&name], "{name}");
-            assert_eq!(replay.simulation(), 1);
+            assert_eq!(replay.simulation(), simulation);
         }
     }
 }

@@ -107,7 +107,7 @@ fn an_old_solo_lap_owes_nothing_to_the_autopilot_that_drove_it() {
 #[test]
 fn an_edited_time_or_car_is_a_forgery_in_either_format() {
     let solo = read("format-1/laps/surfaces.replay");
-    for file in [three_rivals().to_bytes(), read(RIVALS), solo] {
+    for file in [three_rivals().to_bytes(), solo] {
         let edits = [
             ("/cars/0/laps_ms", json!([1000])),
             ("/cars/0/assists/automatic_gears", json!(false)),

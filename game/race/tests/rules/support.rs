@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use chicane_physics::{CarSpec, CarState, Controls, Pose, TICK};
-use chicane_race::{Difficulty, Driver, Drivers, Entrant, Race, RaceSetup, shipped_cars};
+use chicane_race::{
+    Car, Difficulty, Driver, Drivers, Entrant, Race, RaceSetup, Recorder, Replay, shipped_cars,
+    with_rivals,
+};
 use chicane_tracks::Track;
 use glam::Vec3;
 
@@ -48,7 +51,7 @@ pub(crate) fn on_road(track: &Track, distance: f32, lateral: f32) -> Pose {
 #[derive(Clone)]
 pub(crate) struct Heat {
     pub(crate) race: Race,
-    drivers: Drivers,
+    pub(crate) drivers: Drivers,
 }
 
 impl Heat {
@@ -151,4 +154,54 @@ pub(crate) fn with_supplies(
     let mut setup = RaceSetup::new(entrants.collect(), laps);
     (setup.rules.fuel, setup.rules.items, setup.seed) = (fuel, items, seed);
     Heat::of(track, setup)
+}
+
+pub(crate) fn shipped_track(name: &str) -> Arc<Track> {
+    Arc::new(chicane_tracks::shipped().iter().find(|it| it.name == name).unwrap().load().unwrap())
+}
+
+/// So many equal cars, as `sim` lines them up: the first has no character, and starts last.
+pub(crate) fn equal_cars(
+    name: &str,
+    cars: usize,
+    level: Difficulty,
+    laps: u32,
+    seed: u64,
+) -> RaceSetup {
+    let first = Entrant::new("", car(name), Driver::Rival(level));
+    let mut setup =
+        RaceSetup::new(with_rivals(vec![first], cars - 1, level, vec![car(name)]), laps);
+    setup.seed = seed;
+    setup
+}
+
+/// Runs a race to its end, proves its replay, and holds the replay's last picture to its result.
+pub(crate) fn run_and_prove(mut race: Race, mut player: impl FnMut(&Race) -> Controls) -> Race {
+    let (mut drivers, mut recorder) = (Drivers::new(&race), Recorder::new(&race));
+    while !race.is_over() {
+        let controls = drivers.controls(&race, &[player(&race)]);
+        race.step(controls);
+        recorder.record(&race, controls);
+        assert!(race.clock() < 900.0);
+    }
+    let replay = Replay::from_bytes(&recorder.replay(&race).to_bytes()).unwrap();
+    let mut shown = replay.race().unwrap();
+    replay.show(&mut shown, replay.ticks());
+    let result = |race: &Race| {
+        let row = |car: &Car| {
+            let counts = [car.pit_stops(), car.mistakes(), race.laps_down(car)];
+            (
+                car.place(),
+                car.grid_place(),
+                car.timing().finish(),
+                car.penalty(),
+                counts,
+                car.tyres().compound,
+            )
+        };
+        race.cars().iter().map(row).collect::<Vec<_>>()
+    };
+    assert_eq!(result(&replay.verify().unwrap()), result(&race));
+    assert_eq!(result(&shown), result(&race));
+    race
 }

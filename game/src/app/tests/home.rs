@@ -58,7 +58,7 @@ fn ghost_ms(window: &Window) -> Option<u128> {
 }
 
 #[test]
-fn all_of_it_opens_and_every_replay_is_proved() {
+fn all_of_it_opens_and_every_solo_replay_is_proved() {
     let home = released_home();
     let window = Window::at_title(home.path());
     let Game { store, library, menu, notices, .. } = &window.game;
@@ -67,7 +67,7 @@ fn all_of_it_opens_and_every_replay_is_proved() {
     for (name, opened) in ["settings.json", "records.json", "championship.json"].iter().zip(opened)
     {
         let stored = read(Path::new(RELEASED), name);
-        stored.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(opened[key], *value));
+        assert!(store::tests::has_all_of(&opened, &stored), "{name}: {opened}");
     }
     assert_eq!(tr!(menu.layout.words, "word-record"), "Nouveau record");
     let (hud, faults) = store::hud_layout(None);
@@ -78,9 +78,12 @@ fn all_of_it_opens_and_every_replay_is_proved() {
         let (_, print) = library.track(track).1.loaded().as_ref().unwrap();
         assert_eq!(store.records().best_on(print).unwrap().lap_ms, lap_ms);
     }
-    let proved =
-        store.replays().into_iter().map(|path| store::read_replay(&path).unwrap().verify());
-    assert_eq!(proved.map(Result::unwrap).count(), 5);
+    assert_eq!(store.replays().len(), 5);
+    for replay in store.replays().iter().map(|path| store::read_replay(path).unwrap()) {
+        // Format 1 lacks the controls of its rivals, who have since learnt to race.
+        let verdict = replay.verify().map(|_| ()).map_err(|error| error.is_inconclusive());
+        assert_eq!(verdict, if replay.car_count() == 1 { Ok(()) } else { Err(true) });
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod home;
 mod installing;
 mod pause;
 mod split_screen;
+mod weekend;
 mod wheel;
 mod window;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chicane_content::tr;
-use chicane_race::{Race, Timing, Warning};
+use chicane_race::{Car, Offence, Race, Timing, Warning};
 use chicane_tracks::{Branch, BranchKind, Track};
 use glam::{Vec2, vec2};
 
@@ -16,8 +16,8 @@ const GO_TIME: f64 = 0.9;
 pub(super) const STRANDED: (f32, f32) = (1.0, 4.0);
 
 /// The pen's origin is the middle of the picture.
-pub(super) fn countdown(pen: &mut Pen, race: &Race) {
-    let clock = race.clock();
+pub(super) fn countdown(pen: &mut Pen, race: &Race, car: &Car) {
+    let clock = race.clock() - race.start_of(car);
     if clock > GO_TIME {
         return;
     }
@@ -34,8 +34,26 @@ pub(super) fn countdown(pen: &mut Pen, race: &Race) {
     pen.text(&word, vec2(-2.0, -212.0), pen.figures(100.0).coloured(ink.faded(fade)).centred());
     if clock < 0.0 {
         let lettering = pen.figures(36.0).centred().shadowed();
-        pen.text_within(&race.track().name, vec2(0.0, -135.0), 640.0, lettering);
+        let title =
+            if race.rules().qualifying { &tr!("hud-qualifying") } else { &race.track().name };
+        pen.text_within(title, vec2(0.0, -135.0), 640.0, lettering);
     }
+}
+
+pub(super) fn penalty(pen: &mut Pen, offence: Offence, time: Duration) {
+    let why = match offence {
+        Offence::Cut => tr!("hud-for-cutting"),
+        Offence::Wall => tr!("hud-for-wall"),
+        _ => tr!("hud-for-speeding"),
+    };
+    let added = tr!("hud-penalty", seconds = format!("{:.1}", time.as_secs_f32()));
+    let (figure, words) = (pen.figures(30.0).coloured(pen.palette.panel), pen.words(20.0));
+    let widths = [pen.text_width(&added, figure) + 36.0, pen.text_width(&why, words) + 36.0];
+    let corner = vec2(-(widths[0] + widths[1]) / 2.0, 250.0);
+    pen.plate(corner, vec2(widths[0], 42.0), pen.palette.slower);
+    pen.plate(corner + Vec2::X * widths[0], vec2(widths[1], 42.0), pen.shade());
+    pen.text(&added, corner + vec2(18.0, 21.0), figure);
+    pen.text(&why, corner + vec2(widths[0] + 18.0, 21.0), words);
 }
 
 pub(super) fn warning(pen: &mut Pen, track: &Track, warning: Warning, reset: &str) {

@@ -93,6 +93,16 @@ pub(super) fn gap_between(race: &Race, car: usize, player: usize) -> Option<Stri
     Some(format!("{sign}{:.1}", order[between].iter().filter_map(gap).max()?.as_secs_f32()))
 }
 
+/// The seconds by which a car's latest split missed the best of any other car that has got there.
+pub(super) fn behind_best_split(race: &Race, own: usize) -> Option<f32> {
+    let splits = race.cars()[own].timing().splits();
+    let others = race.cars().iter().enumerate().filter(|&(index, _)| index != own);
+    let best = others
+        .filter_map(|(_, car)| car.timing().splits().get(splits.len().checked_sub(1)?))
+        .min()?;
+    Some(splits.last()?.as_secs_f32() - best.as_secs_f32())
+}
+
 /// `split` is the last sector's number, and by how many seconds it missed the best.
 pub(super) fn times(
     pen: &mut Pen,
@@ -101,7 +111,8 @@ pub(super) fn times(
     split: Option<(usize, f32)>,
 ) {
     let timing = car.timing();
-    let running = Duration::from_secs_f64(race.clock().max(0.0)).saturating_sub(timing.lap_began());
+    let running =
+        Duration::from_secs_f64(race.clock_of(car).max(0.0)).saturating_sub(timing.lap_began());
     let right = TIMES_SIZE.x - 18.0;
     pen.plate(vec2(5.0, 0.0), vec2(TIMES_SIZE.x - 10.0, 48.0), pen.shade());
     let shown = LapTime(timing.finish().unwrap_or(running)).to_string();
@@ -128,9 +139,13 @@ pub(super) fn times(
         }
     }
     let passed = ghost.and_then(|it| it.clock_at_distance(0, car.progress().distance()));
-    let gap =
-        passed.filter(|_| car.progress().distance() > 0.0).map(|it| (race.clock() - it) as f32);
-    let split = split.map(|(sector, lost)| (tr!("hud-sector", number = sector + 1), lost, 3));
+    let gap = passed
+        .filter(|_| car.progress().distance() > 0.0)
+        .map(|it| (race.clock_of(car) - it) as f32);
+    let split = split.map(|(sector, lost)| match race.rules().is_staggered() {
+        true => (tr!("hud-split", number = sector + 1), lost, 1),
+        false => (tr!("hud-sector", number = sector + 1), lost, 3),
+    });
     for (label, lost, decimals) in
         gap.map(|lost| (tr!("hud-gap"), lost, 2)).into_iter().chain(split)
     {

@@ -91,6 +91,8 @@ pub(super) enum Kind {
     Minimap,
     Speedometer,
     Item,
+    Condition,
+    PaceNotes,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]

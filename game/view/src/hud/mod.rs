@@ -2,11 +2,14 @@
 
 mod banners;
 mod boards;
+mod condition;
 mod kit;
 mod layout;
 mod minimap;
 mod overview;
+mod pace_notes;
 mod pen;
+mod radio;
 mod report;
 mod speedometer;
 mod tags;
@@ -19,7 +22,7 @@ pub use boards::ENDLESS;
 use chicane_content::tr;
 use chicane_engine::overlay::Canvas;
 use chicane_physics::TICK;
-use chicane_race::{Event, Race, Replay};
+use chicane_race::{Event, Offence, PaceNote, Race, Replay};
 use glam::Vec2;
 use layout::Kind;
 pub use layout::{Layout, Palette, Units};
@@ -42,6 +45,8 @@ pub struct Prompts {
     pub reset: String,
     /// For using an item.
     pub item: String,
+    /// For choosing tyres.
+    pub tyres: String,
 }
 
 /// The overlay of one car's figures, map and warnings.
@@ -59,6 +64,7 @@ pub struct Hud {
     /// The latest of each, with the race's clock at the time.
     lap: Option<(Duration, f64)>,
     split: Option<((usize, f32), f64)>,
+    penalty: Option<((Offence, Duration), f64)>,
     /// The best sectors as they were before the last tick.
     best_sectors: Vec<Duration>,
     /// In seconds.
@@ -69,6 +75,7 @@ enum Still {
     None,
     Dial(Dial),
     Map(Minimap),
+    Notes(Vec<PaceNote>),
 }
 
 impl Hud {
@@ -84,6 +91,7 @@ impl Hud {
             sized_for: Vec2::ZERO,
             lap: None,
             split: None,
+            penalty: None,
             best_sectors: Vec::new(),
             stranded_for: 0.0,
         }
@@ -106,6 +114,13 @@ impl Hud {
         for event in race.events() {
             match *event {
                 Event::Lap { car, time, .. } if car == own => self.lap = Some((time, race.clock())),
+                Event::Penalty { car, offence, time } if car == own => {
+                    self.penalty = Some(((offence, time), race.clock()))
+                }
+                Event::Sector { car, sector, .. } if car == own && race.rules().is_staggered() => {
+                    self.split = boards::behind_best_split(race, own)
+                        .map(|lost| ((sector, lost), race.clock()));
+                }
                 Event::Sector { car, sector, time } if car == own => {
                     let ghosts = self.ghost.as_ref().and_then(|it| it.best_sectors(0).nth(sector));
                     let lost = ghosts
@@ -118,8 +133,9 @@ impl Hud {
             }
         }
         car.timing().best_sectors().clone_into(&mut self.best_sectors);
-        let is_slow =
-            car.state().velocity.length() < banners::STRANDED.0 && car.progress().distance() > 0.0;
+        let is_slow = car.state().velocity.length() < banners::STRANDED.0
+            && car.progress().distance() > 0.0
+            && car.stop_left().is_none();
         self.stranded_for = if is_slow { self.stranded_for + TICK } else { 0.0 };
     }
 
@@ -136,18 +152,21 @@ impl Hud {
         let (pen, car) = (&mut self.centred_pen(canvas), &race.cars()[self.car]);
         let (reset, is_driven) =
             (&self.prompts.reset, !self.prompts.reset.is_empty() && !car.has_finished());
-        banners::countdown(pen, race);
-        if let Some(time) = recent(self.lap, race) {
-            return banners::lap(pen, race, car.timing(), time);
+        banners::countdown(pen, race, car);
+        if let Some((offence, time)) = recent(self.penalty, race) {
+            banners::penalty(pen, offence, time);
         }
+        let lap = recent(self.lap, race);
+        lap.inspect(|&time| banners::lap(pen, race, car.timing(), time));
         if !is_driven {
             return;
         }
-        if let Some(warning) = car.progress().warning() {
+        radio::tyre_choice(race, car, &self.prompts).inspect(|line| notice(pen, line, -92.0));
+        if let Some(warning) = car.progress().warning().filter(|_| lap.is_none()) {
             banners::warning(pen, race.track(), warning, reset);
         } else if self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling {
             notice(pen, &tr!("hud-stranded", reset = reset), -150.0);
-        } else if let Some(advice) = kit::fuel_advice(race, car) {
+        } else if let Some(advice) = radio::advice(race, car).filter(|_| race.clock_of(car) > 0.0) {
             notice(pen, &advice, -150.0);
         }
     }
@@ -171,6 +190,9 @@ impl Hud {
                 self.stills.push(match widget.kind {
                     Kind::Speedometer => Still::Dial(Dial::new(pen, car, units)),
                     Kind::Minimap => Still::Map(Minimap::new(pen, race.track())),
+                    Kind::PaceNotes if race.rules().rally => {
+                        Still::Notes(chicane_race::pace_notes(race.track()))
+                    }
                     _ => Still::None,
                 });
             }
@@ -180,6 +202,8 @@ impl Hud {
                 (_, Kind::Standings) => boards::standings_size(race),
                 (_, Kind::Times) => boards::TIMES_SIZE,
                 (_, Kind::Item) => kit::SIZE,
+                (_, Kind::Condition) => condition::SIZE,
+                (_, Kind::PaceNotes) => pace_notes::SIZE,
                 _ => boards::POSITION_SIZE,
             };
             pen.origin = widget.place(size * pen.unit, screen, unit).min;
@@ -191,6 +215,9 @@ impl Hud {
                     boards::times(pen, (race, car), self.ghost.as_deref(), recent(self.split, race))
                 }
                 (_, Kind::Item) => kit::item(pen, race, car, &self.prompts),
+                (_, Kind::Condition) => condition::draw(pen, race, car),
+                (Still::Notes(notes), _) => pace_notes::draw(pen, race, car, notes),
+                (_, Kind::PaceNotes) => {}
                 _ => boards::position(pen, race, car),
             }
         }

@@ -70,7 +70,8 @@ fn sky_colours(palette: &Palette) -> [SkyColours; 6] {
 }
 
 impl Daylight {
-    pub(super) fn new(palette: &Palette, weather: Weather, hour: f32) -> Self {
+    /// `rain` runs from 0 to 1, and falls from the sky that `weather` gives.
+    pub(super) fn new(palette: &Palette, (weather, rain): (Weather, f32), hour: f32) -> Self {
         let day = SUNSET - SUNRISE;
         let since = (hour - SUNRISE).rem_euclid(24.0);
         let turn = PI * if since < day { since / day } else { 1.0 + (since - day) / (24.0 - day) };
@@ -86,13 +87,13 @@ impl Daylight {
 
         let (overcast, haze) = match weather {
             Weather::Clear => (0.0, palette.haze),
-            Weather::Overcast => (0.8, 0.6 * palette.haze),
+            Weather::Overcast | Weather::Rain => (0.8, 0.6 * palette.haze),
             Weather::Fog => (1.0, 130.0),
-            Weather::Rain => (0.9, 520.0),
             Weather::Snow => (0.55, 520.0),
         };
+        let (overcast, haze) = (mix(overcast, 0.9, rain), mix(haze, 520.0, rain));
         let night = smooth_step(-0.02, -0.17, sun.y);
-        let gloom = if weather == Weather::Rain { 0.8 } else { 1.0 };
+        let gloom = mix(1.0, 0.8, rain);
         let grey =
             |colour: Vec3| Vec3::new(0.93, 0.99, 1.08) * colour.dot(Vec3::new(0.3, 0.55, 0.15));
         let clouded = overcast * (1.0 - 0.7 * night);
@@ -158,7 +159,7 @@ mod tests {
     use super::*;
 
     fn at(hour: f32) -> Daylight {
-        Daylight::new(&Palette::of(ThemeSpec::shipped(Theme::Coast)), Weather::Clear, hour)
+        Daylight::new(&Palette::of(ThemeSpec::shipped(Theme::Coast)), (Weather::Clear, 0.0), hour)
     }
 
     #[test]

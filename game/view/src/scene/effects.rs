@@ -116,7 +116,7 @@ impl Effects {
         let (ground, is_rear) =
             (Palette::of(track.theme_spec()).surface(surface), f32::from(wheel >= 2));
         let is_sealed = matches!(surface, Surface::Tarmac | Surface::Kerb);
-        let is_smoke = is_sealed && track.wetness <= 0.5;
+        let is_smoke = is_sealed && race.wetness() <= 0.5;
         let (rate, colour, opacity, life, final_radius) = match surface {
             _ if is_sealed && !is_smoke => (26.0 * pace * is_rear, rgb(0xe4ecf5), 0.26, 0.5, 1.1),
             _ if is_sealed => (34.0 * smooth_step(0.45, 1.0, slide), rgb(0xf0f0f2), 0.42, 1.1, 1.3),
@@ -232,8 +232,9 @@ fn mark(
 ) -> Option<[Vertex; 2]> {
     let (slide, surface) = (car.state().wheels[wheel].slide, surface_of(&contact.ground));
     let colour: Vec4 = match surface {
-        Surface::Tarmac | Surface::Kerb => rgb(0x17181c)
-            .extend(0.6 * smooth_step(0.25, 0.9, slide) * (1.0 - 0.6 * race.track().wetness)),
+        Surface::Tarmac | Surface::Kerb => {
+            rgb(0x17181c).extend(0.6 * smooth_step(0.25, 0.9, slide) * (1.0 - 0.6 * race.wetness()))
+        }
         Surface::Snow => rgb(0x8fa3c7).extend(0.5 * smooth_step(0.15, 0.7, slide)),
         Surface::Grass => rgb(0x55522a).extend(0.25 + 0.35 * slide),
         Surface::Gravel | Surface::Dirt => {

@@ -70,7 +70,7 @@ impl Extras {
             (0..count).map(|_| scene.add(group, actor.clone())).collect()
         };
         let pickups = copies("pickup", pickup(), race.items().pickups.len());
-        let slicks = copies("slick", slick(), if race.setup().rules.items { SLICKS } else { 0 });
+        let slicks = copies("slick", slick(), if race.rules().items { SLICKS } else { 0 });
         let arrows = race.items().boost_pads.iter().flat_map(|pad| {
             [-1.4, 0.0, 1.4].map(|z| {
                 (
@@ -217,7 +217,7 @@ fn slick() -> Model {
 /// Stripes across the pit's half of the road, between two lines.
 fn pit_zone(race: &Race) -> Model {
     let (road, pit) =
-        (race.track().road(), race.track().supplies.pit.filter(|_| race.setup().rules.fuel));
+        (race.track().road(), race.track().supplies.pit.filter(|_| race.rules().has_stops()));
     // A pit lane has its own paint.
     let patches = pit.into_iter().filter(|pit| pit.branch.is_none()).flat_map(|pit| {
         (0..(pit.length / 2.0) as u32).flat_map(move |step| {

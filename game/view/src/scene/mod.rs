@@ -127,10 +127,12 @@ impl RaceView {
     /// `elapsed` is the seconds since the last call.
     pub fn update(&mut self, race: &Race, alpha: f32, elapsed: f32) {
         let clock = race.clock() as f32 + (alpha - 1.0) * chicane_physics::TICK;
+        self.track.set_rain(race.rain(), race.wetness());
         self.track.set_time(race.track().hour_at(clock), clock);
         let TrackView { scene, baker, daylight, scenery, .. } = &mut self.track;
         for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
             actors.place(scene, &car.pose_at(alpha));
+            actors.show_ghost(scene, race, car);
             actors.light(scene, car, (baker, &scenery.casters), daylight, elapsed);
         }
         scenery.place_loose(scene, race.prop_poses());

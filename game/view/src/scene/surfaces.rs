@@ -46,11 +46,6 @@ pub(super) fn unshared(material: &str, triangles: impl Iterator<Item = [Vertex; 
 pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette) {
     let ground = Material { shading: Shading::Ground, ..Material::default() };
     let grained = Material { texture: Some(GRAIN.into()), ..ground.clone() };
-    let wet = Material {
-        colour: Vec3::splat(1.0 - 0.28 * track.wetness),
-        reflection: mix(0.13, 0.55, track.wetness),
-        ..ground.clone()
-    };
     if registry.find::<Texture>(GRAIN).is_none() {
         registry.add(GRAIN, opaque([128, 128], |at| Vec3::splat(grain(at))));
     }
@@ -64,17 +59,13 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
     for kind in kinds {
         let name = if kind == PieceKind::Water { WATER.into() } else { name(kind) };
         let mut material = match kind {
-            PieceKind::Road(Surface::Tarmac) | PieceKind::Kerb => wet.clone(),
-            PieceKind::Verge(Surface::Tarmac) => {
-                Material { texture: grained.texture.clone(), ..wet.clone() }
-            }
             PieceKind::Verge(_) => grained.clone(),
             // Snow keeps its form on the sunny side, and paint its colours on the shaded one.
             PieceKind::Barrier(Barrier::Snowbank) => Material { diffuse: 0.55, ..ground.clone() },
             PieceKind::Barrier(Barrier::Fence | Barrier::Tyres | Barrier::Wood) => {
                 Material { ambient: 1.5, diffuse: 0.6, ..ground.clone() }
             }
-            PieceKind::StartLine => Material { layer: 1, ..wet.clone() },
+            PieceKind::StartLine => Material { layer: 1, ..ground.clone() },
             PieceKind::Paint => Material { layer: 1, colour: rgb(LINE), ..ground.clone() },
             PieceKind::CatchFence => {
                 Material { transparency: Transparency::Blended, ..Material::default() }
@@ -99,6 +90,25 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
             material.texture = Some(painted);
         }
         registry.add(&name, material);
+    }
+    wet(registry, track.wetness);
+}
+
+/// Darkens what is sealed, and has it mirror the sky. `wetness` runs from 0 to 1.
+pub(super) fn wet(registry: &mut Registry, wetness: f32) {
+    let sealed = [
+        PieceKind::Road(Surface::Tarmac),
+        PieceKind::Verge(Surface::Tarmac),
+        PieceKind::Kerb,
+        PieceKind::StartLine,
+    ];
+    for kind in sealed {
+        if let Some(material) =
+            registry.find::<Material>(&name(kind)).and_then(|id| registry.material_mut(id))
+        {
+            (material.colour, material.reflection) =
+                (Vec3::splat(1.0 - 0.28 * wetness), mix(0.13, 0.55, wetness));
+        }
     }
 }
 

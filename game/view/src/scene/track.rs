@@ -37,6 +37,9 @@ pub struct TrackView {
     theme: Arc<ThemeSpec>,
     palette: Palette,
     weather: Weather,
+    /// How hard it rains, and how wet the road is, from 0 to 1.
+    rain: f32,
+    wetness: f32,
     sky_view: SkyView,
     paint: RoadPaint,
     /// Seconds from the green light.
@@ -81,7 +84,8 @@ impl TrackView {
         let actors = |scene: &Scene| scene.subtree(scene.root()).collect::<Vec<_>>();
         let models = |scene: &Scene| scene.registry.list().map(|it| it.1).collect::<Vec<_>>();
         let (other_actors, other_models) = (actors(&scene), models(&scene));
-        let daylight = Daylight::new(palette, track.weather, track.hour_at(0.0));
+        let rain = f32::from(track.weather == Weather::Rain);
+        let daylight = Daylight::new(palette, (track.weather, rain), track.hour_at(0.0));
         let (baker, roadway) =
             rayon::join(|| Baker::new(track, daylight.towards_light), || Roadway::new(track));
         wall_shadows::register(&mut scene.registry, palette);
@@ -128,6 +132,8 @@ impl TrackView {
             theme: track.theme_spec().clone(),
             palette: *palette,
             weather: track.weather,
+            rain,
+            wetness: track.wetness,
             sky_view,
             paint,
             clock: 0.0,
@@ -137,8 +143,17 @@ impl TrackView {
         view
     }
 
+    /// Call this before [`Self::set_time`].
+    pub(super) fn set_rain(&mut self, rain: f32, wetness: f32) {
+        self.rain = rain;
+        if std::mem::replace(&mut self.wetness, wetness) != wetness {
+            surfaces::wet(&mut self.scene.registry, wetness);
+        }
+    }
+
     pub(super) fn set_time(&mut self, hour: f32, clock: f32) {
-        (self.daylight, self.clock) = (Daylight::new(&self.palette, self.weather, hour), clock);
+        (self.daylight, self.clock) =
+            (Daylight::new(&self.palette, (self.weather, self.rain), hour), clock);
         finishes::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
         let likeness = self.daylight.towards_light.dot(self.baker.skyline.towards_sun);
         self.daylight.environment.baked_shadows = smooth_step(STALE[1], STALE[0], likeness);
@@ -163,7 +178,7 @@ impl TrackView {
         self.paint.show(scene, eye);
         self.sky_view.show(scene, daylight, eye, self.clock);
         self.scenery.add_glows(scene, eye, daylight.environment.outdoor_lamps);
-        weather::fall(scene, self.weather, camera, self.clock, &self.baker, daylight);
+        weather::fall(scene, (self.weather, self.rain), camera, self.clock, &self.baker, daylight);
         let projection = Projection::Perspective { fov_y: camera.fov_y };
         let lens = Camera { projection, near: 0.15, far: FAR + altitude };
         let viewport = Viewport::new(lens, uvn(eye, camera.target, camera.up), frame.rect());

@@ -15,7 +15,7 @@ const DROPS: i32 = 1100;
 
 pub(super) fn fall(
     scene: &mut Scene,
-    weather: Weather,
+    (weather, rain): (Weather, f32),
     camera: &CameraPose,
     clock: f32,
     baker: &Baker,
@@ -23,7 +23,7 @@ pub(super) fn fall(
 ) {
     let white = Particle::at(Vec3::ZERO, 0.0, Vec3::ONE);
     let (velocity, sway, look) = match weather {
-        Weather::Rain => {
+        _ if rain > 0.0 => {
             let velocity = Vec3::new(2.2, -13.0, 1.0);
             (
                 velocity,
@@ -36,7 +36,7 @@ pub(super) fn fall(
             0.35,
             Particle { radius: 0.034, hardness: 0.4, opacity: 0.95, ..white },
         ),
-        Weather::Clear | Weather::Overcast | Weather::Fog => return,
+        _ => return,
     };
     let centre = camera.eye
         + (camera.target - camera.eye).normalize_or_zero() * 0.45 * BOX.x
@@ -44,7 +44,8 @@ pub(super) fn fall(
     let sheltered = baker.cover(camera.eye).max(baker.cover(centre - Vec3::Y * 3.0));
     let colour = daylight.on_particles(baker.light(camera.eye, Vec3::Y)).lerp(Vec3::ONE, 0.45);
     let corner = centre - BOX / 2.0;
-    scene.particles.extend((0..DROPS).map(|drop| {
+    let drops = if rain > 0.0 { (DROPS as f32 * rain) as i32 } else { DROPS };
+    scene.particles.extend((0..drops).map(|drop| {
         let start = Vec3::new(hash(drop, 21), hash(drop, 22), hash(drop, 23)) * BOX;
         let swing = ((clock * 0.3 + start.x).rem_euclid(2.0) - 1.0).abs();
         let moved = velocity * clock * (0.8 + 0.4 * hash(drop, 24))

@@ -1,12 +1,13 @@
 //! Each car's colours and markings.
 
 use chicane_engine::gfx::rgb;
+use chicane_race::Character;
 use glam::Vec3;
 
 const WHITE: u32 = 0xf5f4ef;
 const DARK: u32 = 0x23262f;
 const GOLD: u32 = 0xe0b341;
-/// The rivals' paint and markings.
+/// The paint and markings of cars that have no character.
 const SCHEMES: [(u32, u32); 14] = [
     (0x1f6fe0, WHITE),
     (0xffc71f, DARK),
@@ -59,6 +60,19 @@ impl Livery {
         let pattern = [Pattern::Stripes, Pattern::Roof, Pattern::Band, Pattern::Ends]
             [(number + number / 12) % 4];
         Self { number, paint, markings, rims: rgb([0xe4e7ec, WHITE, GOLD][number % 3]), pattern }
+    }
+
+    /// A rival's own colours. They change places where its paint could be taken for the first car's.
+    pub(super) fn of_character(number: usize, character: &Character, first_paint: [u8; 3]) -> Self {
+        let [first, paint, markings] = [first_paint, character.paint.0, character.markings.0]
+            .map(|rgb| Vec3::from(rgb.map(f32::from)) / 255.0);
+        let (paint, markings) = if number > 0 && paint.distance(first) < 0.2 {
+            (markings, paint)
+        } else {
+            (paint, markings)
+        };
+        let own = character.name.bytes().map(usize::from).sum();
+        Self { number, paint, markings, ..Self::new(own, first_paint) }
     }
 }
 

@@ -67,7 +67,11 @@ fn detailed(build: impl Fn(&mut Shape)) -> Model {
 }
 
 fn livery_of(race: &Race, number: usize) -> Livery {
-    Livery::new(number, race.cars().first().map_or([0; 3], |car| car.spec().body.paint.0))
+    let first_paint = race.cars().first().map_or([0; 3], |car| car.spec().body.paint.0);
+    match race.cars().get(number).and_then(|car| car.entrant().character.as_deref()) {
+        Some(character) => Livery::of_character(number, character, first_paint),
+        None => Livery::new(number, first_paint),
+    }
 }
 
 /// The main colour of a race's car.
@@ -161,8 +165,22 @@ impl CarActors {
         self.brightness = [darkness, (0.4 * darkness + braking * mix(0.5, 0.6, darkness)).min(1.0)];
         scene[self.tail_lamps].tint =
             rgb(0xa3161c).lerp(Vec3::new(1.6, 0.5, 0.4), (0.3 * darkness).max(braking));
-        scene[self.body].role =
-            Role::Model(self.looks.bodies[usize::from(car.is_ghost() && !car.has_finished())]);
+    }
+
+    /// A ghost is see-through. One that stays a ghost for long, in qualifying, in a pit lane or before
+    /// its start, is only so while it is inside another car.
+    pub(super) fn show_ghost(&self, scene: &mut Scene, race: &Race, car: &Car) {
+        let is_lasting = race.rules().qualifying
+            || race.is_in_pit_lane(car)
+            || race.clock() < race.start_of(car);
+        let place = |car: &Car| car.state().pose.body.position;
+        let is_inside = |other: &Car| {
+            !std::ptr::eq(other, car) && place(other).distance(place(car)) < car.spec().body.length
+        };
+        let is_faint = car.is_ghost()
+            && !car.has_finished()
+            && (!is_lasting || race.cars().iter().any(is_inside));
+        scene[self.body].role = Role::Model(self.looks.bodies[usize::from(is_faint)]);
     }
 }
 

@@ -28,18 +28,20 @@ const SLIDES_OFF: f32 = 1.5;
 /// The share of the engine's pull that is counted on before a stunt, and in one, where the floor may scrape.
 const SURE_PULL: [f32; 2] = [0.7, 0.15];
 /// A rival aims for this many times the least speed that a stunt needs.
-pub(super) const STUNT_MARGIN: f32 = 1.1;
+pub(crate) const STUNT_MARGIN: f32 = 1.1;
 
 /// The shares of the car's grip that a driver uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct GripUsage {
-    pub(super) cornering: f32,
-    pub(super) braking: f32,
+pub(crate) struct GripUsage {
+    pub(crate) cornering: f32,
+    pub(crate) braking: f32,
+    /// What its tyres and the rain multiply the track's own grip by.
+    pub(crate) tyres: f32,
 }
 
 impl GripUsage {
     /// The best rival's.
-    pub(super) const FULL: Self = Self { cornering: 0.95, braking: 0.9 };
+    pub(crate) const FULL: Self = Self { cornering: 0.95, braking: 0.9, tyres: 1.0 };
 }
 
 /// The speeds along a path for one car.
@@ -89,16 +91,22 @@ struct Planner {
 impl SpeedPlan {
     /// The best rival's plan for a path of at least three points that follows the track's road.
     pub fn new(track: &Track, car: &CarSpec, path: &[Vec3]) -> Self {
-        Self::with_usage((track.road(), track.wetness), car, path, GripUsage::FULL)
+        Self::best((track.road(), track.wetness), car, path)
     }
 
-    pub(super) fn with_usage(
+    /// The same, on a road of any wetness.
+    pub(crate) fn best(road: (&Road, f32), car: &CarSpec, path: &[Vec3]) -> Self {
+        Self::with_usage(road, car, path, GripUsage::FULL)
+    }
+
+    pub(crate) fn with_usage(
         (road, wetness): (&Road, f32),
         car: &CarSpec,
         path: &[Vec3],
         usage: GripUsage,
     ) -> Self {
-        let (is_loop, nodes) = (road.is_loop(), path_nodes(road, wetness, path));
+        let (is_loop, mut nodes) = (road.is_loop(), path_nodes(road, wetness, path));
+        nodes.iter_mut().for_each(|node| node.ground.grip *= usage.tyres);
         let planner = Planner { nodes, envelope: Envelope::new(car), usage, is_loop };
         let floors = planner.floors();
         let limits = planner.brake(&floors);
@@ -108,11 +116,11 @@ impl SpeedPlan {
         plan
     }
 
-    pub(super) fn floor(&self, node: usize) -> f32 {
+    pub(crate) fn floor(&self, node: usize) -> f32 {
         self.floors[node]
     }
 
-    pub(super) fn falls_at(&self, node: usize) -> bool {
+    pub(crate) fn falls_at(&self, node: usize) -> bool {
         self.falls.contains(&node)
     }
 

@@ -3,13 +3,11 @@
 use chicane_tracks::{Road, Track};
 use glam::{Vec3, Vec3Swizzles};
 
+use super::clearway::Clearway;
 use super::min_curvature::{self, Section};
 
 /// About how far apart a line's nodes are, in metres.
 const SPACING: f32 = 3.0;
-/// From the line to the road's edge, and to a barrier, beyond the car's half width. In metres.
-const EDGE_MARGIN: f32 = 0.1;
-const WALL_MARGIN: f32 = 1.1;
 /// Between the sides of two cars that keep to their lanes, in metres.
 const LANE_GAP: f32 = 1.0;
 /// What a node counts as its surroundings, in metres each way.
@@ -28,7 +26,7 @@ const BEND_LENGTH_COST: f32 = 0.8;
 
 /// The part of the road that a line may use.
 #[derive(Clone, Copy)]
-pub(super) enum Lane {
+pub(crate) enum Lane {
     Whole,
     Left,
     Right,
@@ -46,17 +44,17 @@ pub struct RacingLine {
 
 /// A line at one distance along the road.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct LinePoint {
+pub(crate) struct LinePoint {
     /// Right of the centre, in metres.
-    pub(super) offset: f32,
+    pub(crate) offset: f32,
     /// The tangent of the angle from the road's direction: positive to the right.
-    pub(super) slant: f32,
+    pub(crate) slant: f32,
     /// In the road's plane, in 1/m: positive to the right.
-    pub(super) curvature: f32,
+    pub(crate) curvature: f32,
 }
 
 impl LinePoint {
-    pub(super) fn mix(self, other: Self, share: f32) -> Self {
+    pub(crate) fn mix(self, other: Self, share: f32) -> Self {
         let mix = |a: f32, b: f32| a + (b - a) * share;
         Self {
             offset: mix(self.offset, other.offset),
@@ -69,15 +67,15 @@ impl LinePoint {
 impl RacingLine {
     /// The line for a car `width` metres wide.
     pub fn new(track: &Track, width: f32) -> Self {
-        Self::within(track.road(), width, Lane::Whole)
+        Self::within((track.road(), &Clearway::new(track, track.road())), width, Lane::Whole)
     }
 
-    pub(super) fn within(road: &Road, width: f32, lane: Lane) -> Self {
+    pub(crate) fn within((road, clearway): (&Road, &Clearway), width: f32, lane: Lane) -> Self {
         let spans = (road.length() / SPACING).ceil().max(12.0) as usize;
         let (step, is_loop) = (road.length() / spans as f32, road.is_loop());
         let count = spans + usize::from(!is_loop);
         let sections: Vec<_> =
-            (0..count).map(|i| section(road, i as f32 * step, width, lane)).collect();
+            (0..count).map(|i| section((road, clearway), i as f32 * step, width, lane)).collect();
         let offsets = min_curvature::offsets(&sections, is_loop);
         let frames: Vec<_> = (0..count).map(|i| road.frame_at(i as f32 * step)).collect();
         let point = |i: usize| frames[i].centre + frames[i].right * offsets[i] as f32;
@@ -100,7 +98,7 @@ impl RacingLine {
     }
 
     /// The two nodes round a distance along the road, and the share of the way between them.
-    pub(super) fn between(&self, distance: f32) -> (usize, usize, f32) {
+    pub(crate) fn between(&self, distance: f32) -> (usize, usize, f32) {
         let (count, steps) = (self.nodes.len(), distance / self.step);
         let steps = match self.is_loop {
             _ if (0.0..count as f32 - 1.001).contains(&steps) => {
@@ -113,33 +111,24 @@ impl RacingLine {
         (steps as usize % count, (steps as usize + 1) % count, steps.fract())
     }
 
-    pub(super) fn at(&self, distance: f32) -> LinePoint {
+    pub(crate) fn at(&self, distance: f32) -> LinePoint {
         let (before, after, share) = self.between(distance);
         self.nodes[before].mix(self.nodes[after], share)
     }
 }
 
-/// The least and the greatest offset at which a car of this width stays on the road.
-pub(super) fn bounds(frame: &chicane_tracks::RoadFrame, width: f32) -> [f32; 2] {
-    let reach = |limit: f32| {
-        let edge = (frame.half_width - EDGE_MARGIN).min(limit - WALL_MARGIN);
-        (edge - width / 2.0).max(0.05)
-    };
-    [-reach(frame.left_limit), reach(frame.right_limit)]
-}
-
-fn section(road: &Road, distance: f32, width: f32, lane: Lane) -> Section {
+fn section((road, clearway): (&Road, &Clearway), distance: f32, width: f32, lane: Lane) -> Section {
     let frame = road.frame_at(distance);
-    let [left, right] = bounds(&frame, width);
-    let inner = (width + LANE_GAP) / 2.0;
+    let [left, right] = clearway.bounds(road, (distance, &frame), width);
+    let (inner, middle) = ((width + LANE_GAP) / 2.0, left.midpoint(right));
     let bounds = match lane {
         // Seen from above, a stunt's shape says nothing, and it is safest taken straight.
         Lane::Whole if frame.stunt => [-PINNED, PINNED],
         Lane::Left if frame.stunt => [-inner - PINNED, -inner],
         Lane::Right if frame.stunt => [inner, inner + PINNED],
         Lane::Whole => [left, right],
-        Lane::Left => [left, (-inner).max(left + 0.1)],
-        Lane::Right => [inner.min(right - 0.1), right],
+        Lane::Left => [left, (middle - inner).max(left + 0.1)],
+        Lane::Right => [(middle + inner).min(right - 0.1), right],
     };
     let nearby: [_; 21] =
         std::array::from_fn(|i| road.frame_at(distance + SURROUNDINGS * (i as f32 / 10.0 - 1.0)));
@@ -159,7 +148,7 @@ fn section(road: &Road, distance: f32, width: f32, lane: Lane) -> Section {
 }
 
 /// A path's direction at a node, and its curvature as a vector towards the middle of the bend.
-pub(super) fn shape_at(points: &[Vec3], node: usize, is_loop: bool) -> (Vec3, Vec3) {
+pub(crate) fn shape_at(points: &[Vec3], node: usize, is_loop: bool) -> (Vec3, Vec3) {
     let count = points.len();
     let node = if is_loop { node } else { node.clamp(1, count - 2) };
     let [a, b, c] = [count - 1, 0, 1].map(|step| points[(node + step) % count]);
