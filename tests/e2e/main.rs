@@ -10,7 +10,6 @@ mod compatibility;
 #[cfg(target_os = "linux")]
 mod devices;
 mod editor;
-#[allow(dead_code, reason = "the race crate's tests use the rest")]
 mod generate;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
 #[path = "../../game/race/tests/rules/support.rs"]

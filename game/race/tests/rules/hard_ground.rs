@@ -3,13 +3,13 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use chicane_race::Car;
+use chicane_race::{Car, Difficulty, RaceSetup, with_rivals};
 use chicane_tracks::Track;
 use glam::Vec2;
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::support::{CARS, EXPERT, Heat, LEVELS, equal_cars, resets, shipped_track, stadium};
+use crate::support::{CARS, Heat, LEVELS, car, equal_cars, resets, shipped_track, stadium};
 
 /// A stage of switchbacks and sweeps: 5 to 7 m wide, at up to 18% either way, on wet dirt, gravel or snow.
 pub(crate) fn hard_stage(seed: u64) -> Arc<Track> {
@@ -94,10 +94,9 @@ fn on_a_narrow_grid_every_car_moves_forwards_at_the_green_light() {
 #[test]
 fn on_loose_ground_rivals_slide_the_car_and_keep_it_off_the_walls() {
     let widest_drift = |name: &str| {
-        let field =
-            crate::support::equal_cars("rally", 8, chicane_race::Difficulty::Expert, 1, 0).entrants;
+        let field = with_rivals(Vec::new(), 8, Difficulty::Expert, vec![car("rally")]);
         let boldest = field.into_iter().max_by_key(|it| it.character.as_ref().map(|it| it.loose));
-        let setup = chicane_race::RaceSetup::new(Vec::from_iter(boldest), 1);
+        let setup = RaceSetup::new(Vec::from_iter(boldest), 1);
         let (mut heat, mut drift) = (Heat::of(&shipped_track(name), setup), 0.0_f32);
         heat.run_until(200.0, |race| {
             let state = race.cars()[0].state();
