@@ -10,6 +10,8 @@ use crate::{Race, Slick};
 const LOOK_AHEAD: f32 = 0.25;
 /// A far slower car is foreseen for this many seconds more, and passed by this many metres more.
 const WIDE_BERTH: [f32; 2] = [0.6, 0.5];
+/// A move of more than this many metres is a swerve.
+const SWERVE: f32 = 0.5;
 /// A slick is seen this many seconds ahead, and passed this many metres from its middle.
 const OIL_SIGHT: f32 = 2.0;
 const OIL_ROOM: f32 = 2.7;
@@ -37,6 +39,13 @@ impl Corridor {
         } else {
             self.right = self.right.min(left - clearance);
         }
+    }
+
+    /// Whether a car would have to swerve, or leave the road, to stay in it.
+    pub(super) fn is_closing(&self, own: &Body) -> bool {
+        let [left, right] = own.sweep(LOOK_AHEAD + WIDE_BERTH[0]);
+        self.left > self.edges[1].min(left + SWERVE)
+            || self.right < self.edges[0].max(right - SWERVE)
     }
 
     /// Narrows it to the nearer side of the next slick that there is room to pass.

@@ -130,6 +130,16 @@ impl NearbyCar {
         )
     }
 
+    /// The speed at which to give up passing a slow car that is shutting the door, if it is not too late.
+    pub(super) fn backing_out_cap(&self, own: &Body, braking: f32) -> SpeedCap {
+        let closing = (own.speed - self.other.speed).max(0.0);
+        let is_in_time = closing * closing / (2.0 * braking) < self.ahead - 1.5;
+        match self.caution > 0.3 && self.other.speed > 3.0 && is_in_time {
+            true => SpeedCap::steady(self.other.speed + (self.gap - FOLLOWING_ROOM).min(closing)),
+            false => SpeedCap::NONE,
+        }
+    }
+
     /// The most speed from which a car can stay behind this one, if it would otherwise hit it.
     pub(super) fn following_cap(&self, own: &Body, braking: f32) -> Option<SpeedCap> {
         let closing = own.speed - self.other.speed;

@@ -43,6 +43,8 @@ const HILL_ROOM: [f32; 2] = [10.0, 1.8];
 const FAR: [f32; 2] = [30.0, 0.5];
 /// On a branch, cars that are near may be this many times as far apart by the main road.
 const SHORTCUT_SIGHT: f32 = 3.0;
+/// A slow player is forgotten in this many seconds.
+const FORGETTING: f32 = 8.0;
 /// A car that stands in the way for this many seconds is backed away from.
 const PATIENCE: f32 = 2.5;
 
@@ -57,6 +59,8 @@ pub(super) struct Tactics {
     /// From 0 to 1 in an attack.
     pub(super) aggression: f32,
     blocked_for: f32,
+    /// The caution that it last had of a player. It fades, since in a hairpin every car is slow.
+    wariness: f32,
     /// The seconds for which it lets be, having been passed.
     beaten_for: f32,
     place: usize,
@@ -84,6 +88,8 @@ struct Survey {
     conceding: Option<f32>,
     crowd: usize,
     is_chasing: bool,
+    /// The most caution that a player calls for.
+    wariness: f32,
 }
 
 impl Tactics {
@@ -111,8 +117,9 @@ impl Tactics {
         let is_single_file = situation.precariousness > 0.5
             || nears_corkscrew(race, car)
             || route.narrows_within(distance, 15.0 + 3.0 * own.speed);
-        let Survey { mut free, alongside, pass, conceding, crowd, is_chasing } =
+        let Survey { mut free, alongside, pass, conceding, crowd, is_chasing, wariness } =
             self.survey((race, index), &own, situation, is_single_file);
+        self.wariness = (wariness - LOOK_TIME / FORGETTING).max(0.0);
 
         // Weaving in a pack would bring it to a halt.
         let is_slow_corner = |it: Approach| it.needs_braking() && it.to_entry < CROWD_SIGHT;
@@ -176,12 +183,15 @@ impl Tactics {
         let &Situation { route, at, braking, corner, .. } = situation;
         let (course, distance) = (route.course(), at.position.distance);
         let (road, width) = (course.road(race.track()), race.cars()[index].spec().body.width);
+        let mut wariness = 0.0_f32;
         let measure = |near: Neighbour| {
             let theirs = course.bearings(race.track(), near.car)?;
             let ahead = road.offset(distance, theirs.position.distance);
             let mut seen = NearbyCar::new(own, near.index, Body::of(near.car, &theirs), ahead);
             if near.car.entrant.driver == Driver::Player {
                 seen.beware_below(route.limit(theirs.position.distance, 0.0, situation.effort));
+                seen.caution = seen.caution.max(self.wariness);
+                wariness = wariness.max(seen.caution);
             }
             Some(seen)
         };
@@ -223,6 +233,9 @@ impl Tactics {
             if near.is_alongside && apart.abs() > near.clearance - SIDE_ROOM - 0.6 {
                 alongside += apart.signum() / apart.abs().max(2.0);
                 free.corridor.keep_clear(&near, apart.signum());
+                if free.corridor.is_closing(own) {
+                    free.cap = free.cap.min(near.backing_out_cap(own, braking));
+                }
                 if near.gap < 0.5 && corner.is_some_and(|it| has_lost_corner(own, &near, it)) {
                     conceding = Some(conceding.unwrap_or(f32::MAX).min(speed - DROPPING_BACK));
                 }
@@ -238,7 +251,7 @@ impl Tactics {
                 pass = side.filter(|&side| chance.is_worth_a_lane(side)).map(|side| (near, side));
             }
         }
-        Survey { free, alongside, pass, conceding, crowd, is_chasing }
+        Survey { free, alongside, pass, conceding, crowd, is_chasing, wariness }
     }
 
     fn update_mood(&mut self, race: &Race, car: &Car, aggression: f32) {

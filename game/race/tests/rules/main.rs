@@ -14,6 +14,7 @@ mod racecraft;
 mod replays;
 mod resets;
 mod rivals;
+mod slow_player;
 mod solidity;
 mod starts;
 mod stunts;
