@@ -27,6 +27,8 @@ const LINED_UP: f32 = 0.35;
 /// A car that gains under this many metres in this many seconds asks for a reset.
 const HEADWAY: f64 = 12.0;
 const TIMEOUT: f32 = 20.0;
+/// It waits to turn round for a car that is faster than this many m/s, and this many seconds away.
+const TRAFFIC: [f32; 2] = [8.0, 2.5];
 /// Time spent waiting in a queue counts for this share.
 const QUEUEING: f32 = 0.3;
 
@@ -77,6 +79,12 @@ impl Recovery {
         if self.backing_for.is_none() && self.stuck_for > STUCK_TIME {
             (self.backing_for, self.stuck_for) = (Some(0.0), 0.0);
         }
+        // A car that stands still can be steered round, and one that is turning cannot.
+        let is_turning = self.backing_for.is_some() || turn.abs() > 1.2;
+        if is_turning && state.speed.abs() < BACKING_SPEED[1] && is_traffic_coming(car, field) {
+            self.stalled_for -= (1.0 - QUEUEING) * MOVE_TIME * f32::from(wants_to_move);
+            return Some(Controls::default().with_handbrake(1.0));
+        }
         if let Some(time) = &mut self.backing_for {
             *time += MOVE_TIME;
             // A car that has stalled in a climbing bend rolls back to the straight, for a run at it.
@@ -120,4 +128,12 @@ fn room_behind(car: &Car, field: &[Car]) -> f32 {
     let others = field.iter().map(|other| other.state.pose.body.position - body.position);
     let behind = others.filter(|to| to.dot(body.forward()) < 0.0);
     behind.map(|to| (to.length() - car.spec().body.length).max(0.0)).fold(f32::MAX, f32::min)
+}
+
+fn is_traffic_coming(car: &Car, field: &[Car]) -> bool {
+    field.iter().any(|other| {
+        let to = car.state.pose.body.position - other.state.pose.body.position;
+        let closing = other.state.velocity.dot(to.normalize_or_zero());
+        closing > TRAFFIC[0] && to.length() < TRAFFIC[1] * closing
+    })
 }

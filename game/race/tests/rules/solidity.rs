@@ -111,5 +111,5 @@ fn a_race_has_one_hash_in_every_build() {
         stadium(300.0, r#""width":14,"barrier":"concrete","runoff":4,"verge":"grass","#, "");
     let mut heat = Heat::new(&track, &CARS.map(|name| (name, EXPERT)), 2);
     heat.run_until(120.0, chicane_race::Race::is_over);
-    assert_eq!(format!("{:016x}", heat.race.state_hash()), "393c7a4f172b491f");
+    assert_eq!(format!("{:016x}", heat.race.state_hash()), "24f3b651e8d4a100");
 }

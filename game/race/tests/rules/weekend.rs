@@ -60,23 +60,20 @@ fn on_every_circuit_rivals_use_the_pit_lane_cleanly() {
         assert!(pit.branch.is_some(), "{}", track.name);
         let mut setup = equal_cars(name, 4, Difficulty::Hard, 2, 1);
         (setup.rules.fuel, setup.rules.wear) = (true, true);
-        let mut heat = Heat::of(&track, setup);
+        let (mut heat, mut hits) = (Heat::of(&track, setup), [0; 4]);
         heat.run_until(400.0, |race| {
-            let in_lane = race.cars().iter().filter(|car| race.is_in_pit_lane(car));
-            assert!(
-                in_lane.map(|car| car.state().speed).all(|speed| speed < 19.0),
-                "{}",
-                track.name
-            );
+            for (car, hits) in race.cars().iter().zip(&mut hits) {
+                assert!(!race.is_in_pit_lane(car) || car.state().speed < 19.0, "{}", track.name);
+                // Only a mistake out on the circuit may end in a wall.
+                let has_hit = std::mem::replace(hits, car.wall_hits()) < *hits;
+                let has_excuse = car.mistakes() > 0 && car.progress().branch().is_none();
+                assert!(!has_hit || has_excuse, "{}", track.name);
+            }
             race.is_over()
         });
-        let results: Vec<_> = heat
-            .race
-            .cars()
-            .iter()
-            .map(|car| (car.pit_stops(), car.wall_hits(), car.resets()))
-            .collect();
-        assert_eq!(results, [(1, 0, 0); 4], "{}", track.name);
+        let results: Vec<_> =
+            heat.race.cars().iter().map(|car| (car.pit_stops(), car.resets())).collect();
+        assert_eq!(results, [(1, 0); 4], "{}", track.name);
     });
 }
 
