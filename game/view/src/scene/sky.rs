@@ -48,7 +48,9 @@ impl SkyView {
             Weather::Fog => 0,
             Weather::Overcast | Weather::Rain | Weather::Snow => 48,
         };
-        let model = scene.registry.add("clouds", clouds(count));
+        let name = format!("{}{count} clouds", super::surfaces::THEMED);
+        let model =
+            scene.registry.find(&name).unwrap_or_else(|| scene.registry.add(&name, clouds(count)));
         Self {
             lights: [(); 2].map(|()| scene.add(scene.root(), Actor::default())),
             clouds: scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() }),

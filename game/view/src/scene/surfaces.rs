@@ -16,7 +16,7 @@ use super::signs;
 pub(super) const LAND: &str = "land";
 pub(super) const RUBBER: &str = "rubber";
 pub(super) const WATER: &str = "water";
-/// Begins the name of each texture that is painted from the theme.
+/// Begins the name of each texture and model that stays for the next track of the same theme.
 pub(super) const THEMED: &str = "themed ";
 const GRAIN: &str = "grain";
 /// The metres that one repeat of a texture covers.
@@ -75,7 +75,6 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
             }
             _ => ground.clone(),
         };
-        // Textures stay for the next track of the same theme.
         let painted = format!("{THEMED}{name}");
         if registry.find::<Texture>(&painted).is_some() {
             material.texture = Some(painted);

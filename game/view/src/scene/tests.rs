@@ -276,7 +276,8 @@ fn a_model_prop_plays_its_animation_and_is_a_grey_shape_where_its_file_is_not_ke
 fn a_view_that_has_changed_track_draws_what_a_new_one_does() {
     let own =
         r##""theme":{"base":"city","colours":{"tarmac":"#803020"},"hoardings":[{"text":"A"}]},"##;
-    let [day, night, own] = ["", r#""theme":"city","time":23,"#, own].map(straight);
+    let [day, night, own, dull] =
+        ["", r#""theme":"city","time":23,"#, own, r#""weather":"overcast","#].map(straight);
     let picture = |view: &mut TrackView| {
         let (eye, target) = (glam::vec3(-30.0, 12.0, 30.0), glam::Vec3::ZERO);
         let mut frame = Frame::new(320, 180);
@@ -284,7 +285,7 @@ fn a_view_that_has_changed_track_draws_what_a_new_one_does() {
         frame
     };
     let mut view = TrackView::new(&day, Quality::Low);
-    for track in [&night, &own, &day] {
+    for track in [&night, &own, &day, &dull, &day] {
         view.set_track(track);
         assert!(picture(&mut view) == picture(&mut TrackView::new(track, Quality::Low)));
     }

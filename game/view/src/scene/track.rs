@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use chicane_engine::Frame;
 use chicane_engine::gfx::{
-    Actor, Camera, Id, Model, Projection, Renderer, Role, Scene, Stats, Texture, Viewport, uvn,
+    Actor, Camera, Id, Model, Projection, Registry, Renderer, Resource, Role, Scene, Stats,
+    Texture, Viewport, uvn,
 };
 use chicane_tracks::{PieceKind, ThemeSpec, Track, Weather};
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use super::daylight::Daylight;
 use super::land::Land;
 use super::noise::smooth_step;
 use super::palette::Palette;
-use super::props::Scenery;
+use super::props::{PropModels, Scenery};
 use super::road_paint::RoadPaint;
 use super::roadway::Roadway;
 use super::sky::SkyView;
@@ -56,33 +57,36 @@ impl TrackView {
     pub fn new(track: &Track, quality: Quality) -> Self {
         let mut scene = Scene::default();
         finishes::register(&mut scene.registry, track.theme_spec());
-        Self::within(scene, track, quality)
+        Self::within(scene, track, quality, PropModels::default())
     }
 
     /// Swaps the track, and keeps all else in the scene: cars, materials and, unless the theme
-    /// is another, textures.
+    /// is another, textures and the models of scenery.
     pub fn set_track(&mut self, track: &Track) {
         let mut scene = std::mem::take(&mut self.scene);
         self.own_actors.drain(..).for_each(|actor| scene.remove(actor));
         self.own_models.drain(..).for_each(|model| _ = scene.registry.remove(model));
+        let mut props = std::mem::take(&mut self.scenery.models);
         if self.theme != *track.theme_spec() {
-            let textures = scene.registry.list::<Texture>();
-            let themed = textures.filter(|(name, _)| name.starts_with(surfaces::THEMED));
-            let themed: Vec<_> = themed.map(|(_, texture)| texture).collect();
-            themed.into_iter().for_each(|texture| _ = scene.registry.remove(texture));
+            remove_themed::<Texture>(&mut scene.registry);
+            remove_themed::<Model>(&mut scene.registry);
+            props.clear();
         }
         if self.theme.hoardings != track.theme_spec().hoardings {
             scene.registry.add(signs::ATLAS, signs::atlas(&track.theme_spec().hoardings));
         }
-        let mut fresh = Self::within(scene, track, self.quality);
+        let mut fresh = Self::within(scene, track, self.quality, props);
         std::mem::swap(&mut fresh.renderer, &mut self.renderer);
         *self = fresh;
     }
 
-    fn within(mut scene: Scene, track: &Track, quality: Quality) -> Self {
+    fn within(mut scene: Scene, track: &Track, quality: Quality, props: PropModels) -> Self {
         let palette = &Palette::of(track.theme_spec());
         let actors = |scene: &Scene| scene.subtree(scene.root()).collect::<Vec<_>>();
-        let models = |scene: &Scene| scene.registry.list().map(|it| it.1).collect::<Vec<_>>();
+        let models = |scene: &Scene| {
+            let unthemed = scene.registry.list().filter(|it| !it.0.starts_with(surfaces::THEMED));
+            unthemed.map(|it| it.1).collect::<Vec<_>>()
+        };
         let (other_actors, other_models) = (actors(&scene), models(&scene));
         let rain = f32::from(track.weather == Weather::Rain);
         let daylight = Daylight::new(palette, (track.weather, rain), track.hour_at(0.0));
@@ -107,7 +111,7 @@ impl TrackView {
         add_models(&mut scene, "braking marks", rayon::iter::once(roadway.braking_marks(&baker)));
         let paint = paint.into_iter().flat_map(dress).chain([roadway.crossings(&baker)]);
         let paint = RoadPaint::new(&mut scene, paint);
-        let scenery = Scenery::new(track, &baker, quality, &mut scene);
+        let scenery = Scenery::new(track, &baker, quality, props, &mut scene);
         if daylight.casts_shadows() {
             let walls = pieces.into_iter().filter(|it| matches!(it.kind, PieceKind::Barrier(_)));
             let shadow = |wall| wall_shadows::mesh(track, wall, &baker.skyline, &scenery.casters);
@@ -188,14 +192,23 @@ impl TrackView {
     }
 }
 
+fn remove_themed<T: Resource>(registry: &mut Registry) {
+    let themed = registry.list::<T>().filter(|(name, _)| name.starts_with(surfaces::THEMED));
+    let themed: Vec<_> = themed.map(|(_, id)| id).collect();
+    themed.into_iter().for_each(|id| _ = registry.remove(id));
+}
+
 /// Gives each its own actor.
 fn add_models(
     scene: &mut Scene,
     name: &str,
     models: impl IndexedParallelIterator<Item = impl Into<Model>>,
 ) {
-    let models =
-        models.enumerate().map(|(number, model)| (format!("{name} {number}"), model.into()));
+    // A few pieces of land take far longer than the rest, so any core may take any piece.
+    let models = models
+        .with_max_len(1)
+        .enumerate()
+        .map(|(number, model)| (format!("{name} {number}"), model.into()));
     for model in scene.registry.add_models(models) {
         scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() });
     }

@@ -6,6 +6,7 @@ use std::f32::consts::TAU;
 use chicane_engine::gfx::{Actor, Id, Model, Role, Scene, Vertex, rgb};
 use chicane_tracks::{Barrier, Piece, PieceKind, Structure, ThemeSpec, Track};
 use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
 
 use super::baking::Baker;
 use super::noise::{hash, mix, rolling, smooth_step};
@@ -34,20 +35,19 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
         Affine3A::from_rotation_y(TAU * hash(look, n))
             .transform_vector3(Vec3::X * PATCH * hash(n, look + 9).sqrt())
     });
-    for piece in &track.geometry().pieces {
+    let grow = |piece: &Piece| {
         let (models, seen_for, places) = match piece.kind {
             // The grass by hoardings is kept short, and against black tyres it would glitter.
-            PieceKind::Barrier(Barrier::Fence | Barrier::Tyres) => continue,
+            PieceKind::Barrier(Barrier::Fence | Barrier::Tyres) => return None,
             PieceKind::Barrier(_) if theme.details.weeds => {
                 (&strips, SEEN_FOR[0], along_barrier(track, piece))
             }
             PieceKind::Terrain if piece.solid.is_some() => {
                 (&patches, SEEN_FOR[1], on_land(track, piece))
             }
-            _ => continue,
+            _ => return None,
         };
-        let group = scene.add(scene.root(), Actor { draw_distance: seen_for, ..Actor::default() });
-        for place in places {
+        let actor = |place: Affine3A| {
             let at = Vec3::from(place.translation);
             let model = models[(hash(at.x as i32, at.z as i32) * LOOKS as f32) as usize];
             let mut light = baker.light(at, Vec3::Y);
@@ -56,8 +56,14 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
                 let facing = place.transform_vector3(Vec3::Z).dot(baker.skyline.towards_sun);
                 light.sun *= smooth_step(-0.3, 0.0, facing);
             }
-            scene.add(group, Actor { light, ..Actor::new(Role::Model(model), place) });
-        }
+            Actor { light, ..Actor::new(Role::Model(model), place) }
+        };
+        Some((seen_for, places.into_iter().map(actor).collect::<Vec<_>>()))
+    };
+    let groups: Vec<_> = track.geometry().pieces.par_iter().filter_map(grow).collect();
+    for (draw_distance, actors) in groups {
+        let group = scene.add(scene.root(), Actor { draw_distance, ..Actor::default() });
+        actors.into_iter().for_each(|actor| _ = scene.add(group, actor));
     }
 }
 

@@ -27,6 +27,7 @@ use super::casters::Casters;
 use super::noise::{hash, mix, smooth_step};
 use super::shape::{Shape, moved};
 use super::skyline::Skyline;
+use super::surfaces::THEMED;
 
 /// Looks of each kind.
 const VARIANTS: u8 = 8;
@@ -41,8 +42,14 @@ const GLOW_SEEN_FOR: f32 = 420.0;
 /// The most metres by which a glow is drawn before its lamp. More would show it through a hillside.
 const GLOW_AHEAD: f32 = 5.0;
 
+/// A model with its shadow's hulls.
+type PropModel = (Id<Model>, Arc<[ShadowHull]>);
+/// One for each kind and look.
+pub(super) type PropModels = HashMap<(PropKind, usize), PropModel>;
+
 #[derive(Default)]
 pub(super) struct Scenery {
+    pub(super) models: PropModels,
     /// In the order of the race's poses, each with the transform from its box to its model.
     loose: Vec<(Id<Actor>, Affine3A)>,
     /// Each with its hub, and its speed in rad/s.
@@ -55,32 +62,42 @@ pub(super) struct Scenery {
 }
 
 impl Scenery {
-    pub(super) fn new(track: &Track, baker: &Baker, quality: Quality, scene: &mut Scene) -> Self {
+    /// `models` are those that an earlier track of the same theme has left in the scene.
+    pub(super) fn new(
+        track: &Track,
+        baker: &Baker,
+        quality: Quality,
+        models: PropModels,
+        scene: &mut Scene,
+    ) -> Self {
         let geometry = track.geometry();
         let imported = imported::Imported::new(track, scene);
-        let mut scenery = Self { lamps: geometry.lamps.clone(), imported, ..Self::default() };
-        let (mut models, mut squares) = (HashMap::new(), BTreeMap::new());
-        let mut standing = Vec::new();
-        for (number, prop) in geometry.props.iter().enumerate() {
+        let mut scenery =
+            Self { lamps: geometry.lamps.clone(), imported, models, ..Self::default() };
+        let (mut squares, mut standing) = (BTreeMap::new(), Vec::new());
+        let lit: Vec<_> = geometry.props.par_iter().map(|prop| lit_actor(prop, baker)).collect();
+        for (number, (prop, lit)) in geometry.props.iter().zip(lit).enumerate() {
             // What spans the road is built to its own width, so that its lettering is not stretched.
-            let own = prop.kind.spans_road().then_some(number);
+            let is_own = prop.kind.spans_road();
             let (built, scale) =
-                if own.is_some() { (prop.scale, Vec3::ONE) } else { (Vec3::ONE, prop.scale) };
+                if is_own { (prop.scale, Vec3::ONE) } else { (Vec3::ONE, prop.scale) };
             let (kind, variant) = (prop.kind, usize::from(prop.variant % VARIANTS));
             let mut key =
                 ModelKey::new(kind, track.theme_spec(), variant, quality.settings().detail_error);
             key.size *= built;
-            let (model, hulls) = scenery
-                .imported
-                .model(prop)
-                .unwrap_or_else(|| {
-                    &*models.entry((kind, variant, own)).or_insert_with(|| {
-                        let model = key.model(builder(kind));
-                        let hulls: Arc<[ShadowHull]> = model.shadows.as_slice().into();
-                        (scene.registry.add(&format!("prop {number}"), model), hulls)
-                    })
-                })
-                .clone();
+            let mut build = |name: String| -> PropModel {
+                let model = key.model(builder(kind));
+                let hulls = model.shadows.as_slice().into();
+                (scene.registry.add(&name, model), hulls)
+            };
+            let (model, hulls) = match scenery.imported.model(prop) {
+                Some(imported) => imported.clone(),
+                None if is_own => build(format!("prop {number}")),
+                None => {
+                    let shared = || build(format!("{THEMED}{kind:?} {variant}"));
+                    scenery.models.entry((kind, variant)).or_insert_with(shared).clone()
+                }
+            };
             let is_loose = matches!(prop.body, PropBody::Knockable { .. });
             let parent = (0..SQUARES.len()).fold(scene.root(), |parent, depth| {
                 let square = (prop.position.xz() / SQUARES[depth]).floor().as_ivec2().to_array();
@@ -88,7 +105,9 @@ impl Scenery {
                     .entry((depth, is_loose, square))
                     .or_insert_with(|| scene.add(parent, Actor::default()))
             });
-            let actor = scene.add(parent, actor(prop, model, scale, baker));
+            let transform =
+                Affine3A::from_scale_rotation_translation(scale, prop.rotation, prop.position);
+            let actor = scene.add(parent, Actor { role: Role::Model(model), transform, ..lit });
             let caster = (!is_loose).then(|| scenery.casters.add(hulls, scene[actor].transform));
             standing.push((actor, prop, caster));
             if let Some(half) = prop.collider().filter(|_| is_loose) {
@@ -199,7 +218,8 @@ impl Scenery {
     }
 }
 
-fn actor(prop: &Prop, model: Id<Model>, scale: Vec3, baker: &Baker) -> Actor {
+/// All of a prop's actor but its model and its place.
+fn lit_actor(prop: &Prop, baker: &Baker) -> Actor {
     let size = prop.kind.size() * prop.scale;
     let front =
         prop.position + prop.rotation * Vec3::new(0.0, (0.4 * size.y).min(4.0), -0.5 * size.z);
@@ -215,9 +235,6 @@ fn actor(prop: &Prop, model: Id<Model>, scale: Vec3, baker: &Baker) -> Actor {
         },
         draw_distance: SEEN_FOR * size.max_element().max(2.0),
         shadow_band: ShadowBand { above: (0.35 * size.y).min(8.0), below: 0.6 * size.y + 0.5 },
-        ..Actor::new(
-            Role::Model(model),
-            Affine3A::from_scale_rotation_translation(scale, prop.rotation, prop.position),
-        )
+        ..Actor::default()
     }
 }
