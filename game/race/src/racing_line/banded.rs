@@ -22,10 +22,10 @@ impl RingSystem {
     }
 
     /// Adds `weight` times the outer product of `terms` to the matrix.
-    pub(super) fn add_square(&mut self, terms: &[(usize, f64)], weight: f64) {
-        for &(a, of_a) in terms {
-            for &(b, of_b) in terms {
-                let (row, column) = (self.row_of(a), self.row_of(b));
+    pub(super) fn add_square<const N: usize>(&mut self, terms: &[(usize, f64); N], weight: f64) {
+        let terms = terms.map(|(node, factor)| (self.row_of(node), factor));
+        for (row, of_a) in terms {
+            for (column, of_b) in terms {
                 if row >= column {
                     self.rows[row][row - column] += weight * of_a * of_b;
                 }
@@ -42,18 +42,9 @@ impl RingSystem {
     /// Solves by Cholesky's method, and returns the answer in the order of the nodes.
     pub(super) fn solve(mut self) -> Vec<f64> {
         let (rows, values) = (&mut self.rows, &mut self.values);
-        for row in 0..rows.len() {
-            let reach = BAND.min(row);
-            for k in (0..=reach).rev() {
-                let shared: f64 =
-                    (k + 1..=reach).map(|j| rows[row][j] * rows[row - k][j - k]).sum();
-                let rest = rows[row][k] - shared;
-                rows[row][k] =
-                    if k == 0 { rest.max(1e-14).sqrt() } else { rest / rows[row - k][0] };
-            }
-            let known: f64 = (1..=reach).map(|k| rows[row][k] * values[row - k]).sum();
-            values[row] = (values[row] - known) / rows[row][0];
-        }
+        // With a constant reach, the loops of nearly every row are unrolled.
+        (0..BAND.min(rows.len())).for_each(|row| eliminate(rows, values, row, row));
+        (BAND..rows.len()).for_each(|row| eliminate(rows, values, row, BAND));
         for row in (0..rows.len()).rev() {
             let below = (1..=BAND).take_while(|k| row + k < rows.len());
             let known: f64 = below.map(|k| rows[row + k][k] * values[row + k]).sum();
@@ -61,6 +52,19 @@ impl RingSystem {
         }
         (0..self.rows.len()).map(|node| self.values[self.row_of(node)]).collect()
     }
+}
+
+/// Factors a row that has `reach` entries left of the diagonal, and substitutes forwards.
+#[inline(always)]
+fn eliminate(rows: &mut [[f64; BAND + 1]], values: &mut [f64], row: usize, reach: usize) {
+    let mut own = rows[row];
+    for k in (0..reach + 1).rev() {
+        let above = if k == 0 { own } else { rows[row - k] };
+        let rest = own[k] - (k + 1..reach + 1).map(|j| own[j] * above[j - k]).sum::<f64>();
+        own[k] = if k == 0 { rest.max(1e-14).sqrt() } else { rest / above[0] };
+    }
+    let known: f64 = (1..reach + 1).map(|k| own[k] * values[row - k]).sum();
+    (rows[row], values[row]) = (own, (values[row] - known) / own[0]);
 }
 
 #[cfg(test)]

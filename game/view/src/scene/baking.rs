@@ -1,10 +1,9 @@
 //! How much sky, sun and lamp light reaches any point of a track. Vertices ask once, and cars as they go.
 
-use std::collections::HashMap;
-
 use chicane_engine::gfx::BakedLight;
 use chicane_tracks::{Lamp, Structure, Track};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::noise::smooth_step;
 use super::skyline::Skyline;
@@ -50,7 +49,7 @@ struct Cell {
 
 pub(super) struct Baker {
     pub(super) skyline: Skyline,
-    cells: HashMap<IVec2, Cell>,
+    cells: FxHashMap<IVec2, Cell>,
     roofs: Vec<Roof>,
 }
 
@@ -61,7 +60,7 @@ fn cell_of(place: Vec2) -> IVec2 {
 impl Baker {
     pub(super) fn new(track: &Track, towards_sun: Vec3) -> Self {
         let (geometry, skyline) = (track.geometry(), Skyline::new(track, towards_sun));
-        let mut baker = Self { skyline, cells: HashMap::new(), roofs: Vec::new() };
+        let mut baker = Self { skyline, cells: FxHashMap::default(), roofs: Vec::new() };
         let steps = track.road().network().flat_map(|road| {
             (0..(road.length() / STEP) as usize).map(move |step| (road, step as f32 * STEP))
         });

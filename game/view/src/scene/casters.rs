@@ -1,12 +1,12 @@
 //! Whether the shadow of some prop falls on a point. The renderer lays those shadows on the ground
 //! alone, so cars and other props ask here, of the same hulls.
 
-use std::collections::HashMap;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
 use chicane_engine::gfx::{Bounds, ShadowHull};
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::noise::smooth_step;
 
@@ -33,7 +33,7 @@ struct Caster {
 #[derive(Default)]
 pub(super) struct Casters {
     all: Vec<Caster>,
-    cells: HashMap<IVec2, Vec<usize>>,
+    cells: FxHashMap<IVec2, Vec<usize>>,
 }
 
 fn cell_of(place: Vec2) -> IVec2 {

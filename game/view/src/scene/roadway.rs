@@ -19,6 +19,7 @@ const BRAKED_FOR: f32 = 110.0;
 
 pub(super) struct Roadway<'a> {
     track: &'a Track,
+    palette: Palette,
     /// The racing line's offset to the right, at even steps along the road.
     line: Vec<f32>,
     step: f32,
@@ -29,7 +30,8 @@ impl<'a> Roadway<'a> {
         let (road, line) = (track.road(), RacingLine::new(track, CAR_WIDTH));
         let step = road.length() / (line.points().len() - usize::from(!road.is_loop())) as f32;
         let offset = |(node, &point)| road.locate(point, node as f32 * step).lateral;
-        Self { track, line: line.points().iter().enumerate().map(offset).collect(), step }
+        let palette = Palette::of(track.theme_spec());
+        Self { track, palette, line: line.points().iter().enumerate().map(offset).collect(), step }
     }
 
     pub(super) fn mesh(&self, piece: &Piece, baker: &Baker) -> Mesh {
@@ -64,7 +66,7 @@ impl<'a> Roadway<'a> {
     /// Colours and lights a vertex, and turns its coordinates into its texture's.
     fn shade_vertex(&self, piece: &Piece, vertex: Vertex, baker: &Baker) -> Vertex {
         let (Vertex { position, normal, uv, .. }, kind) = (vertex, piece.kind);
-        let palette = &Palette::of(self.track.theme_spec());
+        let palette = &self.palette;
         // A whole number of repeats go into the road, so that none is cut short where a lap ends.
         let length = self.track.road().or_branch(piece.branch).length();
         let along = |repeat: f32| uv.y / length * (length / repeat).round().max(1.0);
