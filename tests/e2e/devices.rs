@@ -53,6 +53,9 @@ fn a_wheel_is_pulled_against_the_steering_and_let_go_when_the_window_is_left() {
     let level = || devices.forces().last().map(|force| force.level);
     let mut turns = [37_000, 38_000].into_iter().cycle();
     window.wait_for("a pull to the left", |_| {
+        // A pedal's first report is only where it rests.
+        wheel.axis(HAT2_X, 0);
+        wheel.axis(HAT2_X, 128);
         wheel.axis(HAT2_X, 255);
         wheel.axis(X, turns.next().unwrap());
         level().is_some_and(|level| level < -0.05)
