@@ -55,7 +55,6 @@ fn a_wheel_is_pulled_against_the_steering_and_let_go_when_the_window_is_left() {
     window.wait_for("a pull to the left", |_| {
         // A pedal's first report is only where it rests.
         wheel.axis(HAT2_X, 0);
-        wheel.axis(HAT2_X, 128);
         wheel.axis(HAT2_X, 255);
         wheel.axis(X, turns.next().unwrap());
         level().is_some_and(|level| level < -0.05)

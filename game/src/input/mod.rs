@@ -143,7 +143,8 @@ impl Input {
                 self.axes.push((pad, axis, to));
                 // A pedal's first report is only where it rests.
                 let rest = if matches!(axis, PadAxis::Other(_)) { to } else { 0.0 };
-                if from.unwrap_or(rest).abs() < DELIBERATE && to.abs() >= DELIBERATE {
+                // One that is stamped on may go from end to end in one report.
+                if from.unwrap_or(rest) * to.signum() < DELIBERATE && to.abs() >= DELIBERATE {
                     self.last_pad = Some(pad);
                 }
                 Press::Axis { pad, axis, from, to }
