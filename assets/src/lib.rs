@@ -6,10 +6,11 @@ pub const CARS: &[(&str, &str)] = &[
     ("coupe", include_str!("../cars/coupe.json")),
     ("rally", include_str!("../cars/rally.json")),
     ("racer", include_str!("../cars/racer.json")),
+    ("kart", include_str!("../cars/kart.json")),
+    ("muscle", include_str!("../cars/muscle.json")),
+    ("truck", include_str!("../cars/truck.json")),
+    ("formula", include_str!("../cars/formula.json")),
 ];
-
-/// The lines of each shape of car body.
-pub const BODIES: &str = include_str!("../bodies.json");
 
 /// The rivals' names, colours and strengths.
 pub const RIVALS: &str = include_str!("../rivals.json");

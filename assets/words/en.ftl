@@ -4,6 +4,7 @@
 
 page-choose_track = TRACK
 page-choose_car = CAR
+page-livery = LIVERY
 page-primer = HOW TO DRIVE
 page-championship = CHAMPIONSHIP
 page-start_over = START OVER?
@@ -78,6 +79,12 @@ row-paused-start_race = Skip to the race
 row-paused-start_race-help = With no time, you start last
 row-continue = Choose a car
 row-choose_car-continue = Race
+row-livery = Livery
+row-paint = Paint
+row-markings = Markings
+row-pattern = Pattern
+row-rims = Rims
+row-number = Number
 row-replays-continue = Watch
 row-back = Back
 row-start_over-back = Keep this championship
@@ -205,8 +212,34 @@ word-low = Low
 word-high = High
 word-ultra = Ultra
 word-chase = Chase
+word-far = Far
 word-trail = Trail
+word-cockpit = Cockpit
 word-bonnet = Bonnet
+word-cars_own = Car's own
+word-custom = Custom
+word-stripes = Stripes
+word-roof = Roof
+word-band = Band
+word-ends = Ends
+word-slashes = Slashes
+word-wedge = Wedge
+word-chequers = Chequers
+word-plain = Plain
+word-red = Red
+word-orange = Orange
+word-yellow = Yellow
+word-lime = Lime
+word-green = Green
+word-teal = Teal
+word-sky = Sky
+word-blue = Blue
+word-navy = Navy
+word-violet = Violet
+word-pink = Pink
+word-maroon = Maroon
+word-white = White
+word-black = Black
 word-game_folder = Game's folder
 word-music_folder = Music folder
 word-loading = LOADING
@@ -336,6 +369,7 @@ unit-percent = { $value }%
 ## The HUD. `$reset` is the key or button that puts the car back on the road.
 
 hud-go = GO
+hud-revs = ×1000
 hud-lap = LAP
 hud-stage = STAGE
 hud-last = LAST
@@ -709,6 +743,7 @@ field-opacity = Opacity
 
 ## The model viewer.
 
+viewer-car-keys = Drag to turn   Scroll to zoom   Home whole car   Esc quit
 viewer-keys = W wireframe   N normals   G tangents   T tags   I counts   A animation   Space pause   C camera   Esc quit
 viewer-in-view = { $count } triangles in view
 viewer-playing = { $name }: { $at } of { $length } s

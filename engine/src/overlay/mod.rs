@@ -13,6 +13,7 @@
 
 mod canvas;
 mod colour;
+mod fonts;
 mod hud_shapes;
 mod shapes;
 mod sprite;
@@ -20,8 +21,9 @@ mod text;
 
 pub use canvas::{Area, Canvas};
 pub use colour::Rgba;
+pub use fonts::Face;
 pub use sprite::Sprite;
-pub use text::{Face, TextStyle};
+pub use text::TextStyle;
 
 use crate::{Frame, Rect};
 

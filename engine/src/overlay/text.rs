@@ -1,36 +1,20 @@
-//! Text in DejaVu, each glyph filled once for each size.
+//! Lines of text, each glyph filled once for each size.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use ab_glyph::{Font, FontRef, ScaleFont};
+use ab_glyph::{Font, ScaleFont};
 use glam::{Vec2, vec2};
 
 use super::colour::{over, scale};
-use super::{Area, Canvas, Rgba};
+use super::fonts::{CAP_HEIGHT, Fonts};
+use super::{Area, Canvas, Face, Rgba};
 use crate::Rect;
 
-/// The height of a capital, as a share of the size.
-const CAP_HEIGHT: f32 = 0.63;
 /// In pixels.
 const LARGEST: f32 = 1200.0;
 /// The cache starts afresh beyond this many bytes, which only resizing a window reaches.
 const CACHE_LIMIT: usize = 16 << 20;
-
-/// One of the built-in DejaVu fonts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Face {
-    /// DejaVu Sans Condensed.
-    #[default]
-    Regular,
-    /// The same, in bold.
-    Bold,
-    /// Bold and leaning, for figures and headings.
-    Display,
-    /// Every character as wide as the next.
-    Mono,
-}
 
 /// Which part of the text lies at the point that it is drawn at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,21 +82,11 @@ struct Glyph {
     coverage: Vec<u8>,
 }
 
+#[derive(Default)]
 pub(super) struct Glyphs {
-    fonts: [FontRef<'static>; 4],
     /// By face, character, size in half pixels, and whether it starts half way across a pixel.
     cache: HashMap<(Face, char, u16, bool), Glyph>,
     bytes: usize,
-}
-
-impl Default for Glyphs {
-    fn default() -> Self {
-        use dejavu::{sans_condensed as sans, sans_mono};
-        let files = [sans::regular(), sans::bold(), sans::bold_oblique(), sans_mono::regular()];
-        let fonts =
-            files.map(|file| FontRef::try_from_slice(file).expect("the built-in fonts are sound"));
-        Self { fonts, cache: HashMap::new(), bytes: 0 }
-    }
 }
 
 impl Glyphs {
@@ -122,11 +96,12 @@ impl Glyphs {
         }
         let halves = (style.size.min(LARGEST) * 2.0).round() as u16;
         self.cache.entry((style.face, character, halves, halfway)).or_insert_with(|| {
-            let font = self.fonts[style.face as usize].as_scaled(f32::from(halves) / 2.0);
-            let mut shape = font.scaled_glyph(if character.is_control() { ' ' } else { character });
+            let shown = if character.is_control() { ' ' } else { character };
+            let (font, id) = Fonts::get().glyph(style.face, shown, f32::from(halves) / 2.0);
+            let mut shape = id.with_scale(font.scale());
             shape.position.x = if halfway { 0.5 } else { 0.0 };
             let mut glyph = Glyph { advance: font.h_advance(shape.id), ..Glyph::default() };
-            if let Some(outline) = font.outline_glyph(shape) {
+            if let Some(outline) = font.font.outline_glyph(shape) {
                 let bounds = outline.px_bounds();
                 let width = bounds.width() as usize;
                 let [min, max] = [bounds.min, bounds.max].map(|corner| vec2(corner.x, corner.y));

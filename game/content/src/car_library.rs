@@ -18,6 +18,10 @@ use crate::{lookup, sounds};
 /// What a car's file must have, unless it has a base.
 const SECTIONS: [&str; 6] = ["body", "aero", "engine", "gearbox", "front", "rear"];
 
+/// So many shipped cars came with the first release. A user's car from then may have the name of a
+/// later one, and keeps it.
+const FIRST_CARS: usize = 4;
+
 /// Where a car's JSON is.
 #[derive(Clone)]
 pub enum CarSource {
@@ -34,7 +38,7 @@ pub enum CarSource {
 
 impl CarSource {
     /// Resolves a CAR argument. With none, it is the first shipped car.
-    pub(crate) fn find(argument: Option<&str>) -> anyhow::Result<Self> {
+    pub fn find(argument: Option<&str>) -> anyhow::Result<Self> {
         let argument = argument.unwrap_or(SHIPPED[0].0);
         let path = Path::new(argument);
         if files().is_file(path) {
@@ -43,10 +47,12 @@ impl CarSource {
         let known = all();
         let names: Vec<_> = known.iter().map(Self::name).collect();
         let named = |wanted: &str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-        if let Some(index) = named(argument).or_else(|| named(&argument.replace('é', "e"))) {
+        let found = lookup::resolve(path, FileKind::Car);
+        let index = named(argument).or_else(|| named(&argument.replace('é', "e")));
+        let is_later = |index: &usize| (FIRST_CARS..SHIPPED.len()).contains(index);
+        if let Some(index) = index.filter(|index| found.is_none() || !is_later(index)) {
             return Ok(known[index].clone());
         }
-        let found = lookup::resolve(path, FileKind::Car);
         let found = found.or_else(|| lookup::is_path(path).then(|| path.to_owned()));
         // The menus know a car by its title.
         let has_title =
@@ -58,8 +64,11 @@ impl CarSource {
     /// The name that CAR takes.
     pub fn name(&self) -> String {
         match self {
+            Self::Shipped { name, .. } if is_users(name) => format!("shipped-{name}"),
             Self::Shipped { name, .. } => (*name).to_owned(),
-            Self::Own(path) => lookup::name_of(path, FileKind::Car, SHIPPED.iter().map(|it| it.0)),
+            Self::Own(path) => {
+                lookup::name_of(path, FileKind::Car, SHIPPED[..FIRST_CARS].iter().map(|it| it.0))
+            }
         }
     }
 
@@ -80,6 +89,19 @@ impl CarSource {
         }
         Ok(car)
     }
+}
+
+/// Whether one of the user's cars has the name of a later shipped one.
+fn is_users(name: &str) -> bool {
+    let has_it = |path| CarSource::Own(path).name().eq_ignore_ascii_case(name);
+    SHIPPED[FIRST_CARS..].iter().any(|later| later.0 == name)
+        && lookup::listed(FileKind::Car).into_iter().any(has_it)
+}
+
+/// Whether an argument names a car, and not a track or a model.
+pub fn is_car(argument: &str) -> bool {
+    let is_one = |it: Opened| FileKind::Car.is_plainly(it.document.value());
+    CarSource::find(Some(argument)).is_ok_and(|source| source.open().is_ok_and(is_one))
 }
 
 /// The car that a CAR argument names. With none, it is the first shipped car.

@@ -54,7 +54,8 @@ impl FileKind {
         (
             Self::Car,
             "",
-            "format name description base model turn tags body aero engine gearbox front rear",
+            "format name description base model turn tags livery body aero engine gearbox front \
+             rear",
         ),
         (Self::Hud, "hud.json", "format units scale colours widgets[]"),
         (Self::Menus, "menus.json", "format pages words"),
@@ -67,8 +68,8 @@ impl FileKind {
         (
             Self::Settings,
             "settings.json",
-            "format name assists racing_line camera camera_distance camera_lag field_of_view \
-             field_widens units hud_size full_screen quality frame_cap volume effects_volume \
+            "format name assists livery racing_line camera camera_distance camera_lag \
+             field_of_view field_widens units hud_size full_screen quality frame_cap volume effects_volume \
              music_volume songs dead_zone sensitivity wheel_range force_feedback \
              reverse_force rumble dashboard bindings has_seen_controls race online",
         ),

@@ -60,6 +60,12 @@ pub fn watch_model(path: &Path, shown: Arc<Loaded>) -> Watcher<Arc<Loaded>> {
     Watcher::beside(path, move |first| Arc::ptr_eq(first, &shown), load)
 }
 
+/// Watches a car's file, and gives the whole car.
+pub fn watch_car_file(path: &Path) -> Watcher<Arc<CarSpec>> {
+    let source = crate::car_library::CarSource::Own(path.to_owned());
+    Watcher::new(path, move |_| source.load())
+}
+
 /// Watches a car's model, and gives the car with its new files. Its figures stay as they are.
 pub fn watch_car(car: &Arc<CarSpec>) -> Option<Watcher<CarSpec>> {
     let (path, name, shown) = (car.path.as_ref()?, car.model.clone()?, car.clone());

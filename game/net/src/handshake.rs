@@ -19,7 +19,7 @@ const GREETING_MARK: &[u8] = b"\xffChicane!";
 const PROBE_BYTES: usize = 128;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Goes up with any change to the messages, the physics or the rivals within one version.
-pub(super) const PROTOCOL: u64 = 4;
+pub(super) const PROTOCOL: u64 = 5;
 /// What a connect token names as its server, which behind a router cannot know its own address.
 pub(super) const ANY_SERVER: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);

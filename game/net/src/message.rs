@@ -2,7 +2,7 @@
 //! other: decoding makes every name plain text and refuses what no honest peer sends.
 
 use chicane_data::printable;
-use chicane_physics::Assists;
+use chicane_physics::{Assists, Livery};
 use chicane_race::{Character, Difficulty, Race, Rules};
 use chicane_tracks::GRID_SLOTS;
 use serde::{Deserialize, Serialize};
@@ -41,6 +41,7 @@ pub(super) struct LobbyRequest {
     /// By its name in the offer.
     pub(super) car: String,
     pub(super) assists: Assists,
+    pub(super) livery: Livery,
     pub(super) ready_for: Option<RaceNumber>,
     /// The race that it has loaded, and how many of its batches it has.
     pub(super) following: Option<(RaceNumber, u32)>,
@@ -176,6 +177,7 @@ pub(super) struct Entry {
     /// None for a player.
     pub(super) level: Option<Difficulty>,
     pub(super) assists: Assists,
+    pub(super) livery: Livery,
     pub(super) character: Option<Character>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use chicane_physics::Paint;
+use chicane_physics::{Livery, Paint, Pattern};
 use chicane_tracks::json::Document;
 use chicane_tracks::{Finding, GRID_SLOTS, Report, printable};
 use schemars::JsonSchema;
@@ -21,8 +21,18 @@ pub struct Character {
     pub name: String,
     /// Of the bodywork.
     pub paint: Paint,
-    /// Of its stripes.
+    /// Of its pattern.
     pub markings: Paint,
+    /// Of its wheels.
+    #[serde(default)]
+    pub rims: Option<Paint>,
+    /// Where the markings go.
+    #[serde(default)]
+    pub pattern: Option<Pattern>,
+    /// Its race number.
+    #[serde(default)]
+    #[schemars(range(max = 99))]
+    pub number: Option<u8>,
     /// How late it brakes, and how hard it goes for a pass.
     #[serde(default = "middling")]
     #[schemars(range(max = 10))]
@@ -47,6 +57,16 @@ pub struct Character {
     #[serde(default = "middling")]
     #[schemars(range(max = 10))]
     pub nerve: u8,
+}
+
+impl Character {
+    /// What it wears on any car.
+    pub fn livery(&self) -> Livery {
+        let mut livery = Livery::default();
+        (livery.paint, livery.markings) = (Some(self.paint), Some(self.markings));
+        (livery.rims, livery.pattern, livery.number) = (self.rims, self.pattern, self.number);
+        livery
+    }
 }
 
 fn middling() -> u8 {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chicane_physics::{Assists, CarSpec};
+use chicane_physics::{Assists, CarSpec, Livery};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -67,12 +67,15 @@ pub struct Entrant {
     pub assists: Assists,
     /// A rival's colours and strengths. With none, it drives by its level alone.
     pub character: Option<Arc<Character>>,
+    /// The driver's own choice, which comes before their character's and their car's.
+    pub livery: Livery,
 }
 
 impl Entrant {
     /// An entrant with the default assists.
     pub fn new(name: impl Into<String>, spec: Arc<CarSpec>, driver: Driver) -> Self {
-        Self { name: name.into(), spec, driver, assists: Assists::default(), character: None }
+        let (assists, character, livery) = Default::default();
+        Self { name: name.into(), spec, driver, assists, character, livery }
     }
 }
 

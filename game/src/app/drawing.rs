@@ -32,7 +32,7 @@ pub(super) struct PausedFrame {
     damage: Vec<Rect>,
 }
 
-fn centred_pen<'a, 'c>(canvas: &'a mut Canvas<'c>, layout: &Layout) -> Pen<'a, 'c> {
+pub(super) fn centred_pen<'a, 'c>(canvas: &'a mut Canvas<'c>, layout: &Layout) -> Pen<'a, 'c> {
     let (origin, unit) =
         ((canvas.size() / 2.0).round(), (canvas.size() / DESIGNED_FOR).min_element());
     Pen { canvas, palette: layout.palette(), origin, unit }
@@ -72,6 +72,7 @@ impl Game {
         }
         self.paused.backdrop = None;
         let (page, quality, is_on_pad) = (self.menu.page(), self.quality(), self.input.is_on_pad());
+        let is_in_showroom = matches!(page, Some(Page::ChooseCar | Page::Livery));
         let session = match (&mut self.viewer, &mut self.scene) {
             (Some(viewer), _) => Some(&mut viewer.session),
             (_, Scene::Empty) => None,
@@ -85,7 +86,7 @@ impl Game {
                 let prompt = self.menu.layout.words.format(prompt, []);
                 viewer.play(frame, elapsed, &mut self.input, &prompt);
             }
-            _ if page == Some(Page::ChooseCar) => {
+            _ if is_in_showroom => {
                 self.menu.draw_showroom(frame, elapsed, quality, &context!(self))
             }
             (_, Scene::Empty) => frame.pixels_mut().fill(0),
@@ -94,7 +95,7 @@ impl Game {
                 screen.play(frame, elapsed, (&mut self.input, &self.store.settings), host)
             }
         }
-        if self.viewer.is_none() && !matches!(page, None | Some(Page::Title | Page::ChooseCar)) {
+        if self.viewer.is_none() && !is_in_showroom && !matches!(page, None | Some(Page::Title)) {
             dim(&mut self.overlay.on(frame), 0.42);
         }
         self.draw_overlays(frame);

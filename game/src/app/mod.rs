@@ -14,6 +14,7 @@ macro_rules! context {
     };
 }
 
+mod car_viewer;
 mod drawing;
 mod editor;
 mod events;
@@ -21,6 +22,7 @@ mod installing;
 mod loading;
 mod model_viewer;
 mod notices;
+mod orbiting;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -37,6 +39,7 @@ use chicane_net::ConnectionStats;
 use chicane_system::console;
 use chicane_view::Quality;
 use chicane_view::hud::Layout;
+pub(crate) use car_viewer::CarViewer;
 use drawing::PausedFrame;
 pub(crate) use editor::EditorApp;
 use loading::Pending;

@@ -9,10 +9,11 @@ use chicane_content::watch::{self, Watcher};
 use chicane_data::Report;
 use chicane_engine::Frame;
 use chicane_engine::overlay::Overlay;
-use chicane_engine::platform::{App, Drawn, Event, Host, Key, MouseButton};
+use chicane_engine::platform::{App, Drawn, Event, Host, Key};
 use chicane_system::console;
 use chicane_view::{Aid, ModelView, Quality, hud};
-use glam::Vec2;
+
+use super::orbiting::Orbiting;
 
 /// An arrow moves an animation by this many seconds.
 const STEP: f32 = 1.0 / 30.0;
@@ -29,11 +30,9 @@ pub(crate) struct ModelViewer {
     model: ModelView,
     /// One of the model's own, or none for the orbit.
     camera: Option<usize>,
-    mouse: Vec2,
-    held: Option<MouseButton>,
+    orbiting: Orbiting,
     /// The size of the picture on show, unless the view has changed since.
     drawn: Option<[u32; 2]>,
-    height: f32,
     is_paused: bool,
     watcher: Watcher<Arc<Loaded>>,
     /// Why the last save was not loaded.
@@ -50,8 +49,8 @@ impl ModelViewer {
         }
         model.aids.push(Aid::Keys);
         let watcher = watch::watch_model(path, model.model.clone());
-        let (camera, mouse, held, drawn, is_paused, broken_save) = Default::default();
-        Self { model, camera, mouse, held, drawn, height: 720.0, is_paused, watcher, broken_save }
+        let (camera, orbiting, drawn, is_paused, broken_save) = Default::default();
+        Self { model, camera, orbiting, drawn, is_paused, watcher, broken_save }
     }
 
     fn press(&mut self, key: Key, character: Option<char>) {
@@ -90,23 +89,9 @@ impl ModelViewer {
 impl App for ModelViewer {
     fn event(&mut self, event: Event, host: &mut Host) {
         let before = (self.model.orbit, self.camera);
-        match event {
-            Event::MouseDown(button) => self.held = Some(button),
-            Event::MouseUp(_) | Event::Focus(false) => self.held = None,
-            Event::MouseMoved(pixel) => {
-                let drag = (pixel - std::mem::replace(&mut self.mouse, pixel)) / self.height;
-                match self.held {
-                    Some(MouseButton::Left) => self.model.orbit.turn(drag),
-                    Some(_) => self.model.orbit.pan(drag),
-                    None => {}
-                }
-            }
-            Event::Wheel(notches) => self.model.orbit.zoom(notches),
-            Event::KeyDown { key: Key::Escape, .. }
-            | Event::KeyDown { character: Some('q'), .. }
-            | Event::CloseRequested => host.quit(),
-            Event::KeyDown { key, character, .. } => return self.press(key, character),
-            _ => {}
+        self.orbiting.handle(event, &mut self.model.orbit, host);
+        if let Event::KeyDown { key, character, .. } = event {
+            return self.press(key, character);
         }
         if self.model.orbit != before.0 {
             self.camera = None;
@@ -125,7 +110,7 @@ impl App for ModelViewer {
         if self.drawn.replace(size) == Some(size) {
             return Drawn::Nothing;
         }
-        self.height = frame.height() as f32;
+        self.orbiting.height = frame.height() as f32;
         self.model.draw(self.camera, frame);
         if let Some(report) = &self.broken_save {
             hud::draw_report(&mut Overlay::default().on(frame), report, hud::REPORT_TOP);

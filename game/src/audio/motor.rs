@@ -2,7 +2,7 @@
 //! length and ends in a muffler, while air rushes in at the intake.
 
 use chicane_engine::platform::Voice;
-use chicane_physics::{BodyShape, CarSpec};
+use chicane_physics::{BodyStyle, CarSpec};
 
 use super::synth::{Filter, Parameters, glide, white};
 
@@ -51,11 +51,15 @@ struct Build {
 impl Build {
     fn of(car: &CarSpec) -> Self {
         // The pipe as a share of the car's length, then the unevenness, and as in `Build`.
-        let (pipe, uneven, ring, rasp, crackle) = match car.body.shape {
-            BodyShape::Hatch => (0.8, 0.14, 0.3, 1.0, 0.002),
-            BodyShape::Coupe => (0.62, 0.24, 0.42, 1.25, 0.004),
-            BodyShape::Rally => (0.7, 0.5, 0.45, 1.45, 0.02),
-            BodyShape::Racer => (0.22, 0.3, 0.52, 2.0, 0.008),
+        let (pipe, uneven, ring, rasp, crackle) = match car.body.style() {
+            BodyStyle::Coupe => (0.62, 0.24, 0.42, 1.25, 0.004),
+            BodyStyle::Rally => (0.7, 0.5, 0.45, 1.45, 0.02),
+            BodyStyle::Racer => (0.22, 0.3, 0.52, 2.0, 0.008),
+            BodyStyle::Kart => (0.3, 0.0, 0.6, 1.9, 0.012),
+            BodyStyle::Muscle => (0.75, 0.7, 0.5, 0.8, 0.01),
+            BodyStyle::Truck => (0.45, 0.6, 0.4, 1.15, 0.012),
+            BodyStyle::Formula => (0.16, 0.15, 0.55, 2.3, 0.006),
+            _ => (0.8, 0.14, 0.3, 1.0, 0.002),
         };
         let mut rng = fastrand::Rng::with_seed(car.engine.cylinders.into());
         let strength = |_| 1.0 + uneven * white(&mut rng);

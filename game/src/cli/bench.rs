@@ -48,7 +48,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut subject, mut frame) = (args.subject.open()?, args.subject.frame());
     if args.chores {
         let Subject::Race(session) = &mut subject else {
-            anyhow::bail!("`--chores` needs a track, not a model")
+            anyhow::bail!("`--chores` needs a track, not a model or a car")
         };
         output::print(&Overheads::time(session, args.frames, &mut frame)?, args.json)?;
         return Ok(ExitCode::SUCCESS);
@@ -89,6 +89,7 @@ fn draw(subject: &mut Subject, number: usize, frame: &mut Frame) -> Stats {
             model.seconds += FRAME.as_secs_f32();
             model.draw(number.checked_rem(model.camera_count()), frame)
         }
+        Subject::Car(showroom, orbit) => showroom.draw_from(orbit, frame),
     }
 }
 

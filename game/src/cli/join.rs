@@ -73,6 +73,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         name: args.name.unwrap_or_else(|| store.settings.player_name()),
         car: args.car.unwrap_or_else(|| store.settings.race.cars[0].clone()),
         assists: if args.autopilot { Default::default() } else { store.settings.assists },
+        livery: store.settings.livery,
     };
     let (password, autopilot) =
         (args.password.unwrap_or_default(), args.autopilot.then(|| args.difficulty.into()));

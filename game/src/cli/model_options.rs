@@ -18,9 +18,9 @@ pub(super) struct ModelOptions {
     /// What to draw over a model
     #[arg(long, value_enum, value_delimiter = ',', value_name = "AID,…")]
     show: Vec<Aid>,
-    /// Where a model is seen from, in degrees round from the front and up from level
+    /// Where a model or a car is seen from, in degrees round from the front and up from level
     #[arg(long, value_name = "ROUND,UP", default_value = "31.5,20", value_parser = angles, allow_hyphen_values = true)]
-    angles: Vec2,
+    pub(super) angles: Vec2,
 }
 
 fn angles(text: &str) -> Result<Vec2, &'static str> {
@@ -44,8 +44,7 @@ impl ModelOptions {
                 (self.animation.as_deref(), Vec::from_iter(names.chain(["none"])));
             bail!("{shown} has no animation {:?}; it has {names:?}", wanted.unwrap_or(""));
         };
-        let aspect = size.width as f32 / size.height as f32;
-        let mut view = ModelView::new(model, clips, (self.angles, aspect), settings);
+        let mut view = ModelView::new(model, clips, (self.angles, size.aspect()), settings);
         view.aids.clone_from(&self.show);
         Ok(view)
     }

@@ -7,13 +7,12 @@ use anyhow::{Context, ensure};
 use chicane_content::paths;
 use chicane_data::Report;
 use chicane_engine::Frame;
-use chicane_engine::overlay::Rgba;
 use chicane_physics::TICK;
 use chicane_race::Race;
 use chicane_system::files;
 use chicane_tracks::Track;
 use chicane_view::camera::{CameraMode, CameraPose};
-use chicane_view::plan;
+use chicane_view::{hud, plan};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, ValueEnum};
 use glam::Vec3;
@@ -35,8 +34,8 @@ pub(super) struct Args {
     /// The PNG file to write
     #[arg(short, long, value_name = "PNG")]
     output: PathBuf,
-    /// For a track: chase, trail, bonnet, front, side, aerial or top. For a model: orbit, or one
-    /// of its own [default: chase, or the model's first]
+    /// For a track: chase, far, trail, cockpit, bonnet, front, side, aerial or top. For a model:
+    /// orbit, or one of its own [default: chase, or the model's first]
     #[arg(long, value_name = "NAME")]
     camera: Option<String>,
     /// A place on the track, such as 250 or hairpin-40. The race runs until your car is there
@@ -50,7 +49,9 @@ pub(super) struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum TrackCamera {
     Chase,
+    Far,
     Trail,
+    Cockpit,
     Bonnet,
     Front,
     Side,
@@ -81,6 +82,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             ensure!(args.at.is_none(), "--at is only for tracks");
             let camera = args.camera.map_or(Ok(Some(0)), |name| model.find_camera(&name))?;
             model.draw(camera, &mut frame);
+        }
+        Subject::Car(mut showroom, orbit) => {
+            let is_placed = args.at.is_some() || args.camera.is_some();
+            ensure!(!is_placed, "--at and --camera are not for cars; turn one with --angles");
+            showroom.draw_from(&orbit, &mut frame);
         }
     }
     let mut png = Vec::new();
@@ -135,6 +141,8 @@ fn draw_race(session: &mut RaceSession, camera: TrackCamera, has_hud: bool, fram
         TrackCamera::Aerial => spectator(race, [-24.0, 34.0, 48.0], [0.0, 6.0, -30.0], 0.85),
         _ => {
             session.view.panes[0].camera.mode = match camera {
+                TrackCamera::Far => CameraMode::Far,
+                TrackCamera::Cockpit => CameraMode::Cockpit,
                 TrackCamera::Trail => CameraMode::Trail,
                 TrackCamera::Bonnet => CameraMode::Bonnet,
                 _ => CameraMode::Chase,
@@ -162,9 +170,7 @@ fn spectator(race: &Race, eye: [f32; 3], target: [f32; 3], fov_y: f32) -> Camera
 
 fn draw_plan(race: &Race, focus: Option<f32>, frame: &mut Frame) {
     let marker = |(number, car): (usize, &chicane_race::Car)| {
-        let [red, green, blue] =
-            chicane_view::paint_of(race, number).to_array().map(|it| (it * 255.0) as u8);
-        (car.state().pose.body.position, Rgba::rgb(u32::from_be_bytes([0, red, green, blue])))
+        (car.state().pose.body.position, hud::colours_of(race, number)[0])
     };
     let cars: Vec<_> = race.cars().iter().enumerate().map(marker).collect();
     plan::draw(race.track(), &cars, focus, frame);

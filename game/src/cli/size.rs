@@ -23,3 +23,10 @@ impl FromStr for Size {
             })
     }
 }
+
+impl Size {
+    /// Its width over its height.
+    pub(super) fn aspect(self) -> f32 {
+        self.width as f32 / self.height as f32
+    }
+}

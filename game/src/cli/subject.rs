@@ -1,13 +1,14 @@
-//! What `shot` and `bench` draw: a race or a model, chosen by the same flags.
+//! What `shot` and `bench` draw: a race, a model or a car, chosen by the same flags.
 
 use std::path::{Path, PathBuf};
 
-use chicane_content::{models, track_library};
+use chicane_content::track_library::{self, TrackSource};
+use chicane_content::{car_library, models};
 use chicane_engine::Frame;
 use chicane_engine::gfx::{Instructions, Settings};
 use chicane_race::Difficulty;
-use chicane_system::console;
-use chicane_view::{ModelView, Quality};
+use chicane_system::{console, files};
+use chicane_view::{ModelView, Orbit, Paintwork, Quality, Showroom};
 
 use super::line_up::{self, Defaults, LineUp};
 use super::model_options::ModelOptions;
@@ -16,8 +17,8 @@ use crate::play::RaceSession;
 
 #[derive(clap::Args)]
 pub(super) struct SubjectArgs {
-    /// A name from `chicane list`, a track file, or a glTF, GLB or OBJ model
-    #[arg(value_name = "TRACK|MODEL")]
+    /// A name from `chicane list`, a track file, a car file, or a glTF, GLB or OBJ model
+    #[arg(value_name = "TRACK|CAR|MODEL")]
     subject: Option<String>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
@@ -43,6 +44,7 @@ pub(super) struct SubjectArgs {
 pub(super) enum Subject {
     Race(Box<RaceSession>),
     Model(Box<ModelView>),
+    Car(Box<Showroom>, Orbit),
 }
 
 impl SubjectArgs {
@@ -69,6 +71,14 @@ impl SubjectArgs {
             let mut view = self.model_options.open(path, self.size, settings)?;
             view.seconds = self.time as f32;
             return Ok(Subject::Model(Box::new(view)));
+        }
+        // Where a track and a car have one name, it means the track.
+        let is_track = |name| !files().is_file(Path::new(name)) && TrackSource::find(Some(name)).is_ok();
+        if let Some(name) = self.subject.as_deref().filter(|&it| !is_track(it) && car_library::is_car(it)) {
+            let (car, mut showroom) = (car_library::load(Some(name))?, Showroom::new(self.quality));
+            showroom.show(Some((&car, Paintwork::own(&car, Default::default()))));
+            let orbit = showroom.orbit(self.model_options.angles, self.size.aspect());
+            return Ok(Subject::Car(Box::new(showroom), orbit));
         }
         let defaults = Defaults { cars: 8, difficulty: Difficulty::Medium, autopilot: true };
         let race = self.line_up.race(track_library::load(self.subject.as_deref())?, defaults)?;

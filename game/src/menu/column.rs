@@ -31,6 +31,8 @@ pub(super) enum Part {
     Label,
     Arrow(i32),
     Cell(usize),
+    /// The picture of what is so many places on in the row's list.
+    Picture(i32),
 }
 
 /// Where each part of each row was last drawn, in pixels. Later ones lie on top.
@@ -40,6 +42,11 @@ pub(super) struct Column(Vec<(Area, usize, Part)>);
 impl Column {
     pub(super) fn under(&self, pixel: Vec2) -> Option<(usize, Part)> {
         self.0.iter().rfind(|it| it.0.contains(pixel)).map(|it| (it.1, it.2))
+    }
+
+    /// Call this after [`Self::draw`].
+    pub(super) fn add_picture(&mut self, area: Area, row: usize, by: i32) {
+        self.0.push((area, row, Part::Picture(by)));
     }
 
     /// `cursor` is a row and a cell. Returns the left end of the line below the last row.

@@ -5,15 +5,18 @@ use std::time::Duration;
 use chicane_content::tr;
 use chicane_engine::Frame;
 use chicane_view::hud::{self, Minimap, Pen};
-use chicane_view::{Livery, Quality, Showroom};
+use chicane_view::{Paintwork, Quality, Showroom};
 use glam::{Vec2, vec2};
 
 use super::capture::Capture;
 use super::column::Shown;
+use super::gallery::Strip;
 use super::layout::{Field, List, MenuAction, Page, Row, RowKind};
 use super::{Context, Menu, lobby, panels, results};
 use crate::input::{Devices, STEERING};
 use crate::store::{KEY_SLOTS, Settings};
+
+const CARS: Strip = Strip { corner: vec2(-76.0, 222.0), size: vec2(76.0, 52.0), room: 8 };
 
 impl Menu {
     /// The car that is being chosen, in place of the scene.
@@ -26,9 +29,14 @@ impl Menu {
     ) {
         let (chooser, cars) = (self.chooser(cx), &cx.store.settings.race.cars);
         let car_of = |player: usize| cx.library.car(&cars[player]).1.spec().as_deref().ok();
-        let livery = car_of(0).map(|first| Livery::new(chooser, first.body.paint.0));
+        let first = car_of(0).map(|car| Paintwork::own(car, cx.store.settings.livery));
+        let paintwork = first.map(|it| if chooser == 0 { it } else { Paintwork::later(chooser, &it) });
         let showroom = self.showroom.get_or_insert_with(|| Box::new(Showroom::new(quality)));
-        showroom.draw(car_of(chooser).zip(livery), elapsed.as_secs_f32(), frame);
+        // One picture in a frame, so that the page opens at once.
+        let (chosen, all) = (cx.library.car(&cars[chooser]).0, cx.library.cars());
+        all[CARS.shown(chosen, all.len())].iter().any(|car| car.take_picture(showroom));
+        showroom.show(car_of(chooser).zip(paintwork));
+        showroom.draw(elapsed.as_secs_f32(), frame);
     }
 
     pub(crate) fn label(&self, row: &Row, cx: &Context) -> String {
@@ -136,16 +144,47 @@ impl Menu {
         let Some(top) = self.cursor() else { return };
         let size = pen.canvas.size();
         let mut map = self.map.take().filter(|_| self.drawn_for == size);
-        self.drawn_for = size;
+        if std::mem::replace(&mut self.drawn_for, size) != size {
+            self.gallery.clear();
+        }
         let (rows, spare) = (self.rows(cx), &mut None);
         let shown: Vec<_> =
             rows.iter().map(|row| (self.label(row, cx), self.shown(row.does, spare, cx))).collect();
         let help = rows.get(top.row).map(|row| row.help.clone()).filter(|help| !help.is_empty());
         let below = self.column.draw(pen, self.layout.page(top.page), &shown, (top.row, top.cell));
         self.draw_panel(pen, top.page, below, &mut map, cx);
+        self.draw_pictures(pen, top.page, map.as_ref(), cx);
         help.inspect(|help| hud::notice(pen, help, 292.0));
         hud::notice(pen, &self.prompt(cx), 330.0);
         self.map = map;
+    }
+
+    /// A click on one of them chooses it.
+    fn draw_pictures(&mut self, pen: &mut Pen, page: Page, map: Option<&Minimap>, cx: &Context) {
+        let (choices, library) = (&cx.store.settings.race, cx.library);
+        let (list, pictures) = match page {
+            Page::ChooseTrack | Page::RaceOptions | Page::Editor => {
+                let (chosen, all) = (library.track(&choices.track).0, library.tracks());
+                let strip = &panels::TRACKS;
+                library.take_track_pictures([chosen].into_iter().chain(strip.shown(chosen, all.len())));
+                if let Some(map) = map.filter(|_| all[chosen].loaded().is_ok()) {
+                    let [corner, size] = panels::PICTURE;
+                    self.gallery.draw(pen, (chosen, all[chosen].picture()), corner, size);
+                    panels::track_map(pen, map);
+                }
+                let place = (chosen, all.len());
+                (List::Track, self.gallery.draw_strip(pen, strip, place, |it| all[it].picture()))
+            }
+            Page::ChooseCar => {
+                let (chosen, all) = (library.car(&choices.cars[self.chooser(cx)]).0, library.cars());
+                let place = (chosen, all.len());
+                (List::Car, self.gallery.draw_strip(pen, &CARS, place, |it| all[it].picture()))
+            }
+            _ => return,
+        };
+        if let Some(row) = self.rows(cx).iter().position(|row| row.does == RowKind::Pick(list)) {
+            pictures.into_iter().for_each(|(area, by)| self.column.add_picture(area, row, by));
+        }
     }
 
     fn draw_panel(

@@ -42,6 +42,7 @@ pub(crate) enum Page {
     ChooseTrack,
     RaceOptions,
     ChooseCar,
+    Livery,
     Primer,
     Championship,
     StartOver,

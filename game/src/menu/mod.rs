@@ -3,6 +3,7 @@
 mod capture;
 mod column;
 mod drawing;
+mod gallery;
 mod layout;
 mod lobby;
 mod navigation;
@@ -22,6 +23,7 @@ use chicane_race::Replay;
 use chicane_view::Showroom;
 use chicane_view::hud::Minimap;
 use column::Column;
+use gallery::Gallery;
 use glam::Vec2;
 pub(crate) use layout::{MenuAction, MenuLayout, Page, RowKind};
 use replay_list::ReplayList;
@@ -93,6 +95,7 @@ pub(crate) struct Menu {
     map: Option<Minimap>,
     drawn_for: Vec2,
     showroom: Option<Box<Showroom>>,
+    gallery: Gallery,
 }
 
 /// An open page, and the place on it that is chosen.
@@ -176,6 +179,9 @@ impl Menu {
     pub(crate) fn update(&mut self, elapsed: Duration) -> bool {
         let page = self.page();
         let is_same = std::mem::replace(&mut self.shown, page) == page;
+        if !is_same {
+            self.gallery.clear();
+        }
         self.shown_for = if is_same { self.shown_for + elapsed } else { Duration::ZERO };
         if page == Some(Page::Primer) && self.shown_for > PRIMER_TIME {
             self.close_all();

@@ -73,6 +73,10 @@ impl Menu {
         (top.row, top.cell) = (row, if let Part::Cell(cell) = part { cell } else { top.cell });
         let nav = match (part, self.chosen(cx)) {
             _ if !is_click => return None,
+            (Part::Picture(by), Some(RowKind::Pick(list))) if by != 0 => {
+                cx.mixer.inspect(|mixer| mixer.play(Clip::Move));
+                return self.pick(list, by, cx);
+            }
             (Part::Arrow(..0), _) => Nav::Left,
             (Part::Arrow(_), _) | (_, Some(RowKind::Setting(_))) => Nav::Right,
             _ => Nav::Choose,

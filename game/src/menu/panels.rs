@@ -12,6 +12,7 @@ use chicane_view::hud::{Minimap, Pen};
 use glam::{Vec2, vec2};
 
 use super::Context;
+use super::gallery::Strip;
 use super::layout::MenuLayout;
 use super::replay_list::ReplayList;
 use super::settings::LEVELS;
@@ -25,7 +26,12 @@ const WIDTH: f32 = 540.0;
 const MARGIN: f32 = 24.0;
 const LINE: f32 = 31.0;
 /// How many times the size of the HUD's map a track's is.
-const MAP_SCALE: f32 = 1.25;
+const MAP_SCALE: f32 = 0.72;
+/// A track's card is taller than the others. On it are the corner and the size of its picture, and
+/// the pictures of its neighbours.
+const TRACK_CORNER: Vec2 = vec2(20.0, -296.0);
+pub(super) const PICTURE: [Vec2; 2] = [vec2(32.0, -240.0), vec2(516.0, 258.0)];
+pub(super) const TRACKS: Strip = Strip { corner: vec2(32.0, 200.0), size: vec2(98.4, 56.0), room: 5 };
 
 /// A plate that is filled from the top down.
 struct Card<'a, 'p, 'c> {
@@ -91,21 +97,12 @@ pub(super) fn track(
         Ok(loaded) => loaded,
         Err(why) => return error_card(pen, &entry.name, why),
     };
-    let mut card = Card::new(pen, CORNER, vec2(WIDTH, 464.0));
+    let mut card = Card::new(pen, TRACK_CORNER, vec2(WIDTH, 564.0));
     card.heading(&track.name);
+    let own = &mut map_pen(card.pen);
+    map.get_or_insert_with(|| Minimap::new(own, track));
+    card.at.y += PICTURE[1].y + 10.0;
     card.paragraph(&track.description, 2);
-    let middle = card.pen.pixel(vec2(CORNER.x + WIDTH / 2.0, card.at.y + 108.0));
-    let unit = MAP_SCALE * card.pen.unit;
-    let own = &mut Pen {
-        canvas: &mut *card.pen.canvas,
-        palette: card.pen.palette,
-        origin: Vec2::ZERO,
-        unit,
-    };
-    let map = map.get_or_insert_with(|| Minimap::new(own, track));
-    own.origin = middle - map.size * unit / 2.0;
-    map.draw_road(own);
-    card.at.y += 248.0;
     let length = tr!("unit-km", value = format!("{:.2}", track.lap_length() / 1000.0));
     card.figure(&tr!(words, "word-length"), &length);
     let best = store.records().best_on(print);
@@ -117,6 +114,18 @@ pub(super) fn track(
         let ((name, time), tick) = ranks.get(won).map_or((&ranks[2], "  ✓"), |next| (next, ""));
         card.figure(&format!("{name}{tick}"), &LapTime(*time).to_string());
     }
+}
+
+fn map_pen<'a, 'c>(pen: &'a mut Pen<'_, 'c>) -> Pen<'a, 'c> {
+    Pen { canvas: pen.canvas, palette: pen.palette, origin: Vec2::ZERO, unit: MAP_SCALE * pen.unit }
+}
+
+/// In the top right corner of the track's picture.
+pub(super) fn track_map(pen: &mut Pen, map: &Minimap) {
+    let corner = pen.pixel(PICTURE[0] + vec2(PICTURE[1].x - 4.0, 4.0));
+    let own = &mut map_pen(pen);
+    own.origin = corner - Vec2::X * map.size.x * own.unit;
+    map.draw_road(own);
 }
 
 /// Each medal's name and lap time, slowest first, and how many of them a `lap` wins.
@@ -146,11 +155,11 @@ pub(super) fn car(pen: &mut Pen, corner: Vec2, entry: &CarEntry, store: &Store, 
     let (mass, speed, grip) =
         (spec.body.mass, dyno.map(|it| it.top_speed), dyno.map(|it| it.skidpad));
     let figures = [
-        ("word-power", Some((tr!("unit-kw", value = power.round()), power / 360.0))),
-        ("word-mass", Some((tr!("unit-kg", value = mass.round()), mass / 1600.0))),
+        ("word-power", Some((tr!("unit-kw", value = power.round()), power / 600.0))),
+        ("word-mass", Some((tr!("unit-kg", value = mass.round()), mass / 2600.0))),
         ("word-sprint", sprint.map(|s| (tr!("unit-seconds", value = format!("{s:.1}")), 2.7 / s))),
         ("word-top_speed", speed.map(|it| (format!("{:.0} {unit}", it * factor), it / 85.0))),
-        ("word-grip", grip.map(|g| (tr!("unit-g", value = format!("{g:.2}")), g / 1.6))),
+        ("word-grip", grip.map(|g| (tr!("unit-g", value = format!("{g:.2}")), g / 2.0))),
     ];
     for (label, figure) in figures {
         let ((text, share), bar) =

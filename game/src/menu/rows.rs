@@ -32,6 +32,7 @@ impl Menu {
             RowKind::Setting(_) | RowKind::Open(Page::RaceOptions) => {
                 self.page() != Some(Page::ChooseTrack) || self.mode != Mode::TimeTrial
             }
+            RowKind::Open(Page::Livery) => self.chooser(cx) == 0,
             RowKind::Pick(List::Server) => !cx.store.settings.online.recent.is_empty(),
             RowKind::Action(StartRace | Restart | WatchReplay) if self.mode == Mode::Online => {
                 false

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use chicane_content::tr;
 use chicane_content::words::Words;
+use chicane_physics::{Paint, Pattern};
 use chicane_race::Difficulty;
 use chicane_view::Quality;
 use chicane_view::camera::CameraMode;
@@ -55,6 +56,11 @@ pub(crate) enum Setting {
     Effects,
     Music,
     Songs,
+    Paint,
+    Markings,
+    Pattern,
+    Rims,
+    Number,
 }
 
 /// Each with the message that names it.
@@ -65,8 +71,10 @@ pub(super) const LEVELS: [(Difficulty, &str); 4] = [
     (Difficulty::Expert, "word-expert"),
 ];
 const GEARS: [(bool, &str); 2] = [(true, "word-automatic"), (false, "word-manual")];
-const CAMERAS: [(CameraMode, &str); 3] = [
+const CAMERAS: [(CameraMode, &str); 5] = [
     (CameraMode::Chase, "word-chase"),
+    (CameraMode::Far, "word-far"),
+    (CameraMode::Cockpit, "word-cockpit"),
     (CameraMode::Bonnet, "word-bonnet"),
     (CameraMode::Trail, "word-trail"),
 ];
@@ -81,6 +89,34 @@ const SONGS: [(MusicSource, &str); 3] = [
     (MusicSource::Game, "word-game_folder"),
     (MusicSource::Personal, "word-music_folder"),
     (MusicSource::None, "word-off"),
+];
+const PAINTS: [(Option<Paint>, &str); 15] = [
+    (None, "word-cars_own"),
+    (Some(Paint([0xe0, 0x34, 0x2b])), "word-red"),
+    (Some(Paint([0xff, 0x7a, 0x1a])), "word-orange"),
+    (Some(Paint([0xff, 0xc7, 0x1f])), "word-yellow"),
+    (Some(Paint([0xa4, 0xd6, 0x2e])), "word-lime"),
+    (Some(Paint([0x14, 0xa3, 0x6b])), "word-green"),
+    (Some(Paint([0x12, 0xb5, 0xa8])), "word-teal"),
+    (Some(Paint([0x8f, 0xd0, 0xf0])), "word-sky"),
+    (Some(Paint([0x1f, 0x6f, 0xe0])), "word-blue"),
+    (Some(Paint([0x16, 0x30, 0x7a])), "word-navy"),
+    (Some(Paint([0x7a, 0x45, 0xd6])), "word-violet"),
+    (Some(Paint([0xf2, 0x6a, 0xa8])), "word-pink"),
+    (Some(Paint([0x8c, 0x1c, 0x3a])), "word-maroon"),
+    (Some(Paint([0xf5, 0xf4, 0xef])), "word-white"),
+    (Some(Paint([0x23, 0x26, 0x2f])), "word-black"),
+];
+const PATTERNS: [(Option<Pattern>, &str); 9] = [
+    (None, "word-cars_own"),
+    (Some(Pattern::Stripes), "word-stripes"),
+    (Some(Pattern::Roof), "word-roof"),
+    (Some(Pattern::Band), "word-band"),
+    (Some(Pattern::Ends), "word-ends"),
+    (Some(Pattern::Slashes), "word-slashes"),
+    (Some(Pattern::Wedge), "word-wedge"),
+    (Some(Pattern::Chequers), "word-chequers"),
+    (Some(Pattern::Plain), "word-plain"),
 ];
 
 impl Setting {
@@ -98,7 +134,11 @@ impl Setting {
         let percent = |value: &mut u32, range, step| {
             tr!("unit-percent", value = slide(value, by * step, range))
         };
-        let Settings { race, assists, .. } = settings;
+        let colour = |value: &mut Option<Paint>| {
+            let name = cycle(value, by, PAINTS);
+            word(if PAINTS.iter().any(|it| it.0 == *value) { name } else { "word-custom" })
+        };
+        let Settings { race, assists, livery, .. } = settings;
         match self {
             Self::Players => slide(&mut race.players, by, 2..=most_players).to_string(),
             Self::Laps => match slide(&mut race.laps, by, 0..=50) {
@@ -159,6 +199,16 @@ impl Setting {
             Self::Effects => percent(&mut settings.effects_volume, 0..=100, 10),
             Self::Music => percent(&mut settings.music_volume, 0..=100, 10),
             Self::Songs => word(cycle(&mut settings.songs, by, SONGS)),
+            Self::Paint => colour(&mut livery.paint),
+            Self::Markings => colour(&mut livery.markings),
+            Self::Rims => colour(&mut livery.rims),
+            Self::Pattern => word(cycle(&mut livery.pattern, by, PATTERNS)),
+            Self::Number => {
+                // The car's own comes after 99.
+                let number = step(livery.number.map_or(100, usize::from), by, 101);
+                livery.number = (number < 100).then_some(number as u8);
+                livery.number.map_or(word("word-cars_own"), |it| it.to_string())
+            }
         }
     }
 }

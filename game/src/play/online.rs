@@ -60,7 +60,7 @@ impl OnlineSession {
     /// Joins as the settings say.
     pub(crate) fn join(address: &str, password: &str, settings: &Settings) -> Self {
         let (name, car) = (settings.player_name(), settings.race.cars[0].clone());
-        let player = Player { name, car, assists: settings.assists };
+        let player = Player { name, car, assists: settings.assists, livery: settings.livery };
         Self { follows_settings: true, ..Self::new(address, password, player, None) }
     }
 
@@ -119,9 +119,9 @@ impl OnlineSession {
         settings: &Settings,
         library: &Library,
     ) -> Result<(), String> {
-        let assists = settings.assists;
-        if self.follows_settings && self.client.player().assists != assists {
-            self.client.set_player(Player { assists, ..self.client.player().clone() });
+        let (assists, livery, told) = (settings.assists, settings.livery, self.client.player());
+        if self.follows_settings && (told.assists, told.livery) != (assists, livery) {
+            self.client.set_player(Player { assists, livery, ..told.clone() });
         }
         if let Some((hosting, given)) = &mut self.hosting
             && *given != settings.race

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chicane_content::tr;
 use chicane_net::LONGEST_NAME;
-use chicane_physics::{Assists, CarSpec};
+use chicane_physics::{Assists, CarSpec, Livery};
 use chicane_race::{Difficulty, Driver, Entrant, Rules};
 use chicane_view::Quality;
 use chicane_view::camera::CameraMode;
@@ -24,6 +24,8 @@ pub(crate) struct Settings {
     pub(crate) format: Format,
     pub(crate) name: String,
     pub(crate) assists: Assists,
+    /// What is left out is the car's own.
+    pub(crate) livery: Livery,
     pub(crate) racing_line: bool,
     pub(crate) camera: CameraMode,
     #[schemars(range(min = 60, max = 160))]
@@ -132,6 +134,7 @@ impl Default for Settings {
             format: Format::default(),
             name: tr!("default-name"),
             assists: Assists::default(),
+            livery: Livery::default(),
             racing_line: false,
             camera: CameraMode::default(),
             camera_distance: 100,
@@ -226,6 +229,7 @@ impl Settings {
         let name = if is_own { own } else { tr!("numbered-name", number = number + 1) };
         let mut entrant = Entrant::new(name, car, Driver::Player);
         entrant.assists = self.assists;
+        entrant.livery = if number == 0 { self.livery } else { Livery::default() };
         entrant
     }
 

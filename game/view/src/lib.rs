@@ -6,8 +6,10 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 pub mod camera;
+mod gauge;
 pub mod hud;
 mod lap_time;
+mod mirror;
 mod model_view;
 mod pane;
 pub mod plan;
@@ -16,8 +18,8 @@ mod quality;
 mod scene;
 
 pub use lap_time::LapTime;
-pub use model_view::{Aid, ModelView};
+pub use model_view::{Aid, ModelView, Orbit};
 pub use pane::Pane;
 pub use presentation::Presentation;
 pub use quality::Quality;
-pub use scene::{Livery, RaceView, Showroom, TrackView, paint_of};
+pub use scene::{Paintwork, RaceView, Showroom, TrackView};

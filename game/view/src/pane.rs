@@ -3,11 +3,11 @@
 use chicane_engine::{Frame, Rect};
 use chicane_race::Race;
 
-use crate::camera::{CameraPose, FollowCamera, Spectator, Tuning};
+use crate::camera::{CameraMode, CameraPose, FollowCamera, Spectator, Tuning};
 use crate::hud::{Hud, Layout};
 
 /// A picture wider than this many heights narrows its view from top to bottom.
-const WIDEST: f32 = 2.4;
+const WIDEST: f32 = 2.9;
 /// Between the panes of a split screen, in pixels.
 const GUTTER: u32 = 2;
 
@@ -38,6 +38,11 @@ impl Pane {
     pub(super) fn after_tick(&mut self, race: &Race) {
         self.camera.after_tick(race);
         self.hud.after_tick(race);
+    }
+
+    pub(super) fn is_in_cockpit(&self) -> bool {
+        let camera = &self.camera;
+        self.spectator.is_none() && camera.mode == CameraMode::Cockpit && !camera.looks_back
     }
 
     /// For a picture so many times as wide as it is high.

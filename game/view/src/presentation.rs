@@ -12,6 +12,7 @@ use chicane_system::Stopwatch;
 
 use crate::camera::CameraPose;
 use crate::hud::{self, Layout, Minimap};
+use crate::mirror::Mirror;
 use crate::pane::{self, Pane};
 use crate::{Quality, RaceView};
 
@@ -37,7 +38,7 @@ pub struct Presentation {
     pub panes: Vec<Pane>,
     /// Whether the HUD is drawn.
     pub shows_hud: bool,
-    /// Whether other players' names are drawn over their cars.
+    /// Whether the players' names are drawn over their cars from afar, as they are online.
     pub shows_names: bool,
     /// For whatever else is drawn over the race.
     pub overlay: Overlay,
@@ -51,6 +52,7 @@ pub struct Presentation {
     drawn_at: f64,
     /// One pane of a split screen.
     scratch: Frame,
+    mirror: Mirror,
     /// For the quarter that three players leave over.
     overview: Option<Minimap>,
 }
@@ -70,6 +72,7 @@ impl Presentation {
             ghost: None,
             drawn_at: race.clock(),
             scratch: Frame::new(1, 1),
+            mirror: Mirror::default(),
             overview: None,
         }
     }
@@ -158,15 +161,20 @@ impl Presentation {
     fn draw_pane(&mut self, race: &Race, alpha: f32, index: usize, frame: &mut Frame) -> Stats {
         let aspect = frame.width() as f32 / frame.height() as f32;
         let camera = self.panes[index].pose(race, alpha, aspect);
+        let pane = &self.panes[index];
+        let is_inside = pane.is_in_cockpit();
+        self.scene.ridden = is_inside.then(|| (pane.car, pane.hud.units()));
         let stats = self.draw_scene(race, alpha, &camera, frame);
+        let Pane { hud, car, .. } = &mut self.panes[index];
+        hud.mirror = is_inside.then(|| {
+            let car = (&race.cars()[*car], alpha);
+            self.mirror.draw(&mut self.scene, car, camera.up, &mut self.overlay, frame)
+        });
+        self.scene.ridden = None;
         if self.shows_hud {
-            let stopwatch = Stopwatch::start();
-            let (Pane { hud, car, .. }, canvas) =
-                (&mut self.panes[index], &mut self.overlay.on(frame));
-            if self.shows_names {
-                hud::draw_tags(&mut hud.centred_pen(canvas), (race, alpha), &camera, *car);
-            }
+            let (stopwatch, canvas) = (Stopwatch::start(), &mut self.overlay.on(frame));
             hud.draw(canvas, race);
+            hud.draw_names(canvas, (race, alpha), &camera, self.shows_names);
             self.hud_time += stopwatch.elapsed();
         }
         stats

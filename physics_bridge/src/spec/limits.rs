@@ -84,8 +84,8 @@ impl Check {
         self.range("body.width", body.width, 1.0, 2.6, "m");
         self.range("body.front_weight", body.front_weight, 0.25, 0.75, "");
         self.range("body.clearance", body.clearance, 0.04, 0.5, "m");
-        if self.range("body.length", body.length, 2.2, 6.0, "m") {
-            self.range("body.wheelbase", body.wheelbase, 1.2, body.length, "m (the length)");
+        if self.range("body.length", body.length, 1.6, 6.0, "m") {
+            self.range("body.wheelbase", body.wheelbase, 1.0, body.length, "m (the length)");
         }
         if self.range("body.height", body.height, 0.7, 3.0, "m") {
             self.range("body.centre_height", body.centre_height, 0.15, body.height, "m (the roof)");

@@ -1,6 +1,8 @@
 //! A car as its JSON file describes it.
 
+mod body;
 mod limits;
+mod livery;
 mod paint;
 
 use std::collections::BTreeMap;
@@ -11,7 +13,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{GRAVITY, Ground};
+pub use body::{Body, BodyShape, BodyStyle};
 pub use limits::SpecFault;
+pub use livery::{Livery, Pattern};
 pub use paint::Paint;
 
 /// Petrol, in kg a litre.
@@ -41,6 +45,9 @@ pub struct CarSpec {
     /// The model's parts, where their names do not say what they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tags: Option<Tags>,
+    /// How it is painted, unless its driver has colours of their own.
+    #[serde(default, skip_serializing_if = "Livery::is_empty")]
+    pub livery: Livery,
     /// The body's size, weight and look.
     pub body: Body,
     pub(crate) aero: Aero,
@@ -84,46 +91,6 @@ pub struct Tags {
     pub camera: Option<String>,
     /// Not a node but a material: the one that takes each car's own colour.
     pub paint: Option<String>,
-}
-
-/// The body's size, weight and look.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Body {
-    /// The bodywork that is drawn.
-    pub shape: BodyShape,
-    /// The colour of the bodywork.
-    pub paint: Paint,
-    /// Bumper to bumper, in metres.
-    pub length: f32,
-    /// In metres.
-    pub width: f32,
-    /// From the ground to the roof, in metres.
-    pub height: f32,
-    /// From the ground to the floor at rest, in metres.
-    pub clearance: f32,
-    /// Between the axles, in metres.
-    pub wheelbase: f32,
-    /// With the driver and no fuel, in kg.
-    pub mass: f32,
-    /// The share of the weight that rests on the front axle.
-    pub(crate) front_weight: f32,
-    /// The height of the centre of mass, in metres.
-    pub centre_height: f32,
-}
-
-/// The bodywork that is drawn. It is stretched to the car's size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum BodyShape {
-    /// A hatchback.
-    Hatch,
-    /// A coupé.
-    Coupe,
-    /// A rally car.
-    Rally,
-    /// A low racing car.
-    Racer,
 }
 
 /// Drag and downforce.

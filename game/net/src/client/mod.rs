@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use batch_log::BatchLog;
-use chicane_physics::Assists;
+use chicane_physics::{Assists, Livery};
 use chicane_race::{Difficulty, Race};
 use chicane_system::Task;
 #[cfg(test)]
@@ -38,6 +38,8 @@ pub struct Player {
     pub car: String,
     /// Those of the player's car.
     pub assists: Assists,
+    /// Their own colours.
+    pub livery: Livery,
 }
 
 /// How far a client has got with its server.

@@ -163,11 +163,11 @@ impl Session {
 
     fn handle_request(&mut self, request: Request) -> bool {
         match request {
-            Request::SetPlayer(Player { name, car, assists }) => {
+            Request::SetPlayer(Player { name, car, assists, livery }) => {
                 // As the server would have them. Longer, they might not fit a packet.
                 (self.request.name, self.request.car) =
                     (sanitise(&name, LONGEST_NAME), sanitise(&car, LONGEST_TITLE));
-                self.request.assists = assists;
+                (self.request.assists, self.request.livery) = (assists, livery);
             }
             Request::ReadyFor(race) => self.ready_for = race,
             Request::Send(inputs) => self.inputs = Some((inputs, system::now())),

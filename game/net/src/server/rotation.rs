@@ -126,7 +126,7 @@ impl Rotation {
         let entrant = |&(name, request): &(&str, &LobbyRequest)| {
             let mut entrant =
                 Entrant::new(name, self.cars[self.car_for(request)].1.clone(), Driver::Player);
-            entrant.assists = request.assists;
+            (entrant.assists, entrant.livery) = (request.assists, request.livery);
             entrant
         };
         let entrants: Vec<_> = players.iter().map(entrant).collect();
@@ -142,6 +142,7 @@ impl Rotation {
             car: index_of(&entrant.spec).unwrap_or(0) as u8,
             level: if let Driver::Rival(level) = entrant.driver { Some(level) } else { None },
             assists: entrant.assists,
+            livery: entrant.livery,
             character: entrant.character.as_deref().cloned(),
         };
         let entrants = self.options.cast.fill(entrants, rivals, self.options.difficulty, class);

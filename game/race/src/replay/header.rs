@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chicane_physics::{Assists, CarSpec};
+use chicane_physics::{Assists, CarSpec, Livery};
 use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +62,8 @@ pub(super) struct CarEntry {
     pub(super) wall_hits: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     character: Option<Character>,
+    #[serde(default, skip_serializing_if = "Livery::is_empty")]
+    livery: Livery,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) laps_down: u32,
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -98,6 +100,7 @@ impl Header {
             resets: 0,
             wall_hits: 0,
             character: entrant.character.as_deref().cloned(),
+            livery: entrant.livery,
             laps_down: 0,
             mistakes: 0,
             pit_stops: 0,
@@ -167,6 +170,7 @@ impl Header {
             driver: entry.level.map_or(Driver::Player, Driver::Rival),
             assists: entry.assists,
             character: entry.character.clone().map(Arc::new),
+            livery: entry.livery,
         };
         let entrants = self.cars.iter().map(entrant).collect();
         let simulation = self.simulation.unwrap_or(1);

@@ -44,8 +44,9 @@ pub(super) struct Chase {
 impl Chase {
     pub(super) fn new(spec: &CarSpec, body: Pose) -> Self {
         Self {
-            length: 4.1 + 0.6 * spec.body.length,
-            height: 1.35 + 0.85 * spec.body.height,
+            length: 3.0 + 0.8 * spec.body.length,
+            // High enough to see the car ahead over the roof.
+            height: 1.05 + 1.3 * spec.body.height,
             pivot_height: 0.9 * spec.body.height,
             yaw: yaw_of(body.forward()),
             pitch: body.forward().y.clamp(-STEEPEST, STEEPEST),
@@ -87,7 +88,7 @@ impl Chase {
         let end = pivot + boom * self.reach;
         let rise = 2.2 * (1.0 - self.reach);
         let eye = if rise > 0.01 { short_of_walls(end, end + Vec3::Y * rise, sight) } else { end };
-        [eye, pivot + way * (0.3 + 3.2 * self.reach * self.reach) - Vec3::Y * 0.15]
+        [eye, pivot + way * (0.3 + 3.2 * self.reach * self.reach * stretch) - Vec3::Y * 0.15]
     }
 
     fn turn(&mut self, body: Pose, old: Pose) {

@@ -12,6 +12,7 @@ mod tests;
 use chase::Chase;
 use chicane_physics::{CarSpec, Pose, TICK};
 use chicane_race::{Event, Race};
+use chicane_tracks::{Structure, Track};
 use glam::Vec3;
 use history::History;
 use schemars::JsonSchema;
@@ -26,6 +27,13 @@ const WIDENING: f32 = 0.24;
 const HALF_WIDE: f32 = 50.0;
 /// Where the trail camera rides: behind and above the old position, in metres.
 const TRAIL: [f32; 2] = [6.0, 2.6];
+/// The far camera's boom is so many times as long as the chase camera's.
+const FAR: f32 = 1.6;
+/// How far the cockpit camera looks down for each metre ahead, and how much wider it sees.
+const COCKPIT_DIP: f32 = 0.075;
+const COCKPIT_FIELD: f32 = 1.06;
+/// A look for each mode, and then the one back.
+const LOOKS: usize = 6;
 /// An eye keeps this far from anything solid, in metres.
 const STAND_OFF: f32 = 0.45;
 
@@ -47,6 +55,30 @@ impl CameraPose {
     pub fn level(eye: Vec3, target: Vec3, fov_y: f32) -> Self {
         Self { eye, target, fov_y, up: Vec3::Y }
     }
+
+    /// A view that shows what a track is like: from over the road, into its most winding stretch
+    /// in the open.
+    pub fn of_place(track: &Track) -> Self {
+        /// From one look at the road to the next, in metres, and the looks that a stretch takes.
+        const STEP: f32 = 20.0;
+        const STRETCH: usize = 8;
+        let road = track.road();
+        let frames: Vec<_> =
+            (0..=(road.length() / STEP) as usize).map(|it| road.frame_at(it as f32 * STEP)).collect();
+        let worth = |stretch: &&[chicane_tracks::RoadFrame]| {
+            let bend = |it: &chicane_tracks::RoadFrame| match it.structure {
+                Structure::Tunnel => -1.0,
+                _ => it.curvature.abs().min(0.02),
+            };
+            let ahead = stretch[0].forward.dot((stretch[STRETCH - 1].centre - stretch[0].centre).normalize_or_zero());
+            stretch.iter().map(bend).sum::<f32>() + 0.08 * ahead
+        };
+        let best = frames.windows(STRETCH).max_by(|a, b| worth(a).total_cmp(&worth(b)));
+        let stretch = best.unwrap_or(&frames);
+        let eye = stretch[0].centre + Vec3::Y * 13.0;
+        let way = (stretch[stretch.len() / 2].centre - eye).with_y(0.0).normalize_or(stretch[0].forward);
+        Self::level(eye, eye + way - Vec3::Y * 0.13, 0.8)
+    }
 }
 
 /// A player's view of their car.
@@ -59,15 +91,21 @@ pub enum CameraMode {
     Chase,
     /// From where the car was half a second ago
     Trail,
-    /// From the car's nose
+    /// From the foot of the windscreen
     Bonnet,
+    /// On a longer, higher boom
+    Far,
+    /// From the driver's seat, with dials and a mirror
+    Cockpit,
 }
 
 impl CameraMode {
     /// The one that the camera key goes on to.
     pub fn next(self) -> Self {
         match self {
-            Self::Chase => Self::Bonnet,
+            Self::Chase => Self::Far,
+            Self::Far => Self::Cockpit,
+            Self::Cockpit => Self::Bonnet,
             Self::Bonnet => Self::Trail,
             Self::Trail => Self::Chase,
         }
@@ -110,13 +148,14 @@ pub struct FollowCamera {
     car: usize,
     history: History,
     chase: Chase,
+    far: Chase,
     stunt: StuntView,
-    /// In the car's own space.
-    bonnet: Vec3,
+    /// In the cockpit and on the bonnet, in the car's own space.
+    eyes: [Vec3; 2],
     /// Smoothed, in m/s.
     speed: f32,
     /// For each mode and for looking back, after the tick before the last and after the last.
-    looks: [[Look; 4]; 2],
+    looks: [[Look; LOOKS]; 2],
     fields: [f32; 2],
     ups: [Vec3; 2],
 }
@@ -136,10 +175,8 @@ impl FollowCamera {
             car: 0,
             history: History::filled(body),
             chase: Chase::new(spec, body),
-            bonnet: chicane_content::models::CarModel::of(spec)
-                .map_or(Vec3::new(0.0, 0.86 * spec.body.height, -0.27 * spec.body.length), |it| {
-                    it.eye
-                }),
+            far: Chase::new(spec, body),
+            eyes: crate::scene::eyes(spec),
             speed: 0.0,
             looks: Default::default(),
             fields: [FIELD; 2],
@@ -183,35 +220,42 @@ impl FollowCamera {
         self.ups = [self.ups[1], self.stunt.up()];
     }
 
-    fn aim(&mut self, body: Pose, sight: Sight) -> [Look; 4] {
+    fn aim(&mut self, body: Pose, sight: Sight) -> [Look; LOOKS] {
         let (old, share) = (self.history.delayed(self.tuning.lag), self.stunt.share());
         if share == 1.0 {
             self.chase.line_up(body);
+            self.far.line_up(body);
         }
         let chase = self.chase.aim(body, old, self.tuning.distance, sight);
+        let far = self.far.aim(body, old, FAR * self.tuning.distance, sight);
 
         let (foot, back) = (old.position + Vec3::Y, -self.chase.heading());
         let trail =
             short_of_walls(foot, old.position + back * TRAIL[0] + Vec3::Y * TRAIL[1], sight);
 
-        let bonnet = body.point(self.bonnet);
+        let [seat, bonnet] = self.eyes.map(|eye| body.point(eye));
         // Straight up or down there would be no way to tell where the horizon is.
         let level = body.forward().with_y(0.0).normalize_or(self.chase.heading());
         let ahead = level + Vec3::Y * (body.forward().y - 0.04).clamp(-0.8, 0.8);
         let middle = body.position + Vec3::Y;
         let front = short_of_walls(middle, middle + ahead * 6.0 + Vec3::Y * 1.7, sight);
+        // The car's own dials must stay where they are in the picture.
+        let facing = body.forward() - body.up() * COCKPIT_DIP;
+        let cockpit = [seat, seat + facing * 10.0];
         let usual = [
             chase,
             [trail, middle],
             [bonnet, bonnet + ahead * 10.0],
+            far,
+            cockpit,
             [front, middle - ahead * 4.0],
         ];
         if share == 0.0 {
             return usual;
         }
         let [behind, ahead] = self.stunt.looks;
-        let riding =
-            [behind, behind, [bonnet, bonnet + (body.forward() + body.up() * 0.1) * 10.0], ahead];
+        let over_bonnet = [bonnet, bonnet + (body.forward() + body.up() * 0.1) * 10.0];
+        let riding = [behind, behind, over_bonnet, behind, cockpit, ahead];
         std::array::from_fn(|view| {
             [0, 1].map(|end| usual[view][end].lerp(riding[view][end], share))
         })
@@ -219,15 +263,21 @@ impl FollowCamera {
 
     /// `alpha` of the way from the tick before the last to the last.
     pub fn pose_at(&self, alpha: f32) -> CameraPose {
-        let [before, after] =
-            self.looks.map(|looks| looks[if self.looks_back { 3 } else { self.mode as usize }]);
+        let look = if self.looks_back { LOOKS - 1 } else { self.mode as usize };
+        let [before, after] = self.looks.map(|looks| looks[look]);
         let widened = self.fields[0] + (self.fields[1] - self.fields[0]) * alpha;
+        let steady = FIELD + WIDENING / 3.0;
+        let field = match self.mode {
+            // The dashboard would swell and shrink.
+            CameraMode::Cockpit => COCKPIT_FIELD * steady,
+            _ if self.tuning.widens_with_speed => widened,
+            _ => steady,
+        };
         CameraPose {
             eye: before[0].lerp(after[0], alpha),
             target: before[1].lerp(after[1], alpha),
             up: self.ups[0].lerp(self.ups[1], alpha),
-            fov_y: self.tuning.field
-                * if self.tuning.widens_with_speed { widened } else { FIELD + WIDENING / 3.0 },
+            fov_y: self.tuning.field * field,
         }
     }
 }

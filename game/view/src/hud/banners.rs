@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use chicane_content::tr;
-use chicane_race::{Car, Offence, Race, Timing, Warning};
+use chicane_engine::overlay::Rgba;
+use chicane_race::{COUNTDOWN, Car, Offence, Race, Timing, Warning};
 use chicane_tracks::{Branch, BranchKind, Track};
 use glam::{Vec2, vec2};
 
@@ -12,6 +13,11 @@ use crate::LapTime;
 
 /// How long "GO" stays up, in seconds.
 const GO_TIME: f64 = 0.9;
+/// The corner and the size of the part of the picture where they come and go.
+pub(super) const AREA: [Vec2; 2] = [vec2(-200.0, -262.0), vec2(400.0, 130.0)];
+/// As on the gantry. They light from the outside in, a pair each second.
+const START_LIGHTS: u8 = 5;
+const LIGHT_PITCH: f32 = 50.0;
 /// A player who is slower than this, in m/s, for this many seconds is told of the reset key.
 pub(super) const STRANDED: (f32, f32) = (1.0, 4.0);
 
@@ -21,23 +27,31 @@ pub(super) fn countdown(pen: &mut Pen, race: &Race, car: &Car) {
     if clock > GO_TIME {
         return;
     }
-    let (word, fade) = match clock < 0.0 {
-        true => (format!("{:.0}", (-clock).ceil()), 1.0),
-        false => (tr!("hud-go"), (3.0 * (1.0 - clock / GO_TIME)).min(1.0) as f32),
-    };
-    let (plate, ink) = if clock < 0.0 {
-        (pen.shade(), pen.palette.text)
-    } else {
-        (pen.palette.accent, pen.palette.panel)
-    };
-    pen.plate(vec2(-85.0, -262.0), vec2(170.0, 100.0), plate.faded(fade));
-    pen.text(&word, vec2(-2.0, -212.0), pen.figures(100.0).coloured(ink.faded(fade)).centred());
-    if clock < 0.0 {
-        let lettering = pen.figures(36.0).centred().shadowed();
-        let title =
-            if race.rules().qualifying { &tr!("hud-qualifying") } else { &race.track().name };
-        pen.text_within(title, vec2(0.0, -135.0), 640.0, lettering);
+    let fade = (3.0 * (1.0 - clock / GO_TIME)).min(1.0) as f32;
+    // It keeps above the gantry, whose own lights are small from the back of the grid.
+    let width = LIGHT_PITCH * f32::from(START_LIGHTS) + 14.0;
+    let corner = vec2(-width / 2.0, AREA[0].y);
+    pen.panel(corner, vec2(width, 60.0), 14.0, pen.palette.panel.faded(0.92 * fade));
+    for light in 0..START_LIGHTS {
+        let due = f64::from(light.min(START_LIGHTS - 1 - light)) - f64::from(COUNTDOWN);
+        let (colour, glow) = match clock {
+            0.0.. => (0x2fe07c, 0xc8ffdd),
+            _ if clock >= due => (0xf0281e, 0xff9a80),
+            _ => (0x3a2c30, 0x43353a),
+        };
+        let at = pen.pixel(corner + vec2(7.0 + LIGHT_PITCH * (f32::from(light) + 0.5), 30.0));
+        for (radius, colour, share) in [(20.0, colour, 1.0), (12.0, glow, 0.45), (6.0, glow, 0.7)] {
+            pen.canvas.disc(at, radius * pen.unit, Rgba::rgb(colour).faded(share * fade));
+        }
     }
+    let (go, qualifying) = (tr!("hud-go"), tr!("hud-qualifying"));
+    let (title, size) = match clock {
+        0.0.. => (&go, 60.0),
+        _ if race.rules().qualifying => (&qualifying, 30.0),
+        _ => (&race.track().name, 30.0),
+    };
+    let lettering = pen.figures(size).coloured(pen.palette.text.faded(fade)).centred().shadowed();
+    pen.text_within(title, vec2(0.0, corner.y + 68.0 + size / 2.0), 640.0, lettering);
 }
 
 pub(super) fn penalty(pen: &mut Pen, offence: Offence, time: Duration) {

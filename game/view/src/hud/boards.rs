@@ -13,7 +13,7 @@ use crate::LapTime;
 pub const ENDLESS: u32 = 1000;
 pub(super) const POSITION_SIZE: Vec2 = vec2(226.0, 62.0);
 pub(super) const TIMES_SIZE: Vec2 = vec2(214.0, 132.0);
-pub(super) const ROW: Vec2 = vec2(190.0, 23.0);
+pub(super) const ROW: Vec2 = vec2(206.0, 23.0);
 const MOST_ROWS: usize = 6;
 
 pub(super) fn standings_size(race: &Race) -> Vec2 {
@@ -24,11 +24,12 @@ pub(super) fn position(pen: &mut Pen, race: &Race, car: &Car) {
     let mut left = 6.0;
     if race.cars().len() > 1 {
         let dark = pen.figures(56.0).coloured(pen.palette.panel);
-        let width = if car.place() > 9 { 122.0 } else { 100.0 };
+        let (place, count) = (car.place().to_string(), format!("/{}", race.cars().len()));
+        let small = pen.figures(24.0).coloured(pen.palette.panel);
+        let width = pen.text_width(&place, dark) + pen.text_width(&count, small) + 34.0;
         pen.plate(vec2(left, 0.0), vec2(width, 62.0), pen.palette.accent);
-        let end = left + 12.0 + pen.text(&car.place().to_string(), vec2(left + 12.0, 31.0), dark);
-        let count = format!("/{}", race.cars().len());
-        pen.text(&count, vec2(end + 3.0, 41.0), pen.figures(24.0).coloured(pen.palette.panel));
+        let end = left + 12.0 + pen.text(&place, vec2(left + 12.0, 31.0), dark);
+        pen.text(&count, vec2(end + 3.0, 41.0), small);
         left += width + 4.0;
     }
     let (label, figure) = if race.track().road().is_loop() {
@@ -41,7 +42,7 @@ pub(super) fn position(pen: &mut Pen, race: &Race, car: &Car) {
         let share = car.progress().distance() / f64::from(race.track().lap_length());
         (tr!("hud-stage"), format!("{:.0}%", (100.0 * share.clamp(0.0, 1.0)).floor()))
     };
-    let width = 36.0 + 17.0 * figure.chars().count().max(2) as f32;
+    let width = 30.0 + pen.text_width(&figure, pen.figures(34.0)).max(40.0);
     pen.plate(vec2(left, 0.0), vec2(width, 62.0), pen.shade());
     pen.text(&label, vec2(left + width / 2.0 + 2.0, 15.0), pen.label(15.0).centred());
     pen.text(&figure, vec2(left + width / 2.0 - 1.0, 40.0), pen.figures(34.0).centred());
@@ -58,13 +59,13 @@ pub(super) fn standings(pen: &mut Pen, race: &Race, own: usize) {
     for row in 0..rows {
         let index = order[if row == 0 { 0 } else { first + row }];
         let gap = gap_between(race, index, own);
-        standing(pen, row, &cars[index], index == own, gap);
+        standing(pen, row, (race, index), index == own, gap);
     }
 }
 
 /// One row of a table of places.
-pub(super) fn standing(pen: &mut Pen, row: usize, car: &Car, is_own: bool, gap: Option<String>) {
-    let top = row as f32 * ROW.y;
+pub(super) fn standing(pen: &mut Pen, row: usize, (race, index): (&Race, usize), is_own: bool, gap: Option<String>) {
+    let (car, top) = (&race.cars()[index], row as f32 * ROW.y);
     let (plate, ink) = match is_own {
         true => (pen.palette.text.faded(0.92), pen.palette.panel),
         false => (pen.shade(), pen.palette.text),
@@ -72,7 +73,10 @@ pub(super) fn standing(pen: &mut Pen, row: usize, car: &Car, is_own: bool, gap: 
     pen.plate(vec2(2.0, top), ROW - vec2(4.0, 2.0), plate);
     let (middle, style) = (top + ROW.y / 2.0 - 1.0, pen.figures(16.0).coloured(ink));
     pen.text(&car.place().to_string(), vec2(27.0, middle), style.right());
-    pen.text_within(&car.entrant().name, vec2(37.0, middle), 92.0, style);
+    for (colour, (left, width)) in super::colours_of(race, index).into_iter().zip([(33.0, 7.0), (40.0, 3.0)]) {
+        pen.plate(vec2(left, top), vec2(width, ROW.y - 2.0), colour);
+    }
+    pen.text_within(&car.entrant().name, vec2(50.0, middle), 96.0, style);
     if let Some(gap) = gap {
         let faint = pen.figures(15.0).coloured(ink.faded(0.7));
         pen.text(&gap, vec2(ROW.x - 11.0, middle), faint.right());

@@ -87,10 +87,13 @@ impl Minimap {
     pub(super) fn draw(&self, pen: &mut Pen, race: &Race, own: Range<usize>) {
         let (palette, unit) = (pen.palette, pen.unit);
         self.draw_road(pen);
-        for (_, car) in race.cars().iter().enumerate().filter(|it| !own.contains(&it.0)) {
-            let at = pen.pixel(self.place(car.state().pose.body.position));
-            pen.canvas.disc(at, 5.2 * unit, palette.panel);
-            pen.canvas.disc(at, 3.7 * unit, palette.faster);
+        // The leader lies on top.
+        for &car in race.standings().iter().rev().filter(|car| !own.contains(car)) {
+            let at = pen.pixel(self.place(race.cars()[car].state().pose.body.position));
+            let [paint, markings] = super::colours_of(race, car);
+            for (radius, colour) in [(6.6, palette.panel), (5.4, paint), (1.9, markings)] {
+                pen.canvas.disc(at, radius * unit, colour);
+            }
         }
         race.cars()[own].iter().for_each(|car| self.draw_player(pen, car.state().pose.body));
     }

@@ -1,5 +1,6 @@
 //! The 2D overlays of a race, as one car sees it.
 
+mod alongside;
 mod banners;
 mod boards;
 mod condition;
@@ -20,10 +21,10 @@ use std::time::Duration;
 pub use banners::{notice, song};
 pub use boards::ENDLESS;
 use chicane_content::tr;
-use chicane_engine::overlay::Canvas;
+use chicane_engine::overlay::{Area, Canvas, Rgba};
 use chicane_physics::TICK;
 use chicane_race::{Event, Offence, PaceNote, Race, Replay};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use layout::Kind;
 pub use layout::{Layout, Palette, Units};
 pub use minimap::Minimap;
@@ -31,7 +32,9 @@ pub use overview::draw as draw_overview;
 pub use pen::Pen;
 pub use report::{TOP as REPORT_TOP, draw as draw_report};
 use speedometer::Dial;
-pub use tags::draw as draw_tags;
+
+use crate::Paintwork;
+use crate::camera::CameraPose;
 
 /// The picture that the layout's units are pixels of. A narrower one shrinks them too.
 const DESIGNED_FOR: Vec2 = Vec2::new(900.0, 720.0);
@@ -55,12 +58,16 @@ pub struct Hud {
     pub prompts: Prompts,
     /// The lap that gaps and splits are measured against.
     pub ghost: Option<Arc<Replay>>,
+    /// What a mirror covers, which the widgets under it make room for.
+    pub(crate) mirror: Option<Area>,
     car: usize,
     layout: Layout,
     palette: Palette,
     /// For each widget, what is drawn once for a picture of `sized_for`.
     stills: Vec<Still>,
     sized_for: Vec2,
+    /// What the last picture's widgets and banners covered, in pixels.
+    covered: Vec<Area>,
     /// The latest of each, with the race's clock at the time.
     lap: Option<(Duration, f64)>,
     split: Option<((usize, f32), f64)>,
@@ -84,11 +91,13 @@ impl Hud {
         Self {
             prompts: Prompts::default(),
             ghost: None,
+            mirror: None,
             car,
             palette: layout.palette(),
             layout,
             stills: Vec::new(),
             sized_for: Vec2::ZERO,
+            covered: Vec::new(),
             lap: None,
             split: None,
             penalty: None,
@@ -106,6 +115,10 @@ impl Hud {
     pub fn set_layout(&mut self, layout: Layout) {
         (self.palette, self.layout) = (layout.palette(), layout);
         self.stills.clear();
+    }
+
+    pub(crate) fn units(&self) -> Units {
+        self.layout.units
     }
 
     /// Call this after every tick.
@@ -153,6 +166,7 @@ impl Hud {
         let (reset, is_driven) =
             (&self.prompts.reset, !self.prompts.reset.is_empty() && !car.has_finished());
         banners::countdown(pen, race, car);
+        alongside::draw(pen, race, self.car);
         if let Some((offence, time)) = recent(self.penalty, race) {
             banners::penalty(pen, offence, time);
         }
@@ -171,6 +185,21 @@ impl Hud {
         }
     }
 
+    /// Names the cars that are near, clear of what [`Self::draw`] drew. Online, players are named
+    /// from farther away.
+    pub(crate) fn draw_names(
+        &mut self,
+        canvas: &mut Canvas,
+        race: (&Race, f32),
+        camera: &CameraPose,
+        is_online: bool,
+    ) {
+        let pen = &mut self.centred_pen(canvas);
+        self.covered.extend(self.mirror);
+        self.covered.push(Area::new(pen.pixel(banners::AREA[0]), banners::AREA[1] * pen.unit));
+        tags::draw(pen, race, camera, (self.car, is_online), &mut self.covered);
+    }
+
     fn draw_widgets(&mut self, canvas: &mut Canvas, race: &Race) {
         let (screen, car, units) = (canvas.size(), &race.cars()[self.car], self.layout.units);
         // A small picture keeps the HUD larger than its share, so that it can still be read.
@@ -179,6 +208,7 @@ impl Hud {
         if std::mem::replace(&mut self.sized_for, screen) != screen {
             self.stills.clear();
         }
+        self.covered.clear();
         for (index, widget) in self.layout.widgets.iter().enumerate() {
             let pen = &mut Pen {
                 canvas,
@@ -206,7 +236,10 @@ impl Hud {
                 (_, Kind::PaceNotes) => pace_notes::SIZE,
                 _ => boards::POSITION_SIZE,
             };
-            pen.origin = widget.place(size * pen.unit, screen, unit).min;
+            let area = widget.place(size * pen.unit, screen, unit);
+            let above = self.mirror.filter(|mirror| overlap(mirror, &area));
+            pen.origin = area.min.with_y(above.map_or(area.min.y, |it| it.max.y + 6.0 * unit));
+            self.covered.push(Area::new(pen.origin, area.size()));
             match (&self.stills[index], widget.kind) {
                 (Still::Map(map), _) => map.draw(pen, race, self.car..self.car + 1),
                 (Still::Dial(dial), _) => dial.draw(pen, car, units),
@@ -222,6 +255,17 @@ impl Hud {
             }
         }
     }
+}
+
+fn overlap(one: &Area, other: &Area) -> bool {
+    one.min.cmplt(other.max).all() && other.min.cmplt(one.max).all()
+}
+
+/// A car's paint and its markings.
+pub fn colours_of(race: &Race, car: usize) -> [Rgba; 2] {
+    let paintwork = Paintwork::of(race, car);
+    let opaque = |colour: Vec3| Rgba((colour.extend(1.0) * 255.0).round().as_u8vec4().to_array());
+    [paintwork.paint, paintwork.markings].map(opaque)
 }
 
 fn recent<T>(news: Option<(T, f64)>, race: &Race) -> Option<T> {

@@ -8,8 +8,8 @@ use super::boards::{self, ROW};
 use super::{Minimap, Palette, Pen};
 
 /// The two and their margins take so many units of the layout, with their middles so far across.
-const ROOM: Vec2 = vec2(460.0, 250.0);
-const MIDDLES: [f32; 2] = [-122.0, 102.0];
+const ROOM: Vec2 = vec2(476.0, 250.0);
+const MIDDLES: [f32; 2] = [-122.0, 110.0];
 const MOST_ROWS: usize = 10;
 
 /// `map` is kept by the caller, and emptied when the track or the canvas's size changes.
@@ -24,12 +24,12 @@ pub fn draw(
     let (middle, unit) = (canvas.size() / 2.0, (canvas.size() / ROOM).min_element());
     let corner =
         |across: f32, size: Vec2| (middle + (Vec2::X * across - size / 2.0) * unit).round();
-    let (cars, listed) = (race.cars(), listed(race.standings(), players));
+    let listed = listed(race.standings(), players);
     let origin = corner(MIDDLES[0], ROW * vec2(1.0, listed.len() as f32));
     let pen = &mut Pen { canvas, palette, origin, unit };
     for (row, &car) in listed.iter().enumerate() {
         let gap = boards::gap_between(race, car, listed[0]);
-        boards::standing(pen, row, &cars[car], car < players, gap);
+        boards::standing(pen, row, (race, car), car < players, gap);
     }
     let map = map.get_or_insert_with(|| Minimap::new(pen, race.track()));
     pen.origin = corner(MIDDLES[1], map.size);

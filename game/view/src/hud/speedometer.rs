@@ -1,28 +1,31 @@
-//! An analogue speedometer, with the gear, the revs and the fuel.
+//! A rev counter with the gear in it, and a speedometer with the fuel.
 
 use chicane_content::tr;
 use chicane_engine::overlay::{Rgba, Sprite};
-use chicane_physics::{Envelope, Ground};
 use chicane_race::Car;
 use glam::{Vec2, vec2};
 
 use super::layout::Units;
 use super::pen::Pen;
+use crate::gauge::{Gauge, SWEEP};
 
-pub(super) const SIZE: Vec2 = Vec2::splat(204.0);
-const MIDDLE: Vec2 = Vec2::splat(102.0);
-/// The needle's travel each way from straight up, in radians.
-const SWEEP: f32 = 2.2;
-const REV_RADIUS: f32 = 96.0;
-/// The share of the limiter's revs at which the rev arc calls for the next gear.
-const SHIFT: f32 = 0.92;
+pub(super) const SIZE: Vec2 = vec2(322.0, 196.0);
+const REVS: Face = Face { middle: vec2(72.0, 124.0), radius: 72.0 };
+const SPEED: Face = Face { middle: vec2(224.0, 98.0), radius: 98.0 };
 const FUEL_ARC: [f32; 2] = [3.72, 2.56];
+const RED: Rgba = Rgba::rgb(0xff4538);
 
 /// The parts that do not move.
 pub(super) struct Dial {
-    face: Sprite,
-    /// The reading at the end of the scale.
-    top: f32,
+    faces: Sprite,
+    revs: Gauge,
+    speed: Gauge,
+}
+
+/// Where one of the two dials is.
+struct Face {
+    middle: Vec2,
+    radius: f32,
 }
 
 impl Units {
@@ -37,76 +40,83 @@ impl Units {
 
 impl Dial {
     pub(super) fn new(pen: &mut Pen, car: &Car, units: Units) -> Self {
-        let (factor, name, step) = units.scale();
-        let envelope = Envelope::new(car.spec());
-        let gains =
-            |&speed: &f32| envelope.pull(speed) > envelope.resistance(speed, &Ground::TARMAC);
-        let fastest = (1..160_u8).map(f32::from).rfind(gains).unwrap_or(20.0) * factor;
-        let step = step * (fastest / step / 9.0).ceil();
-        let numbers = (fastest / step).ceil().max(3.0);
+        let (revs, speed) = (Gauge::of_revs(car.spec()), Gauge::of_speed(car.spec(), units));
         let (palette, unit) = (pen.palette, pen.unit);
-        let face = pen.canvas.sprite(SIZE * unit, |canvas| {
+        let faces = pen.canvas.sprite(SIZE * unit, |canvas| {
             let pen = &mut Pen { canvas, palette, origin: Vec2::ZERO, unit };
-            pen.canvas.disc(MIDDLE * unit, 101.0 * unit, pen.shade());
-            ring(pen, REV_RADIUS, [-SWEEP, angle_of(SHIFT)], 6.0, palette.text.faded(0.16));
-            ring(pen, REV_RADIUS, [angle_of(SHIFT), SWEEP], 6.0, palette.slower.faded(0.45));
-            ring(pen, REV_RADIUS, FUEL_ARC, 4.0, palette.text.faded(0.16));
-            for mark in 0..=4 * numbers as u32 {
-                let angle = angle_of(mark as f32 / (4.0 * numbers));
-                let (inner, width, strength) =
-                    [(78.0, 2.4, 1.0), (84.0, 1.2, 0.5), (81.0, 1.4, 0.75), (84.0, 1.2, 0.5)]
-                        [mark as usize % 4];
-                let ends = [inner, 88.0].map(|radius| pen.pixel(on_dial(angle, radius)));
-                pen.canvas.line(&ends, width * unit, palette.text.faded(strength));
-                if mark % 4 == 0 {
-                    let number = format!("{}", (mark / 4) as f32 * step);
-                    pen.text(&number, on_dial(angle, 63.0), pen.words(14.0).centred());
-                }
-            }
+            REVS.draw(pen, revs, 21.0);
+            REVS.ring(pen, 2.0, [revs.angle(revs.red), SWEEP], 4.0, RED);
+            pen.text(&tr!("hud-revs"), REVS.middle + vec2(0.0, 52.0), pen.label(12.0).centred());
+            SPEED.draw(pen, speed, 30.0);
+            SPEED.ring(pen, 5.0, FUEL_ARC, 4.0, palette.text.faded(0.16));
             for (end, angle) in [tr!("hud-empty"), tr!("hud-full")].into_iter().zip(FUEL_ARC) {
-                pen.text(&end, on_dial(angle, 85.0), pen.label(11.0).centred());
+                pen.text(&end, SPEED.point(angle, 15.0), pen.label(11.0).centred());
             }
-            pen.text(&name, MIDDLE + vec2(0.0, 79.0), pen.label(13.0).centred());
+            pen.text(&units.scale().1, SPEED.middle + vec2(0.0, 77.0), pen.label(13.0).centred());
         });
-        Self { face, top: numbers * step }
+        Self { faces, revs, speed }
     }
 
     pub(super) fn draw(&self, pen: &mut Pen, car: &Car, units: Units) {
-        let (state, engine, palette) = (car.state(), &car.spec().engine, pen.palette);
-        pen.canvas.blit(&self.face, pen.origin);
-        let revs = state.rpm / engine.limit_rpm;
-        let urge = if revs > SHIFT { palette.accent } else { palette.text };
-        ring(pen, REV_RADIUS, [-SWEEP, angle_of(revs.min(1.0))], 6.0, urge);
-        let fuel = state.fuel / engine.tank;
+        let (state, palette) = (car.state(), pen.palette);
+        pen.canvas.blit(&self.faces, pen.origin);
+        let fuel = state.fuel / car.spec().engine.tank;
         let level = FUEL_ARC[0] + (FUEL_ARC[1] - FUEL_ARC[0]) * fuel;
         let colour = if fuel < 0.1 { palette.slower } else { palette.faster };
-        ring(pen, REV_RADIUS, [FUEL_ARC[0], level], 4.0, colour);
+        SPEED.ring(pen, 5.0, [FUEL_ARC[0], level], 4.0, colour);
 
-        let reading = state.velocity.length() * units.scale().0;
-        let angle = angle_of((reading / self.top).min(1.02));
-        let needle = [(0.16, 24.0), (0.011, 87.0), (-0.011, 87.0), (-0.16, 24.0)];
-        let needle = needle.map(|(aside, radius)| pen.pixel(on_dial(angle + aside, radius)));
-        pen.canvas.polygon(&needle, palette.accent);
-        pen.canvas.disc(pen.pixel(MIDDLE), 27.0 * pen.unit, urge);
-        pen.canvas.disc(pen.pixel(MIDDLE), 24.5 * pen.unit, palette.panel);
+        let speed = state.velocity.length();
+        SPEED.needle(pen, self.speed.angle(speed), 9.0, palette.accent);
+        let reading = format!("{:.0}", speed * units.scale().0);
+        pen.text(&reading, SPEED.middle + vec2(0.0, 52.0), pen.figures(40.0).centred());
+
+        // The hub lights up when it is time for the next gear.
+        let (hub, ink) = match state.rpm > self.revs.red {
+            true => (palette.accent, palette.panel),
+            false => (palette.panel, palette.text),
+        };
+        REVS.needle(pen, self.revs.angle(state.rpm), 25.0, RED);
+        pen.canvas.disc(pen.pixel(REVS.middle), 23.0 * pen.unit, hub);
         let gear = match state.gear {
             ..0 => tr!("hud-reverse"),
             0 => tr!("hud-neutral"),
             gear => gear.to_string(),
         };
-        pen.text(&gear, MIDDLE, pen.figures(38.0).coloured(urge).centred());
-        pen.text(&format!("{reading:.0}"), MIDDLE + vec2(0.0, 55.0), pen.figures(38.0).centred());
+        pen.text(&gear, REVS.middle, pen.figures(38.0).coloured(ink).centred());
     }
 }
 
-fn angle_of(share: f32) -> f32 {
-    SWEEP * (2.0 * share - 1.0)
-}
+impl Face {
+    /// So far in from the rim.
+    fn point(&self, angle: f32, inset: f32) -> Vec2 {
+        self.middle + vec2(angle.sin(), -angle.cos()) * (self.radius - inset)
+    }
 
-fn on_dial(angle: f32, radius: f32) -> Vec2 {
-    MIDDLE + vec2(angle.sin(), -angle.cos()) * radius
-}
+    /// Its numbers are so far in from the rim.
+    fn draw(&self, pen: &mut Pen, gauge: Gauge, inset: f32) {
+        pen.canvas.disc(pen.pixel(self.middle), self.radius * pen.unit, pen.shade());
+        for mark in gauge.marks() {
+            let (length, width, strength) = mark.number.map_or((7.0, 1.2, 0.55), |_| (11.0, 2.4, 1.0));
+            let colour = if mark.is_red { RED } else { pen.palette.text };
+            let ends = [3.0, length].map(|inset| pen.pixel(self.point(mark.angle, inset)));
+            pen.canvas.line(&ends, width * pen.unit, colour.faded(strength));
+            if let Some(number) = mark.number {
+                let style = pen.words(15.0).coloured(colour).centred();
+                pen.text(&number.to_string(), self.point(mark.angle, inset), style);
+            }
+        }
+    }
 
-fn ring(pen: &mut Pen, radius: f32, [from, to]: [f32; 2], width: f32, colour: Rgba) {
-    pen.canvas.arc(pen.pixel(MIDDLE), radius * pen.unit, from..to, width * pen.unit, colour);
+    fn ring(&self, pen: &mut Pen, inset: f32, [from, to]: [f32; 2], width: f32, colour: Rgba) {
+        let radius = (self.radius - inset) * pen.unit;
+        pen.canvas.arc(pen.pixel(self.middle), radius, from..to, width * pen.unit, colour);
+    }
+
+    /// With a hub of that radius.
+    fn needle(&self, pen: &mut Pen, angle: f32, hub: f32, colour: Rgba) {
+        let (tip, aside) = (self.point(angle, 6.0), Vec2::from_angle(angle));
+        let outline = [self.middle - aside * 4.5, tip - aside, tip + aside, self.middle + aside * 4.5];
+        pen.canvas.polygon(&outline.map(|it| pen.pixel(it)), colour);
+        pen.canvas.disc(pen.pixel(self.middle), hub * pen.unit, colour);
+    }
 }

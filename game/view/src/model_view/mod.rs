@@ -15,7 +15,7 @@ use chicane_engine::gfx::{
 };
 use chicane_engine::overlay::Overlay;
 use glam::{Affine3A, Vec2, Vec3};
-use orbit::Orbit;
+pub use orbit::Orbit;
 
 /// A model is looked at more closely here than in a race, so its detail may stray less.
 const CLOSE_LOOK: f32 = 0.25;

@@ -21,7 +21,7 @@ pub struct Orbit {
 
 impl Orbit {
     /// As near as shows all of `bounds`. `angles` are in degrees, and `aspect` is width over height.
-    pub(super) fn around(bounds: Bounds, angles: Vec2, aspect: f32) -> Self {
+    pub(crate) fn around(bounds: Bounds, angles: Vec2, aspect: f32) -> Self {
         let (target, radius) = (bounds.centre(), bounds.radius().max(1e-6));
         let orbit = Self { target, angles: angles.map(f32::to_radians), distance: 0.0, radius };
         let slopes = Vec2::new(aspect.max(1.0), 1.0) * (FOV_Y / 2.0).tan() * FILLED;
@@ -46,6 +46,7 @@ impl Orbit {
         self.target += self.rotation() * Vec3::new(-drag.x, drag.y, 0.0) * height;
     }
 
+    /// Comes closer by so many notches of a mouse wheel.
     pub fn zoom(&mut self, notches: f32) {
         self.distance =
             (self.distance * 0.87_f32.powf(notches)).clamp(0.01 * self.radius, 50.0 * self.radius);
@@ -55,7 +56,7 @@ impl Orbit {
         Quat::from_rotation_y(self.angles.x) * Quat::from_rotation_x(-self.angles.y)
     }
 
-    pub(super) fn viewport(&self, frame: &Frame) -> Viewport {
+    pub(crate) fn viewport(&self, frame: &Frame) -> Viewport {
         // A tall window shows as much across as a wide one does down.
         let tallness = (frame.height() as f32 / frame.width() as f32).max(1.0);
         let fov_y = 2.0 * ((FOV_Y / 2.0).tan() * tallness).atan();

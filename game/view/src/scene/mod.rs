@@ -32,9 +32,10 @@ mod weather;
 use std::time::Duration;
 
 use cars::CarActors;
-pub use cars::{Livery, paint_of};
+pub use cars::Paintwork;
+pub(crate) use cars::eyes;
 use chicane_engine::Frame;
-use chicane_engine::gfx::{DynamicResolution, Instructions, Stats};
+use chicane_engine::gfx::{DynamicResolution, Instructions, Settings, Stats};
 use chicane_physics::{CarSpec, Pose};
 use chicane_race::Race;
 use effects::Effects;
@@ -44,6 +45,10 @@ pub use track::TrackView;
 
 use crate::Quality;
 use crate::camera::CameraPose;
+use crate::hud::Units;
+
+/// After a gap of so many seconds between pictures, every car's wear is shown at once.
+const LONG_GAP: f32 = 0.5;
 
 /// A race's actors, and the renderer that draws them.
 pub struct RaceView {
@@ -55,6 +60,8 @@ pub struct RaceView {
     clock: f64,
     /// How far through that tick the actors stand.
     alpha: f32,
+    /// The car whose cockpit the camera is in, and what its dials read in.
+    pub(crate) ridden: Option<(usize, Units)>,
     budget: Option<Duration>,
     resolution: DynamicResolution,
 }
@@ -74,6 +81,7 @@ impl RaceView {
             extras,
             clock: race.clock(),
             alpha: 1.0,
+            ridden: None,
             budget: None,
             resolution,
         };
@@ -117,8 +125,12 @@ impl RaceView {
 
     /// Lays skid marks and throws smoke. Call it after every tick.
     pub fn after_tick(&mut self, race: &Race) {
-        if race.clock() < std::mem::replace(&mut self.clock, race.clock()) {
+        let is_fresh = race.clock() < std::mem::replace(&mut self.clock, race.clock());
+        if is_fresh {
             self.effects.clear(&mut self.track.scene);
+        }
+        for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
+            actors.gather_wear(race, car, is_fresh);
         }
         self.effects.tick(race, &self.track.baker, &mut self.track.scene);
     }
@@ -130,8 +142,12 @@ impl RaceView {
         self.track.set_rain(race.rain(), race.wetness());
         self.track.set_time(race.track().hour_at(clock), clock);
         let TrackView { scene, baker, daylight, scenery, .. } = &mut self.track;
-        for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
+        // One car in a frame, since each takes a few milliseconds.
+        let mut may_rebuild = true;
+        for (number, (actors, car)) in self.cars.iter_mut().zip(race.cars()).enumerate() {
+            may_rebuild = (may_rebuild && !actors.show_wear(scene)) || elapsed > LONG_GAP;
             actors.place(scene, &car.pose_at(alpha));
+            actors.show_cockpit(scene, car, self.ridden.filter(|it| it.0 == number).map(|it| it.1));
             actors.show_ghost(scene, race, car);
             actors.light(scene, car, (baker, &scenery.casters), daylight, elapsed);
         }
@@ -159,13 +175,34 @@ impl RaceView {
     /// Draws the scene as it was last updated.
     pub fn draw(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
         self.track.renderer.settings.scale = self.render_scale();
-        let (scene, quality) = (&mut self.track.scene, self.track.quality);
-        self.effects.show(scene, &self.track.daylight, self.alpha, camera.eye);
-        cars::shine(&self.cars, scene, camera, quality.headlamp_beams());
-        let stats = self.track.draw(camera, frame);
+        let stats = self.render(camera, frame);
         if let Some(budget) = self.budget {
             self.resolution.record(&stats, budget);
         }
         stats
+    }
+
+    /// Draws a small picture cheaply, without the car that is ridden in.
+    pub(crate) fn draw_mirror(&mut self, camera: &CameraPose, frame: &mut Frame) {
+        let settings = self.track.renderer.settings;
+        let quality = std::mem::replace(&mut self.track.quality, Quality::Low);
+        self.track.renderer.settings = Settings {
+            instructions: settings.instructions,
+            smooth_edges: settings.smooth_edges,
+            shadow_distance: 25.0,
+            ..Quality::Low.settings()
+        };
+        let own = self.ridden.map(|(car, _)| self.cars[car].group);
+        own.into_iter().for_each(|own| self.track.scene[own].visible = false);
+        self.render(camera, frame);
+        own.into_iter().for_each(|own| self.track.scene[own].visible = true);
+        (self.track.renderer.settings, self.track.quality) = (settings, quality);
+    }
+
+    fn render(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
+        let (scene, quality) = (&mut self.track.scene, self.track.quality);
+        self.effects.show(scene, &self.track.daylight, self.alpha, camera.eye);
+        cars::shine(&self.cars, scene, camera, quality.headlamp_beams());
+        self.track.draw(camera, frame)
     }
 }

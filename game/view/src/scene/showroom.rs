@@ -2,13 +2,14 @@
 
 use chicane_engine::Frame;
 use chicane_engine::gfx::{
-    Actor, Beam, Camera, Environment, Id, Light, Material, Mesh, Projection, Renderer, Role, Scene,
-    Shading, Sky, Vertex, Viewport, rgb, uvn,
+    Actor, Beam, Bounds, Camera, Environment, Id, Light, Material, Mesh, Projection, Renderer, Role, Scene,
+    Settings, Shading, Sky, Stats, Vertex, Viewport, rgb, uvn,
 };
 use chicane_physics::CarSpec;
-use glam::{Affine3A, Vec3, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec3};
 
-use super::{Livery, Quality, cars, finishes};
+use super::{Paintwork, Quality, cars, finishes};
+use crate::Orbit;
 
 const WALL: u32 = 0x1a2238;
 /// Rings of the floor from the middle outwards: each radius in metres, and the colour there.
@@ -22,15 +23,17 @@ const FLOOR: [(f32, u32); 7] = [
     (40.0, 0x171e32),
 ];
 const SIDES: u32 = 64;
+/// Of a car, in metres.
+const USUAL_LENGTH: f32 = 4.3;
 /// In rad/s.
 const TURN: f32 = 0.55;
 
-/// A car on a turntable, for the menus.
+/// A car on a turntable.
 pub struct Showroom {
     scene: Scene,
     renderer: Renderer,
     actor: Id<Actor>,
-    shown: Option<(CarSpec, Livery)>,
+    shown: Option<(CarSpec, Paintwork)>,
     angle: f32,
 }
 
@@ -39,7 +42,7 @@ impl Showroom {
     pub fn new(quality: Quality) -> Self {
         let mut scene = Scene::default();
         finishes::register(&mut scene.registry, &Default::default());
-        let sky = Sky { zenith: rgb(0x8fa6d0), ..Sky::plain(rgb(WALL)) };
+        let sky = Sky { zenith: rgb(0xb4c6e6), ..Sky::plain(rgb(WALL)) };
         scene.environment = Environment {
             sky,
             sky_light: Vec3::splat(0.58),
@@ -52,17 +55,42 @@ impl Showroom {
         let floor = Role::Model(scene.registry.add("floor", floor().into()));
         scene.add(scene.root(), Actor::new(floor, Affine3A::IDENTITY));
         let actor = scene.add(scene.root(), Actor::default());
-        Self { scene, renderer: Renderer::new(quality.settings()), actor, shown: None, angle: 2.4 }
+        // A car is looked at more closely here than in a race.
+        let renderer = Renderer::new(Settings { detail_error: 0.25, ..quality.settings() });
+        Self { scene, renderer, actor, shown: None, angle: 2.4 }
     }
 
-    /// The car stands right of the middle, clear of a menu. `elapsed` is in seconds.
-    pub fn draw(&mut self, car: Option<(&CarSpec, Livery)>, elapsed: f32, frame: &mut Frame) {
-        if self.shown.as_ref().map(|(car, livery)| (car, *livery)) != car {
+    /// Puts a car on the turntable, or none.
+    pub fn show(&mut self, car: Option<(&CarSpec, Paintwork)>) {
+        if self.shown.as_ref().map(|(car, paintwork)| (car, *paintwork)) != car {
             let registry = &mut self.scene.registry;
-            let actor = car.map(|(car, livery)| cars::whole(car, livery, registry, "car"));
+            let actor = car.map(|(car, paintwork)| cars::whole(car, &paintwork, registry, "car"));
             self.scene[self.actor] = actor.unwrap_or_default();
-            self.shown = car.map(|(car, livery)| (car.clone(), livery));
+            self.shown = car.map(|(car, paintwork)| (car.clone(), paintwork));
         }
+    }
+
+    /// The orbit that shows the whole car. `angles` are degrees round from its front and up from
+    /// level, and `aspect` is a picture's width over its height.
+    pub fn orbit(&self, angles: Vec2, aspect: f32) -> Orbit {
+        let half = self.size() / 2.0;
+        let bounds = Bounds::around([(-half).with_y(0.0), half.with_y(2.0 * half.y)]);
+        Orbit::around(bounds, angles, aspect)
+    }
+
+    fn size(&self) -> Vec3 {
+        let body = self.shown.as_ref().map(|(car, _)| &car.body);
+        body.map_or(Vec3::splat(USUAL_LENGTH), |body| vec3(body.width, body.height, body.length))
+    }
+
+    /// The car stands still, and faces +Z as a model does.
+    pub fn draw_from(&mut self, orbit: &Orbit, frame: &mut Frame) -> Stats {
+        self.scene[self.actor].transform = Affine3A::from_rotation_y(std::f32::consts::PI);
+        self.renderer.draw(&mut self.scene, &orbit.viewport(frame), frame)
+    }
+
+    /// The car turns, right of the middle and clear of a menu. `elapsed` is in seconds.
+    pub fn draw(&mut self, elapsed: f32, frame: &mut Frame) {
         self.angle = (self.angle + TURN * elapsed) % std::f32::consts::TAU;
         self.scene[self.actor].transform = Affine3A::from_rotation_y(self.angle);
         let aspect = frame.width() as f32 / frame.height() as f32;
@@ -70,7 +98,10 @@ impl Showroom {
             projection: Projection::Perspective { fov_y: 0.56 * (1.67 / aspect).clamp(1.0, 3.0) },
             ..Camera::default()
         };
-        let placement = uvn(vec3(-2.3, 2.7, 11.0), vec3(-2.3, 0.45, 0.0), Vec3::Y);
+        // A small car is seen from nearer, though not so near that it looks large.
+        let scale = (self.size().z / USUAL_LENGTH).powf(0.7);
+        let [eye, target] = [vec3(-2.1, 2.3, 9.8), vec3(-2.1, 0.3, 0.0)].map(|it| it * scale);
+        let placement = uvn(eye, target, Vec3::Y);
         let view = Viewport::new(camera, placement, frame.rect());
         self.renderer.draw(&mut self.scene, &view, frame);
     }

@@ -6,7 +6,9 @@ use chicane_physics::CarSpec;
 use glam::{Affine3A, Vec3};
 
 use super::looks::{Looks, WheelLook, stock_wheels};
-use super::{Livery, bodywork};
+use super::wear::Wear;
+use super::Paintwork;
+use super::whole::see_through;
 use crate::scene::shape::corners;
 
 /// The nodes that are `wanted`, in the car's space and then `moved`. `name` is that of its materials.
@@ -46,11 +48,11 @@ pub(super) fn looks(car: &CarModel, spec: &CarSpec, registry: &mut Registry, nam
     car.model.warn();
     car.model.asset.register_materials(registry, name);
     let body = piece(car, name, |node| car.wheel_of[node].is_none(), Vec3::ZERO);
-    let ghost = registry.add(&format!("{name} ghost"), bodywork::see_through(&body));
+    let ghost = registry.add(&format!("{name} ghost"), see_through(&body));
     let body = registry.add(&format!("{name} body"), Model { shadows: shadows(car), ..body });
     let wheels = if car.lacks_wheels {
-        let livery = Livery::new(0, spec.body.paint.0);
-        stock_wheels(&bodywork::Bodywork::new(spec, livery), registry, name)
+        let paintwork = Paintwork::own(spec, Default::default());
+        stock_wheels(spec, (&paintwork, &Wear::default()), registry, name)
     } else {
         let look = |(number, wheel): (usize, &chicane_content::models::Wheel)| {
             let hub = wheel.bounds.centre();
@@ -73,17 +75,18 @@ pub(super) fn looks(car: &CarModel, spec: &CarSpec, registry: &mut Registry, nam
     };
     Looks {
         bodies: [body, ghost],
-        tail_lamps: None,
         wheels,
         lamps: [
             or_a_pair(&car.headlamps, car.bounds.min.z),
             or_a_pair(&car.tail_lamps, car.bounds.max.z),
         ],
         exhausts: if car.exhausts.is_empty() {
-            Looks::usual_exhausts(spec)
+            let body = &spec.body;
+[-0.28, 0.28].map(|side| Vec3::new(side * body.width, 0.33, body.length / 2.0)).into()
         } else {
             car.exhausts.clone()
         },
         paint: None,
+        stock: None,
     }
 }

@@ -1,26 +1,43 @@
 //! The models of each car in a race, and where its parts are.
 
+use std::sync::Arc;
+
 use chicane_content::models::CarModel;
 use chicane_engine::gfx::{Id, Material, Model, Registry};
 use chicane_physics::CarSpec;
 use chicane_race::Race;
 use glam::Vec3;
+use rayon::prelude::*;
 
-use super::bodywork::{self, Bodywork};
-use super::{Livery, detailed, fittings, imported, livery_of, wheel};
+use super::bodywork::Bodywork;
+use super::design::Design;
+use super::wear::Wear;
+use super::{Paintwork, coats, driver, imported, wheel, whole};
 
 #[derive(Clone)]
 pub(super) struct Looks {
     /// The body, and the same seen through.
     pub(super) bodies: [Id<Model>; 2],
-    /// What brightens under braking.
-    pub(super) tail_lamps: Option<Id<Model>>,
     pub(super) wheels: Vec<WheelLook>,
     /// Where the headlamps and the tail lamps glow.
     pub(super) lamps: [Vec<Vec3>; 2],
     pub(super) exhausts: Vec<Vec3>,
     /// For the meshes that name no material.
     pub(super) paint: Option<Id<Material>>,
+    /// None for a car that is made from a model file.
+    pub(super) stock: Option<Stock>,
+}
+
+/// What only a car of a built-in style has.
+#[derive(Clone)]
+pub(super) struct Stock {
+    pub(super) bodywork: Arc<Bodywork>,
+    pub(super) name: String,
+    paintwork: Paintwork,
+    /// Of the headlamps and the tail lamps.
+    pub(super) lenses: [Id<Material>; 2],
+    pub(super) driver: Id<Model>,
+    pub(super) steering_wheel: Id<Model>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,77 +52,112 @@ pub(super) struct WheelLook {
     pub(super) scale: Vec3,
 }
 
+enum Kind {
+    Imported(Box<(CarModel, Looks)>),
+    /// With its ghost.
+    Stock(Arc<Bodywork>, Id<Model>),
+}
+
 impl Looks {
     pub(super) fn for_race(
         race: &Race,
         saved: Option<&CarSpec>,
         registry: &mut Registry,
     ) -> Vec<Self> {
-        let mut kinds: Vec<(&CarSpec, Option<(CarModel, Self)>)> = Vec::new();
+        coats::register(registry);
+        let mut kinds: Vec<(&CarSpec, Kind)> = Vec::new();
         let mut all = Vec::new();
         for (number, spec) in race.cars().iter().map(|car| &**car.spec()).enumerate() {
             let spec = saved.filter(|saved| saved.path == spec.path).unwrap_or(spec);
             let kind = kinds.iter().position(|kind| kind.0 == spec).unwrap_or(kinds.len());
-            let (name, livery) = (format!("car model {kind}"), livery_of(race, number));
+            let (name, paintwork) = (format!("car model {kind}"), Paintwork::of(race, number));
             if kind == kinds.len() {
-                let with_looks = |model| {
-                    let looks = imported::looks(&model, spec, registry, &name);
-                    (model, looks)
-                };
-                kinds.push((spec, CarModel::of(spec).map(with_looks)));
+                kinds.push((spec, Kind::new(spec, registry, &name)));
             }
             all.push(match &kinds[kind].1 {
-                Some((model, looks)) => Self {
-                    paint: imported::paint(model, registry, &name, livery.paint),
-                    ..looks.clone()
+                Kind::Imported(kind) => Self {
+                    paint: imported::paint(&kind.0, registry, &name, paintwork.paint),
+                    ..kind.1.clone()
                 },
-                None => Self::stock(spec, livery, registry),
+                Kind::Stock(bodywork, ghost) => {
+                    let stock = Stock::new(bodywork.clone(), paintwork, number, registry);
+                    Self::stock(stock, *ghost, registry)
+                }
             });
         }
         all
     }
 
-    fn stock(spec: &CarSpec, livery: Livery, registry: &mut Registry) -> Self {
-        let (bodywork, name) = (Bodywork::new(spec, livery), format!("car {}", livery.number));
-        let mut register = |part: &str, model| registry.add(&format!("{name} {part}"), model);
-        let solid = detailed(|shape| {
-            bodywork.build(shape);
-            fittings::add(&bodywork, shape);
-        });
-        let ghost = register("ghost", bodywork::see_through(&solid));
-        let pair = |lamp: Vec3| [-1.0, 1.0].map(|side| lamp * Vec3::new(side, 1.0, 1.06)).into();
+    fn stock(stock: Stock, ghost: Id<Model>, registry: &mut Registry) -> Self {
+        let Bodywork { design, fit, .. } = &*stock.bodywork;
+        let ((body, wheels), exhaust) =
+            (stock.register(&Wear::default(), registry), fit.point(design.exhaust));
         Self {
-            bodies: [register("body", solid), ghost],
-            tail_lamps: Some(register(
-                "tail lamps",
-                detailed(|shape| fittings::tail_lamps(&bodywork, shape)),
-            )),
-            wheels: stock_wheels(&bodywork, registry, &name),
-            lamps: fittings::lamps(&bodywork).map(pair),
-            exhausts: Self::usual_exhausts(spec),
+            bodies: [body, ghost],
+            wheels,
+            lamps: stock.bodywork.lamps(),
+            exhausts: vec![exhaust.with_x(-exhaust.x), exhaust],
             paint: None,
+            stock: Some(stock),
         }
     }
 
-    pub(super) fn usual_exhausts(CarSpec { body, .. }: &CarSpec) -> Vec<Vec3> {
-        [-0.28, 0.28].map(|side| Vec3::new(side * body.width, 0.33, body.length / 2.0)).into()
+    /// Builds the body and the wheels again.
+    pub(super) fn show_wear(&mut self, wear: &Wear, registry: &mut Registry) {
+        if let Some(stock) = &self.stock {
+            (self.bodies[0], self.wheels) = stock.register(wear, registry);
+        }
+    }
+}
+
+impl Kind {
+    fn new(spec: &CarSpec, registry: &mut Registry, name: &str) -> Self {
+        if let Some(model) = CarModel::of(spec) {
+            let looks = imported::looks(&model, spec, registry, name);
+            return Self::Imported(Box::new((model, looks)));
+        }
+        let bodywork = Bodywork::new(spec);
+        let solid = bodywork.model(&whole::phantom(spec), &Wear::default(), name);
+        let ghost = registry.add(&format!("{name} ghost"), whole::see_through(&solid));
+        Self::Stock(bodywork.into(), ghost)
+    }
+}
+
+impl Stock {
+    fn new(bodywork: Arc<Bodywork>, paintwork: Paintwork, number: usize, registry: &mut Registry) -> Self {
+        let (name, Design { seat, wheels, .. }) = (format!("car {number}"), bodywork.design);
+        let mut add = |part: &str, model| registry.add(&format!("{name} {part}"), model);
+        Self {
+            driver: add("driver", driver::figure(seat, &paintwork, wheels.open)),
+            steering_wheel: add("steering wheel", driver::steering_wheel(seat, &paintwork)),
+            lenses: coats::register_lamps(registry, &name),
+            bodywork,
+            name,
+            paintwork,
+        }
+    }
+
+    fn register(&self, wear: &Wear, registry: &mut Registry) -> (Id<Model>, Vec<WheelLook>) {
+        let Self { bodywork, name, paintwork, .. } = self;
+        let body = registry.add(&format!("{name} body"), bodywork.model(paintwork, wear, name));
+        (body, stock_wheels(&bodywork.spec, (paintwork, wear), registry, name))
     }
 }
 
 pub(super) fn stock_wheels(
-    bodywork: &Bodywork,
+    car: &CarSpec,
+    finish: (&Paintwork, &Wear),
     registry: &mut Registry,
     name: &str,
 ) -> Vec<WheelLook> {
-    let axles = [0, 2].map(|first| {
-        [false, true].map(|is_blurred| {
-            let place = bodywork.spec.wheel(first);
-            let model = detailed(|shape| wheel::build(shape, place, bodywork, is_blurred));
-            registry.add(&format!("{name} wheel {first} {is_blurred}"), model)
-        })
-    });
+    let design = &Design::of(car.body.style()).wheels;
+    // Sharp and blurred for the front, and then for the rear.
+    let models = registry.add_models((0..4).into_par_iter().map(|number| {
+        let model = wheel::model(car.wheel(number), design, finish, number % 2 == 1);
+        (format!("{name} wheel {number}"), model)
+    }));
     let look = |wheel: usize| WheelLook {
-        models: axles[wheel / 2],
+        models: [models[wheel & 2], models[wheel | 1]],
         follows: wheel,
         turns_with: wheel,
         offset: Vec3::ZERO,

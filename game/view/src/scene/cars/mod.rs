@@ -1,11 +1,22 @@
 //! The cars' actors: one for each body and each wheel, and their lamps.
 
 mod bodywork;
-mod designs;
-mod fittings;
+mod coats;
+mod cockpit;
+mod cutting;
+mod design;
+mod dials;
+mod digits;
+mod driver;
+mod facet;
 mod imported;
-mod livery;
 mod looks;
+mod markings;
+mod paintwork;
+mod solids;
+#[cfg(test)]
+mod tests;
+mod wear;
 mod wheel;
 mod whole;
 
@@ -14,9 +25,12 @@ use chicane_engine::gfx::{
 };
 use chicane_physics::{CarPose, CarSpec, Pose};
 use chicane_race::{Car, Race};
+use cockpit::Cockpit;
+pub(crate) use cockpit::eyes;
 use glam::{Affine3A, Vec3, vec3};
-pub use livery::Livery;
 use looks::Looks;
+pub use paintwork::Paintwork;
+use wear::Wear;
 pub(super) use whole::{ghost_model, whole};
 
 use super::baking::Baker;
@@ -25,9 +39,10 @@ use super::daylight::Daylight;
 use super::noise::{mix, smooth_step};
 use super::shape::Shape;
 use crate::camera::CameraPose;
+use crate::hud::Units;
 
 /// How far each level of detail strays from the finest, in metres.
-const ERRORS: [f32; 3] = [0.0, 0.06, 0.18];
+const ERRORS: [f32; 4] = [0.0, 0.025, 0.08, 0.25];
 const HEADLAMP: Vec3 = Vec3::new(7.0, 6.6, 5.6);
 const BEAM: Beam = Beam::Spot { range: 62.0, inner: 0.12, outer: 0.5 };
 /// How quickly a car brightens and darkens as it passes through shadows, in 1/s.
@@ -44,13 +59,16 @@ pub(super) struct CarActors {
     body: Id<Actor>,
     /// One for each of those of its looks.
     wheels: Vec<Id<Actor>>,
-    tail_lamps: Id<Actor>,
+    cockpit: Option<Cockpit>,
     beam: Id<Actor>,
     looks: Looks,
     /// That of the headlamps and of the tail lamps, from 0 to 1.
     brightness: [f32; 2],
     /// The share of the sun at each of its [`SIDES`].
     sunlit: [f32; 4],
+    /// As it is, and as the models have it.
+    wear: Wear,
+    shown_wear: Wear,
 }
 
 pub(super) fn transform_of(pose: &Pose) -> Affine3A {
@@ -64,19 +82,6 @@ fn detailed(build: impl Fn(&mut Shape)) -> Model {
         (error, shape)
     };
     Shape::into_model(ERRORS.into_iter().enumerate().map(level).collect())
-}
-
-fn livery_of(race: &Race, number: usize) -> Livery {
-    let first_paint = race.cars().first().map_or([0; 3], |car| car.spec().body.paint.0);
-    match race.cars().get(number).and_then(|car| car.entrant().character.as_deref()) {
-        Some(character) => Livery::of_character(number, character, first_paint),
-        None => Livery::new(number, first_paint),
-    }
-}
-
-/// The main colour of a race's car.
-pub fn paint_of(race: &Race, number: usize) -> Vec3 {
-    livery_of(race, number).paint
 }
 
 impl CarActors {
@@ -101,7 +106,7 @@ impl CarActors {
                 .iter()
                 .map(|wheel| scene.add(group, part(wheel.models[0])))
                 .collect(),
-            tail_lamps: scene.add(body, looks.tail_lamps.map(part).unwrap_or_default()),
+            cockpit: looks.stock.as_ref().map(|stock| Cockpit::new(scene, body, stock)),
             beam: scene.add(
                 body,
                 Actor::new(Role::Group, uvn(nose, nose + Vec3::new(0.0, -0.04, -1.0), Vec3::Y)),
@@ -109,12 +114,41 @@ impl CarActors {
             looks,
             brightness: [0.0; 2],
             sunlit: [1.0; 4],
+            wear: Wear::default(),
+            shown_wear: Wear::default(),
         }
     }
 
     /// In the car's own space.
     pub(super) fn exhausts(&self) -> &[Vec3] {
         &self.looks.exhausts
+    }
+
+    /// Call this after every tick. A car that `is_fresh` is back at its start.
+    pub(super) fn gather_wear(&mut self, race: &Race, car: &Car, is_fresh: bool) {
+        if is_fresh {
+            self.wear = Wear::default();
+        }
+        self.wear.gather(car, race.wetness());
+    }
+
+    /// Builds its models again if they no longer show its wear, and returns whether it did.
+    pub(super) fn show_wear(&mut self, scene: &mut Scene) -> bool {
+        let wear = self.wear.stepped(&self.shown_wear);
+        let is_new = std::mem::replace(&mut self.shown_wear, wear) != wear;
+        if is_new {
+            self.looks.show_wear(&wear, &mut scene.registry);
+        }
+        is_new
+    }
+
+    /// With `units`, the camera is in its cockpit, whose dials read in those.
+    pub(super) fn show_cockpit(&mut self, scene: &mut Scene, car: &Car, units: Option<Units>) {
+        // From inside, the car fills too much of the picture for that to be worth its cost.
+        scene[self.group].supersampled = units.is_none();
+        if let Some((cockpit, stock)) = self.cockpit.as_mut().zip(self.looks.stock.as_ref()) {
+            cockpit.show(scene, stock, car.state(), units);
+        }
     }
 
     pub(super) fn place(&self, scene: &mut Scene, pose: &CarPose) {
@@ -162,9 +196,12 @@ impl CarActors {
             scene[wheel].role = Role::Model(look.models[usize::from(is_blurred)]);
         }
         let braking = smooth_step(0.02, 0.2, car.state().brake);
-        self.brightness = [darkness, (0.4 * darkness + braking * mix(0.5, 0.6, darkness)).min(1.0)];
-        scene[self.tail_lamps].tint =
-            rgb(0xa3161c).lerp(Vec3::new(1.6, 0.5, 0.4), (0.3 * darkness).max(braking));
+        let head = if self.shown_wear.has_headlamps() { darkness } else { 0.35 * darkness };
+        self.brightness = [head, (0.4 * darkness + braking * mix(0.5, 0.6, darkness)).min(1.0)];
+        let colours = coats::lamp_colours([darkness, (0.3 * darkness).max(braking)]);
+        for (lens, colour) in self.looks.stock.iter().flat_map(|it| it.lenses).zip(colours) {
+            scene.registry.material_mut(lens).into_iter().for_each(|it| it.colour = colour);
+        }
     }
 
     /// A ghost is see-through. One that stays a ghost for long, in qualifying, in a pit lane or before
@@ -219,60 +256,6 @@ pub(super) fn shine(cars: &[CarActors], scene: &mut Scene, camera: &CameraPose, 
                     ..Particle::at(position, radius + 0.004 * own, colour)
                 });
             }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use chicane_data::json::Document;
-    use chicane_data::{Files, Folder};
-    use chicane_physics::Controls;
-    use chicane_race::{Driver, Entrant, RaceSetup};
-
-    use super::*;
-
-    #[test]
-    fn a_models_wheels_stand_on_the_road_spin_about_their_hubs_and_steer_in_front() {
-        // Each wheel is a square plate, a unit high, and the car faces +X.
-        let wheel = |(name, x, z): (&str, f32, f32)| {
-            let [near, far] = [x - 0.5, x + 0.5];
-            format!(
-                "g {name}\nv {near} 0 {z}\nv {far} 0 {z}\nv {far} 1 {z}\nv {near} 1 {z}\nf -4 -3 -2 -1\n"
-            )
-        };
-        let hubs = [
-            ("tyre_fl", 2.0, -1.0),
-            ("tyre_fr", 2.0, 1.0),
-            ("tyre_rl", -2.0, -1.0),
-            ("tyre_rr", -2.0, 1.0),
-        ];
-        let model = format!("v -3 1 0\nv 3 1 0\nv 0 2 0\nf 1 2 3\n{}", hubs.map(wheel).concat());
-        let folder = Folder::in_memory(Files::from([("cart.obj".into(), model.as_bytes().into())]));
-        let file = Document::parse("", br#"{ "format": 1, "name": "Cart", "model": "cart.obj" }"#);
-        let cart = chicane_content::car_library::decode(&file.unwrap(), &folder).unwrap();
-        let setup = RaceSetup::new(vec![Entrant::new("You", cart, Driver::Player)], 1);
-        let mut race = Race::new(chicane_content::track_library::load(None).unwrap().into(), setup);
-        let mut scene = Scene::default();
-        let actors = CarActors::for_race(&race, None, &mut scene).remove(0);
-
-        let mut run = |ticks: u32, controls: Controls| {
-            (0..ticks).for_each(|_| race.step(&[controls]));
-            actors.place(&mut scene, &race.cars()[0].pose_at(1.0));
-            let to_car = scene[actors.body].transform.inverse();
-            actors.wheels.iter().map(|&it| to_car * scene[it].transform).collect::<Vec<_>>()
-        };
-        let before = run(400, Controls::default());
-        let after = run(60, Controls::new(1.0, 0.5, 0.0));
-        for (number, (before, after)) in before.iter().zip(after).enumerate() {
-            let hub = Vec3::new([-0.65, 0.65][number % 2], 0.325, [-1.3, 1.3][number / 2]);
-            assert!(hub.abs_diff_eq(before.translation.into(), 0.02), "{before}");
-            assert!(hub.abs_diff_eq(after.translation.into(), 0.08), "{after}");
-            assert!(
-                (after.y_axis.y - before.y_axis.y).abs() > 0.05,
-                "wheel {number} has not rolled"
-            );
-            assert_eq!(after.x_axis.z > 0.2, number < 2, "wheel {number}: {after}");
         }
     }
 }
