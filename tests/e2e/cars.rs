@@ -18,6 +18,17 @@ fn the_shipped_cars_measure_like_real_ones() {
     }
     assert!(figure(&home.json(&["dyno", "rally"]), "zero_to_100_s") < 4.5);
     assert!(figure(&home.json(&["dyno", "racer"]), "skidpad_g") > 1.4);
+    // A 125 cc gearbox kart, a big-block of 1970, a trophy truck, and a Formula 3 car.
+    for (car, ranges) in [
+        ("kart", [3.3..4.5, 22.0..30.0, 1.4..2.0, 140.0..165.0]),
+        ("muscle", [5.8..7.2, 42.0..55.0, 0.65..0.8, 200.0..230.0]),
+        ("truck", [4.0..5.5, 40.0..55.0, 0.6..0.75, 205.0..230.0]),
+        ("formula", [2.7..3.3, 18.0..25.0, 1.6..2.1, 275.0..305.0]),
+    ] {
+        let dyno = home.json(&["dyno", car]);
+        let names = ["zero_to_100_s", "brake_100_to_0_m", "skidpad_g", "top_speed_kmh"];
+        assert!(names.iter().zip(ranges).all(|it| it.1.contains(&figure(&dyno, it.0))), "{dyno}");
+    }
 }
 
 #[test]

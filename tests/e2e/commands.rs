@@ -127,7 +127,10 @@ fn every_listed_name_can_be_raced() {
     let names = |kind: &str| -> Vec<_> {
         listing[kind].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect()
     };
-    assert_eq!(names("cars"), ["hatch", "coupe", "rally", "racer", "own"]);
+    assert_eq!(
+        names("cars"),
+        ["hatch", "coupe", "rally", "racer", "kart", "muscle", "truck", "formula", "own"]
+    );
     assert_eq!(names("tracks").last(), Some(&"mine"));
     for (track, car) in names("tracks").into_iter().zip(names("cars").into_iter().cycle()) {
         assert_eq!(home.json(&["sim", track, "--car", car, "--seconds", "1"])["simulated_s"], 1.0);

@@ -45,7 +45,17 @@ impl CarViewer {
             CarSource::Shipped { .. } => None,
         };
         let (orbiting, drawn, overlay, broken_save) = Default::default();
-        Ok(Self { showroom, name, home, orbit: home, orbiting, drawn, overlay, watcher, broken_save })
+        Ok(Self {
+            showroom,
+            name,
+            home,
+            orbit: home,
+            orbiting,
+            drawn,
+            overlay,
+            watcher,
+            broken_save,
+        })
     }
 
     fn reload_saved(&mut self) {

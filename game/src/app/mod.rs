@@ -30,6 +30,7 @@ mod update;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use car_viewer::CarViewer;
 use chicane_content::tr;
 use chicane_data::Report;
 use chicane_engine::Frame;
@@ -39,7 +40,6 @@ use chicane_net::ConnectionStats;
 use chicane_system::console;
 use chicane_view::Quality;
 use chicane_view::hud::Layout;
-pub(crate) use car_viewer::CarViewer;
 use drawing::PausedFrame;
 pub(crate) use editor::EditorApp;
 use loading::Pending;

@@ -73,8 +73,11 @@ impl SubjectArgs {
             return Ok(Subject::Model(Box::new(view)));
         }
         // Where a track and a car have one name, it means the track.
-        let is_track = |name| !files().is_file(Path::new(name)) && TrackSource::find(Some(name)).is_ok();
-        if let Some(name) = self.subject.as_deref().filter(|&it| !is_track(it) && car_library::is_car(it)) {
+        let is_track =
+            |name| !files().is_file(Path::new(name)) && TrackSource::find(Some(name)).is_ok();
+        if let Some(name) =
+            self.subject.as_deref().filter(|&it| !is_track(it) && car_library::is_car(it))
+        {
             let (car, mut showroom) = (car_library::load(Some(name))?, Showroom::new(self.quality));
             showroom.show(Some((&car, Paintwork::own(&car, Default::default()))));
             let orbit = showroom.orbit(self.model_options.angles, self.size.aspect());

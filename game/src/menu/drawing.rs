@@ -30,7 +30,8 @@ impl Menu {
         let (chooser, cars) = (self.chooser(cx), &cx.store.settings.race.cars);
         let car_of = |player: usize| cx.library.car(&cars[player]).1.spec().as_deref().ok();
         let first = car_of(0).map(|car| Paintwork::own(car, cx.store.settings.livery));
-        let paintwork = first.map(|it| if chooser == 0 { it } else { Paintwork::later(chooser, &it) });
+        let paintwork =
+            first.map(|it| if chooser == 0 { it } else { Paintwork::later(chooser, &it) });
         let showroom = self.showroom.get_or_insert_with(|| Box::new(Showroom::new(quality)));
         // One picture in a frame, so that the page opens at once.
         let (chosen, all) = (cx.library.car(&cars[chooser]).0, cx.library.cars());
@@ -166,7 +167,9 @@ impl Menu {
             Page::ChooseTrack | Page::RaceOptions | Page::Editor => {
                 let (chosen, all) = (library.track(&choices.track).0, library.tracks());
                 let strip = &panels::TRACKS;
-                library.take_track_pictures([chosen].into_iter().chain(strip.shown(chosen, all.len())));
+                library.take_track_pictures(
+                    [chosen].into_iter().chain(strip.shown(chosen, all.len())),
+                );
                 if let Some(map) = map.filter(|_| all[chosen].loaded().is_ok()) {
                     let [corner, size] = panels::PICTURE;
                     self.gallery.draw(pen, (chosen, all[chosen].picture()), corner, size);
@@ -176,7 +179,8 @@ impl Menu {
                 (List::Track, self.gallery.draw_strip(pen, strip, place, |it| all[it].picture()))
             }
             Page::ChooseCar => {
-                let (chosen, all) = (library.car(&choices.cars[self.chooser(cx)]).0, library.cars());
+                let (chosen, all) =
+                    (library.car(&choices.cars[self.chooser(cx)]).0, library.cars());
                 let place = (chosen, all.len());
                 (List::Car, self.gallery.draw_strip(pen, &CARS, place, |it| all[it].picture()))
             }

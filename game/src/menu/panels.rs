@@ -31,7 +31,8 @@ const MAP_SCALE: f32 = 0.72;
 /// the pictures of its neighbours.
 const TRACK_CORNER: Vec2 = vec2(20.0, -296.0);
 pub(super) const PICTURE: [Vec2; 2] = [vec2(32.0, -240.0), vec2(516.0, 258.0)];
-pub(super) const TRACKS: Strip = Strip { corner: vec2(32.0, 200.0), size: vec2(98.4, 56.0), room: 5 };
+pub(super) const TRACKS: Strip =
+    Strip { corner: vec2(32.0, 200.0), size: vec2(98.4, 56.0), room: 5 };
 
 /// A plate that is filled from the top down.
 struct Card<'a, 'p, 'c> {

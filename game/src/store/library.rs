@@ -67,9 +67,8 @@ impl CarEntry {
         let (None, Ok(car)) = (self.picture(), self.spec()) else { return false };
         let ([width, height], paintwork) = (CAR_PICTURE, Paintwork::own(car, Default::default()));
         showroom.show(Some((car, paintwork)));
-        let mut orbit = showroom.orbit(vec2(52.0, 14.0), width as f32 / height as f32);
+        let orbit = showroom.orbit(vec2(52.0, 14.0), width as f32 / height as f32);
         let mut frame = Frame::new(width, height);
-        orbit.zoom(0.8);
         showroom.draw_from(&orbit, &mut frame);
         self.picture.set(frame).is_ok()
     }
@@ -117,10 +116,12 @@ impl Library {
     pub(crate) fn take_track_pictures(&self, wanted: impl Iterator<Item = usize>) {
         let mut photographer = self.photographer.borrow_mut();
         let next = wanted.map(|index| &self.tracks()[index]).find(|it| it.picture.get().is_none());
-        let Some(entry) = next.filter(|_| photographer.as_ref().is_none_or(Task::is_finished)) else {
+        let Some(entry) = next.filter(|_| photographer.as_ref().is_none_or(Task::is_finished))
+        else {
             return;
         };
-        let (source, slot) = (entry.source.clone(), entry.picture.get_or_init(Arc::default).clone());
+        let (source, slot) =
+            (entry.source.clone(), entry.picture.get_or_init(Arc::default).clone());
         *photographer = Some(Task::spawn("track picture", move || {
             let Ok(track) = source.load() else { return };
             let mut frame = Frame::new(TRACK_PICTURE[0], TRACK_PICTURE[1]);

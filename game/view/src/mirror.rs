@@ -52,7 +52,8 @@ impl Mirror {
         self.0.pixels_mut().chunks_exact_mut(width as usize).for_each(<[u32]>::reverse);
 
         let (casing, mut canvas) = (Area::new(corner, size).grown(FRAME * unit), overlay.on(frame));
-        canvas.fill(Area::around(vec2(screen.x / 2.0, 0.0), Vec2::splat(2.0 * DROP * unit)), CASING);
+        canvas
+            .fill(Area::around(vec2(screen.x / 2.0, 0.0), Vec2::splat(2.0 * DROP * unit)), CASING);
         canvas.panel(casing, 1.8 * FRAME * unit, CASING);
         pane::paste(&self.0, Rect { x, y, width, height }, frame);
         casing

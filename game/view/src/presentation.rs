@@ -1,5 +1,8 @@
 //! The whole picture of a race: a pane for each player, with its scene and its HUD.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -195,17 +198,5 @@ impl Presentation {
         let ticks = race.ticks() as f64 + f64::from(alpha - 1.0);
         self.scene.place_ghost(ghost.map(|ghost| ghost.snapshot(0, ticks).body));
         self.scene.draw(camera, frame)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn slow_presenting_comes_out_of_the_scene_s_budget() {
-        let budget = |panes, cost| pane_budget(panes, Duration::from_millis(cost)).as_micros();
-        assert_eq!([0, 1, 5, 40].map(|cost| budget(1, cost)), [13_000, 13_000, 9000, 6500]);
-        assert_eq!(budget(2, 5), 5500);
     }
 }

@@ -97,7 +97,7 @@ impl Check {
             let least = 3.0 * engine.idle_rpm;
             self.range("engine.limit_rpm", engine.limit_rpm, least, 20_000.0, "rpm");
         }
-        self.range("engine.inertia", engine.inertia, 0.01, 3.0, "kg·m²");
+        self.range("engine.inertia", engine.inertia, 0.004, 3.0, "kg·m²");
         self.range("engine.braking", engine.braking, 0.0, 500.0, "N·m");
         self.range("engine.cylinders", engine.cylinders.into(), 1.0, 16.0, "");
         self.range("engine.tank", engine.tank, 1.0, 200.0, "litres");

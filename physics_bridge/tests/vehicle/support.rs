@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use chicane_physics::CarSpec;
 
-pub(crate) const CARS: [&str; 4] = ["hatch", "coupe", "rally", "racer"];
+pub(crate) const CARS: [&str; 8] =
+    ["hatch", "coupe", "rally", "racer", "kart", "muscle", "truck", "formula"];
 
 pub(crate) fn car(name: &str) -> Arc<CarSpec> {
     let (_, json) = chicane_assets::CARS.iter().find(|(shipped, _)| *shipped == name).unwrap();

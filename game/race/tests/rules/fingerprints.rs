@@ -11,7 +11,7 @@ use crate::forgery::{forged, read, replays_in};
 use crate::support::{CARS, car, stadium};
 
 /// The fields of a car that cannot change how it drives. Every other must change its fingerprint.
-const CAR_LOOKS: &str = "format name description base model turn tags body.shape body.paint \
+const CAR_LOOKS: &str = "format name description base model turn tags livery body.shape body.paint \
     engine.cylinders engine.samples front.width rear.width";
 /// Likewise of a track.
 const TRACK_LOOKS: &str = "$schema name description author credits medals laps time time_rate music theme.format theme.credits \

@@ -8,11 +8,14 @@ use chicane_tracks::GRID_SLOTS;
 use chicane_tracks::json::Document;
 use serde_json::json;
 
-use crate::support::{CARS, car};
+use crate::support::{CARS, LATER_CARS, car};
 
 #[test]
 fn the_shipped_cars_are_sound_and_are_what_the_lenient_reader_makes_of_their_files() {
-    assert_eq!(shipped_cars().iter().map(|car| car.name).collect::<Vec<_>>(), CARS);
+    assert_eq!(
+        shipped_cars().iter().map(|car| car.name).collect::<Vec<_>>(),
+        [CARS, LATER_CARS].concat()
+    );
     for (shipped, (name, json)) in shipped_cars().iter().zip(chicane_assets::CARS) {
         let read: CarSpec = Document::parse(name, json.as_bytes()).unwrap().decode().unwrap();
         assert_eq!((&read, read.faults()), (&*shipped.spec, vec![]));

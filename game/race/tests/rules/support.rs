@@ -11,6 +11,7 @@ use chicane_tracks::Track;
 use glam::Vec3;
 
 pub(crate) const CARS: [&str; 4] = ["hatch", "coupe", "rally", "racer"];
+pub(crate) const LATER_CARS: [&str; 4] = ["kart", "muscle", "truck", "formula"];
 pub(crate) const EXPERT: Driver = Driver::Rival(Difficulty::Expert);
 pub(crate) const LEVELS: [Difficulty; 4] =
     [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Expert];

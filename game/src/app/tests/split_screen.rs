@@ -53,6 +53,7 @@ fn the_showroom_paints_each_players_car_as_the_race_will() {
     window.choose(&["Car"]);
     let second = hue(&window.frame);
     window.choose(&["Car"]);
-    let raced = [0, 1].map(|car| chicane_view::Paintwork::of(window.race(), car).paint.max_position());
+    let raced =
+        [0, 1].map(|car| chicane_view::Paintwork::of(window.race(), car).paint.max_position());
     assert!([first, second] == raced && first != second, "{first} {second} {raced:?}");
 }

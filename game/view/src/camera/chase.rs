@@ -44,9 +44,9 @@ pub(super) struct Chase {
 impl Chase {
     pub(super) fn new(spec: &CarSpec, body: Pose) -> Self {
         Self {
-            length: 3.0 + 0.8 * spec.body.length,
+            length: 3.5 + 0.85 * spec.body.length,
             // High enough to see the car ahead over the roof.
-            height: 1.05 + 1.3 * spec.body.height,
+            height: 1.15 + 1.2 * spec.body.height,
             pivot_height: 0.9 * spec.body.height,
             yaw: yaw_of(body.forward()),
             pitch: body.forward().y.clamp(-STEEPEST, STEEPEST),

@@ -63,20 +63,24 @@ impl CameraPose {
         const STEP: f32 = 20.0;
         const STRETCH: usize = 8;
         let road = track.road();
-        let frames: Vec<_> =
-            (0..=(road.length() / STEP) as usize).map(|it| road.frame_at(it as f32 * STEP)).collect();
+        let frames: Vec<_> = (0..=(road.length() / STEP) as usize)
+            .map(|it| road.frame_at(it as f32 * STEP))
+            .collect();
         let worth = |stretch: &&[chicane_tracks::RoadFrame]| {
             let bend = |it: &chicane_tracks::RoadFrame| match it.structure {
                 Structure::Tunnel => -1.0,
                 _ => it.curvature.abs().min(0.02),
             };
-            let ahead = stretch[0].forward.dot((stretch[STRETCH - 1].centre - stretch[0].centre).normalize_or_zero());
+            let ahead = stretch[0]
+                .forward
+                .dot((stretch[STRETCH - 1].centre - stretch[0].centre).normalize_or_zero());
             stretch.iter().map(bend).sum::<f32>() + 0.08 * ahead
         };
         let best = frames.windows(STRETCH).max_by(|a, b| worth(a).total_cmp(&worth(b)));
         let stretch = best.unwrap_or(&frames);
         let eye = stretch[0].centre + Vec3::Y * 13.0;
-        let way = (stretch[stretch.len() / 2].centre - eye).with_y(0.0).normalize_or(stretch[0].forward);
+        let way =
+            (stretch[stretch.len() / 2].centre - eye).with_y(0.0).normalize_or(stretch[0].forward);
         Self::level(eye, eye + way - Vec3::Y * 0.13, 0.8)
     }
 }

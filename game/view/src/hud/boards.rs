@@ -64,7 +64,13 @@ pub(super) fn standings(pen: &mut Pen, race: &Race, own: usize) {
 }
 
 /// One row of a table of places.
-pub(super) fn standing(pen: &mut Pen, row: usize, (race, index): (&Race, usize), is_own: bool, gap: Option<String>) {
+pub(super) fn standing(
+    pen: &mut Pen,
+    row: usize,
+    (race, index): (&Race, usize),
+    is_own: bool,
+    gap: Option<String>,
+) {
     let (car, top) = (&race.cars()[index], row as f32 * ROW.y);
     let (plate, ink) = match is_own {
         true => (pen.palette.text.faded(0.92), pen.palette.panel),
@@ -73,7 +79,9 @@ pub(super) fn standing(pen: &mut Pen, row: usize, (race, index): (&Race, usize),
     pen.plate(vec2(2.0, top), ROW - vec2(4.0, 2.0), plate);
     let (middle, style) = (top + ROW.y / 2.0 - 1.0, pen.figures(16.0).coloured(ink));
     pen.text(&car.place().to_string(), vec2(27.0, middle), style.right());
-    for (colour, (left, width)) in super::colours_of(race, index).into_iter().zip([(33.0, 7.0), (40.0, 3.0)]) {
+    for (colour, (left, width)) in
+        super::colours_of(race, index).into_iter().zip([(33.0, 7.0), (40.0, 3.0)])
+    {
         pen.plate(vec2(left, top), vec2(width, ROW.y - 2.0), colour);
     }
     pen.text_within(&car.entrant().name, vec2(50.0, middle), 96.0, style);

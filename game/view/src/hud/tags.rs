@@ -12,10 +12,10 @@ use crate::camera::CameraPose;
 /// the third. It fades over the last third. In metres.
 const RANGE: [f32; 3] = [3.0, 42.0, 90.0];
 /// Over the roof, in metres.
-const HEADROOM: f32 = 0.3;
+const HEADROOM: f32 = 0.15;
 /// The nearest so many rivals are named.
 const MOST_RIVALS: usize = 3;
-const HEIGHT: f32 = 20.0;
+const HEIGHT: f32 = 16.0;
 
 /// The pen's origin is the middle of the picture. No name is drawn over what is `covered`, which
 /// each is added to.
@@ -51,16 +51,18 @@ pub(super) fn draw(
         let apart = top - camera.eye;
         let at = vec2(apart.dot(right), apart.dot(forward.cross(right))) * focal_length / depth;
         let fade = (3.0 * (1.0 - depth / range)).min(1.0);
-        let style = pen.figures(16.0).coloured(pen.palette.text.faded(fade));
-        let size = vec2(pen.text_width(&entrant.name, style) + 25.0, HEIGHT);
+        let style = pen.figures(14.0).coloured(pen.palette.text.faded(fade));
+        let size = vec2(pen.text_width(&entrant.name, style) + 20.0, HEIGHT);
         let corner = at - size * vec2(0.5, 1.0);
         let area = Area::new(pen.pixel(corner), size * pen.unit);
-        if covered.iter().any(|it| overlap(it, &area)) || race.line_of_sight(camera.eye, top).is_some() {
+        if covered.iter().any(|it| overlap(it, &area))
+            || race.line_of_sight(camera.eye, top).is_some()
+        {
             continue;
         }
-        pen.plate(corner, size, pen.shade().faded(0.85 * fade));
-        pen.plate(corner, size.with_x(7.0), colours_of(race, index)[0].faded(fade));
-        pen.text(&entrant.name, corner + vec2(14.0, HEIGHT / 2.0), style);
+        pen.plate(corner, size, pen.shade().faded(0.7 * fade));
+        pen.plate(corner, size.with_x(5.0), colours_of(race, index)[0].faded(fade));
+        pen.text(&entrant.name, corner + vec2(11.0, HEIGHT / 2.0), style);
         covered.push(area);
         rivals += usize::from(!is_player);
     }

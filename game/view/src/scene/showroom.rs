@@ -2,8 +2,8 @@
 
 use chicane_engine::Frame;
 use chicane_engine::gfx::{
-    Actor, Beam, Bounds, Camera, Environment, Id, Light, Material, Mesh, Projection, Renderer, Role, Scene,
-    Settings, Shading, Sky, Stats, Vertex, Viewport, rgb, uvn,
+    Actor, Beam, Bounds, Camera, Environment, Id, Light, Material, Mesh, Projection, Renderer,
+    Role, Scene, Settings, Shading, Sky, Stats, Vertex, Viewport, rgb, uvn,
 };
 use chicane_physics::CarSpec;
 use glam::{Affine3A, Vec2, Vec3, vec3};
@@ -16,13 +16,13 @@ const WALL: u32 = 0x1a2238;
 const FLOOR: [(f32, u32); 7] = [
     (0.0, 0x6a7590),
     (3.3, 0x56607a),
-    (3.32, 0xffc21a),
+    (3.35, 0xffc21a),
     (3.42, 0xffc21a),
-    (3.44, 0x333d58),
+    (3.47, 0x333d58),
     (9.0, 0x1d2640),
     (40.0, 0x171e32),
 ];
-const SIDES: u32 = 64;
+const SIDES: u32 = 96;
 /// Of a car, in metres.
 const USUAL_LENGTH: f32 = 4.3;
 /// In rad/s.
@@ -45,12 +45,12 @@ impl Showroom {
         let sky = Sky { zenith: rgb(0xb4c6e6), ..Sky::plain(rgb(WALL)) };
         scene.environment = Environment {
             sky,
-            sky_light: Vec3::splat(0.58),
-            ground_light: Vec3::splat(0.34),
+            sky_light: Vec3::splat(0.55),
+            ground_light: Vec3::splat(0.42),
             ..Environment::default()
         };
-        let lamp = Role::Light(Light { colour: vec3(0.62, 0.58, 0.5), beam: Beam::Directional });
-        scene.add(scene.root(), Actor::new(lamp, uvn(vec3(-4.0, 7.0, 5.0), Vec3::ZERO, Vec3::Y)));
+        let lamp = Role::Light(Light { colour: vec3(0.72, 0.68, 0.6), beam: Beam::Directional });
+        scene.add(scene.root(), Actor::new(lamp, uvn(vec3(-2.0, 9.0, 3.5), Vec3::ZERO, Vec3::Y)));
         scene.registry.add("floor", Material { shading: Shading::Ground, ..Material::default() });
         let floor = Role::Model(scene.registry.add("floor", floor().into()));
         scene.add(scene.root(), Actor::new(floor, Affine3A::IDENTITY));
@@ -75,7 +75,10 @@ impl Showroom {
     pub fn orbit(&self, angles: Vec2, aspect: f32) -> Orbit {
         let half = self.size() / 2.0;
         let bounds = Bounds::around([(-half).with_y(0.0), half.with_y(2.0 * half.y)]);
-        Orbit::around(bounds, angles, aspect)
+        let mut orbit = Orbit::around(bounds, angles, aspect);
+        // No car reaches the corners of its box.
+        orbit.zoom(0.3);
+        orbit
     }
 
     fn size(&self) -> Vec3 {

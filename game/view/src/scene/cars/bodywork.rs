@@ -38,18 +38,21 @@ impl Bodywork {
     /// `name` is the one that its lamps are registered under.
     pub(super) fn model(&self, paintwork: &Paintwork, wear: &Wear, name: &str) -> Model {
         let details = (0..ERRORS.len()).map(|level| self.detail(level, paintwork, wear, name));
-        Model { details: details.collect(), shadows: self.shadows() }
+        Model { details: details.collect(), shadows: self.shadows(wear) }
     }
 
     fn detail(&self, level: usize, paintwork: &Paintwork, wear: &Wear, name: &str) -> Lod {
-        let half = &self.halves[level];
-        let pattern = markings::pattern(half, paintwork.pattern, self.design);
-        let right = half.iter().cloned().chain(pattern);
-        let mut facets: Vec<_> = right.flat_map(|it| [it.mirrored(0.0), it]).collect();
+        let side = |way: f32| {
+            // Markings are laid on the dents, or they would sink into them.
+            let half = wear.damaged(&self.halves[level], way, self.design.size);
+            let pattern = markings::pattern(&half, paintwork.pattern, self.design);
+            let all = half.into_iter().chain(pattern);
+            all.map(move |facet| if way < 0.0 { facet.mirrored(0.0) } else { facet })
+        };
+        let mut facets: Vec<_> = side(-1.0).chain(side(1.0)).collect();
         if level < ERRORS.len() - 1 {
             facets.extend(markings::numbers(&facets, paintwork.number, self.design, level));
         }
-        facets.retain(|facet| !wear.has_lost(facet));
         facets.sort_by_key(|facet| (facet.coat as u8, facet.layer));
         let mut meshes = BTreeMap::<_, Mesh>::new();
         for alike in facets.chunk_by(|a, b| (a.coat, a.layer) == (b.coat, b.layer)) {
@@ -77,7 +80,7 @@ impl Bodywork {
             colour: (coat.colour(paintwork) * shade).extend(1.0),
             ..Vertex::at(position)
         };
-        wear.mark(&mut vertex, coat, body);
+        wear.stain(&mut vertex, coat, body);
         vertex
     }
 
@@ -92,9 +95,10 @@ impl Bodywork {
         })
     }
 
-    fn shadows(&self) -> Vec<ShadowHull> {
+    fn shadows(&self, wear: &Wear) -> Vec<ShadowHull> {
         let cast = |points| ShadowHull { points, softness: 0.1, density: 0.9, contact: false };
-        let parts = self.design.parts.iter().filter(|part| part.casts).map(|part| {
+        let is_on = |part: &&Part| [-1.0, 1.0].iter().any(|&way| !wear.has_lost(part.lost, way));
+        let parts = self.design.parts.iter().filter(|part| part.casts).filter(is_on).map(|part| {
             let facets = solids::facets(&part.solid, part.coat, SHUTTERED);
             let right = facets.iter().flat_map(Facet::points).map(|point| self.fit.point(point));
             outermost(&right.flat_map(|it| [it, it.with_x(-it.x)]).collect::<Vec<_>>())
@@ -121,7 +125,8 @@ fn shaped(part: &Part, spec: &CarSpec, fit: &Fit, level: usize) -> Vec<Facet> {
     }
     if part.lined && level < SHUTTERED {
         let solid = facets.iter().filter(|facet| facet.coat != Coat::Glass).cloned();
-        let lining: Vec<_> = solid.map(|it| Facet { coat: Coat::Lining, ..it.reversed() }).collect();
+        let lining: Vec<_> =
+            solid.map(|it| Facet { coat: Coat::Lining, ..it.reversed() }).collect();
         facets.extend(lining);
     }
     for line in part.lines.iter().filter(|_| level == 0) {
@@ -134,7 +139,8 @@ fn shaped(part: &Part, spec: &CarSpec, fit: &Fit, level: usize) -> Vec<Facet> {
 /// The few points that stand out most: towards each corner of a box, and each end of its roof and nose.
 fn outermost(points: &[Vec3]) -> Vec<Vec3> {
     let signs = (0..8).map(|bits| (IVec3::new(bits, bits >> 1, bits >> 2) & 1).as_vec3() - 0.5);
-    let ways = signs.flat_map(|way| [way * Vec3::new(1.0, 3.0, 0.4), way * Vec3::new(0.6, 1.0, 2.0)]);
+    let ways =
+        signs.flat_map(|way| [way * Vec3::new(1.0, 3.0, 0.4), way * Vec3::new(0.6, 1.0, 2.0)]);
     let mut found = Vec::new();
     for way in ways {
         let farthest = points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));

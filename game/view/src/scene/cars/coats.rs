@@ -52,11 +52,11 @@ impl Coat {
             Self::Shut => return paintwork.paint * 0.3,
             Self::Trim => 0x272a32,
             Self::Black => 0x0e0f14,
-            Self::Carbon => 0x24272f,
+            Self::Carbon => 0x30343e,
             Self::Chrome => 0xe6eaf0,
             Self::Metal => 0x8b919c,
             Self::Glass | Self::Smoked => 0x16222f,
-            Self::Lining => 0x3c404b,
+            Self::Lining => 0x484d5a,
             Self::Seat => 0x565b69,
             Self::White => 0xf7f6f1,
             Self::Amber => 0xff9a1f,
@@ -72,7 +72,7 @@ impl Coat {
             Self::Glass | Self::Smoked => DARK_GLASS.into(),
             Self::Chrome if level < SHUTTERED => CHROME.into(),
             Self::Headlamp | Self::TailLamp => format!("{car} {self:?}"),
-            Self::Trim | Self::Black | Self::Shut | Self::Lining | Self::Seat => {
+            Self::Trim | Self::Black | Self::Carbon | Self::Shut | Self::Lining | Self::Seat => {
                 format!("car matte {layer}")
             }
             _ => format!("car gloss {layer}"),
@@ -97,7 +97,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.add(CHROME, shiny(0.6, 12.0, 1.0));
     let glass = shiny(0.45, 30.0, 0.85);
     registry.add(DARK_GLASS, glass.clone());
-    registry.add(GLASS, Material { transparency: Transparency::Blended, opacity: 0.62, ..glass });
+    registry.add(GLASS, Material { transparency: Transparency::Blended, opacity: 0.55, ..glass });
 }
 
 /// The colours of the headlamps and the tail lamps, when each is so bright, from 0 to 1.

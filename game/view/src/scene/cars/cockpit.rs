@@ -33,7 +33,8 @@ pub(crate) fn eyes(car: &CarSpec) -> [Vec3; 2] {
 
 impl Cockpit {
     pub(super) fn new(scene: &mut Scene, body: Id<Actor>, stock: &Stock) -> Self {
-        let eye = Affine3A::from_translation(stock.bodywork.fit.point(stock.bodywork.design.seat.eye));
+        let eye =
+            Affine3A::from_translation(stock.bodywork.fit.point(stock.bodywork.design.seat.eye));
         let seat = scene.add(body, Actor::new(Role::Group, eye));
         let [driver, wheel] = [stock.driver, stock.steering_wheel]
             .map(|model| scene.add(seat, Actor::new(Role::Model(model), Affine3A::IDENTITY)));
@@ -41,17 +42,28 @@ impl Cockpit {
     }
 
     /// With `units`, the camera has the driver's place, and the dials read in those.
-    pub(super) fn show(&mut self, scene: &mut Scene, stock: &Stock, state: &CarState, units: Option<Units>) {
+    pub(super) fn show(
+        &mut self,
+        scene: &mut Scene,
+        stock: &Stock,
+        state: &CarState,
+        units: Option<Units>,
+    ) {
         let seat = &stock.bodywork.design.seat;
         let steer = state.wheels[0].steer_angle.midpoint(state.wheels[1].steer_angle);
         let turn = MOST_TURN * (RATIO * steer / MOST_TURN).tanh();
         scene[self.wheel].transform = driver::column(seat) * Affine3A::from_rotation_z(-turn);
         scene[self.driver].visible = units.is_none();
         if let Some(units) = units {
-            self.dials.take_if(|it| it.units != units).into_iter().for_each(|it| scene.remove(it.panel));
+            self.dials
+                .take_if(|it| it.units != units)
+                .into_iter()
+                .for_each(|it| scene.remove(it.panel));
             let car = &stock.bodywork.spec;
             self.dials
-                .get_or_insert_with(|| Dials::new(scene, (self.seat, seat), car, units, &stock.name))
+                .get_or_insert_with(|| {
+                    Dials::new(scene, (self.seat, seat), car, units, &stock.name)
+                })
                 .show(scene, state);
         }
         self.dials.iter().for_each(|dials| scene[dials.panel].visible = units.is_some());

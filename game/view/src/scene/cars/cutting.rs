@@ -9,8 +9,6 @@ use super::coats::Coat;
 use super::design::{Arches, Cut, Fit, Line, Outline, View};
 use super::facet::{self, Facet, Region, TOUCHING};
 
-/// A cut takes only the facets that are turned this far towards its view, as a cosine.
-const FACING: f32 = 0.2;
 /// What is sunk or raised by less than this is left flat at each level of detail, in metres.
 const LEAST_DEPTH: [f32; 4] = [0.0, 0.045, 0.12, 0.3];
 /// In metres.
@@ -18,10 +16,6 @@ const LINE_WIDTH: f32 = 0.011;
 const LINE_LAYER: u8 = 2;
 
 pub(super) fn cut(facets: &mut Vec<Facet>, cut: &Cut, level: usize) {
-    cut_those(facets, cut, level, FACING);
-}
-
-fn cut_those(facets: &mut Vec<Facet>, cut: &Cut, level: usize, facing: f32) {
     let ([across, up, out], outline) = (cut.from.axes(), cut.at.corners(level));
     let along = |place: f32| place * out.element_sum();
     let region = Region::through(&outline, [across, up]).beyond(out, along(cut.beyond));
@@ -33,13 +27,12 @@ fn cut_those(facets: &mut Vec<Facet>, cut: &Cut, level: usize, facing: f32) {
         point + across * inwards.x + up * inwards.y - out * depth
     };
     let is_rim = |&(from, to): &(Vec3, Vec3)| {
-        let touches = |plane: glam::Vec4, point: Vec3| {
-            plane.dot(point.extend(1.0)).abs() < 2.0 * TOUCHING
-        };
+        let touches =
+            |plane: glam::Vec4, point: Vec3| plane.dot(point.extend(1.0)).abs() < 2.0 * TOUCHING;
         region.0.iter().any(|&plane| touches(plane, from) && touches(plane, to))
     };
     for whole in std::mem::take(facets) {
-        let Some(mut floor) = region.inside(&whole).filter(|_| whole.faces(out, facing)) else {
+        let Some(mut floor) = region.inside(&whole).filter(|_| whole.faces(out, cut.facing)) else {
             facets.push(whole);
             continue;
         };
@@ -60,7 +53,13 @@ fn cut_those(facets: &mut Vec<Facet>, cut: &Cut, level: usize, facing: f32) {
 }
 
 /// Makes room for a right wheel.
-pub(super) fn arch(facets: &mut Vec<Facet>, arches: &Arches, wheel: WheelPlace, fit: &Fit, level: usize) {
+pub(super) fn arch(
+    facets: &mut Vec<Facet>,
+    arches: &Arches,
+    wheel: WheelPlace,
+    fit: &Fit,
+    level: usize,
+) {
     let (scale, steps) = (vec2(fit.scale.z, fit.scale.y), [10_u8, 6, 4, 3][level]);
     let hub = vec2(fit.axle.copysign(wheel.centre.z), wheel.centre.y / scale.y);
     let outline = |radius: f32| {
@@ -82,13 +81,14 @@ pub(super) fn arch(facets: &mut Vec<Facet>, arches: &Arches, wheel: WheelPlace, 
         taper: 0.03,
         walls: None,
         beyond: inner,
+        facing: 0.45,
         lod: level,
     };
     if level == 0 || level == 1 && arches.coat != Coat::Paint {
-        cut_those(facets, &lip, level, 0.45);
+        cut(facets, &lip, level);
     }
     let well = Cut { at: outline(radius), coat: Coat::Black, to: Some(inner), taper: 0.0, ..lip };
-    cut_those(facets, &well, level, -2.0);
+    cut(facets, &Cut { facing: -2.0, ..well }, level);
 }
 
 /// Thin dark facets that lie on the paint.

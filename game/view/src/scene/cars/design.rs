@@ -50,6 +50,9 @@ pub(super) struct WheelDesign {
     /// Half a spoke's width, and how deep the spokes lie, as shares of the rim's radius.
     pub(super) spoke: f32,
     pub(super) dish: f32,
+    /// It is drawn so much wider on its outer side, so that it shows from behind.
+    #[serde(default)]
+    pub(super) proud: f32,
     #[serde(default)]
     pub(super) tyre: Tyre,
     /// No bodywork covers them, so they cast their own shadows.
@@ -173,6 +176,9 @@ pub(super) struct Cut {
     /// It reaches no farther in than this place along the view's axis.
     #[serde(default)]
     pub(super) beyond: f32,
+    /// It takes only what is turned this far towards its view, as a cosine.
+    #[serde(default = "slightly")]
+    pub(super) facing: f32,
     #[serde(default = "near")]
     pub(super) lod: usize,
 }
@@ -182,6 +188,10 @@ pub(super) struct Cut {
 pub(super) struct Line {
     pub(super) from: View,
     pub(super) through: Vec<[f32; 2]>,
+}
+
+fn slightly() -> f32 {
+    0.2
 }
 
 fn near() -> usize {
@@ -273,7 +283,11 @@ impl Fit {
     pub(super) fn new(design: &Design, CarSpec { body, .. }: &CarSpec) -> Self {
         let [width, height, length] = design.size;
         Self {
-            scale: vec3(body.width / width, body.height / height, body.wheelbase / design.wheelbase),
+            scale: vec3(
+                body.width / width,
+                body.height / height,
+                body.wheelbase / design.wheelbase,
+            ),
             axle: design.wheelbase / 2.0,
             overhang: (body.length - body.wheelbase) / (length - design.wheelbase),
         }

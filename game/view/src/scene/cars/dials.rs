@@ -56,7 +56,8 @@ impl Dials {
 
     pub(super) fn show(&self, scene: &mut Scene, state: &CarState) {
         let readings = [state.rpm, state.velocity.length()];
-        for (((needle, gauge), reading), side) in self.needles.iter().zip(readings).zip([-1.0, 1.0]) {
+        for (((needle, gauge), reading), side) in self.needles.iter().zip(readings).zip([-1.0, 1.0])
+        {
             scene[*needle].transform = moved([side * APART, 0.0, 4.0 * LIFT])
                 * Affine3A::from_rotation_z(-gauge.angle(reading));
         }
@@ -85,7 +86,10 @@ fn panel(gauges: &[Gauge; 2]) -> Shape {
     };
     shape.paint(0x23262e).band(&outline(-0.14, 0.0), &outline(0.025, 0.018));
     shape.paint(0x32353f).band(&outline(0.025, 0.018), &outline(0.025, 0.012));
-    shape.paint(0x15171d).band(&outline(0.025, 0.012), &outline(0.0, 0.008)).face(&outline(0.0, 0.008));
+    shape
+        .paint(0x15171d)
+        .band(&outline(0.025, 0.012), &outline(0.0, 0.008))
+        .face(&outline(0.0, 0.008));
     shape.finish(Finish::Glow);
     for (gauge, side) in gauges.iter().zip([-1.0, 1.0]) {
         shape.place = moved([side * APART, 0.0, 0.0]);
@@ -93,7 +97,8 @@ fn panel(gauges: &[Gauge; 2]) -> Shape {
         flat(shape.paint(0x0b0d12), circle(RADIUS), 2.0);
         for mark in gauge.marks() {
             let way = vec2(mark.angle.sin(), mark.angle.cos()) * RADIUS;
-            let (inner, width) = if mark.number.is_some() { (0.83, 0.0026) } else { (0.89, 0.0014) };
+            let (inner, width) =
+                if mark.number.is_some() { (0.83, 0.0026) } else { (0.89, 0.0014) };
             shape.paint(if mark.is_red { RED } else { INK });
             flat(&mut shape, stroke(way * inner, way * 0.95, width), 3.0);
             let height = if gauge.top() < 100.0 { 0.0115 } else { 0.0078 };
@@ -108,7 +113,11 @@ fn panel(gauges: &[Gauge; 2]) -> Shape {
 fn needle() -> Shape {
     let mut shape = Shape::new(0);
     let outline = [(-0.05, -0.2), (0.05, -0.2), (0.016, 0.92), (-0.016, 0.92)];
-    flat(shape.finish(Finish::Glow).paint(0xff6a1f), outline.map(|it| Vec2::from(it) * RADIUS), 0.0);
+    flat(
+        shape.finish(Finish::Glow).paint(0xff6a1f),
+        outline.map(|it| Vec2::from(it) * RADIUS),
+        0.0,
+    );
     flat(shape.paint(0x3a3e49), circle(0.14 * RADIUS), 1.0);
     shape
 }

@@ -21,7 +21,7 @@ pub(super) fn column(seat: &Seat) -> Affine3A {
 
 /// One who sits in the open is drawn from farther away.
 pub(super) fn figure(seat: &Seat, paintwork: &Paintwork, is_open: bool) -> Model {
-    let suit = paintwork.paint.lerp(rgb(0xf2f2ee), if is_open { 0.0 } else { 0.7 });
+    let suit = paintwork.paint.lerp(rgb(0xf2f2ee), 0.8);
     detailed(|shape| {
         if shape.level > 1 && !is_open {
             return;
@@ -31,7 +31,8 @@ pub(super) fn figure(seat: &Seat, paintwork: &Paintwork, is_open: bool) -> Model
         let lean = Affine3A::from_translation(hips) * Affine3A::from_rotation_x(0.1 - hips.z * 1.8);
         shape.tint(suit).within(lean, |shape| {
             shape.taper([0.0, 0.01, 0.0], [0.32, 0.36, 0.22], [0.44, 0.22]);
-            shape.tint(paintwork.markings).taper([0.0, 0.37, 0.0], [0.44, 0.12, 0.22], [0.24, 0.15]);
+            shape.tint(paintwork.paint).taper([0.0, 0.37, 0.0], [0.44, 0.11, 0.22], [0.26, 0.17]);
+            shape.paint(DARK).block([0.0, 0.48, 0.0], [0.17, 0.09, 0.15]);
         });
         if shape.level > 2 {
             return;
@@ -42,8 +43,8 @@ pub(super) fn figure(seat: &Seat, paintwork: &Paintwork, is_open: bool) -> Model
             let elbow = shoulder.midpoint(hand) + vec3(0.06, -0.1, 0.0);
             shape.tint(suit).rod(shoulder, elbow, 0.085).rod(elbow, hand, 0.07);
             if seat.legs {
-                let [hip, knee, foot] =
-                    [(0.1, 0.06, 0.0), (0.19, 0.2, -0.42), (0.15, 0.03, -0.82)].map(|it| hips + Vec3::from(it));
+                let [hip, knee, foot] = [(0.1, 0.06, 0.0), (0.19, 0.2, -0.42), (0.15, 0.03, -0.82)]
+                    .map(|it| hips + Vec3::from(it));
                 shape.rod(hip, knee, 0.13).rod(knee, foot, 0.1);
                 shape.paint(DARK).rod(foot, foot + vec3(0.0, 0.13, -0.08), 0.085);
             }
@@ -54,7 +55,8 @@ pub(super) fn figure(seat: &Seat, paintwork: &Paintwork, is_open: bool) -> Model
 fn add_helmet(shape: &mut Shape, paintwork: &Paintwork) {
     let (sides, rings) = [(12_u8, 8_u8), (8, 5), (6, 4), (4, 2)][shape.level];
     let way = |side: f32, ring: f32| {
-        let (turn, rise) = (TAU * side / f32::from(sides), PI * ring / f32::from(rings) - FRAC_PI_2);
+        let (turn, rise) =
+            (TAU * side / f32::from(sides), PI * ring / f32::from(rings) - FRAC_PI_2);
         vec3(turn.cos() * rise.cos(), rise.sin(), -turn.sin() * rise.cos())
     };
     for (side, ring) in (0..sides).flat_map(|side| (0..rings).map(move |ring| (side, ring))) {
@@ -89,7 +91,7 @@ pub(super) fn steering_wheel(seat: &Seat, paintwork: &Paintwork) -> Model {
                 let (sine, cosine) = (TAU * f32::from(part + round) / f32::from(tube)).sin_cos();
                 let out = vec3(-turn.sin(), turn.cos(), 0.0);
                 let normal = out * cosine + Vec3::Z * sine;
-                Vertex { normal, ..Vertex::at(out * radius + normal * 0.015) }
+                Vertex { normal, ..Vertex::at(out * radius + normal * 0.0125) }
             };
             shape.paint(if is_top { 0xffc21a } else { DARK });
             shape.polygon([(0, 0), (1, 0), (1, 1), (0, 1)].map(corner));
@@ -98,11 +100,19 @@ pub(super) fn steering_wheel(seat: &Seat, paintwork: &Paintwork) -> Model {
             return;
         }
         let boss = Vec3::Z * -0.025;
-        shape.paint(0x8b919c).rod(boss, Vec3::NEG_Y * radius, 0.024);
+        shape.paint(0x5d626d).rod(boss, Vec3::NEG_Y * radius, 0.024);
         shape.both_sides(|shape| {
-            shape.paint(0x8b919c).rod(boss, Vec3::X * radius, 0.024);
+            shape.paint(0x5d626d).rod(boss, Vec3::X * radius, 0.024);
             let glove = vec3(radius, 0.012, 0.008);
-            shape.tint(paintwork.markings).lump(glove, [0.032, 0.052, 0.042], 3);
+            shape.tint(paintwork.paint * 0.8).lump(
+                glove + vec3(0.012, -0.01, 0.025),
+                [0.028, 0.045, 0.05],
+                3,
+            );
+            for finger in [-1.5, -0.5, 0.5, 1.5] {
+                let knuckle = glove + vec3(-0.004, 0.02 * finger, -0.008);
+                shape.paint(0x3a3e49).lump(knuckle, [0.025, 0.012, 0.026], 5);
+            }
         });
         shape.within(Affine3A::from_rotation_x(FRAC_PI_2), |shape| {
             shape.paint(DARK).lathe([0.0; 3], 12, &[(0.03, -0.2), (0.042, 0.0), (0.024, 0.008)]);

@@ -5,9 +5,9 @@ use chicane_engine::gfx::{Asset, Id, Material, Model, Registry, ShadowHull};
 use chicane_physics::CarSpec;
 use glam::{Affine3A, Vec3};
 
+use super::Paintwork;
 use super::looks::{Looks, WheelLook, stock_wheels};
 use super::wear::Wear;
-use super::Paintwork;
 use super::whole::see_through;
 use crate::scene::shape::corners;
 
@@ -82,7 +82,7 @@ pub(super) fn looks(car: &CarModel, spec: &CarSpec, registry: &mut Registry, nam
         ],
         exhausts: if car.exhausts.is_empty() {
             let body = &spec.body;
-[-0.28, 0.28].map(|side| Vec3::new(side * body.width, 0.33, body.length / 2.0)).into()
+            [-0.28, 0.28].map(|side| Vec3::new(side * body.width, 0.33, body.length / 2.0)).into()
         } else {
             car.exhausts.clone()
         },

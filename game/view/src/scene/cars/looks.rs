@@ -124,7 +124,12 @@ impl Kind {
 }
 
 impl Stock {
-    fn new(bodywork: Arc<Bodywork>, paintwork: Paintwork, number: usize, registry: &mut Registry) -> Self {
+    fn new(
+        bodywork: Arc<Bodywork>,
+        paintwork: Paintwork,
+        number: usize,
+        registry: &mut Registry,
+    ) -> Self {
         let (name, Design { seat, wheels, .. }) = (format!("car {number}"), bodywork.design);
         let mut add = |part: &str, model| registry.add(&format!("{name} {part}"), model);
         Self {

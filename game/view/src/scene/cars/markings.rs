@@ -25,7 +25,8 @@ fn regions(pattern: Pattern, design: &Design) -> Vec<Region> {
     // An open-wheeler's stripes must fit its narrow nose.
     let spread = if design.wheels.open { 0.055 * width } else { 0.135 * width };
     let side = || all().beyond(Vec3::X, 0.2 * width);
-    let flank = |shares: [f32; 2]| side().between(Vec3::Y, shares.map(|it| low + it * (high - low)));
+    let flank =
+        |shares: [f32; 2]| side().between(Vec3::Y, shares.map(|it| low + it * (high - low)));
     match pattern {
         Pattern::Stripes => vec![all().between(Vec3::X, [0.22 * spread, spread])],
         Pattern::Roof => vec![all().beyond(Vec3::Y, design.roof), flank([0.78, 0.92])],
@@ -79,9 +80,17 @@ pub(super) fn numbers(body: &[Facet], number: u8, design: &Design, level: usize)
                 let outline: Vec<_> = outline.iter().map(|it| middle + *it * height).collect();
                 Region::through(&outline, axes).between(out, [-0.2, 0.2].map(|it| it + at.dot(out)))
             };
-            let plate = region(&Outline::Rounded([-0.6, -0.5, 0.6, 0.5, 0.13]).corners(level));
+            let outline = |grown: f32| {
+                let corners = Outline::Rounded([-0.6, -0.5, 0.6, 0.5, 0.13]).corners(level);
+                region(&corners.into_iter().map(|it| it * grown).collect::<Vec<_>>())
+            };
+            let (border, plate) = (outline(1.1), outline(1.0));
             let under = body.iter().filter(|it| it.layer == 0 && it.faces(out, 0.4));
-            let plate: Vec<_> = under.filter_map(|facet| plate.inside(facet)).collect();
+            let border: Vec<_> = under.filter_map(|facet| border.inside(facet)).collect();
+            let plate: Vec<_> = border.iter().filter_map(|facet| plate.inside(facet)).collect();
+            // It tells the plate from white markings.
+            let dark = |facet| Facet { coat: Coat::Black, layer: TOP_LAYER - 2, ..facet };
+            facets.extend(border.into_iter().filter(|_| level == 0).map(dark));
             for stroke in digits::strokes(number.into()).filter(|_| level < 2) {
                 let stroke = region(&stroke.map(|it| it * 0.68));
                 let inked = |facet| Facet { coat: Coat::Black, layer: TOP_LAYER, ..facet };

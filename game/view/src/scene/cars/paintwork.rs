@@ -69,7 +69,8 @@ impl Paintwork {
     /// For a later car of a race, which is nothing like the `first`.
     pub fn later(index: usize, first: &Self) -> Self {
         let schemes = SCHEMES.map(|(paint, markings)| (rgb(paint), rgb(markings)));
-        let mut unlike = schemes.into_iter().filter(|it| it.0.distance(first.paint) > ALIKE).cycle();
+        let mut unlike =
+            schemes.into_iter().filter(|it| it.0.distance(first.paint) > ALIKE).cycle();
         let (paint, markings) = unlike.nth(index.saturating_sub(1)).unwrap_or(schemes[0]);
         Self {
             paint,

@@ -12,7 +12,7 @@ use crate::scene::noise::mix;
 /// How far a loft may stray from its stations at each level of detail, in metres.
 const STRAYS: [f32; 4] = [0.0, 0.012, 0.04, 0.1];
 /// A quad that is more twisted than this, in metres, is two triangles.
-const FLAT: f32 = 0.002;
+const FLAT: f32 = 0.0003;
 
 pub(super) fn facets(solid: &Solid, coat: Coat, level: usize) -> Vec<Facet> {
     let (mut facets, mirror) = match solid {
@@ -34,7 +34,13 @@ pub(super) fn facets(solid: &Solid, coat: Coat, level: usize) -> Vec<Facet> {
     facets
 }
 
-fn loft(section: &[[f32; 2]], stations: &[[f32; 7]], x: f32, coat: Coat, level: usize) -> Vec<Facet> {
+fn loft(
+    section: &[[f32; 2]],
+    stations: &[[f32; 7]],
+    x: f32,
+    coat: Coat,
+    level: usize,
+) -> Vec<Facet> {
     let ring = |&[z, low, high, bottom, shoulder, top, bow]: &[f32; 7], width: f32| {
         let point = |&[across, up]: &[f32; 2]| {
             let y = if up < 1.0 { mix(bottom, shoulder, up) } else { mix(shoulder, top, up - 1.0) };
@@ -112,8 +118,9 @@ fn prism(from: View, outline: &[Vec2], span: [f32; 2], taper: f32, coat: Coat) -
         let next = (here + 1) % outline.len();
         Facet::flat(&[ends[0][here], ends[0][next], ends[1][next], ends[1][here]], coat)
     });
-    let outwards =
-        |facet: Facet| if facet.faces(facet.middle() - centre, 0.0) { facet } else { facet.reversed() };
+    let outwards = |facet: Facet| {
+        if facet.faces(facet.middle() - centre, 0.0) { facet } else { facet.reversed() }
+    };
     let is_hidden = |facet: &Facet| facet.points().all(|point| point.x.abs() < TOUCHING);
     let all = sides.chain(ends.iter().filter_map(|end| Facet::flat(end, coat)));
     all.filter(|facet| !is_hidden(facet)).map(outwards).collect()

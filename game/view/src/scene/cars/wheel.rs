@@ -10,7 +10,7 @@ use super::design::{Tyre, WheelDesign};
 use super::detailed;
 use super::paintwork::Paintwork;
 use super::wear::Wear;
-use crate::scene::shape::Shape;
+use crate::scene::shape::{Shape, moved};
 
 const HUB: [f32; 3] = [0.0; 3];
 /// Where the spokes begin and end, as shares of the rim's radius.
@@ -41,16 +41,16 @@ pub(super) fn model(
     let wheel = Wheel {
         design,
         radius: place.radius,
-        half: place.width / 2.0,
+        half: (place.width + design.proud) / 2.0,
         rim: design.rim * place.radius,
-        rubber: wear.soiled(rgb(0x24252b), 0.4),
+        rubber: wear.soiled(rgb(0x2a2b31), 0.4),
         metal: wear.soiled(paintwork.rims, 0.6),
         well: rgb(0x111217),
         lettering: wear.soiled(rgb(0xe9e6da), 0.7),
         is_blurred,
     };
     detailed(|shape| {
-        shape.place = Affine3A::from_rotation_z(-FRAC_PI_2);
+        shape.place = moved([design.proud / 2.0, 0.0, 0.0]) * Affine3A::from_rotation_z(-FRAC_PI_2);
         wheel.add_tyre(shape);
         wheel.add_rim(shape);
     })
@@ -134,18 +134,26 @@ impl Wheel<'_> {
                 // Two soft glints, which are too broad to strobe, trail outwards.
                 let glint = |turn: f32| 1.0 + 0.28 * (2.0 * turn + 0.9 * number as f32).cos();
                 let mean = self.smeared(radii[0].midpoint(radii[1]));
-                self.ring(shape, [radii[0] * rim, radii[1] * rim], floor, |turn| mean * glint(turn));
+                self.ring(shape, [radii[0] * rim, radii[1] * rim], floor, |turn| {
+                    mean * glint(turn)
+                });
             }
             return;
         }
         shape.tint(self.well).lathe(HUB, sides, &[(LIP * rim, floor), (0.0, floor)]);
         if shape.level == 0 {
-            shape.paint(0x4d515a).lathe(HUB, 12, &[(0.66 * rim, floor + 0.004), (0.0, floor + 0.004)]);
+            shape.paint(0x4d515a).lathe(
+                HUB,
+                12,
+                &[(0.66 * rim, floor + 0.004), (0.0, floor + 0.004)],
+            );
         }
         shape.around(design.spokes, |shape, _| {
-            let corner = |out: f32, side: f32, y| Vec3::new(out * rim, y, side * design.spoke * rim);
+            let corner =
+                |out: f32, side: f32, y| Vec3::new(out * rim, y, side * design.spoke * rim);
             let outline = [(0.12, 1.0), (LIP, 1.0), (LIP, -1.0), (0.12, -1.0)];
-            let [top, foot] = [face, floor].map(|y| outline.map(|(out, side)| corner(out, side, y)));
+            let [top, foot] =
+                [face, floor].map(|y| outline.map(|(out, side)| corner(out, side, y)));
             shape.tint(self.metal).face(&top);
             for &edge in if shape.level == 0 { &[0, 2][..] } else { &[] } {
                 shape.tint(self.metal * 0.6);

@@ -38,7 +38,11 @@ fn model(car: &CarSpec, imported: Option<CarModel>, name: &str, paintwork: &Pain
             let mut model = bodywork.model(paintwork, clean, name);
             let eye = Affine3A::from_translation(bodywork.fit.point(seat.eye));
             attach(&mut model, &driver::figure(seat, paintwork, wheels.open), eye);
-            attach(&mut model, &driver::steering_wheel(seat, paintwork), eye * driver::column(seat));
+            attach(
+                &mut model,
+                &driver::steering_wheel(seat, paintwork),
+                eye * driver::column(seat),
+            );
             model
         }
     };
