@@ -148,7 +148,7 @@ impl Baker {
             let falloff = if lamp.in_tunnel {
                 falloff
             } else {
-                falloff * (0.12 + 0.88 * downwards * downwards)
+                falloff * (0.025 + 1.5 * downwards.powi(4))
             };
             let reaches = if lamp.in_tunnel { 0.8 * cover } else { smooth_step(1.0, 0.7, cover) };
             falloff * facing * reaches

@@ -49,12 +49,12 @@ fn sky_colours(palette: &Palette) -> [SkyColours; 6] {
             sun,
             colours: [rgb(zenith), rgb(horizon), rgb(glow), direct.into(), sky.into()],
         };
-    [
+    let mut day = [
         colours(
             -0.19,
-            [0x0a0f33, palette.night_horizon, 0x000000],
-            [0.1, 0.15, 0.3],
-            [0.085, 0.115, 0.3],
+            [0x040718, palette.night_horizon, 0x000000],
+            [0.035, 0.06, 0.13],
+            [0.022, 0.036, 0.095],
         ),
         colours(-0.06, [0x1f2a72, 0xb0628f, 0x703810], [0.0, 0.0, 0.0], [0.3, 0.28, 0.55]),
         colours(0.01, [0x3f43a8, 0xff8f80, 0x685410], [1.1, 0.46, 0.2], [0.42, 0.35, 0.62]),
@@ -66,7 +66,15 @@ fn sky_colours(palette: &Palette) -> [SkyColours; 6] {
             [1.0, 0.88, 0.6],
             [0.43, 0.52, 0.72],
         ),
-    ]
+    ];
+    // The theme's own dusk tints the sky on either side of sunset too.
+    for (part, own) in palette.dusk.into_iter().enumerate() {
+        let change = rgb(own) - day[2].colours[part];
+        for (sky, share) in day[1..].iter_mut().zip([0.4, 1.0, 0.6]) {
+            sky.colours[part] = (sky.colours[part] + change * share).clamp(Vec3::ZERO, Vec3::ONE);
+        }
+    }
+    day
 }
 
 impl Daylight {
@@ -91,9 +99,9 @@ impl Daylight {
             Weather::Fog => (1.0, 130.0),
             Weather::Snow => (0.55, 520.0),
         };
-        let (overcast, haze) = (mix(overcast, 0.9, rain), mix(haze, 520.0, rain));
+        let (overcast, haze) = (mix(overcast, 0.9, rain), mix(haze, 400.0, rain));
         let night = smooth_step(-0.02, -0.17, sun.y);
-        let gloom = mix(1.0, 0.8, rain);
+        let gloom = mix(1.0, 0.84, rain);
         let grey =
             |colour: Vec3| Vec3::new(0.93, 0.99, 1.08) * colour.dot(Vec3::new(0.3, 0.55, 0.15));
         let clouded = overcast * (1.0 - 0.7 * night);
@@ -107,6 +115,7 @@ impl Daylight {
             sun.with_y(sun.y.max(LOWEST_LIGHT)).normalize()
         };
         let sky_light = sky_light + grey(direct) * towards_light.y * overcast * 0.4 * gloom;
+        let sky_light = sky_light * mix(1.0, 0.68, rain * (1.0 - night));
         let (bounce, scattered) = (rgb(palette.bounce), direct * palette.scatter * SCATTERED);
         let (sky_light, direct) = (sky_light + scattered * towards_light.y, direct - scattered);
         // Snow would dazzle, so the eye narrows.
@@ -125,7 +134,7 @@ impl Daylight {
                 fog: Some(Fog { start: 0.02 * haze, half: mix(haze, haze.min(900.0), night) }),
                 sky_light,
                 ground_light: (sky_light + direct * towards_light.y * 0.7) * bounce * bounce * 1.15,
-                lamp_light: Vec3::new(2.1, 1.55, 1.0),
+                lamp_light: 2.1 * rgb(palette.lamplight).powf(2.0),
                 outdoor_lamps: if weather == Weather::Fog { 1.0 } else { lamps },
                 baked_shadows: 1.0,
             },

@@ -43,6 +43,8 @@ pub(super) struct Effects {
     most_puffs: usize,
     /// For each wheel of each car, the two corners at which its mark ends.
     mark_ends: Vec<[Option<[Vertex; 2]>; 4]>,
+    /// Each car's place and velocity.
+    motions: Vec<[Vec3; 2]>,
     random: fastrand::Rng,
 }
 
@@ -55,6 +57,7 @@ impl Effects {
             puffs: Vec::with_capacity(quality.puffs()),
             most_puffs: quality.puffs(),
             mark_ends: vec![[None; 4]; race.cars().len()],
+            motions: vec![[Vec3::ZERO; 2]; race.cars().len()],
             random: fastrand::Rng::with_seed(1),
         }
     }
@@ -73,6 +76,7 @@ impl Effects {
             puff.age < puff.life
         });
         for (number, car) in race.cars().iter().enumerate() {
+            self.motions[number] = [car.state().pose.body.position, car.state().velocity];
             for (wheel, state) in car.state().wheels.iter().enumerate() {
                 let end = self.mark_ends[number][wheel].take();
                 if let Some(contact) = &state.contact {
@@ -90,6 +94,13 @@ impl Effects {
                 self.strike_sparks(impact.point, velocity, impact.severity);
             }
         }
+    }
+
+    /// The velocity of a camera here, taken to be that of the car which it is close enough to follow.
+    pub(super) fn travel(&self, eye: Vec3) -> Vec3 {
+        let away = |[place, _]: &[Vec3; 2]| place.distance(eye);
+        let nearest = self.motions.iter().min_by(|a, b| away(a).total_cmp(&away(b)));
+        nearest.map_or(Vec3::ZERO, |motion| motion[1] * smooth_step(16.0, 11.0, away(motion)))
     }
 
     fn scatter(&mut self) -> Vec3 {
@@ -118,7 +129,7 @@ impl Effects {
         let is_sealed = matches!(surface, Surface::Tarmac | Surface::Kerb);
         let is_smoke = is_sealed && race.wetness() <= 0.5;
         let (rate, colour, opacity, life, final_radius) = match surface {
-            _ if is_sealed && !is_smoke => (26.0 * pace * is_rear, rgb(0xe4ecf5), 0.26, 0.5, 1.1),
+            _ if is_sealed && !is_smoke => (20.0 * pace * is_rear, rgb(0xdde6f0), 0.3, 1.1, 1.7),
             _ if is_sealed => (34.0 * smooth_step(0.45, 1.0, slide), rgb(0xf0f0f2), 0.42, 1.1, 1.3),
             Surface::Grass => (
                 14.0 * pace * is_rear + 10.0 * slide,
@@ -128,27 +139,34 @@ impl Effects {
                 0.9,
             ),
             _ => {
-                (17.0 * pace * is_rear + 12.0 * slide, ground.lerp(Vec3::ONE, 0.3), 0.55, 1.2, 1.9)
+                // Rain lays the dust, and snow soon settles.
+                let hang = if surface == Surface::Snow { 0.6 } else { 1.0 - 0.7 * race.wetness() };
+                let colour = ground.lerp(Vec3::ONE, 0.4 * hang);
+                (11.0 * pace * is_rear + 6.0 * slide, colour, 0.62, 2.6 * hang, 3.0 * hang.sqrt())
             }
         };
         if self.happens(rate) {
+            // Those that are thrown highest catch the most light, which gives a plume its form.
+            let height = self.random.f32();
+            let colour = colour * mix(0.86, 1.06, height);
             let puff = ParticleStyle {
                 look: Particle {
                     opacity,
-                    ..Particle::at(contact.point + contact.normal * 0.2, 0.25, colour)
+                    hardness: if is_sealed { 0.0 } else { 0.15 },
+                    ..Particle::at(contact.point + contact.normal * 0.2, 0.3, colour)
                 },
-                velocity: state.velocity * 0.45 + self.scatter() * 1.3 + contact.normal * 1.1,
+                velocity: state.velocity * 0.6 + self.scatter() * 1.3 + contact.normal * mix(0.6, 3.0, height),
                 light: baker.light(contact.point, Vec3::Y),
                 age: 0.0,
                 life: life * mix(0.7, 1.2, self.random.f32()),
                 final_radius,
                 // Dust and spray are always in the air, so they must thin out sooner than smoke.
-                shyness: mix(2.5, if is_smoke { 4.5 } else { 11.0 }, self.random.f32()),
+                shyness: mix(2.5, if is_smoke { 4.5 } else { 9.0 }, self.random.f32()),
                 lift: 0.7,
                 drag: 2.2,
             };
             self.puffs.push(puff);
-            if !is_sealed && self.happens(0.7 / TICK) {
+            if !is_sealed && self.happens(0.9 / TICK) {
                 let look = Particle {
                     hardness: 0.8,
                     ..Particle::at(puff.look.position, 0.02, ground * 0.68)
@@ -212,9 +230,12 @@ impl Effects {
             };
             match look.glowing {
                 true => Particle { stretch: puff.velocity * 0.012, ..look },
-                false => {
-                    Particle { colour: look.colour * daylight.on_particles(puff.light), ..look }
-                }
+                false => Particle {
+                    colour: look.colour * daylight.on_particles(puff.light),
+                    // A young puff is drawn out along its path, so that a row of them joins up.
+                    stretch: (puff.velocity * 0.03).clamp_length_max(2.0 * radius),
+                    ..look
+                },
             }
         }));
     }

@@ -4,6 +4,7 @@ use chicane_engine::gfx::{Material, Registry, Shading, Texture, Transparency, rg
 use chicane_tracks::ThemeSpec;
 use glam::{Vec2, Vec3};
 
+use super::facades::windows;
 use super::noise::{hash, mix};
 use super::signs;
 
@@ -38,13 +39,15 @@ pub(super) enum Finish {
     Crowd,
     Cloud,
     Ghost,
+    /// Lit from within. Only a city has it.
+    Shop,
 }
 
 impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
             "matte", "leaves", "cloth", "canopy", "paint", "glass", "glow", "lamp", "sign",
-            "windows", "crowd", "cloud", "ghost",
+            "windows", "crowd", "cloud", "ghost", "shop",
         ][self as usize]
     }
 }
@@ -95,27 +98,6 @@ pub(super) fn switch_lamps(registry: &mut Registry, level: f32) {
             texture.replace_range(.., if is_lit { LIT_WINDOWS } else { DARK_WINDOWS });
         }
     });
-}
-
-fn windows(lit: bool) -> Texture {
-    Texture::painted(512, 64, |at| {
-        let (pane, within) = ((at * WINDOWS).as_ivec2(), (at * WINDOWS).fract());
-        let chance = hash(pane.x, pane.y);
-        let colour = match (lit, within.x < 0.13) {
-            (false, true) => rgb(0xc4cad3),
-            (false, false) => {
-                rgb(0x34557f).lerp(rgb(0x8fbbe0), 0.35 * chance + 0.3 * (1.0 - within.y))
-            }
-            (true, true) => rgb(0x15182a),
-            (true, false) if chance + 0.3 * hash(pane.y, 99) < 0.6 => rgb(0x1b2442),
-            (true, false) => {
-                let tone = [0xffd486, 0xffe9b8, 0xffbf66, 0xbfe6ff]
-                    [(4.0 * hash(pane.y, pane.x / 3)) as usize];
-                rgb(tone) * mix(0.65, 1.0, hash(pane.y, pane.x + 9))
-            }
-        };
-        colour.extend(1.0)
-    })
 }
 
 fn crowd() -> Texture {

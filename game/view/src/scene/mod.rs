@@ -1,18 +1,26 @@
 //! The 3D scene of a race: its track, scenery, cars and effects, as actors.
 
 mod baking;
+mod barrier_fittings;
 mod cars;
 mod casters;
+mod clouds;
 mod daylight;
 mod effects;
 mod extras;
+mod facades;
 mod finishes;
+mod glows;
+mod kept;
 mod land;
 mod noise;
 mod palette;
 mod props;
+mod puddles;
+mod reflections;
 
 mod road_paint;
+mod road_textures;
 mod roadway;
 mod shape;
 mod showroom;
@@ -21,6 +29,7 @@ mod sky;
 mod skyline;
 mod streets;
 mod surfaces;
+mod telegraph;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -39,6 +48,7 @@ use chicane_physics::{CarSpec, Pose};
 use chicane_race::Race;
 use effects::Effects;
 use extras::Extras;
+use reflections::Reflections;
 pub use showroom::Showroom;
 pub use track::TrackView;
 
@@ -50,6 +60,7 @@ pub struct RaceView {
     track: TrackView,
     cars: Vec<CarActors>,
     effects: Effects,
+    reflections: Reflections,
     extras: Extras,
     /// The race's clock at the last tick, which shows when it starts again.
     clock: f64,
@@ -65,12 +76,14 @@ impl RaceView {
         let mut track = TrackView::new(race.track(), quality);
         let cars = CarActors::for_race(race, None, &mut track.scene);
         let effects = Effects::new(race, &mut track.scene, quality);
+        let reflections = Reflections::new(race, &mut track.scene);
         let extras = Extras::new(race, &mut track.scene);
         let resolution = DynamicResolution::default();
         let mut view = Self {
             track,
             cars,
             effects,
+            reflections,
             extras,
             clock: race.clock(),
             alpha: 1.0,
@@ -138,6 +151,7 @@ impl RaceView {
         scenery.place_loose(scene, race.prop_poses());
         scene.particles.clear();
         self.extras.show(race, &self.cars, scene, alpha);
+        self.reflections.follow(race, alpha);
         self.alpha = alpha;
     }
 
@@ -162,6 +176,8 @@ impl RaceView {
         let (scene, quality) = (&mut self.track.scene, self.track.quality);
         self.effects.show(scene, &self.track.daylight, self.alpha, camera.eye);
         cars::shine(&self.cars, scene, camera, quality.headlamp_beams());
+        self.reflections.show(&mut self.track, &self.cars, camera, frame.height());
+        self.track.travel = self.effects.travel(camera.eye);
         let stats = self.track.draw(camera, frame);
         if let Some(budget) = self.budget {
             self.resolution.record(&stats, budget);

@@ -6,9 +6,11 @@ use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, Track};
 use glam::{Vec2, Vec3};
 
 use super::baking::Baker;
+use super::barrier_fittings::TYRE_RECESS;
 use super::land::ground_colour;
 use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
+use super::road_textures;
 use super::surfaces::{self, GRAIN_SIZE};
 
 /// The car whose line is rubbered in, and the half width of the mark, in metres.
@@ -16,6 +18,8 @@ const CAR_WIDTH: f32 = 2.4;
 const RUBBER_REACH: f32 = 2.6;
 /// Corners tighter than this radius are braked for, in metres.
 const BRAKED_FOR: f32 = 110.0;
+/// About the length of tarmac that was laid at one time, in metres.
+const STRETCH: f32 = 31.0;
 
 pub(super) struct Roadway<'a> {
     track: &'a Track,
@@ -46,10 +50,13 @@ impl<'a> Roadway<'a> {
         };
         let dress = |vertex| self.shade_vertex(piece, vertex, baker);
         match piece.kind {
-            PieceKind::Road(_) => {
-                let triangles =
-                    piece.indices.iter().flat_map(|corners| split_across(corners.map(plain)));
-                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
+            PieceKind::Road(surface) => {
+                let triangles = piece.indices.iter().flat_map(|corners| {
+                    let start = corners.iter().map(|&it| piece.uvs[it as usize].y).fold(f32::MAX, f32::min);
+                    let parts = split_across(corners.map(plain)).into_iter();
+                    parts.map(move |part| part.map(|it| self.relaid(surface, start, dress(it))))
+                });
+                surfaces::unshared(&material, triangles)
             }
             PieceKind::Barrier(_) => {
                 let triangles =
@@ -73,7 +80,7 @@ impl<'a> Roadway<'a> {
         let (colour, uv) = match kind {
             PieceKind::Road(surface) => (
                 self.wear(surface, piece.branch, uv),
-                Vec2::new(uv.x, along(surfaces::ROAD_REPEAT)),
+                Vec2::new(uv.x, along(road_textures::REPEAT)),
             ),
             PieceKind::Kerb => (Vec3::ONE, Vec2::new(uv.x, along(surfaces::KERB_REPEAT))),
             PieceKind::Verge(Surface::Grass) => (
@@ -99,13 +106,39 @@ impl<'a> Roadway<'a> {
         let cover = if kind == PieceKind::Structure { 0.0 } else { baker.cover(position) };
         // A bank of snow has no hard edge to catch the light.
         let softness = if kind == PieceKind::Barrier(Barrier::Snowbank) { 0.55 } else { 0.0 };
+        let is_recessed = kind == PieceKind::Barrier(Barrier::Tyres);
         Vertex {
+            position: if is_recessed { self.behind_tyres(piece, vertex) } else { position },
             normal: normal.lerp(Vec3::Y, softness),
             uv,
             colour: colour.extend(1.0),
             light: baker.light_under(cover, position, normal),
             ..vertex
         }
+    }
+
+    /// Tarmac is laid in stretches, each with its own shade and its own turn of the texture, which
+    /// hides the repeats. `distance` is where the vertex's triangle begins.
+    fn relaid(&self, surface: Surface, distance: f32, vertex: Vertex) -> Vertex {
+        if surface != Surface::Tarmac {
+            return vertex;
+        }
+        let chance = |salt: i32| hash((distance / STRETCH) as i32, 90 + salt);
+        let u = if chance(0) < 0.5 { vertex.uv.x } else { 1.0 - vertex.uv.x };
+        let dashes = (chance(1) * road_textures::DASHES).floor() / road_textures::DASHES;
+        let shade = 1.0 - mix(0.05, 0.13, self.palette.road_wear) * chance(2);
+        let colour = (vertex.colour.truncate() * shade).extend(1.0);
+        Vertex { uv: Vec2::new(u, vertex.uv.y + dashes), colour, ..vertex }
+    }
+
+    /// Sets the face of a tyre wall back, to leave room for the stacks that are modelled before it.
+    fn behind_tyres(&self, piece: &Piece, Vertex { position, uv, .. }: Vertex) -> Vec3 {
+        let frame = self.track.road().or_branch(piece.branch).frame_at(uv.y);
+        let offset = position - frame.centre;
+        let lateral = offset.dot(frame.right);
+        let limit = if lateral > 0.0 { frame.right_limit } else { frame.left_limit };
+        let is_face = (lateral.abs() - limit).abs() < 0.1 && offset.dot(frame.forward).abs() < 0.3;
+        position + frame.right * lateral.signum() * TYRE_RECESS * f32::from(is_face && !frame.stunt)
     }
 
     fn line_at(&self, distance: f32) -> f32 {
@@ -199,8 +232,8 @@ impl<'a> Roadway<'a> {
         let is_margin = surface != Surface::Tarmac && (uv.x - 0.5).abs() > 0.49;
         let rubber = f32::from(!is_margin && branch.is_none())
             * on_line
-            * (0.15 + 0.14 * smooth_step(0.0, 0.015, frame.curvature.abs()));
-        let patches = 0.96 + 0.04 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
+            * (0.17 + 0.17 * smooth_step(0.0, 0.015, frame.curvature.abs()));
+        let patches = 0.97 + 0.03 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
         let strength = if surface == Surface::Snow { Vec3::new(0.8, 0.65, 0.4) } else { Vec3::ONE };
         (1.0 - rubber * strength) * patches
     }

@@ -335,3 +335,9 @@ pub(super) fn turned(quarters: f32) -> Affine3A {
 pub(super) fn laid_forwards(at: [f32; 3]) -> Affine3A {
     moved(at) * Affine3A::from_rotation_x(-FRAC_PI_2)
 }
+
+/// Leaves a model undrawn once `size`, in its own units, is about a pixel.
+pub(super) fn vanishing(mut model: Model, size: f32) -> Model {
+    model.details.push(Lod { error: size, meshes: Vec::new() });
+    model
+}

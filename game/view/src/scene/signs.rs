@@ -50,7 +50,7 @@ impl Sign {
     }
 }
 
-fn drawn([width, height]: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Texture {
+pub(super) fn drawn([width, height]: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Texture {
     let mut frame = Frame::new(width, height);
     draw(&mut Overlay::default().on(&mut frame));
     Texture::painted(width, height, |at| {

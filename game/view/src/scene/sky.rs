@@ -1,35 +1,34 @@
-//! The sun, the moon, the stars and the clouds, which go along with the camera; and balloons.
+//! The sun, the moon and the stars, which go along with the camera; and balloons.
 
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{
-    Actor, Beam, Id, Light, Material, Model, Particle, Role, Scene, rgb, uvn,
+    Actor, Beam, Id, Light, Model, Particle, Role, Scene, rgb, uvn,
 };
 use chicane_tracks::{Track, Weather};
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
+use super::clouds::{Clouds, direction};
 use super::daylight::Daylight;
 use super::finishes::Finish;
+use super::kept::kept;
 use super::noise::{hash, mix, smooth_step};
 use super::shape::Shape;
 
 /// In metres: beyond the land and the clouds.
 const STARS_AT: f32 = 12_000.0;
-const CLOUDS_AT: f32 = 7000.0;
-const STARS: i32 = 420;
-/// In radians a second.
-const CLOUD_DRIFT: f32 = 0.0012;
+const STARS: f32 = 1100.0;
+/// A moon's seas: across and up from its middle, and the radius, as shares of its own radius.
+const SEAS: [[f32; 3]; 4] =
+    [[-0.3, 0.3, 0.42], [0.25, 0.35, 0.3], [0.4, -0.05, 0.26], [-0.35, -0.25, 0.3]];
 
 pub(super) struct SkyView {
     /// Only the first casts shadows.
     lights: [Id<Actor>; 2],
-    clouds: Id<Actor>,
+    clouds: Clouds,
     stars: Vec<Particle>,
-}
-
-fn direction(turn: f32, rise: f32) -> Vec3 {
-    let level = (1.0 - rise * rise).sqrt();
-    Vec3::new(turn.cos() * level, rise, turn.sin() * level)
+    /// The radii of the sun and of the moon, in radians.
+    radii: [f32; 2],
 }
 
 impl SkyView {
@@ -38,23 +37,17 @@ impl SkyView {
         scene.particles.reserve(1 << 13);
         let star = |n| {
             let place =
-                direction(hash(n, 1) * TAU, mix(0.04, 1.0, hash(n, 2).powf(1.3))) * STARS_AT;
+                direction(hash(n, 1) * TAU, mix(0.04, 1.0, hash(n, 2).powf(1.6))) * STARS_AT;
             let colour = rgb(0xcfdcff).lerp(rgb(0xfff0d0), hash(n, 3));
             let star = Particle::at(place, mix(16.0, 36.0, hash(n, 4).powi(4)), colour);
             Particle { opacity: smooth_step(0.0, 0.25, place.y / STARS_AT), glowing: true, ..star }
         };
-        let count = match track.weather {
-            Weather::Clear => 27,
-            Weather::Fog => 0,
-            Weather::Overcast | Weather::Rain | Weather::Snow => 48,
-        };
-        let name = format!("{}{count} clouds", super::surfaces::THEMED);
-        let model =
-            scene.registry.find(&name).unwrap_or_else(|| scene.registry.add(&name, clouds(count)));
+        let sky = &track.theme_spec().sky;
         Self {
             lights: [(); 2].map(|()| scene.add(scene.root(), Actor::default())),
-            clouds: scene.add(scene.root(), Actor { role: Role::Model(model), ..Actor::default() }),
-            stars: (0..STARS).map(star).collect(),
+            clouds: Clouds::new(scene, track),
+            stars: (0..(STARS * sky.stars) as i32).map(star).collect(),
+            radii: [sky.sun_size, sky.moon_size].map(|width| width.to_radians() / 2.0),
         }
     }
 
@@ -68,24 +61,8 @@ impl SkyView {
                 ..Actor::new(Role::Light(light), uvn(Vec3::ZERO, -daylight.towards_light, Vec3::Y))
             };
         }
-        scene[self.clouds].transform =
-            Affine3A::from_rotation_translation(Quat::from_rotation_y(clock * CLOUD_DRIFT), eye);
-        let sky = daylight.environment.sky;
-        if let Some(cloud) = scene
-            .registry
-            .find::<Material>(Finish::Cloud.name())
-            .and_then(|id| scene.registry.material_mut(id))
-        {
-            cloud.emissive = sky
-                .horizon
-                .lerp(Vec3::splat(sky.horizon.max_element()), 0.3 * (1.0 - daylight.night))
-                * mix(mix(0.72, 0.62, daylight.night), 0.56, daylight.overcast);
-            cloud.fog = mix(0.2, 0.85, daylight.overcast);
-            cloud.colour =
-                Vec3::splat(mix(0.34, 0.2, daylight.night) * mix(1.0, 0.8, daylight.overcast));
-        }
-
         let clear = 1.0 - smooth_step(0.0, 0.7, daylight.overcast);
+        self.clouds.show(scene, daylight, clear * daylight.night, eye, clock);
         let mut disc = |towards: Vec3, size: f32, colour: Vec3, opacity: f32| {
             let disc = Particle::at(eye + towards * STARS_AT, size * STARS_AT, colour);
             scene.particles.push(Particle {
@@ -97,9 +74,15 @@ impl SkyView {
             scene.particles.push(Particle { hardness: 0.9, opacity, ..disc });
         };
         let sunshine = rgb(0xffd9a0).lerp(rgb(0xfffdf0), smooth_step(0.0, 0.2, daylight.sun.y));
-        disc(daylight.sun, 0.04, sunshine, clear * smooth_step(-0.05, -0.01, daylight.sun.y));
-        disc(daylight.moon, 0.026, rgb(0xdfe8ff), clear * daylight.night);
+        disc(daylight.sun, self.radii[0], sunshine, clear * smooth_step(-0.05, -0.01, daylight.sun.y));
+        disc(daylight.moon, self.radii[1], rgb(0xdfe8ff), clear * daylight.night);
         if clear * daylight.night > 0.0 {
+            let (face, radius) = (uvn(eye, eye + daylight.moon, Vec3::Y), self.radii[1] * STARS_AT);
+            scene.particles.extend(SEAS.map(|[x, y, size]| {
+                let place = Vec3::new(x * radius, y * radius, -0.97 * STARS_AT);
+                let sea = Particle::at(face.transform_point3(place), size * radius, rgb(0x9aa8d0));
+                Particle { opacity: 0.55 * clear * daylight.night, hardness: 0.3, ..sea }
+            }));
             let shine = |star: &Particle| Particle {
                 position: eye + star.position,
                 opacity: star.opacity * clear * daylight.night,
@@ -108,33 +91,6 @@ impl SkyView {
             scene.particles.extend(self.stars.iter().map(shine));
         }
     }
-}
-
-/// A ring of heaped clouds with flat bases: every third is part of a bank on the horizon.
-fn clouds(count: i32) -> Model {
-    let mut shape = Shape::new(0);
-    shape.finish(Finish::Cloud).paint(0xffffff);
-    for cloud in 0..count {
-        let turn = (cloud as f32 + 0.9 * hash(cloud, 11)) / count as f32 * TAU;
-        let (rise, size) = match cloud % 3 {
-            0 => (0.03, Vec3::new(400.0, 440.0, 400.0)),
-            1 => (mix(0.13, 0.3, hash(cloud, 12)), Vec3::new(250.0, 270.0, 250.0)),
-            _ => (mix(0.1, 0.42, hash(cloud, 12)), Vec3::new(260.0, 140.0, 200.0)),
-        };
-        let size = size * mix(0.6, 1.25, hash(cloud, 13)) * (count as f32 / 27.0).sqrt();
-        let place = direction(turn, rise) * CLOUDS_AT * mix(0.9, 1.15, hash(cloud, 14));
-        // Tipped towards the eye, so that its base is seen edge on.
-        shape.place = uvn(place, Vec3::Y * place.y * 0.2, Vec3::Y) * Affine3A::from_scale(size);
-        let heaps = 5 + (hash(cloud, 15) * 3.0) as i32;
-        for heap in 0..heaps {
-            let along = 2.0 * heap as f32 / (heaps - 1) as f32 - 1.0;
-            let height = mix(1.3, 0.3, (along + 0.6 * hash(cloud, 16) - 0.3).abs()).max(0.25)
-                * mix(0.7, 1.15, hash(cloud, heap));
-            let centre = Vec3::new(along * 0.36 * heaps as f32, 0.0, hash(heap, cloud) - 0.5);
-            shape.heap(centre, Vec3::new(0.7 + 0.35 * height, height, 1.0), cloud * 8 + heap);
-        }
-    }
-    Shape::into_model(vec![(0.0, shape)])
 }
 
 /// Hangs hot-air balloons ahead of places along the road.
@@ -149,8 +105,8 @@ fn launch_balloons(scene: &mut Scene, track: &Track) {
             + frame.forward * mix(450.0, 700.0, hash(number, 31))
             + frame.right * 500.0 * (hash(number, 32) - 0.5);
         let ground = track.geometry().ground_height(level.xz()).max(frame.centre.y);
-        let model =
-            scene.registry.add(&format!("balloon {number}"), balloon(COLOURS[number as usize % 3]));
+        let look = number as usize % COLOURS.len();
+        let model = kept(&mut scene.registry, &format!("balloon {look}"), |_| balloon(COLOURS[look]));
         let place = level.with_y(ground + mix(70.0, 130.0, hash(number, 33)));
         scene.add(scene.root(), Actor::new(Role::Model(model), Affine3A::from_translation(place)));
     }

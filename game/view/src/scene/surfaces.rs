@@ -9,9 +9,10 @@ use chicane_engine::gfx::{
 use chicane_tracks::{Barrier, Hoarding, PieceKind, Surface, Track};
 use glam::{Vec2, Vec3, Vec4};
 
+use super::kept::change_material;
 use super::noise::{hash, mix, smooth_step, tiling};
 use super::palette::Palette;
-use super::signs;
+use super::{road_textures, signs};
 
 pub(super) const LAND: &str = "land";
 pub(super) const RUBBER: &str = "rubber";
@@ -21,11 +22,10 @@ pub(super) const THEMED: &str = "themed ";
 const GRAIN: &str = "grain";
 /// The metres that one repeat of a texture covers.
 pub(super) const GRAIN_SIZE: f32 = 9.0;
-pub(super) const ROAD_REPEAT: f32 = 12.0;
 pub(super) const KERB_REPEAT: f32 = 3.0;
 /// The brightness of the ground's texture, seen from afar.
-const GRAIN_MEAN: f32 = 0.93;
-const LINE: u32 = 0xf4f1e6;
+pub(super) const GRAIN_MEAN: f32 = 0.93;
+pub(super) const LINE: u32 = 0xf4f1e6;
 
 pub(super) fn name(kind: PieceKind) -> String {
     format!("{kind:?}")
@@ -102,11 +102,18 @@ pub(super) fn wet(registry: &mut Registry, wetness: f32) {
         PieceKind::StartLine,
     ];
     for kind in sealed {
-        if let Some(material) =
-            registry.find::<Material>(&name(kind)).and_then(|id| registry.material_mut(id))
-        {
+        change_material(registry, &name(kind), |material| {
             (material.colour, material.reflection) =
-                (Vec3::splat(1.0 - 0.28 * wetness), mix(0.13, 0.55, wetness));
+                (Vec3::splat(1.0 - 0.36 * wetness), mix(0.13, 0.62, wetness));
+        });
+    }
+    // Earth turns to mud.
+    for surface in [Surface::Dirt, Surface::Gravel] {
+        for kind in [PieceKind::Road(surface), PieceKind::Verge(surface)] {
+            change_material(registry, &name(kind), |material| {
+                (material.colour, material.reflection) =
+                    (Vec3::splat(1.0 - 0.26 * wetness), 0.25 * wetness);
+            });
         }
     }
 }
@@ -117,9 +124,9 @@ fn opaque([width, height]: [u32; 2], paint: impl Fn(Vec2) -> Vec3) -> Texture {
 
 fn grain(at: Vec2) -> f32 {
     GRAIN_MEAN
-        + 0.016 * tiling(at, [6; 2])
-        + 0.016 * tiling(at, [24; 2])
-        + 0.028 * tiling(at, [110; 2])
+        + 0.024 * tiling(at, [6; 2])
+        + 0.028 * tiling(at, [24; 2])
+        + 0.036 * tiling(at, [110; 2])
 }
 
 fn within(value: f32, middle: f32, reach: f32) -> bool {
@@ -128,23 +135,15 @@ fn within(value: f32, middle: f32, reach: f32) -> bool {
 
 fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option<Texture> {
     Some(match kind {
-        PieceKind::Road(Surface::Tarmac) => opaque([512, 128], |at| tarmac(palette, at)),
-        PieceKind::Road(surface) => opaque([512, 128], |at| loose(surface, palette, at)),
+        PieceKind::Road(surface) => road_textures::texture(surface, palette),
         PieceKind::Kerb => opaque([16, 128], |at| {
             rgb(palette.kerb[usize::from(at.y < 0.5)]) * (0.86 + 0.14 * smooth_step(0.0, 0.4, at.x))
         }),
         PieceKind::Barrier(Barrier::Fence) => signs::hoardings(hoardings),
         PieceKind::Barrier(barrier) => opaque([128, 32], |at| wall(barrier, palette, at)),
-        PieceKind::CatchFence => Texture::painted(128, 64, |at| {
+        PieceKind::CatchFence => Texture::painted(4, 64, |at| {
             let is_wire = (at.y * 4.0).fract() < 0.06;
-            let alpha = if within(at.x, 0.5, 0.014) {
-                1.0
-            } else if is_wire {
-                0.6
-            } else {
-                0.1
-            };
-            Vec4::new(0.52, 0.56, 0.62, alpha)
+            Vec4::new(0.52, 0.56, 0.62, if is_wire { 0.6 } else { 0.1 })
         }),
         PieceKind::Tunnel => opaque([512, 64], |at| {
             let up = 0.5 - (at.x - 0.5).abs();
@@ -172,7 +171,9 @@ fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option
         // Mown in stripes.
         PieceKind::Verge(Surface::Grass) => opaque([128, 128], |at| {
             let mown = smooth_step(-0.12, 0.12, ((at.x + at.y) * TAU).sin());
-            Vec3::new(0.92, 0.95, 0.95).lerp(Vec3::splat(1.02), mown) * grain(at)
+            let clover = smooth_step(0.3, 0.7, 0.7 * tiling(at, [13; 2]) + 0.5 * tiling(at, [47; 2]));
+            Vec3::new(0.89, 0.93, 0.93).lerp(Vec3::splat(1.02), mown)
+                * (grain(at) - clover * Vec3::new(0.12, 0.07, 0.05))
         }),
         PieceKind::Verge(Surface::Gravel) => opaque([256, 256], |at| {
             let raked = 0.02 * (at.x * 12.0 * TAU).sin() + 0.012 * tiling(at, [5; 2]);
@@ -186,44 +187,11 @@ fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option
     })
 }
 
-/// Each texel's own share of roughness, from -1 to 1.
-fn speckle(at: Vec2) -> f32 {
-    2.0 * hash((at.x * 512.0) as i32, (at.y * 128.0) as i32) - 1.0
-}
-
-fn tarmac(palette: &Palette, at: Vec2) -> Vec3 {
-    let grit = 0.045 * speckle(at) + 0.028 * tiling(at, [90, 4]) + 0.02 * tiling(at, [14, 2]);
-    let (from_middle, lanes) = ((at.x - 0.5).abs(), palette.lanes);
-    let is_between_lanes = (1..lanes)
-        .any(|lane| within(at.x, f32::from(lane) / f32::from(lanes), 0.012 / f32::from(lanes)));
-    let colour = match from_middle {
-        0.468..0.484 => LINE,
-        _ if is_between_lanes && at.y < 0.35 => palette.lane_lines,
-        _ => palette.tarmac,
-    };
-    // Dust gathers where no wheel runs.
-    rgb(colour) * (0.98 + grit + 0.08 * smooth_step(0.38, 0.47, from_middle))
-}
-
-/// A road of dirt, gravel or snow: packed darker than its verges, and rutted.
-fn loose(surface: Surface, palette: &Palette, at: Vec2) -> Vec3 {
-    let [packed, rutted] = match surface {
-        Surface::Snow => [Vec3::new(0.84, 0.88, 0.94), Vec3::new(0.66, 0.72, 0.84)],
-        _ => [Vec3::new(0.85, 0.75, 0.67), Vec3::new(0.72, 0.59, 0.52)],
-    };
-    let wander = at.with_x(at.x + 0.004 * tiling(at, [5, 2]));
-    let ruts =
-        smooth_step(0.0, 0.6, 0.7 * tiling(wander, [34, 1]) + 0.35 * tiling(wander, [110, 3]));
-    let edge = smooth_step(0.45, 0.48, (at.x - 0.5).abs() + 0.016 * tiling(at, [10, 14]));
-    let shade = packed.lerp(rutted, 0.75 * ruts).lerp(Vec3::splat(GRAIN_MEAN), edge);
-    palette.surface(surface) * (shade + 0.022 * speckle(at) + 0.018 * tiling(at, [96, 48]))
-}
-
 /// `at` runs along four metres of barrier, and from its top to its foot.
 fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
     let foot = 1.0 - 0.25 * smooth_step(0.7, 1.0, at.y);
     foot * match barrier {
-        Barrier::Armco if at.y > 0.82 && !within(at.x, 0.5, 0.02) => rgb(0x5a6168),
+        Barrier::Armco if at.y > 0.82 => rgb(0x5a6168),
         Barrier::Armco => {
             let joint = if within(at.x, 0.5, 0.012) { 0.8 } else { 1.0 };
             rgb(0xe8edf3)
@@ -243,7 +211,6 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
             let stone = rgb(palette.rock).lerp(rgb(0xe6dcc8), 0.55);
             stone * if is_joint { 0.68 } else { 0.86 + 0.14 * hash(along as i32 % 6, row) }
         }
-        Barrier::Wood if within((at.x * 2.0).fract(), 0.5, 0.05) => rgb(0x96683e),
         Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x6b4a2e),
         Barrier::Wood => rgb(0xdcab70) * (0.93 + 0.07 * tiling(at, [4, 16])),
         Barrier::Snowbank => {

@@ -8,6 +8,7 @@ use chicane_engine::gfx::{
     Texture, Viewport, uvn,
 };
 use chicane_tracks::{PieceKind, ThemeSpec, Track, Weather};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::baking::Baker;
@@ -16,10 +17,11 @@ use super::land::Land;
 use super::noise::smooth_step;
 use super::palette::Palette;
 use super::props::{PropModels, Scenery};
+use super::puddles::Puddles;
 use super::road_paint::RoadPaint;
 use super::roadway::Roadway;
 use super::sky::SkyView;
-use super::{Quality, finishes, signs, streets, surfaces, undergrowth, wall_shadows, weather};
+use super::{Quality, barrier_fittings, facades, finishes, glows, signs, streets, surfaces, telegraph, undergrowth, wall_shadows, weather};
 use crate::camera::CameraPose;
 
 /// In metres: past the clouds and the stars.
@@ -35,6 +37,8 @@ pub struct TrackView {
     pub(super) baker: Baker,
     pub(super) scenery: Scenery,
     pub(super) daylight: Daylight,
+    /// The camera's velocity, in m/s, which slants the rain.
+    pub(super) travel: Vec3,
     theme: Arc<ThemeSpec>,
     palette: Palette,
     weather: Weather,
@@ -43,6 +47,7 @@ pub struct TrackView {
     wetness: f32,
     sky_view: SkyView,
     paint: RoadPaint,
+    puddles: Puddles,
     /// Seconds from the green light.
     clock: f32,
     /// Of the road's highest point, in metres.
@@ -95,6 +100,7 @@ impl TrackView {
         wall_shadows::register(&mut scene.registry, palette);
         if palette.has_streets {
             streets::register(&mut scene.registry, palette);
+            facades::register_shops(&mut scene.registry);
         }
         surfaces::register(&mut scene.registry, track, palette);
         let land = Land::new(track);
@@ -119,6 +125,9 @@ impl TrackView {
             add_models(&mut scene, "wall shadow", walls.into_par_iter().map(shadow));
         }
         undergrowth::plant(track, &baker, &mut scene);
+        barrier_fittings::fit(track, &baker, &mut scene);
+        telegraph::erect(track, &baker, &mut scene);
+        let puddles = Puddles::new(track, &baker, &mut scene);
         let sky_view = SkyView::new(&mut scene, track);
         let mut view = Self {
             // A walk of the tree meets what was there before first.
@@ -140,6 +149,8 @@ impl TrackView {
             wetness: track.wetness,
             sky_view,
             paint,
+            puddles,
+            travel: Vec3::ZERO,
             clock: 0.0,
             summit: track.points().iter().map(|point| point.position.y).fold(f32::MIN, f32::max),
         };
@@ -152,6 +163,7 @@ impl TrackView {
         self.rain = rain;
         if std::mem::replace(&mut self.wetness, wetness) != wetness {
             surfaces::wet(&mut self.scene.registry, wetness);
+            self.puddles.fill(&mut self.scene, wetness);
         }
     }
 
@@ -181,8 +193,9 @@ impl TrackView {
         self.scenery.imported.animate(scene, eye, settings.draw_distance, self.clock);
         self.paint.show(scene, eye);
         self.sky_view.show(scene, daylight, eye, self.clock);
-        self.scenery.add_glows(scene, eye, daylight.environment.outdoor_lamps);
-        weather::fall(scene, (self.weather, self.rain), camera, self.clock, &self.baker, daylight);
+        glows::add_halos(&self.scenery.glows, scene, eye, daylight.environment.outdoor_lamps);
+        let falling = (self.weather, self.rain);
+        weather::fall(scene, falling, (camera, self.travel), self.clock, &self.baker, daylight);
         let projection = Projection::Perspective { fov_y: camera.fov_y };
         let lens = Camera { projection, near: 0.15, far: FAR + altitude };
         let viewport = Viewport::new(lens, uvn(eye, camera.target, camera.up), frame.rect());

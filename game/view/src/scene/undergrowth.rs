@@ -1,40 +1,48 @@
-//! Grass, flowers and stones: along the foot of each barrier, and in patches on the nearby land.
+//! Grass, flowers and stones: along the foot of each barrier, on verges, and in patches on the nearby land.
 //! They are too small to hit, so the track knows nothing of them.
 
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{Actor, Id, Model, Role, Scene, Vertex, rgb};
-use chicane_tracks::{Barrier, Piece, PieceKind, Structure, ThemeSpec, Track};
-use glam::{Affine3A, Vec3};
+use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, ThemeSpec, Track};
+use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::baking::Baker;
+use super::barrier_fittings::{Foot, feet};
+use super::kept::kept;
 use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
-use super::shape::{Shape, moved};
+use super::shape::{Shape, moved, vanishing};
 
 const LOOKS: i32 = 4;
-/// In metres: the length of a strip, the radius of a patch, and how far each is drawn.
+/// In metres: the length of a strip, the radius of a patch, and how far strips, patches and what
+/// lies on verges are drawn.
 const STRIP: f32 = 6.0;
 const PATCH: f32 = 2.6;
-const SEEN_FOR: [f32; 2] = [75.0, 110.0];
+const SEEN_FOR: [f32; 3] = [75.0, 110.0, 60.0];
+/// The size of a tuft, in metres. None is drawn where it would be about a pixel.
+const VANISHES_AT: f32 = 0.25;
+/// The verges that have something lying on them.
+const LOOSE: [Surface; 3] = [Surface::Grass, Surface::Dirt, Surface::Snow];
 
 pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
     let theme = track.theme_spec();
     if theme.has_streets() {
         return;
     }
-    let mut models = |name: &str, place: fn(i32, i32) -> Vec3| -> Vec<Id<Model>> {
-        let model = |look| scene.registry.add(&format!("{name} {look}"), clump(theme, look, place));
+    let mut models = |name: &str, build: &dyn Fn(i32) -> Model| -> Vec<Id<Model>> {
+        let model = |look| {
+            let build = |_: &mut _| vanishing(build(look), VANISHES_AT);
+            kept(&mut scene.registry, &format!("{name} {look}"), build)
+        };
         (0..LOOKS).map(model).collect()
     };
-    let strips = models("strip", |look, n| {
-        Vec3::new(STRIP * hash(look, n), 0.0, 0.08 + 0.3 * hash(n, look + 9))
+    let strips = models("strip", &|look| {
+        clump(theme, look, |n| Vec3::new(STRIP * hash(look, n), 0.0, 0.08 + 0.3 * hash(n, look + 9)))
     });
-    let patches = models("patch", |look, n| {
-        Affine3A::from_rotation_y(TAU * hash(look, n))
-            .transform_vector3(Vec3::X * PATCH * hash(n, look + 9).sqrt())
-    });
+    let patches = models("patch", &|look| clump(theme, look, |n| PATCH * in_circle(look, n)));
+    let verges = LOOSE.map(|surface| models(&format!("{surface:?} verge"), &|look| sprinkling(theme, surface, look)));
     let grow = |piece: &Piece| {
         let (models, seen_for, places) = match piece.kind {
             // The grass by hoardings is kept short, and against black tyres it would glitter.
@@ -45,6 +53,9 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
             PieceKind::Terrain if piece.solid.is_some() => {
                 (&patches, SEEN_FOR[1], on_land(track, piece))
             }
+            PieceKind::Verge(surface) if theme.details.weeds => {
+                (&verges[LOOSE.iter().position(|&it| it == surface)?], SEEN_FOR[2], on_verge(piece))
+            }
             _ => return None,
         };
         let actor = |place: Affine3A| {
@@ -52,7 +63,7 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
             let model = models[(hash(at.x as i32, at.z as i32) * LOOKS as f32) as usize];
             let mut light = baker.light(at, Vec3::Y);
             // A strip's Z axis points out from its barrier.
-            if piece.kind != PieceKind::Terrain {
+            if matches!(piece.kind, PieceKind::Barrier(_)) {
                 let facing = place.transform_vector3(Vec3::Z).dot(baker.skyline.towards_sun);
                 light.sun *= smooth_step(-0.3, 0.0, facing);
             }
@@ -69,27 +80,35 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
 
 /// A strip for each span's lower edge, on the side that faces the road.
 fn along_barrier(track: &Track, piece: &Piece) -> Vec<Affine3A> {
-    let strip = |corners: &[u32; 3]| {
-        let is_low = |corner: usize| piece.uvs[corners[corner % 3] as usize].x == 0.0;
-        let first = (0..3).find(|&corner| is_low(corner) && is_low(corner + 1))?;
-        let [from, to] = [first, first + 1].map(|corner| corners[corner % 3] as usize);
-        let start = piece.positions[from];
-        let out = piece.normals[from];
+    let strip = |Foot { ends: [from, to], frame }| {
+        let (start, out) = (piece.positions[from], piece.normals[from]);
         let length = (piece.uvs[to].y - piece.uvs[from].y).abs();
-        let frame = track
-            .road()
-            .or_branch(piece.branch)
-            .frame_at(piece.uvs[from].y.midpoint(piece.uvs[to].y));
         let along = (piece.positions[to] - start) / STRIP;
         // Short spans crowd their strips together, so fewer of them have one.
         let is_wanted = hash(start.z as i32, start.x as i32) < 0.15 + length / STRIP;
-        (is_wanted
-            && length > 0.5
-            && frame.structure == Structure::Ground
-            && out.dot(frame.centre - start) > 0.0)
+        (is_wanted && length > 0.5 && frame.structure == Structure::Ground)
             .then(|| Affine3A::from_cols(along.into(), frame.up.into(), out.into(), start.into()))
     };
-    piece.indices.iter().filter_map(strip).collect()
+    feet(track.road().or_branch(piece.branch), piece).filter_map(strip).collect()
+}
+
+/// A sprinkling in some of a verge's triangles, low enough to drive over.
+fn on_verge(piece: &Piece) -> Vec<Affine3A> {
+    let sprinkling = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|index| piece.positions[index as usize]);
+        let (up, twice_area) = (b - a).cross(c - a).normalize_and_length();
+        let middle = (a + b + c) / 3.0;
+        let room = twice_area / (a.distance(b) + b.distance(c) + c.distance(a));
+        let is_wanted = hash(middle.x as i32, middle.z as i32) < twice_area / 30.0;
+        (is_wanted && room > 0.45 && up.y > 0.9).then(|| {
+            // The middle of the circle that fits the triangle.
+            let [x, y, z] = [b.distance(c), c.distance(a), a.distance(b)];
+            let centre = (a * x + b * y + c * z) / (x + y + z);
+            let turn = Quat::from_rotation_arc(Vec3::Y, up) * Quat::from_rotation_y(middle.x);
+            Affine3A::from_scale_rotation_translation(Vec3::new(room.min(1.4), 1.0, room.min(1.4)), turn, centre)
+        })
+    };
+    piece.indices.iter().filter_map(sprinkling).collect()
 }
 
 /// A patch in the middle of each gentle facet that has room for it, where the soil suits.
@@ -112,11 +131,35 @@ fn on_land(track: &Track, piece: &Piece) -> Vec<Affine3A> {
     piece.indices.iter().filter_map(patch).collect()
 }
 
-fn clump(theme: &ThemeSpec, look: i32, place: fn(i32, i32) -> Vec3) -> Model {
+/// A place within a metre of the origin.
+fn in_circle(look: i32, n: i32) -> Vec3 {
+    Quat::from_rotation_y(TAU * hash(look, n)) * Vec3::X * hash(n, look + 9).sqrt()
+}
+
+/// Short tufts on grass, stones on dirt, and clods on snow.
+fn sprinkling(theme: &ThemeSpec, surface: Surface, look: i32) -> Model {
+    let (palette, mut shape) = (Palette::of(theme), Shape::new(2));
+    for n in 0..5 {
+        let (at, chance) = (in_circle(look + 20, n), hash(look * 16 + n, 5));
+        shape.place = moved(at.into()) * Affine3A::from_rotation_y(TAU * chance);
+        if surface == Surface::Grass {
+            shape.place *= Affine3A::from_scale(Vec3::splat(0.6));
+            tuft(shape.tint(rgb(palette.tufts) * mix(0.88, 1.1, chance)), mix(0.2, 0.36, chance));
+        } else {
+            let colour = if surface == Surface::Snow { 0xf4f7fc } else { palette.rock };
+            shape.tint(rgb(colour).lerp(palette.surface(surface), chance));
+            let size = mix(0.05, 0.14, chance * chance);
+            shape.lathe([0.0; 3], 5, &[(1.3 * size, 0.0), (0.0, size)]);
+        }
+    }
+    Shape::into_model(vec![(0.0, shape)])
+}
+
+fn clump(theme: &ThemeSpec, look: i32, place: impl Fn(i32) -> Vec3) -> Model {
     let (palette, mut shape) = (Palette::of(theme), Shape::new(2));
     for n in 0..if palette.flowers.is_some() { 9 } else { 4 } {
         let chance = |salt: i32| hash(look * 16 + n, salt);
-        shape.place = moved(place(look, n).into()) * Affine3A::from_rotation_y(TAU * chance(0));
+        shape.place = moved(place(n).into()) * Affine3A::from_rotation_y(TAU * chance(0));
         let height = mix(0.22, 0.5, chance(1));
         match palette.flowers {
             None if n == 0 => {
@@ -134,7 +177,13 @@ fn clump(theme: &ThemeSpec, look: i32, place: fn(i32, i32) -> Vec3) -> Model {
             }
             _ => {}
         }
-        shape.tint(rgb(palette.tufts) * mix(0.85, 1.08, chance(2))).around(3, |shape, blade| {
+        tuft(shape.tint(rgb(palette.tufts) * mix(0.85, 1.08, chance(2))), height);
+    }
+    Shape::into_model(vec![(0.0, shape)])
+}
+
+fn tuft(shape: &mut Shape, height: f32) {
+        shape.around(3, |shape, blade| {
             // Lit as the ground is, from whichever side it is seen.
             let corners = [
                 [-0.07, -0.03, 0.0],
@@ -144,6 +193,4 @@ fn clump(theme: &ThemeSpec, look: i32, place: fn(i32, i32) -> Vec3) -> Model {
             let corners = corners.map(|at| Vertex { normal: Vec3::Y, ..Vertex::at(at.into()) });
             shape.polygon(corners).polygon(corners.into_iter().rev());
         });
-    }
-    Shape::into_model(vec![(0.0, shape)])
 }

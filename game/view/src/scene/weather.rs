@@ -12,11 +12,14 @@ use crate::camera::CameraPose;
 /// In metres.
 const BOX: Vec3 = Vec3::new(26.0, 14.0, 26.0);
 const DROPS: i32 = 1100;
+/// Half of the time that the shutter is open, in seconds, in which the camera smears each drop.
+const SHUTTER: f32 = 0.006;
 
+/// `travel` is the camera's velocity, in m/s.
 pub(super) fn fall(
     scene: &mut Scene,
     (weather, rain): (Weather, f32),
-    camera: &CameraPose,
+    (camera, travel): (&CameraPose, Vec3),
     clock: f32,
     baker: &Baker,
     daylight: &Daylight,
@@ -28,7 +31,7 @@ pub(super) fn fall(
             (
                 velocity,
                 0.0,
-                Particle { radius: 0.011, stretch: velocity * 0.028, opacity: 0.6, ..white },
+                Particle { radius: 0.009, stretch: velocity * 0.016, opacity: 0.55, ..white },
             )
         }
         Weather::Snow => (
@@ -38,11 +41,12 @@ pub(super) fn fall(
         ),
         _ => return,
     };
+    let look = Particle { stretch: look.stretch - travel * SHUTTER, ..look };
     let centre = camera.eye
         + (camera.target - camera.eye).normalize_or_zero() * 0.45 * BOX.x
         + Vec3::Y * 3.0;
     let sheltered = baker.cover(camera.eye).max(baker.cover(centre - Vec3::Y * 3.0));
-    let colour = daylight.on_particles(baker.light(camera.eye, Vec3::Y)).lerp(Vec3::ONE, 0.45);
+    let colour = daylight.on_particles(baker.light(camera.eye, Vec3::Y)).lerp(Vec3::ONE, 0.35);
     let corner = centre - BOX / 2.0;
     let drops = if rain > 0.0 { (DROPS as f32 * rain) as i32 } else { DROPS };
     scene.particles.extend((0..drops).map(|drop| {

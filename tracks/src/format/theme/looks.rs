@@ -103,6 +103,45 @@ pub struct ThemeSky {
     /// Hot-air balloons, on a clear day.
     #[schemars(range(min = 0, max = 30))]
     pub balloons: u8,
+    /// Overhead and at the horizon, as the sun rises and sets.
+    pub dusk: [Colour; 2],
+    /// How much there is of each kind of cloud, in clear weather.
+    pub clouds: ThemeClouds,
+    /// The width of the sun's disc, in degrees.
+    #[schemars(range(min = 0, max = 20))]
+    pub sun_size: f32,
+    /// The width of the moon's disc, in degrees.
+    #[schemars(range(min = 0, max = 20))]
+    pub moon_size: f32,
+    /// The share of the stars that show on a clear night.
+    #[schemars(range(min = 0, max = 1))]
+    pub stars: f32,
+    /// The foot and the top of the northern lights, on a clear night; null for none.
+    pub aurora: Option<[Colour; 2]>,
+    /// The light of street lamps and floodlights.
+    pub lamplight: Colour,
+}
+
+/// The cover of each kind of cloud, from 0 for none to 1 for a sky full.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields, transform = all_optional)]
+#[non_exhaustive]
+pub struct ThemeClouds {
+    /// Heaps with flat bases.
+    #[schemars(range(min = 0, max = 1))]
+    pub cumulus: f32,
+    /// Thunderheads, which tower over the horizon.
+    #[schemars(range(min = 0, max = 1))]
+    pub cumulonimbus: f32,
+    /// Long, level bars.
+    #[schemars(range(min = 0, max = 1))]
+    pub stratus: f32,
+    /// Shoals of small flecks: a mackerel sky.
+    #[schemars(range(min = 0, max = 1))]
+    pub altocumulus: f32,
+    /// High wisps.
+    #[schemars(range(min = 0, max = 1))]
+    pub cirrus: f32,
 }
 
 /// Finishing touches.
@@ -127,6 +166,13 @@ pub struct ThemeDetails {
     pub snowy: bool,
     /// Whether tufts grow along barriers.
     pub weeds: bool,
+    /// How patched and cracked tarmac is, from 0 for newly laid.
+    #[schemars(range(min = 0, max = 1))]
+    pub road_wear: f32,
+    /// The colours of the marker posts along barriers, and of their bands; null for none.
+    pub marker_posts: Option<[Colour; 2]>,
+    /// Whether a telegraph line follows the road, behind its barrier.
+    pub telegraph_poles: bool,
 }
 
 /// A style of house.

@@ -11,7 +11,7 @@ use serde::Deserialize;
 pub(crate) use choice::ThemeChoice;
 pub(crate) use ground::{Layer, Lights, ThemeLand};
 use ground::{Roadside, Trackside};
-pub use looks::{Colour, Hoarding, HouseStyle, ThemeColours, ThemeDetails, ThemeSky};
+pub use looks::{Colour, Hoarding, HouseStyle, ThemeClouds, ThemeColours, ThemeDetails, ThemeSky};
 
 use super::Theme;
 

@@ -117,6 +117,11 @@ impl CarActors {
         &self.looks.exhausts
     }
 
+    /// The headlamps and then the tail lamps: their places in the car's space, and their brightness.
+    pub(super) fn lamps(&self) -> impl Iterator<Item = (&Vec<Vec3>, f32)> {
+        self.looks.lamps.iter().zip(self.brightness)
+    }
+
     pub(super) fn place(&self, scene: &mut Scene, pose: &CarPose) {
         scene[self.body].transform = transform_of(&pose.body);
         for (&wheel, look) in self.wheels.iter().zip(&self.looks.wheels) {

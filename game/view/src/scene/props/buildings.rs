@@ -4,7 +4,7 @@ use chicane_engine::gfx::rgb;
 use chicane_tracks::{HouseStyle, PropKind};
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::ModelKey;
+use super::{ModelKey, people, shops};
 use crate::scene::finishes::{Finish, SEATS, WINDOWS};
 use crate::scene::shape::{Shape, moved, turned};
 use crate::scene::signs::Sign;
@@ -141,24 +141,29 @@ pub(super) fn offices(shape: &mut Shape, key: &ModelKey) {
         shape.tint(wall * 0.8).block([0.0, top, 0.0], [plan[0] + 0.4, 0.5, plan[1] + 0.4]);
         each_wall(shape, plan, |shape, across, side| {
             let storeys = ((top - foot) / STOREY) as usize;
-            for storey in 0..storeys {
+            for storey in usize::from(foot == 0.0 && key.palette.has_streets)..storeys {
                 let y = foot + (storey as f32 + 0.55) * (top - foot) / storeys as f32;
                 let row = key.variant + storey + 11 * side;
                 let extent = [across - 2.0, [1.7, 2.4][key.variant % 2]];
                 windows(shape, [0.0, y, 0.0], extent, (across / 2.4).round(), row);
             }
+            // Piers part the bands of glass into windows.
+            let panes = (across / 2.4).round();
+            let piers = if shape.level == 0 { panes as usize + 1 } else { 0 };
+            for pier in (0..piers).step_by(2) {
+                let (x, base) = ((across - 2.0) * (0.5 - pier as f32 / panes), foot.max(STOREY + 0.8));
+                shape.finish(Finish::Matte).tint(wall * 0.92).block([x, base, 0.0], [0.7, top - base, 0.4]);
+            }
             if key.palette.has_streets {
-                let height = if key.kind == PropKind::Tower { top - 0.3 } else { STOREY + 0.2 };
-                let size = [across, shape.bold(0.4)];
+                let height = if key.kind == PropKind::Tower { top - 0.3 } else { STOREY + 0.6 };
+                let size = [across, shape.bold(if key.kind == PropKind::Tower { 0.4 } else { 0.2 })];
                 shape.finish(Finish::Lamp).paint(neon).panel([0.0, height, -0.05], size);
             }
         });
         foot = top;
     }
     if key.palette.has_streets {
-        each_wall(shape, [size.x - 0.4, size.z - 0.4], |shape, across, side| {
-            shops(shape, across, key.variant + side)
-        });
+        shops::build(shape, key);
     }
     shape.paint(STEEL).block([2.0, foot, 1.0], [5.0, 0.05 * size.y + 0.8, 4.0]);
     if key.kind == PropKind::Tower {
@@ -167,34 +172,6 @@ pub(super) fn offices(shape: &mut Shape, key: &ModelKey) {
         shape.paint(DARK).block([0.0, foot, -7.0], [13.0, 3.8, 0.3]);
         shape.sign(Sign::Advert(key.variant + 1), [0.0, foot + 2.1, -7.2], [12.4, 3.1]);
     }
-}
-
-/// Lit shop fronts under awnings, and a neon sign that stands out from the wall.
-fn shops(shape: &mut Shape, across: f32, number: usize) {
-    const LIGHTS: [u32; 4] = [0xffd9a0, 0xfff0d0, 0xa8ecff, 0xffb8d8];
-    let width = across / 3.0;
-    for shop in 0..3 {
-        let x = (shop as f32 - 1.0) * width;
-        shape.finish(Finish::Matte).paint(DARK).block([x, 0.0, 0.0], [width, 3.5, 0.2]);
-        shape.paint(BRIGHT[(number + shop) % 4]);
-        shape.taper([x, 2.8, 0.0], [width - 0.8, 0.6, 1.6], [width - 0.8, 0.3]);
-        for pane in [-0.28, 0.0, 0.28] {
-            shape
-                .finish(Finish::Lamp)
-                .paint(LIGHTS[(number + 3 * shop) % 4])
-                .panel([x + pane * width, 1.6, -0.12], [0.26 * width, 2.2]);
-        }
-    }
-    let x = across * if number.is_multiple_of(2) { 0.42 } else { -0.42 };
-    shape.finish(Finish::Matte).paint(DARK).block([x, 4.8, -0.7], [0.3, 6.4, 1.4]);
-    shape.finish(Finish::Lamp).paint(NEON[number % 4]);
-    shape.within(moved([x, 0.0, -0.75]) * turned(1.0), |shape| {
-        shape.around(2, |shape, _| {
-            (0..4).for_each(|letter| {
-                _ = shape.panel([0.0, 5.7 + 1.5 * letter as f32, -0.16], [0.9, 1.2])
-            })
-        });
-    });
 }
 
 pub(super) fn pits(shape: &mut Shape, key: &ModelKey) {
@@ -222,13 +199,18 @@ pub(super) fn grandstand(shape: &mut Shape, key: &ModelKey) {
     const ROWS: usize = 8;
     let (width, colour) = (35.0, key.pick([BRIGHT[0], BRIGHT[1]]));
     walls(shape.paint(0xcfccc4), [0.0, -6.3], [width, 1.7, 0.4]);
-    walls(shape, [0.0, 6.2], [width, 9.4, 0.5]);
+    walls(shape, [0.0, 6.2], [width, 10.2, 0.5]);
     for row in 0..ROWS {
         let (y, z) = (1.5 + 0.9 * row as f32, -6.0 + 1.5 * row as f32);
         let from = Vec2::new(0.37 * (row + key.variant) as f32, row as f32 / SEATS.y);
         let seats = [from, from + Vec2::new(width / 0.62, 1.0) / SEATS];
-        shape.finish(Finish::Crowd).paint(0xffffff);
-        shape.picture(Vec3::new(0.0, y + 0.6, z), Vec2::new(width, 1.2), seats);
+        if shape.level < 2 {
+            shape.finish(Finish::Matte).paint(0x414a6a).panel([0.0, y + 0.45, z], [width, 0.9]);
+            people::seated_row(shape, Vec3::new(0.0, y + 0.75, z + 0.3), width, key.seed(row as i32));
+        } else {
+            shape.finish(Finish::Crowd).paint(0xffffff);
+            shape.picture(Vec3::new(0.0, y + 0.6, z), Vec2::new(width, 1.2), seats);
+        }
         let tread = [(1.0, 1.5), (1.0, 0.0), (-1.0, 0.0), (-1.0, 1.5)]
             .map(|(x, back)| Vec3::new(x * width / 2.0, y + 0.9, z + back));
         shape.finish(Finish::Matte).paint(0x59617a).face(&tread);

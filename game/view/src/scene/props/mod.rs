@@ -6,6 +6,7 @@ mod landmarks;
 mod model_key;
 mod nature;
 mod people;
+mod shops;
 mod trackside;
 mod tunnel_lights;
 
@@ -13,10 +14,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use chicane_engine::gfx::{
-    Actor, BakedLight, Id, Model, Particle, Role, Scene, ShadowBand, ShadowHull, rgb,
+    Actor, BakedLight, Id, Model, Role, Scene, ShadowBand, ShadowHull, rgb,
 };
 use chicane_physics::Pose;
-use chicane_tracks::{Lamp, Prop, PropBody, PropKind, Track};
+use chicane_tracks::{Prop, PropBody, PropKind, Track};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use model_key::{ModelKey, builder};
 use rayon::prelude::*;
@@ -24,7 +25,9 @@ use rayon::prelude::*;
 use super::Quality;
 use super::baking::Baker;
 use super::casters::Casters;
-use super::noise::{hash, mix, smooth_step};
+use super::glows::Glow;
+use super::kept::kept;
+use super::noise::{hash, mix};
 use super::shape::{Shape, moved};
 use super::skyline::Skyline;
 use super::surfaces::THEMED;
@@ -37,10 +40,8 @@ const SQUARES: [f32; 2] = [400.0, 100.0];
 const SEEN_FOR: f32 = 110.0;
 /// The share of the sun that a prop keeps in the shadow of another.
 const DAPPLED: f32 = 0.3;
-/// In metres.
-const GLOW_SEEN_FOR: f32 = 420.0;
-/// The most metres by which a glow is drawn before its lamp. More would show it through a hillside.
-const GLOW_AHEAD: f32 = 5.0;
+/// In metres from the centre line. The neon of buildings farther back has no halo and no reflection.
+const BY_THE_ROAD: f32 = 40.0;
 
 /// A model with its shadow's hulls.
 type PropModel = (Id<Model>, Arc<[ShadowHull]>);
@@ -56,7 +57,7 @@ pub(super) struct Scenery {
     turning: Vec<(Id<Actor>, Vec3, f32)>,
     /// Each with its place in its row.
     start_lights: Vec<(Id<Actor>, usize)>,
-    lamps: Vec<Lamp>,
+    pub(super) glows: Vec<Glow>,
     pub(super) casters: Casters,
     pub(super) imported: imported::Imported,
 }
@@ -72,8 +73,10 @@ impl Scenery {
     ) -> Self {
         let geometry = track.geometry();
         let imported = imported::Imported::new(track, scene);
+        let lamplight = rgb(track.theme_spec().sky.lamplight.hex());
+        let glows = geometry.lamps.iter().map(|lamp| Glow::of_lamp(lamp, lamplight)).collect();
         let mut scenery =
-            Self { lamps: geometry.lamps.clone(), imported, models, ..Self::default() };
+            Self { glows, imported, models, ..Self::default() };
         let (mut squares, mut standing) = (BTreeMap::new(), Vec::new());
         let lit: Vec<_> = geometry.props.par_iter().map(|prop| lit_actor(prop, baker)).collect();
         for (number, (prop, lit)) in geometry.props.iter().zip(lit).enumerate() {
@@ -116,6 +119,9 @@ impl Scenery {
                     .push((actor, moved([0.0, -half.y, 0.0]) * Affine3A::from_scale(scale)));
             }
             scenery.imported.attach_model(scene, actor, prop);
+            if shops::has_shops(&key) && is_by_the_road(track, prop) {
+                scenery.glows.extend(shops::glows(&key).map(|glow| glow.placed(transform)));
+            }
             scenery.add_moving_parts(scene, actor, &key);
         }
         scenery.shade(&standing, &baker.skyline, scene);
@@ -144,10 +150,7 @@ impl Scenery {
     fn add_moving_parts(&mut self, scene: &mut Scene, parent: Id<Actor>, key: &ModelKey) {
         let mut add = |build: fn(&mut Shape, &ModelKey), at: Vec3| {
             let name = format!("{:?} part {}", key.kind, key.variant);
-            let model = scene
-                .registry
-                .find(&name)
-                .unwrap_or_else(|| scene.registry.add(&name, key.model(build)));
+            let model = kept(&mut scene.registry, &name, |_| key.model(build));
             scene.add(parent, Actor::new(Role::Model(model), moved(at.into())))
         };
         match key.kind {
@@ -195,27 +198,10 @@ impl Scenery {
             }
         }
     }
+}
 
-    /// Adds the halo round each lamp that is alight.
-    pub(super) fn add_glows(&self, scene: &mut Scene, eye: Vec3, outdoor_lamps: f32) {
-        for lamp in &self.lamps {
-            let distance = lamp.position.distance_squared(eye).sqrt();
-            let (level, radius) =
-                if lamp.in_tunnel { (0.8, 1.0) } else { (outdoor_lamps, 0.075 * lamp.range) };
-            let opacity = 0.7
-                * level
-                * smooth_step(GLOW_SEEN_FOR * radius, 0.0, distance)
-                * smooth_step(3.0, 8.0, distance / radius);
-            if opacity > 0.0 {
-                // In a tunnel it is drawn nearer and smaller, or the roof would cut off its upper half.
-                let nearer = if lamp.in_tunnel { (GLOW_AHEAD / distance).min(0.3) } else { 0.0 };
-                let lower = if lamp.in_tunnel { 0.0 } else { 0.2 };
-                let position = (lamp.position - Vec3::Y * lower).lerp(eye, nearer);
-                let glow = Particle::at(position, radius * (1.0 - nearer), rgb(0xffd08a));
-                scene.particles.push(Particle { opacity, glowing: true, ..glow });
-            }
-        }
-    }
+fn is_by_the_road(track: &Track, prop: &Prop) -> bool {
+    track.road().locate_on_map(prop.position.xz()).lateral.abs() < BY_THE_ROAD
 }
 
 /// All of a prop's actor but its model and its place.
@@ -230,7 +216,7 @@ fn lit_actor(prop: &Prop, baker: &Baker) -> Actor {
         // A lamp lights only the foot of something tall.
         light: BakedLight {
             sky: if is_small { light.sky } else { 1.0 },
-            lamp: light.lamp * (9.0 / size.y).min(1.0),
+            lamp: light.lamp * (5.0 / size.y).min(1.0),
             ..light
         },
         draw_distance: SEEN_FOR * size.max_element().max(2.0),

@@ -4,14 +4,17 @@ use chicane_engine::gfx::{Actor, Role, Scene, uvn};
 use chicane_tracks::{Structure, Track};
 
 use crate::scene::finishes::Finish;
+use crate::scene::kept::kept;
 use crate::scene::shape::{Shape, moved};
 
 pub(super) fn fit(track: &Track, scene: &mut Scene) {
     const SPACING: f32 = 6.0;
     let mut glowing = |name: &str, build: fn(&mut Shape)| {
-        let mut shape = Shape::new(0);
-        build(shape.finish(Finish::Glow).paint(0xffedc2));
-        Role::Model(scene.registry.add(name, Shape::into_model(vec![(0.0, shape)])))
+        Role::Model(kept(&mut scene.registry, name, |_| {
+            let mut shape = Shape::new(0);
+            build(shape.finish(Finish::Glow).paint(0xffedc2));
+            Shape::into_model(vec![(0.0, shape)])
+        }))
     };
     let lamp = glowing("tunnel lamp", |shape| {
         _ = shape.taper([0.0, 0.01, 0.0], [0.7, 0.25, 0.7], [1.0, 1.0])
