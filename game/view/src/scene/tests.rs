@@ -290,3 +290,57 @@ fn a_view_that_has_changed_track_draws_what_a_new_one_does() {
         assert!(picture(&mut view) == picture(&mut TrackView::new(track, Quality::Low)));
     }
 }
+
+/// How much brighter each channel is where the road mirrors a point than a metre to its side.
+fn mirror_image(set: &mut Set, eye: [f32; 3], on_road: [f32; 3]) -> Vec3 {
+    let beside = [on_road[0] + 1.8, on_road[1], on_road[2]];
+    set.colour(eye, on_road) - set.colour(eye, beside)
+}
+
+#[test]
+fn only_a_wet_road_mirrors_tail_lamps() {
+    let [wet, dry] = ["rain", "overcast"].map(|weather| {
+        let rest = format!(r#""time":"23:00","weather":"{weather}","landscape":{{"scenery":0}},"#);
+        mirror_image(&mut Set::new(straight(&rest), 1), [0.6, 1.5, 9.0], [0.6, 0.0, 4.6]).x
+    });
+    assert!(wet > dry + 25.0, "{wet} against {dry}");
+}
+
+#[test]
+fn each_shipped_theme_has_its_own_sky() {
+    let themes = ["parkland", "grand_prix", "speedway", "coast", "mountain", "city", "desert", "snow"];
+    let skies = themes.map(|theme| straight(&format!(r#""theme":"{theme}","#)).theme_spec().sky.clouds);
+    for (number, sky) in skies.iter().enumerate() {
+        assert!(!skies[..number].contains(sky), "{}", themes[number]);
+    }
+}
+
+#[test]
+fn a_themes_aurora_shows_only_at_night() {
+    let sky = |time: &str, aurora: &str| {
+        let rest = format!(r#""time":"{time}","theme":{{"sky":{{"aurora":{aurora}}}}},"#);
+        let mut frame = Frame::new(160, 90);
+        let camera = CameraPose::level(Vec3::Y * 400.0, Vec3::new(0.0, 430.0, -100.0), 0.9);
+        TrackView::new(&straight(&rest), Quality::Low).draw(&camera, &mut frame);
+        frame
+    };
+    let green = r##"["#00ff00","#00ff00"]"##;
+    assert!(sky("23:00", green) != sky("23:00", "null"));
+    assert!(sky("12:00", green) == sky("12:00", "null"));
+}
+
+#[test]
+fn saving_a_track_again_builds_no_more_textures_or_models() {
+    use chicane_engine::gfx::{Model, Texture};
+    let track = straight(r#""theme":"coast","weather":"rain","#);
+    let mut view = TrackView::new(&track, Quality::Low);
+    let kept = |view: &TrackView| {
+        let registry = &view.scene.registry;
+        let themed = registry.list::<Model>().filter(|it| it.0.starts_with(super::surfaces::THEMED));
+        let textures = registry.list::<Texture>().map(|it| it.1).collect::<Vec<_>>();
+        (themed.map(|it| it.1).collect::<Vec<_>>(), textures, registry.count::<Model>())
+    };
+    let before = kept(&view);
+    view.set_track(&track);
+    assert!(kept(&view) == before);
+}

@@ -40,23 +40,33 @@ fn trunk(shape: &mut Shape, colour: u32, radius: f32, height: f32) {
 
 pub(super) fn oak(shape: &mut Shape, key: &ModelKey) {
     trunk(shape, BARK, 0.45, 5.0);
-    shape.shading = [9.5, 3.0, 0.78];
+    shape.shading = [9.5, 3.0, 0.66];
     shape.tint(leaves(key));
     if shape.level == 2 {
         shape.lump([0.0, 6.9, 0.0], [3.7, 4.0, 3.7], key.seed(0));
         return;
     }
-    shape.lump([0.0, 7.8, 0.0], [3.2, 3.1, 3.2], key.seed(0));
+    shape.lump([0.0, 7.6, 0.0], [2.9, 2.8, 2.9], key.seed(0));
     shape.around(3, |shape, bough| {
         let random = hash(key.seed(1), bough as i32);
         let centre = [2.0, mix(5.0, 6.4, random), 0.0];
         shape.tint(leaves(key) * mix(0.9, 1.06, random));
-        shape.lump(centre, [2.3, 2.0, 2.4], key.seed(bough as i32 + 2));
+        shape.lump(centre, [2.2, 1.7, 2.3], key.seed(bough as i32 + 2));
         if shape.level == 0 {
+            let seed = key.seed(3 * bough as i32 + 8);
+            spray(shape, leaves(key), [1.5, mix(9.3, 8.2, random), 0.9], 1.5, seed);
+            spray(shape, leaves(key), [1.7, mix(7.2, 5.0, random), 2.6], 1.35, seed + 1);
             shape.paint(BARK).rod([0.0, 2.6, 0.0], centre, 0.3);
         }
     });
     shape.cast_lathe([0.0; 3], &[(2.6, 3.8), (4.1, 6.0), (2.4, 9.8)]);
+}
+
+/// A small cushion of younger, yellower leaves, which breaks a crown's outline.
+fn spray(shape: &mut Shape, leaves: Vec3, centre: [f32; 3], radius: f32, seed: i32) {
+    let outline = [(0.0, -0.55), (1.0, -0.2), (0.72, 0.5), (0.0, 0.72)];
+    shape.tint(leaves.lerp(rgb(0xeef08a), mix(0.04, 0.2, hash(seed, 3))));
+    shape.crumpled(centre.into(), Vec3::splat(radius), 5, &outline, seed);
 }
 
 pub(super) fn birch(shape: &mut Shape, key: &ModelKey) {
@@ -66,9 +76,13 @@ pub(super) fn birch(shape: &mut Shape, key: &ModelKey) {
     }
     shape.shading = [9.0, 3.0, 0.8];
     shape.tint(leaves(key).lerp(rgb(0xe6ec9a), 0.2));
-    shape.lump([0.2, 7.0, 0.0], [1.9, 3.0, 1.9], key.seed(0));
+    shape.lump([0.2, 7.2, 0.0], [1.7, 2.8, 1.7], key.seed(0));
     if shape.level < 2 {
-        shape.lump([-0.9, 4.9, 0.4], [1.4, 1.6, 1.4], key.seed(1));
+        shape.lump([-0.9, 4.9, 0.4], [1.3, 1.4, 1.3], key.seed(1));
+    }
+    if shape.level == 0 {
+        spray(shape, leaves(key), [1.1, 5.4, -0.6], 1.2, key.seed(2));
+        spray(shape, leaves(key), [-0.7, 7.6, -0.8], 1.1, key.seed(3));
     }
     shape.cast_lathe([0.0; 3], &[(1.2, 3.8), (2.1, 6.5), (0.0, 10.0)]);
 }
@@ -101,55 +115,59 @@ pub(super) fn poplar(shape: &mut Shape, key: &ModelKey) {
 }
 
 pub(super) fn pine(shape: &mut Shape, key: &ModelKey) {
-    let (needles, sides) = (rgb(key.pick(key.palette.needles)), [8, 6, 4][shape.level]);
     if shape.level < 2 {
         trunk(shape, BARK, 0.32, 2.6);
     }
     let tiers: &[(f32, f32, f32)] = match shape.level {
-        0 | 1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
+        0 => &[(3.2, 1.7, 6.6), (2.7, 3.9, 8.6), (2.15, 6.2, 10.4), (1.6, 8.5, 12.2), (1.0, 10.9, 14.0)],
+        1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
         _ => &[(3.2, 0.0, 9.5), (2.0, 6.5, 14.0)],
     };
-    shape.shading = [11.0, 1.0, 0.84];
+    // From afar snow and needles draw together, or a forest would sparkle.
+    let frost = if key.palette.snowy { [0.0, 0.06, 0.2][shape.level] } else { 0.0 };
+    let needles = rgb(key.pick(key.palette.needles));
+    let (needles, snow) = (needles.lerp(rgb(SNOW), frost), rgb(SNOW).lerp(needles, frost));
     shape.finish(Finish::Leaves);
     for (tier, &(radius, foot, top)) in tiers.iter().enumerate() {
+        let seed = key.seed(tier as i32);
         shape.within(Affine3A::from_rotation_y((tier + key.variant) as f32), |shape| {
-            if key.palette.snowy {
-                snowy_tier(shape, needles, sides, (radius, foot, top), key.seed(tier as i32));
-            } else {
-                shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), (0.0, top)]);
-            }
+            // The tips of boughs are bright, and each tier shades the top of the one below.
+            let is_crown = tier + 1 == tiers.len();
+            shape.shading = [foot, top, if is_crown { 1.0 } else { 0.6 }];
+            let hem = boughs(shape.level, radius, foot, seed);
+            cone(shape.tint(needles * mix(0.98, 1.16, top / 14.0)), &hem, top);
+            shape.shading = [1.0, 0.0, 1.0];
             if shape.level == 0 {
-                shape.tint(needles).lathe([0.0; 3], sides, &[(0.0, foot + 0.5), (radius, foot)]);
+                let notches = hem.iter().skip(1).step_by(2).rev().copied();
+                shape.tint(needles * 0.6).face(&notches.collect::<Vec<_>>());
+            }
+            if key.palette.snowy {
+                let drift = hem.iter().map(|&at| at.lerp(Vec3::Y * top, 0.17) + Vec3::Y * 0.14);
+                cone(shape.tint(snow), &drift.collect::<Vec<_>>(), top + 0.14);
             }
         });
     }
     shape.cast_lathe([0.0; 3], &[(2.8, 2.2), (0.0, 14.0)]);
 }
 
-/// A cone of boughs under snow, whose hem is ragged.
-fn snowy_tier(
-    shape: &mut Shape,
-    needles: Vec3,
-    sides: usize,
-    (radius, foot, top): (f32, f32, f32),
-    seed: i32,
-) {
-    // From afar the two colours draw together, or a forest would sparkle.
-    let (tip, frost) = (Vec3::Y * top, [0.0, 0.06, 0.2][shape.level]);
-    let (needles, snow) = (needles.lerp(rgb(SNOW), frost), rgb(SNOW).lerp(needles, frost));
-    let rim = |side: usize| {
+/// The hem of a pine's tier. Close by it is a star of drooping tips.
+fn boughs(level: usize, radius: f32, foot: f32, seed: i32) -> Vec<Vec3> {
+    let sides = [12, 6, 4][level];
+    let point = |side: i32| {
         let (sine, cosine) = (2.0 * PI * side as f32 / sides as f32).sin_cos();
-        Vec3::new(cosine * radius, foot, -sine * radius)
+        let (out, up) = match (level, side % 2) {
+            (0, 0) => (mix(0.88, 1.1, hash(seed, side)), mix(-0.1, 0.1, hash(side, seed))),
+            (0, _) => (0.62, 0.3),
+            _ => (1.0, 0.0),
+        };
+        Vec3::new(cosine * out, up, -sine * out) * radius + Vec3::Y * foot
     };
-    let hem = |side: usize| {
-        rim(side).lerp(
-            tip,
-            if side.is_multiple_of(2) { 0.0 } else { mix(0.25, 0.45, hash(seed, side as i32)) },
-        )
-    };
-    for (here, next) in (0..sides).map(|side| (side, side + 1)) {
-        shape.tint(needles).face(&[rim(here), rim(next), hem(next), hem(here)]);
-        shape.tint(snow).face(&[hem(here), hem(next), tip]);
+    (0..sides).map(point).collect()
+}
+
+fn cone(shape: &mut Shape, hem: &[Vec3], top: f32) {
+    for (&here, &next) in hem.iter().zip(hem.iter().cycle().skip(1)) {
+        shape.face(&[here, next, Vec3::Y * top]);
     }
 }
 
