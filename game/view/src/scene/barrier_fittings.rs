@@ -1,9 +1,11 @@
-//! What stands along barriers, close together so that it flickers by: posts, poles, piers and the
+//! What stands along barriers, close together so that it flickers by: posts, fences, piers and the
 //! stacks of a tyre wall. All of it is within the barrier's thickness or behind it.
 
-use chicane_engine::gfx::{Actor, Id, Model, Role, Scene, rgb};
+use std::f32::consts::PI;
+
+use chicane_engine::gfx::{Actor, Id, Model, Role, Scene, Vertex, rgb};
 use chicane_tracks::{Barrier, Piece, PieceKind, Road, RoadFrame, Structure, ThemeSpec, Track};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::baking::Baker;
@@ -51,7 +53,13 @@ pub(super) fn feet<'a>(road: &'a Road, piece: &'a Piece) -> impl Iterator<Item =
     })
 }
 
+/// Whether a barrier here has its fittings.
+pub(super) fn has_room(frame: &RoadFrame) -> bool {
+    frame.structure != Structure::Tunnel && !frame.stunt
+}
+
 pub(super) fn fit(track: &Track, baker: &Baker, scene: &mut Scene) {
+    if super::off("fit") { return; } //TMP
     let pieces = &track.geometry().pieces;
     for barrier in FITTED {
         let pieces: Vec<_> = pieces.iter().filter(|it| it.kind == PieceKind::Barrier(barrier)).collect();
@@ -104,8 +112,7 @@ fn bays(road: &Road, piece: &Piece) -> Vec<(usize, Affine3A)> {
             let along = (foot(distance).0 - from) / BAY;
             let out = frame.up.cross(along).normalize_or_zero() * if is_right { 1.0 } else { -1.0 };
             let place = Affine3A::from_cols(along.into(), frame.up.into(), out.into(), from.into());
-            let is_sheltered = frame.structure == Structure::Tunnel;
-            if !is_sheltered && along.length() > 0.4 {
+            if has_room(&frame) && along.length() > 0.4 {
                 bays.push((bays.len(), place));
             }
         }
@@ -146,19 +153,13 @@ fn build(shape: &mut Shape, theme: &ThemeSpec, barrier: Barrier, look: usize) {
             shape.paint(0x77808e).rod([2.0, 1.0, -0.1], [2.0, 3.4, -0.1], 0.09);
             if shape.level < 2 {
                 shape.rod([2.0, 3.37, -0.1], [2.0, 3.85, 0.35], 0.07);
+                for (y, z) in [(1.9, -0.04), (2.6, -0.04), (3.3, -0.04)] {
+                    let ends = [0.0, BAY].map(|x| Vec3::new(x, y, z));
+                    super::wires::string(shape.paint(0x9aa3b0), ends, Vec3::Y * 0.02);
+                }
             }
         }
         Barrier::Tyres => (0..6).for_each(|stack| tyre_stack(shape, &palette, stack)),
-        Barrier::Snowbank if shape.level < 2 => {
-            for lump in 0..3 {
-                let chance = |salt| hash(4 * look as i32 + lump, salt);
-                let centre = Vec3::new(1.33 * (lump as f32 + chance(0)), 0.95, -0.4);
-                let radii = Vec3::new(mix(0.6, 1.0, chance(1)), mix(0.28, 0.45, chance(2)), 0.45);
-                let outline = [(1.1, -0.2), (0.75, 0.7), (0.0, 1.0)];
-                shape.finish(Finish::Canopy).paint(0xe8edf6);
-                shape.crumpled(centre, radii, 6 - shape.level, &outline, lump + 3 * look as i32);
-            }
-        }
         _ => {}
     }
     let has_post = look == 1 && !matches!(barrier, Barrier::Fence | Barrier::Tyres);
@@ -173,22 +174,39 @@ fn build(shape: &mut Shape, theme: &ThemeSpec, barrier: Barrier, look: usize) {
     }
 }
 
-/// Four tyres, of which the upper two are painted as the flat wall behind them is.
+/// The fronts of four tyres, of which the upper two are painted as the flat wall behind them is.
+/// Their colours darken into the grooves, which keeps them round in the shade.
 fn tyre_stack(shape: &mut Shape, palette: &Palette, stack: usize) {
     const TYRE: f32 = 0.3;
-    const BLACK: u32 = 0x34363e;
-    let (radius, sides) = (BAY / 12.0, [8, 6, 4][shape.level]);
-    let base = |tyre: usize| [radius * (2 * stack + 1) as f32, TYRE * tyre as f32, -0.27];
-    let colours = [BLACK, palette.kerb[stack / 3]];
-    shape.finish(Finish::Leaves);
-    if shape.level == 0 {
-        let outline = [(0.8, 0.0), (1.04, 0.3), (1.04, 0.7), (0.8, 1.0)].map(|(out, up)| (out * radius, up * TYRE));
-        (0..4).for_each(|tyre| _ = shape.paint(colours[tyre / 2]).lathe(base(tyre), sides, &outline));
-        shape.lathe(base(4), sides, &[(0.8 * radius, 0.0), (0.5 * radius, 0.0)]);
-        shape.paint(0x15161a).lathe(base(4), sides, &[(0.5 * radius, 0.0), (0.0, -0.03)]);
-    } else {
-        let outline = [(1.05 * radius, 0.0), (1.05 * radius, 2.0 * TYRE), (0.0, 2.0 * TYRE)];
-        shape.paint(colours[0]).lathe(base(0), sides, &outline[..2]);
-        shape.paint(colours[1]).lathe(base(2), sides, &outline);
+    const BLACK: u32 = 0x484b55;
+    let (radius, sides) = (BAY / 12.0, [5, 3, 3][shape.level]);
+    let middle = Vec3::new(radius * (2 * stack + 1) as f32, 0.0, -0.27);
+    let point = |side: usize, out: f32, y: f32| {
+        let way = Vec2::from_angle(PI * side as f32 / sides as f32) * out * radius;
+        middle + Vec3::new(-way.x, y, way.y)
+    };
+    // Rings of each tyre: the share of its radius, and of its height.
+    let (tyres, outline): (usize, &[(f32, f32)]) = match shape.level {
+        0 => (4, &[(0.84, 0.0), (1.04, 0.3), (1.04, 0.75), (0.84, 1.0)]),
+        1 => (4, &[(1.04, 0.0), (1.04, 1.0)]),
+        _ => (2, &[(1.04, 0.0), (1.04, 1.0)]),
+    };
+    let height = 4.0 * TYRE / tyres as f32;
+    shape.finish(Finish::Canopy);
+    for (tyre, side) in (0..tyres).flat_map(|tyre| (0..sides).map(move |side| (tyre, side))) {
+        let foot = height * tyre as f32;
+        let colour = rgb([BLACK, palette.kerb[stack / 3]][2 * tyre / tyres]);
+        let roundness = (PI * (side as f32 + 0.5) / sides as f32).sin();
+        let wear = mix(0.88, 1.0, hash(stack as i32, tyre as i32));
+        shape.shading = [foot + 0.8 * height, foot, [0.55, 0.6, 0.85][shape.level]];
+        shape.tint(colour * wear * mix(0.55, 1.0, roundness));
+        for &[low, high] in outline.array_windows() {
+            let corners = [(side, low), (side + 1, low), (side + 1, high), (side, high)];
+            shape.face(&corners.map(|(side, (out, up))| point(side, out, foot + up * height)));
+        }
     }
+    let (rim, top) = (outline[outline.len() - 1].0, 4.0 * TYRE);
+    shape.tint(rgb(palette.kerb[stack / 3]) * 0.8);
+    shape.polygon((0..=sides).map(|side| Vertex::at(point(side, rim, top))));
+    shape.shading = [1.0, 0.0, 1.0];
 }

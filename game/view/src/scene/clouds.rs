@@ -1,27 +1,27 @@
-//! Clouds and the northern lights, which go along with the camera. Heaped clouds are solid, and
-//! thin ones are veils: patches of a texture on the dome of the sky.
+//! Clouds and the northern lights, which go along with the camera. Thin clouds are veils:
+//! patches of a texture on the dome of the sky.
 
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{
     Actor, Id, Material, Mesh, Model, Registry, Role, Scene, Shading, Texture, Transparency,
-    Vertex, rgb, uvn,
+    Vertex, rgb,
 };
 use chicane_tracks::{Colour, Track, Weather};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::daylight::Daylight;
-use super::finishes::Finish;
+use super::heaped_clouds;
 use super::kept::{change_material, kept};
 use super::noise::{hash, mix, smooth_step, tiling};
-use super::shape::Shape;
+use super::shape::direction;
 
 /// In metres: beyond the land.
-const HEAPS_AT: f32 = 7000.0;
 const VEILS_AT: f32 = 11_000.0;
 /// In radians a second.
 const DRIFT: f32 = 0.0012;
 const AURORA: &str = "aurora";
+const HEAPS: &str = "heaped clouds";
 
 pub(super) struct Clouds {
     group: Id<Actor>,
@@ -35,12 +35,6 @@ enum Veil {
     Stratus,
 }
 
-/// `turn` is in radians round the horizon, and `rise` is the sine of the height above it.
-pub(super) fn direction(turn: f32, rise: f32) -> Vec3 {
-    let level = (1.0 - rise * rise).sqrt();
-    Vec3::new(turn.cos() * level, rise, turn.sin() * level)
-}
-
 impl Clouds {
     pub(super) fn new(scene: &mut Scene, track: &Track) -> Self {
         let sky = &track.theme_spec().sky;
@@ -49,16 +43,20 @@ impl Clouds {
             Weather::Clear => {
                 (own.cumulus, own.cumulonimbus, [own.cirrus, own.altocumulus, own.stratus])
             }
-            Weather::Fog => (0.0, 0.0, [0.0; 3]),
-            Weather::Snow => (0.0, 0.0, [0.0, 0.0, 0.8]),
-            Weather::Overcast | Weather::Rain => (0.0, own.cumulonimbus, [0.0, 0.0, 1.3]),
+            Weather::Fog | Weather::Snow => (0.0, 0.0, [0.0; 3]),
+                        Weather::Overcast | Weather::Rain => (0.0, 0.0, [0.0, 0.0, 1.0]),
         };
         let group = scene.add(scene.root(), Actor::default());
         let mut add = |name: &str, build: &dyn Fn(&mut Registry) -> Model| {
             let model = kept(&mut scene.registry, &format!("{name} {:?}", track.weather), build);
             scene.add(group, Actor { role: Role::Model(model), ..Actor::default() })
         };
-        add("heaps", &|_| heaps(cumulus, cumulonimbus));
+        if cumulus + cumulonimbus > 0.0 {
+            add(HEAPS, &|registry| {
+                register(registry, HEAPS, Shading::Gouraud, |_| heaped_clouds::texture());
+                Mesh { material: Some(HEAPS.into()), ..heaped_clouds::mesh(cumulus, cumulonimbus) }.into()
+            });
+        }
         for (veil, cover) in Veil::ALL.into_iter().zip(veils).filter(|&(_, cover)| cover > 0.0) {
             add(veil.name(), &|registry| veil.model(cover, registry));
         }
@@ -79,81 +77,22 @@ impl Clouds {
     ) {
         scene[self.group].transform =
             Affine3A::from_rotation_translation(Quat::from_rotation_y(clock * DRIFT), eye);
+        // Rain clouds would not show in the dark.
+        scene[self.group].visible = daylight.night * daylight.overcast < 0.79 && !super::off("sky");
         scene[self.aurora].visible = starlight > 0.0;
         let (registry, Daylight { night, overcast, .. }) = (&mut scene.registry, *daylight);
         change_material(registry, AURORA, |aurora| aurora.opacity = starlight);
-        let horizon = daylight.environment.sky.horizon;
-        let pale = horizon.lerp(Vec3::splat(horizon.max_element()), 0.3 * (1.0 - night));
-        change_material(registry, Finish::Cloud.name(), |cloud| {
-            cloud.emissive = pale * mix(mix(0.62, 0.62, night), 0.5, overcast);
-            cloud.fog = mix(0.2, 0.8, overcast);
-            cloud.colour = Vec3::splat(mix(0.44, 0.3, night) * mix(1.0, 0.8, overcast));
-        });
+        let sky = daylight.environment.sky;
+        let pale = sky.horizon.lerp(Vec3::splat(sky.horizon.max_element()), 0.3 * (1.0 - night));
         let high_sun = smooth_step(0.1, 0.45, daylight.sun.y);
-        for veil in Veil::ALL {
-            let gloom = if veil == Veil::Stratus { 0.68 } else { 0.9 };
-            change_material(registry, veil.name(), |cloud| {
-                let lit = pale.lerp(Vec3::ONE, 0.6 * high_sun) * mix(0.92, 1.0, high_sun);
-                cloud.emissive = lit.lerp(horizon * gloom, overcast);
-                cloud.colour = Vec3::splat(mix(0.42, 0.1, high_sun));
+        let lit = pale.lerp(Vec3::ONE, 0.85 * high_sun) * mix(1.0, 0.96, high_sun);
+        let dull = sky.horizon.lerp(sky.zenith, 0.55);
+        for name in Veil::ALL.map(Veil::name).into_iter().chain([HEAPS]) {
+            change_material(registry, name, |cloud| {
+                cloud.emissive = lit.lerp(dull, smooth_step(0.0, 0.8, overcast));
+                cloud.colour = Vec3::splat(mix(0.42, 0.08, high_sun));
             });
         }
-    }
-}
-
-/// A ring of heaped clouds with flat bases. Each argument is a cover, from 0 to 1.
-fn heaps(cumulus: f32, cumulonimbus: f32) -> Model {
-    let mut shape = Shape::new(0);
-    shape.finish(Finish::Cloud).paint(0xffffff);
-    let count = (36.0 * cumulus) as i32;
-    for cloud in 0..count {
-        let turn = (cloud as f32 + 0.9 * hash(cloud, 11)) / count as f32 * TAU;
-        // Every third is part of a bank on the horizon.
-        let (rise, size) = match cloud % 3 {
-            0 => (0.04, Vec3::new(520.0, 620.0, 450.0)),
-            1 => (mix(0.13, 0.24, hash(cloud, 12)), Vec3::new(340.0, 400.0, 300.0)),
-            _ => (mix(0.1, 0.4, hash(cloud, 12)), Vec3::new(240.0, 170.0, 200.0)),
-        };
-        let place = direction(turn, rise) * HEAPS_AT * mix(0.9, 1.15, hash(cloud, 14));
-        stand(&mut shape, place, size * mix(0.6, 1.25, hash(cloud, 13)));
-        row_of_heaps(&mut shape, cloud);
-    }
-    let count = (7.0 * cumulonimbus).ceil() as i32;
-    for cloud in 0..count {
-        let turn = (cloud as f32 + 0.6 * hash(cloud, 17)) / count as f32 * TAU;
-        let size = Vec3::splat(mix(620.0, 900.0, hash(cloud, 18)));
-        stand(&mut shape, direction(turn, 0.035) * 1.3 * HEAPS_AT, size);
-        shape.shading[0] += 1.5 * size.y;
-        row_of_heaps(&mut shape, cloud + 50);
-        for billow in 0..14 {
-            let (up, chance) = (billow as f32 / 13.0, |salt| hash(16 * cloud + billow, salt));
-            let across = (chance(1) - 0.5) * mix(3.0, 0.9, up) + 0.5 * up;
-            let centre = Vec3::new(across, 0.7 + 2.0 * up, chance(2) - 0.5);
-            let radius = mix(0.85, 0.55, up) * mix(0.8, 1.15, chance(3));
-            shape.crumpled(centre, Vec3::splat(radius), 9, &BILLOW, 16 * cloud + billow);
-        }
-    }
-    Shape::into_model(vec![(0.0, shape)])
-}
-
-/// The outline of a ball.
-const BILLOW: [(f32, f32); 6] =
-    [(0.0, -0.9), (0.75, -0.6), (1.0, 0.0), (0.85, 0.5), (0.48, 0.85), (0.0, 0.95)];
-
-/// Tips the next cloud towards the eye, so that its base is seen edge on, and shades that base.
-fn stand(shape: &mut Shape, place: Vec3, size: Vec3) {
-    shape.place = uvn(place, Vec3::Y * place.y * 0.2, Vec3::Y) * Affine3A::from_scale(size);
-    shape.shading = [place.y + 0.6 * size.y, place.y - 0.1 * size.y, 0.55];
-}
-
-fn row_of_heaps(shape: &mut Shape, cloud: i32) {
-    let heaps = 5 + (hash(cloud, 15) * 3.0) as i32;
-    for heap in 0..heaps {
-        let along = 2.0 * heap as f32 / (heaps - 1) as f32 - 1.0;
-        let height = mix(1.3, 0.3, (along + 0.6 * hash(cloud, 16) - 0.3).abs()).max(0.25)
-            * mix(0.7, 1.15, hash(cloud, heap));
-        let centre = Vec3::new(along * 0.36 * heaps as f32, 0.0, hash(heap, cloud) - 0.5);
-        shape.heap(centre, Vec3::new(0.7 + 0.35 * height, height, 1.0), cloud * 8 + heap);
     }
 }
 
@@ -183,7 +122,7 @@ impl Veil {
             }
             Self::Stratus => {
                 let depth = layers(at, [[5; 2], [11; 2], [27; 2], [64; 2]], [0.7, 0.4, 0.2, 0.1]);
-                (1.0 - 0.3 * smooth_step(0.05, 0.7, depth), smooth_step(-0.15, 0.25, depth))
+                (1.0 - 0.2 * smooth_step(0.05, 0.7, depth), smooth_step(-0.15, 0.3, depth))
             }
         }
     }
@@ -193,26 +132,31 @@ impl Veil {
         let texture = |_: &mut Registry| {
             Texture::painted(256, 256, |at| {
                 let (shade, opacity) = self.paint(at);
-                Vec3::splat(shade).extend(opacity)
+                // Shade takes the sky's blue.
+(1.0 - (1.0 - shade) * Vec3::new(1.15, 1.0, 0.65)).extend(opacity)
             })
         };
         register(registry, self.name(), Shading::Gouraud, texture);
-        let (count, salt) = ((7.0 * cover).ceil() as i32, 40 + 8 * self as i32);
+        let (count, salt) = ((6.0 * cover).ceil() as i32, 40 + 8 * self as i32);
         let mut mesh = Mesh { material: Some(self.name().into()), ..Mesh::default() };
         for patch in 0..count {
             let turn = (patch as f32 + 0.5 * hash(patch, salt)) / count as f32 * TAU + salt as f32;
             let lowest = if self == Self::Stratus { 0.03 } else { 0.07 };
             let foot = lowest + 0.1 * hash(patch, salt + 1);
-            let size = Vec2::new(mix(0.9, 1.3, hash(patch, salt + 2)), 0.14 + 0.16 * cover);
-            add_sheet(&mut mesh, [6, 4], |at| {
+            let size = Vec2::new(mix(0.85, 1.15, hash(patch, salt + 2)), 0.11 + 0.11 * cover);
+            add_sheet(&mut mesh, [4, 3], |at| {
                 let towards = direction(turn + size.x * at.x, foot + size.y * at.y);
                 let inside = 4.0 * at * (1.0 - at);
                 Vertex {
                     // So the side of the sky with the sun in it is the bright one.
                     normal: towards,
-                    // As if on a level ceiling.
-                    uv: 0.22 * towards.xz() / (towards.y + 0.08),
-                    colour: Vec3::ONE.extend((1.5 * inside.x * inside.y).min(1.0)),
+                    uv: match self {
+                        // Wisps that ran towards the eye would stand up like smoke.
+                        Self::Cirrus => Vec2::new(at.x, 0.6 * at.y - 0.25 * at.x) + hash(patch, 3),
+                        // As if on a level ceiling.
+                        _ => 0.22 * towards.xz() / (towards.y + 0.08),
+                    },
+                    colour: Vec3::ONE.extend(1.05 * inside.x * inside.y),
                     ..Vertex::at(towards * (VEILS_AT - 300.0 * self as i32 as f32))
                 }
             });
@@ -233,7 +177,7 @@ fn aurora(colours: [Colour; 2], registry: &mut Registry) -> Model {
     for curtain in 0..4 {
         add_sheet(&mut mesh, [32, 3], |at| {
             let (row, phase) = ((3.0 * at.y).round() as usize, TAU * hash(curtain, 61));
-            let hem = 0.11 + 0.1 * at.x + 0.03 * (9.0 * at.x + phase).sin();
+            let hem = 0.15 + 0.1 * at.x + 0.03 * (9.0 * at.x + phase).sin();
             let turn = TAU * curtain as f32 / 4.0 + 1.8 * at.x + 0.04 * (21.0 * at.x).sin();
             let towards = direction(turn, hem + [0.0, 0.016, 0.08, 0.24][row]);
             let opacity = [0.0, 0.9, 0.42, 0.0][row] * (5.0 * at.x * (1.0 - at.x)).min(1.0);

@@ -99,12 +99,12 @@ impl Daylight {
             Weather::Fog => (1.0, 130.0),
             Weather::Snow => (0.55, 520.0),
         };
-        let (overcast, haze) = (mix(overcast, 0.9, rain), mix(haze, 400.0, rain));
+        let (overcast, haze) = (mix(overcast, 0.9, rain), mix(haze, 290.0, rain));
         let night = smooth_step(-0.02, -0.17, sun.y);
-        let gloom = mix(1.0, 0.84, rain);
+        let gloom = mix(1.0, 0.92, rain);
         let grey =
             |colour: Vec3| Vec3::new(0.93, 0.99, 1.08) * colour.dot(Vec3::new(0.3, 0.55, 0.15));
-        let clouded = overcast * (1.0 - 0.7 * night);
+        let clouded = overcast * (1.0 - 0.45 * night);
         let horizon = horizon.lerp(grey(horizon) * 0.95 * gloom, clouded);
         let zenith = zenith.lerp(horizon * Vec3::new(0.66, 0.7, 0.78), clouded);
         let moon = MOON.normalize();
@@ -115,7 +115,7 @@ impl Daylight {
             sun.with_y(sun.y.max(LOWEST_LIGHT)).normalize()
         };
         let sky_light = sky_light + grey(direct) * towards_light.y * overcast * 0.4 * gloom;
-        let sky_light = sky_light * mix(1.0, 0.68, rain * (1.0 - night));
+        let sky_light = sky_light * mix(1.0, 0.74, rain * (1.0 - night));
         let (bounce, scattered) = (rgb(palette.bounce), direct * palette.scatter * SCATTERED);
         let (sky_light, direct) = (sky_light + scattered * towards_light.y, direct - scattered);
         // Snow would dazzle, so the eye narrows.

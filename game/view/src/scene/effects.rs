@@ -129,7 +129,7 @@ impl Effects {
         let is_sealed = matches!(surface, Surface::Tarmac | Surface::Kerb);
         let is_smoke = is_sealed && race.wetness() <= 0.5;
         let (rate, colour, opacity, life, final_radius) = match surface {
-            _ if is_sealed && !is_smoke => (20.0 * pace * is_rear, rgb(0xdde6f0), 0.3, 1.1, 1.7),
+            _ if is_sealed && !is_smoke => (11.0 * pace * is_rear, rgb(0xdde6f0), 0.42, 0.9, 1.35),
             _ if is_sealed => (34.0 * smooth_step(0.45, 1.0, slide), rgb(0xf0f0f2), 0.42, 1.1, 1.3),
             Surface::Grass => (
                 14.0 * pace * is_rear + 10.0 * slide,
@@ -152,7 +152,8 @@ impl Effects {
             let puff = ParticleStyle {
                 look: Particle {
                     opacity,
-                    hardness: if is_sealed { 0.0 } else { 0.15 },
+                    // It is drawn out along the car's path, so that a row of them joins up.
+                    stretch: state.velocity * 0.03,
                     ..Particle::at(contact.point + contact.normal * 0.2, 0.3, colour)
                 },
                 velocity: state.velocity * 0.6 + self.scatter() * 1.3 + contact.normal * mix(0.6, 3.0, height),
@@ -215,6 +216,7 @@ impl Effects {
 
     /// Adds the particles as they were `alpha` of the way through the last tick.
     pub(super) fn show(&self, scene: &mut Scene, daylight: &Daylight, alpha: f32, eye: Vec3) {
+        if super::off("puff") { return; } //TMP
         scene.particles.extend(self.puffs.iter().map(|puff| {
             let (look, spent) = (puff.look, puff.age / puff.life);
             let position = look.position + puff.velocity * (alpha - 1.0) * TICK;
@@ -232,8 +234,6 @@ impl Effects {
                 true => Particle { stretch: puff.velocity * 0.012, ..look },
                 false => Particle {
                     colour: look.colour * daylight.on_particles(puff.light),
-                    // A young puff is drawn out along its path, so that a row of them joins up.
-                    stretch: (puff.velocity * 0.03).clamp_length_max(2.0 * radius),
                     ..look
                 },
             }

@@ -16,7 +16,7 @@ pub(super) const WINDOWS: f32 = 8.0;
 pub(super) const SEATS: Vec2 = Vec2::new(32.0, 4.0);
 
 pub(super) const SHIRTS: [u32; 8] =
-    [0xe8412c, 0xf6f4ee, 0x2a74d8, 0xffcf33, 0xf6f4ee, 0x1faa7d, 0xff8a2b, 0xd8344f];
+    [0xd8483a, 0xe8e4da, 0x3a6cb8, 0xe8bc48, 0x34405e, 0x8fb4d0, 0xdd7a3c, 0xa8323e];
 pub(super) const SKINS: [u32; 4] = [0xf2c9a5, 0xd9a277, 0xa86f48, 0x70472e];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +37,8 @@ pub(super) enum Finish {
     Sign,
     Windows,
     Crowd,
-    Cloud,
+    /// Blended, for what is too thin to be solid.
+    Wire,
     Ghost,
     /// Lit from within. Only a city has it.
     Shop,
@@ -47,7 +48,7 @@ impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
             "matte", "leaves", "cloth", "canopy", "paint", "glass", "glow", "lamp", "sign",
-            "windows", "crowd", "cloud", "ghost", "shop",
+            "windows", "crowd", "wire", "ghost", "shop",
         ][self as usize]
     }
 }
@@ -71,7 +72,7 @@ pub(super) fn register(registry: &mut Registry, theme: &ThemeSpec) {
     add(Finish::Sign, Material { layer: 1, ambient: 1.4, diffuse: 0.7, ..textured(signs::ATLAS) });
     add(Finish::Windows, Material { layer: 1, ..textured(DARK_WINDOWS) });
     add(Finish::Crowd, Material { ambient: 1.5, diffuse: 0.6, ..textured("crowd") });
-    add(Finish::Cloud, Material { fog: 0.2, ambient: 0.9, diffuse: 0.9, ..plain() });
+    add(Finish::Wire, Material { transparency: Transparency::Blended, two_sided: true, diffuse: 0.3, ambient: 1.5, ..plain() });
     add(Finish::Ghost, Material { transparency: Transparency::Blended, opacity: 0.4, ..plain() });
     registry.add(signs::ATLAS, signs::atlas(&theme.hoardings));
     registry.add("crowd", crowd());

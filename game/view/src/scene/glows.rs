@@ -57,6 +57,7 @@ impl Glow {
 
 /// Adds the halo round each that is alight.
 pub(super) fn add_halos(glows: &[Glow], scene: &mut Scene, eye: Vec3, outdoor_lamps: f32) {
+    if super::off("halo") { return; } //TMP
     for glow in glows.iter().filter(|glow| glow.halo * glow.level(outdoor_lamps) > 0.0) {
         let distance = glow.position.distance_squared(eye).sqrt();
         let radii_away = distance / glow.halo;
@@ -67,11 +68,15 @@ pub(super) fn add_halos(glows: &[Glow], scene: &mut Scene, eye: Vec3, outdoor_la
             let (position, radius) = (glow.position.lerp(eye, nearer), glow.halo * (1.0 - nearer));
             let halo = Particle { glowing: true, ..Particle::at(position, radius, glow.colour) };
             let clear_of_lens = smooth_step(3.0, 8.0, radii_away);
-            scene.particles.push(Particle { opacity: 0.42 * opacity * clear_of_lens, ..halo });
-            // The glare of a bulb.
-            if glow.brightness > 0.9 {
-                scene.particles.push(Particle { radius: 0.36 * radius, opacity, ..halo });
-            }
+            // Light falls away steeply from a bulb, which one soft disc cannot show.
+            let is_bulb = glow.brightness > 0.9;
+            let layers: &[(f32, f32)] =
+                if is_bulb { &[(1.6, 0.13), (0.7, 0.3), (0.3, 1.0)] } else { &[(1.0, 0.42)] };
+            scene.particles.extend(layers.iter().map(|&(size, strength)| Particle {
+                radius: size * radius,
+                opacity: opacity * strength * if size < 0.5 { 1.0 } else { clear_of_lens },
+                ..halo
+            }));
         }
     }
 }

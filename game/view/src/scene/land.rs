@@ -30,6 +30,8 @@ pub(super) struct Land<'a> {
     /// Enough of the road to tell how far away it is.
     outline: Vec<Vec2>,
     road_height: f32,
+    /// How much of the far land lies in the shadows of clouds, from 0 to 1.
+    cloud_cover: f32,
 }
 
 /// The colour of level ground at a place.
@@ -44,8 +46,10 @@ impl<'a> Land<'a> {
         let road = track.road();
         let outline = (0..=(road.length() / 120.0) as usize)
             .map(|step| road.frame_at(120.0 * step as f32).centre.xz());
+        let clouds = track.theme_spec().sky.clouds;
         Self {
             track,
+            cloud_cover: (clouds.cumulus + clouds.cumulonimbus + 0.5 * clouds.stratus).min(1.0),
             palette: Palette::of(track.theme_spec()),
             outline: outline.collect(),
             road_height: road.frame_at(track.start).centre.y,
@@ -147,6 +151,7 @@ impl<'a> Land<'a> {
                 0.1 + 0.5 * smooth_step(100.0, 400.0, distance),
             ),
         };
+        let corners = corners.map(|corner| self.under_clouds(corner, distance));
         triangles.push(corners.map(|corner| {
             let colour = corner.colour.truncate().lerp(own, share) * mix(0.955, 1.0, chance(3));
             Vertex { normal: corner.normal.lerp(face, 0.85), colour: colour.extend(1.0), ..corner }
@@ -159,6 +164,16 @@ impl<'a> Land<'a> {
                 self.add_tree(foot, size, chance(12 + 3 * tree), corners[0].light, triangles);
             }
         }
+    }
+
+    /// Patches of shadow give far hills their scale. `distance` is from the road.
+    fn under_clouds(&self, mut vertex: Vertex, distance: f32) -> Vertex {
+        if distance > WOODS[0] && self.cloud_cover > 0.0 {
+            let edge = 0.6 - 0.8 * self.cloud_cover;
+            let cloud = smooth_step(edge - 0.15, edge + 0.15, rolling(vertex.position.zx(), 420.0));
+            vertex.light.sun *= 1.0 - 0.8 * cloud * smooth_step(WOODS[0], 2.0 * WOODS[0], distance);
+        }
+        vertex
     }
 
     fn add_tree(

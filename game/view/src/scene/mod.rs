@@ -11,6 +11,7 @@ mod extras;
 mod facades;
 mod finishes;
 mod glows;
+mod heaped_clouds;
 mod kept;
 mod land;
 mod noise;
@@ -37,6 +38,8 @@ mod undergrowth;
 
 mod wall_shadows;
 mod weather;
+mod wires;
+pub(crate) fn off(n: &str) -> bool { static O: std::sync::OnceLock<String> = std::sync::OnceLock::new(); O.get_or_init(|| std::env::var("OFF").unwrap_or_default()).contains(n) } //TMP
 
 use std::time::Duration;
 

@@ -61,15 +61,16 @@ impl Puddles {
             let light = baker.light(at, frame.up);
             scene.add(stretch, Actor { light, ..Actor::new(model, place) });
         }
-        let puddles = Self { group };
-        puddles.fill(scene, track.wetness);
-        puddles
+        Self { group }
     }
 
-    /// `wetness` runs from 0 to 1.
-    pub(super) fn fill(&self, scene: &mut Scene, wetness: f32) {
-        let opacity = 0.8 * smooth_step(0.4, 1.0, wetness);
-        scene[self.group].visible = opacity > 0.0;
+    /// Both run from 0 to 1. With no sky to mirror, a puddle would look like a stain.
+    pub(super) fn fill(&self, scene: &mut Scene, wetness: f32, night: f32) {
+        let opacity = 0.8 * smooth_step(0.4, 1.0, wetness) * (1.0 - night) * f32::from(!super::off("pud"));
+        // Changing an actor has its bounds measured again.
+        if scene[self.group].visible != (opacity > 0.0) {
+            scene[self.group].visible = opacity > 0.0;
+        }
         change_material(&mut scene.registry, MATERIAL, |water| water.opacity = opacity);
     }
 }

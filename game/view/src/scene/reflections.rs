@@ -22,23 +22,25 @@ use crate::camera::CameraPose;
 const RIPPLES: &str = "ripples";
 /// The metres across and along the road that one repeat of the ripples covers.
 const RIPPLES_SIZE: Vec2 = Vec2::new(5.0, 9.0);
-/// Room for the quads of cars, and for those of lights.
-const QUADS: [usize; 2] = [512, 1536];
+/// Room for quads: the broad ones of cars and windows, and those of lamps. Ripples double the cost
+/// of a pixel, so only lamps have them.
+const QUADS: [usize; 2] = [768, 1280];
 /// In metres.
 const CARS_SEEN_FOR: f32 = 70.0;
 const CAR_LAMPS_SEEN_FOR: f32 = 120.0;
 /// A picture of fewer rows mirrors things only from nearer, as it would hardly show the others.
 const FULL_HEIGHT: f32 = 480.0;
 /// A streak's rows: the height that each mirrors, as a share of its length, and its opacity.
-const STREAK: [(f32, f32); 6] =
-    [(0.02, 0.0), (0.12, 0.45), (0.3, 0.85), (0.52, 1.0), (0.74, 0.45), (1.0, 0.0)];
+const STREAK: [(f32, f32); 5] = [(0.04, 0.0), (0.2, 0.7), (0.45, 1.0), (0.64, 0.55), (0.82, 0.0)];
+/// A mark that is fainter than this is not worth its pixels.
+const FAINTEST: f32 = 0.06;
 /// A car's rows: the share of its height, of its plan and of its paint, and the opacity.
 const BODY: [[f32; 4]; 5] = [
     [0.0, 0.85, 0.0, 0.0],
     [0.08, 0.95, 0.0, 0.7],
     [0.3, 1.0, 0.75, 0.7],
-    [0.62, 1.0, 0.9, 0.5],
-    [1.25, 0.8, 0.4, 0.0],
+    [0.55, 1.0, 0.9, 0.45],
+    [1.0, 0.85, 0.4, 0.0],
 ];
 
 pub(super) struct Reflections {
@@ -76,18 +78,19 @@ impl Reflections {
         ripples.anisotropic = true;
         scene.registry.add(RIPPLES, ripples);
         let first = scene.decals.len();
-        // Both lie over skid marks, and lights over cars.
-        for (layer, quads) in (3..).zip(QUADS) {
+        // Bodies lie over skid marks. With no layer, lights are drawn after the cars, which hide many.
+        let looks = [(3, None), (0, Some(RIPPLES.into()))];
+        for (number, ((layer, texture), quads)) in looks.into_iter().zip(QUADS).enumerate() {
             let material = Material {
                 shading: Shading::Unlit,
                 transparency: Transparency::Blended,
-                texture: Some(RIPPLES.into()),
+                texture,
                 two_sided: true,
                 fog: 0.0,
                 layer,
                 ..Material::default()
             };
-            let material = scene.registry.add(&format!("reflections {layer}"), material);
+            let material = scene.registry.add(&format!("reflections {number}"), material);
             scene.decals.push(Decals::new(material, quads));
         }
         Self { first, track: None, wetness: 0.0, cars: Vec::with_capacity(race.cars().len()) }
@@ -131,7 +134,9 @@ impl Reflections {
         let outdoor_lamps = view.daylight.environment.outdoor_lamps;
         for glow in view.scenery.glows.iter().filter(|it| (it.position - eye).dot(ahead) > 0.0) {
             let strength = glow.level(outdoor_lamps) * fade(glow.position, glow.mirrored_for);
-            mirror.streak(glow, strength, lights);
+            let is_window = glow.halo == 0.0;
+            if super::off("win") && is_window { continue; } //TMP
+            mirror.streak(glow, strength, if is_window { &mut *bodies } else { &mut *lights });
         }
         for (car, actors) in self.cars.iter().zip(actors) {
             let middle = Vec3::from(car.transform.translation);
@@ -167,8 +172,8 @@ impl Mirror<'_> {
         let gloss = match frame.surface {
             _ if frame.gap => 0.0,
             Surface::Tarmac | Surface::Kerb => 1.0,
-            Surface::Dirt | Surface::Gravel | Surface::Snow => 0.4,
-            Surface::Grass => 0.0,
+            Surface::Dirt | Surface::Gravel => 0.4,
+            Surface::Grass | Surface::Snow => 0.0,
         };
         let on_road = smooth_step(1.8, -0.2, place.lateral.abs() - frame.half_width);
         (point - frame.up * place.height, frame.up, gloss * on_road)
@@ -184,7 +189,7 @@ impl Mirror<'_> {
     }
 
     fn streak(&self, glow: &Glow, strength: f32, marks: &mut Decals) {
-        if strength < 0.02 {
+        if strength < FAINTEST || super::off("streak") {
             return;
         }
         let (sight, distance) = (glow.position - self.eye).normalize_and_length();
@@ -198,8 +203,11 @@ impl Mirror<'_> {
         let ((foot, up, _), normal) = (self.under(glow.position), self.frame.up);
         let eye_height = (self.eye - self.frame.centre).dot(normal);
         let (eye_foot, height) = (self.eye - normal * eye_height, (glow.position - foot).dot(up));
-        let strength = strength * facing * smooth_step(0.0, 0.3, height.min(eye_height));
-        if strength < 0.02 {
+        // Water mirrors little of a light that stands high over it.
+        let glancing = smooth_step(0.62, 0.3, (height + eye_height) / distance.max(height + eye_height + 0.1));
+        let glancing = if height < eye_height { glancing.max(0.6) } else { glancing };
+        let strength = strength * facing * glancing * smooth_step(0.0, 0.3, height.min(eye_height));
+        if strength < FAINTEST {
             return;
         }
         // A window that is seen from the side is narrower.
@@ -209,7 +217,7 @@ impl Mirror<'_> {
         let rows = STREAK.map(|(along, opacity)| {
             let share = eye_height / (eye_height + along * length);
             let (middle, up, gloss) = self.under(eye_foot.lerp(foot, share));
-            let reach = (half_width + 0.006 * distance) * (1.0 + 0.8 * along) * share;
+            let reach = (half_width + 0.004 * distance) * (1.0 + 0.5 * along) * share;
             let across = sight.cross(up).normalize_or_zero() * reach;
             [(-1.0, 0.0), (0.0, opacity * gloss * strength), (1.0, 0.0)]
                 .map(|(side, alpha)| self.corner(middle + across * side, glow.colour.extend(alpha)))
@@ -219,14 +227,14 @@ impl Mirror<'_> {
 
     /// The sides of a car that face the eye, blurred. `light` is what falls on its paint.
     fn body(&self, car: &MirroredCar, light: Vec3, strength: f32, marks: &mut Decals) {
-        if strength < 0.02 {
+        if strength < FAINTEST || super::off("body") {
             return;
         }
         let middle = Vec3::from(car.transform.translation);
         let (foot, up, gloss) = self.under(middle);
         let eye_height = (self.eye - foot).dot(up);
         let strength = strength * gloss * smooth_step(0.1, 0.5, eye_height);
-        if strength < 0.02 {
+        if strength < FAINTEST {
             return;
         }
         // A plan with its corners cut, and the way that each point of it faces.
@@ -262,7 +270,7 @@ impl Mirror<'_> {
 fn join<const N: usize>(rows: &[[Vertex; N]], marks: &mut Decals) {
     for [from, to] in rows.array_windows() {
         let quads = (1..N).map(|n| [from[n - 1], from[n], to[n], to[n - 1]]);
-        for quad in quads.filter(|quad| quad.iter().any(|corner| corner.colour.w > 0.02)) {
+        for quad in quads.filter(|quad| quad.iter().any(|corner| corner.colour.w > FAINTEST)) {
             marks.add(quad);
         }
     }

@@ -16,11 +16,11 @@ pub(super) const DASHES: f32 = 2.0;
 const TEXELS: Vec2 = Vec2::new(512.0, 256.0);
 /// Repairs, which the more worn roads have more of: the middle, half of the size, and the shade.
 const PATCHES: [([f32; 2], [f32; 2], f32); 5] = [
-    ([0.3, 0.2], [0.075, 0.075], 0.87),
+    ([0.3, 0.2], [0.075, 0.075], 0.92),
     ([0.66, 0.72], [0.05, 0.11], 1.09),
-    ([0.86, 0.36], [0.06, 0.04], 0.84),
-    ([0.23, 0.86], [0.23, 0.018], 0.86),
-    ([0.57, 0.45], [0.035, 0.03], 0.8),
+    ([0.86, 0.36], [0.06, 0.04], 0.89),
+    ([0.23, 0.86], [0.23, 0.018], 1.08),
+    ([0.57, 0.45], [0.035, 0.03], 0.87),
 ];
 
 /// `u` runs from the left edge to the right, and `v` along the road.
@@ -72,7 +72,7 @@ fn repairs(wear: f32, at: Vec2) -> f32 {
     for &(middle, half, shade) in patches {
         let outside = (((at - Vec2::from(middle)).abs() - Vec2::from(half)) * TEXELS).max_element();
         if outside < 1.0 {
-            return shade * mix(1.0, 0.82, smooth_step(-1.8, -0.3, outside));
+            return shade * mix(1.0, 0.87, smooth_step(-1.8, -0.3, outside));
         }
     }
     let line = |texels_away: f32| smooth_step(1.5, 0.3, texels_away.abs());

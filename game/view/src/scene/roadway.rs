@@ -6,7 +6,7 @@ use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, Track};
 use glam::{Vec2, Vec3};
 
 use super::baking::Baker;
-use super::barrier_fittings::TYRE_RECESS;
+use super::barrier_fittings::{self, TYRE_RECESS};
 use super::land::ground_colour;
 use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
@@ -57,6 +57,13 @@ impl<'a> Roadway<'a> {
                     parts.map(move |part| part.map(|it| self.relaid(surface, start, dress(it))))
                 });
                 surfaces::unshared(&material, triangles)
+            }
+            // Wherever it can be, a catch fence is modelled with its barrier's fittings.
+            PieceKind::CatchFence => {
+                let road = self.track.road().or_branch(piece.branch);
+                let is_bare = |[first, ..]: &[Vertex; 3]| !barrier_fittings::has_room(&road.frame_at(first.uv.y));
+                let triangles = piece.indices.iter().map(|corners| corners.map(plain)).filter(is_bare);
+                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
             }
             PieceKind::Barrier(_) => {
                 let triangles =
@@ -138,7 +145,7 @@ impl<'a> Roadway<'a> {
         let lateral = offset.dot(frame.right);
         let limit = if lateral > 0.0 { frame.right_limit } else { frame.left_limit };
         let is_face = (lateral.abs() - limit).abs() < 0.1 && offset.dot(frame.forward).abs() < 0.3;
-        position + frame.right * lateral.signum() * TYRE_RECESS * f32::from(is_face && !frame.stunt)
+        position + frame.right * lateral.signum() * TYRE_RECESS * f32::from(is_face && barrier_fittings::has_room(&frame))
     }
 
     fn line_at(&self, distance: f32) -> f32 {

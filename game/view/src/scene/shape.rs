@@ -101,7 +101,7 @@ impl Shape {
         self
     }
 
-    /// A convex face. The vertices' colours are replaced.
+    /// A convex face. The vertices' colours are replaced, but for their alpha.
     pub(super) fn polygon(&mut self, corners: impl IntoIterator<Item = Vertex>) -> &mut Self {
         let named = || Mesh { material: Some(self.finish.name().into()), ..Mesh::default() };
         let mesh = self.meshes.entry(self.finish).or_insert_with(named);
@@ -110,7 +110,7 @@ impl Shape {
             let position = self.place.transform_point3(corner.position);
             let shade = mix(darkest, 1.0, ((position.y - bottom) / (top - bottom)).clamp(0.0, 1.0));
             let normal = self.place.transform_vector3(corner.normal);
-            Vertex { position, normal, colour: (self.colour * shade).extend(1.0), ..corner }
+            Vertex { position, normal, colour: (self.colour * shade).extend(corner.colour.w), ..corner }
         }));
         let flip = u32::from(self.place.matrix3.determinant() < 0.0);
         for third in first + 2..mesh.vertices.len() as u32 {
@@ -239,13 +239,6 @@ impl Shape {
         self.crumpled(centre.into(), radii.into(), sides, &outline.collect::<Vec<_>>(), seed)
     }
 
-    /// An uneven dome on a nearly flat base.
-    pub(super) fn heap(&mut self, base: Vec3, radii: Vec3, seed: i32) -> &mut Self {
-        let outline =
-            [(0.0, -0.03), (0.92, -0.02), (1.0, 0.3), (0.82, 0.68), (0.46, 0.93), (0.0, 1.0)];
-        self.crumpled(base, radii, 8, &outline, seed)
-    }
-
     /// A lathe whose rings are staggered and pushed about, and then scaled.
     pub(super) fn crumpled(
         &mut self,
@@ -320,6 +313,12 @@ pub(super) fn corners(base: [f32; 3], size: [f32; 3]) -> Vec<Vec3> {
     let corner =
         |n: usize| Vec3::new((n & 1) as f32 - 0.5, (n >> 1 & 1) as f32, (n >> 2) as f32 - 0.5);
     (0..8).map(|n| Vec3::from(base) + corner(n) * Vec3::from(size)).collect()
+}
+
+/// `turn` is in radians round the horizon, and `rise` is the sine of the height above it.
+pub(super) fn direction(turn: f32, rise: f32) -> Vec3 {
+    let level = (1.0 - rise * rise).sqrt();
+    Vec3::new(turn.cos() * level, rise, turn.sin() * level)
 }
 
 pub(super) fn moved(to: [f32; 3]) -> Affine3A {

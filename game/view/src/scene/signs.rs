@@ -100,11 +100,11 @@ pub(super) fn atlas(hoardings: &[Hoarding]) -> Texture {
 /// Advertisements in a row, for a wall.
 pub(super) fn hoardings(hoardings: &[Hoarding]) -> Texture {
     const PANELS: usize = 5;
-    let panel = Vec2::new(SIDE / PANELS as f32, 32.0);
-    drawn([SIDE as u32, panel.y as u32], |canvas| {
+    let panel = Vec2::new(2.0 * SIDE / PANELS as f32, 64.0);
+    drawn([2 * SIDE as u32, panel.y as u32], |canvas| {
         for (number, hoarding) in hoardings.iter().cycle().take(PANELS).enumerate() {
             advert(canvas, Area::new(Vec2::X * panel.x * number as f32, panel), hoarding);
         }
-        canvas.fill(Area::new(Vec2::ZERO, Vec2::new(canvas.size().x, 2.0)), Rgba::rgb(0xdedbd4));
+        canvas.fill(Area::new(Vec2::ZERO, Vec2::new(canvas.size().x, 4.0)), Rgba::rgb(0xdedbd4));
     })
 }

@@ -8,12 +8,12 @@ use chicane_engine::gfx::{
 use chicane_tracks::{Track, Weather};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::clouds::{Clouds, direction};
+use super::clouds::Clouds;
 use super::daylight::Daylight;
 use super::finishes::Finish;
 use super::kept::kept;
 use super::noise::{hash, mix, smooth_step};
-use super::shape::Shape;
+use super::shape::{Shape, direction};
 
 /// In metres: beyond the land and the clouds.
 const STARS_AT: f32 = 12_000.0;

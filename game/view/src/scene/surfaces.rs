@@ -7,7 +7,7 @@ use chicane_engine::gfx::{
     Material, Mesh, Registry, Shading, Texture, Transparency, Vertex, Wrap, rgb,
 };
 use chicane_tracks::{Barrier, Hoarding, PieceKind, Surface, Track};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4, vec2};
 
 use super::kept::change_material;
 use super::noise::{hash, mix, smooth_step, tiling};
@@ -90,11 +90,10 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
         }
         registry.add(&name, material);
     }
-    wet(registry, track.wetness);
 }
 
-/// Darkens what is sealed, and has it mirror the sky. `wetness` runs from 0 to 1.
-pub(super) fn wet(registry: &mut Registry, wetness: f32) {
+/// Darkens the ground, and has roads mirror the sky. `wetness` runs from 0 to 1.
+pub(super) fn wet(registry: &mut Registry, wetness: f32, palette: &Palette) {
     let sealed = [
         PieceKind::Road(Surface::Tarmac),
         PieceKind::Verge(Surface::Tarmac),
@@ -104,8 +103,12 @@ pub(super) fn wet(registry: &mut Registry, wetness: f32) {
     for kind in sealed {
         change_material(registry, &name(kind), |material| {
             (material.colour, material.reflection) =
-                (Vec3::splat(1.0 - 0.36 * wetness), mix(0.13, 0.62, wetness));
+                (Vec3::splat(1.0 - 0.3 * wetness), mix(0.13, 0.62, wetness));
         });
+    }
+    let soaked = if palette.snowy { 0.0 } else { wetness };
+    for name in [LAND, &name(PieceKind::Verge(Surface::Grass))] {
+        change_material(registry, name, |land| land.colour = 1.0 - soaked * Vec3::new(0.17, 0.17, 0.08));
     }
     // Earth turns to mud.
     for surface in [Surface::Dirt, Surface::Gravel] {
@@ -136,11 +139,14 @@ fn within(value: f32, middle: f32, reach: f32) -> bool {
 fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option<Texture> {
     Some(match kind {
         PieceKind::Road(surface) => road_textures::texture(surface, palette),
-        PieceKind::Kerb => opaque([16, 128], |at| {
-            rgb(palette.kerb[usize::from(at.y < 0.5)]) * (0.86 + 0.14 * smooth_step(0.0, 0.4, at.x))
+        PieceKind::Kerb => opaque([32, 128], |at| {
+            let rubber = smooth_step(0.0, 0.9, 0.7 * tiling(at, [14, 2]) + 0.4 * tiling(at, [5, 9]));
+            let grit = 0.012 * tiling(at, [30, 100]);
+            rgb(palette.kerb[usize::from(at.y < 0.5)])
+                * (0.84 + 0.14 * smooth_step(0.0, 0.4, at.x) + grit - 0.13 * rubber)
         }),
         PieceKind::Barrier(Barrier::Fence) => signs::hoardings(hoardings),
-        PieceKind::Barrier(barrier) => opaque([128, 32], |at| wall(barrier, palette, at)),
+        PieceKind::Barrier(barrier) => opaque([256, 64], |at| wall(barrier, palette, at)),
         PieceKind::CatchFence => Texture::painted(4, 64, |at| {
             let is_wire = (at.y * 4.0).fract() < 0.06;
             Vec4::new(0.52, 0.56, 0.62, if is_wire { 0.6 } else { 0.1 })
@@ -205,11 +211,14 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
                 * (0.35 + 0.65 * round)
         }
         Barrier::Stone => {
-            let row = (at.y * 3.0) as i32;
-            let along = at.x * 6.0 + 0.5 * row as f32;
-            let is_joint = along.fract() < 0.06 || (at.y * 3.0).fract() > 0.9;
-            let stone = rgb(palette.rock).lerp(rgb(0xe6dcc8), 0.55);
-            stone * if is_joint { 0.68 } else { 0.86 + 0.14 * hash(along as i32 % 6, row) }
+            let down = 4.0 * at.y + 0.22 * tiling(at, [9, 3]);
+            let row = down.floor() as i32;
+            let along = 8.0 * at.x + 0.4 * row as f32 + 0.45 * tiling(vec2(at.x, row as f32 / 4.0), [7, 4]);
+            let (stone, within) = ((along.floor() as i32).rem_euclid(8), vec2(along, down).fract_gl());
+            let from_joint = ((0.5 - (within - 0.5).abs()) * vec2(1.7, 1.0)).min_element();
+            let colour = rgb(palette.rock).lerp(rgb(0xe6dcc8), mix(0.35, 0.8, hash(row, stone)));
+            let relief = 1.04 - 0.14 * within.y + 0.03 * tiling(at, [60, 20]);
+            colour * relief * mix(0.68, 1.0, smooth_step(0.0, 0.13, from_joint))
         }
         Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x6b4a2e),
         Barrier::Wood => rgb(0xdcab70) * (0.93 + 0.07 * tiling(at, [4, 16])),

@@ -99,14 +99,14 @@ fn pole() -> Model {
 /// They sag from a pole to the next, a [`SPAN`] along -Z.
 fn wires() -> Model {
     const STEPS: usize = 6;
-    let model = thickening(&[0.0, 0.04], |shape| {
+    let model = thickening(&[0.0, 0.07, 0.13], |shape| {
         for (x, step) in WIRES.into_iter().flat_map(|x| (0..STEPS).map(move |step| (x, step))) {
             let [from, to] = [step, step + 1].map(|step| {
                 let share = step as f32 / STEPS as f32;
-                [x, HEIGHT - 0.4 - 3.0 * share * (1.0 - share), -SPAN * share]
+                Vec3::new(x, HEIGHT - 0.4 - 3.0 * share * (1.0 - share), -SPAN * share)
             });
-            shape.paint(0x3a3640).rod(from, to, 0.03);
+            super::wires::string(shape.paint(0x3a3640), [from, to], Vec3::new(-0.02, 0.035, 0.0));
         }
     });
-    vanishing(model, 0.09)
+    vanishing(model, 0.22)
 }

@@ -62,7 +62,8 @@ impl TrackView {
     pub fn new(track: &Track, quality: Quality) -> Self {
         let mut scene = Scene::default();
         finishes::register(&mut scene.registry, track.theme_spec());
-        Self::within(scene, track, quality, PropModels::default())
+        let mut v = Self::within(scene, track, quality, PropModels::default()); if super::off("loop") { for _ in 0..15 { v.set_track(track); } } //TMP
+        v
     }
 
     /// Swaps the track, and keeps all else in the scene: cars, materials and, unless the theme
@@ -103,6 +104,7 @@ impl TrackView {
             facades::register_shops(&mut scene.registry);
         }
         surfaces::register(&mut scene.registry, track, palette);
+        surfaces::wet(&mut scene.registry, track.wetness, palette);
         let land = Land::new(track);
         let dress = |piece: &chicane_tracks::Piece| match piece.kind {
             PieceKind::Terrain | PieceKind::Water => land.meshes(piece, &baker),
@@ -162,8 +164,7 @@ impl TrackView {
     pub(super) fn set_rain(&mut self, rain: f32, wetness: f32) {
         self.rain = rain;
         if std::mem::replace(&mut self.wetness, wetness) != wetness {
-            surfaces::wet(&mut self.scene.registry, wetness);
-            self.puddles.fill(&mut self.scene, wetness);
+            surfaces::wet(&mut self.scene.registry, wetness, &self.palette);
         }
     }
 
@@ -175,6 +176,7 @@ impl TrackView {
         self.daylight.environment.baked_shadows = smooth_step(STALE[1], STALE[0], likeness);
         streets::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
         wall_shadows::follow(&mut self.scene.registry, &self.daylight);
+        self.puddles.fill(&mut self.scene, self.wetness, self.daylight.night);
         self.scenery.animate(&mut self.scene, clock);
     }
 

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::baking::Baker;
 use super::barrier_fittings::{Foot, feet};
+use super::finishes::Finish;
 use super::kept::kept;
 use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
@@ -41,7 +42,10 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
     let strips = models("strip", &|look| {
         clump(theme, look, |n| Vec3::new(STRIP * hash(look, n), 0.0, 0.08 + 0.3 * hash(n, look + 9)))
     });
-    let patches = models("patch", &|look| clump(theme, look, |n| PATCH * in_circle(look, n)));
+    let patches = models("patch", &|look| match look {
+        0 => scrub(theme),
+        _ => clump(theme, look, |n| PATCH * in_circle(look, n) * 0.6),
+    });
     let verges = LOOSE.map(|surface| models(&format!("{surface:?} verge"), &|look| sprinkling(theme, surface, look)));
     let grow = |piece: &Piece| {
         let (models, seen_for, places) = match piece.kind {
@@ -86,7 +90,7 @@ fn along_barrier(track: &Track, piece: &Piece) -> Vec<Affine3A> {
         let along = (piece.positions[to] - start) / STRIP;
         // Short spans crowd their strips together, so fewer of them have one.
         let is_wanted = hash(start.z as i32, start.x as i32) < 0.15 + length / STRIP;
-        (is_wanted && length > 0.5 && frame.structure == Structure::Ground)
+        (is_wanted && length > 0.5 && piece.branch.is_none() && frame.structure == Structure::Ground)
             .then(|| Affine3A::from_cols(along.into(), frame.up.into(), out.into(), start.into()))
     };
     feet(track.road().or_branch(piece.branch), piece).filter_map(strip).collect()
@@ -155,6 +159,19 @@ fn sprinkling(theme: &ThemeSpec, surface: Surface, look: i32) -> Model {
     Shape::into_model(vec![(0.0, shape)])
 }
 
+/// Cushions of low shrubs, or drifts where they lie under snow.
+fn scrub(theme: &ThemeSpec) -> Model {
+    let (palette, mut shape) = (Palette::of(theme), Shape::new(2));
+    shape.finish(Finish::Leaves).shading = [0.4, 0.0, 0.85];
+    for (n, size) in (0..).zip([0.85, 0.6, 0.45]) {
+        let leaves = rgb(palette.leaves[n as usize]).lerp(rgb(palette.tufts), 0.5);
+        shape.tint(if palette.snowy { rgb(palette.ground[0]) } else { leaves });
+        let (radii, outline) = (Vec3::new(1.0, 0.55, 1.0) * size, [(1.0, -0.1), (0.75, 0.65), (0.0, 1.0)]);
+        shape.crumpled(1.5 * in_circle(7, n), radii, 5, &outline, n);
+    }
+    Shape::into_model(vec![(0.0, shape)])
+}
+
 fn clump(theme: &ThemeSpec, look: i32, place: impl Fn(i32) -> Vec3) -> Model {
     let (palette, mut shape) = (Palette::of(theme), Shape::new(2));
     for n in 0..if palette.flowers.is_some() { 9 } else { 4 } {
@@ -182,15 +199,15 @@ fn clump(theme: &ThemeSpec, look: i32, place: impl Fn(i32) -> Vec3) -> Model {
     Shape::into_model(vec![(0.0, shape)])
 }
 
+/// A fan of blades that splay outwards, darker at the root.
 fn tuft(shape: &mut Shape, height: f32) {
-        shape.around(3, |shape, blade| {
-            // Lit as the ground is, from whichever side it is seen.
-            let corners = [
-                [-0.07, -0.03, 0.0],
-                [0.1, -0.03, 0.0],
-                [0.07 * blade as f32, height, 0.06 * blade as f32],
-            ];
-            let corners = corners.map(|at| Vertex { normal: Vec3::Y, ..Vertex::at(at.into()) });
-            shape.polygon(corners).polygon(corners.into_iter().rev());
-        });
+    shape.shading = [0.7 * height, 0.0, 0.92];
+    shape.around(3, |shape, blade| {
+        // Lit as the ground is, from whichever side it is seen.
+        let tip = [0.05 + 0.05 * blade as f32, height * (1.0 - 0.14 * blade as f32), 0.05];
+        let corners = [[-0.07, -0.03, 0.0], [0.1, -0.03, 0.0], tip];
+        let corners = corners.map(|at| Vertex { normal: Vec3::Y, ..Vertex::at(at.into()) });
+        shape.polygon(corners).polygon(corners.into_iter().rev());
+    });
+    shape.shading = [1.0, 0.0, 1.0];
 }

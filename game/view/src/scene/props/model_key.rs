@@ -47,7 +47,7 @@ impl ModelKey {
             | PropKind::Palm => &[0.0, 0.24, 0.55],
             PropKind::Bush | PropKind::Rock | PropKind::Cactus => &[0.0, 0.13, 0.3],
             PropKind::Spectators => &[0.0, 0.12],
-            PropKind::Grandstand => &[0.0, 0.06, 0.2],
+            PropKind::Grandstand => &[0.0, 0.045, 0.14],
             PropKind::Block | PropKind::Tower => &[0.0, 0.17],
             PropKind::TyreStack | PropKind::Barrel | PropKind::Cone => &[0.0, 0.06],
             _ => &[0.0, 0.4],

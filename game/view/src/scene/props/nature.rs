@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use chicane_engine::gfx::rgb;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::ModelKey;
 use crate::scene::finishes::Finish;
@@ -102,15 +102,23 @@ fn bare_boughs(shape: &mut Shape, key: &ModelKey) {
 
 pub(super) fn poplar(shape: &mut Shape, key: &ModelKey) {
     let outline: &[(f32, f32)] = match shape.level {
-        0 => &[(0.0, 1.2), (1.2, 2.4), (1.65, 5.0), (1.4, 8.5), (0.8, 12.0), (0.0, 15.0)],
+        0 => &[(0.0, 1.2), (1.0, 2.4), (1.3, 5.0), (1.15, 8.5), (0.7, 12.0), (0.0, 15.0)],
         _ => &[(0.0, 0.8), (1.7, 4.0), (1.35, 9.5), (0.0, 15.0)],
     };
     trunk(shape, BARK, 0.3, 2.5);
     shape.shading = [12.0, 1.0, 0.72];
     let sides = [6, 5, 4][shape.level];
-    shape
-        .tint(rgb(key.palette.needles[1]).lerp(rgb(key.palette.leaves[key.variant % 3]), 0.4))
-        .crumpled(Vec3::ZERO, Vec3::ONE, sides, outline, key.seed(0));
+    let colour = rgb(key.palette.needles[1]).lerp(rgb(key.palette.leaves[key.variant % 3]), 0.4);
+    shape.tint(colour).crumpled(Vec3::ZERO, Vec3::ONE, sides, outline, key.seed(0));
+    // Boughs sweep up round it in a spiral.
+    for bough in 0..if shape.level == 0 { 7 } else { 0 } {
+        let (up, seed) = (bough as f32 / 6.0, key.seed(bough + 1));
+        let out = Vec2::from_angle(2.4 * bough as f32) * mix(1.0, 0.55, up * up);
+        let foot = Vec3::new(out.x, mix(2.0, 9.5, up), out.y);
+        let radius = mix(0.95, 0.65, up);
+        shape.tint(colour * mix(0.96, 1.16, hash(seed, 2)));
+        shape.crumpled(foot, Vec3::ONE, 4, &[(0.0, 0.0), (radius, 1.5), (0.0, 4.4)], seed);
+    }
     shape.cast_lathe([0.0; 3], &[(1.0, 2.0), (1.6, 6.5), (0.0, 15.0)]);
 }
 
@@ -142,7 +150,7 @@ pub(super) fn pine(shape: &mut Shape, key: &ModelKey) {
                 shape.tint(needles * 0.6).face(&notches.collect::<Vec<_>>());
             }
             if key.palette.snowy {
-                let drift = hem.iter().map(|&at| at.lerp(Vec3::Y * top, 0.17) + Vec3::Y * 0.14);
+                let drift = hem.iter().map(|&at| at.lerp(Vec3::Y * top, mix(0.06, 0.3, hash(seed, (99.0 * at.x) as i32))) + Vec3::Y * 0.14);
                 cone(shape.tint(snow), &drift.collect::<Vec<_>>(), top + 0.14);
             }
         });
@@ -173,7 +181,7 @@ fn cone(shape: &mut Shape, hem: &[Vec3], top: f32) {
 
 pub(super) fn palm(shape: &mut Shape, key: &ModelKey) {
     let lean = mix(0.3, 0.8, hash(key.seed(0), 1));
-    let (joints, fronds) = [(4, 9), (2, 7), (1, 5)][shape.level];
+    let (joints, fronds) = [(4, 11), (2, 8), (1, 5)][shape.level];
     let stem = |share: f32| Vec3::new(lean * share * share, mix(-1.0, 8.6, share), 0.0);
     for joint in 0..joints {
         let [from, to] = [joint, joint + 1].map(|joint| joint as f32 / joints as f32);
@@ -196,10 +204,22 @@ pub(super) fn palm(shape: &mut Shape, key: &ModelKey) {
         let (middle, tip) = (Vec3::new(1.7, rise, 0.0), Vec3::new(3.3, 1.2 * rise - 1.7, 0.0));
         let edges = [0.6, -0.6].map(|side| middle + Vec3::new(0.0, -0.35, side));
         shape.tint(rgb(key.palette.leaves[frond % 2]) * 1.05);
+        // Close by, leaflets hang from an arching rib.
+        let rib = |share: f32| tip * share + (middle - tip / 2.0) * 4.0 * share * (1.0 - share);
         for edge in edges {
-            shape.face(&[Vec3::ZERO, edge, middle]).face(&[middle, edge, tip]);
+            if shape.level > 0 {
+                shape.face(&[Vec3::ZERO, edge, middle]).face(&[middle, edge, tip]);
+                continue;
+            }
+            for (leaflet, length) in [0.5, 0.95, 0.9, 0.4].into_iter().enumerate() {
+                let [from, to] = [leaflet, leaflet + 1].map(|joint| rib(joint as f32 / 4.0));
+                let out = (edge - middle) * length;
+                shape.face(&[from, from + 0.55 * out, to + out, to]);
+            }
         }
-        shape.cast(vec![Vec3::ZERO, edges[0], edges[1], tip], 0.25);
+        if frond % 4 != 3 {
+            shape.cast(vec![Vec3::ZERO, edges[0], edges[1], tip], 0.25);
+        }
     });
 }
 
@@ -235,8 +255,10 @@ pub(super) fn bush(shape: &mut Shape, key: &ModelKey) {
 pub(super) fn rock(shape: &mut Shape, key: &ModelKey) {
     shape.shading = [1.8, 0.0, 0.8];
     shape.paint(key.palette.rock);
-    let outline = [(0.9, -0.5), (1.0, 0.3), (0.6, 0.85), (0.0, 1.0)];
-    let sides = [6, 5, 4][shape.level];
+    let outline = [(1.0, -0.5), (1.0, 0.25), (0.72, 0.88), (0.0, 0.95)];
+    let sides = [5, 5, 4][shape.level];
+    // Tilted, as a slab that has fallen.
+    shape.place = Affine3A::from_rotation_z(0.5 * hash(key.seed(2), 0) - 0.25);
     shape.crumpled(Vec3::ZERO, Vec3::new(1.8, 2.4, 1.6), sides, &outline, key.seed(0));
     if shape.level == 0 {
         let radii = Vec3::new(0.8, 1.0, 0.8);
@@ -244,9 +266,10 @@ pub(super) fn rock(shape: &mut Shape, key: &ModelKey) {
     }
     if key.palette.snowy {
         let radii = Vec3::new(1.8, 2.4, 1.6);
-        let profile = [(0.0, 0.5), (0.95, 0.55), (0.68, 0.92), (0.0, 1.1)];
+        let profile = [(0.0, 0.5), (0.98, 0.58), (0.78, 0.96), (0.0, 1.1)];
         shape.paint(SNOW).crumpled(Vec3::ZERO, radii, sides, &profile, key.seed(0));
     }
+    shape.place = Affine3A::IDENTITY;
     shape.cast_lathe([0.0; 3], &[(1.7, 0.3), (0.9, 2.1)]);
 }
 
@@ -278,31 +301,40 @@ fn rough_band(shape: &mut Shape, colour: Vec3, low: &[Vec3], high: &[Vec3], seed
 }
 
 pub(super) fn mesa(shape: &mut Shape, key: &ModelKey) {
-    const SIDES: usize = 16;
+    const SIDES: usize = 24;
+    // A skirt of scree, a cliff, a ledge, another cliff and a cap: radius, height and fluting.
     let outline = [
-        (1.08, -0.25),
-        (0.7, 0.32),
-        (0.66, 0.55),
-        (0.62, 0.6),
-        (0.6, 0.86),
-        (0.56, 1.0),
-        (0.0, 1.02),
+        (1.1, -0.25, 0.0),
+        (0.86, 0.1, 0.3),
+        (0.64, 0.36, 0.8),
+        (0.64, 0.66, 1.0),
+        (0.57, 0.69, 1.0),
+        (0.56, 0.92, 1.0),
+        (0.58, 1.0, 0.6),
+        (0.0, 1.02, 0.0),
     ];
-    let rings = outline.map(|(radius, height): (f32, f32)| {
+    let rings = outline.map(|(radius, height, fluting): (f32, f32, f32)| {
         std::array::from_fn::<_, SIDES, _>(|side| {
-            let bulge = mix(0.72, 1.0, hash(key.seed(0), side as i32 / 2))
-                + 0.08 * hash(key.seed(1), side as i32)
-                + 0.06 * hash(side as i32, (height * 99.0) as i32)
-                - 0.03;
+            let chance = |salt: i32, width: usize| hash(key.seed(salt), (side / width) as i32);
+            let buttress = if side % 3 == 0 { -0.17 } else { 0.04 + 0.06 * chance(1, 1) };
+            let bulge = mix(0.74, 1.0, chance(0, 3)) + fluting * buttress;
+            // Some buttresses have crumbled lower than the rest.
+            let height = height * (1.0 - 0.16 * fluting * chance(2, 3).powi(2));
             let (sine, cosine) = (2.0 * PI * side as f32 / SIDES as f32).sin_cos();
             Vec3::new(cosine * radius * bulge / 2.0, height, -sine * radius * bulge / 2.0)
                 * key.size
         })
     });
     for (band, pair) in rings.windows(2).enumerate() {
-        rough_band(shape, stratum(key, band), &pair[0], &pair[1], key.seed(band as i32));
+        for (here, next) in (0..SIDES).map(|here| (here, (here + 1) % SIDES)) {
+            // The clefts between buttresses are dark.
+            let tone = if here % 3 == 1 || band < 2 { 1.0 } else { 0.88 };
+            let colour = stratum(key, [4, 0, 1, 4, 3, 2, 0][band]);
+            shape.tint(colour * tone * mix(0.95, 1.03, hash(key.seed(band as i32), here as i32)));
+            shape.face(&[pair[0][here], pair[0][next], pair[1][next], pair[1][here]]);
+        }
     }
-    shape.cast(rings[1].iter().chain(&rings[5]).copied().collect(), 1.0);
+    shape.cast(rings[2].iter().chain(&rings[6]).skip(1).step_by(3).copied().collect(), 1.0);
 }
 
 pub(super) fn arch(shape: &mut Shape, key: &ModelKey) {

@@ -8,7 +8,7 @@ use crate::scene::noise::{hash, mix};
 use crate::scene::shape::{Shape, moved};
 
 const TROUSERS: [u32; 3] = [0x2f4470, 0x30323c, 0x8a7a5c];
-const HAIR: [u32; 4] = [0x3a2a20, 0xe0392f, 0xd9b25a, 0xf6f4ee];
+const HAIR: [u32; 4] = [0x3a2a20, 0xe0392f, 0xb88a48, 0x22202a];
 const PEOPLE: i32 = 6;
 
 pub(super) fn spectators(shape: &mut Shape, key: &ModelKey) {
@@ -47,7 +47,7 @@ pub(super) fn spectators(shape: &mut Shape, key: &ModelKey) {
 
 /// A row of seats that faces -Z, from the middle of its floor. Most of them are taken.
 pub(super) fn seated_row(shape: &mut Shape, middle: Vec3, width: f32, seed: i32) {
-    const SEAT: f32 = 0.72;
+    const SEAT: f32 = 0.85;
     let seats = (width / SEAT) as i32;
     for seat in 0..seats {
         let random = |salt: i32| hash(64 * seed + seat, salt);
@@ -56,37 +56,43 @@ pub(super) fn seated_row(shape: &mut Shape, middle: Vec3, width: f32, seed: i32)
         if random(0) < 0.12 || seat % (seats / 3 + 1) == seats / 3 {
             continue;
         }
-        let is_standing = random(1) < 0.25;
-        let height = if is_standing { 1.3 } else { 0.85 } + 0.15 * random(2);
+        let is_standing = random(1) < 0.2;
+        let neck = if is_standing { 1.15 } else { 0.72 } + 0.14 * random(2);
         let x = (seat as f32 + 0.35 + 0.3 * random(3)) * SEAT - width / 2.0;
-        shape.within(moved((middle + Vec3::new(x, 0.0, 0.4 * random(4))).into()), |shape| {
+        shape.within(moved((middle + Vec3::new(x, 0.0, 0.3 * random(4))).into()), |shape| {
+            shape.shading = [middle.y + neck - 0.1, middle.y, 0.55];
             shape.finish(Finish::Canopy).paint(pick(&SHIRTS, 5));
-            wedge(shape, [0.0, height], [0.24, 0.3]);
-            if shape.level == 0 && is_standing {
+            if shape.level > 0 {
+                wedge(shape, &[(0.28, 0.0), (0.22, neck)]);
+                wedge(shape.paint(pick(&SKINS, 6)), &[(0.15, neck), (0.14, neck + 0.36)]);
+                return;
+            }
+            wedge(shape, &[(0.21, 0.0), (0.28, neck - 0.16), (0.09, neck)]);
+            shape.paint(pick(&SKINS, 6));
+            wedge(shape, &[(0.08, neck), (0.15, neck + 0.1), (0.15, neck + 0.26)]);
+            if is_standing {
                 shape.both_sides(|shape| {
-                    let arm = [(0.34, -0.25), (0.18, -0.1), (0.44, 0.6)];
-                    shape.face(&arm.map(|(x, y)| Vec3::new(x, height + y, -0.05)));
+                    let arm = [(0.3, -0.22), (0.18, -0.1), (0.36, 0.52), (0.45, 0.48)];
+                    shape.face(&arm.map(|(x, y)| Vec3::new(x, neck + y, 0.1)));
                 });
             }
-            shape.paint(pick(&SKINS, 6));
-            wedge(shape, [height, height + 0.28], [0.11, 0.16]);
-            if shape.level == 0 {
-                shape.paint(pick(&HAIR, 7));
-                wedge(shape, [height + 0.28, height + 0.38], [0.17, 0.0]);
-            }
+            wedge(shape.paint(pick(&HAIR, 7)), &[(0.17, neck + 0.26), (0.08, neck + 0.39)]);
         });
     }
+    shape.shading = [1.0, 0.0, 1.0];
 }
 
-/// Two faces that meet at the front, between two heights, and so wide to either side at each.
-/// Unlike a flat picture, they show from along the road.
-fn wedge(shape: &mut Shape, [low, high]: [f32; 2], [below, above]: [f32; 2]) {
+/// Two sides that meet at the front, along an outline of (half width, height) points. Unlike a
+/// flat picture, they show from along the road.
+fn wedge(shape: &mut Shape, outline: &[(f32, f32)]) {
     shape.both_sides(|shape| {
-        shape.face(&[
-            Vec3::new(below, low, below),
-            Vec3::new(0.0, low, -0.8 * below),
-            Vec3::new(0.0, high, -0.8 * above),
-            Vec3::new(above, high, above),
-        ]);
+        for &[(below, low), (above, high)] in outline.array_windows() {
+            shape.face(&[
+                Vec3::new(below, low, 0.6 * below),
+                Vec3::new(0.0, low, -0.8 * below),
+                Vec3::new(0.0, high, -0.8 * above),
+                Vec3::new(above, high, 0.6 * above),
+            ]);
+        }
     });
 }

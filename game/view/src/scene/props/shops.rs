@@ -93,9 +93,9 @@ pub(super) fn glows(key: &ModelKey) -> impl Iterator<Item = Glow> {
             position: vec3(x, 2.4, 0.0),
             facing: Vec3::NEG_Z,
             colour: rgb(SHOPS[shop].2),
-            half_width: 3.2,
-            mirrored_for: 80.0,
-            brightness: 0.5,
+            half_width: 2.4,
+            mirrored_for: 60.0,
+            brightness: 0.36,
             ..Glow::default()
         });
         let blade = Glow {
