@@ -38,7 +38,9 @@ pub use format::{
     Barrier, BranchKind, Collider, Medals, PropKind, Structure, StuntKind, Surface, Theme, Weather,
     schema,
 };
-pub use format::{Colour, Hoarding, HouseStyle, ThemeClouds, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec};
+pub use format::{
+    Colour, Hoarding, HouseStyle, ThemeClouds, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec,
+};
 pub use generate::{Recipe, TrackKind};
 pub use geometry::Geometry;
 pub use import::{ImportOptions, Imported, import};

@@ -26,7 +26,9 @@ pub use setting::{Theme, Weather};
 pub use stunts::StuntKind;
 pub(crate) use stunts::StuntSpec;
 pub(crate) use supplies::{BoostPadSpec, Half, PitSpec};
-pub use theme::{Colour, Hoarding, HouseStyle, ThemeClouds, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec};
+pub use theme::{
+    Colour, Hoarding, HouseStyle, ThemeClouds, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec,
+};
 pub(crate) use theme::{Layer, Lights, ThemeChoice, ThemeLand};
 
 /// The JSON Schema of a track file.

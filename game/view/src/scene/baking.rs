@@ -18,6 +18,8 @@ const TUNNEL_TOP: f32 = 6.9;
 const TWILIGHT: f32 = 16.0;
 /// Smaller props shade nothing that vertices could show, in metres of height.
 const LEAST_BULK: f32 = 4.0;
+/// A lamp with a longer range than this, in metres, spreads its light wide.
+const FLOODLIGHT: f32 = 45.0;
 /// Of props, and of lamps. So many have long since done all they can, and a heap must still load.
 const MOST_IN_CELL: usize = 96;
 
@@ -147,6 +149,8 @@ impl Baker {
             let downwards = (offset.y / distance).max(0.0);
             let falloff = if lamp.in_tunnel {
                 falloff
+            } else if lamp.range > FLOODLIGHT {
+                falloff * (0.06 + 1.1 * downwards.powi(2))
             } else {
                 falloff * (0.025 + 1.5 * downwards.powi(4))
             };

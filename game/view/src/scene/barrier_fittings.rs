@@ -48,7 +48,8 @@ pub(super) fn feet<'a>(road: &'a Road, piece: &'a Piece) -> impl Iterator<Item =
         let frame = road.frame_at(piece.uvs[from].y.midpoint(piece.uvs[to].y));
         let offset = frame.centre - piece.positions[from].midpoint(piece.positions[to]);
         // The wall across the end of a stage is beside no part of the road.
-        let is_beside = offset.dot(frame.forward).abs() < 1.0 && piece.uvs[from].y != piece.uvs[to].y;
+        let is_beside =
+            offset.dot(frame.forward).abs() < 1.0 && piece.uvs[from].y != piece.uvs[to].y;
         (is_beside && piece.normals[from].dot(offset) > 0.0).then_some(Foot { ends, frame })
     })
 }
@@ -59,10 +60,10 @@ pub(super) fn has_room(frame: &RoadFrame) -> bool {
 }
 
 pub(super) fn fit(track: &Track, baker: &Baker, scene: &mut Scene) {
-    if super::off("fit") { return; } //TMP
     let pieces = &track.geometry().pieces;
     for barrier in FITTED {
-        let pieces: Vec<_> = pieces.iter().filter(|it| it.kind == PieceKind::Barrier(barrier)).collect();
+        let pieces: Vec<_> =
+            pieces.iter().filter(|it| it.kind == PieceKind::Barrier(barrier)).collect();
         if pieces.is_empty() {
             continue;
         }
@@ -72,13 +73,15 @@ pub(super) fn fit(track: &Track, baker: &Baker, scene: &mut Scene) {
         });
         let actors = |piece: &Piece| {
             let actor = |(number, place): (usize, Affine3A)| {
-                let light = baker.light(place.transform_point3(Vec3::new(0.0, 0.6, 0.3)), Vec3::ZERO);
+                let light =
+                    baker.light(place.transform_point3(Vec3::new(0.0, 0.6, 0.3)), Vec3::ZERO);
                 Actor { light, ..Actor::new(Role::Model(models[number % LOOKS]), place) }
             };
             bays(track.road().or_branch(piece.branch), piece).into_iter().map(actor).collect()
         };
         for actors in pieces.into_par_iter().map(actors).collect::<Vec<Vec<_>>>() {
-            let group = scene.add(scene.root(), Actor { draw_distance: SEEN_FOR, ..Actor::default() });
+            let group =
+                scene.add(scene.root(), Actor { draw_distance: SEEN_FOR, ..Actor::default() });
             actors.into_iter().for_each(|actor| _ = scene.add(group, actor));
         }
     }
@@ -127,7 +130,10 @@ fn model(theme: &ThemeSpec, barrier: Barrier, look: usize) -> Model {
         build(&mut shape, theme, barrier, look);
         (error, shape)
     };
-    vanishing(Shape::into_model([0.0, 0.045, 0.1].into_iter().enumerate().map(level).collect()), 0.19)
+    vanishing(
+        Shape::into_model([0.0, 0.045, 0.1].into_iter().enumerate().map(level).collect()),
+        0.19,
+    )
 }
 
 fn build(shape: &mut Shape, theme: &ThemeSpec, barrier: Barrier, look: usize) {
@@ -146,7 +152,15 @@ fn build(shape: &mut Shape, theme: &ThemeSpec, barrier: Barrier, look: usize) {
         }
         Barrier::Stone if look != 1 => {
             let stone = rgb(palette.rock).lerp(rgb(0xe6dcc8), 0.55);
-            shape.tint(stone * 0.9).block([2.0, 0.0, -0.24], [0.55, 1.22, 0.58]);
+            let courses = if shape.level == 0 { 4 } else { 1 };
+            for course in 0..courses {
+                let (height, chance) = (1.22 / courses as f32, hash(look as i32, course));
+                let foot = height * course as f32;
+                shape.shading = [foot + 0.5 * height, foot, 0.8];
+                shape.tint(stone * mix(0.84, 1.0, chance));
+                shape.block([2.0, foot, -0.24], [mix(0.5, 0.6, chance), height, 0.58]);
+            }
+            shape.shading = [1.0, 0.0, 1.0];
             shape.tint(stone).taper([2.0, 1.22, -0.24], [0.68, 0.16, 0.68], [0.3, 0.3]);
         }
         Barrier::Fence => {

@@ -16,7 +16,7 @@ use super::kept::{change_material, kept};
 use super::noise::{hash, mix, smooth_step, tiling};
 use super::shape::direction;
 
-/// In metres: beyond the land.
+/// In metres: beyond the land and the heaped clouds.
 const VEILS_AT: f32 = 11_000.0;
 /// In radians a second.
 const DRIFT: f32 = 0.0012;
@@ -44,7 +44,7 @@ impl Clouds {
                 (own.cumulus, own.cumulonimbus, [own.cirrus, own.altocumulus, own.stratus])
             }
             Weather::Fog | Weather::Snow => (0.0, 0.0, [0.0; 3]),
-                        Weather::Overcast | Weather::Rain => (0.0, 0.0, [0.0, 0.0, 1.0]),
+            Weather::Overcast | Weather::Rain => (0.0, 0.0, [0.0, 0.0, 1.0]),
         };
         let group = scene.add(scene.root(), Actor::default());
         let mut add = |name: &str, build: &dyn Fn(&mut Registry) -> Model| {
@@ -54,7 +54,8 @@ impl Clouds {
         if cumulus + cumulonimbus > 0.0 {
             add(HEAPS, &|registry| {
                 register(registry, HEAPS, Shading::Gouraud, |_| heaped_clouds::texture());
-                Mesh { material: Some(HEAPS.into()), ..heaped_clouds::mesh(cumulus, cumulonimbus) }.into()
+                Mesh { material: Some(HEAPS.into()), ..heaped_clouds::mesh(cumulus, cumulonimbus) }
+                    .into()
             });
         }
         for (veil, cover) in Veil::ALL.into_iter().zip(veils).filter(|&(_, cover)| cover > 0.0) {
@@ -78,7 +79,7 @@ impl Clouds {
         scene[self.group].transform =
             Affine3A::from_rotation_translation(Quat::from_rotation_y(clock * DRIFT), eye);
         // Rain clouds would not show in the dark.
-        scene[self.group].visible = daylight.night * daylight.overcast < 0.79 && !super::off("sky");
+        scene[self.group].visible = daylight.night * daylight.overcast < 0.79;
         scene[self.aurora].visible = starlight > 0.0;
         let (registry, Daylight { night, overcast, .. }) = (&mut scene.registry, *daylight);
         change_material(registry, AURORA, |aurora| aurora.opacity = starlight);
@@ -133,11 +134,12 @@ impl Veil {
             Texture::painted(256, 256, |at| {
                 let (shade, opacity) = self.paint(at);
                 // Shade takes the sky's blue.
-(1.0 - (1.0 - shade) * Vec3::new(1.15, 1.0, 0.65)).extend(opacity)
+                (1.0 - (1.0 - shade) * Vec3::new(1.15, 1.0, 0.65)).extend(opacity)
             })
         };
         register(registry, self.name(), Shading::Gouraud, texture);
-        let (count, salt) = ((6.0 * cover).ceil() as i32, 40 + 8 * self as i32);
+        let most = if self == Self::Altocumulus { 5.0 } else { 6.0 };
+        let (count, salt) = ((most * cover).ceil() as i32, 40 + 8 * self as i32);
         let mut mesh = Mesh { material: Some(self.name().into()), ..Mesh::default() };
         for patch in 0..count {
             let turn = (patch as f32 + 0.5 * hash(patch, salt)) / count as f32 * TAU + salt as f32;

@@ -129,7 +129,7 @@ impl Effects {
         let is_sealed = matches!(surface, Surface::Tarmac | Surface::Kerb);
         let is_smoke = is_sealed && race.wetness() <= 0.5;
         let (rate, colour, opacity, life, final_radius) = match surface {
-            _ if is_sealed && !is_smoke => (11.0 * pace * is_rear, rgb(0xdde6f0), 0.42, 0.9, 1.35),
+            _ if is_sealed && !is_smoke => (11.0 * pace * is_rear, rgb(0xdde6f0), 0.48, 1.15, 1.45),
             _ if is_sealed => (34.0 * smooth_step(0.45, 1.0, slide), rgb(0xf0f0f2), 0.42, 1.1, 1.3),
             Surface::Grass => (
                 14.0 * pace * is_rear + 10.0 * slide,
@@ -156,7 +156,9 @@ impl Effects {
                     stretch: state.velocity * 0.03,
                     ..Particle::at(contact.point + contact.normal * 0.2, 0.3, colour)
                 },
-                velocity: state.velocity * 0.6 + self.scatter() * 1.3 + contact.normal * mix(0.6, 3.0, height),
+                velocity: state.velocity * 0.6
+                    + self.scatter() * 1.3
+                    + contact.normal * mix(0.6, 3.0, height),
                 light: baker.light(contact.point, Vec3::Y),
                 age: 0.0,
                 life: life * mix(0.7, 1.2, self.random.f32()),
@@ -216,7 +218,6 @@ impl Effects {
 
     /// Adds the particles as they were `alpha` of the way through the last tick.
     pub(super) fn show(&self, scene: &mut Scene, daylight: &Daylight, alpha: f32, eye: Vec3) {
-        if super::off("puff") { return; } //TMP
         scene.particles.extend(self.puffs.iter().map(|puff| {
             let (look, spent) = (puff.look, puff.age / puff.life);
             let position = look.position + puff.velocity * (alpha - 1.0) * TICK;
@@ -232,10 +233,9 @@ impl Effects {
             };
             match look.glowing {
                 true => Particle { stretch: puff.velocity * 0.012, ..look },
-                false => Particle {
-                    colour: look.colour * daylight.on_particles(puff.light),
-                    ..look
-                },
+                false => {
+                    Particle { colour: look.colour * daylight.on_particles(puff.light), ..look }
+                }
             }
         }));
     }

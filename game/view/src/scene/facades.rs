@@ -23,6 +23,8 @@ pub(super) const SHOPS: [(&str, u32, u32); 8] = [
 /// The words and colours of the signs that stand out from walls.
 pub(super) const BLADES: [(&str, u32); 4] =
     [("HOTEL", 0xff3f90), ("JAZZ", 0x30d8ff), ("DINER", 0xffa82d), ("CLUB", 0xa070ff)];
+/// The row of panes in which every room is lit.
+pub(super) const LIT_ROW: usize = 0;
 /// In texels.
 const ATLAS: Vec2 = vec2(1024.0, 512.0);
 const FRAME: u32 = 0x12141c;
@@ -44,7 +46,9 @@ impl Front {
         match self {
             Self::Fascia(shop) => Area::new(cell(shop), vec2(256.0, 32.0)),
             Self::Window(shop) => Area::new(cell(shop) + Vec2::Y * 32.0, vec2(256.0, 96.0)),
-            Self::Blade(sign) => Area::new(vec2((sign % 4) as f32 * 64.0, 256.0), vec2(64.0, 256.0)),
+            Self::Blade(sign) => {
+                Area::new(vec2((sign % 4) as f32 * 64.0, 256.0), vec2(64.0, 256.0))
+            }
         }
     }
 
@@ -64,7 +68,8 @@ pub(super) fn register_shops(registry: &mut Registry) {
 
 fn draw_shops(canvas: &mut Canvas) {
     canvas.fill(Area::new(Vec2::ZERO, ATLAS), Rgba::rgb(FRAME));
-    let style = |size, colour| TextStyle::new(size, Rgba::rgb(colour)).face(Face::Display).centred();
+    let style =
+        |size, colour| TextStyle::new(size, Rgba::rgb(colour)).face(Face::Display).centred();
     for (shop, (name, colour, light)) in SHOPS.into_iter().enumerate() {
         let fascia = Front::Fascia(shop).area();
         canvas.fill(fascia.grown(-2.0), Rgba::rgb(colour).faded(0.16));
@@ -88,7 +93,10 @@ fn draw_shops(canvas: &mut Canvas) {
 fn draw_window(canvas: &mut Canvas, shop: usize, light: u32) {
     let corner = Front::Window(shop).area().min;
     let mut fill = |[x, y, width, height]: [f32; 4], colour: u32, opacity: f32| {
-        canvas.fill(Area::new(corner + vec2(x, y), vec2(width, height)), Rgba::rgb(colour).faded(opacity));
+        canvas.fill(
+            Area::new(corner + vec2(x, y), vec2(width, height)),
+            Rgba::rgb(colour).faded(opacity),
+        );
     };
     for band in 0..20 {
         fill([4.0, 4.0 + 4.0 * band as f32, 248.0, 4.0], light, 1.0 - 0.028 * band as f32);
@@ -97,7 +105,8 @@ fn draw_window(canvas: &mut Canvas, shop: usize, light: u32) {
     for (shelf, y) in [(0, 36.0), (1, 54.0), (2, 72.0)] {
         fill([4.0, y, 180.0, 2.0], FRAME, 0.55);
         for item in (0..20).filter(|&item| chance(item, shelf) > 0.3) {
-            let (height, colour) = (mix(5.0, 13.0, chance(item, shelf + 3)), chance(item, shelf + 6));
+            let (height, colour) =
+                (mix(5.0, 13.0, chance(item, shelf + 3)), chance(item, shelf + 6));
             let place = [6.0 + 9.0 * item as f32, y - height, 6.0, height];
             fill(place, SHIRTS[(8.0 * colour) as usize], 0.6);
         }
@@ -108,7 +117,9 @@ fn draw_window(canvas: &mut Canvas, shop: usize, light: u32) {
         fill([x - 2.0, 4.0, 4.0, 80.0], FRAME, 1.0);
         if chance(pane, 10) > 0.45 {
             let x = x + mix(12.0, 40.0, chance(pane, 11));
-            for part in [[x + 3.0, 33.0, 7.0, 8.0], [x, 42.0, 13.0, 22.0], [x + 2.0, 64.0, 9.0, 20.0]] {
+            for part in
+                [[x + 3.0, 33.0, 7.0, 8.0], [x, 42.0, 13.0, 22.0], [x + 2.0, 64.0, 9.0, 20.0]]
+            {
                 fill(part, FRAME, 0.8);
             }
         }
@@ -119,7 +130,7 @@ fn draw_window(canvas: &mut Canvas, shop: usize, light: u32) {
 
 /// Rows of panes. After dark, some rooms are lit, and some of those have their blinds half down.
 pub(super) fn windows(lit: bool) -> Texture {
-    Texture::painted(256, 128, |at| {
+    Texture::painted(512, 256, |at| {
         let (pane, within) = ((at * WINDOWS).as_ivec2(), (at * WINDOWS).fract());
         let chance = hash(pane.x, pane.y);
         let is_frame = within.x < 0.13 || (0.31..0.38).contains(&within.y);
@@ -129,7 +140,10 @@ pub(super) fn windows(lit: bool) -> Texture {
                 rgb(0x34557f).lerp(rgb(0x8fbbe0), 0.35 * chance + 0.3 * (1.0 - within.y))
             }
             (true, true) => rgb(0x090b14),
-            (true, false) if chance + 0.3 * hash(pane.y, 99) < 0.78 => {
+            (true, false) if pane.y == LIT_ROW as i32 => {
+                rgb(0xffdc90).lerp(rgb(0xffa848), 0.6 * within.y + 0.4 * chance)
+            }
+            (true, false) if chance + 0.3 * hash(pane.y, 99) < 0.84 => {
                 rgb(0x0b1020).lerp(rgb(0x18203c), chance * (1.0 - within.y))
             }
             (true, false) => {
@@ -137,7 +151,9 @@ pub(super) fn windows(lit: bool) -> Texture {
                     [(4.0 * hash(pane.y, pane.x / 3)) as usize];
                 let is_blind = within.y < 0.9 * hash(pane.x + 17, pane.y) - 0.1;
                 let room = mix(0.6, 1.0, smooth_step(0.9, 0.2, within.y));
-                rgb(tone) * mix(0.6, 1.0, hash(pane.y, pane.x + 9)) * if is_blind { 0.6 } else { room }
+                rgb(tone)
+                    * mix(0.6, 1.0, hash(pane.y, pane.x + 9))
+                    * if is_blind { 0.6 } else { room }
             }
         };
         colour.extend(1.0)

@@ -42,13 +42,15 @@ pub(super) enum Finish {
     Ghost,
     /// Lit from within. Only a city has it.
     Shop,
+    /// Bedded rock.
+    Crag,
 }
 
 impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
             "matte", "leaves", "cloth", "canopy", "paint", "glass", "glow", "lamp", "sign",
-            "windows", "crowd", "wire", "ghost", "shop",
+            "windows", "crowd", "wire", "ghost", "shop", "crag",
         ][self as usize]
     }
 }
@@ -72,7 +74,17 @@ pub(super) fn register(registry: &mut Registry, theme: &ThemeSpec) {
     add(Finish::Sign, Material { layer: 1, ambient: 1.4, diffuse: 0.7, ..textured(signs::ATLAS) });
     add(Finish::Windows, Material { layer: 1, ..textured(DARK_WINDOWS) });
     add(Finish::Crowd, Material { ambient: 1.5, diffuse: 0.6, ..textured("crowd") });
-    add(Finish::Wire, Material { transparency: Transparency::Blended, two_sided: true, diffuse: 0.3, ambient: 1.5, ..plain() });
+    add(
+        Finish::Wire,
+        Material {
+            transparency: Transparency::Blended,
+            two_sided: true,
+            diffuse: 0.3,
+            ambient: 1.5,
+            ..plain()
+        },
+    );
+    add(Finish::Crag, Material { ambient: 1.4, diffuse: 0.95, ..textured(super::surfaces::CLIFF) });
     add(Finish::Ghost, Material { transparency: Transparency::Blended, opacity: 0.4, ..plain() });
     registry.add(signs::ATLAS, signs::atlas(&theme.hoardings));
     registry.add("crowd", crowd());

@@ -57,7 +57,6 @@ impl Glow {
 
 /// Adds the halo round each that is alight.
 pub(super) fn add_halos(glows: &[Glow], scene: &mut Scene, eye: Vec3, outdoor_lamps: f32) {
-    if super::off("halo") { return; } //TMP
     for glow in glows.iter().filter(|glow| glow.halo * glow.level(outdoor_lamps) > 0.0) {
         let distance = glow.position.distance_squared(eye).sqrt();
         let radii_away = distance / glow.halo;

@@ -38,21 +38,28 @@ fn card(look: i32) -> (Vec2, f32) {
 /// From the back, which is the top, to the front.
 fn billows(look: i32) -> Vec<Billow> {
     let (height, peak) = (card(look).1, mix(0.38, 0.62, hash(look, 1)));
-    let tallest = height * if THUNDERHEADS.contains(&look) { 0.78 } else { [0.66, 0.5, 0.6, 0.36][look as usize] };
+    let tallest = height
+        * if THUNDERHEADS.contains(&look) { 0.66 } else { [0.66, 0.5, 0.6, 0.36][look as usize] };
     let mut billows = Vec::new();
     for number in 0..height as i32 / 3 {
         let chance = |salt: i32| hash(number + 1000 * look, salt);
         let across = mix(0.12, 0.88, (0.618 * number as f32 + hash(look, 2)).fract());
-        let room = smooth_step(0.48, 0.04, (across - peak).abs());
+        // Towers of unequal height stand side by side.
+        let towers = 0.82 + 0.18 * (17.0 * across + look as f32).sin();
+        let room = smooth_step(0.5, 0.1, (across - peak).abs()) * towers;
         let radius = mix(8.0, 12.0 + 0.11 * tallest, room) * mix(0.7, 1.1, chance(0));
         let rise = (tallest * room - radius).max(0.0) * chance(1).powf(1.3);
         let centre = vec2(across * WIDTH, BASE + 0.35 * radius + rise);
         // Smaller ones sprout from its upper side.
         let sprout = |sprout: i32| Billow {
-            centre: centre + Vec2::from_angle(0.8 * (sprout as f32 + chance(2 + sprout))) * 0.8 * radius,
+            centre: centre
+                + Vec2::from_angle(0.8 * (sprout as f32 + chance(2 + sprout))) * 0.8 * radius,
             radius: radius * mix(0.22, 0.48, chance(8 + sprout)),
         };
-        billows.push((centre.y, (0..4).map(sprout).chain([Billow { centre, radius }]).collect::<Vec<_>>()));
+        billows.push((
+            centre.y,
+            (0..4).map(sprout).chain([Billow { centre, radius }]).collect::<Vec<_>>(),
+        ));
     }
     billows.sort_by(|a, b| b.0.total_cmp(&a.0));
     billows.into_iter().flat_map(|(_, family)| family).collect()
@@ -75,7 +82,7 @@ pub(super) fn texture() -> Texture {
                 let cover = smooth_step(1.0, 1.0 - softness, offset.length())
                     * smooth_step(BASE - 5.0, BASE + 4.0, at.y);
                 let sunward = 0.45 * (0.5 - at.x / WIDTH) + offset.dot(vec2(-0.2, 0.28));
-let light = 0.1 + 0.8 * ((at.y - BASE) / top).max(0.0).sqrt() + sunward;
+                let light = 0.1 + 0.8 * ((at.y - BASE) / top).max(0.0).sqrt() + sunward;
                 let texel = &mut texels[(corner.y as usize - 1 - y) * SIDE + corner.x as usize + x];
                 let opacity = mix(texel.y, 1.0, cover);
                 *texel = vec2(mix(texel.x, light, cover / opacity.max(1e-6)), opacity);
@@ -123,7 +130,8 @@ fn add_card(mesh: &mut Mesh, look: i32, place: Vec2, width: f32, depth: f32) {
     for column in 0..=COLUMNS {
         let x = 12.0 + step * column as f32;
         let near = billows.iter().filter(|it| (it.centre.x - x).abs() < step + 0.6 * it.radius);
-        let top = near.map(|it| it.centre.y + it.radius + 1.0).fold(BASE, f32::max).min(height - 1.0);
+        let top =
+            near.map(|it| it.centre.y + it.radius + 1.0).fold(BASE, f32::max).min(height - 1.0);
         mesh.vertices.extend([2.0, top].map(|y| {
             let angles = place + vec2(x - WIDTH / 2.0, y) * width / WIDTH;
             let towards = direction(angles.x, angles.y.sin());

@@ -15,6 +15,9 @@ const SAND: u32 = 0xf3e0ac;
 const SNOW: u32 = 0xf8fbff;
 /// Woods stand between these distances from the road, in metres: beyond the track's own trees.
 const WOODS: [f32; 2] = [300.0, 1250.0];
+/// In metres: how far from the road bare rock has a texture, and what one repeat of that covers.
+const CLIFFS: f32 = 200.0;
+const CLIFF_REPEAT: f32 = 26.0;
 /// A city's streets end this far from the road, in metres. On hills beyond, they would be a smear.
 const SUBURBS: f32 = 430.0;
 /// The cosine of its slope. What is steeper is left as a park.
@@ -84,9 +87,13 @@ impl<'a> Land<'a> {
                 && (is_level || is_quay)
                 && !(is_far && self.distance_to_road(middle) > SUBURBS)
         });
-        open.into_iter().for_each(|corners| self.add_facet(corners, is_far, &mut triangles));
+        let mut cliffs = Vec::new();
+        for corners in open {
+            self.add_facet(corners, is_far, &mut triangles, &mut cliffs);
+        }
         let land = surfaces::unshared(surfaces::LAND, triangles.into_iter());
-        vec![land, streets::mesh(paved.into_iter(), shore)]
+        let cliffs = surfaces::unshared(surfaces::CLIFF, cliffs.into_iter());
+        vec![land, cliffs, streets::mesh(paved.into_iter(), shore)]
     }
 
     /// Roughly, in metres.
@@ -108,7 +115,13 @@ impl<'a> Land<'a> {
         Mesh { material: Some(surfaces::WATER.into()), vertices, triangles: piece.indices.clone() }
     }
 
-    fn add_facet(&self, corners: [Vertex; 3], is_far: bool, triangles: &mut Vec<[Vertex; 3]>) {
+    fn add_facet(
+        &self,
+        corners: [Vertex; 3],
+        is_far: bool,
+        triangles: &mut Vec<[Vertex; 3]>,
+        cliffs: &mut Vec<[Vertex; 3]>,
+    ) {
         let (palette, [a, b, c]) = (&self.palette, corners.map(|corner| corner.position));
         let (face, twice_area) = (b - a).cross(c - a).normalize_and_length();
         let middle = (a + b + c) / 3.0;
@@ -140,7 +153,7 @@ impl<'a> Land<'a> {
         let (own, share) = match () {
             () if is_snowy => (rgb(SNOW), 1.0),
             () if is_bare && !is_wooded => {
-                (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), mix(0.75, 0.9, rocky))
+                (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), mix(0.88, 0.96, rocky))
             }
             () if is_wooded => {
                 (rgb(palette.needles[1]), if self.palette.snowy { 0.25 } else { 0.65 })
@@ -152,9 +165,18 @@ impl<'a> Land<'a> {
             ),
         };
         let corners = corners.map(|corner| self.under_clouds(corner, distance));
-        triangles.push(corners.map(|corner| {
+        let is_cliff = is_bare && !is_snowy && distance < CLIFFS;
+        let level = if face.x.abs() > face.z.abs() { Vec3::Z } else { Vec3::X };
+        let facets = if is_cliff { cliffs } else { &mut *triangles };
+        facets.push(corners.map(|corner| {
+            let uv = Vec2::new(corner.position.dot(level), -corner.position.y) / CLIFF_REPEAT;
             let colour = corner.colour.truncate().lerp(own, share) * mix(0.955, 1.0, chance(3));
-            Vertex { normal: corner.normal.lerp(face, 0.85), colour: colour.extend(1.0), ..corner }
+            Vertex {
+                normal: corner.normal.lerp(face, 0.85),
+                colour: colour.extend(1.0),
+                uv,
+                ..corner
+            }
         }));
         if is_wooded && distance < WOODS[1] {
             let size = 1.0 + distance / 1100.0;

@@ -19,7 +19,6 @@ mod palette;
 mod props;
 mod puddles;
 mod reflections;
-
 mod road_paint;
 mod road_textures;
 mod roadway;
@@ -35,11 +34,9 @@ mod telegraph;
 mod tests;
 mod track;
 mod undergrowth;
-
 mod wall_shadows;
 mod weather;
 mod wires;
-pub(crate) fn off(n: &str) -> bool { static O: std::sync::OnceLock<String> = std::sync::OnceLock::new(); O.get_or_init(|| std::env::var("OFF").unwrap_or_default()).contains(n) } //TMP
 
 use std::time::Duration;
 

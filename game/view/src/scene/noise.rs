@@ -13,24 +13,27 @@ pub(super) fn hash(x: i32, y: i32) -> f32 {
 /// Hills and hollows from -1 to 1, so many across and down a square that tiles.
 pub(super) fn tiling(at: Vec2, cells: [i32; 2]) -> f32 {
     let period = IVec2::from(cells);
-    blend(at * period.as_vec2(), |cell| cell.rem_euclid(period))
+    blend(at * period.as_vec2(), |cell| {
+        // A division would be most of the work, and few places lie outside the square.
+        let is_inside = cell.cmpge(IVec2::ZERO).all() && cell.cmplt(period).all();
+        let first = if is_inside { cell } else { cell.rem_euclid(period) };
+        [first, IVec2::select((first + 1).cmpeq(period), IVec2::ZERO, first + 1)]
+    })
 }
 
 /// Hills and hollows from -1 to 1, about `size` across.
 pub(super) fn rolling(at: Vec2, size: f32) -> f32 {
-    blend(at / size, |cell| cell)
+    blend(at / size, |cell| [cell, cell.wrapping_add(IVec2::ONE)])
 }
 
-fn blend(at: Vec2, wrap: impl Fn(IVec2) -> IVec2) -> f32 {
+/// `corners` gives the lowest and the highest corner of a cell.
+fn blend(at: Vec2, corners: impl Fn(IVec2) -> [IVec2; 2]) -> f32 {
     // `floor` would be a call to libm, and most of the work.
     let cell = at.as_ivec2().wrapping_sub(IVec2::from(at.cmplt(at.as_ivec2().as_vec2())));
     let within = (at - cell.as_vec2()).map(|share| smooth_step(0.0, 1.0, share));
-    let corner = |x, y| {
-        let cell = wrap(cell.wrapping_add(IVec2::new(x, y)));
-        2.0 * hash(cell.x, cell.y) - 1.0
-    };
-    let row = |y| mix(corner(0, y), corner(1, y), within.x);
-    mix(row(0), row(1), within.y)
+    let [low, high] = corners(cell);
+    let row = |y| mix(hash(low.x, y), hash(high.x, y), within.x);
+    2.0 * mix(row(low.y), row(high.y), within.y) - 1.0
 }
 
 pub(super) fn mix(from: f32, to: f32, share: f32) -> f32 {

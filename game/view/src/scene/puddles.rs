@@ -66,7 +66,7 @@ impl Puddles {
 
     /// Both run from 0 to 1. With no sky to mirror, a puddle would look like a stain.
     pub(super) fn fill(&self, scene: &mut Scene, wetness: f32, night: f32) {
-        let opacity = 0.8 * smooth_step(0.4, 1.0, wetness) * (1.0 - night) * f32::from(!super::off("pud"));
+        let opacity = 0.8 * smooth_step(0.4, 1.0, wetness) * (1.0 - night);
         // Changing an actor has its bounds measured again.
         if scene[self.group].visible != (opacity > 0.0) {
             scene[self.group].visible = opacity > 0.0;

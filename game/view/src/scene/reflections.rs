@@ -6,9 +6,7 @@
 
 use std::sync::Arc;
 
-use chicane_engine::gfx::{
-    Decals, Material, Scene, Shading, Texture, Transparency, Vertex, rgb,
-};
+use chicane_engine::gfx::{Decals, Material, Scene, Shading, Texture, Transparency, Vertex, rgb};
 use chicane_race::Race;
 use chicane_tracks::{Road, RoadFrame, Surface, Track};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
@@ -24,7 +22,7 @@ const RIPPLES: &str = "ripples";
 const RIPPLES_SIZE: Vec2 = Vec2::new(5.0, 9.0);
 /// Room for quads: the broad ones of cars and windows, and those of lamps. Ripples double the cost
 /// of a pixel, so only lamps have them.
-const QUADS: [usize; 2] = [768, 1280];
+const QUADS: [usize; 2] = [1024, 1280];
 /// In metres.
 const CARS_SEEN_FOR: f32 = 70.0;
 const CAR_LAMPS_SEEN_FOR: f32 = 120.0;
@@ -41,6 +39,20 @@ const BODY: [[f32; 4]; 5] = [
     [0.3, 1.0, 0.75, 0.7],
     [0.55, 1.0, 0.9, 0.45],
     [1.0, 0.85, 0.4, 0.0],
+];
+/// A car's plan with its corners cut, and the way that each point of it faces.
+const PLAN: [([f32; 2], Vec3); 11] = [
+    ([0.65, 1.0], Vec3::Z),
+    ([1.08, 0.9], Vec3::X),
+    ([1.08, 0.0], Vec3::X),
+    ([1.08, -0.9], Vec3::X),
+    ([0.65, -1.0], Vec3::NEG_Z),
+    ([-0.65, -1.0], Vec3::NEG_Z),
+    ([-1.08, -0.9], Vec3::NEG_X),
+    ([-1.08, 0.0], Vec3::NEG_X),
+    ([-1.08, 0.9], Vec3::NEG_X),
+    ([-0.65, 1.0], Vec3::Z),
+    ([0.65, 1.0], Vec3::Z),
 ];
 
 pub(super) struct Reflections {
@@ -132,10 +144,11 @@ impl Reflections {
         };
 
         let outdoor_lamps = view.daylight.environment.outdoor_lamps;
-        for glow in view.scenery.glows.iter().filter(|it| (it.position - eye).dot(ahead) > 0.0) {
+        let is_ahead =
+            |glow: &&Glow| glow.mirrored_for > 0.0 && (glow.position - eye).dot(ahead) > 0.0;
+        for glow in view.scenery.glows.iter().filter(is_ahead) {
             let strength = glow.level(outdoor_lamps) * fade(glow.position, glow.mirrored_for);
             let is_window = glow.halo == 0.0;
-            if super::off("win") && is_window { continue; } //TMP
             mirror.streak(glow, strength, if is_window { &mut *bodies } else { &mut *lights });
         }
         for (car, actors) in self.cars.iter().zip(actors) {
@@ -189,7 +202,7 @@ impl Mirror<'_> {
     }
 
     fn streak(&self, glow: &Glow, strength: f32, marks: &mut Decals) {
-        if strength < FAINTEST || super::off("streak") {
+        if strength < FAINTEST {
             return;
         }
         let (sight, distance) = (glow.position - self.eye).normalize_and_length();
@@ -204,7 +217,8 @@ impl Mirror<'_> {
         let eye_height = (self.eye - self.frame.centre).dot(normal);
         let (eye_foot, height) = (self.eye - normal * eye_height, (glow.position - foot).dot(up));
         // Water mirrors little of a light that stands high over it.
-        let glancing = smooth_step(0.62, 0.3, (height + eye_height) / distance.max(height + eye_height + 0.1));
+        let glancing =
+            smooth_step(0.62, 0.3, (height + eye_height) / distance.max(height + eye_height + 0.1));
         let glancing = if height < eye_height { glancing.max(0.6) } else { glancing };
         let strength = strength * facing * glancing * smooth_step(0.0, 0.3, height.min(eye_height));
         if strength < FAINTEST {
@@ -227,7 +241,7 @@ impl Mirror<'_> {
 
     /// The sides of a car that face the eye, blurred. `light` is what falls on its paint.
     fn body(&self, car: &MirroredCar, light: Vec3, strength: f32, marks: &mut Decals) {
-        if strength < FAINTEST || super::off("body") {
+        if strength < FAINTEST {
             return;
         }
         let middle = Vec3::from(car.transform.translation);
@@ -237,20 +251,11 @@ impl Mirror<'_> {
         if strength < FAINTEST {
             return;
         }
-        // A plan with its corners cut, and the way that each point of it faces.
-        let plan = [
-            ([0.7, 1.0], Vec3::Z),
-            ([1.08, 0.85], Vec3::X),
-            ([1.08, -0.85], Vec3::X),
-            ([0.7, -1.0], Vec3::NEG_Z),
-            ([-0.7, -1.0], Vec3::NEG_Z),
-            ([-1.08, -0.85], Vec3::NEG_X),
-            ([-1.08, 0.85], Vec3::NEG_X),
-            ([-0.7, 1.0], Vec3::Z),
-            ([0.7, 1.0], Vec3::Z),
-        ];
+        let sight = (middle - self.eye).normalize_or_zero();
+        let across = car.transform.matrix3.transpose() * sight.cross(up).normalize_or_zero();
+        let breadth = (0.5 * across * car.size).abs().element_sum();
         let rows = BODY.map(|[rise, spread, paint, opacity]| {
-            plan.map(|([x, z], normal)| {
+            PLAN.map(|([x, z], normal)| {
                 let local = Vec3::new(0.5 * x * spread, rise, 0.5 * z * spread) * car.size;
                 let point = car.transform.transform_point3(local);
                 let height = (point - foot).dot(up);
@@ -258,7 +263,9 @@ impl Mirror<'_> {
                 let on_road = (self.eye - up * eye_height).lerp(point - up * height, share);
                 let towards_eye = (self.eye - point).normalize_or_zero();
                 let facing = car.transform.transform_vector3(normal).dot(towards_eye);
-                let alpha = opacity * strength * smooth_step(0.0, 0.25, facing);
+                // It fades towards its outline, since a blended edge is not smoothed.
+                let softening = smooth_step(0.98, 0.68, local.dot(across).abs() / breadth);
+                let alpha = opacity * strength * smooth_step(0.0, 0.25, facing) * softening;
                 self.corner(on_road, (car.paint * light * paint + 0.03).extend(alpha))
             })
         });

@@ -50,8 +50,7 @@ fn tarmac(palette: &Palette, at: Vec2) -> Vec3 {
     let (from_middle, lanes) = ((at.x - 0.5).abs(), f32::from(palette.lanes));
     let mottle = 0.03 * tiling(at, [70, 90]) + 0.03 * tiling(at, [16, 26]);
     let grit = 0.075 * speckle(at) + mottle;
-    let is_between_lanes =
-        from_middle < 0.45 && ((at.x * lanes + 0.5).fract() - 0.5).abs() < 0.012;
+    let is_between_lanes = from_middle < 0.45 && ((at.x * lanes + 0.5).fract() - 0.5).abs() < 0.012;
     let paint = match from_middle {
         0.468..0.484 => Some(LINE),
         _ if is_between_lanes && (at.y * DASHES).fract() < 0.35 => Some(palette.lane_lines),
@@ -82,9 +81,10 @@ fn repairs(wear: f32, at: Vec2) -> f32 {
     let across = line((along - 0.5) * TEXELS.y);
     let between = line(((3.0 * at.x + 0.5).fract() - 0.5) / 3.0 * TEXELS.x);
     let seams = 0.24 * across + 0.1 * between;
-    let contour = tiling(at, [5, 9]) + 0.3 * tiling(at, [19, 37]);
-    let is_cracked = smooth_step(0.75 - 0.6 * wear, 0.95 - 0.6 * wear, tiling(at.with_y(at.y + 0.3), [4, 6]));
-    let cracks = 0.32 * line(contour * 42.0) * is_cracked * f32::from(wear > 0.0);
+    let contour = tiling(at, [5, 9]) + 0.2 * tiling(at, [19, 23]);
+    let is_cracked =
+        smooth_step(0.75 - 0.6 * wear, 0.95 - 0.6 * wear, tiling(at.with_y(at.y + 0.3), [4, 6]));
+    let cracks = 0.2 * line(contour * 24.0) * is_cracked * f32::from(wear > 0.0);
     (1.0 - seams - cracks) * (0.975 + 0.05 * (along + 0.5).fract())
 }
 

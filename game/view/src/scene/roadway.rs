@@ -4,6 +4,7 @@ use chicane_engine::gfx::{Mesh, Vertex, rgb};
 use chicane_race::RacingLine;
 use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, Track};
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::baking::Baker;
 use super::barrier_fittings::{self, TYRE_RECESS};
@@ -49,31 +50,43 @@ impl<'a> Roadway<'a> {
             }
         };
         let dress = |vertex| self.shade_vertex(piece, vertex, baker);
+        // Wherever it can be, a catch fence is modelled with its barrier's fittings.
+        if piece.kind == PieceKind::CatchFence {
+            let road = self.track.road().or_branch(piece.branch);
+            let is_bare =
+                |[first, ..]: &[Vertex; 3]| !barrier_fittings::has_room(&road.frame_at(first.uv.y));
+            let triangles = piece.indices.iter().map(|corners| corners.map(plain)).filter(is_bare);
+            return surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)));
+        }
+        let mut vertices: Vec<_> =
+            (0..piece.positions.len() as u32).map(plain).map(dress).collect();
         match piece.kind {
             PieceKind::Road(surface) => {
-                let triangles = piece.indices.iter().flat_map(|corners| {
-                    let start = corners.iter().map(|&it| piece.uvs[it as usize].y).fold(f32::MAX, f32::min);
-                    let parts = split_across(corners.map(plain)).into_iter();
-                    parts.map(move |part| part.map(|it| self.relaid(surface, start, dress(it))))
+                let (mut middles, mut triangles) = (FxHashMap::default(), Vec::new());
+                for &corners in &piece.indices {
+                    let start =
+                        corners.iter().map(|&it| piece.uvs[it as usize].y).fold(f32::MAX, f32::min);
+                    let middle = |from: u32, to: u32| {
+                        *middles.entry((from.min(to), from.max(to))).or_insert_with(|| {
+                            vertices.push(dress(midpoint(plain(from), plain(to))));
+                            vertices.len() as u32 - 1
+                        })
+                    };
+                    let parts = split_across(corners, &piece.uvs, middle).into_iter().flatten();
+                    let relaid = |index: u32| self.relaid(surface, start, vertices[index as usize]);
+                    triangles.extend(parts.map(|part| part.map(relaid)));
+                }
+                surfaces::unshared(&material, triangles.into_iter())
+            }
+            PieceKind::Barrier(_) => {
+                let triangles = piece.indices.iter().map(|corners| {
+                    let sign = reading_direction(corners.map(|index| piece.uvs[index as usize]));
+                    let corners = corners.map(|index| vertices[index as usize]);
+                    corners.map(|corner| Vertex { uv: corner.uv * Vec2::new(sign, 1.0), ..corner })
                 });
                 surfaces::unshared(&material, triangles)
             }
-            // Wherever it can be, a catch fence is modelled with its barrier's fittings.
-            PieceKind::CatchFence => {
-                let road = self.track.road().or_branch(piece.branch);
-                let is_bare = |[first, ..]: &[Vertex; 3]| !barrier_fittings::has_room(&road.frame_at(first.uv.y));
-                let triangles = piece.indices.iter().map(|corners| corners.map(plain)).filter(is_bare);
-                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
-            }
-            PieceKind::Barrier(_) => {
-                let triangles =
-                    piece.indices.iter().map(|corners| reading_forwards(corners.map(plain)));
-                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
-            }
-            _ => {
-                let vertices = (0..piece.positions.len() as u32).map(plain).map(dress).collect();
-                Mesh { material: Some(material), vertices, triangles: piece.indices.clone() }
-            }
+            _ => Mesh { material: Some(material), vertices, triangles: piece.indices.clone() },
         }
     }
 
@@ -145,7 +158,11 @@ impl<'a> Roadway<'a> {
         let lateral = offset.dot(frame.right);
         let limit = if lateral > 0.0 { frame.right_limit } else { frame.left_limit };
         let is_face = (lateral.abs() - limit).abs() < 0.1 && offset.dot(frame.forward).abs() < 0.3;
-        position + frame.right * lateral.signum() * TYRE_RECESS * f32::from(is_face && barrier_fittings::has_room(&frame))
+        position
+            + frame.right
+                * lateral.signum()
+                * TYRE_RECESS
+                * f32::from(is_face && barrier_fittings::has_room(&frame))
     }
 
     fn line_at(&self, distance: f32) -> f32 {
@@ -248,25 +265,31 @@ impl<'a> Roadway<'a> {
 
 /// Halves the two sides of a road triangle that run across the road. Those along it stay whole, so
 /// the road still meets the verge exactly.
-fn split_across(mut corners: [Vertex; 3]) -> Vec<[Vertex; 3]> {
-    let Some(tip) = (0..3).find(|tip| corners[(tip + 1) % 3].uv.x == corners[(tip + 2) % 3].uv.x)
-    else {
-        return vec![corners];
+fn split_across(
+    mut corners: [u32; 3],
+    uvs: &[Vec2],
+    mut middle: impl FnMut(u32, u32) -> u32,
+) -> [Option<[u32; 3]>; 3] {
+    let across = |corner: usize| uvs[corners[corner % 3] as usize].x;
+    let Some(tip) = (0..3).find(|tip| across(tip + 1) == across(tip + 2)) else {
+        return [Some(corners), None, None];
     };
     corners.rotate_left(tip);
     let [tip, a, b] = corners;
-    let [near_a, near_b] = [a, b].map(|end| Vertex {
-        position: tip.position.midpoint(end.position),
-        normal: tip.normal.midpoint(end.normal),
-        uv: tip.uv.midpoint(end.uv),
-        ..tip
-    });
-    vec![[tip, near_a, near_b], [near_a, a, b], [near_a, b, near_b]]
+    let [near_a, near_b] = [a, b].map(|end| middle(tip, end));
+    [[tip, near_a, near_b], [near_a, a, b], [near_a, b, near_b]].map(Some)
 }
 
-/// Makes `v` grow to the right of someone facing a wall, so that its lettering is not mirrored.
-fn reading_forwards(corners: [Vertex; 3]) -> [Vertex; 3] {
-    let [a, b, c] = corners.map(|corner| corner.uv);
-    let sign = if (b - a).perp_dot(c - a) > 0.0 { -1.0 } else { 1.0 };
-    corners.map(|corner| Vertex { uv: corner.uv * Vec2::new(1.0, sign), ..corner })
+fn midpoint(from: Vertex, to: Vertex) -> Vertex {
+    Vertex {
+        position: from.position.midpoint(to.position),
+        normal: from.normal.midpoint(to.normal),
+        uv: from.uv.midpoint(to.uv),
+        ..from
+    }
+}
+
+/// 1 if `v` grows to the right of someone facing a wall, or -1 if its lettering would be mirrored.
+fn reading_direction([a, b, c]: [Vec2; 3]) -> f32 {
+    if (b - a).perp_dot(c - a) > 0.0 { -1.0 } else { 1.0 }
 }

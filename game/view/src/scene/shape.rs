@@ -110,7 +110,12 @@ impl Shape {
             let position = self.place.transform_point3(corner.position);
             let shade = mix(darkest, 1.0, ((position.y - bottom) / (top - bottom)).clamp(0.0, 1.0));
             let normal = self.place.transform_vector3(corner.normal);
-            Vertex { position, normal, colour: (self.colour * shade).extend(corner.colour.w), ..corner }
+            Vertex {
+                position,
+                normal,
+                colour: (self.colour * shade).extend(corner.colour.w),
+                ..corner
+            }
         }));
         let flip = u32::from(self.place.matrix3.determinant() < 0.0);
         for third in first + 2..mesh.vertices.len() as u32 {

@@ -2,9 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use chicane_engine::gfx::{
-    Actor, Beam, Id, Light, Model, Particle, Role, Scene, rgb, uvn,
-};
+use chicane_engine::gfx::{Actor, Beam, Id, Light, Model, Particle, Role, Scene, rgb, uvn};
 use chicane_tracks::{Track, Weather};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
@@ -74,7 +72,12 @@ impl SkyView {
             scene.particles.push(Particle { hardness: 0.9, opacity, ..disc });
         };
         let sunshine = rgb(0xffd9a0).lerp(rgb(0xfffdf0), smooth_step(0.0, 0.2, daylight.sun.y));
-        disc(daylight.sun, self.radii[0], sunshine, clear * smooth_step(-0.05, -0.01, daylight.sun.y));
+        disc(
+            daylight.sun,
+            self.radii[0],
+            sunshine,
+            clear * smooth_step(-0.05, -0.01, daylight.sun.y),
+        );
         disc(daylight.moon, self.radii[1], rgb(0xdfe8ff), clear * daylight.night);
         if clear * daylight.night > 0.0 {
             let (face, radius) = (uvn(eye, eye + daylight.moon, Vec3::Y), self.radii[1] * STARS_AT);
@@ -106,7 +109,8 @@ fn launch_balloons(scene: &mut Scene, track: &Track) {
             + frame.right * 500.0 * (hash(number, 32) - 0.5);
         let ground = track.geometry().ground_height(level.xz()).max(frame.centre.y);
         let look = number as usize % COLOURS.len();
-        let model = kept(&mut scene.registry, &format!("balloon {look}"), |_| balloon(COLOURS[look]));
+        let model =
+            kept(&mut scene.registry, &format!("balloon {look}"), |_| balloon(COLOURS[look]));
         let place = level.with_y(ground + mix(70.0, 130.0, hash(number, 33)));
         scene.add(scene.root(), Actor::new(Role::Model(model), Affine3A::from_translation(place)));
     }

@@ -15,6 +15,7 @@ use super::palette::Palette;
 use super::{road_textures, signs};
 
 pub(super) const LAND: &str = "land";
+pub(super) const CLIFF: &str = "cliff";
 pub(super) const RUBBER: &str = "rubber";
 pub(super) const WATER: &str = "water";
 /// Begins the name of each texture and model that stays for the next track of the same theme.
@@ -49,6 +50,10 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
     if registry.find::<Texture>(GRAIN).is_none() {
         registry.add(GRAIN, opaque([128, 128], |at| Vec3::splat(grain(at))));
     }
+    if registry.find::<Texture>(CLIFF).is_none() {
+        registry.add(CLIFF, opaque([256, 256], |at| Vec3::splat(slabs(at))));
+    }
+    registry.add(CLIFF, Material { texture: Some(CLIFF.into()), ..ground.clone() });
     registry.add(LAND, ground.clone());
     registry.add(
         RUBBER,
@@ -107,8 +112,10 @@ pub(super) fn wet(registry: &mut Registry, wetness: f32, palette: &Palette) {
         });
     }
     let soaked = if palette.snowy { 0.0 } else { wetness };
-    for name in [LAND, &name(PieceKind::Verge(Surface::Grass))] {
-        change_material(registry, name, |land| land.colour = 1.0 - soaked * Vec3::new(0.17, 0.17, 0.08));
+    for name in [LAND, CLIFF, &name(PieceKind::Verge(Surface::Grass))] {
+        change_material(registry, name, |land| {
+            land.colour = 1.0 - soaked * Vec3::new(0.17, 0.17, 0.08)
+        });
     }
     // Earth turns to mud.
     for surface in [Surface::Dirt, Surface::Gravel] {
@@ -132,6 +139,16 @@ fn grain(at: Vec2) -> f32 {
         + 0.036 * tiling(at, [110; 2])
 }
 
+/// Bedded rock, broken into slabs that each shade the one below.
+fn slabs(at: Vec2) -> f32 {
+    let down = 7.0 * at.y + 0.7 * tiling(at, [4, 3]);
+    let bed = (down.floor() as i32).rem_euclid(7);
+    let along = 5.0 * at.x + 0.25 * down.rem_euclid(1.0) + 5.0 * hash(bed, 1);
+    let slab = (along.floor() as i32).rem_euclid(5);
+    let overhang = smooth_step(0.2, 0.04, down.rem_euclid(1.0)) * hash(slab, bed + 9);
+    mix(0.85, 1.0, hash(slab, bed)) - 0.2 * overhang + 0.02 * tiling(at, [40, 14])
+}
+
 fn within(value: f32, middle: f32, reach: f32) -> bool {
     (value - middle).abs() < reach
 }
@@ -140,7 +157,8 @@ fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option
     Some(match kind {
         PieceKind::Road(surface) => road_textures::texture(surface, palette),
         PieceKind::Kerb => opaque([32, 128], |at| {
-            let rubber = smooth_step(0.0, 0.9, 0.7 * tiling(at, [14, 2]) + 0.4 * tiling(at, [5, 9]));
+            let rubber =
+                smooth_step(0.0, 0.9, 0.7 * tiling(at, [14, 2]) + 0.4 * tiling(at, [5, 9]));
             let grit = 0.012 * tiling(at, [30, 100]);
             rgb(palette.kerb[usize::from(at.y < 0.5)])
                 * (0.84 + 0.14 * smooth_step(0.0, 0.4, at.x) + grit - 0.13 * rubber)
@@ -177,7 +195,8 @@ fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option
         // Mown in stripes.
         PieceKind::Verge(Surface::Grass) => opaque([128, 128], |at| {
             let mown = smooth_step(-0.12, 0.12, ((at.x + at.y) * TAU).sin());
-            let clover = smooth_step(0.3, 0.7, 0.7 * tiling(at, [13; 2]) + 0.5 * tiling(at, [47; 2]));
+            let clover =
+                smooth_step(0.3, 0.7, 0.7 * tiling(at, [13; 2]) + 0.5 * tiling(at, [47; 2]));
             Vec3::new(0.89, 0.93, 0.93).lerp(Vec3::splat(1.02), mown)
                 * (grain(at) - clover * Vec3::new(0.12, 0.07, 0.05))
         }),
@@ -213,8 +232,10 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
         Barrier::Stone => {
             let down = 4.0 * at.y + 0.22 * tiling(at, [9, 3]);
             let row = down.floor() as i32;
-            let along = 8.0 * at.x + 0.4 * row as f32 + 0.45 * tiling(vec2(at.x, row as f32 / 4.0), [7, 4]);
-            let (stone, within) = ((along.floor() as i32).rem_euclid(8), vec2(along, down).fract_gl());
+            let along =
+                8.0 * at.x + 0.4 * row as f32 + 0.45 * tiling(vec2(at.x, row as f32 / 4.0), [7, 4]);
+            let (stone, within) =
+                ((along.floor() as i32).rem_euclid(8), vec2(along, down).fract_gl());
             let from_joint = ((0.5 - (within - 0.5).abs()) * vec2(1.7, 1.0)).min_element();
             let colour = rgb(palette.rock).lerp(rgb(0xe6dcc8), mix(0.35, 0.8, hash(row, stone)));
             let relief = 1.04 - 0.14 * within.y + 0.03 * tiling(at, [60, 20]);
@@ -225,6 +246,8 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
         Barrier::Snowbank => {
             rgb(0xeef1f6)
                 .lerp(rgb(0xc8d6ee), smooth_step(0.1, 0.9, at.y + 0.3 * tiling(at, [5, 2])))
+                // The plough leaves ledges and clods.
+                * (1.0 - 0.07 * smooth_step(0.1, 0.35, 0.7 * tiling(at, [4, 9]) + 0.5 * tiling(at, [23, 13])))
                 / foot
         }
         Barrier::Concrete | Barrier::Fence | Barrier::None => {

@@ -22,14 +22,16 @@ pub(super) fn erect(track: &Track, baker: &Baker, scene: &mut Scene) {
         return;
     }
     let models = [("telegraph pole", pole as fn() -> Model), ("telegraph wires", wires)];
-    let [pole, wires] = models.map(|(name, build)| Role::Model(kept(&mut scene.registry, name, |_| build())));
+    let [pole, wires] =
+        models.map(|(name, build)| Role::Model(kept(&mut scene.registry, name, |_| build())));
     let group = scene.add(scene.root(), Actor { draw_distance: SEEN_FOR, ..Actor::default() });
     let places = places(track);
     for (number, place) in places.iter().enumerate() {
         let Some((foot, right)) = *place else { continue };
         let light = baker.light(foot + Vec3::Y * 3.0, Vec3::ZERO);
         let placed = |role, z: Vec3| {
-            let transform = Affine3A::from_cols(right.into(), Vec3::Y.into(), z.into(), foot.into());
+            let transform =
+                Affine3A::from_cols(right.into(), Vec3::Y.into(), z.into(), foot.into());
             Actor { light, ..Actor::new(role, transform) }
         };
         let shadow_band = ShadowBand { above: 1.5, below: 1.5 };
@@ -46,7 +48,9 @@ fn places(track: &Track) -> Vec<Option<(Vec3, Vec3)>> {
     let mut places = vec![None; (road.length() / SPAN) as usize + 1];
     let is_wall = |kind| matches!(kind, PieceKind::Barrier(_));
     for piece in geometry.pieces.iter().filter(|it| is_wall(it.kind) && it.branch.is_none()) {
-        for foot in feet(road, piece).filter(|it| piece.normals[it.ends[0]].dot(it.frame.right) < 0.0) {
+        for foot in
+            feet(road, piece).filter(|it| piece.normals[it.ends[0]].dot(it.frame.right) < 0.0)
+        {
             let [from, to] = foot.ends.map(|end| piece.uvs[end].y / SPAN);
             let span = from.max(to).floor();
             let frame = road.frame_at(span * SPAN);

@@ -291,7 +291,7 @@ fn a_view_that_has_changed_track_draws_what_a_new_one_does() {
     }
 }
 
-/// How much brighter each channel is where the road mirrors a point than a metre to its side.
+/// How much brighter each channel is at a place on the road than it is 1.8 m to the right.
 fn mirror_image(set: &mut Set, eye: [f32; 3], on_road: [f32; 3]) -> Vec3 {
     let beside = [on_road[0] + 1.8, on_road[1], on_road[2]];
     set.colour(eye, on_road) - set.colour(eye, beside)
@@ -308,8 +308,10 @@ fn only_a_wet_road_mirrors_tail_lamps() {
 
 #[test]
 fn each_shipped_theme_has_its_own_sky() {
-    let themes = ["parkland", "grand_prix", "speedway", "coast", "mountain", "city", "desert", "snow"];
-    let skies = themes.map(|theme| straight(&format!(r#""theme":"{theme}","#)).theme_spec().sky.clouds);
+    let themes =
+        ["parkland", "grand_prix", "speedway", "coast", "mountain", "city", "desert", "snow"];
+    let skies =
+        themes.map(|theme| straight(&format!(r#""theme":"{theme}","#)).theme_spec().sky.clouds);
     for (number, sky) in skies.iter().enumerate() {
         assert!(!skies[..number].contains(sky), "{}", themes[number]);
     }
@@ -336,11 +338,33 @@ fn saving_a_track_again_builds_no_more_textures_or_models() {
     let mut view = TrackView::new(&track, Quality::Low);
     let kept = |view: &TrackView| {
         let registry = &view.scene.registry;
-        let themed = registry.list::<Model>().filter(|it| it.0.starts_with(super::surfaces::THEMED));
+        let themed =
+            registry.list::<Model>().filter(|it| it.0.starts_with(super::surfaces::THEMED));
         let textures = registry.list::<Texture>().map(|it| it.1).collect::<Vec<_>>();
         (themed.map(|it| it.1).collect::<Vec<_>>(), textures, registry.count::<Model>())
     };
     let before = kept(&view);
     view.set_track(&track);
     assert!(kept(&view) == before);
+}
+
+#[test]
+fn a_tyre_wall_has_its_stacks_on_both_sides_of_the_road() {
+    let json =
+        br#"{"format":1,"name":"Test","time":12.5,"landscape":{"scenery":0},"road":{"loop":false,
+        "barrier":"tyres","points":[{"x":0,"z":0},{"x":0,"z":-400},{"x":0,"z":-800}]}}"#;
+    let track = Track::from_json("test", json).unwrap_or_else(|report| panic!("{report}"));
+    let (mut view, road) = (TrackView::new(&track, Quality::Medium), track.road().frame_at(300.0));
+    for lateral in [-road.left_limit, road.right_limit] {
+        // Seen from above, the stacks' fronts are scalloped, where a flat wall's would be straight.
+        let (foot, mut frame) = (road.centre + road.right * lateral, Frame::new(200, 200));
+        let camera =
+            CameraPose { eye: foot + Vec3::Y * 5.0, target: foot, up: road.forward, fov_y: 0.5 };
+        view.draw(&camera, &mut frame);
+        let is_grass = |[red, green, blue]: [u8; 3]| green > red.max(blue).saturating_add(15);
+        let grass = |y| (80..120).filter(|&x| is_grass(frame.rgb(x, y))).count();
+        let widths: Vec<_> = (0..200).map(grass).collect();
+        let range = widths.iter().max().unwrap() - widths.iter().min().unwrap();
+        assert!(range >= 5, "{widths:?} at {lateral}");
+    }
 }

@@ -21,7 +21,10 @@ use super::puddles::Puddles;
 use super::road_paint::RoadPaint;
 use super::roadway::Roadway;
 use super::sky::SkyView;
-use super::{Quality, barrier_fittings, facades, finishes, glows, signs, streets, surfaces, telegraph, undergrowth, wall_shadows, weather};
+use super::{
+    Quality, barrier_fittings, facades, finishes, glows, signs, streets, surfaces, telegraph,
+    undergrowth, wall_shadows, weather,
+};
 use crate::camera::CameraPose;
 
 /// In metres: past the clouds and the stars.
@@ -62,8 +65,7 @@ impl TrackView {
     pub fn new(track: &Track, quality: Quality) -> Self {
         let mut scene = Scene::default();
         finishes::register(&mut scene.registry, track.theme_spec());
-        let mut v = Self::within(scene, track, quality, PropModels::default()); if super::off("loop") { for _ in 0..15 { v.set_track(track); } } //TMP
-        v
+        Self::within(scene, track, quality, PropModels::default())
     }
 
     /// Swaps the track, and keeps all else in the scene: cars, materials and, unless the theme

@@ -40,13 +40,17 @@ pub(super) fn plant(track: &Track, baker: &Baker, scene: &mut Scene) {
         (0..LOOKS).map(model).collect()
     };
     let strips = models("strip", &|look| {
-        clump(theme, look, |n| Vec3::new(STRIP * hash(look, n), 0.0, 0.08 + 0.3 * hash(n, look + 9)))
+        clump(theme, look, |n| {
+            Vec3::new(STRIP * hash(look, n), 0.0, 0.08 + 0.3 * hash(n, look + 9))
+        })
     });
     let patches = models("patch", &|look| match look {
         0 => scrub(theme),
         _ => clump(theme, look, |n| PATCH * in_circle(look, n) * 0.6),
     });
-    let verges = LOOSE.map(|surface| models(&format!("{surface:?} verge"), &|look| sprinkling(theme, surface, look)));
+    let verges = LOOSE.map(|surface| {
+        models(&format!("{surface:?} verge"), &|look| sprinkling(theme, surface, look))
+    });
     let grow = |piece: &Piece| {
         let (models, seen_for, places) = match piece.kind {
             // The grass by hoardings is kept short, and against black tyres it would glitter.
@@ -90,7 +94,10 @@ fn along_barrier(track: &Track, piece: &Piece) -> Vec<Affine3A> {
         let along = (piece.positions[to] - start) / STRIP;
         // Short spans crowd their strips together, so fewer of them have one.
         let is_wanted = hash(start.z as i32, start.x as i32) < 0.15 + length / STRIP;
-        (is_wanted && length > 0.5 && piece.branch.is_none() && frame.structure == Structure::Ground)
+        (is_wanted
+            && length > 0.5
+            && piece.branch.is_none()
+            && frame.structure == Structure::Ground)
             .then(|| Affine3A::from_cols(along.into(), frame.up.into(), out.into(), start.into()))
     };
     feet(track.road().or_branch(piece.branch), piece).filter_map(strip).collect()
@@ -109,7 +116,11 @@ fn on_verge(piece: &Piece) -> Vec<Affine3A> {
             let [x, y, z] = [b.distance(c), c.distance(a), a.distance(b)];
             let centre = (a * x + b * y + c * z) / (x + y + z);
             let turn = Quat::from_rotation_arc(Vec3::Y, up) * Quat::from_rotation_y(middle.x);
-            Affine3A::from_scale_rotation_translation(Vec3::new(room.min(1.4), 1.0, room.min(1.4)), turn, centre)
+            Affine3A::from_scale_rotation_translation(
+                Vec3::new(room.min(1.4), 1.0, room.min(1.4)),
+                turn,
+                centre,
+            )
         })
     };
     piece.indices.iter().filter_map(sprinkling).collect()
@@ -166,7 +177,8 @@ fn scrub(theme: &ThemeSpec) -> Model {
     for (n, size) in (0..).zip([0.85, 0.6, 0.45]) {
         let leaves = rgb(palette.leaves[n as usize]).lerp(rgb(palette.tufts), 0.5);
         shape.tint(if palette.snowy { rgb(palette.ground[0]) } else { leaves });
-        let (radii, outline) = (Vec3::new(1.0, 0.55, 1.0) * size, [(1.0, -0.1), (0.75, 0.65), (0.0, 1.0)]);
+        let (radii, outline) =
+            (Vec3::new(1.0, 0.55, 1.0) * size, [(1.0, -0.1), (0.75, 0.65), (0.0, 1.0)]);
         shape.crumpled(1.5 * in_circle(7, n), radii, 5, &outline, n);
     }
     Shape::into_model(vec![(0.0, shape)])

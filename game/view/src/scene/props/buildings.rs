@@ -5,6 +5,7 @@ use chicane_tracks::{HouseStyle, PropKind};
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::{ModelKey, people, shops};
+use crate::scene::facades::LIT_ROW;
 use crate::scene::finishes::{Finish, SEATS, WINDOWS};
 use crate::scene::shape::{Shape, moved, turned};
 use crate::scene::signs::Sign;
@@ -105,7 +106,8 @@ pub(super) fn house(shape: &mut Shape, key: &ModelKey) {
                 shape.paint(shutters).panel([x * across, y, 0.01], [2.5, 1.3]);
                 shape.paint(WHITE).panel([x * across, y, 0.0], [1.5, 1.5]);
             }
-            let lit = key.variant + 5 * wall + 9 * number;
+            let room = key.variant + 5 * wall + 7 * number;
+            let lit = if room.is_multiple_of(3) { room } else { LIT_ROW + 8 * room };
             windows(shape, [x * across, y, -0.02], [1.25, 1.25], 2.0, lit);
         }
     });
@@ -151,12 +153,17 @@ pub(super) fn offices(shape: &mut Shape, key: &ModelKey) {
             let panes = (across / 2.4).round();
             let piers = if shape.level == 0 { panes as usize + 1 } else { 0 };
             for pier in (0..piers).step_by(2) {
-                let (x, base) = ((across - 2.0) * (0.5 - pier as f32 / panes), foot.max(STOREY + 0.8));
-                shape.finish(Finish::Matte).tint(wall * 0.92).block([x, base, 0.0], [0.7, top - base, 0.4]);
+                let (x, base) =
+                    ((across - 2.0) * (0.5 - pier as f32 / panes), foot.max(STOREY + 0.8));
+                shape
+                    .finish(Finish::Matte)
+                    .tint(wall * 0.92)
+                    .block([x, base, 0.0], [0.7, top - base, 0.4]);
             }
             if key.palette.has_streets {
                 let height = if key.kind == PropKind::Tower { top - 0.3 } else { STOREY + 0.6 };
-                let size = [across, shape.bold(if key.kind == PropKind::Tower { 0.4 } else { 0.2 })];
+                let size =
+                    [across, shape.bold(if key.kind == PropKind::Tower { 0.4 } else { 0.2 })];
                 shape.finish(Finish::Lamp).paint(neon).panel([0.0, height, -0.05], size);
             }
         });
@@ -206,7 +213,12 @@ pub(super) fn grandstand(shape: &mut Shape, key: &ModelKey) {
         let seats = [from, from + Vec2::new(width / 0.62, 1.0) / SEATS];
         if shape.level < 2 {
             shape.finish(Finish::Matte).paint(0x414a6a).panel([0.0, y + 0.45, z], [width, 0.9]);
-            people::seated_row(shape, Vec3::new(0.0, y + 0.75, z + 0.3), width, key.seed(row as i32));
+            people::seated_row(
+                shape,
+                Vec3::new(0.0, y + 0.75, z + 0.3),
+                width,
+                key.seed(row as i32),
+            );
         } else {
             shape.finish(Finish::Crowd).paint(0xffffff);
             shape.picture(Vec3::new(0.0, y + 0.6, z), Vec2::new(width, 1.2), seats);

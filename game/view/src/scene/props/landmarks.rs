@@ -2,11 +2,13 @@
 
 use std::f32::consts::TAU;
 
+use chicane_engine::gfx::rgb;
 use glam::Vec3;
 
 use super::ModelKey;
 use super::buildings::{BRIGHT, DARK, NEON, STEEL, WHITE, each_wall, gabled_roof, walls, windows};
 use crate::scene::finishes::Finish;
+use crate::scene::glows::Glow;
 use crate::scene::shape::{Shape, laid_forwards, moved};
 use crate::scene::signs::Sign;
 
@@ -98,6 +100,12 @@ pub(super) fn lighthouse(shape: &mut Shape, _: &ModelKey) {
     shape.paint(DARK).lathe(FOOT, 12, &[(2.2, 24.4), (3.3, 25.2), (3.3, 26.2), (0.0, 26.2)]);
     shape.paint(BRIGHT[0]).lathe(FOOT, 12, &[(0.0, 29.0), (2.4, 29.0), (0.3, 31.0), (0.0, 32.0)]);
     shape.finish(Finish::Glow).paint(0xfff0b0).lathe(FOOT, 8, &[(1.7, 26.2), (1.7, 29.0)]);
+}
+
+/// The glare of a lighthouse, in its own space.
+pub(super) fn lantern() -> Glow {
+    let (position, colour) = (Vec3::Y * 27.6, rgb(0xfff0c0));
+    Glow { position, colour, halo: 13.0, brightness: 1.0, ..Glow::default() }
 }
 
 pub(super) fn castle(shape: &mut Shape, key: &ModelKey) {

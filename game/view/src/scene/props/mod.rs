@@ -11,11 +11,9 @@ mod trackside;
 mod tunnel_lights;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use chicane_engine::gfx::{
-    Actor, BakedLight, Id, Model, Role, Scene, ShadowBand, ShadowHull, rgb,
-};
+use chicane_engine::gfx::{Actor, BakedLight, Id, Model, Role, Scene, ShadowBand, ShadowHull, rgb};
 use chicane_physics::Pose;
 use chicane_tracks::{Prop, PropBody, PropKind, Track};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
@@ -75,8 +73,10 @@ impl Scenery {
         let imported = imported::Imported::new(track, scene);
         let lamplight = rgb(track.theme_spec().sky.lamplight.hex());
         let glows = geometry.lamps.iter().map(|lamp| Glow::of_lamp(lamp, lamplight)).collect();
-        let mut scenery =
-            Self { glows, imported, models, ..Self::default() };
+        let mut scenery = Self { glows, imported, models, ..Self::default() };
+        let tolerance = quality.settings().detail_error;
+        let key_of = |(kind, variant)| ModelKey::new(kind, track.theme_spec(), variant, tolerance);
+        scenery.build_missing_models(&geometry.props, key_of, scene);
         let (mut squares, mut standing) = (BTreeMap::new(), Vec::new());
         let lit: Vec<_> = geometry.props.par_iter().map(|prop| lit_actor(prop, baker)).collect();
         for (number, (prop, lit)) in geometry.props.iter().zip(lit).enumerate() {
@@ -84,22 +84,17 @@ impl Scenery {
             let is_own = prop.kind.spans_road();
             let (built, scale) =
                 if is_own { (prop.scale, Vec3::ONE) } else { (Vec3::ONE, prop.scale) };
-            let (kind, variant) = (prop.kind, usize::from(prop.variant % VARIANTS));
-            let mut key =
-                ModelKey::new(kind, track.theme_spec(), variant, quality.settings().detail_error);
+            let (kind, variant) = look_of(prop);
+            let mut key = key_of((kind, variant));
             key.size *= built;
-            let mut build = |name: String| -> PropModel {
-                let model = key.model(builder(kind));
-                let hulls = model.shadows.as_slice().into();
-                (scene.registry.add(&name, model), hulls)
-            };
             let (model, hulls) = match scenery.imported.model(prop) {
                 Some(imported) => imported.clone(),
-                None if is_own => build(format!("prop {number}")),
-                None => {
-                    let shared = || build(format!("{THEMED}{kind:?} {variant}"));
-                    scenery.models.entry((kind, variant)).or_insert_with(shared).clone()
+                None if is_own => {
+                    let model = key.model(builder(kind));
+                    let hulls = model.shadows.as_slice().into();
+                    (scene.registry.add(&format!("prop {number}"), model), hulls)
                 }
+                None => scenery.models[&(kind, variant)].clone(),
             };
             let is_loose = matches!(prop.body, PropBody::Knockable { .. });
             let parent = (0..SQUARES.len()).fold(scene.root(), |parent, depth| {
@@ -122,11 +117,40 @@ impl Scenery {
             if shops::has_shops(&key) && is_by_the_road(track, prop) {
                 scenery.glows.extend(shops::glows(&key).map(|glow| glow.placed(transform)));
             }
+            if kind == PropKind::Lighthouse {
+                scenery.glows.push(landmarks::lantern().placed(transform));
+            }
             scenery.add_moving_parts(scene, actor, &key);
         }
         scenery.shade(&standing, &baker.skyline, scene);
         tunnel_lights::fit(track, scene);
         scenery
+    }
+
+    /// Builds, on every core, the shared models that these props need.
+    fn build_missing_models(
+        &mut self,
+        props: &[Prop],
+        key_of: impl Fn((PropKind, usize)) -> ModelKey + Sync,
+        scene: &mut Scene,
+    ) {
+        let mut missing = Vec::new();
+        let shared = |prop: &&Prop| !prop.kind.spans_road() && self.imported.model(prop).is_none();
+        for look in props.iter().filter(shared).map(look_of) {
+            if !self.models.contains_key(&look) && !missing.contains(&look) {
+                missing.push(look);
+            }
+        }
+        let hulls: Vec<OnceLock<Arc<[ShadowHull]>>> = vec![OnceLock::new(); missing.len()];
+        let models =
+            missing.par_iter().zip(&hulls).with_max_len(1).map(|(&(kind, variant), hulls)| {
+                let model = key_of((kind, variant)).model(builder(kind));
+                hulls.get_or_init(|| model.shadows.as_slice().into());
+                (format!("{THEMED}{kind:?} {variant}"), model)
+            });
+        let models = scene.registry.add_models(models);
+        let hulls = hulls.into_iter().filter_map(OnceLock::into_inner);
+        self.models.extend(missing.into_iter().zip(models.into_iter().zip(hulls)));
     }
 
     /// Dims each prop by the shadows of the land and of the others. Each comes with its caster.
@@ -200,6 +224,12 @@ impl Scenery {
     }
 }
 
+/// A grandstand's crowd is a large model, so stands have only two looks.
+fn look_of(prop: &Prop) -> (PropKind, usize) {
+    let looks = if prop.kind == PropKind::Grandstand { 2 } else { VARIANTS };
+    (prop.kind, usize::from(prop.variant % looks))
+}
+
 fn is_by_the_road(track: &Track, prop: &Prop) -> bool {
     track.road().locate_on_map(prop.position.xz()).lateral.abs() < BY_THE_ROAD
 }
@@ -216,7 +246,7 @@ fn lit_actor(prop: &Prop, baker: &Baker) -> Actor {
         // A lamp lights only the foot of something tall.
         light: BakedLight {
             sky: if is_small { light.sky } else { 1.0 },
-            lamp: light.lamp * (5.0 / size.y).min(1.0),
+            lamp: light.lamp * (3.5 / size.y).min(1.0),
             ..light
         },
         draw_distance: SEEN_FOR * size.max_element().max(2.0),

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use chicane_engine::gfx::rgb;
+use chicane_engine::gfx::{Vertex, rgb};
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::ModelKey;
@@ -127,7 +127,13 @@ pub(super) fn pine(shape: &mut Shape, key: &ModelKey) {
         trunk(shape, BARK, 0.32, 2.6);
     }
     let tiers: &[(f32, f32, f32)] = match shape.level {
-        0 => &[(3.2, 1.7, 6.6), (2.7, 3.9, 8.6), (2.15, 6.2, 10.4), (1.6, 8.5, 12.2), (1.0, 10.9, 14.0)],
+        0 => &[
+            (3.2, 1.7, 6.6),
+            (2.7, 3.9, 8.6),
+            (2.15, 6.2, 10.4),
+            (1.6, 8.5, 12.2),
+            (1.0, 10.9, 14.0),
+        ],
         1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
         _ => &[(3.2, 0.0, 9.5), (2.0, 6.5, 14.0)],
     };
@@ -150,7 +156,10 @@ pub(super) fn pine(shape: &mut Shape, key: &ModelKey) {
                 shape.tint(needles * 0.6).face(&notches.collect::<Vec<_>>());
             }
             if key.palette.snowy {
-                let drift = hem.iter().map(|&at| at.lerp(Vec3::Y * top, mix(0.06, 0.3, hash(seed, (99.0 * at.x) as i32))) + Vec3::Y * 0.14);
+                let drift = hem.iter().map(|&at| {
+                    at.lerp(Vec3::Y * top, mix(0.06, 0.3, hash(seed, (99.0 * at.x) as i32)))
+                        + Vec3::Y * 0.14
+                });
                 cone(shape.tint(snow), &drift.collect::<Vec<_>>(), top + 0.14);
             }
         });
@@ -326,12 +335,20 @@ pub(super) fn mesa(shape: &mut Shape, key: &ModelKey) {
         })
     });
     for (band, pair) in rings.windows(2).enumerate() {
-        for (here, next) in (0..SIDES).map(|here| (here, (here + 1) % SIDES)) {
+        for here in 0..SIDES {
             // The clefts between buttresses are dark.
             let tone = if here % 3 == 1 || band < 2 { 1.0 } else { 0.88 };
             let colour = stratum(key, [4, 0, 1, 4, 3, 2, 0][band]);
             shape.tint(colour * tone * mix(0.95, 1.03, hash(key.seed(band as i32), here as i32)));
-            shape.face(&[pair[0][here], pair[0][next], pair[1][next], pair[1][here]]);
+            let corner = |(ring, side): (usize, usize)| {
+                let position = pair[ring][side % SIDES];
+                let uv =
+                    Vec2::new(5.0 * side as f32 / SIDES as f32, -2.2 * position.y / key.size.y);
+                Vertex { uv, ..Vertex::at(position) }
+            };
+            shape
+                .finish(Finish::Crag)
+                .polygon([(0, here), (0, here + 1), (1, here + 1), (1, here)].map(corner));
         }
     }
     shape.cast(rings[2].iter().chain(&rings[6]).skip(1).step_by(3).copied().collect(), 1.0);

@@ -42,7 +42,10 @@ pub(super) fn build(shape: &mut Shape, key: &ModelKey) {
             let fascia = Front::Fascia(shop).corners();
             shape.picture(vec3(x, 3.62, -0.37), vec2(width - 0.9, 0.85), fascia);
             if shape.level == 0 {
-                shape.finish(Finish::Matte).paint(DARK).block([x, 3.15, -0.1], [width - 0.7, 0.95, 0.5]);
+                shape
+                    .finish(Finish::Matte)
+                    .paint(DARK)
+                    .block([x, 3.15, -0.1], [width - 0.7, 0.95, 0.5]);
                 shape.paint(key.pick(key.palette.walls));
                 shape.block([x + width / 2.0 - 0.2, 0.0, -0.1], [0.6, 4.2, 0.6]);
                 if shop.is_multiple_of(2) {
