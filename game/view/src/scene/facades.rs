@@ -1,12 +1,12 @@
-//! The textures of buildings' fronts: windows, shops and neon signs.
+//! The texture of a city's shop fronts and neon signs.
 
-use chicane_engine::gfx::{Material, Registry, Shading, Texture, rgb};
+use chicane_engine::gfx::{Material, Registry, Shading};
 use chicane_engine::overlay::{Area, Canvas, Face, Rgba, TextStyle};
 use glam::{Vec2, vec2};
 
-use super::finishes::{Finish, SHIRTS, WINDOWS};
+use super::finishes::{Finish, SHIRTS};
 use super::kept::{self, kept};
-use super::noise::{hash, mix, smooth_step};
+use super::noise::{hash, mix};
 use super::signs;
 
 /// Each shop's name, the colour of that and of its awning, and the light in its window.
@@ -23,8 +23,6 @@ pub(super) const SHOPS: [(&str, u32, u32); 8] = [
 /// The words and colours of the signs that stand out from walls.
 pub(super) const BLADES: [(&str, u32); 4] =
     [("HOTEL", 0xff3f90), ("JAZZ", 0x30d8ff), ("DINER", 0xffa82d), ("CLUB", 0xa070ff)];
-/// The row of panes in which every room is lit.
-pub(super) const LIT_ROW: usize = 0;
 /// In texels.
 const ATLAS: Vec2 = vec2(1024.0, 512.0);
 const FRAME: u32 = 0x12141c;
@@ -126,36 +124,4 @@ fn draw_window(canvas: &mut Canvas, shop: usize, light: u32) {
     }
     fill([190.0, 20.0, 62.0, 3.0], FRAME, 1.0);
     fill([219.0, 20.0, 3.0, 64.0], FRAME, 1.0);
-}
-
-/// Rows of panes. After dark, some rooms are lit, and some of those have their blinds half down.
-pub(super) fn windows(lit: bool) -> Texture {
-    Texture::painted(512, 256, |at| {
-        let (pane, within) = ((at * WINDOWS).as_ivec2(), (at * WINDOWS).fract());
-        let chance = hash(pane.x, pane.y);
-        let is_frame = within.x < 0.13 || (0.31..0.38).contains(&within.y);
-        let colour = match (lit, is_frame) {
-            (false, true) => rgb(0xc4cad3),
-            (false, false) => {
-                rgb(0x34557f).lerp(rgb(0x8fbbe0), 0.35 * chance + 0.3 * (1.0 - within.y))
-            }
-            (true, true) => rgb(0x090b14),
-            (true, false) if pane.y == LIT_ROW as i32 => {
-                rgb(0xffdc90).lerp(rgb(0xffa848), 0.6 * within.y + 0.4 * chance)
-            }
-            (true, false) if chance + 0.3 * hash(pane.y, 99) < 0.84 => {
-                rgb(0x0b1020).lerp(rgb(0x18203c), chance * (1.0 - within.y))
-            }
-            (true, false) => {
-                let tone = [0xffc470, 0xffdfa0, 0xffa850, 0x9fd4ff]
-                    [(4.0 * hash(pane.y, pane.x / 3)) as usize];
-                let is_blind = within.y < 0.9 * hash(pane.x + 17, pane.y) - 0.1;
-                let room = mix(0.6, 1.0, smooth_step(0.9, 0.2, within.y));
-                rgb(tone)
-                    * mix(0.6, 1.0, hash(pane.y, pane.x + 9))
-                    * if is_blind { 0.6 } else { room }
-            }
-        };
-        colour.extend(1.0)
-    })
 }

@@ -4,14 +4,12 @@ use chicane_engine::gfx::{Material, Registry, Shading, Texture, Transparency, rg
 use chicane_tracks::ThemeSpec;
 use glam::{Vec2, Vec3};
 
-use super::facades::windows;
 use super::noise::{hash, mix};
 use super::signs;
+use super::windows::windows;
 
 const DARK_WINDOWS: &str = "windows by day";
 const LIT_WINDOWS: &str = "windows at dusk";
-/// Windows across and down one repeat of their texture.
-pub(super) const WINDOWS: f32 = 8.0;
 /// Seats across, and rows down, one repeat of the crowd.
 pub(super) const SEATS: Vec2 = Vec2::new(32.0, 4.0);
 

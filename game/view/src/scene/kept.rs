@@ -2,7 +2,8 @@
 
 use chicane_engine::gfx::{Id, Material, Registry, Resource};
 
-use super::surfaces::THEMED;
+/// Begins the name of each texture and model that stays for the next track of the same theme.
+pub(super) const THEMED: &str = "themed ";
 
 /// The name in the registry of what is [`kept`] as `name`.
 pub(super) fn name(name: &str) -> String {

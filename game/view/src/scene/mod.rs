@@ -36,6 +36,7 @@ mod track;
 mod undergrowth;
 mod wall_shadows;
 mod weather;
+mod windows;
 mod wires;
 
 use std::time::Duration;

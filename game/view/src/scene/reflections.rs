@@ -183,7 +183,8 @@ impl Mirror<'_> {
         let place = self.road.locate(point, near);
         let frame = self.road.frame_at(place.distance);
         let gloss = match frame.surface {
-            _ if frame.gap => 0.0,
+            // A loop or a wall curves too much for a flat mirror.
+            _ if frame.gap || frame.stunt => 0.0,
             Surface::Tarmac | Surface::Kerb => 1.0,
             Surface::Dirt | Surface::Gravel => 0.4,
             Surface::Grass | Surface::Snow => 0.0,

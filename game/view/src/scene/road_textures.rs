@@ -8,8 +8,10 @@ use rayon::prelude::*;
 
 use super::noise::{hash, mix, smooth_step, tiling};
 use super::palette::Palette;
-use super::surfaces::{GRAIN_MEAN, LINE};
 
+/// The brightness of the ground's texture, seen from afar.
+pub(super) const GRAIN_MEAN: f32 = 0.93;
+pub(super) const LINE: u32 = 0xf4f1e6;
 /// The metres of road that one repeat covers, and the dashes between lanes in it.
 pub(super) const REPEAT: f32 = 24.0;
 pub(super) const DASHES: f32 = 2.0;

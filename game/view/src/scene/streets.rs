@@ -9,7 +9,7 @@ use super::palette::Palette;
 use super::surfaces;
 
 const MATERIAL: &str = "streets";
-/// These begin with [`THEMED`](super::surfaces::THEMED).
+/// These begin with [`THEMED`](super::kept::THEMED).
 const BY_DAY: &str = "themed streets by day";
 const AT_NIGHT: &str = "themed streets at night";
 /// The metres that one repeat of the texture covers.

@@ -9,24 +9,20 @@ use chicane_engine::gfx::{
 use chicane_tracks::{Barrier, Hoarding, PieceKind, Surface, Track};
 use glam::{Vec2, Vec3, Vec4, vec2};
 
-use super::kept::change_material;
+use super::kept::{THEMED, change_material};
 use super::noise::{hash, mix, smooth_step, tiling};
 use super::palette::Palette;
-use super::{road_textures, signs};
+use super::road_textures::{self, GRAIN_MEAN, LINE};
+use super::signs;
 
 pub(super) const LAND: &str = "land";
 pub(super) const CLIFF: &str = "cliff";
 pub(super) const RUBBER: &str = "rubber";
 pub(super) const WATER: &str = "water";
-/// Begins the name of each texture and model that stays for the next track of the same theme.
-pub(super) const THEMED: &str = "themed ";
 const GRAIN: &str = "grain";
 /// The metres that one repeat of a texture covers.
 pub(super) const GRAIN_SIZE: f32 = 9.0;
 pub(super) const KERB_REPEAT: f32 = 3.0;
-/// The brightness of the ground's texture, seen from afar.
-pub(super) const GRAIN_MEAN: f32 = 0.93;
-pub(super) const LINE: u32 = 0xf4f1e6;
 
 pub(super) fn name(kind: PieceKind) -> String {
     format!("{kind:?}")

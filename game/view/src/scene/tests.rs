@@ -99,8 +99,8 @@ fn a_car_and_the_road_darken_in_a_tunnel() {
 #[test]
 fn headlamps_light_the_road_ahead_only_after_dark() {
     for (time, least, most) in [("23:00", 1.5, 9.0), ("13:00", 0.9, 1.1)] {
-        let mut set =
-            Set::new(straight(&format!(r#""time":"{time}","landscape":{{"scenery":0}},"#)), 1);
+        let unpatched = r#""theme":{"details":{"road_wear":0}},"landscape":{"scenery":0},"#;
+        let mut set = Set::new(straight(&format!(r#""time":"{time}",{unpatched}"#)), 1);
         set.drive_to(250.0);
         let ratio = set.road_brightness(14.0) / set.road_brightness(-14.0);
         assert!((least..most).contains(&ratio), "{ratio} at {time}");
@@ -123,13 +123,16 @@ fn a_street_lamp_lights_the_road_under_it() {
 
 #[test]
 fn a_car_casts_its_shadow_away_from_the_sun() {
-    for (time, sign) in [("08:30", 1.0), ("16:30", -1.0)] {
+    // The sun is as high at both times. Each place is set against itself, since tarmac is patchy.
+    let [morning, afternoon] = ["08:30", "16:30"].map(|time| {
         let mut set =
             Set::new(straight(&format!(r#""time":"{time}","landscape":{{"scenery":0}},"#)), 1);
-        let [towards, away] = [1.7 * sign, -1.7 * sign]
-            .map(|x| set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).element_sum());
-        assert!(away < 0.85 * towards, "{away} against {towards} at {time}");
-    }
+        [-1.7, 1.7].map(|x| set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).element_sum())
+    });
+    assert!(
+        morning[0] < 0.88 * afternoon[0] && afternoon[1] < 0.88 * morning[1],
+        "{morning:?} against {afternoon:?}"
+    );
 }
 
 #[test]
@@ -338,8 +341,7 @@ fn saving_a_track_again_builds_no_more_textures_or_models() {
     let mut view = TrackView::new(&track, Quality::Low);
     let kept = |view: &TrackView| {
         let registry = &view.scene.registry;
-        let themed =
-            registry.list::<Model>().filter(|it| it.0.starts_with(super::surfaces::THEMED));
+        let themed = registry.list::<Model>().filter(|it| it.0.starts_with(super::kept::THEMED));
         let textures = registry.list::<Texture>().map(|it| it.1).collect::<Vec<_>>();
         (themed.map(|it| it.1).collect::<Vec<_>>(), textures, registry.count::<Model>())
     };

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::baking::Baker;
 use super::daylight::Daylight;
+use super::kept::THEMED;
 use super::land::Land;
 use super::noise::smooth_step;
 use super::palette::Palette;
@@ -92,7 +93,7 @@ impl TrackView {
         let palette = &Palette::of(track.theme_spec());
         let actors = |scene: &Scene| scene.subtree(scene.root()).collect::<Vec<_>>();
         let models = |scene: &Scene| {
-            let unthemed = scene.registry.list().filter(|it| !it.0.starts_with(surfaces::THEMED));
+            let unthemed = scene.registry.list().filter(|it| !it.0.starts_with(THEMED));
             unthemed.map(|it| it.1).collect::<Vec<_>>()
         };
         let (other_actors, other_models) = (actors(&scene), models(&scene));
@@ -210,7 +211,7 @@ impl TrackView {
 }
 
 fn remove_themed<T: Resource>(registry: &mut Registry) {
-    let themed = registry.list::<T>().filter(|(name, _)| name.starts_with(surfaces::THEMED));
+    let themed = registry.list::<T>().filter(|(name, _)| name.starts_with(THEMED));
     let themed: Vec<_> = themed.map(|(_, id)| id).collect();
     themed.into_iter().for_each(|id| _ = registry.remove(id));
 }

@@ -5,10 +5,10 @@ use chicane_tracks::{HouseStyle, PropKind};
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::{ModelKey, people, shops};
-use crate::scene::facades::LIT_ROW;
-use crate::scene::finishes::{Finish, SEATS, WINDOWS};
+use crate::scene::finishes::{Finish, SEATS};
 use crate::scene::shape::{Shape, moved, turned};
 use crate::scene::signs::Sign;
+use crate::scene::windows::{LIT_ROW, WINDOWS};
 
 pub(super) const WHITE: u32 = 0xf3f1ea;
 pub(super) const STEEL: u32 = 0x8a919e;

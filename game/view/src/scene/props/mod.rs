@@ -24,11 +24,10 @@ use super::Quality;
 use super::baking::Baker;
 use super::casters::Casters;
 use super::glows::Glow;
-use super::kept::kept;
+use super::kept::{THEMED, kept};
 use super::noise::{hash, mix};
 use super::shape::{Shape, moved};
 use super::skyline::Skyline;
-use super::surfaces::THEMED;
 
 /// Looks of each kind.
 const VARIANTS: u8 = 8;
