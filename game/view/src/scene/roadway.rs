@@ -4,11 +4,14 @@ use chicane_engine::gfx::{Mesh, Vertex, rgb};
 use chicane_race::RacingLine;
 use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, Track};
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::baking::Baker;
+use super::barrier_fittings::{self, TYRE_RECESS};
 use super::land::ground_colour;
 use super::noise::{hash, mix, rolling, smooth_step};
 use super::palette::Palette;
+use super::road_textures;
 use super::surfaces::{self, GRAIN_SIZE};
 
 /// The car whose line is rubbered in, and the half width of the mark, in metres.
@@ -16,6 +19,8 @@ const CAR_WIDTH: f32 = 2.4;
 const RUBBER_REACH: f32 = 2.6;
 /// Corners tighter than this radius are braked for, in metres.
 const BRAKED_FOR: f32 = 110.0;
+/// About the length of tarmac that was laid at one time, in metres.
+const STRETCH: f32 = 31.0;
 
 pub(super) struct Roadway<'a> {
     track: &'a Track,
@@ -45,21 +50,43 @@ impl<'a> Roadway<'a> {
             }
         };
         let dress = |vertex| self.shade_vertex(piece, vertex, baker);
+        // Wherever it can be, a catch fence is modelled with its barrier's fittings.
+        if piece.kind == PieceKind::CatchFence {
+            let road = self.track.road().or_branch(piece.branch);
+            let is_bare =
+                |[first, ..]: &[Vertex; 3]| !barrier_fittings::has_room(&road.frame_at(first.uv.y));
+            let triangles = piece.indices.iter().map(|corners| corners.map(plain)).filter(is_bare);
+            return surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)));
+        }
+        let mut vertices: Vec<_> =
+            (0..piece.positions.len() as u32).map(plain).map(dress).collect();
         match piece.kind {
-            PieceKind::Road(_) => {
-                let triangles =
-                    piece.indices.iter().flat_map(|corners| split_across(corners.map(plain)));
-                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
+            PieceKind::Road(surface) => {
+                let (mut middles, mut triangles) = (FxHashMap::default(), Vec::new());
+                for &corners in &piece.indices {
+                    let start =
+                        corners.iter().map(|&it| piece.uvs[it as usize].y).fold(f32::MAX, f32::min);
+                    let middle = |from: u32, to: u32| {
+                        *middles.entry((from.min(to), from.max(to))).or_insert_with(|| {
+                            vertices.push(dress(midpoint(plain(from), plain(to))));
+                            vertices.len() as u32 - 1
+                        })
+                    };
+                    let parts = split_across(corners, &piece.uvs, middle).into_iter().flatten();
+                    let relaid = |index: u32| self.relaid(surface, start, vertices[index as usize]);
+                    triangles.extend(parts.map(|part| part.map(relaid)));
+                }
+                surfaces::unshared(&material, triangles.into_iter())
             }
             PieceKind::Barrier(_) => {
-                let triangles =
-                    piece.indices.iter().map(|corners| reading_forwards(corners.map(plain)));
-                surfaces::unshared(&material, triangles.map(|corners| corners.map(dress)))
+                let triangles = piece.indices.iter().map(|corners| {
+                    let sign = reading_direction(corners.map(|index| piece.uvs[index as usize]));
+                    let corners = corners.map(|index| vertices[index as usize]);
+                    corners.map(|corner| Vertex { uv: corner.uv * Vec2::new(sign, 1.0), ..corner })
+                });
+                surfaces::unshared(&material, triangles)
             }
-            _ => {
-                let vertices = (0..piece.positions.len() as u32).map(plain).map(dress).collect();
-                Mesh { material: Some(material), vertices, triangles: piece.indices.clone() }
-            }
+            _ => Mesh { material: Some(material), vertices, triangles: piece.indices.clone() },
         }
     }
 
@@ -73,7 +100,7 @@ impl<'a> Roadway<'a> {
         let (colour, uv) = match kind {
             PieceKind::Road(surface) => (
                 self.wear(surface, piece.branch, uv),
-                Vec2::new(uv.x, along(surfaces::ROAD_REPEAT)),
+                Vec2::new(uv.x, along(road_textures::REPEAT)),
             ),
             PieceKind::Kerb => (Vec3::ONE, Vec2::new(uv.x, along(surfaces::KERB_REPEAT))),
             PieceKind::Verge(Surface::Grass) => (
@@ -99,13 +126,43 @@ impl<'a> Roadway<'a> {
         let cover = if kind == PieceKind::Structure { 0.0 } else { baker.cover(position) };
         // A bank of snow has no hard edge to catch the light.
         let softness = if kind == PieceKind::Barrier(Barrier::Snowbank) { 0.55 } else { 0.0 };
+        let is_recessed = kind == PieceKind::Barrier(Barrier::Tyres);
         Vertex {
+            position: if is_recessed { self.behind_tyres(piece, vertex) } else { position },
             normal: normal.lerp(Vec3::Y, softness),
             uv,
             colour: colour.extend(1.0),
             light: baker.light_under(cover, position, normal),
             ..vertex
         }
+    }
+
+    /// Tarmac is laid in stretches, each with its own shade and its own turn of the texture, which
+    /// hides the repeats. `distance` is where the vertex's triangle begins.
+    fn relaid(&self, surface: Surface, distance: f32, vertex: Vertex) -> Vertex {
+        if surface != Surface::Tarmac {
+            return vertex;
+        }
+        let chance = |salt: i32| hash((distance / STRETCH) as i32, 90 + salt);
+        let u = if chance(0) < 0.5 { vertex.uv.x } else { 1.0 - vertex.uv.x };
+        let dashes = (chance(1) * road_textures::DASHES).floor() / road_textures::DASHES;
+        let shade = 1.0 - mix(0.05, 0.13, self.palette.road_wear) * chance(2);
+        let colour = (vertex.colour.truncate() * shade).extend(1.0);
+        Vertex { uv: Vec2::new(u, vertex.uv.y + dashes), colour, ..vertex }
+    }
+
+    /// Sets the face of a tyre wall back, to leave room for the stacks that are modelled before it.
+    fn behind_tyres(&self, piece: &Piece, Vertex { position, uv, .. }: Vertex) -> Vec3 {
+        let frame = self.track.road().or_branch(piece.branch).frame_at(uv.y);
+        let offset = position - frame.centre;
+        let lateral = offset.dot(frame.right);
+        let limit = if lateral > 0.0 { frame.right_limit } else { frame.left_limit };
+        let is_face = (lateral.abs() - limit).abs() < 0.1 && offset.dot(frame.forward).abs() < 0.3;
+        position
+            + frame.right
+                * lateral.signum()
+                * TYRE_RECESS
+                * f32::from(is_face && barrier_fittings::has_room(&frame))
     }
 
     fn line_at(&self, distance: f32) -> f32 {
@@ -199,8 +256,8 @@ impl<'a> Roadway<'a> {
         let is_margin = surface != Surface::Tarmac && (uv.x - 0.5).abs() > 0.49;
         let rubber = f32::from(!is_margin && branch.is_none())
             * on_line
-            * (0.15 + 0.14 * smooth_step(0.0, 0.015, frame.curvature.abs()));
-        let patches = 0.96 + 0.04 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
+            * (0.17 + 0.17 * smooth_step(0.0, 0.015, frame.curvature.abs()));
+        let patches = 0.97 + 0.03 * rolling(Vec2::new(4.0 * lateral, uv.y), 17.0);
         let strength = if surface == Surface::Snow { Vec3::new(0.8, 0.65, 0.4) } else { Vec3::ONE };
         (1.0 - rubber * strength) * patches
     }
@@ -208,25 +265,31 @@ impl<'a> Roadway<'a> {
 
 /// Halves the two sides of a road triangle that run across the road. Those along it stay whole, so
 /// the road still meets the verge exactly.
-fn split_across(mut corners: [Vertex; 3]) -> Vec<[Vertex; 3]> {
-    let Some(tip) = (0..3).find(|tip| corners[(tip + 1) % 3].uv.x == corners[(tip + 2) % 3].uv.x)
-    else {
-        return vec![corners];
+fn split_across(
+    mut corners: [u32; 3],
+    uvs: &[Vec2],
+    mut middle: impl FnMut(u32, u32) -> u32,
+) -> [Option<[u32; 3]>; 3] {
+    let across = |corner: usize| uvs[corners[corner % 3] as usize].x;
+    let Some(tip) = (0..3).find(|tip| across(tip + 1) == across(tip + 2)) else {
+        return [Some(corners), None, None];
     };
     corners.rotate_left(tip);
     let [tip, a, b] = corners;
-    let [near_a, near_b] = [a, b].map(|end| Vertex {
-        position: tip.position.midpoint(end.position),
-        normal: tip.normal.midpoint(end.normal),
-        uv: tip.uv.midpoint(end.uv),
-        ..tip
-    });
-    vec![[tip, near_a, near_b], [near_a, a, b], [near_a, b, near_b]]
+    let [near_a, near_b] = [a, b].map(|end| middle(tip, end));
+    [[tip, near_a, near_b], [near_a, a, b], [near_a, b, near_b]].map(Some)
 }
 
-/// Makes `v` grow to the right of someone facing a wall, so that its lettering is not mirrored.
-fn reading_forwards(corners: [Vertex; 3]) -> [Vertex; 3] {
-    let [a, b, c] = corners.map(|corner| corner.uv);
-    let sign = if (b - a).perp_dot(c - a) > 0.0 { -1.0 } else { 1.0 };
-    corners.map(|corner| Vertex { uv: corner.uv * Vec2::new(1.0, sign), ..corner })
+fn midpoint(from: Vertex, to: Vertex) -> Vertex {
+    Vertex {
+        position: from.position.midpoint(to.position),
+        normal: from.normal.midpoint(to.normal),
+        uv: from.uv.midpoint(to.uv),
+        ..from
+    }
+}
+
+/// 1 if `v` grows to the right of someone facing a wall, or -1 if its lettering would be mirrored.
+fn reading_direction([a, b, c]: [Vec2; 3]) -> f32 {
+    if (b - a).perp_dot(c - a) > 0.0 { -1.0 } else { 1.0 }
 }

@@ -99,8 +99,8 @@ fn a_car_and_the_road_darken_in_a_tunnel() {
 #[test]
 fn headlamps_light_the_road_ahead_only_after_dark() {
     for (time, least, most) in [("23:00", 1.5, 9.0), ("13:00", 0.9, 1.1)] {
-        let mut set =
-            Set::new(straight(&format!(r#""time":"{time}","landscape":{{"scenery":0}},"#)), 1);
+        let unpatched = r#""theme":{"details":{"road_wear":0}},"landscape":{"scenery":0},"#;
+        let mut set = Set::new(straight(&format!(r#""time":"{time}",{unpatched}"#)), 1);
         set.drive_to(250.0);
         let ratio = set.road_brightness(14.0) / set.road_brightness(-14.0);
         assert!((least..most).contains(&ratio), "{ratio} at {time}");
@@ -123,13 +123,16 @@ fn a_street_lamp_lights_the_road_under_it() {
 
 #[test]
 fn a_car_casts_its_shadow_away_from_the_sun() {
-    for (time, sign) in [("08:30", 1.0), ("16:30", -1.0)] {
+    // The sun is as high at both times. Each place is set against itself, since tarmac is patchy.
+    let [morning, afternoon] = ["08:30", "16:30"].map(|time| {
         let mut set =
             Set::new(straight(&format!(r#""time":"{time}","landscape":{{"scenery":0}},"#)), 1);
-        let [towards, away] = [1.7 * sign, -1.7 * sign]
-            .map(|x| set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).element_sum());
-        assert!(away < 0.85 * towards, "{away} against {towards} at {time}");
-    }
+        [-1.7, 1.7].map(|x| set.colour([x, 5.0, 0.1], [x, 0.0, 0.0]).element_sum())
+    });
+    assert!(
+        morning[0] < 0.88 * afternoon[0] && afternoon[1] < 0.88 * morning[1],
+        "{morning:?} against {afternoon:?}"
+    );
 }
 
 #[test]
@@ -288,5 +291,82 @@ fn a_view_that_has_changed_track_draws_what_a_new_one_does() {
     for track in [&night, &own, &day, &dull, &day] {
         view.set_track(track);
         assert!(picture(&mut view) == picture(&mut TrackView::new(track, Quality::Low)));
+    }
+}
+
+/// How much brighter each channel is at a place on the road than it is 1.8 m to the right.
+fn mirror_image(set: &mut Set, eye: [f32; 3], on_road: [f32; 3]) -> Vec3 {
+    let beside = [on_road[0] + 1.8, on_road[1], on_road[2]];
+    set.colour(eye, on_road) - set.colour(eye, beside)
+}
+
+#[test]
+fn only_a_wet_road_mirrors_tail_lamps() {
+    let [wet, dry] = ["rain", "overcast"].map(|weather| {
+        let rest = format!(r#""time":"23:00","weather":"{weather}","landscape":{{"scenery":0}},"#);
+        mirror_image(&mut Set::new(straight(&rest), 1), [0.6, 1.5, 9.0], [0.6, 0.0, 4.6]).x
+    });
+    assert!(wet > dry + 25.0, "{wet} against {dry}");
+}
+
+#[test]
+fn each_shipped_theme_has_its_own_sky() {
+    let themes =
+        ["parkland", "grand_prix", "speedway", "coast", "mountain", "city", "desert", "snow"];
+    let skies =
+        themes.map(|theme| straight(&format!(r#""theme":"{theme}","#)).theme_spec().sky.clouds);
+    for (number, sky) in skies.iter().enumerate() {
+        assert!(!skies[..number].contains(sky), "{}", themes[number]);
+    }
+}
+
+#[test]
+fn a_themes_aurora_shows_only_at_night() {
+    let sky = |time: &str, aurora: &str| {
+        let rest = format!(r#""time":"{time}","theme":{{"sky":{{"aurora":{aurora}}}}},"#);
+        let mut frame = Frame::new(160, 90);
+        let camera = CameraPose::level(Vec3::Y * 400.0, Vec3::new(0.0, 430.0, -100.0), 0.9);
+        TrackView::new(&straight(&rest), Quality::Low).draw(&camera, &mut frame);
+        frame
+    };
+    let green = r##"["#00ff00","#00ff00"]"##;
+    assert!(sky("23:00", green) != sky("23:00", "null"));
+    assert!(sky("12:00", green) == sky("12:00", "null"));
+}
+
+#[test]
+fn saving_a_track_again_builds_no_more_textures_or_models() {
+    use chicane_engine::gfx::{Model, Texture};
+    let track = straight(r#""theme":"coast","weather":"rain","#);
+    let mut view = TrackView::new(&track, Quality::Low);
+    let kept = |view: &TrackView| {
+        let registry = &view.scene.registry;
+        let themed = registry.list::<Model>().filter(|it| it.0.starts_with(super::kept::THEMED));
+        let textures = registry.list::<Texture>().map(|it| it.1).collect::<Vec<_>>();
+        (themed.map(|it| it.1).collect::<Vec<_>>(), textures, registry.count::<Model>())
+    };
+    let before = kept(&view);
+    view.set_track(&track);
+    assert!(kept(&view) == before);
+}
+
+#[test]
+fn a_tyre_wall_has_its_stacks_on_both_sides_of_the_road() {
+    let json =
+        br#"{"format":1,"name":"Test","time":12.5,"landscape":{"scenery":0},"road":{"loop":false,
+        "barrier":"tyres","points":[{"x":0,"z":0},{"x":0,"z":-400},{"x":0,"z":-800}]}}"#;
+    let track = Track::from_json("test", json).unwrap_or_else(|report| panic!("{report}"));
+    let (mut view, road) = (TrackView::new(&track, Quality::Medium), track.road().frame_at(300.0));
+    for lateral in [-road.left_limit, road.right_limit] {
+        // Seen from above, the stacks' fronts are scalloped, where a flat wall's would be straight.
+        let (foot, mut frame) = (road.centre + road.right * lateral, Frame::new(200, 200));
+        let camera =
+            CameraPose { eye: foot + Vec3::Y * 5.0, target: foot, up: road.forward, fov_y: 0.5 };
+        view.draw(&camera, &mut frame);
+        let is_grass = |[red, green, blue]: [u8; 3]| green > red.max(blue).saturating_add(15);
+        let grass = |y| (80..120).filter(|&x| is_grass(frame.rgb(x, y))).count();
+        let widths: Vec<_> = (0..200).map(grass).collect();
+        let range = widths.iter().max().unwrap() - widths.iter().min().unwrap();
+        assert!(range >= 5, "{widths:?} at {lateral}");
     }
 }
