@@ -27,7 +27,6 @@ pub(super) enum Finish {
     /// A thin roof or thin plastic, bright on its shaded side.
     Canopy,
     Paint,
-    Glass,
     /// Always alight.
     Glow,
     /// Alight after dusk.
@@ -47,8 +46,8 @@ pub(super) enum Finish {
 impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
-            "matte", "leaves", "cloth", "canopy", "paint", "glass", "glow", "lamp", "sign",
-            "windows", "crowd", "wire", "ghost", "shop", "crag",
+            "matte", "leaves", "cloth", "canopy", "paint", "glow", "lamp", "sign", "windows",
+            "crowd", "wire", "ghost", "shop", "crag",
         ][self as usize]
     }
 }
@@ -66,7 +65,6 @@ pub(super) fn register(registry: &mut Registry, theme: &ThemeSpec) {
         Finish::Paint,
         Material { specular: 0.35, shininess: 16.0, reflection: 0.3, ambient: 1.4, ..plain() },
     );
-    add(Finish::Glass, Material { specular: 0.5, shininess: 30.0, reflection: 0.7, ..plain() });
     add(Finish::Glow, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
     add(Finish::Lamp, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
     add(Finish::Sign, Material { layer: 1, ambient: 1.4, diffuse: 0.7, ..textured(signs::ATLAS) });

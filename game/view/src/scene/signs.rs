@@ -78,6 +78,14 @@ pub(super) fn atlas(hoardings: &[Hoarding]) -> Texture {
         for (number, metres) in ["50", "100", "150"].into_iter().enumerate() {
             label(canvas, Sign::Distance(number).area(), metres, [PAPER, INK]);
         }
+        let area = Sign::Chevrons.area();
+        canvas.fill(area, Rgba::rgb(0xffd02e));
+        for arrow in [0.1, 0.38, 0.66] {
+            let outline =
+                [(0.0, 0.12), (0.12, 0.12), (0.26, 0.5), (0.12, 0.88), (0.0, 0.88), (0.14, 0.5)];
+            let points = outline.map(|(x, y)| area.min + Vec2::new(arrow + x, y) * area.size());
+            canvas.polygon(&points, Rgba::rgb(INK));
+        }
     })
 }
 
