@@ -12,6 +12,22 @@ pub const CARS: &[(&str, &str)] = &[
     ("formula", include_str!("../cars/formula.json")),
 ];
 
+/// The career's cups in order, each with the name that its results are kept under.
+pub const CUPS: &[(&str, &str)] = &[
+    ("school", include_str!("../cups/school.json")),
+    ("karts", include_str!("../cups/karts.json")),
+    ("hatches", include_str!("../cups/hatches.json")),
+    ("coupes", include_str!("../cups/coupes.json")),
+    ("muscle", include_str!("../cups/muscle.json")),
+    ("rally", include_str!("../cups/rally.json")),
+    ("trucks", include_str!("../cups/trucks.json")),
+    ("stunts", include_str!("../cups/stunts.json")),
+    ("storms", include_str!("../cups/storms.json")),
+    ("world-rally", include_str!("../cups/world-rally.json")),
+    ("endurance", include_str!("../cups/endurance.json")),
+    ("formula", include_str!("../cups/formula.json")),
+];
+
 /// The rivals' names, colours and strengths.
 pub const RIVALS: &str = include_str!("../rivals.json");
 

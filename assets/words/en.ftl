@@ -4,7 +4,11 @@
 
 page-choose_track = TRACK
 page-choose_car = CAR
-page-livery = LIVERY
+page-garage = GARAGE
+page-conditions = CONDITIONS
+page-career = CAREER
+page-today = TODAY
+page-medals = MEDALS
 page-primer = HOW TO DRIVE
 page-championship = CHAMPIONSHIP
 page-start_over = START OVER?
@@ -16,7 +20,6 @@ page-join = JOIN
 page-race_options = OPTIONS
 page-lobby = LOBBY
 page-paused = PAUSED
-page-results = RESULTS
 page-settings = SETTINGS
 page-driving_settings = DRIVING
 page-control_settings = CONTROLS
@@ -31,9 +34,9 @@ page-sound_settings = SOUND
 row-quick_race = Quick race
 row-quick_race-help = Race against up to 19 rivals
 row-time_trial = Time trial
-row-time_trial-help = One lap against your own ghost, for a medal
+row-time_trial-help = Lap after lap against a ghost, for a medal
 row-championship = Championship
-row-championship-help = Every track in turn, for points
+row-championship-help = Eight tracks in turn, for points
 row-split_screen = Split screen
 row-split_screen-help = Two to four players on one screen
 row-online = Online
@@ -79,7 +82,44 @@ row-paused-start_race = Skip to the race
 row-paused-start_race-help = With no time, you start last
 row-continue = Choose a car
 row-choose_car-continue = Race
-row-livery = Livery
+row-career = Career
+row-career-help = From a kart and four lessons to the Grand Prix
+row-today = Today's track
+row-today-help = A new one every day, the same for everyone
+row-cup = Cup
+row-event = Event
+row-career-continue = Drive
+row-today-continue = Drive
+row-today-continue-help = Three laps or one stage. Your best counts, however often you try
+row-medals-continue = Time trial
+row-month = Month
+row-medals = All medals
+row-ghost = Ghost
+row-conditions = Hour, weather, direction
+row-hour = Hour
+row-weather = Weather
+row-direction = Direction
+row-knockout = Knockout
+row-knockout-help = On a loop, the last car is put out every 15 seconds
+row-drift = Drift event
+row-drift-help = Every car is set up to slide, and the most points win
+row-next = Next
+row-to_career = Career
+row-end_session = See the results
+row-photo = Photo mode
+row-chase = Race its ghost
+row-rewind = Rewind
+row-garage = Garage
+row-scheme = Livery
+row-scheme-help = Stars in the career open more
+row-gearing = Gearing
+row-gearing-help = Short pulls harder, and long goes faster
+row-balance = Balance
+row-balance-help = Safe runs wide. Sharp turns in, and lets the tail go
+row-springs = Springs
+row-springs-help = Soft rides bumps and jumps, and stiff answers at once
+row-drift_set_up = Ready to drift
+row-drift_set_up-help = Rear drive, more lock, and tyres that hold a slide
 row-paint = Paint
 row-markings = Markings
 row-pattern = Pattern
@@ -138,7 +178,7 @@ row-abs-help = From the next start
 row-traction = Traction control
 row-traction-help = Stops wheelspin. From the next start
 row-stability = Stability control
-row-stability-help = Catches a slide; turn it off to drift. From the next start
+row-stability-help = Catches a slide. From the next start. To drift, see the garage
 row-speed_steering = Less lock at speed
 row-speed_steering-help = From the next start
 row-ramped_steering = Gentle key steering
@@ -218,6 +258,29 @@ word-cockpit = Cockpit
 word-bonnet = Bonnet
 word-cars_own = Car's own
 word-custom = Custom
+word-short = Short
+word-standard = Standard
+word-long = Long
+word-safe = Safe
+word-sharp = Sharp
+word-soft = Soft
+word-stiff = Stiff
+word-drift = Drift
+word-tracks_own = Track's own
+word-dawn = Dawn
+word-morning = Morning
+word-noon = Noon
+word-evening = Evening
+word-sunset = Sunset
+word-night = Night
+word-clear = Clear
+word-overcast = Overcast
+word-fog = Fog
+word-rain = Rain
+word-snow = Snow
+word-forwards = Forwards
+word-reversed = Reversed
+word-next_medal = Next medal
 word-stripes = Stripes
 word-roof = Roof
 word-band = Band
@@ -295,8 +358,10 @@ word-taken_from = is no longer for
 word-press_pad = Press a button, or move a stick, wheel or pedal all the way
 word-keys_name = Type, and press Enter
 word-pad_name = ↑ ↓  letter      →  add      ←  remove      A  done
-word-keys_replay = Space pause    ← → scrub    ↑ ↓ speed    Q E car    C camera    H hide    Esc back
-word-pad_replay = A pause    ← → scrub    ↑ ↓ speed    LB RB car    Y camera    X hide    B back
+word-keys_replay = Space pause    ← → scrub    ↑ ↓ speed    Q E car    C camera    H hide    P photo    Esc back
+word-pad_replay = A pause    ← → scrub    ↑ ↓ speed    LB RB car    Y camera    X hide    Select photo    B back
+word-keys_photo = Enter take    Arrows turn    Q E distance    C lens    F frame    H hide    Esc back
+word-pad_photo = A take    Stick turn    LB RB distance    Y lens    Select frame    X hide    B back
 
 ## The menus' other text.
 
@@ -306,6 +371,12 @@ menu-champion = { word-champion }: { $name }
 menu-binding-taken = { $control } { word-taken_from } “{ $action }”
 menu-no-replay = There is no replay, since the track changed during the race
 results-placed = { word-placed } { $place }
+menu-medal-times = lap 1  { $start }    then  { $flying }
+results-passed = PASSED
+results-try-again = TRY AGAIN
+results-no-medal = No medal yet
+results-lap = Lap { $lap }
+results-rewound-lap = Lap { $lap }, rewound
 results-pole = POLE
 results-qualified = GRID { $place }
 results-penalty = +{ $seconds } s
@@ -366,6 +437,53 @@ unit-ms = { $value } ms
 unit-fps = { $value } fps
 unit-percent = { $value }%
 
+## The career, its lessons, and the calendar of the tracks of the day.
+
+career-locked = { $stars ->
+    [one] One more star opens it
+   *[other] { $stars } more stars open it
+}
+career-won = You have won this cup
+career-rival = Your rival: { $name }
+career-reward = Livery: { $livery }
+career-lesson = Lesson
+career-time-trial = Time trial
+career-rally = Rally
+career-knockout = Knockout
+career-race = Race
+career-laps = { $laps ->
+    [one] 1 lap
+   *[other] { $laps } laps
+}
+career-cup-won = You have won: { $cup }
+career-cup-opened = Now open: { $cup }
+career-livery-opened = New in the garage: the { $livery } livery
+career-no-liveries = Win stars in the career to open liveries
+career-broken-cup = A cup of yours is left out. { $why }
+lesson-box-ahead = Stop in the blue box: { $metres } m
+lesson-stop-here = Stop here
+lesson-stopped = Stopped in the box
+lesson-overshot = Too far. Brake sooner
+lesson-no-stop = No pit stop was made
+calendar-weekdays = Mon Tue Wed Thu Fri Sat Sun
+calendar-month = { $month ->
+    [1] January
+    [2] February
+    [3] March
+    [4] April
+    [5] May
+    [6] June
+    [7] July
+    [8] August
+    [9] September
+    [10] October
+    [11] November
+   *[12] December
+} { $year }
+notice-photo = Saved in your photos as { $file }
+notice-ghost-elsewhere = That replay was raced on another track, or in other conditions: { $track }
+notice-ghost-no-lap = That replay has no whole lap to chase
+
 ## The HUD. `$reset` is the key or button that puts the car back on the road.
 
 hud-go = GO
@@ -374,7 +492,13 @@ hud-lap = LAP
 hud-stage = STAGE
 hud-last = LAST
 hud-best = BEST
-hud-gold = GOLD
+hud-finish = FINISH
+hud-knocked-out = KNOCKED OUT
+hud-out = OUT
+hud-out-in = { $name } is out in { $seconds }
+hud-you-are-last = You are last! Out in { $seconds }
+hud-points = POINTS
+hud-rewinding = ◀◀  Rewinding. This lap will set no record
 hud-gap = GAP
 hud-sector = S{ $number }
 hud-best-lap = Best lap

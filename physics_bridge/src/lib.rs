@@ -36,7 +36,7 @@ pub use pose::{CarPose, Pose};
 pub use scenery::{Block, Hull, Scenery};
 pub use spec::{
     Axle, Body, BodyShape, BodyStyle, CarSpec, Engine, EngineSample, Gearbox, Livery, Paint,
-    Pattern, SpecFault, Tags, WheelPlace,
+    Pattern, SetUp, SpecFault, Tags, WheelPlace,
 };
 pub use vehicle::{CarSnapshot, CarState, Contact, WheelState};
 pub use world::World;

@@ -12,6 +12,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod checks;
+mod conditions;
 mod deprecated;
 mod format;
 mod generate;
@@ -26,6 +27,7 @@ mod own_theme;
 mod prop;
 mod references;
 mod remap;
+mod reversal;
 mod road;
 mod scenery;
 mod shipped;
@@ -33,6 +35,7 @@ mod supplies;
 mod terrain;
 mod track;
 
+pub use conditions::Conditions;
 pub use deprecated::*;
 pub use format::{
     Barrier, BranchKind, Collider, Medals, PropKind, Structure, StuntKind, Surface, Theme, Weather,

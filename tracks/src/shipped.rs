@@ -5,7 +5,7 @@ use chicane_data::Report;
 use crate::Track;
 
 /// A track that is compiled into the program.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shipped {
     /// The name that the command line takes.

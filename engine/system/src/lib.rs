@@ -35,6 +35,6 @@ pub use files::{FileInfo, FileSystem, Reader, UserFolder};
 pub use memory::release_free_memory;
 pub use network::{Network, Socket};
 pub use panics::{catch_panic, is_catching_panic, keep_on_crash, set_crash_sink};
-pub use platform::{Platform, Stopwatch, cores, files, network, now, sleep};
+pub use platform::{Platform, Stopwatch, cores, files, network, now, sleep, unix_time};
 pub use task::Task;
 pub use threads::Threads;

@@ -64,6 +64,11 @@ pub fn now() -> Duration {
     CURRENT.get().clock.now()
 }
 
+/// The time since 1970 began, in UTC.
+pub fn unix_time() -> Duration {
+    CURRENT.get().clock.unix_time()
+}
+
 /// Blocks this thread for at least so long.
 pub fn sleep(time: Duration) {
     CURRENT.get().clock.sleep(time);

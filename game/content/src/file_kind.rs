@@ -38,12 +38,16 @@ pub enum FileKind {
     Theme,
     /// Rivals' names, colours and strengths.
     Rivals,
+    /// A cup of the career.
+    Cup,
+    /// What has been won in the career, and on each day's track.
+    Career,
 }
 
 impl FileKind {
     /// Each with the name that the game looks for it by, and its keys, of which lists end in `[]`.
     /// The earlier wins a tie. The program's tests hold the keys to each kind's schema.
-    pub const ALL: [(Self, &str, &str); 10] = [
+    pub const ALL: [(Self, &str, &str); 12] = [
         (
             Self::Track,
             "",
@@ -63,12 +67,12 @@ impl FileKind {
             Self::Server,
             "",
             "format bind tracks[] offered_cars[] laps players cars difficulty fuel items \
-             wear damage showers rally qualify password races replays log",
+             wear damage showers rally qualify knockout drift hour weather reverse password races replays log",
         ),
         (
             Self::Settings,
             "settings.json",
-            "format name assists livery racing_line camera camera_distance camera_lag \
+            "format name assists livery set_up racing_line camera camera_distance camera_lag \
              field_of_view field_widens units hud_size full_screen quality frame_cap volume effects_volume \
              music_volume songs dead_zone sensitivity wheel_range force_feedback \
              reverse_force rumble dashboard bindings has_seen_controls race online",
@@ -81,6 +85,12 @@ impl FileKind {
             "format base credits roadside land scenery[] trackside colours sky details hoardings[]",
         ),
         (Self::Rivals, "rivals.json", "format rivals[]"),
+        (
+            Self::Cup,
+            "",
+            "format name description stars car difficulty rival rival_difficulty reward events[]",
+        ),
+        (Self::Career, "career.json", "format results days"),
     ];
 
     /// The kind that has most of the file's keys, so that a misspelling does not change what it is
@@ -136,6 +146,8 @@ impl FileKind {
             Self::Championship => "a championship",
             Self::Theme => "a theme",
             Self::Rivals => "rivals",
+            Self::Cup => "a cup",
+            Self::Career => "a career",
         }
     }
 

@@ -7,9 +7,12 @@
 
 mod archive;
 pub mod car_library;
+pub mod cups;
+pub mod daily;
 mod file_kind;
 pub mod install;
 mod lookup;
+pub mod medals;
 pub mod models;
 mod opened;
 pub mod pack;

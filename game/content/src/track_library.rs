@@ -3,16 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use chicane_data::json::Document;
-use chicane_data::{Folder, Report};
+use chicane_data::{Finding, Folder, Report, Severity};
 use chicane_system::files;
-use chicane_tracks::{Draft, Shipped, Track, shipped};
+use chicane_tracks::{Conditions, Draft, Shipped, Track, shipped};
+use jiff::civil::Date;
 
 use crate::file_kind::FileKind;
 use crate::opened::Opened;
-use crate::{archive, lookup, models, sounds};
+use crate::{archive, daily, lookup, models, sounds};
+
+/// So many shipped tracks came with the first release. A user's track from then may have the name
+/// of a later one, and keeps it.
+pub const FIRST_TRACKS: usize = 8;
 
 /// Where a track's JSON is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum TrackSource {
     /// One that is compiled in.
     Shipped(&'static Shipped),
@@ -20,6 +25,8 @@ pub enum TrackSource {
     File(PathBuf),
     /// A pack, which is read where it lies.
     Pack(PathBuf),
+    /// That of a day.
+    Daily(Date),
 }
 
 impl TrackSource {
@@ -32,12 +39,19 @@ impl TrackSource {
         }
         let known = all();
         let names: Vec<_> = known.iter().map(Self::name).collect();
-        if let Some(index) = names.iter().position(|name| name.eq_ignore_ascii_case(argument)) {
+        let found = lookup::resolve(path, FileKind::Track);
+        let index = names.iter().position(|name| name.eq_ignore_ascii_case(argument));
+        let is_later = |index: &usize| (FIRST_TRACKS..shipped().len()).contains(index);
+        if let Some(index) = index.filter(|index| found.is_none() || !is_later(index)) {
             return Ok(known[index].clone());
         }
-        let found = lookup::resolve(path, FileKind::Track);
+        let day = || match argument.eq_ignore_ascii_case(daily::NAME) {
+            true => Some(daily::today()),
+            false => Date::strptime("%Y-%m-%d", argument).ok(),
+        };
         let found = found.or_else(|| lookup::is_path(path).then(|| path.to_owned()));
-        found.map(Self::at).ok_or_else(|| lookup::unknown("track", argument, &names))
+        let found = found.map(Self::at).or_else(|| day().map(Self::Daily));
+        found.ok_or_else(|| lookup::unknown("track", argument, &names))
     }
 
     fn at(path: PathBuf) -> Self {
@@ -47,17 +61,21 @@ impl TrackSource {
     /// The name that TRACK takes.
     pub fn name(&self) -> String {
         match self {
+            Self::Shipped(track) if is_users(track.name) => format!("shipped-{}", track.name),
             Self::Shipped(track) => track.name.to_owned(),
-            Self::File(path) | Self::Pack(path) => {
-                lookup::name_of(path, FileKind::Track, shipped().iter().map(|track| track.name))
-            }
+            Self::Daily(day) => day.to_string(),
+            Self::File(path) | Self::Pack(path) => lookup::name_of(
+                path,
+                FileKind::Track,
+                shipped()[..FIRST_TRACKS].iter().map(|track| track.name),
+            ),
         }
     }
 
     /// The JSON file to watch and to save. A pack has none.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Shipped(_) | Self::Pack(_) => None,
+            Self::Shipped(_) | Self::Pack(_) | Self::Daily(_) => None,
             Self::File(path) => Some(path),
         }
     }
@@ -66,6 +84,7 @@ impl TrackSource {
     pub fn open(&self) -> Result<Opened, Report> {
         match self {
             Self::Shipped(track) => Opened::shipped(track.name, track.json),
+            Self::Daily(day) => Opened::shipped(&day.to_string(), &daily::json(*day)),
             Self::File(path) | Self::Pack(path) => Opened::read(path),
         }
     }
@@ -75,11 +94,47 @@ impl TrackSource {
         Ok(self.open()?.document)
     }
 
+    /// As [`Self::load`], and then [`varied`].
+    pub fn load_in(&self, conditions: Conditions) -> Result<Track, Report> {
+        let track = self.load()?;
+        Ok(varied(&track, conditions)?.unwrap_or(track))
+    }
+
     /// Reads and checks it, with its models.
     pub fn load(&self) -> Result<Track, Report> {
         let opened = self.open()?;
         draft_of(&opened).finish().map_err(|it| FileKind::Track.explain(&opened.document, it))
     }
+}
+
+/// Whether one of the user's tracks has the name of a later shipped one.
+fn is_users(name: &str) -> bool {
+    let has_it = |path| TrackSource::at(path).name().eq_ignore_ascii_case(name);
+    shipped()[FIRST_TRACKS..].iter().any(|later| later.name == name)
+        && lookup::listed(FileKind::Track).into_iter().any(has_it)
+}
+
+/// A track at another hour, in other weather or the other way round, unless that changes nothing.
+pub fn varied(track: &Track, conditions: Conditions) -> Result<Option<Track>, Report> {
+    let Some(json) = track.json_in(conditions) else { return Ok(None) };
+    let mut document = Document::parse(&track.name, json.as_bytes())?;
+    if !track.music.is_empty() {
+        // Its songs have been found already, and are not among its files.
+        let mut silent = document.value().clone();
+        silent["music"] = serde_json::json!([]);
+        document = Document::parse(&track.name, chicane_data::json::to_text(&silent).as_bytes())?;
+    }
+    let mut varied =
+        draft(&document, &Folder::in_memory(track.files.clone())).finish().map_err(|report| {
+            let why = report.faults.iter().find(|fault| fault.severity == Severity::Error);
+            let why = why.map_or("", |fault| &fault.message);
+            Report::of(
+                &track.name,
+                Finding::error("", format!("it cannot be raced this way: {why}")),
+            )
+        })?;
+    varied.music.clone_from(&track.music);
+    Ok(Some(varied))
 }
 
 /// The track in a document, with the models that it names from `folder`, and all its faults.

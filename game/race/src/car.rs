@@ -7,7 +7,7 @@ use chicane_physics::{CarPose, CarSpec, CarState, Impact, Obstacle, TICK};
 use glam::Vec3;
 
 use crate::correction::CorrectionOffset;
-use crate::{Damage, Entrant, Kit, Progress, Timing, Tyres};
+use crate::{Damage, Drift, Entrant, Kit, Progress, Timing, Tyres};
 
 /// A touch gentler than this, in m/s, is a car leaning on something and not a hit.
 const SOFTEST_HIT: f32 = 0.15;
@@ -60,6 +60,7 @@ pub struct Car {
     pub(crate) is_apart: bool,
     pub(crate) tyres: Tyres,
     pub(crate) damage: Damage,
+    pub(crate) drift: Drift,
     pub(crate) pits: Pits,
     pub(crate) penalty: Duration,
     pub(crate) mistakes: u32,
@@ -91,6 +92,7 @@ impl Car {
             is_apart: false,
             tyres: Tyres::default(),
             damage: Damage::default(),
+            drift: Drift::default(),
             pits: Pits::default(),
             penalty: Duration::ZERO,
             mistakes: 0,
@@ -154,6 +156,11 @@ impl Car {
         &self.damage
     }
 
+    /// It only has points in a drift event.
+    pub fn drift(&self) -> &Drift {
+        &self.drift
+    }
+
     /// How often it was served in the pits.
     pub fn pit_stops(&self) -> u32 {
         self.pits.stops
@@ -174,7 +181,7 @@ impl Car {
         self.mistakes
     }
 
-    /// Whether it has taken the flag.
+    /// Whether it has taken the flag, or is out of a knockout.
     pub fn has_finished(&self) -> bool {
         self.timing.finish().is_some()
     }

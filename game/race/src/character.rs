@@ -137,7 +137,20 @@ impl Cast {
         &self.0
     }
 
+    /// The one of that name, in either case.
+    pub fn named(&self, name: &str) -> Option<&Arc<Character>> {
+        self.0.iter().find(|rival| rival.name.to_lowercase() == name.to_lowercase())
+    }
+
+    /// The same cast, with the one of that name the first to join a grid.
+    #[must_use]
+    pub fn led_by(mut self, name: &str) -> Self {
+        let leader = self.named(name).cloned();
+        self.0.sort_by_key(|rival| Some(rival) != leader.as_ref());
+        self
+    }
+
     fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|rival| rival.name.to_lowercase() == name.to_lowercase())
+        self.named(name).is_some()
     }
 }

@@ -32,7 +32,7 @@ pub enum Event {
         /// How long it took.
         time: Duration,
     },
-    /// A car completed its last lap.
+    /// A car completed its last lap, or its knockout ended.
     Finish {
         /// The number of the car.
         car: usize,
@@ -50,6 +50,13 @@ pub enum Event {
         offence: Offence,
         /// What is added.
         time: Duration,
+    },
+    /// A car banked the points of a slide.
+    Drift {
+        /// The number of the car.
+        car: usize,
+        /// How many.
+        points: u32,
     },
     /// A car's body pressed on something.
     Impact(Impact),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chicane_physics::{Assists, CarSpec, Livery};
+use chicane_physics::{Assists, CarSpec, Livery, SetUp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -120,6 +120,12 @@ pub struct Rules {
     /// This is the lap that sets the grid. The other rules wait for [the race](crate::Race::start_race).
     #[serde(default)]
     pub qualifying: bool,
+    /// On a loop, the last car is put out again and again, until one is left. Nothing is used up.
+    #[serde(default)]
+    pub knockout: bool,
+    /// Every car is set up to drift, and the most [points](crate::Drift) win.
+    #[serde(default)]
+    pub drift: bool,
 }
 
 impl Rules {
@@ -135,12 +141,19 @@ impl Rules {
 
     /// Whether no lap can be quicker than with no options, so that one may be a record.
     pub fn allows_records(self) -> bool {
-        !self.items && !self.showers
+        !self.items && !self.showers && !self.drift
     }
 
     /// Those that apply to this session.
     pub(crate) fn in_force(self) -> Self {
-        if self.qualifying { Self { qualifying: true, ..Self::default() } } else { self }
+        let Self { items, damage, .. } = self;
+        match self {
+            Self { qualifying: true, .. } => Self { qualifying: true, ..Self::default() },
+            Self { knockout: true, .. } => {
+                Self { knockout: true, items, damage, ..Self::default() }
+            }
+            _ => self,
+        }
     }
 }
 
@@ -161,6 +174,17 @@ impl RaceSetup {
         self.grid = (count..self.entrants.len()).rev().collect();
         let slot = place.saturating_sub(1).min(self.grid.len());
         self.grid.splice(slot..slot, 0..count);
+    }
+
+    /// Drops a rule that the race cannot have, and gives the cars what the others need.
+    pub(crate) fn settle(&mut self, is_loop: bool) {
+        self.rules.knockout &= is_loop && self.entrants.len() > 1;
+        self.rules.drift &= !self.rules.knockout;
+        let mut set_up = SetUp::default();
+        set_up.drift = true;
+        for entrant in self.entrants.iter_mut().filter(|_| self.rules.drift) {
+            entrant.spec = Arc::new(entrant.spec.set_up(set_up));
+        }
     }
 
     /// Each entrant's slot on the grid, from 0 for pole.

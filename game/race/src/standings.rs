@@ -39,6 +39,21 @@ pub(crate) fn rank_by_time(order: &mut [usize], cars: &mut [Car]) {
     tell(order, cars);
 }
 
+/// Those that still run by distance, and then the others by how long they lasted.
+pub(crate) fn rank_by_survival(order: &mut [usize], cars: &mut [Car]) {
+    let lasted = |car: usize| cars[car].timing.finish().unwrap_or(Duration::MAX);
+    let distance = |car: usize| cars[car].progress.distance();
+    order.sort_unstable_by(|&a, &b| {
+        lasted(b).cmp(&lasted(a)).then(distance(b).total_cmp(&distance(a))).then(a.cmp(&b))
+    });
+    tell(order, cars);
+}
+
+pub(crate) fn rank_by_points(order: &mut [usize], cars: &mut [Car]) {
+    order.sort_unstable_by_key(|&car| (Reverse(cars[car].drift.points()), cars[car].slot));
+    tell(order, cars);
+}
+
 fn tell(order: &[usize], cars: &mut [Car]) {
     order.iter().enumerate().for_each(|(index, &car)| cars[car].place = index + 1);
 }

@@ -50,9 +50,49 @@ pub(crate) struct TimingInput<'a> {
 
 impl Timing {
     /// As a replay has it after `laps`, in a race of `total`.
-    pub(crate) fn recorded(laps: Vec<Duration>, best_sectors: Vec<Duration>, total: usize) -> Self {
+    pub(crate) fn set_recorded(
+        &mut self,
+        laps: Vec<Duration>,
+        best_sectors: Vec<Duration>,
+        total: usize,
+    ) {
         let (lap_began, finished) = (laps.iter().sum(), laps.len() >= total);
-        Self { laps, best_sectors, lap_began, finished, ..Self::default() }
+        let checkpoints = std::mem::take(&mut self.checkpoints);
+        *self = Self { laps, best_sectors, lap_began, finished, checkpoints, ..Self::default() };
+    }
+
+    /// Takes a replay's checkpoints from its distances and clocks, afresh unless they `follow` on.
+    pub(crate) fn pass_checkpoints(
+        &mut self,
+        track: &Track,
+        follow: bool,
+        run: impl Iterator<Item = (f64, f64)>,
+    ) {
+        if !follow {
+            self.checkpoints.clear();
+        }
+        let spacing = checkpoint_spacing(track);
+        for (distance, clock) in run {
+            if distance >= self.checkpoints.len() as f64 * spacing {
+                self.checkpoints.push(clock as f32);
+            }
+        }
+    }
+
+    /// Ends the car's race wherever it is.
+    pub(crate) fn stop(&mut self, now: Duration) {
+        (self.finished, self.lap_began) = (true, now);
+    }
+
+    /// The car's clock when it first reached a distance. `now` is its present distance and clock.
+    pub(crate) fn clock_at(&self, track: &Track, distance: f64, now: (f64, f64)) -> Option<f64> {
+        let (spacing, last) = (checkpoint_spacing(track), self.checkpoints.len().checked_sub(1)?);
+        let passed =
+            |index: usize| Some((index as f64 * spacing, f64::from(*self.checkpoints.get(index)?)));
+        let index = ((distance / spacing) as usize).min(last);
+        let (from, to) = (passed(index)?, passed(index + 1).unwrap_or(now));
+        let share = ((distance - from.0) / (to.0 - from.0).max(1e-3)).clamp(0.0, 1.0);
+        Some(from.1 + (to.1 - from.1) * share)
     }
 
     /// The laps that are complete.

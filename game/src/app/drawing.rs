@@ -72,7 +72,7 @@ impl Game {
         }
         self.paused.backdrop = None;
         let (page, quality, is_on_pad) = (self.menu.page(), self.quality(), self.input.is_on_pad());
-        let is_in_showroom = matches!(page, Some(Page::ChooseCar | Page::Livery));
+        let is_in_showroom = matches!(page, Some(Page::ChooseCar | Page::Garage));
         let session = match (&mut self.viewer, &mut self.scene) {
             (Some(viewer), _) => Some(&mut viewer.session),
             (_, Scene::Empty) => None,

@@ -12,7 +12,7 @@ use chicane_physics::{CarSpec, Pose};
 use chicane_race::{Race, RaceSetup};
 use chicane_system::console;
 use chicane_tracks::Track;
-use chicane_view::{LapTime, hud};
+use chicane_view::LapTime;
 use glam::Vec3;
 
 use super::loading::Job;
@@ -48,7 +48,8 @@ impl TestDrive {
         mixer: Option<Mixer>,
     ) -> Self {
         let (player, camera) = (store.settings.entrant(0, 1, car), store.settings.camera);
-        let mut race = Race::new(track.clone(), RaceSetup::new(vec![player], hud::ENDLESS));
+        let mut race =
+            Race::new(track.clone(), RaceSetup::new(vec![player], chicane_race::ENDLESS));
         if let Some(frame) = from.map(|distance| track.road().frame_at(distance)) {
             race.place_car(0, Pose::facing(frame.centre, frame.forward, frame.up), Vec3::ZERO);
             // This makes the race find the car on the road again.

@@ -8,12 +8,15 @@ use super::loading::Job;
 use super::{Game, Scene};
 use crate::input::{Devices, InputEvent, Nav, Press};
 use crate::menu::{Command, Page, Setting};
-use crate::play::{Cover, OnlineSession, RaceCommand, RaceScreen};
+use crate::play::{Cover, OnlineSession, RaceCommand, RaceScreen, ReplayViewer};
 use crate::store::Action;
 
 impl Game {
     pub(super) fn handle_event(&mut self, event: Event, host: &mut Host) {
         let (input, cursor) = (self.input.handle_event(event), self.menu.cursor());
+        if self.photo.is_some() && input != Some(InputEvent::Quit) {
+            return self.handle_photo_event(event, input);
+        }
         let is_racing = cursor.is_none() && self.scene.race().is_some_and(RaceScreen::is_driven);
         if is_racing && input == Some(InputEvent::Interrupt) {
             self.open(Page::Paused);
@@ -85,6 +88,7 @@ impl Game {
         }
         match &mut self.viewer {
             Some(_) if press.nav() == Some(Nav::Back) => return self.leave_viewer(),
+            Some(_) if ReplayViewer::wants_photo(press) => return Some(Command::Photo),
             Some(viewer) => viewer.handle_press(press),
             None => match self
                 .scene
@@ -125,6 +129,12 @@ impl Game {
             Command::Race => self.request(Job::Race),
             Command::Title(page) => self.request(Job::Title(page)),
             Command::Watch(replay) => self.request(Job::Replay(replay)),
+            Command::Chase(replay) => self.request(Job::Chase(replay)),
+            Command::Photo => self.open_photo_mode(),
+            Command::EndSession => {
+                self.menu.close_all();
+                self.show_results();
+            }
             Command::Edit(source) => self.request(Job::Editor(source)),
             Command::Resume => self.menu.close_all(),
             Command::Restart | Command::StartRace => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chicane_content::tr;
-use chicane_content::track_library::TrackSource;
+use chicane_content::track_library::{FIRST_TRACKS, TrackSource};
 use chicane_net::Heat;
 use chicane_race::{Race, Replay};
 use chicane_view::Quality;
@@ -11,7 +11,8 @@ use chicane_view::Quality;
 use super::{Game, LastRace, Scene};
 use crate::menu::Page;
 use crate::play::{
-    Mode, OnlineSession, Outcome, RaceScreen, RaceSession, ReplayViewer, chosen_race, title_race,
+    Entry, Mode, OnlineSession, Outcome, RaceScreen, RaceSession, ReplayViewer, chosen_race,
+    event_race, ghost_race, title_race,
 };
 use crate::store::own_cast;
 
@@ -23,6 +24,8 @@ pub(super) enum Job {
     Title(Option<Page>),
     Race,
     Replay(Arc<Replay>),
+    /// A time trial against it.
+    Chase(Arc<Replay>),
     Online(Heat),
     /// With none, a new track.
     Editor(Option<TrackSource>),
@@ -64,6 +67,8 @@ impl Game {
             Job::Title(page) => self.load_title(page),
             Job::Editor(source) => self.open_editor(source.as_ref()),
             Job::Race => self.load_race(),
+            Job::Chase(replay) => ghost_race(replay, &self.store.settings)
+                .map(|it| self.enter(it, Mode::TimeTrial, 1)),
             Job::Replay(replay) => self.watch(replay),
             Job::Online(heat) => self.load_online_race(&heat).or_else(|why| {
                 self.lose_server(why);
@@ -92,16 +97,36 @@ impl Game {
         let (mode, players) = (self.menu.mode, self.menu.players(&context!(self)));
         let (cast, broken) = own_cast();
         broken.iter().for_each(|report| self.notify_broken(report));
-        let (track, setup, source) =
-            chosen_race(mode, players, &self.store, (&self.library, &cast))?;
+        let entry = match (mode, self.menu.event) {
+            (Mode::Career, (cup, event)) => {
+                event_race(&self.library.cups()[cup], event, &self.store.settings)
+            }
+            _ => chosen_race(mode, players, &self.store, (&self.library, &cast)),
+        };
+        self.enter(entry?, mode, players);
+        self.menu.is_from_menus = true;
+        Ok(())
+    }
+
+    fn enter(&mut self, Entry { race, stakes, source }: Entry, mode: Mode, players: usize) {
         self.leave_scene();
-        let mut session = self.session(Race::new(Arc::new(track), setup));
+        let mut session = self.session(race);
         session.seat(players, self.store.settings.camera);
-        self.begin(RaceScreen::new(session, mode, source.path()));
+        let (words, track) = (&self.menu.layout.words, &session.race().track().name);
+        let round = stakes.round.map(|round| {
+            tr!(words, "menu-round", round = round, rounds = FIRST_TRACKS, track = track)
+        });
+        let advice =
+            stakes.event.as_ref().map(|it| it.event.advice.clone()).filter(|it| !it.is_empty());
+        round.or(advice).into_iter().for_each(|line| self.notices.replace(line));
+        self.begin(RaceScreen::at_stake(
+            session,
+            (mode, stakes),
+            source.as_ref().and_then(TrackSource::path),
+        ));
         if !std::mem::replace(&mut self.store.settings.has_seen_controls, true) {
             self.open(Page::Primer);
         }
-        Ok(())
     }
 
     fn load_online_race(&mut self, heat: &Heat) -> Result<(), String> {
@@ -127,7 +152,7 @@ impl Game {
     pub(crate) fn begin(&mut self, mut screen: RaceScreen) {
         self.configure(&mut screen.session);
         screen.begin(&self.store, &self.input);
-        self.menu.mode = screen.mode;
+        (self.menu.mode, self.menu.is_from_menus) = (screen.mode, false);
         self.menu.close_all();
         self.scene = Scene::Race(Box::new(screen));
     }

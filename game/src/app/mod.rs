@@ -23,6 +23,7 @@ mod loading;
 mod model_viewer;
 mod notices;
 mod orbiting;
+mod photo;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -50,7 +51,8 @@ use crate::audio::{Mixer, MusicPlayer};
 use crate::input::{Devices, Input, STEERING};
 use crate::menu::{Menu, MenuLayout, Page};
 use crate::play::{
-    Dashboard, FrameReport, OnlineSession, Outcome, RaceScreen, RaceSession, ReplayViewer,
+    Dashboard, FrameReport, OnlineSession, Outcome, PhotoMode, RaceScreen, RaceSession,
+    ReplayViewer,
 };
 use crate::store::{self, Action, Library, Store};
 
@@ -84,6 +86,8 @@ pub(crate) struct Game {
     menu: Menu,
     /// While there is one, it hides the scene and the menus.
     viewer: Option<Box<ReplayViewer>>,
+    /// While there is one, the race or the replay stands still for it.
+    photo: Option<PhotoMode>,
     /// While there is one, it has the window to itself.
     editor: Option<Box<EditorApp>>,
     pending: Option<Pending>,
@@ -94,6 +98,8 @@ pub(crate) struct Game {
     /// Wall time since the green light, pauses included.
     since_green: Duration,
     was_fullscreen: bool,
+    /// Of the last frame, in pixels.
+    size: [u32; 2],
     report: ExitReport,
 }
 
@@ -158,6 +164,7 @@ impl Game {
             scene: Scene::Empty,
             menu: Menu::new(layout),
             viewer: None,
+            photo: None,
             editor: None,
             pending: None,
             notices: Notices::default(),
@@ -165,6 +172,7 @@ impl Game {
             paused: PausedFrame::default(),
             since_green: Duration::ZERO,
             was_fullscreen: false,
+            size: [1; 2],
             report: ExitReport { race: None, presenter: Presenter::Softbuffer, lost_server: None },
         };
         broken.iter().for_each(|report| game.notify_broken(report));
@@ -241,6 +249,10 @@ impl App for Game {
             return self.editor.as_mut().map_or(Drawn::Nothing, |it| it.draw(frame, elapsed, host));
         }
         self.update(elapsed, host);
+        self.size = [frame.width(), frame.height()];
+        if self.photo.is_some() {
+            return self.draw_photo(frame, elapsed);
+        }
         self.draw_all(frame, elapsed, host)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chicane_content::tr;
 use chicane_engine::platform::Host;
 
 use super::Game;
@@ -15,7 +16,12 @@ impl Game {
         let notice = self.notices.shown().map(str::to_owned);
         self.update_online(elapsed, host);
         self.paused.is_stale |= self.menu.update(elapsed);
-        self.notices.update(elapsed);
+        // A line of advice waits for the page of controls to go.
+        self.notices.update(if self.menu.page() == Some(Page::Primer) {
+            Duration::ZERO
+        } else {
+            elapsed
+        });
         self.store.warning().into_iter().for_each(|warning| self.notify(warning));
         self.paused.is_stale |= self.notices.shown() != notice.as_deref();
         self.update_race(elapsed, host);
@@ -84,6 +90,7 @@ impl Game {
             self.paused.backdrop = None;
         }
         screen.ignores_input = page.is_some();
+        screen.follow(&mut self.store);
         if screen.mode == Mode::Online {
             screen.session.view.shows_hud = page.is_none();
         }
@@ -105,15 +112,38 @@ impl Game {
         }
         if page.is_none() && screen.is_over() {
             if screen.race().rules().qualifying && screen.mode != Mode::Online {
-                screen.session.simulation.end_qualifying();
+                screen.session.simulation.let_rivals_finish();
                 if !screen.is_driven() || !self.menu.results_lead_to_race() {
                     return screen.start_race(&mut self.store);
                 }
             }
-            screen.score(&mut self.store);
-            screen.session.view.shows_hud = false;
-            self.open(Page::Results);
+            self.show_results();
         }
+    }
+
+    /// Scores the race, and says what its stars have opened.
+    pub(super) fn show_results(&mut self) {
+        let Some(screen) = self.scene.race_mut() else { return };
+        let before = self.store.career().clone();
+        screen.score(&mut self.store);
+        screen.session.view.shows_hud = false;
+        if screen.mode == Mode::Career {
+            let (cups, after) = (self.library.cups(), self.store.career());
+            let won = cups.iter().filter(|cup| after.has_won(cup) && !before.has_won(cup));
+            won.for_each(|cup| self.notices.push(tr!("career-cup-won", cup = &cup.name)));
+            let opened =
+                cups.iter().filter(|cup| after.is_open(cup, cups) && !before.is_open(cup, cups));
+            opened.for_each(|cup| self.notices.push(tr!("career-cup-opened", cup = &cup.name)));
+            let had = before.rewards(cups);
+            let new = after
+                .rewards(cups)
+                .into_iter()
+                .filter(|it| !had.iter().any(|old| std::ptr::eq(*old, *it)));
+            new.for_each(|reward| {
+                self.notices.push(tr!("career-livery-opened", livery = &reward.name))
+            });
+        }
+        self.open(Page::Results);
     }
 
     /// Has the window follow the settings, and the settings follow F11.

@@ -10,7 +10,7 @@ use chicane_content::{FileKind, Opened, car_library, pack, track_library};
 use chicane_data::json::read_file;
 use chicane_data::{Fault, Finding, Report, Severity, printable};
 use chicane_physics::CarSpec;
-use chicane_race::drive_check;
+use chicane_race::{Medal, MedalTimes, drive_check};
 use chicane_tracks::{Draft, Medals, ThemeSpec, Track};
 use chicane_view::hud::Layout;
 use rayon::prelude::*;
@@ -22,16 +22,13 @@ use crate::audio::{self, SongInfo};
 use crate::menu::MenuLayout;
 use crate::store::{self, Championship, Records, Settings};
 
-/// Gold, silver and bronze, as shares of the best rival's time from a standing start.
-const MEDAL_SHARES: [f32; 3] = [1.0, 1.07, 1.18];
-
-/// Report every fault in tracks, cars, packs, themes, models, music, HUD layouts, menus, settings and saved games
+/// Report every fault in tracks, cars, packs, themes, cups, models, music, HUD layouts, menus, settings and saved games
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files, or the names of tracks and cars
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
-    /// Have a rival lap each track, and suggest medal times
+    /// Have a rival lap each track, and give its medal times
     #[arg(long)]
     drive: bool,
     /// The car to drive
@@ -120,6 +117,8 @@ fn check_json(opened: &Opened, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome
         }
         FileKind::Theme => Some(ThemeSpec::check(document, &mut models::reader(&opened.folder))),
         FileKind::Rivals => chicane_race::Cast::decode(document).err(),
+        FileKind::Cup => Some(chicane_content::cups::Cup::check(document, path)),
+        FileKind::Career => Some(store::faults::<store::Career>(document)),
         FileKind::Hud => Layout::decode(document).err(),
         FileKind::Menus => MenuLayout::decode(document).err(),
         FileKind::Server => super::serve::Settings::check(document, path).err(),
@@ -210,9 +209,14 @@ fn drive(track: &Arc<Track>, car: &Arc<CarSpec>) -> (Drive, Vec<Finding>) {
             .help("shorten the gap, raise the lip, or leave a longer straight before it")
     }));
     let lap_s = check.lap.map(|lap| lap.as_millis() as f32 / 1000.0);
-    let medals = lap_s.filter(|_| findings.is_empty()).map(|lap| {
-        let [gold, silver, bronze] = MEDAL_SHARES.map(|share| (lap * share * 2.0).ceil() / 2.0);
-        Medals { gold, silver, bronze }
+    let times = (lap_s.is_some() && findings.is_empty()).then(|| MedalTimes::of_rivals(track, car));
+    let medals = times.flatten().map(|times| {
+        let seconds = |medal| times.time(medal, 0).as_millis() as f32 / 1000.0;
+        Medals {
+            gold: seconds(Medal::Gold),
+            silver: seconds(Medal::Silver),
+            bronze: seconds(Medal::Bronze),
+        }
     });
     let (resets, wall_hits) = (check.resets.len(), check.wall_hits.len());
     (Drive { car: car.name.clone(), lap_s, resets, wall_hits, medals }, findings)

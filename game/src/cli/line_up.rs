@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chicane_content::{car_library, tr};
+use chicane_content::{car_library, tr, track_library};
 use chicane_data::json::Document;
-use chicane_physics::Assists;
+use chicane_physics::{Assists, SetUp};
 use chicane_race::{Cast, Difficulty, Driver, Race, RaceSetup, Rules};
 use chicane_tracks::{GRID_SLOTS, Track};
 use clap::ValueEnum;
 
+use super::conditions::ConditionArgs;
 use crate::store::Settings;
 
 #[derive(Clone, Default, clap::Args)]
@@ -59,6 +60,17 @@ pub(super) struct LineUp {
     /// Start one by one, against the clock, with pace notes
     #[arg(long)]
     pub(super) rally: bool,
+    /// On a loop, put the last car out every 15 seconds, until one is left
+    #[arg(long, conflicts_with_all = ["rally", "drift"])]
+    pub(super) knockout: bool,
+    /// Set every car up to drift, and rank them by their points for sliding
+    #[arg(long)]
+    pub(super) drift: bool,
+    /// Your car's set-up, separated by commas
+    #[arg(long, value_name = "CHOICES", value_delimiter = ',', ignore_case = true)]
+    pub(super) set_up: Vec<SetUpChoice>,
+    #[command(flatten)]
+    pub(super) conditions: ConditionArgs,
     /// Assists to turn off, separated by commas
     #[arg(long, value_name = "ASSISTS", value_delimiter = ',', ignore_case = true)]
     pub(super) without: Vec<Assist>,
@@ -103,6 +115,24 @@ pub(super) enum Assist {
     Assists,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum SetUpChoice {
+    /// Gearing for acceleration
+    Short,
+    /// Gearing for top speed
+    Long,
+    /// A balance that runs wide
+    Safe,
+    /// A balance that turns in, and lets the tail go
+    Sharp,
+    /// Springs for bumps and jumps
+    Soft,
+    /// Springs for smooth roads
+    Stiff,
+    /// Rear drive, more lock, and tyres that hold a slide
+    Drift,
+}
+
 /// What a command does where the flags are silent.
 #[derive(Clone, Copy)]
 pub(super) struct Defaults {
@@ -127,9 +157,16 @@ impl LineUp {
         players: usize,
     ) -> anyhow::Result<Race> {
         let difficulty = self.difficulty.map_or(defaults.difficulty, Into::into);
+        let track = track_library::varied(&track, self.conditions.chosen())?.unwrap_or(track);
+        anyhow::ensure!(
+            !self.knockout || track.road().is_loop(),
+            "a knockout needs a loop, and this is a stage"
+        );
         let car = car_library::load(self.car.as_deref())?;
+        let settings = &Settings { set_up: self.set_up(settings.set_up), ..settings.clone() };
         let named = self.rival_car.iter().map(|name| car_library::load(Some(name)));
-        let rival_cars = named.collect::<anyhow::Result<Vec<_>>>()?;
+        let named = named.collect::<anyhow::Result<Vec<_>>>()?;
+        let rival_cars = if named.is_empty() { chicane_race::classmates(&car) } else { named };
         let first = (0..players).map(|number| {
             let mut entrant = settings.entrant(number, players, car.clone());
             entrant.assists = self.assists(entrant.assists);
@@ -156,7 +193,25 @@ impl LineUp {
         (rules.fuel, rules.items, rules.wear, rules.damage) =
             (self.fuel, self.items, self.wear, self.damage);
         (rules.showers, rules.rally, rules.qualifying) = (self.showers, self.rally, self.qualify);
+        (rules.knockout, rules.drift) = (self.knockout, self.drift);
         rules
+    }
+
+    /// With no flag, it is the `usual` one.
+    pub(super) fn set_up(&self, usual: SetUp) -> SetUp {
+        let mut set_up = if self.set_up.is_empty() { usual } else { SetUp::default() };
+        for choice in &self.set_up {
+            match choice {
+                SetUpChoice::Short => set_up.gearing = -1,
+                SetUpChoice::Long => set_up.gearing = 1,
+                SetUpChoice::Safe => set_up.balance = -1,
+                SetUpChoice::Sharp => set_up.balance = 1,
+                SetUpChoice::Soft => set_up.springs = -1,
+                SetUpChoice::Stiff => set_up.springs = 1,
+                SetUpChoice::Drift => set_up.drift = true,
+            }
+        }
+        set_up
     }
 
     /// The cars and the rivals that are named, each of which may be a file.

@@ -5,6 +5,7 @@
 mod bench;
 mod check;
 mod completions;
+mod conditions;
 mod convert;
 mod dyno;
 mod edit;

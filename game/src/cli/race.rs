@@ -1,11 +1,13 @@
 //! `chicane race`: straight to a race in a window.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use chicane_content::tr;
 use chicane_content::track_library::TrackSource;
-use chicane_race::Difficulty;
+use chicane_content::{car_library, tr};
+use chicane_race::{Cast, Difficulty, ENDLESS};
 use chicane_view::camera::CameraMode;
 use serde::Serialize;
 
@@ -14,8 +16,8 @@ use super::output;
 use super::window::WindowArgs;
 use crate::app::{ExitReport, LastRace};
 use crate::input::MOST_SEATS;
-use crate::play::{FrameReport, Mode, Outcome, RaceScreen};
-use crate::store::{KEY_SLOTS, Store, own_cast};
+use crate::play::{Entry, FrameReport, Mode, Outcome, RaceScreen, Stakes, ghost_race};
+use crate::store::{KEY_SLOTS, Settings, Store, own_cast, read_replay};
 
 /// Race in a window
 ///
@@ -30,6 +32,12 @@ pub(super) struct Args {
     /// Split the screen between so many players
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MOST_SEATS as i64))]
     players: u8,
+    /// Drive alone against the clock, lap after lap, with a ghost to chase
+    #[arg(long, conflicts_with_all = ["players", "cars", "autopilot", "laps"])]
+    time_trial: bool,
+    /// A time trial against a replay's quickest lap. With no track or car, they are the replay's
+    #[arg(long, value_name = "REPLAY", conflicts_with_all = ["players", "cars", "autopilot", "laps"])]
+    ghost: Option<PathBuf>,
     /// Let a rival drive your car, and quit after the finish
     #[arg(long)]
     autopilot: bool,
@@ -59,17 +67,19 @@ struct Summary {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (source, players) = (TrackSource::find(args.track.as_deref())?, usize::from(args.players));
-    let (track, store) = (source.load()?, Store::in_user_folders());
-    let defaults = Defaults { cars: 8, difficulty: Difficulty::Medium, autopilot: args.autopilot };
-    let (cast, broken) = own_cast();
-    let race = args.line_up.race_of(track, defaults, (&store.settings, &cast), players)?;
+    let (players, store, (cast, broken)) =
+        (usize::from(args.players), Store::in_user_folders(), own_cast());
+    let (Entry { race, stakes, source }, mode) = entry(&args, &store.settings, &cast)?;
     let camera = args.camera.unwrap_or(store.settings.camera);
     let mut game = args.window.game(store, args.seconds);
     broken.iter().for_each(|report| game.notify_broken(report));
     let mut session = game.session(race);
     session.seat(players, camera);
-    game.begin(RaceScreen::new(session, Mode::QuickRace, source.path()));
+    game.begin(RaceScreen::at_stake(
+        session,
+        (mode, stakes),
+        source.as_ref().and_then(TrackSource::path),
+    ));
     for pane in game.race_screen().into_iter().flat_map(|screen| &mut screen.session.view.panes) {
         pane.camera.tuning.widens_with_speed &= !args.fixed_fov;
     }
@@ -85,6 +95,36 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         output::print(&Summary { outcome, frames, presenter: presenter.to_string() }, args.json)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn entry(args: &Args, settings: &Settings, cast: &Cast) -> anyhow::Result<(Entry, Mode)> {
+    let replay = args.ghost.as_deref().map(read_replay).transpose()?.map(Arc::new);
+    if let (Some(replay), None, None) = (&replay, &args.track, &args.line_up.car) {
+        return Ok((
+            ghost_race(replay.clone(), settings).map_err(anyhow::Error::msg)?,
+            Mode::TimeTrial,
+        ));
+    }
+    let (mut line_up, is_trial) = (args.line_up.clone(), args.time_trial || replay.is_some());
+    if is_trial {
+        (line_up.cars, line_up.laps) = (Some(1), Some(ENDLESS));
+    }
+    let named = args.track.as_deref().or(replay.as_ref().and_then(|it| it.shipped_track()));
+    let (source, players) = (TrackSource::find(named)?, usize::from(args.players));
+    let defaults = Defaults { cars: 8, difficulty: Difficulty::Medium, autopilot: args.autopilot };
+    let race = line_up.race_of(source.load()?, defaults, (settings, cast), players)?;
+    let ghost = replay.map(|replay| Stakes::ghost_of(replay, race.track())).transpose();
+    let stakes = Stakes {
+        cars: vec![car_library::load(line_up.car.as_deref())?; players],
+        set_up: line_up.set_up(settings.set_up),
+        conditions: line_up.conditions.chosen(),
+        ghost: ghost.map_err(anyhow::Error::msg)?,
+        ..Stakes::default()
+    };
+    Ok((
+        Entry { race, stakes, source: Some(source) },
+        if is_trial { Mode::TimeTrial } else { Mode::QuickRace },
+    ))
 }
 
 impl fmt::Display for Summary {

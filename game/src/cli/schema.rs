@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{output, serve};
 use crate::menu::MenuLayout;
 
-/// Print the JSON Schema of a track, theme, car, rivals, HUD, menu or server file
+/// Print the JSON Schema of a track, theme, car, rivals, cup, HUD, menu or server file
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The kind of file
@@ -21,6 +21,7 @@ enum Kind {
     Theme,
     Car,
     Rivals,
+    Cup,
     Hud,
     Menus,
     Server,
@@ -44,6 +45,7 @@ impl Kind {
             Self::Theme => chicane_tracks::ThemeSpec::schema(),
             Self::Car => car_schema(),
             Self::Rivals => chicane_race::Cast::schema(),
+            Self::Cup => schema_for!(chicane_content::cups::Cup).to_value(),
             Self::Hud => schema_for!(chicane_view::hud::Layout).to_value(),
             Self::Menus => schema_for!(MenuLayout).to_value(),
             Self::Server => schema_for!(serve::Settings).to_value(),
@@ -76,7 +78,8 @@ mod tests {
         let schemas = written
             .into_iter()
             .chain(stored.map(Value::from))
-            .chain([Kind::Theme, Kind::Rivals].map(Kind::schema));
+            .chain([Kind::Theme, Kind::Rivals, Kind::Cup].map(Kind::schema))
+            .chain([schema_for!(crate::store::Career).into()]);
         for ((kind, _, keys), schema) in FileKind::ALL.into_iter().zip(schemas) {
             let key = |(name, form): (&String, &Value)| {
                 format!("{name}{}", if form["type"] == "array" { "[]" } else { "" })

@@ -18,6 +18,7 @@ use log::{error, info};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::conditions;
 use super::line_up::Level;
 use super::output;
 use crate::play::Outcome;
@@ -95,6 +96,22 @@ pub(crate) struct Settings {
     /// Set each grid by a lap against the clock
     #[arg(long)]
     qualify: bool,
+    /// On a loop, put the last car out every 15 seconds, until one is left
+    #[arg(long)]
+    knockout: bool,
+    /// Set every car up to drift, and rank them by their points for sliding
+    #[arg(long)]
+    drift: bool,
+    /// The time of day at the green light, in hours [default: each track's own]
+    #[arg(long, value_name = "HOUR", value_parser = conditions::hour)]
+    #[schemars(range(min = 0, max = 24))]
+    hour: Option<f32>,
+    /// Clear, overcast, fog, rain or snow [default: each track's own]
+    #[arg(long, value_name = "WEATHER", value_parser = conditions::weather)]
+    weather: Option<chicane_tracks::Weather>,
+    /// Race each track the other way round
+    #[arg(long)]
+    reverse: bool,
     /// Let in only those who know this
     #[arg(long, env = "CHICANE_PASSWORD", hide_env_values = true)]
     password: Option<String>,
@@ -168,6 +185,11 @@ impl Settings {
             showers: self.showers || file.showers,
             rally: self.rally || file.rally,
             qualify: self.qualify || file.qualify,
+            knockout: self.knockout || file.knockout,
+            drift: self.drift || file.drift,
+            hour: self.hour.or(file.hour),
+            weather: self.weather.or(file.weather),
+            reverse: self.reverse || file.reverse,
             password: self.password.or(file.password),
             races: self.races.or(file.races),
             replays: self.replays.or(file.replays),
@@ -181,6 +203,7 @@ impl Settings {
         (rules.fuel, rules.items, rules.wear, rules.damage) =
             (self.fuel, self.items, self.wear, self.damage);
         (rules.showers, rules.rally, rules.qualifying) = (self.showers, self.rally, self.qualify);
+        (rules.knockout, rules.drift) = (self.knockout, self.drift);
         let options = ServerOptions {
             laps: self.laps,
             rivals: Rivals::FillTo(self.cars.unwrap_or(USUAL_GRID).into()),
@@ -203,7 +226,9 @@ impl Settings {
         if names.is_empty() {
             names.extend(shipped().iter().map(|track| track.name));
         }
-        let load = |name| track_library::load(Some(name));
+        let conditions = conditions::conditions(self.hour, self.weather, self.reverse);
+        let load =
+            |name| anyhow::Ok(track_library::TrackSource::find(Some(name))?.load_in(conditions)?);
         let mut rotation = Rotation::new(options, (names[0], &load(names[0])?), &cars)
             .map_err(|why| anyhow!(why))?;
         for name in &names[1..] {

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use chicane_content::{paths, track_library};
+use chicane_content::{car_library, paths, track_library};
 use chicane_physics::{TICK, TICK_RATE};
-use chicane_race::{Compound, Difficulty, Drivers, Race, Recorder};
-use chicane_system::files;
+use chicane_race::{Compound, Difficulty, Drivers, Race, Recorder, Replay};
+use chicane_system::{console, files};
 
 use super::line_up::{self, Defaults, LineUp};
 use super::progress::Progress;
@@ -110,12 +110,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let wall = began.elapsed();
     if let Some((path, recorder)) = args.record.zip(recorder) {
+        if race.ticks() > Replay::MOST_TICKS {
+            console::warn("a replay holds an hour, so this one ends before the race did");
+        }
         let bytes = recorder.replay(&race).to_bytes();
         files()
             .replace(&path, &bytes)
             .with_context(|| format!("cannot write {}", paths::shown(&path)))?;
     }
-    output::print(&Outcome::of(&race, wall), args.json)?;
+    let standard = car_library::load(args.line_up.car.as_deref())?;
+    output::print(&Outcome::of(&race, wall).with_medals(&race, &standard), args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 

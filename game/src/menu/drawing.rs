@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use chicane_content::tr;
+use chicane_content::track_library::TrackSource;
+use chicane_content::{daily, tr};
 use chicane_engine::Frame;
-use chicane_view::hud::{self, Minimap, Pen};
+use chicane_race::shipped_cars;
+use chicane_view::hud::{self, Pen};
 use chicane_view::{Paintwork, Quality, Showroom};
 use glam::{Vec2, vec2};
 
@@ -12,7 +14,7 @@ use super::capture::Capture;
 use super::column::Shown;
 use super::gallery::Strip;
 use super::layout::{Field, List, MenuAction, Page, Row, RowKind};
-use super::{Context, Menu, lobby, panels, results};
+use super::{Context, Menu, calendar, career, lobby, medal_table, panels, results, track_card};
 use crate::input::{Devices, STEERING};
 use crate::store::{KEY_SLOTS, Settings};
 
@@ -66,6 +68,22 @@ impl Menu {
             RowKind::Pick(List::Car) if let Some(online) = cx.online => {
                 let car = online.state.offer.as_ref().map(|offer| &offer.cars[online.car()]);
                 Shown::Value(car.map_or("…", |it| &it.title).to_owned())
+            }
+            RowKind::Pick(List::Cup) => Shown::Value(library.cups()[self.event.0].name.clone()),
+            RowKind::Pick(List::Event) => {
+                Shown::Value(library.cups()[self.event.0].events[self.event.1].name.clone())
+            }
+            RowKind::Pick(List::Month) => Shown::Value(calendar::name_of(
+                calendar::month(daily::today(), self.months_back),
+                &self.layout.words,
+            )),
+            RowKind::Pick(List::Scheme) => {
+                let (schemes, words) = (Self::schemes(cx), &self.layout.words);
+                Shown::Value(match schemes.iter().find(|it| it.1 == Self::scheme_worn(cx)) {
+                    Some((Some(name), _)) => (*name).to_owned(),
+                    Some(_) => tr!(words, "word-cars_own"),
+                    None => tr!(words, "word-custom"),
+                })
             }
             RowKind::Pick(List::Server) => {
                 let recent = &settings.online.recent;
@@ -144,7 +162,6 @@ impl Menu {
     pub(crate) fn draw(&mut self, pen: &mut Pen, cx: &Context) {
         let Some(top) = self.cursor() else { return };
         let size = pen.canvas.size();
-        let mut map = self.map.take().filter(|_| self.drawn_for == size);
         if std::mem::replace(&mut self.drawn_for, size) != size {
             self.gallery.clear();
         }
@@ -153,36 +170,31 @@ impl Menu {
             rows.iter().map(|row| (self.label(row, cx), self.shown(row.does, spare, cx))).collect();
         let help = rows.get(top.row).map(|row| row.help.clone()).filter(|help| !help.is_empty());
         let below = self.column.draw(pen, self.layout.page(top.page), &shown, (top.row, top.cell));
-        self.draw_panel(pen, top.page, below, &mut map, cx);
-        self.draw_pictures(pen, top.page, map.as_ref(), cx);
+        self.draw_panel(pen, top.page, below, cx);
+        self.draw_pictures(pen, top.page, cx);
         help.inspect(|help| hud::notice(pen, help, 292.0));
         hud::notice(pen, &self.prompt(cx), 330.0);
-        self.map = map;
     }
 
     /// A click on one of them chooses it.
-    fn draw_pictures(&mut self, pen: &mut Pen, page: Page, map: Option<&Minimap>, cx: &Context) {
+    fn draw_pictures(&mut self, pen: &mut Pen, page: Page, cx: &Context) {
         let (choices, library) = (&cx.store.settings.race, cx.library);
         let (list, pictures) = match page {
-            Page::ChooseTrack | Page::RaceOptions | Page::Editor => {
+            Page::ChooseTrack | Page::RaceOptions | Page::Conditions | Page::Editor => {
                 let (chosen, all) = (library.track(&choices.track).0, library.tracks());
-                let strip = &panels::TRACKS;
-                library.take_track_pictures(
-                    [chosen].into_iter().chain(strip.shown(chosen, all.len())),
-                );
-                if let Some(map) = map.filter(|_| all[chosen].loaded().is_ok()) {
-                    let [corner, size] = panels::PICTURE;
-                    self.gallery.draw(pen, (chosen, all[chosen].picture()), corner, size);
-                    panels::track_map(pen, map);
-                }
-                let place = (chosen, all.len());
-                (List::Track, self.gallery.draw_strip(pen, strip, place, |it| all[it].picture()))
+                let (strip, place) = (&track_card::TRACKS, (chosen, all.len()));
+                all[strip.shown(chosen, all.len())].iter().for_each(|it| library.take_picture(it));
+                let picture = |index: usize| (all[index].id, all[index].picture());
+                (List::Track, self.gallery.draw_strip(pen, strip, place, picture))
             }
             Page::ChooseCar => {
                 let (chosen, all) =
                     (library.car(&choices.cars[self.chooser(cx)]).0, library.cars());
                 let place = (chosen, all.len());
-                (List::Car, self.gallery.draw_strip(pen, &CARS, place, |it| all[it].picture()))
+                (
+                    List::Car,
+                    self.gallery.draw_strip(pen, &CARS, place, |it| (it, all[it].picture())),
+                )
             }
             _ => return,
         };
@@ -191,14 +203,7 @@ impl Menu {
         }
     }
 
-    fn draw_panel(
-        &self,
-        pen: &mut Pen,
-        page: Page,
-        below: Vec2,
-        map: &mut Option<Minimap>,
-        cx: &Context,
-    ) {
+    fn draw_panel(&mut self, pen: &mut Pen, page: Page, below: Vec2, cx: &Context) {
         let (words, settings) = (&self.layout.words, &cx.store.settings);
         if let Some(Capture::Wheel { setup, .. }) = &self.capture {
             return panels::wheel(pen, Some(setup), &self.layout, settings);
@@ -206,15 +211,47 @@ impl Menu {
         match (page, cx.race) {
             (Page::WheelSettings, _) => panels::wheel(pen, None, &self.layout, settings),
             (Page::Title, _) => {
-                pen.plate(vec2(-552.0, -278.0), vec2(560.0, 124.0), pen.palette.accent);
-                pen.plate(vec2(22.0, -278.0), vec2(26.0, 124.0), pen.palette.text);
-                pen.plate(vec2(62.0, -278.0), vec2(12.0, 124.0), pen.palette.panel);
+                pen.plate(vec2(-552.0, -310.0), vec2(560.0, 124.0), pen.palette.accent);
+                pen.plate(vec2(22.0, -310.0), vec2(26.0, 124.0), pen.palette.text);
+                pen.plate(vec2(62.0, -310.0), vec2(12.0, 124.0), pen.palette.panel);
                 let lettering = pen.figures(128.0).coloured(pen.palette.panel).centred();
-                pen.text("CHICANE", vec2(-274.0, -216.0), lettering);
+                pen.text("CHICANE", vec2(-274.0, -248.0), lettering);
             }
-            (Page::ChooseTrack | Page::RaceOptions | Page::Editor, _) => {
-                panels::track(pen, cx.library.track(&settings.race.track).1, map, cx.store, words)
+            (Page::ChooseTrack | Page::RaceOptions | Page::Conditions | Page::Editor, _) => {
+                let source = &cx.library.track(&settings.race.track).1.source;
+                let conditions = if page == Page::Editor {
+                    Default::default()
+                } else {
+                    settings.race.conditions
+                };
+                let car = cx.library.car(&settings.race.cars[0]).1.spec().as_ref().ok();
+                track_card::draw(
+                    pen,
+                    (&cx.library.variant(source, conditions), &mut self.gallery),
+                    car,
+                    words,
+                    cx,
+                );
             }
+            (Page::Today, _) => {
+                let day = daily::today();
+                let entry = cx.library.variant(&TrackSource::Daily(day), Default::default());
+                let car = shipped_cars().iter().find(|car| car.name == daily::car(day));
+                track_card::draw(
+                    pen,
+                    (&entry, &mut self.gallery),
+                    car.map(|it| &it.spec),
+                    words,
+                    cx,
+                );
+                let shown = [calendar::month(day, self.months_back), day];
+                calendar::draw(pen, below + Vec2::Y * 6.0, shown, cx.store.career(), words);
+            }
+            (Page::Career, _) => {
+                let event = (&cx.library.cups()[self.event.0], self.event.1);
+                career::draw(pen, below, event, &mut self.gallery, words, cx);
+            }
+            (Page::Medals, _) => medal_table::draw(pen, below, words, cx),
             (Page::ChooseCar, _) => {
                 let entry = cx.library.car(&settings.race.cars[self.chooser(cx)]).1;
                 panels::car(pen, below, entry, cx.store, words);
@@ -252,7 +289,7 @@ impl Menu {
                     pen.text(text, vec2(x, -254.0), pen.words(21.0).centred().shadowed());
                 }
             }
-            (Page::Results, Some(race)) => results::draw(pen, race, words),
+            (Page::Results, Some(race)) => results::draw(pen, race, &mut self.podium, words),
             _ => {}
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use chicane_engine::Frame;
 use chicane_engine::overlay::{Area, Sprite};
-use chicane_view::hud::Pen;
+use chicane_view::hud::{Minimap, Pen};
 use glam::{Vec2, vec2};
 
 /// Between two pictures, and round the chosen one.
@@ -22,18 +22,28 @@ pub(super) struct Strip {
 impl Strip {
     /// The places in a list of `count` that it shows: the chosen one and those round it.
     pub(super) fn shown(&self, chosen: usize, count: usize) -> std::ops::Range<usize> {
-        let first = chosen.saturating_sub(self.room / 2).min(count.saturating_sub(self.room));
-        first..(first + self.room).min(count)
+        Self::around(chosen, count, self.room)
+    }
+
+    /// Likewise for anything that has `room` for so many.
+    pub(super) fn around(chosen: usize, count: usize, room: usize) -> std::ops::Range<usize> {
+        let first = chosen.saturating_sub(room / 2).min(count.saturating_sub(room));
+        first..(first + room).min(count)
     }
 }
 
-/// The pictures of one page, by their place in its list and their width in pixels.
+/// The pictures of one page.
 #[derive(Default)]
-pub(super) struct Gallery(HashMap<(usize, u32), Sprite>);
+pub(super) struct Gallery {
+    /// By a number for what each shows, and their width in pixels.
+    pictures: HashMap<(usize, u32), Sprite>,
+    /// With the `id` of its track.
+    pub(super) map: Option<(usize, Minimap)>,
+}
 
 impl Gallery {
     pub(super) fn clear(&mut self) {
-        self.0.clear();
+        *self = Self::default();
     }
 
     /// Draws one, or a blank until there is one. Returns what it covers, in pixels.
@@ -47,7 +57,7 @@ impl Gallery {
         let area = Area::new(pen.pixel(corner).round(), (size * pen.unit).round());
         match picture {
             Some(picture) => {
-                let sprite = self.0.entry((index, area.size().x as u32));
+                let sprite = self.pictures.entry((index, area.size().x as u32));
                 let sprite = sprite.or_insert_with(|| Sprite::of_frame(picture, area.size()));
                 pen.canvas.blit(sprite, area.min);
             }
@@ -62,7 +72,7 @@ impl Gallery {
         pen: &mut Pen,
         strip: &Strip,
         (chosen, count): (usize, usize),
-        picture_of: impl Fn(usize) -> Option<&'a Frame>,
+        picture_of: impl Fn(usize) -> (usize, Option<&'a Frame>),
     ) -> Vec<(Area, i32)> {
         let draw = |(slot, index): (usize, usize)| {
             let corner = strip.corner + vec2(slot as f32 * (strip.size.x + GAP), 0.0);
@@ -70,7 +80,7 @@ impl Gallery {
                 pen.panel(corner - BORDER, strip.size + 2.0 * BORDER, BORDER, pen.palette.accent);
                 pen.panel(corner, strip.size, 0.0, pen.palette.panel);
             }
-            let area = self.draw(pen, (index, picture_of(index)), corner, strip.size);
+            let area = self.draw(pen, picture_of(index), corner, strip.size);
             (area, index as i32 - chosen as i32)
         };
         strip.shown(chosen, count).enumerate().map(draw).collect()

@@ -42,7 +42,11 @@ pub(crate) enum Page {
     ChooseTrack,
     RaceOptions,
     ChooseCar,
-    Livery,
+    Garage,
+    Conditions,
+    Career,
+    Today,
+    Medals,
     Primer,
     Championship,
     StartOver,
@@ -132,6 +136,11 @@ pub(crate) enum MenuAction {
     Ready,
     ToLobby,
     KeepTrack,
+    Next,
+    ToCareer,
+    EndSession,
+    Photo,
+    Chase,
 }
 
 /// Text to type.
@@ -152,6 +161,10 @@ pub(crate) enum List {
     Car,
     Replay,
     Server,
+    Cup,
+    Event,
+    Month,
+    Scheme,
 }
 
 #[derive(Default, Deserialize)]

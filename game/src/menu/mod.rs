@@ -1,17 +1,23 @@
 //! The pages of menus that lie over the scene.
 
+mod calendar;
 mod capture;
+mod card;
+mod career;
 mod column;
 mod drawing;
 mod gallery;
 mod layout;
 mod lobby;
+mod medal_table;
 mod navigation;
 mod panels;
+mod podium;
 mod replay_list;
 mod results;
 mod rows;
 mod settings;
+mod track_card;
 mod wheel_setup;
 
 use std::sync::Arc;
@@ -21,11 +27,11 @@ use capture::Capture;
 use chicane_content::track_library::TrackSource;
 use chicane_race::Replay;
 use chicane_view::Showroom;
-use chicane_view::hud::Minimap;
 use column::Column;
 use gallery::Gallery;
 use glam::Vec2;
 pub(crate) use layout::{MenuAction, MenuLayout, Page, RowKind};
+use podium::Podium;
 use replay_list::ReplayList;
 pub(crate) use settings::Setting;
 
@@ -54,6 +60,11 @@ pub(crate) enum Command {
     /// With a page to open over it.
     Title(Option<Page>),
     Watch(Arc<Replay>),
+    /// A time trial against it.
+    Chase(Arc<Replay>),
+    Photo,
+    /// Of a time trial, which has no finish.
+    EndSession,
     /// With none, a new track.
     Edit(Option<TrackSource>),
     Resume,
@@ -79,6 +90,8 @@ pub(crate) struct Menu {
     pub(crate) layout: MenuLayout,
     /// Of the race that is being chosen or driven.
     pub(crate) mode: Mode,
+    /// Whether the menus' own choices led to the race.
+    pub(crate) is_from_menus: bool,
     /// For hosting or joining.
     pub(crate) password: String,
     /// Topmost last.
@@ -91,8 +104,12 @@ pub(crate) struct Menu {
     /// None until the window has said where it is.
     mouse: Option<Vec2>,
     column: Column,
-    /// The chosen track's, for a picture of that size.
-    map: Option<Minimap>,
+    /// The cup and its event that are chosen, by their places in the library.
+    pub(crate) event: (usize, usize),
+    /// So many months before this one is on the calendar.
+    months_back: i32,
+    podium: Podium,
+    /// The size of the picture that the gallery's are for.
     drawn_for: Vec2,
     showroom: Option<Box<Showroom>>,
     gallery: Gallery,
@@ -149,6 +166,10 @@ impl Menu {
         if page == Page::Replays {
             self.replays = ReplayList::new(cx.store.replays());
         }
+        if page == Page::Career {
+            self.event = cx.store.career().next(cx.library.cups());
+        }
+        self.months_back = 0;
         self.pages.push(Cursor {
             page,
             row: 0,
@@ -165,9 +186,9 @@ impl Menu {
         self.pages.clear();
     }
 
-    /// Call this when the chosen track changes from outside the menus.
+    /// Call this when the library has been read again.
     pub(crate) fn forget_map(&mut self) {
-        self.map = None;
+        self.gallery.clear();
     }
 
     /// Call this before a scene is built: it frees the showroom's memory.
@@ -181,6 +202,7 @@ impl Menu {
         let is_same = std::mem::replace(&mut self.shown, page) == page;
         if !is_same {
             self.gallery.clear();
+            self.podium = Podium::default();
         }
         self.shown_for = if is_same { self.shown_for + elapsed } else { Duration::ZERO };
         if page == Some(Page::Primer) && self.shown_for > PRIMER_TIME {

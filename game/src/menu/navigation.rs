@@ -5,12 +5,12 @@ use chicane_engine::platform::{Event, MouseButton};
 
 use super::capture::{Capture, Ending};
 use super::column::Part;
-use super::layout::{Field, MenuAction, Page, RowKind};
+use super::layout::{Field, List, MenuAction, Page, RowKind};
 use super::settings::step;
 use super::{Command, Context, Menu};
 use crate::audio::Clip;
 use crate::input::{Nav, Press};
-use crate::store::KEY_SLOTS;
+use crate::store::{KEY_SLOTS, Settings};
 
 impl Menu {
     pub(crate) fn handle_press(&mut self, press: Press, cx: &mut Context) -> Option<Command> {
@@ -96,12 +96,26 @@ impl Menu {
             (Nav::Up | Nav::Down, _) => top.row = step(top.row, by, count),
             (Nav::Back, _) => command = self.act(MenuAction::Back, cx),
             (Nav::Choose, Some(RowKind::Action(action))) => command = self.act(action, cx),
-            (Nav::Choose, Some(RowKind::Open(page))) => self.open(page, cx),
-            (Nav::Choose, Some(RowKind::Pick(_))) => command = self.act(MenuAction::Continue, cx),
+            (Nav::Choose, Some(RowKind::Open(page))) => {
+                self.open(page, cx);
+                let broken =
+                    (page == Page::Career).then(|| cx.library.broken_cups().first()).flatten();
+                command =
+                    broken.map(|it| Command::Notify(tr!("career-broken-cup", why = it.summary())));
+            }
+            (Nav::Choose, Some(RowKind::Pick(list))) if list != List::Scheme => {
+                command = self.act(MenuAction::Continue, cx)
+            }
             (Nav::Choose, Some(RowKind::Setting(_))) if top.page == Page::ChooseTrack => {
                 command = self.act(MenuAction::Continue, cx)
             }
-            (Nav::Choose, Some(RowKind::Type(field))) => self.capture = Some(Capture::Text(field)),
+            (Nav::Choose, Some(RowKind::Type(field))) => {
+                // The name that stands in for none is not the start of one.
+                if field == Field::Name && cx.store.settings.name == Settings::default().name {
+                    cx.store.settings.name.clear();
+                }
+                self.capture = Some(Capture::Text(field));
+            }
             (Nav::Choose, Some(RowKind::Bind(action))) => {
                 self.capture = Some(Capture::binding(action, top.cell))
             }

@@ -1,6 +1,8 @@
 //! Which rows a page offers, and what each does.
 
 use chicane_content::tr;
+use chicane_physics::Livery;
+use chicane_race::{ENDLESS, Race};
 use chicane_tracks::shipped;
 
 use super::capture::Capture;
@@ -23,8 +25,15 @@ impl Menu {
         let is_guest = self.page() == Some(Page::Lobby) && cx.online.is_none_or(|it| !it.is_host());
         match does {
             RowKind::Setting(Setting::Players) => self.mode == Mode::SplitScreen,
+            RowKind::Setting(Setting::Ghost) | RowKind::Open(Page::Medals)
+                if self.page() == Some(Page::ChooseTrack) =>
+            {
+                self.mode == Mode::TimeTrial
+            }
             RowKind::Setting(Setting::Grid) if cx.store.settings.race.qualify => false,
-            RowKind::Setting(_) | RowKind::Pick(List::Track) | RowKind::Open(Page::RaceOptions)
+            RowKind::Setting(_)
+            | RowKind::Pick(List::Track)
+            | RowKind::Open(Page::RaceOptions | Page::Conditions)
                 if is_guest =>
             {
                 false
@@ -32,7 +41,7 @@ impl Menu {
             RowKind::Setting(_) | RowKind::Open(Page::RaceOptions) => {
                 self.page() != Some(Page::ChooseTrack) || self.mode != Mode::TimeTrial
             }
-            RowKind::Open(Page::Livery) => self.chooser(cx) == 0,
+            RowKind::Open(Page::Garage) => self.chooser(cx) == 0,
             RowKind::Pick(List::Server) => !cx.store.settings.online.recent.is_empty(),
             RowKind::Action(StartRace | Restart | WatchReplay) if self.mode == Mode::Online => {
                 false
@@ -50,6 +59,27 @@ impl Menu {
             }
             RowKind::Action(NextRound) => cx.store.championship().next_track().is_some(),
             RowKind::Open(Page::Editor) | RowKind::Action(NewTrack) => cx.online.is_none(),
+            RowKind::Action(Next) => match self.mode {
+                _ if cx.race.is_none_or(|it| it.race().rules().qualifying) => false,
+                Mode::Championship => cx.store.championship().next_track().is_some(),
+                // A lesson that was failed is better tried again.
+                Mode::Career => cx.race.is_some_and(|it| {
+                    it.race().cars().len() > 1 || it.scoring.awards.stars > Some(0)
+                }),
+                Mode::QuickRace | Mode::SplitScreen | Mode::TimeTrial => self.is_from_menus,
+                _ => false,
+            },
+            RowKind::Action(ToCareer) => self.mode == Mode::Career,
+            RowKind::Action(Photo) => cx.race.is_some() && cx.online.is_none(),
+            RowKind::Action(EndSession) => {
+                let has_laps = |race: &Race| {
+                    race.laps() == ENDLESS && !race.cars()[0].timing().laps().is_empty()
+                };
+                self.mode == Mode::TimeTrial && cx.race.is_some_and(|it| has_laps(it.race()))
+            }
+            RowKind::Action(Chase) => {
+                cx.online.is_none() && matches!(self.replays.chosen, Some(Ok(_)))
+            }
             RowKind::Action(Standings) => self.mode == Mode::Championship,
             RowKind::Action(Restart) if is_over && self.mode == Mode::Championship => false,
             RowKind::Action(Restart | Resume | WatchReplay) => cx.race.is_some(),
@@ -85,13 +115,24 @@ impl Menu {
         self.pages.last_mut().into_iter().zip(row).for_each(|(top, row)| top.row = row);
     }
 
+    /// The car's own, and those that the career has opened, with their names. None has a number.
+    pub(super) fn schemes<'a>(cx: &Context<'a>) -> Vec<(Option<&'a str>, Livery)> {
+        let rewards = cx.store.career().rewards(cx.library.cups()).into_iter();
+        let rewards = rewards.map(|it| (Some(it.name.as_str()), unnumbered(it.livery)));
+        [(None, Livery::default())].into_iter().chain(rewards).collect()
+    }
+
+    pub(super) fn scheme_worn(cx: &Context) -> Livery {
+        unnumbered(cx.store.settings.livery)
+    }
+
     pub(super) fn pick(&mut self, list: List, by: i32, cx: &mut Context) -> Option<Command> {
         let (chooser, library) = (self.chooser(cx), cx.library);
         let choices = &mut cx.store.settings.race;
         match list {
             List::Track => {
                 let index = step(library.track(&choices.track).0, by, library.tracks().len());
-                (choices.track, self.map) = (library.tracks()[index].name.clone(), None);
+                choices.track.clone_from(&library.tracks()[index].name);
             }
             List::Car if let Some(online) = cx.online => {
                 let cars = &online.state.offer.as_ref()?.cars;
@@ -112,6 +153,21 @@ impl Menu {
                 online.address = online.recent.get(next).cloned().unwrap_or_default();
             }
             List::Replay => self.replays.step(by),
+            List::Cup => self.event = (step(self.event.0, by, library.cups().len()), 0),
+            List::Event => {
+                self.event.1 = step(self.event.1, by, library.cups()[self.event.0].events.len())
+            }
+            List::Month => self.months_back = (self.months_back - by).max(0),
+            List::Scheme => {
+                let schemes = Self::schemes(cx);
+                let worn = schemes.iter().position(|it| it.1 == Self::scheme_worn(cx)).unwrap_or(0);
+                let mut livery = schemes[step(worn, by, schemes.len())].1;
+                if schemes.len() == 1 {
+                    return Some(Command::Notify(tr!("career-no-liveries")));
+                }
+                livery.number = cx.store.settings.livery.number;
+                cx.store.settings.livery = livery;
+            }
         }
         None
     }
@@ -146,6 +202,11 @@ impl Menu {
                 let lacking = || Command::Notify(tr!("menu-no-replay"));
                 return Some(replay.map_or_else(lacking, |replay| Command::Watch(replay.into())));
             }
+            MenuAction::Next => return self.next(cx),
+            MenuAction::ToCareer => return Some(Command::Title(Some(Page::Career))),
+            MenuAction::EndSession => return Some(Command::EndSession),
+            MenuAction::Photo => return Some(Command::Photo),
+            MenuAction::Chase => return self.replays.chosen.clone()?.ok().map(Command::Chase),
             MenuAction::NewTrack => return Some(Command::Edit(None)),
             MenuAction::Continue => return self.go_on(cx),
             MenuAction::Standings => return Some(Command::Title(Some(Page::Championship))),
@@ -168,10 +229,42 @@ impl Menu {
         self.open(page, cx);
     }
 
+    /// The cup's next event, the championship's next round, or the same again on the next track.
+    fn next(&mut self, cx: &mut Context) -> Option<Command> {
+        match self.mode {
+            Mode::Career if self.event.1 + 1 == cx.library.cups()[self.event.0].events.len() => {
+                return Some(Command::Title(Some(Page::Career)));
+            }
+            Mode::Career => self.event.1 += 1,
+            Mode::Championship => {}
+            _ => _ = self.pick(List::Track, 1, cx),
+        }
+        Some(Command::Race)
+    }
+
     fn go_on(&mut self, cx: &mut Context) -> Option<Command> {
         let choices = &cx.store.settings.race;
         match self.page()? {
-            Page::ChooseTrack => _ = cx.library.track(&choices.track).1.loaded().as_ref().ok()?,
+            Page::ChooseTrack => _ = cx.library.chosen(choices).loaded().as_ref().ok()?,
+            Page::Career => {
+                let (cups, career) = (cx.library.cups(), cx.store.career());
+                let lacking = cups[self.event.0].stars.saturating_sub(career.stars(cups));
+                self.mode = Mode::Career;
+                return Some(match lacking {
+                    0 => Command::Race,
+                    stars => Command::Notify(tr!("career-locked", stars = stars)),
+                });
+            }
+            Page::Today => {
+                self.mode = Mode::Today;
+                return Some(Command::Race);
+            }
+            Page::Medals => {
+                // The page shows each track as it is.
+                (self.mode, cx.store.settings.race.conditions) =
+                    (Mode::TimeTrial, Default::default());
+                return Some(Command::Race);
+            }
             Page::ChooseCar => {
                 let car = cx.library.car(&choices.cars[self.chooser(cx)]).1;
                 car.spec().as_ref().ok()?;
@@ -195,4 +288,9 @@ impl Menu {
         self.open(Page::ChooseCar, cx);
         None
     }
+}
+
+fn unnumbered(mut livery: Livery) -> Livery {
+    livery.number = None;
+    livery
 }

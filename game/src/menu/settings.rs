@@ -6,13 +6,14 @@ use chicane_content::tr;
 use chicane_content::words::Words;
 use chicane_physics::{Paint, Pattern};
 use chicane_race::Difficulty;
+use chicane_tracks::Weather;
 use chicane_view::Quality;
 use chicane_view::camera::CameraMode;
 use chicane_view::hud::Units;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::store::{MusicSource, Settings};
+use crate::store::{GhostChoice, MusicSource, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -61,6 +62,16 @@ pub(crate) enum Setting {
     Pattern,
     Rims,
     Number,
+    Gearing,
+    Balance,
+    Springs,
+    DriftSetUp,
+    Knockout,
+    Drift,
+    Hour,
+    Weather,
+    Direction,
+    Ghost,
 }
 
 /// Each with the message that names it.
@@ -118,6 +129,35 @@ const PATTERNS: [(Option<Pattern>, &str); 9] = [
     (Some(Pattern::Chequers), "word-chequers"),
     (Some(Pattern::Plain), "word-plain"),
 ];
+pub(super) const GEARINGS: [(i8, &str); 3] =
+    [(-1, "word-short"), (0, "word-standard"), (1, "word-long")];
+pub(super) const BALANCES: [(i8, &str); 3] =
+    [(-1, "word-safe"), (0, "word-standard"), (1, "word-sharp")];
+pub(super) const SPRINGS: [(i8, &str); 3] =
+    [(-1, "word-soft"), (0, "word-standard"), (1, "word-stiff")];
+const HOURS: [(Option<f32>, &str); 7] = [
+    (None, "word-tracks_own"),
+    (Some(6.5), "word-dawn"),
+    (Some(9.5), "word-morning"),
+    (Some(13.0), "word-noon"),
+    (Some(17.0), "word-evening"),
+    (Some(18.6), "word-sunset"),
+    (Some(23.0), "word-night"),
+];
+const WEATHERS: [(Option<Weather>, &str); 6] = [
+    (None, "word-tracks_own"),
+    (Some(Weather::Clear), "word-clear"),
+    (Some(Weather::Overcast), "word-overcast"),
+    (Some(Weather::Fog), "word-fog"),
+    (Some(Weather::Rain), "word-rain"),
+    (Some(Weather::Snow), "word-snow"),
+];
+const DIRECTIONS: [(bool, &str); 2] = [(false, "word-forwards"), (true, "word-reversed")];
+const GHOSTS: [(GhostChoice, &str); 3] = [
+    (GhostChoice::Medal, "word-next_medal"),
+    (GhostChoice::Best, "word-best_lap"),
+    (GhostChoice::None, "word-off"),
+];
 
 impl Setting {
     /// Moves it so many steps, which may be none, and says what it now reads.
@@ -138,7 +178,7 @@ impl Setting {
             let name = cycle(value, by, PAINTS);
             word(if PAINTS.iter().any(|it| it.0 == *value) { name } else { "word-custom" })
         };
-        let Settings { race, assists, livery, .. } = settings;
+        let Settings { race, assists, livery, set_up, .. } = settings;
         match self {
             Self::Players => slide(&mut race.players, by, 2..=most_players).to_string(),
             Self::Laps => match slide(&mut race.laps, by, 0..=50) {
@@ -203,6 +243,24 @@ impl Setting {
             Self::Markings => colour(&mut livery.markings),
             Self::Rims => colour(&mut livery.rims),
             Self::Pattern => word(cycle(&mut livery.pattern, by, PATTERNS)),
+            Self::Gearing => word(cycle(&mut set_up.gearing, by, GEARINGS)),
+            Self::Balance => word(cycle(&mut set_up.balance, by, BALANCES)),
+            Self::Springs => word(cycle(&mut set_up.springs, by, SPRINGS)),
+            Self::DriftSetUp => switch(&mut set_up.drift),
+            Self::Knockout => {
+                let shown = switch(&mut race.knockout);
+                race.drift &= by == 0;
+                shown
+            }
+            Self::Drift => {
+                let shown = switch(&mut race.drift);
+                race.knockout &= by == 0;
+                shown
+            }
+            Self::Hour => word(cycle(&mut race.conditions.hour, by, HOURS)),
+            Self::Weather => word(cycle(&mut race.conditions.weather, by, WEATHERS)),
+            Self::Direction => word(cycle(&mut race.conditions.reversed, by, DIRECTIONS)),
+            Self::Ghost => word(cycle(&mut race.ghost, by, GHOSTS)),
             Self::Number => {
                 // The car's own comes after 99.
                 let number = step(livery.number.map_or(100, usize::from), by, 101);

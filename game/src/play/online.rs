@@ -186,6 +186,6 @@ fn rotation(choices: &RaceChoices, library: &Library) -> Result<Rotation, String
     };
     let cars =
         library.cars().iter().filter_map(|car| Some((car.name.clone(), car.spec().clone().ok()?)));
-    let (entry, cars) = (library.track(&choices.track).1, cars.take(MOST_CARS));
+    let (entry, cars) = (library.chosen(choices), cars.take(MOST_CARS));
     Rotation::new(options, (&entry.name, &entry.loaded().as_ref()?.0), &cars.collect::<Vec<_>>())
 }

@@ -1,10 +1,12 @@
 //! A race's result, for scripts and for people.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
-use chicane_content::rounded;
-use chicane_race::{Race, ShippedCar};
+use chicane_content::{medals, rounded};
+use chicane_physics::CarSpec;
+use chicane_race::{Medal, Race, ShippedCar};
 use chicane_view::LapTime;
 use serde::{Serialize, Serializer};
 
@@ -42,6 +44,12 @@ struct CarOutcome {
     mistakes: u32,
     penalty_s: f64,
     pit_stops: u32,
+    /// Only in a drift event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drift_points: Option<u32>,
+    /// Only where it was asked for. Then it is null for no medal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    medal: Option<Option<Medal>>,
 }
 
 impl Outcome {
@@ -63,6 +71,8 @@ impl Outcome {
             mistakes: car.mistakes(),
             penalty_s: exact(&car.penalty()),
             pit_stops: car.pit_stops(),
+            drift_points: race.rules().drift.then(|| car.drift().points()),
+            medal: None,
         });
         Self {
             track: race.track().name.clone(),
@@ -73,6 +83,18 @@ impl Outcome {
             qualifying: race.rules().qualifying,
             cars: cars.collect(),
         }
+    }
+
+    /// Judges each car's laps, which takes some tenths of a second for each kind of car. `first` is
+    /// the first car before its set-up.
+    pub(crate) fn with_medals(mut self, race: &Race, first: &Arc<CarSpec>) -> Self {
+        for (number, (outcome, car)) in self.cars.iter_mut().zip(race.cars()).enumerate() {
+            let (laps, spec) = (car.timing().laps(), if number == 0 { first } else { car.spec() });
+            let counts = !laps.is_empty() && race.rules().allows_records();
+            let times = counts.then(|| medals::of(race.track(), spec)).flatten();
+            outcome.medal = Some(times.and_then(|it| it.won_by(laps.iter().copied().enumerate())));
+        }
+        self
     }
 
     /// For a race that was shown from its poses, whose own state is not the recorded one.
@@ -112,7 +134,10 @@ impl fmt::Display for Outcome {
             let laps = laps.len();
             write!(out, "{place:>2}  {} {} ", pad(name, names), pad(car, models))?;
             write!(out, "{time:>10} {best:>10}  {laps:>4}  {resets:>6}  {wall_hits:>5}")?;
-            writeln!(out, "  {grid:>4}  {pit_stops:>5}  {penalty_s:>7.1}")?;
+            write!(out, "  {grid:>4}  {pit_stops:>5}  {penalty_s:>7.1}")?;
+            outcome.drift_points.map_or(Ok(()), |points| write!(out, "  {points} points"))?;
+            outcome.medal.flatten().map_or(Ok(()), |medal| write!(out, "  {medal:?}"))?;
+            writeln!(out)?;
         }
         let Self { simulated_s, wall_s, state_hash, .. } = self;
         write!(out, "\n{simulated_s:.1} s raced in {wall_s:.2} s; state hash {state_hash}")

@@ -4,27 +4,32 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use chicane_content::cups::Extra;
 use chicane_content::watch::{self, Watcher};
+use chicane_content::{tr, track_library};
 use chicane_data::Report;
 use chicane_engine::Frame;
 use chicane_engine::platform::{Host, Key, PadButton};
 use chicane_net::RaceSync;
 use chicane_physics::{Assists, CarSpec};
-use chicane_race::{Car, Driver, Fingerprint, Race};
+use chicane_race::{Car, Driver, Race};
 use chicane_system::{Stopwatch, console};
 use chicane_tracks::Track;
 use chicane_view::Presentation;
 use chicane_view::hud::{self, Prompts};
 
 use super::frame_times::FrameTimes;
-use super::{FrameReport, Mode, RaceSession};
+use super::scoring::Scoring;
+use super::{FrameReport, Mode, RaceSession, Stakes};
 use crate::input::{Devices, Input, Nav, Press};
-use crate::store::{Action, KEY_SLOTS, Record, Settings, Source, Store};
+use crate::store::{Action, KEY_SLOTS, Settings, Source, Store};
 
 /// From the last player's finish to the results, in seconds.
-const RESULT_DELAY: f64 = 1.5;
+const RESULT_DELAY: f64 = 2.0;
 /// A race that is given up sooner than this, in seconds, leaves no replay.
 const WORTH_KEEPING: f64 = 10.0;
+/// A race is wound back so many times as fast as it ran.
+const REWIND_PACE: u32 = 2;
 
 /// The page of the menus that lies over the race.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,8 +52,7 @@ pub(crate) enum RaceCommand {
 pub(crate) struct RaceScreen {
     pub(crate) session: RaceSession,
     pub(crate) mode: Mode,
-    /// Whether this race has set a best lap.
-    pub(crate) has_record: bool,
+    pub(crate) scoring: Scoring,
     shows_times: bool,
     /// A menu has the keys, over a race that cannot be paused.
     pub(crate) ignores_input: bool,
@@ -61,41 +65,51 @@ pub(crate) struct RaceScreen {
     car_watcher: Option<Watcher<CarSpec>>,
     /// Why the last save was not loaded.
     pub(crate) broken_save: Option<Report>,
-    /// A race on a track that has changed under it sets no record.
-    has_changed: bool,
-    is_scored: bool,
     times: FrameTimes,
 }
 
 impl RaceScreen {
     /// `file` is the track's, which is loaded again whenever it is saved.
-    pub(crate) fn new(mut session: RaceSession, mode: Mode, file: Option<&Path>) -> Self {
+    pub(crate) fn new(session: RaceSession, mode: Mode, file: Option<&Path>) -> Self {
+        Self::at_stake(session, (mode, Stakes::default()), file)
+    }
+
+    /// Likewise, for a race that counts for something more.
+    pub(crate) fn at_stake(
+        mut session: RaceSession,
+        (mode, stakes): (Mode, Stakes),
+        file: Option<&Path>,
+    ) -> Self {
         let race = session.race();
         let (track, cars, laps) = (&race.track().name, race.cars().len(), race.laps());
         log::info!("{mode:?} at {track}: {cars} cars, {laps} laps");
         session.simulation.start_recording();
+        if let Some(event) = &stakes.event {
+            session.teaches_line = event.event.with.contains(&Extra::RacingLine);
+            let race = &session.simulation.race;
+            event.stop_box.into_iter().for_each(|ends| session.view.scene.mark_box(race, ends));
+        }
         Self {
             devices: vec![Devices::All; session.view.panes.len()],
             watcher: file.map(|file| watch::watch_track(file, &session.race().track().files)),
             car_watcher: watch::watch_car(session.race().cars()[0].spec()),
             session,
             mode,
-            has_record: false,
+            scoring: Scoring::new(mode, stakes),
             shows_times: false,
             ignores_input: false,
             assists: Assists::default(),
             broken_save: None,
-            has_changed: false,
-            is_scored: false,
             times: FrameTimes::new(),
         }
     }
 
     /// Call this as the race is first shown.
     pub(crate) fn begin(&mut self, store: &Store, input: &Input) {
-        if self.mode == Mode::TimeTrial {
-            let ghost = store.ghost(self.race().track(), self.race().cars()[0].spec());
-            self.session.view.set_ghost(ghost);
+        if self.is_driven() {
+            self.scoring.begin(&self.session, store);
+            let is_alone = self.devices.len() == 1 && self.mode != Mode::Online;
+            self.session.simulation.rewind = is_alone.then(Default::default);
         }
         self.assists = store.settings.assists;
         self.assign_devices(input);
@@ -130,13 +144,21 @@ impl RaceScreen {
         self.session.simulation.sync().is_some_and(|it| it.end().is_some())
     }
 
+    pub(crate) fn restarts_at_a_press(&self) -> bool {
+        self.scoring.is_trial() || self.mode == Mode::Career && self.race().cars().len() == 1
+    }
+
     /// Whether it is time for the results.
     pub(crate) fn is_over(&self) -> bool {
         let is_done = |car: &Car| {
             let finish = car.timing().finish();
             finish.is_some_and(|time| self.race().clock_of(car) > time.as_secs_f64() + RESULT_DELAY)
         };
-        self.has_ended() || !self.own_cars().is_empty() && self.own_cars().iter().all(is_done)
+        let stopped = self.scoring.stakes.event.as_ref().and_then(|event| event.ended_at());
+        let has_stopped = stopped.is_some_and(|at| self.race().clock() > at + RESULT_DELAY);
+        self.has_ended()
+            || has_stopped
+            || !self.own_cars().is_empty() && self.own_cars().iter().all(is_done)
     }
 
     /// Gives each player a device. Once the race has begun, only one who has none gets another.
@@ -192,7 +214,7 @@ impl RaceScreen {
                 return Some(RaceCommand::Resume);
             }
             (Cover::None | Cover::Results, Some(Action::QuickRestart))
-                if self.mode == Mode::TimeTrial
+                if self.restarts_at_a_press()
                     && (cover == Cover::None || press.nav().is_none()) =>
             {
                 return Some(RaceCommand::Restart);
@@ -225,12 +247,16 @@ impl RaceScreen {
             return true;
         }
         let Some(saved) = self.watcher.as_ref().and_then(Watcher::poll) else { return false };
-        let takes_laps = self.mode != Mode::TimeTrial;
+        let takes_laps = !self.scoring.is_trial() && self.mode != Mode::Career;
+        let saved = saved.and_then(|track| {
+            Ok(track_library::varied(&track, self.scoring.stakes.conditions)?
+                .map_or(track, Arc::new))
+        });
         self.broken_save = saved.map(|track| self.session.change_track(track, takes_laps)).err();
         match &self.broken_save {
             Some(report) => console::warn(format_args!("the last good track stays\n{report}")),
             None => {
-                self.has_changed = true;
+                self.scoring.has_changed = true;
                 self.session.view.set_ghost(None);
                 self.session.show_line(settings);
             }
@@ -251,7 +277,15 @@ impl RaceScreen {
         }
         let (began, bindings, is_driven) =
             (Stopwatch::start(), &settings.bindings, self.is_driven());
-        self.session.advance(elapsed, |_| {
+        let is_rewinding = self.session.simulation.rewind.is_some()
+            && !(self.ignores_input || self.race().cars()[0].has_finished())
+            && self.race().clock() >= 0.0
+            && input.is_held(Action::Rewind, self.devices[0], bindings);
+        if is_rewinding {
+            self.session.wind_back(REWIND_PACE * elapsed);
+            self.session.view.panes[0].hud.note = Some(tr!("hud-rewinding"));
+        }
+        self.session.advance(if is_rewinding { Duration::ZERO } else { elapsed }, |_| {
             let own = |player| {
                 let devices = self.devices.get(player).filter(|_| !self.ignores_input);
                 devices.map(|&it| input.controls(player, it, settings))
@@ -303,46 +337,22 @@ impl RaceScreen {
         stats
     }
 
-    /// Keeps the best laps, the ghost and the points. It does so once for each race.
+    /// Call this once a frame. In a time trial, it keeps each lap as it ends.
+    pub(crate) fn follow(&mut self, store: &mut Store) {
+        if self.is_driven() {
+            self.scoring.follow(&mut self.session, store);
+        }
+    }
+
+    /// Keeps the best laps, the ghost, the points and the stars. It does so once for each race.
     pub(crate) fn score(&mut self, store: &mut Store) {
-        if std::mem::replace(&mut self.is_scored, true)
-            || !self.is_driven()
-            || self.mode == Mode::TestDrive
-        {
-            return;
+        let rules = self.race().rules();
+        let has_run = self.mode != Mode::Online && self.race().cars()[0].has_finished();
+        if has_run && (rules.is_staggered() || rules.drift) {
+            self.session.simulation.let_rivals_finish();
         }
-        let race = self.session.race();
-        let is_fair = !self.has_changed && race.rules().allows_records();
-        for car in race.cars()[self.session.own_cars()].iter().filter(|_| is_fair) {
-            let Some(lap) = car.timing().best_lap() else { continue };
-            let record = Record {
-                track: race.track().name.clone(),
-                track_print: Fingerprint::of_track(race.track()),
-                car: car.spec().name.clone(),
-                car_print: Fingerprint::of_car(car.spec()),
-                driver: car.entrant().name.clone(),
-                lap_ms: lap.as_millis() as u32,
-            };
-            self.has_record |= store.offer_record(record, car.spec());
-        }
-        let Some(time) = race.cars()[0].timing().finish() else { return };
-        if self.mode == Mode::Championship {
-            let places = std::array::from_fn(|car| race.cars()[car].place() as u8);
-            store.change_championship(|it| it.rounds.push(places));
-        }
-        let is_faster = self
-            .session
-            .view
-            .ghost()
-            .and_then(|it| it.laps(0).next())
-            .is_none_or(|best| time < best);
-        if let Some(run) = (self.mode == Mode::TimeTrial && is_faster)
-            .then(|| self.session.simulation.recording())
-            .flatten()
-        {
-            let run = Arc::new(run);
-            store.offer_ghost(run.clone());
-            self.session.view.set_ghost(Some(run));
+        if self.is_driven() {
+            self.scoring.settle(&mut self.session, store);
         }
     }
 
@@ -363,7 +373,7 @@ impl RaceScreen {
 
     /// Goes on from qualifying. A player who has set no time starts last.
     pub(crate) fn start_race(&mut self, store: &mut Store) {
-        self.session.simulation.end_qualifying();
+        self.session.simulation.let_rivals_finish();
         self.close(store);
         self.session.start_race();
         self.session.show_line(&store.settings);
@@ -378,7 +388,9 @@ impl RaceScreen {
             .restart((std::mem::replace(&mut self.assists, assists) != assists).then_some(assists));
         self.session.simulation.start_recording();
         self.times = FrameTimes::new();
-        (self.is_scored, self.has_changed, self.has_record, self.session.view.shows_hud) =
-            (false, false, false, true);
+        self.session.view.shows_hud = true;
+        if self.is_driven() {
+            self.scoring.begin(&self.session, store);
+        }
     }
 }

@@ -66,6 +66,11 @@ impl ReplayViewer {
         })
     }
 
+    /// Whether a press asks for photo mode.
+    pub(crate) fn wants_photo(press: Press) -> bool {
+        press.presses(Source::Key(Key::KeyP)) || press.presses(Source::Button(PadButton::Select))
+    }
+
     pub(crate) fn has_ended(&self) -> bool {
         self.session.race().ticks() >= self.replay.ticks()
     }

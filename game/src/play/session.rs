@@ -25,6 +25,8 @@ pub(crate) struct RaceSession {
     pub(crate) view: Presentation,
     /// For each pane.
     pub(super) feedback: [(Rumble, SteeringForce); MOST_SEATS],
+    /// Whether the racing line shows, whatever the settings.
+    pub(super) teaches_line: bool,
     sound: Option<RaceSound>,
 }
 
@@ -59,6 +61,7 @@ impl RaceSession {
             simulation: Simulation::new(race, source),
             view,
             feedback: Default::default(),
+            teaches_line: false,
             sound: None,
         }
     }
@@ -109,7 +112,10 @@ impl RaceSession {
     pub(super) fn show_line(&mut self, settings: &Settings) {
         let is_driven =
             !matches!(self.simulation.source, ControlSource::Replay(_)) && self.view.shows_hud;
-        let car = self.own_cars().next().filter(|_| settings.racing_line && is_driven);
+        let car = self
+            .own_cars()
+            .next()
+            .filter(|_| (settings.racing_line || self.teaches_line) && is_driven);
         self.view.scene.show_line(&self.simulation.race, car);
     }
 
@@ -121,6 +127,17 @@ impl RaceSession {
     ) {
         (0..self.simulation.ticks_due(elapsed)).for_each(|_| self.tick(&mut players));
         self.simulation.sync().inspect(|sync| sync.send(self.race()));
+    }
+
+    /// Winds the race back by so long, or as far as it can.
+    pub(super) fn wind_back(&mut self, time: Duration) {
+        let ticks = (time.as_secs_f64() * f64::from(TICK_RATE)).round().max(1.0) as u64;
+        self.mute();
+        if self.simulation.wind_back(ticks) {
+            let (race, pane) = (&self.simulation.race, &mut self.view.panes[0]);
+            pane.camera.reset(race, pane.car);
+            self.view.scene.after_rewind(race);
+        }
     }
 
     /// Runs on, with no player, until so many seconds after the green light.

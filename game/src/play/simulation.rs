@@ -8,10 +8,11 @@ use chicane_physics::{Assists, Controls};
 use chicane_race::{Car, Driver, Drivers, Race, Recorder, Replay};
 use chicane_tracks::Track;
 
+use super::rewind::Rewind;
 use super::tick_clock::TickClock;
 use crate::input::MOST_SEATS;
 
-/// A rival's qualifying lap is given up after this many seconds more than it takes at this many m/s.
+/// A rival's run is given up after this many seconds more than it takes at this many m/s.
 const QUALIFYING_GRACE: f64 = 90.0;
 const SLOWEST: f64 = 8.0;
 
@@ -20,6 +21,8 @@ pub(crate) struct Simulation {
     pub(super) pace: f32,
     pub(super) race: Race,
     pub(super) source: ControlSource,
+    /// Only a player who is alone and offline has this.
+    pub(super) rewind: Option<Rewind>,
     clock: TickClock,
 }
 
@@ -43,7 +46,7 @@ impl Drop for Simulation {
 
 impl Simulation {
     pub(super) fn new(race: Race, source: ControlSource) -> Self {
-        Self { pace: 1.0, race, source, clock: TickClock::default() }
+        Self { pace: 1.0, race, source, rewind: None, clock: TickClock::default() }
     }
 
     /// What keeps an online race in step with its server.
@@ -97,7 +100,13 @@ impl Simulation {
     pub(super) fn tick(&mut self, players: impl FnOnce(&Race) -> [Controls; MOST_SEATS]) {
         match &mut self.source {
             ControlSource::Local(drivers, recording) => {
-                let controls = drivers.controls(&self.race, &players(&self.race));
+                let given = players(&self.race);
+                if let Some(rewind) =
+                    self.rewind.as_mut().filter(|_| !self.race.cars()[0].has_finished())
+                {
+                    rewind.note(&self.race, drivers, given[0]);
+                }
+                let controls = drivers.controls(&self.race, &given);
                 self.race.step(controls);
                 if let Recording::Running(recorder) = recording {
                     recorder.record(&self.race, controls);
@@ -111,12 +120,39 @@ impl Simulation {
         }
     }
 
-    /// Lets the rivals finish their qualifying laps, at once.
-    pub(crate) fn end_qualifying(&mut self) {
+    /// Winds the race back by so many ticks, or as far as it can. Returns whether it moved.
+    pub(super) fn wind_back(&mut self, ticks: u64) -> bool {
+        let (now, has_finished) = (self.race.ticks(), self.race.cars()[0].has_finished());
+        let earlier =
+            self.rewind.as_mut().filter(|_| !has_finished).and_then(|it| it.back(now, ticks));
+        let (Some(earlier), ControlSource::Local(drivers, recording)) = (earlier, &mut self.source)
+        else {
+            return false;
+        };
+        (self.race, *drivers) = earlier;
+        if let Recording::Running(recorder) = recording {
+            recorder.rewind_to(&self.race);
+        }
+        true
+    }
+
+    /// A car's laps in which time was not wound back, each with its number from 0.
+    pub(crate) fn fair_laps(&self, car: usize) -> Vec<(usize, Duration)> {
+        let is_rewound = |lap: &usize| self.rewind.as_ref().is_some_and(|it| it.laps.contains(lap));
+        let laps = self.race.cars()[car].timing().laps().iter().copied().enumerate();
+        laps.filter(|(lap, _)| !is_rewound(lap)).collect()
+    }
+
+    fn forget_past(&mut self) {
+        self.rewind.iter_mut().for_each(|rewind| *rewind = Rewind::default());
+    }
+
+    /// Lets the rivals finish at once, where places depend on their whole runs.
+    pub(crate) fn let_rivals_finish(&mut self) {
         let is_out = |car: &Car| car.entrant().driver != Driver::Player && !car.has_finished();
         let limit = self.race.clock()
             + QUALIFYING_GRACE
-            + f64::from(self.race.track().lap_length()) / SLOWEST;
+            + f64::from(self.race.track().lap_length() * self.race.laps() as f32) / SLOWEST;
         while self.race.cars().iter().any(is_out) && self.race.clock() < limit {
             self.tick(|_| [Controls::default().with_handbrake(1.0); MOST_SEATS]);
         }
@@ -132,6 +168,7 @@ impl Simulation {
     pub(super) fn restart(&mut self, assists: Option<Assists>) {
         assists.into_iter().for_each(|assists| self.race.set_players_assists(assists));
         self.race.restart();
+        self.forget_past();
         if let ControlSource::Local(drivers, _) = &mut self.source {
             drivers.restart();
         }
@@ -146,5 +183,6 @@ impl Simulation {
         };
         let (_, drivers) = rayon::join(rebuild, || Drivers::on(track, &setup));
         self.source = ControlSource::Local(drivers, Recording::Off);
+        self.forget_past();
     }
 }

@@ -23,6 +23,7 @@ pub(crate) enum Action {
     UseItem,
     NextTyres,
     Reset,
+    Rewind,
     LookBack,
     NextCamera,
     QuickRestart,
@@ -43,7 +44,7 @@ const fn usual(keys: [Key; 2], pad: Source, spare: Option<Source>) -> Slots {
 }
 
 /// In the order of [`Action`].
-const USUAL: [(Action, Slots); 15] = {
+const USUAL: [(Action, Slots); 16] = {
     use Key::*;
     use PadAxis::*;
     use Source::Button;
@@ -67,6 +68,7 @@ const USUAL: [(Action, Slots); 15] = {
         (Action::UseItem, usual([Slash, KeyF], Button(PadButton::West), None)),
         (Action::NextTyres, usual([Semicolon, KeyV], Button(PadButton::Up), None)),
         (Action::Reset, usual([Backspace, KeyR], Button(PadButton::North), None)),
+        (Action::Rewind, usual([KeyB, KeyZ], Button(PadButton::Down), None)),
         (Action::LookBack, usual([KeyM, KeyX], Source::half(RightStickY, -1), None)),
         (Action::NextCamera, usual([KeyN, KeyC], Button(PadButton::Select), None)),
         (Action::QuickRestart, usual([Delete, KeyT], Button(PadButton::RightStick), None)),

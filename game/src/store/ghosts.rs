@@ -4,6 +4,7 @@
 //! edited. Those files are read where they lie.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use chicane_content::{paths, tr};
 use chicane_physics::CarSpec;
@@ -47,10 +48,14 @@ impl Pairing {
         let is_named = |name: String| name.starts_with(&self.stem) || name.ends_with(&ending);
         let named = files().list(folder).filter(|path| is_named(paths::name_of(path)));
         let read = named.filter_map(|path| super::replays::read(&path).ok());
-        let mut ghosts: Vec<_> = read.filter(|ghost| ghost.laps(0).next().is_some()).collect();
-        ghosts.sort_by_key(|ghost| ghost.laps(0).next());
+        let mut ghosts: Vec<_> = read.filter(|ghost| best_lap(ghost).is_some()).collect();
+        ghosts.sort_by_key(best_lap);
         ghosts
     }
+}
+
+fn best_lap(run: &Replay) -> Option<Duration> {
+    run.fair_laps(0).map(|(_, time)| time).min()
 }
 
 /// The quickest ghost that raced this very track and car.
@@ -74,7 +79,7 @@ pub(super) fn offer(folder: &Path, run: &Replay, warn: Warn) -> Result<(), Strin
     let _lock = file::lock_folder(&path)?;
     file::open(&path, decode, warn)?;
     match pairing.candidates(folder).iter().find(|ghost| pairing.is_raced_by(ghost)) {
-        Some(ghost) if ghost.laps(0).next() <= run.laps(0).next() => Ok(()),
+        Some(ghost) if best_lap(ghost) <= best_lap(run) => Ok(()),
         _ => {
             files().replace(&path, &run.to_bytes()).map_err(|error| file::not_saved(&path, &error))
         }

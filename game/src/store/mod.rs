@@ -1,6 +1,7 @@
 //! All that is kept between runs. Writing happens on a thread of its own, and a failure is a warning.
 
 mod bindings;
+mod career;
 mod championship;
 mod file;
 mod ghosts;
@@ -17,7 +18,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 pub(crate) use bindings::{Action, Bindings, KEY_SLOTS};
-pub(crate) use championship::{Championship, POINTS};
+pub(crate) use career::{Career, EventResult, MOST_STARS};
+pub(crate) use championship::{Championship, POINTS, Table};
 use chicane_data::Report;
 use chicane_physics::CarSpec;
 use chicane_race::{Fingerprint, Replay};
@@ -29,12 +31,13 @@ pub(crate) use file::{faults, own_or_shipped};
 pub(crate) use library::{CarEntry, Library, TrackEntry, own_cast};
 pub(crate) use records::{Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};
-pub(crate) use settings::{MusicSource, RaceChoices, Settings};
+pub(crate) use settings::{GhostChoice, MusicSource, RaceChoices, Settings};
 pub(crate) use source::Source;
 
 const SETTINGS: &str = "settings.json";
 const RECORDS: &str = "records.json";
 const CHAMPIONSHIP: &str = "championship.json";
+const CAREER: &str = "career.json";
 
 type Job = Box<dyn FnOnce(Warn) -> Result<(), String> + Send>;
 
@@ -42,6 +45,7 @@ pub(crate) struct Store {
     pub(crate) settings: Settings,
     records: Records,
     championship: Championship,
+    career: Career,
     /// The settings as they were last saved.
     saved: Settings,
     settings_folder: PathBuf,
@@ -78,6 +82,7 @@ impl Store {
             settings,
             records: load(&data_folder.join(RECORDS), &warn),
             championship: load(&data_folder.join(CHAMPIONSHIP), &warn),
+            career: load(&data_folder.join(CAREER), &warn),
             settings_folder: settings_folder.to_owned(),
             data_folder: data_folder.to_owned(),
             jobs: Some(jobs),
@@ -130,6 +135,22 @@ impl Store {
         change(&mut self.championship);
         let (path, changed) = (self.data_folder.join(CHAMPIONSHIP), self.championship.clone());
         self.later(move |warn| file::update_json(&path, |it| *it = changed, warn));
+    }
+
+    pub(crate) fn career(&self) -> &Career {
+        &self.career
+    }
+
+    /// The change is made to the file as it is then, which another running copy may have added to.
+    pub(crate) fn change_career(&mut self, change: impl Fn(&mut Career) + Send + 'static) {
+        change(&mut self.career);
+        let path = self.data_folder.join(CAREER);
+        self.later(move |warn| file::update_json(&path, change, warn));
+    }
+
+    /// Saves a picture under the next free number. Returns its path.
+    pub(crate) fn add_photo(&self, title: &str, png: &[u8]) -> Result<PathBuf, String> {
+        replays::add_numbered(&self.data_folder.join("photos"), (title, "png"), png)
     }
 
     /// Newest first.

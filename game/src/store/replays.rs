@@ -31,15 +31,22 @@ pub(super) fn list(folder: &Path) -> Vec<PathBuf> {
 
 /// Saves it under the next free number, and returns its path.
 pub(crate) fn add(folder: &Path, replay: &Replay) -> Result<PathBuf, String> {
-    let (bytes, track) = (replay.to_bytes(), slug(&replay.track_name()));
-    let place = |number: u64| folder.join(format!("{number:04}-{track}.{EXTENSION}"));
-    let numbers = list(folder)
-        .into_iter()
-        .filter_map(|it| paths::name_of(&it).split_once('-')?.0.parse::<u32>().ok());
+    add_numbered(folder, (&replay.track_name(), EXTENSION), &replay.to_bytes())
+}
+
+/// Likewise for any file, which is named after a title and has that extension.
+pub(super) fn add_numbered(
+    folder: &Path,
+    (title, extension): (&str, &str),
+    bytes: &[u8],
+) -> Result<PathBuf, String> {
+    let place = |number: u64| folder.join(format!("{number:04}-{}.{extension}", slug(title)));
+    let alike = files().list(folder).filter(|path| paths::has_extension(path, extension));
+    let numbers = alike.filter_map(|it| paths::name_of(&it).split_once('-')?.0.parse::<u32>().ok());
     let mut number = numbers.max().map_or(1, |last| u64::from(last) + 1);
     let _lock = file::lock_folder(&place(number))?;
     loop {
-        match files().create(&place(number), &bytes) {
+        match files().create(&place(number), bytes) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
             Err(error) => return Err(file::not_saved(&place(number), &error)),
             Ok(()) => return Ok(place(number)),

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use chicane_content::tr;
 use chicane_net::LONGEST_NAME;
-use chicane_physics::{Assists, CarSpec, Livery};
+use chicane_physics::{Assists, CarSpec, Livery, SetUp};
 use chicane_race::{Difficulty, Driver, Entrant, Rules};
+use chicane_tracks::Conditions;
 use chicane_view::Quality;
 use chicane_view::camera::CameraMode;
 use chicane_view::hud::Units;
@@ -26,6 +27,8 @@ pub(crate) struct Settings {
     pub(crate) assists: Assists,
     /// What is left out is the car's own.
     pub(crate) livery: Livery,
+    /// Of the first player's car, offline.
+    pub(crate) set_up: SetUp,
     pub(crate) racing_line: bool,
     pub(crate) camera: CameraMode,
     #[schemars(range(min = 60, max = 160))]
@@ -88,6 +91,19 @@ pub(crate) enum MusicSource {
     None,
 }
 
+/// What there is to chase in a time trial.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum GhostChoice {
+    /// The next medal's pace or, after gold, your own best lap.
+    #[default]
+    Medal,
+    /// Your own best lap.
+    Best,
+    /// Nothing.
+    None,
+}
+
 /// No password is ever stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -120,6 +136,10 @@ pub(crate) struct RaceChoices {
     pub(crate) showers: bool,
     pub(crate) rally: bool,
     pub(crate) qualify: bool,
+    pub(crate) knockout: bool,
+    pub(crate) drift: bool,
+    pub(crate) conditions: Conditions,
+    pub(crate) ghost: GhostChoice,
     /// Where the players start: 1 is pole, and 0 is the usual place.
     #[schemars(range(max = 20))]
     pub(crate) grid: u32,
@@ -135,6 +155,7 @@ impl Default for Settings {
             name: tr!("default-name"),
             assists: Assists::default(),
             livery: Livery::default(),
+            set_up: SetUp::default(),
             racing_line: false,
             camera: CameraMode::default(),
             camera_distance: 100,
@@ -186,8 +207,8 @@ impl OnlineChoices {
 
 impl Default for RaceChoices {
     fn default() -> Self {
-        let (track, cars, difficulty) = Default::default();
-        let [fuel, items, wear, damage, showers, rally, qualify] = [false; 7];
+        let (track, cars, difficulty, conditions, ghost) = Default::default();
+        let [fuel, items, wear, damage, showers, rally, qualify, knockout, drift] = [false; 9];
         Self {
             track,
             cars,
@@ -201,6 +222,10 @@ impl Default for RaceChoices {
             showers,
             rally,
             qualify,
+            knockout,
+            drift,
+            conditions,
+            ghost,
             grid: 0,
             players: 2,
         }
@@ -213,6 +238,7 @@ impl RaceChoices {
         (rules.fuel, rules.items, rules.wear, rules.damage) =
             (self.fuel, self.items, self.wear, self.damage);
         (rules.showers, rules.rally, rules.qualifying) = (self.showers, self.rally, self.qualify);
+        (rules.knockout, rules.drift) = (self.knockout, self.drift);
         rules
     }
 
@@ -227,10 +253,17 @@ impl Settings {
         let own = self.player_name();
         let is_own = number == 0 && (players == 1 || own != Self::default().name);
         let name = if is_own { own } else { tr!("numbered-name", number = number + 1) };
+        let set_up = self.set_up_of(number);
+        let car = if set_up.is_standard() { car } else { Arc::new(car.set_up(set_up)) };
         let mut entrant = Entrant::new(name, car, Driver::Player);
         entrant.assists = self.assists;
         entrant.livery = if number == 0 { self.livery } else { Livery::default() };
         entrant
+    }
+
+    /// Of a player's car, counted from 0.
+    pub(crate) fn set_up_of(&self, player: usize) -> SetUp {
+        if player == 0 { self.set_up } else { SetUp::default() }
     }
 
     /// Safe to show, and never empty.

@@ -3,14 +3,13 @@
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_engine::Frame;
 use chicane_engine::gfx::Stats;
 use chicane_engine::overlay::Overlay;
 use chicane_physics::TICK;
-use chicane_race::{Race, Replay};
+use chicane_race::{Ghost, Race};
 use chicane_system::Stopwatch;
 
 use crate::camera::CameraPose;
@@ -50,7 +49,6 @@ pub struct Presentation {
     /// The HUD's layout, before a player's settings.
     pub layout: Layout,
     holds_frame_rate: bool,
-    ghost: Option<Arc<Replay>>,
     /// The race's clock in the last picture.
     drawn_at: f64,
     /// One pane of a split screen.
@@ -72,7 +70,6 @@ impl Presentation {
             hud_time: Duration::ZERO,
             layout,
             holds_frame_rate: false,
-            ghost: None,
             drawn_at: race.clock(),
             scratch: Frame::new(1, 1),
             mirror: Mirror::default(),
@@ -100,14 +97,19 @@ impl Presentation {
     }
 
     /// Shows a lap for the first car to race against.
-    pub fn set_ghost(&mut self, ghost: Option<Arc<Replay>>) {
-        ghost.iter().for_each(|ghost| self.scene.set_ghost_car(ghost.spec(0)));
-        (self.panes[0].hud.ghost, self.ghost) = (ghost.clone(), ghost);
+    pub fn set_ghost(&mut self, ghost: Option<Ghost>) {
+        let is_new = |it: &&Ghost| self.ghost().is_none_or(|old| old.spec() != it.spec());
+        ghost
+            .as_ref()
+            .filter(is_new)
+            .into_iter()
+            .for_each(|it| self.scene.set_ghost_car(it.spec()));
+        self.panes[0].hud.ghost = ghost;
     }
 
     /// The lap that is being raced against.
-    pub fn ghost(&self) -> Option<&Replay> {
-        self.ghost.as_deref()
+    pub fn ghost(&self) -> Option<&Ghost> {
+        self.panes[0].hud.ghost.as_ref()
     }
 
     /// Has the first pane follow a car.
@@ -183,6 +185,12 @@ impl Presentation {
         stats
     }
 
+    /// Draws the scene as it was last drawn, in all its detail however long that takes.
+    pub fn draw_still(&mut self, race: &Race, camera: &CameraPose, frame: &mut Frame) {
+        self.scene.update(race, self.scene.alpha, 0.0);
+        self.scene.draw_at((Quality::Ultra, Quality::Ultra.settings()), camera, frame);
+    }
+
     /// Draws the scene alone, from any camera.
     pub fn draw_scene(
         &mut self,
@@ -194,9 +202,8 @@ impl Presentation {
         let now = race.clock() + f64::from(alpha * TICK);
         let elapsed = (now - std::mem::replace(&mut self.drawn_at, now)).max(0.0);
         self.scene.update(race, alpha, elapsed as f32);
-        let ghost = self.ghost().filter(|ghost| race.clock() > 0.0 && race.ticks() < ghost.ticks());
-        let ticks = race.ticks() as f64 + f64::from(alpha - 1.0);
-        self.scene.place_ghost(ghost.map(|ghost| ghost.snapshot(0, ticks).body));
+        let early = f64::from((1.0 - alpha) * TICK);
+        self.scene.place_ghost(self.ghost().and_then(|it| it.pose(race, &race.cars()[0], early)));
         self.scene.draw(camera, frame)
     }
 }

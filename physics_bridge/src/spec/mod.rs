@@ -4,6 +4,7 @@ mod body;
 mod limits;
 mod livery;
 mod paint;
+mod set_up;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use body::{Body, BodyShape, BodyStyle};
 pub use limits::SpecFault;
 pub use livery::{Livery, Pattern};
 pub use paint::Paint;
+pub use set_up::SetUp;
 
 /// Petrol, in kg a litre.
 pub(crate) const FUEL_DENSITY: f32 = 0.74;

@@ -28,7 +28,9 @@ pub enum Theme {
 }
 
 /// The weather, which lasts the whole race.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Weather {
     /// Sun or stars, and a few clouds.

@@ -1,11 +1,13 @@
 //! The one step that the window, `sim` and everything else call.
 
 mod condition;
+mod knockout;
 mod reload;
 mod start;
 mod stewards;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use chicane_physics::{Assists, CarSnapshot, Controls, Gate, Pose, TICK, TICK_RATE, World};
 use chicane_tracks::Track;
@@ -15,12 +17,16 @@ use crate::course::{self, pose_on};
 use crate::showers::Shower;
 use crate::timing::TimingInput;
 use crate::traffic::{Neighbour, Traffic};
-use crate::{Car, Driver, Event, Items, RaceSetup, Rules, hash, joker, pit, reset, standings};
-pub(crate) use start::own_clock;
+use crate::{
+    Car, Drift, Driver, Event, Items, RaceSetup, Rules, hash, joker, pit, reset, standings,
+};
+pub(crate) use start::{own_clock, start_tick};
 use stewards::Stewards;
 
 /// From the first tick to the green light, in seconds.
 pub const COUNTDOWN: u32 = 3;
+/// The laps of a drive with no finish: more than any race may have.
+pub const ENDLESS: u32 = 1000;
 const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
 
 /// Seconds since the green light, so many ticks after the start of the countdown.
@@ -49,7 +55,8 @@ pub struct Race {
 
 impl Race {
     /// Lines the cars up, at the start of the countdown.
-    pub fn new(track: Arc<Track>, setup: RaceSetup) -> Self {
+    pub fn new(track: Arc<Track>, mut setup: RaceSetup) -> Self {
+        setup.settle(track.road().is_loop());
         Self::in_world(World::new(course::scenery(&track, setup.simulation)), track, setup)
     }
 
@@ -97,6 +104,7 @@ impl Race {
         self.world.step(&self.passed_on);
         self.ticks += 1;
         self.update_progress();
+        self.knock_out();
         self.update_condition();
     }
 
@@ -115,10 +123,13 @@ impl Race {
 
     pub(crate) fn rank(&mut self) {
         self.traffic.update(&self.cars);
-        match self.rules().is_staggered() {
-            true => standings::rank_by_time(&mut self.standings, &mut self.cars),
-            false => standings::rank(&mut self.standings, &mut self.cars),
-        }
+        let rank = match self.rules() {
+            rules if rules.knockout => standings::rank_by_survival,
+            rules if rules.drift => standings::rank_by_points,
+            rules if rules.is_staggered() => standings::rank_by_time,
+            _ => standings::rank,
+        };
+        rank(&mut self.standings, &mut self.cars);
     }
 
     /// Applies the rules to where the cars now are.
@@ -138,8 +149,8 @@ impl Race {
             self.judge();
         }
         // Once the winner is home, each car's race ends with its lap.
-        let is_flag_out =
-            is_modern && !rules.is_staggered() && self.cars.iter().any(Car::has_finished);
+        let has_flag = is_modern && !(rules.is_staggered() || rules.knockout || rules.drift);
+        let is_flag_out = has_flag && self.cars.iter().any(Car::has_finished);
         let laps = if is_flag_out { 1 } else { laps };
         for (index, car) in self.cars.iter_mut().enumerate() {
             let Some(touch) = self.world.gate_touch(index) else { continue };
@@ -147,6 +158,10 @@ impl Race {
             let clock = own_clock(clock, car);
             let input = TimingInput { car: index, progress, body, hull, touch, clock };
             car.timing.update((&self.track, &self.gate, laps), &input, &mut self.events);
+        }
+        for (index, car) in self.cars.iter_mut().enumerate().filter(|_| rules.drift) {
+            self.events
+                .extend(Drift::update(car).map(|points| Event::Drift { car: index, points }));
         }
         self.events.extend(self.world.impacts().iter().copied().map(Event::Impact));
         self.rank();
@@ -176,9 +191,10 @@ impl Race {
         let is_waiting = self.ticks < car.start && car.start > COUNTDOWN_TICKS;
         let is_apart =
             is_waiting || self.setup.rules.qualifying || pit::is_in_lane(&self.track, car);
+        let is_done = !self.track.road().is_loop() || self.setup.rules.knockout;
         let ghost = match car.ghost {
             _ if is_driverless || is_apart => Some(0.0),
-            _ if car.has_finished() && !self.track.road().is_loop() => Some(0.0),
+            _ if car.has_finished() && is_done => Some(0.0),
             Some(left) if left > 0.0 || !reset::is_clear(&self.cars, index) => Some(left - TICK),
             _ => None,
         };
@@ -227,13 +243,29 @@ impl Race {
     /// The number of laps to the finish.
     pub fn laps(&self) -> u32 {
         let is_one = !self.track.road().is_loop() || self.setup.rules.qualifying;
-        if is_one { 1 } else { self.setup.laps.max(1) }
+        let laps = if self.setup.rules.knockout { ENDLESS } else { self.setup.laps.max(1) };
+        if is_one { 1 } else { laps }
     }
 
     /// By how many laps a car that has taken the flag was lapped.
     pub fn laps_down(&self, car: &Car) -> u32 {
         let done = car.timing.laps().len() as u32;
-        if car.has_finished() { self.laps().saturating_sub(done) } else { 0 }
+        if car.has_finished() && !self.rules().knockout {
+            self.laps().saturating_sub(done)
+        } else {
+            0
+        }
+    }
+
+    /// How long ago the car `ahead` was where the one `behind` is now. Where cars start one by one or
+    /// both have finished, it is the difference of their times.
+    pub fn gap(&self, behind: &Car, ahead: &Car) -> Option<Duration> {
+        if self.rules().is_staggered() || behind.has_finished() {
+            return behind.timing.gap_to(&ahead.timing);
+        }
+        let now = (ahead.progress.distance(), self.clock_of(ahead));
+        let then = ahead.timing.clock_at(&self.track, behind.progress.distance(), now)?;
+        Some(Duration::from_secs_f64((self.clock_of(behind) - then).max(0.0)))
     }
 
     /// In the order of the set-up's entrants.

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{COUNTDOWN_TICKS, Race, clock_at};
 use crate::course::pose_on;
 use crate::whereabouts::Whereabouts;
-use crate::{Car, Event, Progress, RaceSetup};
+use crate::{Car, Event, Progress, RaceSetup, Rules};
 
 /// Between one car's start and the next's, in seconds.
 const RALLY_INTERVAL: u64 = 8;
@@ -15,19 +15,23 @@ const QUALIFYING_INTERVAL: u64 = 3;
 /// A car is brought up to the line this many ticks before its start.
 const CALL_UP: u64 = 3 * TICK_RATE as u64 / 2;
 
-pub(super) fn line_up(world: &mut World, track: &Track, setup: &RaceSetup) -> Vec<Car> {
-    let interval = match setup.rules {
+/// The tick of the green light for a slot on the grid.
+pub(crate) fn start_tick(rules: Rules, slot: usize) -> u64 {
+    let interval = match rules.in_force() {
         rules if rules.qualifying => QUALIFYING_INTERVAL,
         rules if rules.rally => RALLY_INTERVAL,
         _ => 0,
     };
+    COUNTDOWN_TICKS + slot as u64 * interval * u64::from(TICK_RATE)
+}
+
+pub(super) fn line_up(world: &mut World, track: &Track, setup: &RaceSetup) -> Vec<Car> {
     let cars = setup.entrants.iter().zip(setup.slots()).map(|(entrant, slot)| {
         let (pose, progress) = in_slot(track, slot);
         let index = world.add_car(entrant.spec.clone(), entrant.assists, pose);
         world.set_held(index, true);
         let mut car = Car::new(entrant.clone(), world.car(index).clone(), progress);
-        (car.slot, car.start) =
-            (slot, COUNTDOWN_TICKS + slot as u64 * interval * u64::from(TICK_RATE));
+        (car.slot, car.start) = (slot, start_tick(setup.rules, slot));
         car
     });
     cars.collect()

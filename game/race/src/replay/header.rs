@@ -44,6 +44,12 @@ pub(super) struct Header {
     pub(super) slicks: Vec<(u64, f32, f32)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) penalties: Vec<Penalty>,
+    /// The tick, the car and the points of each slide that was banked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) drifts: Vec<(u64, usize, u32)>,
+    /// The first car's laps, from 0, in which time was wound back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) rewound: Vec<usize>,
     pub(super) ticks: u64,
     pub(super) state_hash: u64,
 }
@@ -70,6 +76,9 @@ pub(super) struct CarEntry {
     pub(super) mistakes: u32,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) pit_stops: u32,
+    /// When its knockout ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) out_ms: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,6 +113,7 @@ impl Header {
             laps_down: 0,
             mistakes: 0,
             pit_stops: 0,
+            out_ms: None,
         };
         Self {
             cars: setup.entrants.iter().map(entry).collect(),
@@ -119,6 +129,8 @@ impl Header {
             rules: setup.rules,
             grid: setup.grid.clone(),
             penalties: Vec::new(),
+            drifts: Vec::new(),
+            rewound: Vec::new(),
             specs,
             own_car: None,
             slicks: Vec::new(),
@@ -133,7 +145,7 @@ impl Header {
         self.simulation.is_some() || car == 0 || self.cars[car].level.is_none()
     }
 
-    /// Notes the last tick's slicks and penalties.
+    /// Notes the last tick's slicks, penalties and drifts.
     pub(super) fn note_tick(&mut self, race: &Race) {
         for event in race.events() {
             if let Event::Penalty { car, offence, time } = *event {
@@ -143,6 +155,8 @@ impl Header {
                     offence,
                     ms: time.as_millis() as u32,
                 });
+            } else if let Event::Drift { car, points } = *event {
+                self.drifts.push((race.ticks, car, points));
             }
         }
         let new = race.items().slicks.iter().filter(|slick| slick.laid_at == race.clock());
@@ -158,6 +172,8 @@ impl Header {
             (entry.resets, entry.wall_hits) = (car.resets, car.wall_hits);
             (entry.laps_down, entry.mistakes) = (race.laps_down(car), car.mistakes);
             entry.pit_stops = car.pit_stops();
+            let out = car.timing.finish().filter(|_| race.rules().knockout);
+            entry.out_ms = out.map(|time| time.as_millis() as u32);
         }
         (self.ticks, self.state_hash) = (race.ticks, race.state_hash());
     }

@@ -21,6 +21,7 @@ use chicane_tracks::json::Document;
 use chicane_tracks::{Draft, ModelInfo, ModelShape, Report, Track, printable};
 
 use crate::Race;
+use crate::race::{clock_at, start_tick};
 use header::Header;
 use packed::PackedControls;
 use sample::{SAMPLE_TICKS, Sample};
@@ -122,6 +123,19 @@ impl Recorder {
         }
     }
 
+    /// Forgets all that came after `race`, which has been wound back, and marks the first car's lap.
+    pub fn rewind_to(&mut self, race: &Race) {
+        let (Replay { header, inputs, samples }, ticks) = (&mut self.0, race.ticks);
+        inputs.iter_mut().for_each(|inputs| inputs.truncate(ticks as usize));
+        samples.iter_mut().for_each(|it| it.truncate((ticks / SAMPLE_TICKS) as usize + 1));
+        header.slicks.retain(|slick| slick.0 <= ticks);
+        header.penalties.retain(|penalty| penalty.tick <= ticks);
+        header.drifts.retain(|drift| drift.0 <= ticks);
+        let lap = race.cars[0].timing.laps().len();
+        header.rewound.retain(|&earlier| earlier < lap);
+        header.rewound.push(lap);
+    }
+
     /// The race so far.
     pub fn replay(&self, race: &Race) -> Replay {
         let mut replay = self.0.clone();
@@ -190,6 +204,17 @@ impl Replay {
     /// The laps that a car completed.
     pub fn laps(&self, car: usize) -> impl Iterator<Item = Duration> {
         self.header.cars[car].laps_ms.iter().map(|&time| Duration::from_millis(time.into()))
+    }
+
+    /// Those in which time was not wound back, each with its number from 0.
+    pub fn fair_laps(&self, car: usize) -> impl Iterator<Item = (usize, Duration)> {
+        self.laps(car).enumerate().filter(|(number, _)| !self.header.rewound.contains(number))
+    }
+
+    /// When a car started, by the race's clock.
+    pub(crate) fn start_of(&self, car: usize) -> f64 {
+        let setup = self.header.setup();
+        clock_at(start_tick(setup.rules, setup.slots()[car]) as f64)
     }
 
     /// A car's best time in each sector.

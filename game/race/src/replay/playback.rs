@@ -10,7 +10,7 @@ use super::sample::{SAMPLE_TICKS, Sample};
 use crate::items::SLICK_TIME;
 use crate::race::{clock_at, own_clock};
 use crate::whereabouts::Whereabouts;
-use crate::{Event, Progress, Race, Slick, Timing};
+use crate::{Event, Progress, Race, Slick};
 
 impl Replay {
     /// The samples before and after a moment, and the share of the way between them.
@@ -62,7 +62,7 @@ impl Replay {
 
         let (track, laps) = (race.track().clone(), race.laps() as usize);
         for (index, car) in race.cars.iter_mut().enumerate().take(count) {
-            let (_, [before, after], share) = self.samples_around(index, ticks as f64);
+            let (sample, [before, after], share) = self.samples_around(index, ticks as f64);
             let proven =
                 before.distance() + (after.distance() - before.distance()) * f64::from(share);
             let near = track.road().wrap(track.start + proven as f32);
@@ -98,13 +98,27 @@ impl Replay {
                 total <= clock
             };
             let count = self.laps(index).take_while(is_done).count();
-            if count != car.timing.laps().len() {
+            let has_lapped = count != car.timing.laps().len();
+            if has_lapped || !is_next {
                 let done = self.laps(index).take(count).collect();
-                car.timing = Timing::recorded(done, self.best_sectors(index).collect(), laps);
+                car.timing.set_recorded(done, self.best_sectors(index).collect(), laps);
                 if is_next && let Some(&time) = car.timing.laps().last() {
                     race.events.push(Event::Lap { car: index, lap: count as u32, time });
                 }
             }
+            let out = entry.out_ms.map(|time| Duration::from_millis(time.into()));
+            let now = clock_at(ticks as f64);
+            // The winner's time is a moment after the last tick that counts.
+            out.filter(|out| out.as_secs_f64() <= now + 0.005)
+                .into_iter()
+                .for_each(|it| car.timing.stop(it));
+            let run = self.samples[index][..=sample].iter().enumerate().filter(|_| !is_next);
+            let run = run.map(|(at, it)| {
+                (it.distance(), clock - now + clock_at((at as u64 * SAMPLE_TICKS) as f64))
+            });
+            car.timing.pass_checkpoints(&track, is_next, run.chain([(proven, clock)]));
+            let banked = self.header.drifts.iter().filter(|it| it.1 == index && it.0 <= ticks);
+            car.drift.banked = banked.fold(0, |sum, it| sum.saturating_add(it.2));
             (car.mistakes, car.pits.stops) = (entry.mistakes, entry.pit_stops);
             (car.resets, car.wall_hits) = (entry.resets, entry.wall_hits);
         }

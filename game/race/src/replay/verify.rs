@@ -42,6 +42,7 @@ impl Replay {
             (again.cars != self.header.cars, "the times are not the recorded ones"),
             (again.slicks != self.header.slicks, "the slicks are not the recorded ones"),
             (again.penalties != self.header.penalties, "the penalties are not the recorded ones"),
+            (again.drifts != self.header.drifts, "the points are not the recorded ones"),
             (again.track_name != self.header.track_name, "the track has another name"),
             (again.state_hash != self.header.state_hash, "the state hash is not the recorded one"),
         ];

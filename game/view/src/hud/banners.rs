@@ -63,7 +63,7 @@ pub(super) fn penalty(pen: &mut Pen, offence: Offence, time: Duration) {
     let added = tr!("hud-penalty", seconds = format!("{:.1}", time.as_secs_f32()));
     let (figure, words) = (pen.figures(30.0).coloured(pen.palette.panel), pen.words(20.0));
     let widths = [pen.text_width(&added, figure) + 36.0, pen.text_width(&why, words) + 36.0];
-    let corner = vec2(-(widths[0] + widths[1]) / 2.0, 250.0);
+    let corner = vec2(-(widths[0] + widths[1]) / 2.0, 228.0);
     pen.plate(corner, vec2(widths[0], 42.0), pen.palette.slower);
     pen.plate(corner + Vec2::X * widths[0], vec2(widths[1], 42.0), pen.shade());
     pen.text(&added, corner + vec2(18.0, 21.0), figure);
@@ -80,11 +80,15 @@ pub(super) fn warning(pen: &mut Pen, track: &Track, warning: Warning, reset: &st
         Warning::JokerDue => (tr!("hud-joker"), tr!("hud-joker-left")),
         _ => (tr!("hud-missed"), tr!("hud-go-back", reset = reset)),
     };
-    let style = pen.figures(42.0).coloured(pen.palette.panel).centred();
-    let width = pen.text_width(&heading, style) + 70.0;
-    pen.plate(vec2(-width / 2.0, -230.0), vec2(width, 58.0), pen.palette.slower);
-    pen.text(&heading, vec2(0.0, -201.0), style);
+    alarm(pen, &heading);
     notice(pen, &advice, -150.0);
+}
+
+pub(super) fn alarm(pen: &mut Pen, heading: &str) {
+    let style = pen.figures(42.0).coloured(pen.palette.panel).centred();
+    let width = pen.text_width(heading, style) + 70.0;
+    pen.plate(vec2(-width / 2.0, -230.0), vec2(width, 58.0), pen.palette.slower);
+    pen.text(heading, vec2(0.0, -201.0), style);
 }
 
 /// A short line on a plate of its own, centred at height `y`.

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use chicane_content::tr;
-use chicane_race::{Car, Race, Replay};
+use chicane_content::words::Words;
+use chicane_race::{Car, ENDLESS, Ghost, Medal, Race};
 use glam::{Vec2, vec2};
 
 use super::pen::Pen;
 use crate::LapTime;
 
-/// The laps of a drive with no finish: more than any race may have.
-pub const ENDLESS: u32 = 1000;
 pub(super) const POSITION_SIZE: Vec2 = vec2(226.0, 62.0);
-pub(super) const TIMES_SIZE: Vec2 = vec2(214.0, 132.0);
+pub(super) const TIMES_SIZE: Vec2 = vec2(214.0, 186.0);
 pub(super) const ROW: Vec2 = vec2(206.0, 23.0);
 const MOST_ROWS: usize = 6;
 
@@ -91,16 +90,21 @@ pub(super) fn standing(
     }
 }
 
-/// How far `car` is behind `player`, or ahead. Gaps date from the last checkpoint, so one that has
-/// passed others since is shown as no nearer than they are.
+/// How far `car` is behind `player`, or ahead; or its points in a drift event. One that has passed
+/// others is shown as no nearer than they are.
 pub(super) fn gap_between(race: &Race, car: usize, player: usize) -> Option<String> {
     let (cars, order) = (race.cars(), race.standings());
+    if race.rules().drift {
+        return Some(cars[car].drift().points().to_string());
+    } else if race.rules().knockout && (cars[car].has_finished() || cars[player].has_finished()) {
+        return (cars[car].has_finished() && cars[car].place() > 1).then(|| tr!("hud-out"));
+    }
     let place_of = |car: usize| order.iter().position(|&it| it == car);
     let (place, own) = (place_of(car)?, place_of(player)?);
     let (sign, between) = if place < own { ('−', place..own) } else { ('+', own + 1..place + 1) };
     let gap = |&other: &usize| {
         let (behind, ahead) = if place < own { (player, other) } else { (other, player) };
-        cars[behind].timing().gap_to(cars[ahead].timing())
+        race.gap(&cars[behind], &cars[ahead])
     };
     Some(format!("{sign}{:.1}", order[between].iter().filter_map(gap).max()?.as_secs_f32()))
 }
@@ -119,7 +123,7 @@ pub(super) fn behind_best_split(race: &Race, own: usize) -> Option<f32> {
 pub(super) fn times(
     pen: &mut Pen,
     (race, car): (&Race, &Car),
-    ghost: Option<&Replay>,
+    (ghost, target): (Option<&Ghost>, Option<(Medal, Duration)>),
     split: Option<(usize, f32)>,
 ) {
     let timing = car.timing();
@@ -137,23 +141,19 @@ pub(super) fn times(
         pen.text(figure, vec2(right - 3.0, top + 12.0), pen.figures(19.0).coloured(colour).right());
         top += 27.0;
     };
-    let gold = race.track().medals.map(|medals| LapTime::of_medal(medals.gold).0);
-    let rows =
-        [(tr!("hud-last"), timing.laps().last().copied()), (tr!("hud-best"), timing.best_lap())];
-    let rows = if timing.laps().is_empty() {
-        [(tr!("hud-gold"), gold), (tr!("hud-best"), ghost.and_then(|it| it.laps(0).next()))]
-    } else {
-        rows
-    };
+    let name = |medal| super::medal_name(medal, Words::shipped()).to_uppercase();
+    let own_ghost = ghost.filter(|ghost| ghost.medal().is_none()).map(Ghost::time);
+    let rows = [
+        (target.map(|it| name(it.0)).unwrap_or_default(), target.map(|it| it.1)),
+        (tr!("hud-last"), timing.laps().last().copied()),
+        (tr!("hud-best"), timing.best_lap().into_iter().chain(own_ghost).min()),
+    ];
     for (label, time) in rows {
         if let Some(time) = time {
             row(pen, &label, &LapTime(time).to_string(), pen.palette.text);
         }
     }
-    let passed = ghost.and_then(|it| it.clock_at_distance(0, car.progress().distance()));
-    let gap = passed
-        .filter(|_| car.progress().distance() > 0.0)
-        .map(|it| (race.clock_of(car) - it) as f32);
+    let gap = ghost.and_then(|ghost| ghost.lead_over(race, car)).map(|gap| gap as f32);
     let split = split.map(|(sector, lost)| match race.rules().is_staggered() {
         true => (tr!("hud-split", number = sector + 1), lost, 1),
         false => (tr!("hud-sector", number = sector + 1), lost, 3),

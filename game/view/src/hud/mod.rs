@@ -4,6 +4,8 @@ mod alongside;
 mod banners;
 mod boards;
 mod condition;
+mod contests;
+mod emblems;
 mod kit;
 mod layout;
 mod minimap;
@@ -15,15 +17,14 @@ mod report;
 mod speedometer;
 mod tags;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 pub use banners::{notice, song};
-pub use boards::ENDLESS;
 use chicane_content::tr;
 use chicane_engine::overlay::{Area, Canvas, Rgba};
 use chicane_physics::TICK;
-use chicane_race::{Event, Offence, PaceNote, Race, Replay};
+use chicane_race::{Event, Ghost, Medal, Offence, PaceNote, Race};
+pub use emblems::medal_name;
 use glam::{Vec2, Vec3};
 use layout::Kind;
 pub use layout::{Layout, Palette, Units};
@@ -57,7 +58,13 @@ pub struct Hud {
     /// The keys or buttons to name.
     pub prompts: Prompts,
     /// The lap that gaps and splits are measured against.
-    pub ghost: Option<Arc<Replay>>,
+    pub ghost: Option<Ghost>,
+    /// The medal to aim for, and its time for the lap that is being driven.
+    pub target: Option<(Medal, Duration)>,
+    /// One that has been won, with the race's clock at the time.
+    pub won: Option<(Medal, f64)>,
+    /// A line of advice, which comes before the crew's.
+    pub note: Option<String>,
     /// What a mirror covers, which the widgets under it make room for.
     pub(crate) mirror: Option<Area>,
     car: usize,
@@ -91,6 +98,9 @@ impl Hud {
         Self {
             prompts: Prompts::default(),
             ghost: None,
+            target: None,
+            won: None,
+            note: None,
             mirror: None,
             car,
             palette: layout.palette(),
@@ -135,7 +145,7 @@ impl Hud {
                         .map(|lost| ((sector, lost), race.clock()));
                 }
                 Event::Sector { car, sector, time } if car == own => {
-                    let ghosts = self.ghost.as_ref().and_then(|it| it.best_sectors(0).nth(sector));
+                    let ghosts = self.ghost.as_ref().and_then(|it| it.sector(sector));
                     let lost = ghosts
                         .or(self.best_sectors.get(sector).copied())
                         .map(|best| time.as_secs_f32() - best.as_secs_f32());
@@ -167,6 +177,18 @@ impl Hud {
             (&self.prompts.reset, !self.prompts.reset.is_empty() && !car.has_finished());
         banners::countdown(pen, race, car);
         alongside::draw(pen, race, self.car);
+        contests::knockout(pen, race, self.car);
+        contests::drift(pen, race, car);
+        if let Some((medal, at)) = self.won.filter(|_| recent(self.won, race).is_some()) {
+            contests::medal(pen, medal, (race.clock() - at) as f32);
+        }
+        let since_finish = car.timing().finish().map(|it| race.clock_of(car) - it.as_secs_f64());
+        if let Some(age) = since_finish.filter(|age| (0.0..SHOWN_FOR).contains(age)) {
+            match race.rules().knockout && car.place() > 1 {
+                true => banners::alarm(pen, &tr!("hud-knocked-out")),
+                false => contests::flag(pen, &tr!("hud-finish"), age as f32),
+            }
+        }
         if let Some((offence, time)) = recent(self.penalty, race) {
             banners::penalty(pen, offence, time);
         }
@@ -178,6 +200,8 @@ impl Hud {
         radio::tyre_choice(race, car, &self.prompts).inspect(|line| notice(pen, line, -92.0));
         if let Some(warning) = car.progress().warning().filter(|_| lap.is_none()) {
             banners::warning(pen, race.track(), warning, reset);
+        } else if let Some(note) = &self.note {
+            notice(pen, note, -130.0);
         } else if self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling {
             notice(pen, &tr!("hud-stranded", reset = reset), -150.0);
         } else if let Some(advice) = radio::advice(race, car).filter(|_| race.clock_of(car) > 0.0) {
@@ -245,7 +269,8 @@ impl Hud {
                 (Still::Dial(dial), _) => dial.draw(pen, car, units),
                 (_, Kind::Standings) => boards::standings(pen, race, self.car),
                 (_, Kind::Times) => {
-                    boards::times(pen, (race, car), self.ghost.as_deref(), recent(self.split, race))
+                    let split = recent(self.split, race);
+                    boards::times(pen, (race, car), (self.ghost.as_ref(), self.target), split)
                 }
                 (_, Kind::Item) => kit::item(pen, race, car, &self.prompts),
                 (_, Kind::Condition) => condition::draw(pen, race, car),
@@ -269,5 +294,5 @@ pub fn colours_of(race: &Race, car: usize) -> [Rgba; 2] {
 }
 
 fn recent<T>(news: Option<(T, f64)>, race: &Race) -> Option<T> {
-    news.filter(|news| race.clock() - news.1 < SHOWN_FOR).map(|news| news.0)
+    news.filter(|news| (0.0..SHOWN_FOR).contains(&(race.clock() - news.1))).map(|news| news.0)
 }

@@ -39,10 +39,8 @@ pub(super) fn draw(pen: &mut Pen, race: &Race, car: &Car, notes: &[PaceNote]) {
         .take_while(|note| (-LINGER..reach).contains(&road.offset(here, note.distance)))
         .take(SHOWN);
     let left = (SIZE.x - coming.clone().count() as f32 * (TILE + 6.0)) / 2.0;
-    // The item has the top of the picture.
-    let top = if race.rules().items { 64.0 } else { 0.0 };
     for (index, note) in coming.enumerate() {
-        symbol(pen, note.call, vec2(left + index as f32 * (TILE + 6.0), top));
+        symbol(pen, note.call, vec2(left + index as f32 * (TILE + 6.0), 0.0));
     }
 }
 

@@ -119,6 +119,33 @@ impl Extras {
         }
     }
 
+    /// Marks the road between two distances as a place to stop in.
+    pub(super) fn mark_box(&self, race: &Race, scene: &mut Scene, [from, to]: [f32; 2]) {
+        let (road, steps) = (race.track().road(), ((to - from) / 2.0).ceil().max(2.0));
+        let bar = |step: u32| {
+            let point = |on: f32, side: f32| {
+                let frame = road.frame_at(from + (to - from) * (step as f32 + on) / steps);
+                frame.centre + frame.right * side * frame.half_width
+            };
+            let is_end = step == 0 || step + 1 == steps as u32;
+            let opacity = if is_end { 0.95 } else { [0.6, 0.4][step as usize % 2] };
+            (
+                [point(0.0, -1.0), point(0.0, 1.0), point(1.0, 1.0), point(1.0, -1.0)],
+                rgb(GO).extend(opacity),
+            )
+        };
+        add(scene, self.group, "stop box", markings((0..steps as u32).map(bar)));
+        // Paint cannot be seen from afar, so posts stand at its corners.
+        let mut posts = Shape::new(0);
+        for (frame, side) in
+            [from, to].into_iter().flat_map(|it| [-1.0, 1.0].map(|side| (road.frame_at(it), side)))
+        {
+            let foot = frame.centre + frame.right * side * (frame.half_width + 0.6);
+            posts.finish(Finish::Glow).paint(GO).rod(foot, foot + Vec3::Y * 5.0, 0.45);
+        }
+        add(scene, self.group, "stop posts", Shape::into_model(vec![(0.0, posts)]));
+    }
+
     pub(super) fn set_ghost_car(&self, scene: &mut Scene, car: &CarSpec) {
         scene[self.ghost].role =
             Role::Model(scene.registry.add("best lap", cars::ghost_model(car)));

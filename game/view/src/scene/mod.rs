@@ -71,7 +71,7 @@ pub struct RaceView {
     /// The race's clock at the last tick, which shows when it starts again.
     clock: f64,
     /// How far through that tick the actors stand.
-    alpha: f32,
+    pub(crate) alpha: f32,
     /// The car whose cockpit the camera is in, and what its dials read in.
     pub(crate) ridden: Option<(usize, Units)>,
     budget: Option<Duration>,
@@ -127,6 +127,11 @@ impl RaceView {
         self.extras.show_line(race, &mut self.track.scene, car);
     }
 
+    /// Marks the road between two distances as a place to stop in.
+    pub fn mark_box(&mut self, race: &Race, ends: [f32; 2]) {
+        self.extras.mark_box(race, &mut self.track.scene, ends);
+    }
+
     /// Makes the ghost look like this car.
     pub(crate) fn set_ghost_car(&mut self, car: &CarSpec) {
         self.extras.set_ghost_car(&mut self.track.scene, car);
@@ -135,6 +140,11 @@ impl RaceView {
     /// With no pose, there is no ghost.
     pub(crate) fn place_ghost(&mut self, body: Option<Pose>) {
         self.extras.place_ghost(&mut self.track.scene, body);
+    }
+
+    /// Call this once the race has been wound back a little. Marks and dirt stay.
+    pub fn after_rewind(&mut self, race: &Race) {
+        self.clock = race.clock();
     }
 
     /// Lays skid marks and throws smoke. Call it after every tick.
@@ -199,19 +209,30 @@ impl RaceView {
 
     /// Draws a small picture cheaply, without the car that is ridden in.
     pub(crate) fn draw_mirror(&mut self, camera: &CameraPose, frame: &mut Frame) {
-        let settings = self.track.renderer.settings;
-        let quality = std::mem::replace(&mut self.track.quality, Quality::Low);
-        self.track.renderer.settings = Settings {
-            instructions: settings.instructions,
-            smooth_edges: settings.smooth_edges,
+        let Settings { instructions, smooth_edges, .. } = self.track.renderer.settings;
+        let settings = Settings {
+            instructions,
+            smooth_edges,
             shadow_distance: 25.0,
             ..Quality::Low.settings()
         };
         let own = self.ridden.map(|(car, _)| self.cars[car].group);
         own.into_iter().for_each(|own| self.track.scene[own].visible = false);
-        self.render(camera, frame);
+        self.draw_at((Quality::Low, settings), camera, frame);
         own.into_iter().for_each(|own| self.track.scene[own].visible = true);
-        (self.track.renderer.settings, self.track.quality) = (settings, quality);
+    }
+
+    /// Draws one picture at another quality.
+    pub(crate) fn draw_at(
+        &mut self,
+        quality: (Quality, Settings),
+        camera: &CameraPose,
+        frame: &mut Frame,
+    ) {
+        let usual = (self.track.quality, self.track.renderer.settings);
+        (self.track.quality, self.track.renderer.settings) = quality;
+        self.render(camera, frame);
+        (self.track.quality, self.track.renderer.settings) = usual;
     }
 
     fn render(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {

@@ -8,6 +8,7 @@ use chicane_engine::gfx::{
 use chicane_physics::CarSpec;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
+use super::shape::Shape;
 use super::{Paintwork, Quality, cars, finishes};
 use crate::Orbit;
 
@@ -90,6 +91,50 @@ impl Showroom {
     pub fn draw_from(&mut self, orbit: &Orbit, frame: &mut Frame) -> Stats {
         self.scene[self.actor].transform = Affine3A::from_rotation_y(std::f32::consts::PI);
         self.renderer.draw(&mut self.scene, &orbit.viewport(frame), frame)
+    }
+
+    /// The first three cars of a race on their steps, under confetti. The winner is in the middle,
+    /// and the second on its left.
+    pub fn draw_podium(quality: Quality, first: &[(&CarSpec, Paintwork)], frame: &mut Frame) {
+        let Self { mut scene, mut renderer, .. } = Self::new(quality);
+        let longest = first.iter().map(|(car, _)| car.body.length).fold(2.0, f32::max);
+        let (root, mut steps) = (scene.root(), Shape::new(0));
+        let places = [(0.0, 0.3, 0xffcf3f), (-1.0, 0.18, 0xdfe5ee), (1.0, 0.08, 0xd98a4a)];
+        for (place, ((across, height, colour), (car, paintwork))) in
+            places.into_iter().zip(first).enumerate()
+        {
+            let (foot, size) =
+                (vec3(0.72 * across, 0.0, 0.0) * longest, vec3(0.7, height, 1.1) * longest);
+            steps.paint(0x39445f).block(foot.into(), size.into());
+            steps.paint(colour).block(
+                (foot + Vec3::Y * (size.y - 0.12)).into(),
+                (size.with_y(0.13) + vec3(0.04, 0.0, 0.04)).into(),
+            );
+            let facing = Affine3A::from_rotation_y(std::f32::consts::PI - 0.14 * across + 0.1);
+            let actor = cars::whole(car, paintwork, &mut scene.registry, &format!("car {place}"));
+            let transform = Affine3A::from_translation(foot + Vec3::Y * (size.y + 0.01)) * facing;
+            scene.add(root, Actor { transform, ..actor });
+        }
+        let mut rng = fastrand::Rng::with_seed(1);
+        for piece in 0..170 {
+            let mut spread = || vec3(rng.f32() - 0.5, rng.f32() - 0.5, rng.f32() - 0.5);
+            let (at, sides) = (
+                spread() * vec3(2.7, 0.9, 0.9) + Vec3::Y * 0.62,
+                [(); 2].map(|()| spread() * 0.05),
+            );
+            let corners = [at, at + sides[0], at + sides[0] + sides[1], at + sides[1]];
+            let colour = finishes::SHIRTS[piece % finishes::SHIRTS.len()];
+            steps
+                .finish(finishes::Finish::Cloth)
+                .paint(colour)
+                .face(&corners.map(|it| it * longest));
+        }
+        let steps = scene.registry.add("steps", Shape::into_model(vec![(0.0, steps)]));
+        scene.add(root, Actor::new(Role::Model(steps), Affine3A::IDENTITY));
+        let camera =
+            Camera { projection: Projection::Perspective { fov_y: 0.38 }, ..Camera::default() };
+        let placement = uvn(vec3(0.0, 0.8, 3.55) * longest, Vec3::Y * 0.27 * longest, Vec3::Y);
+        renderer.draw(&mut scene, &Viewport::new(camera, placement, frame.rect()), frame);
     }
 
     /// The car turns, right of the middle and clear of a menu. `elapsed` is in seconds.

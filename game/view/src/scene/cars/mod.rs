@@ -219,8 +219,9 @@ impl CarActors {
         let is_inside = |other: &Car| {
             !std::ptr::eq(other, car) && place(other).distance(place(car)) < car.spec().body.length
         };
+        let is_out = race.rules().knockout && car.place() > 1;
         let is_faint = car.is_ghost()
-            && !car.has_finished()
+            && (!car.has_finished() || is_out)
             && (!is_lasting || race.cars().iter().any(is_inside));
         scene[self.body].role = Role::Model(self.looks.bodies[usize::from(is_faint)]);
     }

@@ -1,0 +1,150 @@
+//! Photo mode: a free camera round a car, while the race stands still.
+
+use std::time::Duration;
+
+use chicane_engine::Frame;
+use chicane_engine::platform::{Event, Key, MouseButton, PadButton};
+use chicane_view::camera::CameraPose;
+use chicane_view::hud;
+use glam::{Quat, Vec2, Vec3, vec2};
+
+use super::RaceSession;
+use crate::input::{Input, Nav, Press};
+use crate::store::Source;
+
+/// In radians: for each second that a direction is held, and for each pixel dragged.
+const SWING: f32 = 1.1;
+const DRAG: f32 = 0.006;
+/// What a press multiplies the distance by, and the least and the most that is, in metres.
+const STEP: f32 = 1.18;
+const DISTANCES: [f32; 2] = [2.0, 90.0];
+/// Fields of view, in radians. The camera steps back for a longer lens, so that the car keeps its size.
+const LENSES: [f32; 4] = [0.7, 0.42, 0.22, 1.15];
+/// Where the car stands across the picture, from its middle, in half heights.
+const FRAMINGS: [f32; 3] = [0.0, 0.55, -0.55];
+/// A photograph is this many pixels high, unless the window is higher.
+const HEIGHT: u32 = 2160;
+
+pub(crate) struct PhotoMode {
+    /// Round from behind the car, and up from level, in radians.
+    angles: Vec2,
+    distance: f32,
+    lens: usize,
+    framing: usize,
+    shows_keys: bool,
+    mouse: Vec2,
+    is_dragged: bool,
+}
+
+pub(crate) enum PhotoCommand {
+    Take,
+    Leave,
+}
+
+impl PhotoMode {
+    pub(crate) fn new(session: &RaceSession) -> Self {
+        let distance = 1.7 * session.race().cars()[session.view.panes[0].car].spec().body.length;
+        let (lens, framing, mouse, is_dragged) = Default::default();
+        Self {
+            angles: vec2(2.5, 0.14),
+            distance,
+            lens,
+            framing,
+            shows_keys: true,
+            mouse,
+            is_dragged,
+        }
+    }
+
+    pub(crate) fn handle_press(&mut self, press: Press) -> Option<PhotoCommand> {
+        let presses = |key, button| {
+            [Source::Key(key), Source::Button(button)].into_iter().any(|it| press.presses(it))
+        };
+        match press.nav() {
+            Some(Nav::Choose) => return Some(PhotoCommand::Take),
+            Some(Nav::Back) => return Some(PhotoCommand::Leave),
+            _ if presses(Key::KeyE, PadButton::RightBumper) => self.zoom(1.0),
+            _ if presses(Key::KeyQ, PadButton::LeftBumper) => self.zoom(-1.0),
+            _ if presses(Key::KeyC, PadButton::North) => self.lens = (self.lens + 1) % LENSES.len(),
+            _ if presses(Key::KeyF, PadButton::Select) => {
+                self.framing = (self.framing + 1) % FRAMINGS.len()
+            }
+            _ if presses(Key::KeyH, PadButton::West) => self.shows_keys ^= true,
+            _ => {}
+        }
+        None
+    }
+
+    pub(crate) fn handle_mouse(&mut self, event: Event) -> Option<PhotoCommand> {
+        match event {
+            Event::MouseMoved(to) => {
+                let moved = to - std::mem::replace(&mut self.mouse, to);
+                self.swing(moved * vec2(-DRAG, DRAG) * f32::from(self.is_dragged));
+            }
+            Event::MouseDown(MouseButton::Right) => return Some(PhotoCommand::Leave),
+            Event::MouseDown(_) => self.is_dragged = true,
+            Event::MouseUp(_) => self.is_dragged = false,
+            Event::Wheel(notches) => self.zoom(notches),
+            _ => {}
+        }
+        None
+    }
+
+    fn zoom(&mut self, steps: f32) {
+        self.distance = (self.distance / STEP.powf(steps)).clamp(DISTANCES[0], DISTANCES[1]);
+    }
+
+    fn swing(&mut self, by: Vec2) {
+        self.angles = (self.angles + by).with_y((self.angles.y + by.y).clamp(-0.05, 1.5));
+    }
+
+    fn pose(&self, session: &RaceSession) -> CameraPose {
+        let (race, fov_y) = (session.race(), LENSES[self.lens]);
+        let car = &race.cars()[session.view.panes[0].car];
+        let body = car.pose_at(1.0).body;
+        let middle = body.point(Vec3::Y * 0.55 * car.spec().body.height);
+        let back = -body.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
+        let arm = Quat::from_rotation_y(self.angles.x) * back * self.angles.y.cos()
+            + Vec3::Y * self.angles.y.sin();
+        let wanted = self.distance * (LENSES[0] / 2.0).tan() / (fov_y / 2.0).tan();
+        // It stays out of walls and the ground.
+        let reach = race
+            .line_of_sight(middle, middle + arm * wanted)
+            .map_or(wanted, |it| (it - 0.3).max(0.5));
+        let aside = arm.cross(Vec3::Y).normalize_or_zero() * FRAMINGS[self.framing];
+        CameraPose::level(middle + arm * reach, middle + aside * reach * (fov_y / 2.0).tan(), fov_y)
+    }
+
+    /// `prompt` says what to press.
+    pub(crate) fn draw(
+        &mut self,
+        session: &mut RaceSession,
+        frame: &mut Frame,
+        (elapsed, input): (Duration, &Input),
+        prompt: &str,
+    ) {
+        let way =
+            |less, more| f32::from(input.is_nav_held(more)) - f32::from(input.is_nav_held(less));
+        let held = vec2(way(Nav::Left, Nav::Right), 0.6 * way(Nav::Down, Nav::Up));
+        self.swing(held * SWING * elapsed.as_secs_f32().min(0.1));
+        session.mute();
+        session.draw_scene_from(&self.pose(session), frame);
+        if self.shows_keys {
+            let mut canvas = session.view.overlay.on(frame);
+            hud::notice(&mut session.view.panes[0].hud.centred_pen(&mut canvas), prompt, 330.0);
+        }
+    }
+
+    /// As a PNG of the window's shape.
+    pub(crate) fn take(
+        &self,
+        session: &mut RaceSession,
+        [width, height]: [u32; 2],
+    ) -> std::io::Result<Vec<u8>> {
+        let scale = (HEIGHT as f32 / height.max(width / 3) as f32).max(1.0);
+        let mut frame = Frame::new((width as f32 * scale) as u32, (height as f32 * scale) as u32);
+        let (pose, mut png) = (self.pose(session), Vec::new());
+        session.view.draw_still(&session.simulation.race, &pose, &mut frame);
+        frame.write_png(&mut png).map(|()| png)
+    }
+}
