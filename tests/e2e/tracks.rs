@@ -129,15 +129,22 @@ fn drive_suggests_medals_that_can_be_pasted_in_and_finds_a_blocked_road() {
 }
 
 #[test]
-fn shipped_tracks_are_lapped_in_45_to_120_seconds_and_their_medals_can_be_won() {
+fn shipped_tracks_are_lapped_in_a_fitting_time_and_their_medals_can_be_won() {
     let names = shipped().iter().map(|track| track.name);
     let args: Vec<_> = ["check", "--drive"].into_iter().chain(names).collect();
     let results = Home::new().json(&args);
-    for (track, result) in shipped().iter().zip(results["files"].as_array().unwrap()) {
+    let results = shipped().iter().zip(results["files"].as_array().unwrap());
+    for (number, (track, result)) in results.enumerate() {
         let lap = result["drive"]["lap_s"].as_f64().unwrap() as f32;
-        assert!((45.0..=120.0).contains(&lap) && result["faults"] == json!([]), "{result}");
-        let gold = track.load().unwrap().medals.expect("it has no medals").gold;
-        assert!((0.98..1.06).contains(&(gold / lap)), "gold is {gold}: {result}");
+        // The endurance circuit is meant to be longer than any other.
+        let usual = if track.name == "grand-vallon" { 120.0..=180.0 } else { 45.0..=120.0 };
+        assert!(usual.contains(&lap) && result["faults"] == json!([]), "{result}");
+        // Only the first eight state their medals.
+        let medals = track.load().unwrap().medals;
+        assert_eq!(medals.is_some(), number < 8, "{}", track.name);
+        if let Some(gold) = medals.map(|medals| medals.gold) {
+            assert!((0.98..1.06).contains(&(gold / lap)), "gold is {gold}: {result}");
+        }
     }
 }
 

@@ -27,7 +27,7 @@ macro_rules! tracks {
     };
 }
 
-/// The shipped tracks, easiest first.
+/// The shipped tracks: the first release's eight, easiest first, and then the later ones.
 pub fn shipped() -> &'static [Shipped] {
     tracks![
         "millbrook",
@@ -37,6 +37,14 @@ pub fn shipped() -> &'static [Shipped] {
         "adler-pass",
         "meridian",
         "coyote-crossing",
-        "vinterskog"
+        "vinterskog",
+        "pinwheel",
+        "daredevil-mesa",
+        "skyhook",
+        "glen-dubh",
+        "salt-road",
+        "old-quarry",
+        "north-quay",
+        "grand-vallon"
     ]
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use chicane_tracks::shipped;
+use chicane_tracks::{Track, shipped};
 
 use crate::{draft, survey};
 
@@ -22,7 +22,12 @@ fn shipped_tracks_are_faultless_sound_and_dressed() {
 #[test]
 fn each_shipped_track_has_its_own_theme_and_real_changes_in_height() {
     let tracks: Vec<_> = shipped().iter().map(|entry| entry.load().unwrap()).collect();
-    assert_eq!(tracks.iter().map(|track| track.theme).collect::<HashSet<_>>().len(), 8);
+    // The first eight take a shipped theme each, and the others build their own on those.
+    assert_eq!(tracks[..8].iter().map(|track| track.theme).collect::<HashSet<_>>().len(), 8);
+    for (number, track) in tracks.iter().enumerate() {
+        let is_alike = |other: &Track| other.theme_spec().colours == track.theme_spec().colours;
+        assert!(!tracks[..number].iter().any(is_alike), "{} has no colours of its own", track.name);
+    }
     for track in tracks {
         let heights = || track.points().iter().map(|point| point.position.y);
         let range = heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min);

@@ -58,7 +58,7 @@ fn a_format_1_replay_that_is_written_again_stays_whole() {
 
 #[test]
 fn the_first_releases_laps_are_on_the_tracks_and_in_the_cars_that_still_ship() {
-    for (track, car) in shipped().iter().zip(crate::support::CARS.into_iter().cycle()) {
+    for (track, car) in shipped()[..8].iter().zip(crate::support::CARS.into_iter().cycle()) {
         let file = read(&format!("format-1/laps/{}.replay", track.name));
         let replay = Replay::from_bytes(&file).unwrap();
         assert_eq!((replay.shipped_track(), replay.shipped_car(0)), (Some(track.name), Some(car)));

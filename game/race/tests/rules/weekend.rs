@@ -54,7 +54,7 @@ fn slicks_are_a_mistake_in_the_rain_and_wets_in_the_dry() {
 
 #[test]
 fn on_every_circuit_rivals_use_the_pit_lane_cleanly() {
-    shipped().par_iter().zip(CARS.repeat(2)).for_each(|(source, name)| {
+    shipped().par_iter().zip(CARS.repeat(4)).for_each(|(source, name)| {
         let track = Arc::new(source.load().unwrap());
         let Some(pit) = track.supplies.pit else { return assert!(!track.road().is_loop()) };
         assert!(pit.branch.is_some(), "{}", track.name);
