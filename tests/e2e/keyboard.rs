@@ -1,90 +1,15 @@
 //! Every car round every shipped track on on/off keys, with the default assists.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use chicane_physics::{CarState, Controls, Envelope, Ground, TICK};
-use chicane_race::{Car, Difficulty, Race, RacingLine, SpeedPlan};
+use chicane_race::{Car, Difficulty};
 use chicane_tracks::{Track, shipped};
-use glam::{Quat, Vec3};
 
+use crate::key_driver::KeyDriver;
 use crate::support::{CARS, Heat, car, lap_time};
 
-/// The driver sees everything this many ticks late (150 ms), and moves its fingers every so many.
-const LATENESS: usize = 18;
-const FINGER_TICKS: u32 = 6;
-
-fn keys(steer: f32, throttle: bool, brake: bool) -> Controls {
-    let mut controls = Controls::new(steer, throttle.into(), brake.into());
-    controls.keyed = true;
-    controls
-}
-
-/// Knows the way round, as a practised player does, but has only four keys and old news.
-struct KeyDriver {
-    path: Vec<Vec3>,
-    limits: Vec<f32>,
-    envelope: Envelope,
-    seen: VecDeque<(CarState, f32)>,
-    /// Its feel for how far its own taps have wound the steering, from −1 to 1.
-    wound: f32,
-    keys: Controls,
-    ticks: u32,
-}
-
-impl KeyDriver {
-    fn new(track: &Track, name: &str) -> Self {
-        let spec = car(name);
-        // It leaves itself a metre and a half at each edge.
-        let path = RacingLine::new(track, spec.body.width + 3.0).points().to_vec();
-        let limits = SpeedPlan::new(track, &spec, &path).limits().to_vec();
-        let (seen, keys) = Default::default();
-        Self { path, limits, envelope: Envelope::new(&spec), seen, wound: 0.0, keys, ticks: 0 }
-    }
-
-    fn drive(&mut self, race: &Race) -> Controls {
-        let car = &race.cars()[0];
-        self.seen.push_back((car.state().clone(), car.progress().position().distance));
-        if self.seen.len() > LATENESS {
-            let (state, distance) = self.seen.pop_front().unwrap();
-            if self.ticks.is_multiple_of(FINGER_TICKS) {
-                self.keys = self.decide(race.track(), &state, distance);
-            }
-            self.ticks += 1;
-        }
-        let gap = self.keys.steer() - self.wound;
-        let step = TICK / if gap * self.wound < 0.0 { 0.15 } else { 0.3 };
-        self.wound += gap.clamp(-step, step);
-        self.keys
-    }
-
-    fn decide(&self, track: &Track, car: &CarState, distance: f32) -> Controls {
-        let (road, speed, late) = (track.road(), car.speed.max(3.0), LATENESS as f32 * TICK);
-        let node = |ahead: f32| {
-            let share = road.wrap(distance + ahead) / road.length();
-            ((share * self.path.len() as f32) as usize).min(self.path.len() - 1)
-        };
-        // Where the car must be by now, if it has kept on as it was seen.
-        let way = Quat::from_rotation_y(-car.yaw_rate() * late)
-            * (car.velocity + car.pose.body.forward());
-        let here = car.pose.body.position + car.velocity.midpoint(way) * late;
-        let to_goal = (self.path[node(speed * (late + 0.55) + 7.0)] - here).with_y(0.0);
-        let bend = 2.0 * to_goal.cross(way.with_y(0.0).normalize()).y / to_goal.length_squared();
-        let ground = car.wheels[0].contact.map_or(Ground::TARMAC, |contact| contact.ground);
-        let tightest = (self.envelope.cornering(speed, &ground, 1.0) / (speed * speed)).min(0.2);
-        let effort = bend / tightest;
-        let wanted = 0.62 * effort + 0.25 * (effort - car.yaw_rate() / speed / tightest);
-        let is_pressed = wanted.abs() > self.wound * wanted.signum() + 0.02 && wanted.abs() > 0.06;
-        let steer = if is_pressed { wanted.signum() } else { 0.0 };
-
-        let limit = [late, late + 0.25].map(|time| self.limits[node(speed * time)]);
-        let limit = 0.92 * limit[0].min(limit[1]);
-        keys(steer, speed < limit && (effort.abs() < 1.05 || speed < 8.0), speed > 1.03 * limit)
-    }
-}
-
 fn lap_with_keys(track: &Arc<Track>, name: &str) -> Car {
-    let (mut heat, mut driver) = (Heat::solo(track, name), KeyDriver::new(track, name));
+    let (mut heat, mut driver) = (Heat::solo(track, name), KeyDriver::new(track, &car(name)));
     while !heat.race.is_over() {
         heat.tick(driver.drive(&heat.race));
         let (state, place) = (heat.state(), heat.distance());

@@ -1,12 +1,13 @@
 //! End-to-end tests: the real binary, and long races of whole fields.
 //!
-//! Those that need Xvfb or the public data in `../shared` are ignored unless asked for.
+//! Those that take minutes, or need Xvfb or the public data in `../shared`, are ignored unless asked for.
 
 mod bad_input;
 mod cars;
 mod circuits;
 mod commands;
 mod compatibility;
+mod contests;
 #[cfg(target_os = "linux")]
 mod devices;
 mod editor;
@@ -14,8 +15,11 @@ mod generate;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
 #[path = "../../game/race/tests/rules/support.rs"]
 mod heats;
+#[path = "../../game/src/app/tests/key_driver.rs"]
+mod key_driver;
 mod keyboard;
 mod kit;
+mod medals;
 mod menus;
 mod models;
 mod music;

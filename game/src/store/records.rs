@@ -50,6 +50,7 @@ impl Record {
 
 impl Records {
     /// In any car.
+    #[cfg(test)]
     pub(crate) fn best_on(&self, track: &Fingerprint) -> Option<&Record> {
         self.laps.iter().filter(|it| it.track_print == *track).min_by_key(|it| it.lap_ms)
     }

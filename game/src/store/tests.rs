@@ -17,7 +17,18 @@ fn store_in(folder: &Path) -> Store {
 fn record(track: &str, lap_ms: u32) -> Record {
     let print = serde_json::from_value::<Fingerprint>(track.into()).unwrap();
     let [track, car, driver] = [track, "Car", "Driver"].map(str::to_owned);
-    Record { track, car, driver, car_print: print.clone(), track_print: print, lap_ms }
+    let (set_up, sectors_ms, medal) = Default::default();
+    Record {
+        track,
+        car,
+        driver,
+        car_print: print.clone(),
+        track_print: print,
+        lap_ms,
+        set_up,
+        sectors_ms,
+        medal,
+    }
 }
 
 fn next_warning(store: &Store) -> String {

@@ -1,14 +1,36 @@
 //! The scales of the rev counter and the speedometer, on the HUD and in the cockpit.
 
+use chicane_content::tr;
 use chicane_physics::{CarSpec, Envelope, Ground};
-
-use crate::hud::Units;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// A needle's travel each way from straight up, in radians.
 pub(crate) const SWEEP: f32 = 2.2;
 /// The share of the limiter's revs at which the red begins.
 const RED_LINE: f32 = 0.92;
 const MOST_NUMBERS: f32 = 9.0;
+
+/// Of speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Units {
+    /// Kilometres an hour.
+    #[default]
+    Kmh,
+    /// Miles an hour.
+    Mph,
+}
+
+impl Units {
+    /// How many of this unit make 1 m/s, its name, and the step between numbers on a dial.
+    pub fn scale(self) -> (f32, String, f32) {
+        match self {
+            Self::Kmh => (3.6, tr!("unit-kmh"), 40.0),
+            Self::Mph => (2.236_936, tr!("unit-mph"), 20.0),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gauge {

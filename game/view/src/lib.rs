@@ -6,6 +6,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 pub mod camera;
+mod camera_pose;
 mod gauge;
 pub mod hud;
 mod lap_time;

@@ -10,8 +10,10 @@ use super::CarSpec;
 const GEARING: f32 = 1.14;
 const BALANCE: f32 = 1.07;
 const SPRINGS: f32 = 1.45;
-/// A drift car's tyres peak at these slip angles in front and behind, in degrees, so it corners sideways.
-const DRIFT_SLIP: [f32; 2] = [17.0, 25.0];
+/// A drift car's tyres peak at this slip angle, in degrees, so it corners sideways. The rear ones grip
+/// at least so many times as well as the front, or it would weave on a straight.
+const DRIFT_SLIP: f32 = 21.0;
+const DRIFT_BALANCE: f32 = 1.08;
 const DRIFT_LOCK: f32 = 48.0;
 
 /// A car's set-up. Each choice is −1, 0 or 1, and the default is the standard one.
@@ -64,9 +66,10 @@ impl CarSpec {
         let drift = |car: &mut Self| {
             if set_up.drift {
                 (car.gearbox.front_drive, car.rear.lock, car.front.steer) = (0.0, 0.9, DRIFT_LOCK);
-                for (axle, slip) in [&mut car.front, &mut car.rear].into_iter().zip(DRIFT_SLIP) {
-                    let curve = &mut axle.tyre.lateral;
-                    (curve.peak_slip, curve.sliding_grip) = (slip, curve.peak_grip);
+                let [front, rear] = [&mut car.front, &mut car.rear].map(|it| &mut it.tyre.lateral);
+                front.peak_grip = front.peak_grip.min(rear.peak_grip / DRIFT_BALANCE);
+                for curve in [front, rear] {
+                    (curve.peak_slip, curve.sliding_grip) = (DRIFT_SLIP, curve.peak_grip);
                 }
             }
         };

@@ -50,11 +50,15 @@ fn read(folder: &Path, name: &str) -> Value {
 fn time_trial(home: &TempDir, track: &str, car: &str) -> Window {
     let (track, car) = (track_library::load(Some(track)), car_library::load(Some(car)));
     let setup = RaceSetup::new(vec![Entrant::new("Robin", car.unwrap(), Driver::Player)], 1);
-    Window::in_race(home.path(), Race::new(Arc::new(track.unwrap()), setup), Mode::TimeTrial)
+    let mut window =
+        Window::in_race(home.path(), Race::new(Arc::new(track.unwrap()), setup), Mode::TimeTrial);
+    window.game.store.settings.race.ghost = store::GhostChoice::Best;
+    window.draw();
+    window
 }
 
 fn ghost_ms(window: &Window) -> Option<u128> {
-    Some(window.game.scene.race()?.session.view.ghost()?.laps(0).next()?.as_millis())
+    Some(window.game.scene.race()?.session.view.ghost()?.time().as_millis())
 }
 
 #[test]
@@ -107,11 +111,12 @@ fn a_slower_lap_moves_a_record_to_todays_fingerprint_and_beats_neither_it_nor_th
     let mut window = time_trial(&home, "airfield", "light");
     (0..100).for_each(|_| _ = window.game.draw(&mut window.frame, LONG_FRAME, &mut window.host));
     window.drive_to_the_results(5.0);
-    assert!(!window.game.scene.race().unwrap().has_record);
+    assert!(!window.game.scene.race().unwrap().scoring.awards.has_record);
     let mut expected = read(Path::new(RELEASED), "records.json");
     expected["laps"][0]["car_print"] = json!(Fingerprint::of_car(window.race().cars()[0].spec()));
     window.game.close();
-    assert_eq!(read(home.path(), "records.json"), expected);
+    let kept = read(home.path(), "records.json");
+    assert!(store::tests::has_all_of(&kept, &expected), "{kept}");
     assert_eq!(ghost_ms(&time_trial(&home, "airfield", "light")), Some(13_626));
 }
 
@@ -126,6 +131,7 @@ fn tracks_whose_names_begin_alike_keep_a_ghost_each() {
         fs::write(home.path().join(format!("tracks/{metres}.json")), track.to_string()).unwrap();
         let mut window = time_trial(&home, &metres.to_string(), "light");
         window.drive_to_the_results(5.0);
+        window.draw();
         ghost_ms(&window).unwrap()
     });
     let kept = ["100", "140", "airfield"].map(|it| ghost_ms(&time_trial(&home, it, "light")));

@@ -1,13 +1,16 @@
 //! The whole game, driven by the events that the window and the pad adapter make.
 
 mod capture;
+mod career;
 mod dashboard;
 mod editing;
 mod fuzz;
 mod home;
 mod installing;
+mod key_driver;
 mod pause;
 mod split_screen;
+mod time_trial;
 mod weekend;
 mod wheel;
 mod window;
@@ -42,7 +45,7 @@ fn a_pad_goes_from_the_title_through_a_race_to_its_replay_and_a_new_binding_is_k
     window.choose(&["Choose a car", "Race", "Start"]);
     assert_eq!((window.race().laps(), window.race().cars().len()), (1, 2));
     window.drive_to_the_results(5.0);
-    assert!(window.game.scene.race().unwrap().has_record);
+    assert!(window.game.scene.race().unwrap().scoring.awards.has_record);
 
     window.choose(&["Watch the replay"]);
     window.button(PadButton::Right);

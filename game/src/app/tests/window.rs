@@ -101,9 +101,18 @@ impl Window {
         self.game.scene.race().unwrap().race()
     }
 
-    /// Drives down the middle with the stick and the triggers, until a page comes up.
     pub(super) fn drive_to_the_results(&mut self, boldness: f32) {
-        while self.game.menu.page().is_none() {
+        self.drive_until(boldness, |_| false);
+        assert_eq!(self.game.menu.page(), Some(Page::Results));
+    }
+
+    /// Drives down the middle with the stick and the triggers, until then or until a page comes up.
+    pub(super) fn drive_until(
+        &mut self,
+        boldness: f32,
+        is_done: impl Fn(&chicane_race::Race) -> bool,
+    ) {
+        while self.game.menu.page().is_none() && !is_done(self.race()) {
             let (car, road) = (&self.race().cars()[0], self.race().track().road());
             let (state, here) = (car.state(), car.progress().position().distance);
             let goal =
@@ -127,7 +136,6 @@ impl Window {
             self.game.draw(&mut self.frame, LONG_FRAME, &mut self.host);
         }
         self.send(axis(PadAxis::LeftStickX, 0.0));
-        assert_eq!(self.game.menu.page(), Some(Page::Results));
     }
 }
 

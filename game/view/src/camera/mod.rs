@@ -12,13 +12,14 @@ mod tests;
 use chase::Chase;
 use chicane_physics::{CarSpec, Pose, TICK};
 use chicane_race::{Event, Race};
-use chicane_tracks::{Structure, Track};
 use glam::Vec3;
 use history::History;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use spectator::Spectator;
 use stunt::StuntView;
+
+pub use crate::camera_pose::CameraPose;
 
 /// The vertical field of view at rest, and what speed adds to it, in radians.
 const FIELD: f32 = 0.92;
@@ -36,54 +37,6 @@ const COCKPIT_FIELD: f32 = 1.06;
 const LOOKS: usize = 6;
 /// An eye keeps this far from anything solid, in metres.
 const STAND_OFF: f32 = 0.45;
-
-/// Where a camera is, and what it looks at.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CameraPose {
-    /// In the world.
-    pub eye: Vec3,
-    /// The point in the middle of the picture.
-    pub target: Vec3,
-    /// In radians.
-    pub fov_y: f32,
-    /// What is upwards in the picture.
-    pub up: Vec3,
-}
-
-impl CameraPose {
-    /// With a level horizon.
-    pub fn level(eye: Vec3, target: Vec3, fov_y: f32) -> Self {
-        Self { eye, target, fov_y, up: Vec3::Y }
-    }
-
-    /// A view that shows what a track is like: from over the road, into its most winding stretch
-    /// in the open.
-    pub fn of_place(track: &Track) -> Self {
-        /// From one look at the road to the next, in metres, and the looks that a stretch takes.
-        const STEP: f32 = 20.0;
-        const STRETCH: usize = 8;
-        let road = track.road();
-        let frames: Vec<_> = (0..=(road.length() / STEP) as usize)
-            .map(|it| road.frame_at(it as f32 * STEP))
-            .collect();
-        let worth = |stretch: &&[chicane_tracks::RoadFrame]| {
-            let bend = |it: &chicane_tracks::RoadFrame| match it.structure {
-                Structure::Tunnel => -1.0,
-                _ => it.curvature.abs().min(0.02),
-            };
-            let ahead = stretch[0]
-                .forward
-                .dot((stretch[STRETCH - 1].centre - stretch[0].centre).normalize_or_zero());
-            stretch.iter().map(bend).sum::<f32>() + 0.08 * ahead
-        };
-        let best = frames.windows(STRETCH).max_by(|a, b| worth(a).total_cmp(&worth(b)));
-        let stretch = best.unwrap_or(&frames);
-        let eye = stretch[0].centre + Vec3::Y * 13.0;
-        let way =
-            (stretch[stretch.len() / 2].centre - eye).with_y(0.0).normalize_or(stretch[0].forward);
-        Self::level(eye, eye + way - Vec3::Y * 0.13, 0.8)
-    }
-}
 
 /// A player's view of their car.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -8,7 +8,9 @@ use chicane_engine::overlay::{Area, Rgba};
 use chicane_physics::Paint;
 use glam::{Vec2, vec2};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+
+use crate::gauge::Units;
 
 const FORMAT: u32 = 1;
 const SHIPPED: &str = chicane_assets::HUD;
@@ -31,17 +33,6 @@ pub struct Layout {
     /// Drawn in this order. Leave one out to hide it.
     #[schemars(length(max = 32))]
     pub(super) widgets: Vec<Widget>,
-}
-
-/// Of speed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Units {
-    /// Kilometres an hour.
-    #[default]
-    Kmh,
-    /// Miles an hour.
-    Mph,
 }
 
 /// Colours to change. Those left out stay as they are shipped.

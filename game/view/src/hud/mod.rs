@@ -27,7 +27,7 @@ use chicane_race::{Event, Ghost, Medal, Offence, PaceNote, Race};
 pub use emblems::medal_name;
 use glam::{Vec2, Vec3};
 use layout::Kind;
-pub use layout::{Layout, Palette, Units};
+pub use layout::{Layout, Palette};
 pub use minimap::Minimap;
 pub use overview::draw as draw_overview;
 pub use pen::Pen;
@@ -36,6 +36,7 @@ use speedometer::Dial;
 
 use crate::Paintwork;
 use crate::camera::CameraPose;
+pub use crate::gauge::Units;
 
 /// The picture that the layout's units are pixels of. A narrower one shrinks them too.
 const DESIGNED_FOR: Vec2 = Vec2::new(900.0, 720.0);

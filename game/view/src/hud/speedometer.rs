@@ -5,9 +5,8 @@ use chicane_engine::overlay::{Rgba, Sprite};
 use chicane_race::Car;
 use glam::{Vec2, vec2};
 
-use super::layout::Units;
 use super::pen::Pen;
-use crate::gauge::{Gauge, SWEEP};
+use crate::gauge::{Gauge, SWEEP, Units};
 
 pub(super) const SIZE: Vec2 = vec2(324.0, 188.0);
 const REVS: Face = Face { middle: vec2(68.0, 120.0), radius: 68.0 };
@@ -26,16 +25,6 @@ pub(super) struct Dial {
 struct Face {
     middle: Vec2,
     radius: f32,
-}
-
-impl Units {
-    /// How many of this unit make 1 m/s, its name, and the step between numbers on a dial.
-    pub fn scale(self) -> (f32, String, f32) {
-        match self {
-            Self::Kmh => (3.6, tr!("unit-kmh"), 40.0),
-            Self::Mph => (2.236_936, tr!("unit-mph"), 20.0),
-        }
-    }
 }
 
 impl Dial {

@@ -55,8 +55,8 @@ pub use showroom::Showroom;
 pub use track::TrackView;
 
 use crate::Quality;
-use crate::camera::CameraPose;
-use crate::hud::Units;
+use crate::camera_pose::CameraPose;
+use crate::gauge::Units;
 
 /// After a gap of so many seconds between pictures, every car's wear is shown at once.
 const LONG_GAP: f32 = 0.5;

@@ -15,7 +15,7 @@ use super::cars::{CarActors, Paintwork, transform_of};
 use super::glows::Glow;
 use super::noise::{hash, mix, smooth_step, tiling};
 use super::track::TrackView;
-use crate::camera::CameraPose;
+use crate::camera_pose::CameraPose;
 
 const RIPPLES: &str = "ripples";
 /// The metres across and along the road that one repeat of the ripples covers.

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::{RaceView, TrackView};
 use crate::Quality;
-use crate::camera::CameraPose;
+use crate::camera_pose::CameraPose;
 
 /// A straight of 800 m, northwards. `rest` is more JSON members, each followed by a comma.
 fn straight(rest: &str) -> Track {

@@ -26,7 +26,7 @@ use super::{
     Quality, barrier_fittings, facades, finishes, glows, signs, streets, surfaces, telegraph,
     undergrowth, wall_shadows, weather,
 };
-use crate::camera::CameraPose;
+use crate::camera_pose::CameraPose;
 
 /// In metres: past the clouds and the stars.
 const FAR: f32 = 14_000.0;

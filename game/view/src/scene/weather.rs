@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::baking::Baker;
 use super::daylight::Daylight;
 use super::noise::{hash, smooth_step};
-use crate::camera::CameraPose;
+use crate::camera_pose::CameraPose;
 
 /// In metres.
 const BOX: Vec3 = Vec3::new(26.0, 14.0, 26.0);

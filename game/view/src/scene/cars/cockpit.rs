@@ -9,7 +9,7 @@ use super::design::{Design, Fit};
 use super::dials::Dials;
 use super::driver;
 use super::looks::Stock;
-use crate::hud::Units;
+use crate::gauge::Units;
 
 /// The steering wheel turns so many times as far as the road wheels, and at most so many radians.
 const RATIO: f32 = 5.0;

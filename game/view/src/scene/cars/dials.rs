@@ -9,8 +9,7 @@ use glam::{Affine3A, Vec2, Vec3, vec2};
 use super::design::Seat;
 use super::digits;
 use super::facet::stroke;
-use crate::gauge::Gauge;
-use crate::hud::Units;
+use crate::gauge::{Gauge, Units};
 use crate::scene::finishes::Finish;
 use crate::scene::shape::{Shape, moved};
 

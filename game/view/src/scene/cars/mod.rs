@@ -38,8 +38,8 @@ use super::casters::Casters;
 use super::daylight::Daylight;
 use super::noise::{mix, smooth_step};
 use super::shape::Shape;
-use crate::camera::CameraPose;
-use crate::hud::Units;
+use crate::camera_pose::CameraPose;
+use crate::gauge::Units;
 
 /// How far each level of detail strays from the finest, in metres.
 const ERRORS: [f32; 4] = [0.0, 0.025, 0.08, 0.25];
