@@ -145,7 +145,8 @@ fn a_gap_grows_for_a_car_that_drives_backwards_and_a_replay_has_gaps() {
 fn the_shipped_cups_and_the_manuals_are_sound_and_a_fault_in_one_is_named() {
     let home = Home::new();
     home.write("ring.json", stadium_json(300.0, "", ""));
-    let manual = crate::support::examples(include_str!("../../docs/career.md"), "json").remove(0);
+    let manual =
+        crate::tracks_manual::examples(include_str!("../../docs/career.md"), "json").remove(0);
     let mut files = vec!["check".to_owned()];
     for (name, json) in chicane_assets::CUPS.iter().copied().chain([("mine", manual.as_str())]) {
         files.push(format!("{name}.json"));
