@@ -2,10 +2,14 @@
 
 mod antialias;
 mod bins;
+mod cell_shading;
 mod clip;
+mod columns;
 mod cull;
+mod fragments;
 mod frame_data;
 mod geometry;
+mod gradient;
 mod interpolate;
 mod lighting;
 mod lights;

@@ -5,10 +5,11 @@
 //! more samples. Each sample starts as its pixel of the tile as drawn so far, and
 //! a triangle is coloured once for all four.
 
+use super::fragments::Fragment;
 use super::frame_data::FrameData;
 use super::geometry::TriangleId;
 use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, LANE_X, LANE_Y, Plane, STRIP, first_block_of};
-use super::raster::{DepthBuffer, EdgeFunctions, Fragment};
+use super::raster::{DepthBuffer, EdgeFunctions};
 use super::setup::SetupCache;
 use super::shader::Shader;
 use super::texturing::Scratch;

@@ -186,6 +186,17 @@ impl<S: Simd> Colours<S> {
         mul_high |a, b| a.mul_high(b);
     }
 
+    /// So many 32768ths of it.
+    #[inline(always)]
+    pub(super) fn share(self, amount: Pairs<S>) -> Self {
+        Self([self.0[0].mul_round(amount), self.0[1].mul_round(amount)])
+    }
+
+    #[inline(always)]
+    pub(super) fn lanes(self) -> [Lanes<i32>; 2] {
+        [self.0[0].lanes(), self.0[1].lanes()]
+    }
+
     #[inline(always)]
     pub(super) fn grey(level: Pairs<S>) -> Self {
         Self([level; 2])

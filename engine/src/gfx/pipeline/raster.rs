@@ -3,58 +3,17 @@
 //! An edge's sum is exact, in integers, and not negative inside the triangle. A centre exactly on
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
-use super::geometry::{MSAA_REACH, Packet, SUBPIXEL_BITS, SUBPIXELS, span};
+use super::fragments::{CellMask, Fragment};
+use super::geometry::{
+    MSAA_REACH, NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, TriangleId, span,
+};
 use super::pixels::{
     BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, cells_between, coordinates, first_block_of,
 };
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
 
-/// Some pixels of one block, and the triangle of a packet that covers them.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
-pub(super) struct Fragment(u32);
-
-impl Fragment {
-    #[inline(always)]
-    pub(super) fn new(lane: usize, block: usize, pixels: u32) -> Self {
-        Self(((lane << 17) + (block << 8)) as u32 | pixels)
-    }
-
-    /// The triangle's, in its packet.
-    #[inline(always)]
-    pub(super) fn lane(self) -> usize {
-        self.0 as usize >> 17 & 7
-    }
-
-    #[inline(always)]
-    pub(super) fn block(self) -> usize {
-        (self.0 as usize >> 8) % BLOCKS
-    }
-
-    /// A bit for each.
-    #[inline(always)]
-    pub(super) fn pixels(self) -> u8 {
-        self.0 as u8
-    }
-
-    #[inline(always)]
-    pub(super) fn mask<S: Simd>(self) -> Ints<S> {
-        Ints::mask(self.pixels())
-    }
-
-    #[inline(always)]
-    pub(super) fn without(self, pixels: u8) -> Self {
-        Self(self.0 & !u32::from(pixels))
-    }
-
-    #[inline(always)]
-    pub(super) fn lanes_and_blocks<S: Simd>(eight: Ints<S>) -> (Ints<S>, Ints<S>) {
-        (eight >> 17, eight >> 8 & (BLOCKS as i32 - 1))
-    }
-}
-
-/// Room for fragments: a power of two, and many times a tile.
-pub(super) const FRAGMENTS: usize = 32 * BLOCKS;
+/// Room for each kind of fragment: a power of two, and many times a tile.
+pub(super) const FRAGMENTS: usize = 16 * BLOCKS;
 /// A triangle whose box has more blocks than this is tested cell by cell first.
 const SMALL: i32 = 30;
 /// A sum beyond this keeps its sign all over a tile, and is held here so that it cannot wrap.
@@ -84,21 +43,42 @@ macro_rules! sums {
 
 pub(super) struct DepthBuffer {
     pub(super) depths: Plane<f32>,
+    /// The opaque triangle that each pixel shows.
+    pub(super) triangles: Plane<TriangleId>,
     /// No pixel of a cell is farther than this.
     pub(super) farthest: [Lanes<f32>; 8],
     /// A large triangle has been drawn, so some cells may hide what is behind them.
     has_occluders: bool,
-    pub(super) fragments: Box<[Fragment; FRAGMENTS]>,
+    /// The depth that it was cleared to, if nothing has been drawn since.
+    pub(super) cleared_to: Option<f32>,
+    /// The blocks where small triangles were in front.
+    pub(super) blocks: Box<[Fragment; FRAGMENTS]>,
+    /// The cells where large ones were, each as its first block.
+    pub(super) cells: Box<[Fragment; FRAGMENTS]>,
+    /// Of the cells of one see-through triangle.
+    pub(super) masks: [CellMask; 64],
+}
+
+/// Places in [`DepthBuffer::blocks`] and [`DepthBuffer::cells`].
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Listed {
+    pub(super) blocks: usize,
+    pub(super) cells: usize,
 }
 
 impl Default for DepthBuffer {
     fn default() -> Self {
-        let (depths, farthest) = Default::default();
+        let (depths, triangles, farthest) = Default::default();
+        let list = || Box::new([Fragment::default(); FRAGMENTS]);
         Self {
             depths,
+            triangles,
             farthest,
             has_occluders: false,
-            fragments: Box::new([Fragment(0); FRAGMENTS]),
+            cleared_to: None,
+            blocks: list(),
+            cells: list(),
+            masks: [[0; 8]; 64],
         }
     }
 }
@@ -115,7 +95,7 @@ pub(super) struct EdgeFunctions {
     origin: [Lanes<i32>; 2],
     first: [Lanes<i32>; 2],
     last: [Lanes<i32>; 2],
-    large: u32,
+    pub(super) large: u32,
     /// The triangles that may show.
     pub(super) lanes: u32,
 }
@@ -154,7 +134,11 @@ impl EdgeFunctions {
 impl DepthBuffer {
     #[inline(always)]
     pub(super) fn clear(&mut self, depth: f32) {
+        if self.cleared_to.replace(depth) == Some(depth) {
+            return;
+        }
         self.depths.blocks().fill(depth);
+        self.triangles.blocks().fill(NO_TRIANGLE);
         (self.farthest, self.has_occluders) = ([Lanes([depth; 8]); 8], false);
     }
 
@@ -241,16 +225,18 @@ impl DepthBuffer {
         !shows.signs()
     }
 
-    /// Lists one triangle's fragments from `count` on, and returns where they end.
+    /// Lists one triangle's fragments from `listed` on, and returns where they end. One that is
+    /// `OPAQUE` leaves its depth and `id` in the pixels, and its fragments hold none.
     #[inline(always)]
-    pub(super) fn rasterise<S: Simd, const WRITE: bool>(
+    pub(super) fn rasterise<S: Simd, const OPAQUE: bool>(
         &mut self,
         functions: &EdgeFunctions,
-        lane: usize,
-        mut count: usize,
-    ) -> usize {
-        let lane = lane & 7;
-        let (mut depths, fragments) = (self.depths.blocks(), &mut *self.fragments);
+        id: TriangleId,
+        mut listed: Listed,
+    ) -> Listed {
+        let (lane, id) = (id as usize & 7, Ints::<S>::splat(id));
+        let (mut depths, mut triangles) = (self.depths.blocks(), self.triangles.blocks());
+        let (blocks, listed_cells) = (&mut *self.blocks, &mut *self.cells);
         let first = [functions.first[0].0[lane] as usize, functions.first[1].0[lane] as usize];
         let last = [functions.last[0].0[lane] as usize, functions.last[1].0[lane] as usize];
         let triangle = EdgeSums::<S>::of(functions, lane);
@@ -269,13 +255,13 @@ impl DepthBuffer {
             ($depth:expr, $block:expr, inside) => {{
                 let (depth, block): (Floats<S>, usize) = ($depth, $block);
                 let old = Floats::load(&depths.get(block));
-                let (lanes, new) = (old.less(depth).signs(), depth.max(old));
-                if WRITE {
+                let (won, new) = (old.less(depth), depth.max(old));
+                if OPAQUE {
                     depths.set(block, new.lanes());
+                    let before = Ints::load(&triangles.get(block));
+                    triangles.set(block, id.where_or(won, before).lanes());
                 }
-                fragments[count % FRAGMENTS] = Fragment::new(lane, block, lanes);
-                count += usize::from(lanes != 0);
-                new
+                (won, new)
             }};
         }
 
@@ -286,12 +272,15 @@ impl DepthBuffer {
             while block <= end {
                 let mut sums = strip;
                 for row in 0..bottom - top + 1 {
-                    test_block!(sums, block + row);
+                    let pixels = test_block!(sums, block + row).0.signs();
+                    blocks[listed.blocks % FRAGMENTS] =
+                        Fragment::new(lane, block + row, if OPAQUE { 0 } else { pixels });
+                    listed.blocks += usize::from(pixels != 0);
                     sums = sums.plus(next_row);
                 }
                 (strip, block) = (strip.plus(next_strip), block + STRIP);
             }
-            return count;
+            return listed;
         }
 
         // The corner of each cell in a row where each sum is greatest.
@@ -310,36 +299,43 @@ impl DepthBuffer {
             covered |= u64::from(worst.outside().signs() ^ 0xff) << (8 * (row % 8));
             corners = corners.plus(next_cells);
         }
-        self.has_occluders |= WRITE && cells != 0;
-        macro_rules! finish_cell {
-            ($cell:expr, $farthest:expr) => {
-                if WRITE {
-                    self.farthest[$cell / 8 % 8].0[$cell % 8] = $farthest.lowest();
+        self.has_occluders |= OPAQUE && cells != 0;
+        macro_rules! test_cell {
+            ($cell:expr, |$row:ident, $block:ident| $two_blocks:expr) => {{
+                let (first, mut mask) = (first_block_of($cell % 64), [0; 8]);
+                let (mut any, mut farthest) = (Ints::<S>::splat(0), Floats::splat(f32::MAX));
+                for $row in 0..4 {
+                    let $block = first + $row;
+                    let [left, right] = $two_blocks;
+                    (any, farthest) = (any | left.0 | right.0, farthest.min(left.1.min(right.1)));
+                    (mask[$row], mask[4 + $row]) = (left.0.signs() as u8, right.0.signs() as u8);
                 }
-            };
+                match OPAQUE {
+                    true => self.farthest[$cell / 8 % 8].0[$cell % 8] = farthest.lowest(),
+                    false => self.masks[listed.cells % 64] = mask,
+                }
+                listed_cells[listed.cells % FRAGMENTS] = Fragment::new(lane, first, 0);
+                listed.cells += usize::from(any.signs() != 0);
+            }};
         }
         for cell in set_bits(cells & covered) {
-            let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
-            let mut depth = start.depth + EdgeSums::moved(functions, lane, cell).depth;
-            for row in 0..4 {
-                farthest = farthest.min(test_block!(depth, block + row, inside));
+            let mut next = start.depth + EdgeSums::moved(functions, lane, cell).depth;
+            test_cell!(cell, |row, block| {
+                let depth = next;
+                next = next + next_row.depth;
                 let beside = depth + next_strip.depth;
-                farthest = farthest.min(test_block!(beside, block + STRIP + row, inside));
-                depth = depth + next_row.depth;
-            }
-            finish_cell!(cell, farthest);
+                [test_block!(depth, block, inside), test_block!(beside, block + STRIP, inside)]
+            });
         }
         for cell in set_bits(cells & !covered) {
-            let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
-            let mut sums = start.plus(EdgeSums::moved(functions, lane, cell));
-            for row in 0..4 {
-                farthest = farthest.min(test_block!(sums, block + row));
-                farthest = farthest.min(test_block!(sums.plus(next_strip), block + STRIP + row));
-                sums = sums.plus(next_row);
-            }
-            finish_cell!(cell, farthest);
+            let mut next = start.plus(EdgeSums::moved(functions, lane, cell));
+            test_cell!(cell, |row, block| {
+                let sums = next;
+                next = next.plus(next_row);
+                [test_block!(sums, block), test_block!(sums.plus(next_strip), block + STRIP)]
+            });
         }
-        count
+        listed
     }
 }
 

@@ -7,7 +7,7 @@ use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, TexelColumn};
 
 /// A white texel, as [`Footprint::filter`] gives it.
 pub(super) const WHITE_TEXEL: i16 = 255 * 64;
-const HALF_TEXEL: f32 = (1 << (FRACTION_BITS - 1)) as f32;
+pub(super) const HALF_TEXEL: f32 = (1 << (FRACTION_BITS - 1)) as f32;
 /// An anisotropic texture is halved while a step is still under the square root of 2 texels, by the
 /// root of this, or its fine lines would twist like rope.
 const EARLY: f32 = 1.5;
@@ -47,13 +47,13 @@ pub(super) fn level_of<S: Simd>([across, down]: [Ints<S>; 2]) -> Ints<S> {
 }
 
 #[inline(always)]
-fn level(mipmaps: &Mipmaps, level: i32) -> &Level {
+pub(super) fn level(mipmaps: &Mipmaps, level: i32) -> &Level {
     &mipmaps.levels.as_flattened()[level as usize % (LEVELS * LEVELS)]
 }
 
 /// Two coordinates in the halves of a lane. Each wraps at 16 bits, as the texture does.
 #[inline(always)]
-fn paired<S: Simd>(u: Floats<S>, v: Floats<S>) -> Ints<S> {
+pub(super) fn paired<S: Simd>(u: Floats<S>, v: Floats<S>) -> Ints<S> {
     u.round() & 0xffff | v.round() << 16
 }
 
@@ -94,15 +94,8 @@ impl Steps {
         let columns =
             Pairs::load(&Lanes([0, 0x1_0001, 0x2_0002, 0x3_0003, 0, 0x1_0001, 0x2_0002, 0x3_0003]));
         let lower_row = Ints::<S>::lane(down, lane) & Ints::mask(0xf0);
-        let uv = (Pairs::lane(first, lane)
-            + lower_row.pairs()
-            + Pairs::lane(across, lane).mul_low(columns))
-        .bits();
-        let texel = uv >> FRACTION_BITS & level.masks;
-        Footprint {
-            index: (texel.pairs().dot(Ints::splat(level.strides).pairs()) + level.start).lanes(),
-            uv: uv.lanes(),
-        }
+        let across = Pairs::lane(across, lane).mul_low(columns);
+        Footprint::wrapped(level, Pairs::lane(first, lane) + lower_row.pairs() + across)
     }
 }
 
@@ -115,6 +108,14 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
+    /// `uv` is in fractional texels of the level, as [`paired`] gives them.
+    #[inline(always)]
+    pub(super) fn wrapped<S: Simd>(level: &Level, uv: Pairs<S>) -> Self {
+        let texel = uv.bits() >> FRACTION_BITS & level.masks;
+        let index = texel.pairs().dot(Ints::splat(level.strides).pairs()) + level.start;
+        Self { index: index.lanes(), uv: uv.lanes() }
+    }
+
     /// `uv` is in fractional texels of the full size.
     #[inline(always)]
     pub(super) fn new<S: Simd>(mipmaps: &Mipmaps, number: i32, uv: [Floats<S>; 2]) -> Self {

@@ -3,42 +3,36 @@
 //! A loop runs over all eight triangles' fragments, and reads each one's lane as it goes. A loop
 //! for each triangle would end, and be mispredicted, every few blocks.
 
-use super::geometry::TriangleId;
+use super::fragments::{Fragment, Fragments};
 use super::pixels::{Colours, Plane};
-use super::raster::{EdgeFunctions, Fragment};
+use super::raster::EdgeFunctions;
 use super::sample::WHITE_TEXEL;
 use super::shader::Shader;
 use super::texturing::Scratch;
 use crate::gfx::Transparency;
 use crate::gfx::simd::{Floats, Ints, Pairs, Simd, stage};
 
-/// Notes which triangle each fragment's pixels show. `packet` is the first triangle's id.
-#[inline(always)]
-pub(super) fn mark<S: Simd>(
-    fragments: &[Fragment],
-    packet: TriangleId,
-    triangles: &mut Plane<TriangleId>,
-) {
-    let mut triangles = triangles.blocks();
-    let ids = (Ints::<S>::count() + packet).lanes();
-    for &fragment in fragments {
-        let (id, before) =
-            (Ints::<S>::lane(&ids, fragment.lane()), Ints::load(&triangles.get(fragment.block())));
-        triangles.set(fragment.block(), id.where_or(fragment.mask(), before).lanes());
-    }
-}
-
 impl Shader<'_> {
     #[inline(always)]
     pub(super) fn opaque<S: Simd>(
         self,
-        fragments: &[Fragment],
+        fragments: &mut Fragments,
         scratch: &mut Scratch,
         colours: &mut Plane<i32>,
     ) {
+        let mut blocks = colours.blocks();
+        self.cells::<S>(
+            fragments,
+            scratch,
+            #[inline(always)]
+            move |_, block, mask, pixels| {
+                let before = Ints::<S>::load(&blocks.get(block));
+                blocks.set(block, pixels.where_or(Ints::mask(mask), before).lanes());
+            },
+        );
         let mut colours = colours.blocks();
         self.solid::<S, false>(
-            fragments,
+            fragments.blocks.take(),
             scratch,
             #[inline(always)]
             move |fragment, pixels| {
@@ -89,37 +83,52 @@ impl Shader<'_> {
         }
     }
 
-    /// For what is cut out or blended.
+    /// For what is cut out or blended: one large triangle's fragments, and then small triangles'.
     #[inline(always)]
     pub(super) fn see_through<S: Simd>(
         self,
-        fragments: &[Fragment],
+        (large, small): (&mut Fragments, &[Fragment]),
         functions: &EdgeFunctions,
         scratch: &mut Scratch,
         (colours, depths): (&mut Plane<i32>, &mut Plane<f32>),
     ) {
         let (mut colours, mut depths) = (colours.blocks(), depths.blocks());
         let transparency = self.draw.material.transparency;
+        macro_rules! put {
+            ($fragment:expr, $colour:expr) => {{
+                let (fragment, mut colour): (Fragment, Colours<S>) = ($fragment, $colour);
+                let (block, mut mask) = (fragment.block(), fragment.mask::<S>());
+                let behind = Ints::load(&colours.get(block));
+                if let Transparency::CutOut(least) = transparency {
+                    let depth = functions.depth_of(fragment);
+                    let before = Floats::load(&depths.get(block));
+                    let is_hole = colour.alpha().less(Ints::splat((least * 1020.0) as i32));
+                    mask = (mask & before.less(depth)).and_not(is_hole);
+                    depths.set(block, depth.where_or(mask, before).lanes());
+                } else {
+                    let alpha = (colour.alpha() - 2).max(Ints::splat(0)).min(Ints::splat(1023));
+                    colour = Colours::unpack(behind).towards(colour, (alpha << 5).spread());
+                }
+                colours.set(block, colour.pack().where_or(mask, behind).lanes());
+            }};
+        }
+        self.cells::<S>(
+            large,
+            scratch,
+            #[inline(always)]
+            |lane, block, mask, pixels| {
+                put!(Fragment::new(lane, block, mask.into()), Colours::unpack(pixels))
+            },
+        );
+        large.blocks.extend(small.iter().copied());
+        let fragments = large.blocks.take();
         macro_rules! shade {
             ($method:ident$(::<$($feature:literal),*>)?($($argument:expr),*)) => {
                 stage!(self.$method::<S, $($($feature),*)?>(
                     fragments,
                     $($argument,)*
                     #[inline(always)]
-                    move |fragment, mut colour| {
-                        let (block, mut mask) = (fragment.block(), fragment.mask::<S>());
-                        let behind = Ints::load(&colours.get(block));
-                        if let Transparency::CutOut(least) = transparency {
-                            let (depth, before) = (functions.depth_of(fragment), Floats::load(&depths.get(block)));
-                            let is_hole = colour.alpha().less(Ints::splat((least * 1020.0) as i32));
-                            mask = (mask & before.less(depth)).and_not(is_hole);
-                            depths.set(block, depth.where_or(mask, before).lanes());
-                        } else {
-                            let alpha = (colour.alpha() - 2).max(Ints::splat(0)).min(Ints::splat(1023));
-                            colour = Colours::unpack(behind).towards(colour, (alpha << 5).spread());
-                        }
-                        colours.set(block, colour.pack().where_or(mask, behind).lanes());
-                    },
+                    move |fragment, colour| put!(fragment, colour),
                 ))
             };
         }

@@ -3,19 +3,39 @@
 use glam::Vec3;
 
 use super::frame_data::FrameData;
-use super::pixels::{
-    CELL_BLOCKS, Colours, LANE_X, LANE_Y, STRIP, TilePlanes, WHITE, first_block_of,
-};
+use super::gradient::{self, FINE_BITS};
+use super::pixels::{CELL_BLOCKS, Colours, TilePlanes, first_block_of};
+use super::raster::DepthBuffer;
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, Triples, set_bits};
 
-/// Extra bits of fraction while blending.
-const FINE_BITS: i32 = 3;
-/// An ordered dither over the two bits that packing drops, which hides the gradient's bands.
-const DITHER: Lanes<i32> = Lanes([0, 2, 1, 3, 3, 1, 2, 0]);
+/// An ordered dither over the bits that packing drops, which hides the gradient's bands.
+const DITHER: Lanes<i32> = Lanes([0, 8, 4, 12, 12, 4, 8, 0]);
 
-/// The sky is worked out at the corners of the `open` cells, and blended across them.
+/// The cells of which some pixels show the sky, and those of which all do.
 #[inline(always)]
-pub(super) fn paint<S: Simd>(data: &FrameData, tile: &mut TilePlanes, open: u64, far: f32) {
+pub(super) fn open_cells<S: Simd>(depth: &DepthBuffer, far: f32) -> [u64; 2] {
+    let (triangles, mut unsure) = (depth.triangles.flat::<u32>(), 0);
+    for (row, farthest) in depth.farthest.iter().enumerate() {
+        let open = Floats::<S>::load(farthest).less_equal(Floats::splat(far));
+        unsure |= u64::from(open.signs()) << (8 * row);
+    }
+    let (mut some, mut whole) = (0, 0);
+    for cell in set_bits(unsure) {
+        let (mut any, mut all) = (Ints::<S>::splat(0), Ints::<S>::splat(-1));
+        for offset in CELL_BLOCKS {
+            let ids = Ints::read(triangles, 8 * (first_block_of(cell % 64) + offset));
+            (any, all) = (any | ids, all & ids);
+        }
+        some |= u64::from(any.signs() != 0) << cell;
+        whole |= u64::from(all.signs() == 0xff) << cell;
+    }
+    [some & !whole, whole]
+}
+
+/// The sky is worked out at the corners of the [`open_cells`], and blended across them.
+#[inline(always)]
+pub(super) fn paint<S: Simd>(data: &FrameData, tile: &mut TilePlanes, cells: [u64; 2], far: f32) {
+    let open = cells[0] | cells[1];
     let (depths, mut colours) = (tile.depths.blocks(), tile.colours.blocks());
     let (view, origin) = (data.view, tile.origin);
     let (first, last) = (open.trailing_zeros() as usize / 8, open.ilog2() as usize / 8);
@@ -32,30 +52,37 @@ pub(super) fn paint<S: Simd>(data: &FrameData, tile: &mut TilePlanes, open: u64,
                 }
                 false => Triples::splat(Vec3::Z),
             };
-            let white = WHITE * (1 << FINE_BITS) as f32;
+            let white = (255 << FINE_BITS) as f32;
             let sky = Colours::from_rgb(data.lights.sky(sight) * Floats::splat(white), white);
             *halves = [sky.0[0].lanes(), sky.0[1].lanes()];
         }
     }
-    let across = (Floats::<S>::load(&LANE_X) * 4096.0).round().spread();
-    let down = (Floats::<S>::load(&LANE_Y) * 4096.0).round().spread();
-    let dither = Colours::grey(Ints::load(&DITHER).spread());
-    for cell in set_bits(open) {
-        let (row, column) = (cell / 8 % 8, cell % 8);
-        let mut ends = [dither; 2];
-        for (index, offset) in CELL_BLOCKS.into_iter().enumerate() {
-            if index % 4 == 0 {
-                for (end, [left, right]) in ends.iter_mut().zip(&corners[row..]) {
-                    let left = Colours::lane(left, column);
-                    let right = Colours::lane(right, column);
-                    *end = left.towards(right, across + (offset / STRIP * 16384) as i16);
-                }
+    let dither = Colours::grey(Ints::<S>::load(&DITHER).spread());
+    macro_rules! fill {
+        ($cells:expr, |$block:ident, $sky:ident| $pixels:expr) => {
+            for cell in set_bits($cells) {
+                let (row, column) = (cell / 8 % 8, cell % 8);
+                let (above, below) = (&corners[row], &corners[row + 1]);
+                gradient::fill(
+                    [
+                        Colours::lane(&above[0], column),
+                        Colours::lane(&above[1], column),
+                        Colours::lane(&below[0], column),
+                        Colours::lane(&below[1], column),
+                    ],
+                    dither,
+                    #[inline(always)]
+                    |_, offset, $sky| {
+                        let $block = first_block_of(cell % 64) + offset;
+                        colours.set($block, $pixels.lanes());
+                    },
+                );
             }
-            let [blue_red, green] = ends[0].towards(ends[1], down + (index % 4 * 8192) as i16).0;
-            let sky = Colours([blue_red >> FINE_BITS, green >> FINE_BITS]).plus(dither).pack();
-            let block = first_block_of(cell) + offset;
-            let is_open = Floats::load(&depths.get(block)).less_equal(Floats::splat(far));
-            colours.set(block, sky.where_or(is_open, Ints::load(&colours.get(block))).lanes());
-        }
+        };
     }
+    fill!(cells[0], |block, sky| {
+        let is_open = Floats::load(&depths.get(block)).less_equal(Floats::splat(far));
+        sky.where_or(is_open, Ints::load(&colours.get(block)))
+    });
+    fill!(cells[1], |block, sky| sky);
 }

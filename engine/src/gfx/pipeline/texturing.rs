@@ -4,9 +4,10 @@
 //! a block, eight blocks at a time, and their pixels only step across the texture. The others are
 //! worked out pixel by pixel.
 
+use super::columns::{Columns, Corners};
+use super::fragments::Fragment;
 use super::interpolate::{Pick, height, within_triangle};
 use super::pixels::{Colours, STRIP};
-use super::raster::Fragment;
 use super::sample::{self, Footprint, Steps};
 use super::setup::WHOLE;
 use super::shader::Shader;
@@ -41,6 +42,8 @@ impl BlockCentres {
 
 /// What the steps hand on to each other.
 pub(super) struct Scratch {
+    pub(super) corners: Corners,
+    pub(super) columns: Columns,
     centres: [BlockCentres; BATCH / 8],
     weights: [[Lanes<f32>; 2]; BATCH],
     footprints: [Footprint; BATCH],
@@ -49,9 +52,16 @@ pub(super) struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (centres, weights, footprint, texels) = Default::default();
+        let (corners, columns, centres, weights, footprint, texels) = Default::default();
         let footprints = [footprint; BATCH];
-        Self { centres, weights: [weights; BATCH], footprints, texels: [texels; BATCH] }
+        Self {
+            corners,
+            columns,
+            centres,
+            weights: [weights; BATCH],
+            footprints,
+            texels: [texels; BATCH],
+        }
     }
 }
 
@@ -70,7 +80,7 @@ impl Shader<'_> {
         scratch: &mut Scratch,
         mut put: impl FnMut(Fragment, Colours<S>),
     ) {
-        let (setup, Scratch { centres, weights, footprints, texels }) = (self.setup, scratch);
+        let (setup, Scratch { centres, weights, footprints, texels, .. }) = (self.setup, scratch);
         for batch in fragments.chunks(BATCH) {
             let (all, mut even) = (u64::MAX >> (BATCH - batch.len()), 0);
             for (number, (eight, centres)) in batch.chunks(8).zip(&mut *centres).enumerate() {
@@ -137,12 +147,8 @@ impl Shader<'_> {
         fragments: &[Fragment],
         out: &mut BlockCentres,
     ) -> u32 {
-        let (setup, bits): (_, &[u32]) = (self.setup, bytemuck::cast_slice(fragments));
-        let bits = match bits.len() - 1 {
-            7 => Ints::<S>::read(bits, 0),
-            last => Ints::load(&Lanes(std::array::from_fn(|n| bits[n.min(last)] as i32))),
-        };
-        let ((pick, blocks), [left, top]) = (Fragment::lanes_and_blocks(bits), self.grid.corner());
+        let (setup, [left, top]) = (self.setup, self.grid.corner());
+        let (pick, blocks) = Fragment::lanes_and_blocks::<S>(fragments);
         let x = (blocks >> STRIP.ilog2() as i32).to_floats() * 4.0 + (left + REACH[0]);
         let y = (blocks & (STRIP as i32 - 1)).to_floats() * 2.0 + (top + REACH[1]);
         let [first, second, third] = &setup.planes;

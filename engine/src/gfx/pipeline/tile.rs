@@ -1,24 +1,25 @@
 //! Takes one tile from empty to finished.
 //!
-//! Opaque triangles are rasterised first, each leaving a list of the blocks where it was in front.
-//! Going back through those lists, a pixel belongs to the first triangle that claims it, so each
-//! is shaded once, and a hidden triangle is never lit at all.
+//! Opaque triangles are rasterised first, each leaving its id in the pixels and a list of the places
+//! where it was in front. What still has that id at the end is shaded, so each pixel is shaded
+//! once, and a hidden triangle is never lit at all.
 
 use super::antialias::Antialiaser;
 use super::cull::Pass;
+use super::fragments::{Fragment, Fragments};
 use super::frame_data::FrameData;
-use super::geometry::{NO_TRIANGLE, TriangleId};
+use super::geometry::TriangleId;
 use super::msaa::{MsaaBuffer, TileBuffers};
-use super::pixels::{BLOCKS, Grid, Plane, STRIP, TILE, pixel_index};
-use super::raster::{DepthBuffer, FRAGMENTS, Fragment};
+use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, Plane, TILE, pixel_index};
+use super::raster::{DepthBuffer, FRAGMENTS, Listed};
 use super::seams::Border;
 use super::setup::SetupCache;
 use super::shader::Shader;
 use super::shadows::ShadowMask;
+use super::sky;
 use super::target::Target;
 use super::texturing::Scratch;
-use super::{shade, sky};
-use crate::gfx::simd::{Kernel, Simd, set_bits, stage};
+use crate::gfx::simd::{Ints, Kernel, Simd, set_bits, stage};
 
 /// One thread's working memory.
 #[derive(Default)]
@@ -26,9 +27,8 @@ pub(super) struct Tile {
     depth: DepthBuffer,
     /// The top byte is zero but on ground, where it says how much a shadow would darken.
     colours: Plane<i32>,
-    /// Kept only to smooth edges.
-    triangles: Plane<TriangleId>,
-    queue: ShadeQueue,
+    runs: Runs,
+    visible: Fragments,
     grid: Grid,
     pub(super) setups: SetupCache,
     scratch: Scratch,
@@ -37,19 +37,12 @@ pub(super) struct Tile {
     samples: MsaaBuffer,
 }
 
-/// The opaque fragments that wait to be shaded.
-struct ShadeQueue {
-    /// Each packet that was in front somewhere, and where its fragments start.
-    runs: Vec<(TriangleId, u32)>,
-    /// For each block, the lanes that have been shaded.
-    claimed: [u8; BLOCKS],
-    visible: [Fragment; 8 * BLOCKS],
-}
+/// Each opaque packet that was in front somewhere, and where its fragments end.
+struct Runs(Vec<(TriangleId, Listed)>);
 
-impl Default for ShadeQueue {
+impl Default for Runs {
     fn default() -> Self {
-        let visible = [Fragment::default(); 8 * BLOCKS];
-        Self { runs: Vec::with_capacity(FRAGMENTS), claimed: [0; BLOCKS], visible }
+        Self(Vec::with_capacity(2 * FRAGMENTS))
     }
 }
 
@@ -80,14 +73,11 @@ impl Tile {
             let centre = data.view.centre;
             self.grid.move_to::<S>([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
             self.depth.clear(far);
-            if data.smooth_edges {
-                self.triangles.blocks().fill(NO_TRIANGLE);
-            }
         });
         let any = stage!(self.draw_opaque::<S>(data, number, origin));
+        let open = if any { stage!(sky::open_cells::<S>(&self.depth, far)) } else { [0, !0] };
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
-        let open = open_cells(&self.queue.claimed);
-        if open != 0 {
+        if open != [0; 2] {
             stage!(sky::paint::<S>(data, tile, open, far));
         }
         if any && !data.hulls.bins.of(number).is_empty() {
@@ -95,6 +85,9 @@ impl Tile {
         }
         let later = data.batches.len() - 1;
         let mut rest = data.batches[later].bins.of(number);
+        if any || !rest.is_empty() {
+            self.depth.cleared_to = None;
+        }
         let mut take = |pass: Pass| {
             let count = rest.partition_point(|&item| data.draw_of(id_of(later, item)).pass <= pass);
             rest.split_off(..count).unwrap_or_default()
@@ -102,9 +95,9 @@ impl Tile {
         self.draw_see_through::<S>(data, take(Pass::Decal), origin);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if data.smooth_edges {
-            stage!(border.keep(&self.triangles, tile));
+            stage!(border.keep(&self.depth.triangles, tile));
             if any {
-                stage!(self.antialiaser.antialias_tile::<S>(data, &self.triangles, tile));
+                stage!(self.antialiaser.antialias_tile::<S>(data, &self.depth.triangles, tile));
             }
         }
         self.draw_see_through::<S>(data, take(Pass::CutOut), origin);
@@ -128,7 +121,7 @@ impl Tile {
         number: usize,
         origin: [usize; 2],
     ) -> bool {
-        let (mut count, mut any) = (0, false);
+        let (mut listed, mut any) = (Listed::default(), false);
         for (batch_number, batch) in data.batches[..data.batches.len() - 1].iter().enumerate() {
             let entries = batch.bins.of(number);
             for (index, &entry) in entries.iter().enumerate() {
@@ -141,48 +134,59 @@ impl Tile {
                 else {
                     continue;
                 };
-                if count + 8 * BLOCKS >= FRAGMENTS {
-                    self.shade_runs::<S>(data, std::mem::take(&mut count));
-                    any = true;
+                if listed.blocks.max(listed.cells) + 2 * BLOCKS >= FRAGMENTS {
+                    self.shade_runs::<S>(data);
+                    listed = Listed::default();
                 }
-                let start = count;
+                let (start, id) = (listed, id_of(batch_number, entry));
                 for lane in set_bits(functions.lanes) {
-                    count = self.depth.rasterise::<S, true>(&functions, lane, count);
+                    listed = self.depth.rasterise::<S, true>(&functions, id + lane as i32, listed);
                 }
-                if count > start {
-                    self.queue.runs.push((id_of(batch_number, entry), start as u32));
+                if listed != start {
+                    any = true;
+                    self.runs.0.push((id, listed));
                     let mesh = data.draws[packet.source.draw as usize].mesh;
                     mesh.prefetch::<S>(packet.source.packet);
                 }
             }
         }
-        self.shade_runs::<S>(data, count);
-        any || count > 0
+        self.shade_runs::<S>(data);
+        any
     }
 
-    /// Shades what still shows of the first `end` fragments.
+    /// Shades what still shows of the opaque fragments.
     #[inline(never)]
-    fn shade_runs<S: Simd>(&mut self, data: &FrameData, mut end: usize) {
-        self.queue.claimed = [0; BLOCKS];
-        stage!(while let Some((id, start)) = self.queue.runs.pop() {
-            let mut count = 0;
-            for &fragment in self.depth.fragments[start as usize..end].iter().rev() {
-                let claimed = &mut self.queue.claimed[fragment.block()];
-                let left = fragment.without(*claimed);
-                *claimed |= fragment.pixels();
-                self.queue.visible[count % (8 * BLOCKS)] = left;
-                count += usize::from(left.pixels() != 0);
+    fn shade_runs<S: Simd>(&mut self, data: &FrameData) {
+        let mut start = Listed::default();
+        stage!(for (id, end) in self.runs.0.drain(..) {
+            let (triangles, ids) =
+                (self.depth.triangles.blocks(), (Ints::<S>::count() + id).lanes());
+            macro_rules! shown {
+                ($fragment:expr, $offset:expr) => {{
+                    let found = Ints::<S>::load(&triangles.get($fragment.block() + $offset));
+                    found.equal(Ints::lane(&ids, $fragment.lane())).signs()
+                }};
             }
-            end = start as usize;
-            if count == 0 {
-                continue;
+            self.visible.blocks.extend(self.depth.blocks[start.blocks..end.blocks].iter().map(
+                #[inline(always)]
+                |block| block.moved(0, shown!(block, 0)),
+            ));
+            self.visible.add_cells(
+                &self.depth.cells[start.cells..end.cells],
+                #[inline(always)]
+                |cell: Fragment| {
+                    let mut mask = 0;
+                    for (index, offset) in CELL_BLOCKS.into_iter().enumerate() {
+                        mask |= u64::from(shown!(cell, offset)) << (8 * index);
+                    }
+                    mask.to_le_bytes()
+                },
+            );
+            start = end;
+            if !self.visible.is_empty() {
+                let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
+                shader.opaque::<S>(&mut self.visible, &mut self.scratch, &mut self.colours);
             }
-            let fragments = &self.queue.visible[..count];
-            if data.smooth_edges {
-                shade::mark::<S>(fragments, id, &mut self.triangles);
-            }
-            let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
-            shader.opaque::<S>(fragments, &mut self.scratch, &mut self.colours);
         });
     }
 
@@ -197,15 +201,27 @@ impl Tile {
             else {
                 continue;
             };
-            let mut count = 0;
-            for lane in set_bits(functions.lanes) {
-                count = self.depth.rasterise::<S, false>(&functions, lane, count);
-            }
-            if count > 0 {
+            let mut left = functions.lanes;
+            while left != 0 {
+                // Cells are shaded before blocks, so to keep the order a large triangle starts a turn.
+                let large = functions.large & left & (left - 1);
+                let lanes = left & (large & large.wrapping_neg()).wrapping_sub(1);
+                left &= !lanes;
+                let mut listed = Listed::default();
+                for lane in set_bits(lanes) {
+                    listed = self.depth.rasterise::<S, false>(&functions, lane as i32, listed);
+                }
+                if listed == Listed::default() {
+                    continue;
+                }
+                let DepthBuffer { depths, blocks, cells, masks, .. } = &mut self.depth;
+                let mut masks = masks.iter().copied();
+                self.visible
+                    .add_cells(&cells[..listed.cells], |_| masks.next().unwrap_or_default());
+                let fragments = (&mut self.visible, &blocks[..listed.blocks]);
                 let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
-                let DepthBuffer { depths, fragments, .. } = &mut self.depth;
                 let planes = (&mut self.colours, depths);
-                shader.see_through::<S>(&fragments[..count], &functions, &mut self.scratch, planes);
+                shader.see_through::<S>(fragments, &functions, &mut self.scratch, planes);
             }
         });
     }
@@ -228,14 +244,4 @@ impl Tile {
             }
         }
     }
-}
-
-/// The cells with a pixel that may show the sky.
-fn open_cells(claimed: &[u8; BLOCKS]) -> u64 {
-    let fours = claimed.as_chunks::<4>().0;
-    (0..64).fold(0, |open, cell| {
-        let left = cell % 8 * 2 * STRIP / 4 + cell / 8;
-        let both = u32::from_ne_bytes(fours[left]) & u32::from_ne_bytes(fours[left + STRIP / 4]);
-        open | u64::from(both != u32::MAX) << cell
-    })
 }

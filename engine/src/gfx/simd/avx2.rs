@@ -16,15 +16,19 @@ struct Avx2<const AVX512: bool>;
 
 /// Gives the kernel back if the processor lacks AVX2.
 pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<(), K> {
-    if !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")) {
+    let has_avx2 = is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("lzcnt");
+    if !has_avx2 {
         return Err(kernel);
     }
     // VBMI2 is not used, but the cores that lack it lower their clock for AVX-512.
     let has_avx512 = is_x86_feature_detected!("avx512vbmi2")
         && is_x86_feature_detected!("avx512vl")
         && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("bmi2");
+        && is_x86_feature_detected!("avx512dq");
     match has_avx512 {
         true => kernel.run::<Avx2<true>>(),
         false => kernel.run::<Avx2<false>>(),
@@ -32,13 +36,13 @@ pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<(), K> {
     Ok(())
 }
 
-#[target_feature(enable = "avx2,bmi1")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
 #[inline(never)]
 fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,avx512vl,avx512bw,avx512dq")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt,avx512vl,avx512bw,avx512dq")]
 #[inline(never)]
 fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
@@ -107,6 +111,9 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         h_mul_low(a, b) => _mm256_mullo_epi16(a, b);
         h_mul_round(a, b) => _mm256_mulhrs_epi16(a, b);
         h_dot(a, b) => _mm256_madd_epi16(a, b);
+        b_min(a, b) => _mm256_min_epu8(a, b);
+        b_max(a, b) => _mm256_max_epu8(a, b);
+        b_mean(a, b) => _mm256_avg_epu8(a, b);
         b_sub(a, b) => _mm256_subs_epu8(a, b);
         h_to_bytes(a, b) => _mm256_shuffle_epi8(_mm256_packus_epi16(a, b), cast([[0x0901_0800, 0x0b03_0a02, 0x0d05_0c04, 0x0f07_0e06_i32]; 2]));
         pin(a) => pinned(a);
@@ -144,6 +151,21 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         }
         // SAFETY: every x86-64 processor has SSE.
         unsafe { _mm_sfence() }
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
+        // SAFETY: the processor has AVX2.
+        unsafe {
+            let low = [_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d)];
+            let high = [_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d)];
+            [
+                _mm256_unpacklo_epi64(low[0], low[1]),
+                _mm256_unpackhi_epi64(low[0], low[1]),
+                _mm256_unpacklo_epi64(high[0], high[1]),
+                _mm256_unpackhi_epi64(high[0], high[1]),
+            ]
+        }
     }
 
     #[inline(always)]

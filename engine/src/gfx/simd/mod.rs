@@ -67,7 +67,7 @@ macro_rules! binary_operations {
     ($($name:ident)*) => { $(fn $name(a: Self::Bits, b: Self::Bits) -> Self::Bits;)* };
 }
 
-/// Operations on 256 bits, read as 8 floats (`f_`), 8 integers (`i_`) or 16 halves (`h_`).
+/// Operations on 256 bits, read as 8 floats (`f_`), 8 integers (`i_`), 16 halves (`h_`) or 32 bytes (`b_`).
 pub(crate) trait Simd: Copy + 'static {
     type Bits: bytemuck::Pod;
 
@@ -77,7 +77,12 @@ pub(crate) trait Simd: Copy + 'static {
     binary_operations!(f_add f_sub f_mul f_div f_min f_max f_less f_less_equal);
     binary_operations!(i_add i_sub i_mul i_min i_max i_less i_equal and or xor and_not);
     binary_operations!(h_add h_sub h_mul_high h_mul_low h_max);
+    binary_operations!(b_min b_max);
 
+    /// The means of unsigned bytes, rounded up.
+    fn b_mean(a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// Transposes the low four lanes of four vectors, and likewise the high four.
+    fn transpose(rows: [Self::Bits; 4]) -> [Self::Bits; 4];
     /// Multiplies halves as 32768ths, and rounds.
     fn h_mul_round(a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Multiplies halves, and adds each lane's two products.

@@ -59,6 +59,7 @@ impl Simd for Portable {
         and_not(a, b) => a & !b;
         h_spread(a) => (a & i32x8::splat(0xffff)) | (a << 16);
         select(mask, yes, no) => no ^ (mask >> 31) & (yes ^ no);
+        b_mean(a, b) => (a | b) - ((a ^ b) >> 1 & i32x8::splat(0x7f7f_7f7f));
         pin(a) => a;
         i_shift_left(a; count) => a << count;
         i_shift_right(a; count) => a >> count;
@@ -77,12 +78,22 @@ impl Simd for Portable {
     }
 
     operations! { [u8x16; 2]:
+        b_min(a, b) => [a[0].min(b[0]), a[1].min(b[1])];
+        b_max(a, b) => [a[0].max(b[0]), a[1].max(b[1])];
         b_sub(a, b) => [a[0].saturating_sub(b[0]), a[1].saturating_sub(b[1])];
     }
 
     #[inline(always)]
     fn splat(value: i32) -> i32x8 {
         i32x8::splat(value)
+    }
+
+    #[inline(always)]
+    fn transpose(rows: [i32x8; 4]) -> [i32x8; 4] {
+        let [a, b, c, d]: [[f32x4; 2]; 4] = cast(rows);
+        let low = f32x4::transpose([a[0], b[0], c[0], d[0]]);
+        let high = f32x4::transpose([a[1], b[1], c[1], d[1]]);
+        cast([[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]])
     }
 
     #[inline(always)]

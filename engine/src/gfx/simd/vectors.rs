@@ -210,6 +210,21 @@ impl<S: Simd> Ints<S> {
     methods!(min(b) i_min -> Ints, max(b) i_max -> Ints, to_floats() i_to_float -> Floats);
     methods!(less(b) i_less -> Ints, equal(b) i_equal -> Ints, spread() h_spread -> Pairs);
     methods!(and_not(b) and_not -> Ints, bytes_above(b) b_sub -> Ints);
+    methods!(least_bytes(b) b_min -> Ints, greatest_bytes(b) b_max -> Ints);
+    methods!(mean_bytes(b) b_mean -> Ints);
+
+    /// How far apart each byte is from its like in `other`.
+    #[inline(always)]
+    pub(crate) fn bytes_apart(self, other: Self) -> Self {
+        self.bytes_above(other) | other.bytes_above(self)
+    }
+
+    /// See [`Simd::transpose`].
+    #[inline(always)]
+    pub(crate) fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let [a, b, c, d] = S::transpose([a.0, b.0, c.0, d.0]);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
 
     #[inline(always)]
     pub(crate) fn splat(value: i32) -> Self {
@@ -250,6 +265,7 @@ impl<S: Simd> Pairs<S> {
     memory!(i32);
     methods!(max(b) h_max -> Pairs, mul_high(b) h_mul_high -> Pairs, dot(b) h_dot -> Ints);
     methods!(mul_low(b) h_mul_low -> Pairs, to_bytes(b) h_to_bytes -> Ints);
+    methods!(mul_round(b) h_mul_round -> Pairs);
 
     #[inline(always)]
     pub(crate) fn splat(value: i16) -> Self {
@@ -276,6 +292,6 @@ impl<S: Simd> Pairs<S> {
     /// Goes `amount` 32768ths of the way to `other`.
     #[inline(always)]
     pub(crate) fn towards(self, other: Self, amount: Self) -> Self {
-        self + Self(S::h_mul_round((other - self).0, amount.0))
+        self + (other - self).mul_round(amount)
     }
 }

@@ -1,0 +1,158 @@
+//! Fragments: the pixels that one triangle covers of a block, or of a whole cell.
+
+use super::pixels::{BLOCKS, CELL_BLOCKS};
+use crate::gfx::simd::{Ints, Lanes, Simd};
+
+/// Some pixels of one block, and the triangle of a packet that covers them.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct Fragment(u32);
+
+impl Fragment {
+    #[inline(always)]
+    pub(super) fn new(lane: usize, block: usize, pixels: u32) -> Self {
+        Self(((lane << 17) + (block << 8)) as u32 | pixels)
+    }
+
+    /// The triangle's, in its packet.
+    #[inline(always)]
+    pub(super) fn lane(self) -> usize {
+        self.0 as usize >> 17 & 7
+    }
+
+    #[inline(always)]
+    pub(super) fn block(self) -> usize {
+        (self.0 as usize >> 8) % BLOCKS
+    }
+
+    /// A bit for each.
+    #[inline(always)]
+    pub(super) fn pixels(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline(always)]
+    pub(super) fn mask<S: Simd>(self) -> Ints<S> {
+        Ints::mask(self.pixels())
+    }
+
+    /// The same triangle's, some blocks on. It must have no pixels of its own.
+    #[inline(always)]
+    pub(super) fn moved(self, blocks: usize, pixels: u32) -> Self {
+        Self((self.0 + ((blocks as u32) << 8)) | pixels)
+    }
+
+    /// Of up to eight fragments. The last fills any lanes that are left.
+    #[inline(always)]
+    pub(super) fn lanes_and_blocks<S: Simd>(fragments: &[Self]) -> (Ints<S>, Ints<S>) {
+        let bits: &[u32] = bytemuck::cast_slice(fragments);
+        let eight = match bits.len() - 1 {
+            7 => Ints::<S>::read(bits, 0),
+            last => Ints::load(&Lanes(std::array::from_fn(|n| bits[n.min(last)] as i32))),
+        };
+        (eight >> 17, eight >> 8 & (BLOCKS as i32 - 1))
+    }
+}
+
+/// A packet has no more fragments of blocks than this in a tile.
+pub(super) const PACKET_BLOCKS: usize = 8 * BLOCKS;
+/// Nor more of cells.
+const PACKET_CELLS: usize = 8 * 64;
+/// A cell with fewer blocks than this is quicker to shade block by block.
+const FEWEST_BLOCKS: u32 = 3;
+
+/// A byte of pixels for each of a cell's blocks, in the order of [`CELL_BLOCKS`].
+pub(super) type CellMask = [u8; 8];
+
+/// The fragments of one packet that are about to be shaded.
+pub(super) struct Fragments {
+    pub(super) blocks: BlockList,
+    /// Each names its cell's first block, and has no pixels.
+    cells: Box<[Fragment; PACKET_CELLS]>,
+    masks: Box<[CellMask; PACKET_CELLS]>,
+    cell_count: usize,
+}
+
+pub(super) struct BlockList {
+    /// A slot is written before it is known to be wanted, so there are spare ones.
+    list: Box<[Fragment; 2 * PACKET_BLOCKS]>,
+    count: usize,
+}
+
+impl Default for Fragments {
+    fn default() -> Self {
+        Self {
+            blocks: BlockList { list: Box::new([Fragment(0); 2 * PACKET_BLOCKS]), count: 0 },
+            cells: Box::new([Fragment(0); PACKET_CELLS]),
+            masks: Box::new([[0; 8]; PACKET_CELLS]),
+            cell_count: 0,
+        }
+    }
+}
+
+impl BlockList {
+    /// Leaves out those with no pixels.
+    #[inline(always)]
+    pub(super) fn extend(&mut self, fragments: impl Iterator<Item = Fragment>) {
+        let (list, mut count) = (&mut *self.list, self.count);
+        for fragment in fragments {
+            list[count % (2 * PACKET_BLOCKS)] = fragment;
+            count += usize::from(fragment.pixels() != 0);
+        }
+        self.count = count;
+    }
+
+    #[inline(always)]
+    pub(super) fn add_cell(&mut self, cell: Fragment, mask: CellMask) {
+        self.extend((0..8).map(|n| cell.moved(CELL_BLOCKS[n], mask[n].into())));
+    }
+
+    /// Empties the list, and gives what it held.
+    #[inline(always)]
+    pub(super) fn take(&mut self) -> &[Fragment] {
+        &self.list[..std::mem::take(&mut self.count)]
+    }
+}
+
+impl Fragments {
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.blocks.count + self.cell_count == 0
+    }
+
+    /// Has `find` work out each cell's mask. Cells with few pixels become fragments of blocks.
+    #[inline(always)]
+    pub(super) fn add_cells(
+        &mut self,
+        cells: &[Fragment],
+        mut find: impl FnMut(Fragment) -> CellMask,
+    ) {
+        let (mut count, low_bits) = (self.cell_count, 0x7f7f_7f7f_7f7f_7f7f_u64);
+        let (whole, masks) = (&mut *self.cells, &mut *self.masks);
+        let (list, mut blocks) = (&mut *self.blocks.list, self.blocks.count);
+        for &cell in cells {
+            let mask = find(cell);
+            let bits = u64::from_le_bytes(mask);
+            // The top bit of each byte that is not zero.
+            let mut used = (((bits & low_bits) + low_bits) | bits) & !low_bits;
+            let is_sparse = used.count_ones() < FEWEST_BLOCKS;
+            (whole[count % PACKET_CELLS], masks[count % PACKET_CELLS]) = (cell, mask);
+            count += usize::from(!is_sparse);
+            for _ in 1..FEWEST_BLOCKS {
+                let n = used.trailing_zeros() as usize / 8 % 8;
+                list[blocks % (2 * PACKET_BLOCKS)] =
+                    cell.moved(CELL_BLOCKS[n], u32::from((bits >> (8 * n)) as u8));
+                blocks += usize::from(is_sparse & (used != 0));
+                used &= used.wrapping_sub(1);
+            }
+        }
+        (self.cell_count, self.blocks.count) = (count, blocks);
+    }
+
+    /// Empties the list of cells, and gives what it held, with the list of blocks.
+    #[inline(always)]
+    pub(super) fn take_cells(&mut self) -> (&[Fragment], &[CellMask], &mut BlockList) {
+        let count = std::mem::take(&mut self.cell_count);
+        (&self.cells[..count], &self.masks[..count], &mut self.blocks)
+    }
+}
