@@ -64,6 +64,13 @@ const FEWEST_BLOCKS: u32 = 3;
 /// A byte of pixels for each of a cell's blocks, in the order of [`CELL_BLOCKS`].
 pub(super) type CellMask = [u8; 8];
 
+/// The top bit of each byte that has any pixels.
+#[inline(always)]
+fn used_blocks(mask: CellMask) -> u64 {
+    let (bits, low) = (u64::from_le_bytes(mask), 0x7f7f_7f7f_7f7f_7f7f);
+    (((bits & low) + low) | bits) & !low
+}
+
 /// The fragments of one packet that are about to be shaded.
 pub(super) struct Fragments {
     pub(super) blocks: BlockList,
@@ -71,6 +78,8 @@ pub(super) struct Fragments {
     cells: Box<[Fragment; PACKET_CELLS]>,
     masks: Box<[CellMask; PACKET_CELLS]>,
     cell_count: usize,
+    /// Cells on their way to the list of blocks.
+    sparse: Box<[(Fragment, CellMask); PACKET_CELLS]>,
 }
 
 pub(super) struct BlockList {
@@ -86,6 +95,7 @@ impl Default for Fragments {
             cells: Box::new([Fragment(0); PACKET_CELLS]),
             masks: Box::new([[0; 8]; PACKET_CELLS]),
             cell_count: 0,
+            sparse: Box::new([(Fragment(0), [0; 8]); PACKET_CELLS]),
         }
     }
 }
@@ -127,26 +137,27 @@ impl Fragments {
         cells: &[Fragment],
         mut find: impl FnMut(Fragment) -> CellMask,
     ) {
-        let (mut count, low_bits) = (self.cell_count, 0x7f7f_7f7f_7f7f_7f7f_u64);
-        let (whole, masks) = (&mut *self.cells, &mut *self.masks);
-        let (list, mut blocks) = (&mut *self.blocks.list, self.blocks.count);
+        let (mut count, mut sparse_count) = (self.cell_count, 0);
+        let (whole, masks, sparse) = (&mut *self.cells, &mut *self.masks, &mut *self.sparse);
         for &cell in cells {
             let mask = find(cell);
-            let bits = u64::from_le_bytes(mask);
-            // The top bit of each byte that is not zero.
-            let mut used = (((bits & low_bits) + low_bits) | bits) & !low_bits;
-            let is_sparse = used.count_ones() < FEWEST_BLOCKS;
+            let blocks = used_blocks(mask).count_ones();
             (whole[count % PACKET_CELLS], masks[count % PACKET_CELLS]) = (cell, mask);
-            count += usize::from(!is_sparse);
-            for _ in 1..FEWEST_BLOCKS {
-                let n = used.trailing_zeros() as usize / 8 % 8;
-                list[blocks % (2 * PACKET_BLOCKS)] =
-                    cell.moved(CELL_BLOCKS[n], u32::from((bits >> (8 * n)) as u8));
-                blocks += usize::from(is_sparse & (used != 0));
-                used &= used.wrapping_sub(1);
-            }
+            sparse[sparse_count % PACKET_CELLS] = (cell, mask);
+            count += usize::from(blocks >= FEWEST_BLOCKS);
+            sparse_count += usize::from((1..FEWEST_BLOCKS).contains(&blocks));
         }
-        (self.cell_count, self.blocks.count) = (count, blocks);
+        self.cell_count = count;
+        for (cell, mask) in &sparse[..sparse_count] {
+            let used = used_blocks(*mask);
+            let [first, last] =
+                [used.trailing_zeros(), (used | 1).ilog2()].map(|bit| bit as usize / 8 % 8);
+            let second = if first == last { 0 } else { mask[last] };
+            let both = [(first, mask[first]), (last, second)];
+            self.blocks.extend(
+                both.into_iter().map(|(n, pixels)| cell.moved(CELL_BLOCKS[n], pixels.into())),
+            );
+        }
     }
 
     /// Empties the list of cells, and gives what it held, with the list of blocks.

@@ -5,7 +5,9 @@ mod bins;
 mod cell_shading;
 mod clip;
 mod columns;
+mod crossing;
 mod cull;
+mod edges;
 mod fragments;
 mod frame_data;
 mod geometry;
@@ -34,7 +36,6 @@ mod view;
 
 use std::sync::Mutex;
 
-use antialias::Antialiaser;
 use chicane_system::Stopwatch;
 use cull::DrawList;
 use frame_data::FrameData;
@@ -70,7 +71,6 @@ pub struct Renderer {
     /// One for each thread.
     tiles: Vec<Mutex<Tile>>,
     borders: Vec<Border>,
-    seams: Antialiaser,
     /// The picture before it is enlarged.
     reduced: Vec<u32>,
     scratch_rows: Vec<Mutex<upscale::Rows>>,
@@ -102,7 +102,6 @@ impl Renderer {
             sprites: Sprites::default(),
             tiles: (0..threads).map(|_| Mutex::default()).collect(),
             borders: Vec::new(),
-            seams: Antialiaser::default(),
             reduced: Vec::new(),
             scratch_rows: (0..threads).map(|_| rows()).collect(),
         }
@@ -213,8 +212,7 @@ impl Renderer {
         stats.tiles = lap();
 
         if smooth_edges {
-            let (antialiaser, borders) = (&mut self.seams, &self.borders[..]);
-            instructions.run(Seams { antialiaser, borders, data: &data, pixels, stride });
+            instructions.run(Seams { borders: &self.borders, data: &data, pixels, stride });
         }
         stats.finish = lap();
         self.list = list.recycled();

@@ -54,13 +54,18 @@ pub(super) struct TileBuffers<'a> {
     pub(super) scratch: &'a mut Scratch,
 }
 
-/// For each sample, how far each edge's sum and the depth are from those at the pixel's centre.
-type Shifts = [([Lanes<i32>; 3], Lanes<f32>); 4];
+#[derive(Default)]
+struct Shifts {
+    /// For each sample, how far each edge's sum and the depth are from those at the pixel's centre.
+    samples: [([Lanes<i32>; 3], Lanes<f32>); 4],
+    /// The greatest that each edge's sum is at any sample of the box's first block.
+    greatest: [Lanes<i32>; 3],
+}
 
 #[inline(always)]
 fn shifts<S: Simd>(functions: &EdgeFunctions) -> Shifts {
     let mut shifts = Shifts::default();
-    for ((edges, depth), [x, y]) in shifts.iter_mut().zip(OFFSETS) {
+    for ((edges, depth), [x, y]) in shifts.samples.iter_mut().zip(OFFSETS) {
         for (number, shift) in edges.iter_mut().enumerate() {
             let [across, down, _] = &functions.edges[number];
             let eighths =
@@ -71,6 +76,15 @@ fn shifts<S: Simd>(functions: &EdgeFunctions) -> Shifts {
         *depth = (Floats::<S>::load(across) * (x as f32 / 8.0)
             + Floats::load(down) * (y as f32 / 8.0))
             .lanes();
+    }
+    for (number, [across, down, start]) in functions.edges.iter().enumerate() {
+        let mut most = Ints::<S>::splat(i32::MIN);
+        for (edges, _) in &shifts.samples {
+            most = most.max(Ints::load(&edges[number]));
+        }
+        let zero = Ints::splat(0);
+        let corner = Ints::load(across).max(zero) * 3 + Ints::load(down).max(zero);
+        shifts.greatest[number] = (Ints::load(start) + corner + most).lanes();
     }
     shifts
 }
@@ -91,7 +105,7 @@ impl MsaaBuffer {
             let Some(functions) = depth.edge_functions::<S, true>(packet, lanes, origin) else {
                 continue;
             };
-            self.open(functions.cells::<S>(), &mut depth.depths, colours);
+            self.open::<S>(functions.cells::<S>(), &mut depth.depths, colours);
             let (shifts, mut count) = (shifts::<S>(&functions), 0);
             for lane in set_bits(functions.lanes) {
                 count = self.rasterise::<S>(&functions, &shifts, lane & 7, count);
@@ -118,13 +132,17 @@ impl MsaaBuffer {
     }
 
     #[inline(always)]
-    fn open(&mut self, cells: u64, depths: &mut Plane<f32>, colours: &mut Plane<i32>) {
+    fn open<S: Simd>(&mut self, cells: u64, depths: &mut Plane<f32>, colours: &mut Plane<i32>) {
         let (depths, colours) = (depths.blocks(), colours.blocks());
         for cell in set_bits(cells & !self.open) {
             for offset in CELL_BLOCKS {
-                let block = (first_block_of(cell) + offset) % BLOCKS;
-                self.depths[block] = [depths.get(block); 4];
-                self.colours[block] = [colours.get(block); 4];
+                let block = (first_block_of(cell % 64) + offset) % BLOCKS;
+                let depth = Floats::<S>::load(&depths.get(block)).pinned();
+                let colour = Ints::<S>::load(&colours.get(block)).pinned();
+                for sample in 0..4 {
+                    self.depths[block][sample] = depth.lanes();
+                    self.colours[block][sample] = colour.lanes();
+                }
             }
         }
         self.open |= cells;
@@ -142,39 +160,74 @@ impl MsaaBuffer {
         let (depths, fragments, masks) =
             (&mut *self.depths, &mut *self.fragments, &mut *self.masks);
         let (x, y) = (Floats::<S>::load(&LANE_X), Floats::<S>::load(&LANE_Y));
-        let [mut strip, mut across, mut down] = [[Ints::<S>::splat(0); 3]; 3];
+        let ([left, top], [right, bottom]) = functions.blocks(lane);
+        // Each sample's sums in the first block, and their steps to the next blocks across and down.
+        let (zero, numbers) = (Ints::<S>::splat(0), Ints::<S>::count());
+        let (mut sums, mut across, mut down, mut best) =
+            ([[zero; 3]; 4], [zero; 3], [zero; 3], [zero; 3]);
         for (number, [by_x, by_y, start]) in functions.edges.iter().enumerate() {
             let (by_x, by_y) = (Ints::<S>::lane(by_x, lane), Ints::lane(by_y, lane));
-            strip[number] = Ints::lane(start, lane) + by_x * x.round() + (by_y & Ints::mask(0xf0));
+            let centres = Ints::lane(start, lane) + by_x * x.round() + (by_y & Ints::mask(0xf0));
+            for (sums, (edges, _)) in sums.iter_mut().zip(&shifts.samples) {
+                sums[number] = centres + Ints::lane(&edges[number], lane);
+            }
             (across[number], down[number]) = (by_x << 2, by_y << 1);
+            best[number] = Ints::lane(&shifts.greatest[number], lane);
         }
         let [by_x, by_y, start] = &functions.depth;
         let (by_x, by_y) = (Floats::<S>::lane(by_x, lane), Floats::<S>::lane(by_y, lane));
-        let mut strip_depth = Floats::lane(start, lane) + by_x * x + by_y * y;
-        let ([left, top], [right, bottom]) = functions.blocks(lane);
-        for column in left..right + 1 {
-            let (mut sums, mut centre) = (strip, strip_depth);
-            for row in top..bottom + 1 {
-                let (block, mut won) = ((column * STRIP + row) % BLOCKS, 0);
-                for (sample, (edges, depth)) in shifts.iter().enumerate() {
-                    let outside = (sums[0] + Ints::lane(&edges[0], lane))
-                        | (sums[1] + Ints::lane(&edges[1], lane))
-                        | (sums[2] + Ints::lane(&edges[2], lane));
-                    let new = (centre + Floats::lane(depth, lane)).or_sign_of(outside);
-                    let old = Floats::load(&depths[block][sample]);
-                    won |= old.less(new).signs() << (8 * sample);
-                    depths[block][sample] = new.max(old).lanes();
+        let centres = Floats::lane(start, lane) + by_x * x + by_y * y;
+        let mut first_depths = [centres; 4];
+        for (depth, (_, shift)) in first_depths.iter_mut().zip(&shifts.samples) {
+            *depth = centres + Floats::lane(shift, lane);
+        }
+        // The box is taken in parts of 8 blocks by 8, and only blocks inside all three edges are tested.
+        for first_row in (0..bottom - top + 1).step_by(8) {
+            let rows = numbers + first_row as i32;
+            let fall = [down[0] * rows, down[1] * rows, down[2] * rows];
+            let past_end = Ints::splat((bottom - top) as i32).less(rows);
+            let mut strip = [best[0] + fall[0], best[1] + fall[1], best[2] + fall[2]];
+            let (fall, depth_fall) = (
+                [fall[0].lanes(), fall[1].lanes(), fall[2].lanes()],
+                (rows.to_floats() * (by_y + by_y)).lanes(),
+            );
+            for first_column in (0..right - left + 1).step_by(8) {
+                let mut inside = 0_u64;
+                for column in 0..(right - left + 1 - first_column).min(8) {
+                    let outside = (strip[0] | strip[1] | strip[2] | past_end).signs();
+                    inside |= u64::from(outside ^ 0xff) << (8 * column);
+                    strip = [strip[0] + across[0], strip[1] + across[1], strip[2] + across[2]];
                 }
-                let any = won | won >> 16;
-                fragments[count % MOST_FRAGMENTS] =
-                    Fragment::new(lane, block, (any | any >> 8) & 0xff);
-                masks[count % MOST_FRAGMENTS] = won.to_le_bytes();
-                count += usize::from(won != 0);
-                sums = [sums[0] + down[0], sums[1] + down[1], sums[2] + down[2]];
-                centre = centre + by_y * 2.0;
+                let columns = numbers + first_column as i32;
+                let run = [across[0] * columns, across[1] * columns, across[2] * columns];
+                let run = [run[0].lanes(), run[1].lanes(), run[2].lanes()];
+                let depth_run = (columns.to_floats() * (by_x * 4.0)).lanes();
+                let first = (left + first_column) * STRIP + top + first_row;
+                for place in set_bits(inside) {
+                    let (column, row) = (place / 8, place % 8);
+                    let (block, mut won) = ((first + column * STRIP + row) % BLOCKS, [zero; 4]);
+                    let mut moved = [zero; 3];
+                    for (edge, moved) in moved.iter_mut().enumerate() {
+                        *moved = (Ints::lane(&run[edge], column) + Ints::lane(&fall[edge], row))
+                            .pinned();
+                    }
+                    let deeper = Floats::lane(&depth_run, column) + Floats::lane(&depth_fall, row);
+                    for (sample, (sums, depth)) in sums.iter().zip(first_depths).enumerate() {
+                        let outside =
+                            (sums[0] + moved[0]) | (sums[1] + moved[1]) | (sums[2] + moved[2]);
+                        let (new, old) = (depth + deeper, Floats::load(&depths[block][sample]));
+                        won[sample] = old.less(new).and_not(outside).pinned();
+                        depths[block][sample] =
+                            Floats::<S>(S::blend(won[sample].0, new.0, old.0)).lanes();
+                    }
+                    let won = Ints::sign_bytes(won);
+                    let any = won | won >> 16;
+                    fragments[count % MOST_FRAGMENTS] =
+                        Fragment::new(lane, block, (any | any >> 8) & 0xff);
+                    masks[count % MOST_FRAGMENTS] = won.to_le_bytes();
+                    count += usize::from(won != 0);
+                }
             }
-            strip = [strip[0] + across[0], strip[1] + across[1], strip[2] + across[2]];
-            strip_depth = strip_depth + by_x * 4.0;
         }
         count
     }

@@ -3,7 +3,7 @@
 //! A block is 4 pixels across and 2 down, one to a lane. Blocks run down a strip and then on to the
 //! next. A cell is 8 pixels a side, so a tile's cells are the bits of a `u64`, row by row.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -76,6 +76,17 @@ impl<T: Copy> Blocks<'_, T> {
     #[inline(always)]
     pub(super) fn set(&mut self, block: usize, lanes: Lanes<T>) {
         self[block] = lanes.0;
+    }
+
+    #[inline(always)]
+    pub(super) fn run(&mut self, blocks: Range<usize>) -> &mut [[T; 8]] {
+        &mut self.0[blocks]
+    }
+
+    /// The blocks from the first of a cell on, which [`CELL_BLOCKS`] can index with no checks.
+    #[inline(always)]
+    pub(super) fn cell(&mut self, first: usize) -> &mut [[T; 8]] {
+        &mut self.0[first & (BLOCKS - STRIP - 4)..][..STRIP + 4]
     }
 
     #[inline(always)]

@@ -4,13 +4,11 @@
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
 use super::fragments::{CellMask, Fragment};
-use super::geometry::{
-    MSAA_REACH, NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, TriangleId, span,
-};
+use super::geometry::{MSAA_REACH, NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, span};
 use super::pixels::{
     BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, cells_between, coordinates, first_block_of,
 };
-use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
+use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, unrolled};
 
 /// Room for each kind of fragment: a power of two, and many times a tile.
 pub(super) const FRAGMENTS: usize = 16 * BLOCKS;
@@ -43,8 +41,9 @@ macro_rules! sums {
 
 pub(super) struct DepthBuffer {
     pub(super) depths: Plane<f32>,
-    /// The opaque triangle that each pixel shows.
-    pub(super) triangles: Plane<TriangleId>,
+    /// The opaque triangle that each pixel shows: its packet's place among those that the tile has
+    /// drawn, times eight, plus its lane.
+    pub(super) triangles: Plane<i32>,
     /// No pixel of a cell is farther than this.
     pub(super) farthest: [Lanes<f32>; 8],
     /// A large triangle has been drawn, so some cells may hide what is behind them.
@@ -231,7 +230,7 @@ impl DepthBuffer {
     pub(super) fn rasterise<S: Simd, const OPAQUE: bool>(
         &mut self,
         functions: &EdgeFunctions,
-        id: TriangleId,
+        id: i32,
         mut listed: Listed,
     ) -> Listed {
         let (lane, id) = (id as usize & 7, Ints::<S>::splat(id));
@@ -247,19 +246,17 @@ impl DepthBuffer {
             .plus(down.masked(Ints::mask(0xf0), lane_y));
         let (next_row, next_strip) =
             (down.plus(down), across.plus(across).plus(across.plus(across)));
+        // Takes what the triangle has won of a block, and gives those lanes and the block's depths.
         macro_rules! test_block {
-            ($sums:expr, $block:expr) => {{
-                let sums: EdgeSums<S> = $sums;
-                test_block!(sums.depth.or_sign_of(sums.outside()), $block, inside)
-            }};
-            ($depth:expr, $block:expr, inside) => {{
-                let (depth, block): (Floats<S>, usize) = ($depth, $block);
-                let old = Floats::load(&depths.get(block));
-                let (won, new) = (old.less(depth), depth.max(old));
+            ($outside:expr, $depth:expr, $old:expr, $shown:expr) => {{
+                let (depth, old) = ($depth, Floats::<S>::load(&Lanes($old)));
+                let won = old.less(depth).and_not($outside).pinned();
+                let new = Floats::<S>(S::blend(won.0, depth.0, old.0));
                 if OPAQUE {
-                    depths.set(block, new.lanes());
-                    let before = Ints::load(&triangles.get(block));
-                    triangles.set(block, id.where_or(won, before).lanes());
+                    $old = new.lanes().0;
+                    $shown = Ints::<S>(S::blend(won.0, id.0, Ints::<S>::load(&Lanes($shown)).0))
+                        .lanes()
+                        .0;
                 }
                 (won, new)
             }};
@@ -270,13 +267,14 @@ impl DepthBuffer {
             let (mut block, end) = (first[0] / 4 * STRIP + top, last[0] / 4 * STRIP + bottom);
             let mut strip = start;
             while block <= end {
-                let mut sums = strip;
-                for row in 0..bottom - top + 1 {
-                    let pixels = test_block!(sums, block + row).0.signs();
+                let (mut sums, mut fragment) = (strip, Fragment::new(lane, block, 0));
+                let rows = block..block + bottom - top + 1;
+                for (old, shown) in depths.run(rows.clone()).iter_mut().zip(triangles.run(rows)) {
+                    let pixels = test_block!(sums.outside(), sums.depth, *old, *shown).0.signs();
                     blocks[listed.blocks % FRAGMENTS] =
-                        Fragment::new(lane, block + row, if OPAQUE { 0 } else { pixels });
-                    listed.blocks += usize::from(pixels != 0);
-                    sums = sums.plus(next_row);
+                        fragment.moved(0, if OPAQUE { 0 } else { pixels });
+                    listed.blocks += (pixels as usize + 0xff) >> 8;
+                    (sums, fragment) = (sums.plus(next_row), fragment.moved(1, 0));
                 }
                 (strip, block) = (strip.plus(next_strip), block + STRIP);
             }
@@ -286,7 +284,8 @@ impl DepthBuffer {
         // The corner of each cell in a row where each sum is greatest.
         let columns = Ints::<S>::count() << 3;
         let best = across.positive_part().plus(down.positive_part()).scaled(7);
-        let mut corners = origin.plus(best).plus(across.times(columns, columns.to_floats()));
+        let run = across.times(columns, columns.to_floats());
+        let mut corners = origin.plus(best).plus(run);
         let (next_cells, in_box) = (down.scaled(8), (2 << (last[0] / 8)) - (1 << (first[0] / 8)));
         corners = corners.plus(down.scaled(first[1] as i32 & !7));
         let range = across.magnitude().plus(down.magnitude()).scaled(7);
@@ -301,39 +300,52 @@ impl DepthBuffer {
         }
         self.has_occluders |= OPAQUE && cells != 0;
         macro_rules! test_cell {
-            ($cell:expr, |$row:ident, $block:ident| $two_blocks:expr) => {{
-                let (first, mut mask) = (first_block_of($cell % 64), [0; 8]);
-                let (mut any, mut farthest) = (Ints::<S>::splat(0), Floats::splat(f32::MAX));
-                for $row in 0..4 {
-                    let $block = first + $row;
-                    let [left, right] = $two_blocks;
-                    (any, farthest) = (any | left.0 | right.0, farthest.min(left.1.min(right.1)));
-                    (mask[$row], mask[4 + $row]) = (left.0.signs() as u8, right.0.signs() as u8);
-                }
+            ($cell:expr, $depth:expr, $outside:expr) => {{
+                let (first, mut won) = (first_block_of($cell % 64), $outside);
+                let (depths, triangles) = (depths.cell(first), triangles.cell(first));
+                let (mut depth, mut farthest) = ($depth, [next_row.depth; 2]);
+                let mut any = Ints::<S>::splat(0);
+                unrolled!(row in [0, 1, 2, 3] {
+                    unrolled!(strip in [0, 1] {
+                        let (number, block) = (4 * strip + row, STRIP * strip + row);
+                        let depth = if strip == 0 { depth } else { depth + next_strip.depth };
+                        let new;
+                        (won[number], new) = test_block!(won[number], depth, depths[block], triangles[block]);
+                        farthest[strip] = if row == 0 { new } else { farthest[strip].min(new) };
+                        any = (any | won[number]).pinned();
+                    });
+                    if row < 3 {
+                        depth = depth + next_row.depth;
+                    }
+                });
                 match OPAQUE {
-                    true => self.farthest[$cell / 8 % 8].0[$cell % 8] = farthest.lowest(),
-                    false => self.masks[listed.cells % 64] = mask,
+                    true => self.farthest[$cell / 8 % 8].0[$cell % 8] = farthest[0].min(farthest[1]).lowest(),
+                    false => self.masks[listed.cells % 64] = Ints::all_signs(won).to_le_bytes(),
                 }
                 listed_cells[listed.cells % FRAGMENTS] = Fragment::new(lane, first, 0);
-                listed.cells += usize::from(any.signs() != 0);
+                listed.cells += (any.signs() as usize + 0xff) >> 8;
             }};
         }
+        // The changes from the tile's corner to each column of cells, and to each row.
+        let (run, fall) = (run.lanes(), down.times(columns, columns.to_floats()).lanes());
         for cell in set_bits(cells & covered) {
-            let mut next = start.depth + EdgeSums::moved(functions, lane, cell).depth;
-            test_cell!(cell, |row, block| {
-                let depth = next;
-                next = next + next_row.depth;
-                let beside = depth + next_strip.depth;
-                [test_block!(depth, block, inside), test_block!(beside, block + STRIP, inside)]
-            });
+            let moved = Floats::lane(&run.1, cell) + Floats::lane(&fall.1, cell / 8);
+            test_cell!(cell, start.depth + moved, [Ints::<S>::splat(0); 8]);
         }
         for cell in set_bits(cells & !covered) {
-            let mut next = start.plus(EdgeSums::moved(functions, lane, cell));
-            test_cell!(cell, |row, block| {
-                let sums = next;
-                next = next.plus(next_row);
-                [test_block!(sums, block), test_block!(sums.plus(next_strip), block + STRIP)]
+            let moved = sums!(
+                |n| Ints::lane(&run.0[n], cell) + Ints::lane(&fall.0[n], cell / 8),
+                Floats::lane(&run.1, cell) + Floats::lane(&fall.1, cell / 8)
+            );
+            let (first, mut outside) = (start.plus(moved), [id; 8]);
+            let mut sums = first;
+            unrolled!(row in [0, 1, 2, 3] {
+                (outside[row], outside[4 + row]) = (sums.outside(), sums.plus(next_strip).outside());
+                if row < 3 {
+                    sums = sums.plus(next_row);
+                }
             });
+            test_cell!(cell, first.depth, outside);
         }
         listed
     }
@@ -358,27 +370,16 @@ impl<S: Simd> EdgeSums<S> {
     fn of(functions: &EdgeFunctions, lane: usize) -> [Self; 3] {
         let (edges, depth) = (&functions.edges, &functions.depth);
         [
-            sums!(
-                |n| Ints::lane(&edges[n][0], lane).pinned(),
-                Floats::lane(&depth[0], lane).pinned()
-            ),
-            sums!(
-                |n| Ints::lane(&edges[n][1], lane).pinned(),
-                Floats::lane(&depth[1], lane).pinned()
-            ),
+            sums!(|n| Ints::lane(&edges[n][0], lane), Floats::lane(&depth[0], lane)),
+            sums!(|n| Ints::lane(&edges[n][1], lane), Floats::lane(&depth[1], lane)),
             sums!(|n| Ints::lane(&edges[n][2], lane), Floats::lane(&depth[2], lane)),
         ]
     }
 
-    /// The change from the tile's corner to a cell's.
     #[inline(always)]
-    fn moved(functions: &EdgeFunctions, lane: usize, cell: usize) -> Self {
-        let (x, y) = (cell as i32 % 8 * 8, cell as i32 / 8 * 8);
-        let (edges, depth) = (&functions.edges, &functions.depth);
-        sums!(
-            |n| Ints::splat(edges[n][0].0[lane] * x + edges[n][1].0[lane] * y),
-            Floats::splat(depth[0].0[lane] * x as f32 + depth[1].0[lane] * y as f32)
-        )
+    fn lanes(self) -> ([Lanes<i32>; 3], Lanes<f32>) {
+        let [a, b, c] = self.edges;
+        ([a.lanes(), b.lanes(), c.lanes()], self.depth.lanes())
     }
 
     #[inline(always)]

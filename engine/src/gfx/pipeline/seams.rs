@@ -1,10 +1,14 @@
 //! Anti-aliases the edges that run between tiles, once all are drawn.
 
-use super::antialias::{Antialiaser, EdgeCrossing, contrasts};
+use bytemuck::cast;
+
+use super::antialias::{contrasts, mix};
+use super::crossing::{Blend, EdgeCrossing};
+use super::edges::Shown;
 use super::frame_data::FrameData;
 use super::geometry::TriangleId;
-use super::pixels::{Plane, TILE, TilePlanes, pixel_index};
-use crate::gfx::simd::{Ints, Kernel, Simd, set_bits, stage};
+use super::pixels::{TILE, TilePlanes, pixel_index};
+use crate::gfx::simd::{Ints, Kernel, Lanes, Simd, set_bits, stage};
 
 /// A tile's first or last row or column: its triangles, its depths and its colours.
 type Line = [[u32; TILE]; 3];
@@ -15,12 +19,19 @@ pub(super) struct Border([[Line; 2]; 2]);
 
 impl Border {
     #[inline(always)]
-    pub(super) fn keep(&mut self, triangles: &Plane<TriangleId>, tile: &TilePlanes) {
-        let planes = [triangles.flat::<u32>(), tile.depths.flat(), tile.colours.flat()];
+    pub(super) fn keep<S: Simd>(&mut self, shown: Shown, tile: &TilePlanes) {
+        let planes = [shown.triangles, tile.depths.flat(), tile.colours.flat()];
         for (number, plane) in planes.into_iter().enumerate() {
+            let plane = &plane[..TILE * TILE];
             for (end, line) in [0, TILE - 1].into_iter().enumerate() {
-                for along in 0..TILE {
-                    self.0[0][end][number][along] = plane[pixel_index(line, along)];
+                for (cell, out) in
+                    self.0[0][end][number].as_chunks_mut::<8>().0.iter_mut().enumerate()
+                {
+                    let first = pixel_index(line & !3, 8 * cell);
+                    let (a, b) = (Ints::<S>::read(plane, first), Ints::read(plane, first + 8));
+                    let (c, d) = (Ints::read(plane, first + 16), Ints::read(plane, first + 24));
+                    let column = Ints::transpose([a, b, c, d])[line % 4];
+                    *out = cast(column.permuted(Ints::load(&Lanes([0, 4, 1, 5, 2, 6, 3, 7]))).0);
                 }
                 for (strip, four) in
                     self.0[1][end][number].as_chunks_mut::<4>().0.iter_mut().enumerate()
@@ -29,11 +40,20 @@ impl Border {
                 }
             }
         }
+        if shown.packets.is_empty() {
+            return;
+        }
+        for [triangles, ..] in self.0.as_flattened_mut() {
+            for eight in triangles.as_chunks_mut::<8>().0 {
+                let local = Ints::<S>(cast(*eight));
+                let ids = (local >> 3).gather(bytemuck::cast_slice(shown.packets)) | (local & 7);
+                *eight = cast((ids | local >> 31).0);
+            }
+        }
     }
 }
 
 pub(super) struct Seams<'a> {
-    pub(super) antialiaser: &'a mut Antialiaser,
     pub(super) borders: &'a [Border],
     pub(super) data: &'a FrameData<'a>,
     pub(super) pixels: &'a mut [u32],
@@ -65,24 +85,23 @@ impl Seams<'_> {
             let mut found = 0_u64;
             for at in (0..TILE).step_by(8) {
                 let triangles = [Ints::<S>::read(&a[0], at), Ints::read(&b[0], at)];
-                found |=
-                    u64::from(contrasts(triangles, [Ints::read(&a[2], at), Ints::read(&b[2], at)]))
-                        << at;
+                found |= u64::from(
+                    contrasts(triangles, [Ints::read(&a[2], at), Ints::read(&b[2], at)]).signs(),
+                ) << at;
             }
             for at in set_bits(found & u64::MAX >> (TILE - (view.size[1 - AXIS] - start).min(TILE)))
             {
                 let first = line * next_pixel + (start + at) * [self.stride, 1][AXIS];
-                self.antialiaser.waiting.push(EdgeCrossing::new(
+                let crossing = EdgeCrossing::new(
                     [a[0][at] as TriangleId, b[0][at] as TriangleId],
                     [first, first + next_pixel],
                     [f32::from_bits(a[1][at]), f32::from_bits(b[1][at])],
                     [line, start + at],
-                ));
-            }
-            if self.antialiaser.waiting.len() > TILE * TILE {
-                self.antialiaser.blend::<S, AXIS, false>(self.data, self.pixels);
+                );
+                let Blend { taker, giver, share } = crossing.blend::<S, AXIS>(self.data);
+                let (taker, giver) = (taker as usize, giver as usize);
+                self.pixels[taker] = mix(self.pixels[taker], self.pixels[giver], share);
             }
         }
-        self.antialiaser.blend::<S, AXIS, false>(self.data, self.pixels);
     }
 }

@@ -6,6 +6,7 @@
 
 use super::antialias::Antialiaser;
 use super::cull::Pass;
+use super::edges::Shown;
 use super::fragments::{Fragment, Fragments};
 use super::frame_data::FrameData;
 use super::geometry::TriangleId;
@@ -19,7 +20,7 @@ use super::shadows::ShadowMask;
 use super::sky;
 use super::target::Target;
 use super::texturing::Scratch;
-use crate::gfx::simd::{Ints, Kernel, Simd, set_bits, stage};
+use crate::gfx::simd::{Ints, Kernel, Lanes, Simd, set_bits, stage};
 
 /// One thread's working memory.
 #[derive(Default)]
@@ -37,12 +38,16 @@ pub(super) struct Tile {
     samples: MsaaBuffer,
 }
 
-/// Each opaque packet that was in front somewhere, and where its fragments end.
-struct Runs(Vec<(TriangleId, Listed)>);
+/// The opaque packets that were in front somewhere.
+struct Runs {
+    packets: Vec<TriangleId>,
+    /// Where the fragments end of the last of those, which wait to be shaded.
+    ends: Vec<Listed>,
+}
 
 impl Default for Runs {
     fn default() -> Self {
-        Self(Vec::with_capacity(2 * FRAGMENTS))
+        Self { packets: Vec::with_capacity(4 * FRAGMENTS), ends: Vec::with_capacity(2 * FRAGMENTS) }
     }
 }
 
@@ -95,9 +100,11 @@ impl Tile {
         self.draw_see_through::<S>(data, take(Pass::Decal), origin);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if data.smooth_edges {
-            stage!(border.keep(&self.depth.triangles, tile));
+            let shown =
+                Shown { triangles: self.depth.triangles.flat(), packets: &self.runs.packets };
+            stage!(border.keep::<S>(shown, tile));
             if any {
-                stage!(self.antialiaser.antialias_tile::<S>(data, &self.depth.triangles, tile));
+                self.antialiaser.antialias_tile::<S>(data, shown, tile);
             }
         }
         self.draw_see_through::<S>(data, take(Pass::CutOut), origin);
@@ -121,7 +128,8 @@ impl Tile {
         number: usize,
         origin: [usize; 2],
     ) -> bool {
-        let (mut listed, mut any) = (Listed::default(), false);
+        let mut listed = Listed::default();
+        self.runs.packets.clear();
         for (batch_number, batch) in data.batches[..data.batches.len() - 1].iter().enumerate() {
             let entries = batch.bins.of(number);
             for (index, &entry) in entries.iter().enumerate() {
@@ -138,52 +146,52 @@ impl Tile {
                     self.shade_runs::<S>(data);
                     listed = Listed::default();
                 }
-                let (start, id) = (listed, id_of(batch_number, entry));
+                let (start, id) = (listed, 8 * self.runs.packets.len() as i32);
                 for lane in set_bits(functions.lanes) {
                     listed = self.depth.rasterise::<S, true>(&functions, id + lane as i32, listed);
                 }
                 if listed != start {
-                    any = true;
-                    self.runs.0.push((id, listed));
+                    self.runs.packets.push(id_of(batch_number, entry));
+                    self.runs.ends.push(listed);
                     let mesh = data.draws[packet.source.draw as usize].mesh;
                     mesh.prefetch::<S>(packet.source.packet);
                 }
             }
         }
         self.shade_runs::<S>(data);
-        any
+        !self.runs.packets.is_empty()
     }
 
     /// Shades what still shows of the opaque fragments.
     #[inline(never)]
     fn shade_runs<S: Simd>(&mut self, data: &FrameData) {
-        let mut start = Listed::default();
-        stage!(for (id, end) in self.runs.0.drain(..) {
-            let (triangles, ids) =
-                (self.depth.triangles.blocks(), (Ints::<S>::count() + id).lanes());
-            macro_rules! shown {
-                ($fragment:expr, $offset:expr) => {{
-                    let found = Ints::<S>::load(&triangles.get($fragment.block() + $offset));
-                    found.equal(Ints::lane(&ids, $fragment.lane())).signs()
-                }};
-            }
+        let (mut start, first) =
+            (Listed::default(), self.runs.packets.len() - self.runs.ends.len());
+        stage!(for (run, end) in (first..).zip(self.runs.ends.drain(..)) {
+            let mut triangles = self.depth.triangles.blocks();
+            let ids = (Ints::<S>::count() + 8 * run as i32).lanes();
             self.visible.blocks.extend(self.depth.blocks[start.blocks..end.blocks].iter().map(
                 #[inline(always)]
-                |block| block.moved(0, shown!(block, 0)),
+                |block| {
+                    let found = Ints::<S>::load(&triangles.get(block.block()));
+                    block.moved(0, found.equal(Ints::lane(&ids, block.lane())).signs())
+                },
             ));
             self.visible.add_cells(
                 &self.depth.cells[start.cells..end.cells],
                 #[inline(always)]
                 |cell: Fragment| {
-                    let mut mask = 0;
-                    for (index, offset) in CELL_BLOCKS.into_iter().enumerate() {
-                        mask |= u64::from(shown!(cell, offset)) << (8 * index);
+                    let found = triangles.cell(cell.block());
+                    let mut shown = [Ints::<S>::lane(&ids, cell.lane()); 8];
+                    for (shown, offset) in shown.iter_mut().zip(CELL_BLOCKS) {
+                        *shown = shown.equal(Ints::load(&Lanes(found[offset]))).pinned();
                     }
-                    mask.to_le_bytes()
+                    Ints::all_signs(shown).to_le_bytes()
                 },
             );
             start = end;
             if !self.visible.is_empty() {
+                let id = self.runs.packets[run];
                 let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
                 shader.opaque::<S>(&mut self.visible, &mut self.scratch, &mut self.colours);
             }

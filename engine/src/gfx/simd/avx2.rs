@@ -60,6 +60,25 @@ fn pinned(mut value: __m256i) -> __m256i {
     value
 }
 
+/// Eight indices that are all below a length.
+struct Indices([u32; 8]);
+
+impl Indices {
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn new(index: __m256i, length: usize) -> Self {
+        assert!(length > 0);
+        let last = (length - 1).min(i32::MAX as usize) as i32;
+        Self(cast(_mm256_min_epu32(index, _mm256_set1_epi32(last))))
+    }
+
+    #[inline(always)]
+    fn get(&self, lane: usize) -> usize {
+        // SAFETY: it is a reference. Reloading is cheaper than extracting lanes from a register.
+        unsafe { std::ptr::read_volatile(&self.0[lane]) as usize }
+    }
+}
+
 macro_rules! operations {
     ($($name:ident($($argument:ident $(: $kind:ty)?),*) => $body:expr;)*) => {$(
         #[inline(always)]
@@ -123,7 +142,7 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         h_spread(a) => _mm256_shuffle_epi8(a, pinned(cast([[0x0100_0100, 0x0504_0504, 0x0908_0908, 0x0d0c_0d0c_i32]; 2])));
         permute(a, from) => _mm256_permutevar8x32_epi32(a, from);
         splat(value: i32) => _mm256_set1_epi32(value);
-        select(mask, yes, no) => pinned(cast(_mm256_blendv_ps(cast(no), cast(yes), cast(pinned(mask)))));
+        blend(mask, yes, no) => pinned(cast(_mm256_blendv_ps(cast(no), cast(yes), cast(mask))));
     }
 
     #[inline(always)]
@@ -170,8 +189,51 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
 
     #[inline(always)]
     fn sign_bits(a: __m256i) -> u32 {
+        // SAFETY: the processor has AVX2, and the assembly has no instructions. It keeps the
+        // optimiser from joining several masks with slow shuffles. There are only eight signs.
+        unsafe {
+            let mut bits = _mm256_movemask_ps(cast(a)) as u32;
+            std::arch::asm!("/* {0:e} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags));
+            std::hint::assert_unchecked(bits <= 0xff);
+            bits
+        }
+    }
+
+    #[inline(always)]
+    fn sign_bytes([a, b, c, d]: [__m256i; 4]) -> u32 {
         // SAFETY: the processor has AVX2.
-        unsafe { _mm256_movemask_ps(cast(a)) as u32 }
+        unsafe {
+            let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+            let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(pinned(bytes), order)) as u32
+        }
+    }
+
+    #[inline(always)]
+    fn gather(values: &[u32], index: __m256i) -> __m256i {
+        // SAFETY: the processor has AVX2, and `Indices` holds each index within the slice.
+        unsafe {
+            let index = Indices::new(index, values.len());
+            let mut lanes = [0; 8];
+            for (lane, value) in lanes.iter_mut().enumerate() {
+                *value = *values.get_unchecked(index.get(lane));
+            }
+            pinned(cast(lanes))
+        }
+    }
+
+    #[inline(always)]
+    fn gather_rows(rows: &[[u32; 4]], index: __m256i) -> [__m256i; 4] {
+        // SAFETY: as for `gather`.
+        unsafe {
+            let (index, start) = (Indices::new(index, rows.len()), rows.as_ptr());
+            let mut pairs = [_mm256_setzero_si256(); 4];
+            for (lane, pair) in pairs.iter_mut().enumerate() {
+                let (low, high) = (start.add(index.get(lane)), start.add(index.get(lane + 4)));
+                *pair = _mm256_loadu2_m128i(high.cast(), low.cast());
+            }
+            Self::transpose(pairs)
+        }
     }
 
     #[inline(always)]
@@ -188,17 +250,13 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
     /// One load fetches a pixel's four texels, which is far quicker than gathers on older cores.
     #[inline(always)]
     fn blend_columns(texels: &[TexelColumn], index: __m256i, lower: __m256i) -> [__m256i; 4] {
-        assert!(texels.len() >= 2);
-        let last = (texels.len() - 2).min(i32::MAX as usize) as i32;
-        // SAFETY: the processor has AVX2. Each load reads two columns from an index that the
-        // unsigned minimum holds to `len - 2`.
+        // SAFETY: the processor has AVX2. Each load reads two columns from an index that
+        // `Indices` holds to `len - 2`.
         unsafe {
-            let stored: [u32; 8] = cast(_mm256_min_epu32(index, _mm256_set1_epi32(last)));
+            let index = Indices::new(index, texels.len().saturating_sub(1));
             let mut rows = [_mm256_setzero_ps(); 4];
             for (lane, row) in rows.iter_mut().enumerate() {
-                // Volatile, because reloading is cheaper than extracting lanes from the register.
-                let low = std::ptr::read_volatile(&stored[lane]) as usize;
-                let high = std::ptr::read_volatile(&stored[lane + 4]) as usize;
+                let (low, high) = (index.get(lane), index.get(lane + 4));
                 let start = texels.as_ptr();
                 *row = cast(_mm256_loadu2_m128i(start.add(high).cast(), start.add(low).cast()));
             }

@@ -10,6 +10,8 @@ mod portable;
 mod space;
 mod vectors;
 
+use bytemuck::cast;
+
 pub(crate) use space::Triples;
 pub(crate) use vectors::{Floats, Ints, Lanes, Pairs, set_bits};
 
@@ -32,6 +34,15 @@ macro_rules! stage {
     };
 }
 pub(crate) use stage;
+
+/// Repeats a body for each value, where the optimiser would have left a loop.
+macro_rules! unrolled {
+    ($name:ident in [$($value:expr),*] $body:block) => {$({
+        let $name = $value;
+        $body
+    })*};
+}
+pub(crate) use unrolled;
 
 /// Work that can run on any backend.
 pub(crate) trait Kernel {
@@ -120,8 +131,27 @@ pub(crate) trait Simd: Copy + 'static {
     /// Copies each lane's low half over its high half.
     fn h_spread(a: Self::Bits) -> Self::Bits;
     /// Goes by the sign of each lane of `mask`.
-    fn select(mask: Self::Bits, yes: Self::Bits, no: Self::Bits) -> Self::Bits;
+    fn blend(mask: Self::Bits, yes: Self::Bits, no: Self::Bits) -> Self::Bits;
     fn sign_bits(a: Self::Bits) -> u32;
+    /// Those of four vectors, a byte for each.
+    #[inline(always)]
+    fn sign_bytes([a, b, c, d]: [Self::Bits; 4]) -> u32 {
+        Self::sign_bits(a)
+            | Self::sign_bits(b) << 8
+            | Self::sign_bits(c) << 16
+            | Self::sign_bits(d) << 24
+    }
+    /// The value at each lane's index. An index past the end reads the last.
+    #[inline(always)]
+    fn gather(values: &[u32], index: Self::Bits) -> Self::Bits {
+        cast(cast::<_, [u32; 8]>(index).map(|at| values[(at as usize).min(values.len() - 1)]))
+    }
+    /// The same for rows of four values, as a vector for each of the four.
+    #[inline(always)]
+    fn gather_rows(rows: &[[u32; 4]], index: Self::Bits) -> [Self::Bits; 4] {
+        let rows = cast::<_, [u32; 8]>(index).map(|at| rows[(at as usize).min(rows.len() - 1)]);
+        Self::transpose([0, 1, 2, 3].map(|lane| cast([rows[lane], rows[lane + 4]])))
+    }
     /// The least of eight floats, all of which are numbers.
     fn f_lowest(a: Self::Bits) -> f32;
     /// Each lane takes the lane of `a` that the low three bits of `from` name.

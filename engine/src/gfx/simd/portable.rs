@@ -58,7 +58,7 @@ impl Simd for Portable {
         xor(a, b) => a ^ b;
         and_not(a, b) => a & !b;
         h_spread(a) => (a & i32x8::splat(0xffff)) | (a << 16);
-        select(mask, yes, no) => no ^ (mask >> 31) & (yes ^ no);
+        blend(mask, yes, no) => no ^ (mask >> 31) & (yes ^ no);
         b_mean(a, b) => (a | b) - ((a ^ b) >> 1 & i32x8::splat(0x7f7f_7f7f));
         pin(a) => a;
         i_shift_left(a; count) => a << count;

@@ -101,7 +101,7 @@ macro_rules! memory {
         /// One of the lanes, in all eight.
         #[inline(always)]
         pub(crate) fn lane(lanes: &Lanes<$element>, lane: usize) -> Self {
-            Self(S::splat(cast(lanes.0[lane & 7])))
+            Self(S::pin(S::splat(cast(lanes.0[lane & 7]))))
         }
     };
 }
@@ -122,7 +122,7 @@ macro_rules! choices {
         /// `self` where the mask is negative, and `other` elsewhere.
         #[inline(always)]
         pub(crate) fn where_or(self, mask: Ints<S>, other: Self) -> Self {
-            Self(S::select(mask.0, self.0, other.0))
+            Self(S::blend(S::pin(mask.0), self.0, other.0))
         }
     };
 }
@@ -217,6 +217,24 @@ impl<S: Simd> Ints<S> {
     #[inline(always)]
     pub(crate) fn bytes_apart(self, other: Self) -> Self {
         self.bytes_above(other) | other.bytes_above(self)
+    }
+
+    /// See [`Simd::gather`].
+    #[inline(always)]
+    pub(crate) fn gather(self, values: &[u32]) -> Self {
+        Self(S::gather(values, self.0))
+    }
+
+    /// See [`Simd::sign_bytes`].
+    #[inline(always)]
+    pub(crate) fn sign_bytes([a, b, c, d]: [Self; 4]) -> u32 {
+        S::sign_bytes([a.0, b.0, c.0, d.0])
+    }
+
+    /// The signs of eight vectors, a byte for each.
+    #[inline(always)]
+    pub(crate) fn all_signs([a, b, c, d, e, f, g, h]: [Self; 8]) -> u64 {
+        u64::from(Self::sign_bytes([a, b, c, d])) | u64::from(Self::sign_bytes([e, f, g, h])) << 32
     }
 
     /// See [`Simd::transpose`].
