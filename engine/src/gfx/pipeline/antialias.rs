@@ -6,6 +6,7 @@
 
 use super::edges::{BATCH, Blends, Edges, Shown};
 use super::frame_data::FrameData;
+use super::geometry::HIDDEN;
 use super::pixels::{Colours, STRIP, TILE, TilePlanes, cells_between, first_block_of};
 use crate::gfx::simd::{Ints, Simd, set_bits, stage, unrolled};
 
@@ -41,7 +42,8 @@ impl Default for Antialiaser {
 pub(super) fn contrasts<S: Simd>(triangles: [Ints<S>; 2], colours: [Ints<S>; 2]) -> Ints<S> {
     let difference = colours[0].bytes_apart(colours[1]);
     let excess = difference.bytes_above(Ints::splat(((CONTRAST - 1) * 0x01_0101) | (0xff << 24)));
-    (excess.equal(Ints::splat(0)) | triangles[0].equal(triangles[1])) ^ -1
+    let shows = Ints::splat(HIDDEN).less(triangles[0].min(triangles[1]));
+    shows.and_not(excess.equal(Ints::splat(0)) | triangles[0].equal(triangles[1]))
 }
 
 /// A block's values, and those to their right or, on axis 1, below them.

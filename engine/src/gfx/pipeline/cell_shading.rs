@@ -19,7 +19,7 @@ use crate::gfx::simd::{Floats, Ints, Pairs, Simd, set_bits, stage};
 /// The most that distance may change over a cell, across and down. Perspective is followed only down it.
 const BEND: [f32; 2] = [0.07, 0.2];
 /// Filtered columns are at most this many texels apart, so no detail can lie between them.
-const SPACING: f32 = 0.75;
+const SPACING: f32 = 1.0;
 
 impl Shader<'_> {
     /// Hands `put` each block of the cells: its triangle's lane, its number, its mask and its pixels.

@@ -11,7 +11,8 @@ use crate::gfx::bounds::length;
 use crate::gfx::mipmaps::Mipmaps;
 use crate::gfx::prepared::{PreparedMesh, PreparedModel};
 use crate::gfx::{
-    Actor, BakedLight, Id, Material, Role, Scene, Settings, ShadowBand, ShadowHull, Transparency,
+    Actor, BakedLight, Id, Material, Role, Scene, Settings, Shading, ShadowBand, ShadowHull,
+    Transparency,
 };
 
 static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
@@ -46,9 +47,19 @@ pub(super) struct Draw<'a> {
     pub(super) light: BakedLight,
     /// [`Sunlight`](crate::gfx::Sunlight), as a plane in view space.
     pub(super) sunlight: Vec4,
+    pub(super) group: Option<Group>,
 }
 
+/// The topmost supersampled actor above a mesh or a caster. Groups shade each other, but not themselves.
+pub(super) type Group = Id<Actor>;
+
 impl Draw<'_> {
+    /// Whether the top byte of its opaque pixels says how much a shadow would darken them.
+    #[inline(always)]
+    pub(super) fn receives_shadows(&self) -> bool {
+        (self.material.shading == Shading::Ground) | (self.pass == Pass::Msaa)
+    }
+
     /// Whether each pixel is lit on its own.
     #[inline(always)]
     pub(super) fn is_mapped(&self) -> bool {
@@ -74,6 +85,7 @@ pub(super) struct Caster<'a> {
     pub(super) radius: f32,
     /// Falls to 0 at the distance where shadows end.
     pub(super) strength: f32,
+    pub(super) group: Option<Group>,
 }
 
 #[derive(Default)]
@@ -95,7 +107,7 @@ struct Inherited {
     tint: Vec3,
     light: BakedLight,
     sunlight: Vec4,
-    supersampled: bool,
+    group: Option<Group>,
     draw_distance: f32,
 }
 
@@ -134,7 +146,7 @@ impl<'a> DrawList<'a> {
             tint: Vec3::ONE,
             light: BakedLight::default(),
             sunlight: Vec4::W,
-            supersampled: false,
+            group: None,
             draw_distance: f32::INFINITY,
         };
         let mut culler = Culler { list: self, scene, view, settings };
@@ -201,7 +213,7 @@ impl<'a> Culler<'a, '_> {
                 sun: parent.light.sun * actor.light.sun,
             },
             sunlight: actor.sunlight.map_or(parent.sunlight, |sun| sun.plane(&to_view)),
-            supersampled: parent.supersampled || actor.supersampled,
+            group: parent.group.or(actor.supersampled.then_some(id)),
             draw_distance,
         };
         node.children.iter().for_each(|&child| self.visit(child, &own));
@@ -218,7 +230,8 @@ impl<'a> Culler<'a, '_> {
                     let strength = (3.0 * (1.0 - distance / shadow_distance)).min(1.0);
                     let (hulls, to_view, band) =
                         (&model.shadows[..], own.to_view, actor.shadow_band);
-                    let caster = Caster { hulls, to_view, band, centre, radius, strength };
+                    let caster =
+                        Caster { hulls, to_view, band, centre, radius, strength, group: own.group };
                     self.list.casters.push(caster);
                 }
                 if seen {
@@ -245,10 +258,10 @@ impl<'a> Culler<'a, '_> {
             mesh.material.or(own.material).and_then(|id| registry.materials.items.get(id.key));
         let material = bound.map_or_else(|| &*PLAIN, |bound| &bound.material);
         let pass = match material.transparency {
-            Transparency::Opaque if own.supersampled && self.settings.smooth_edges => Pass::Msaa,
+            Transparency::Opaque if own.group.is_some() && self.settings.smooth_edges => Pass::Msaa,
             Transparency::Opaque => Pass::Opaque,
             Transparency::CutOut(_) => Pass::CutOut,
-            Transparency::Blended if material.layer > 0 && !own.supersampled => Pass::Decal,
+            Transparency::Blended if material.layer > 0 && own.group.is_none() => Pass::Decal,
             Transparency::Blended => Pass::Blended,
         };
         let list = &mut *self.list;
@@ -283,6 +296,7 @@ impl<'a> Culler<'a, '_> {
                 tint: own.tint,
                 light: own.light,
                 sunlight: own.sunlight,
+                group: own.group,
             });
         }
     }

@@ -27,6 +27,8 @@ pub(super) const MSAA_REACH: i32 = 96;
 /// A triangle's batch, its packet and its lane, in 8, 21 and 3 bits.
 pub(super) type TriangleId = i32;
 pub(super) const NO_TRIANGLE: TriangleId = -1;
+/// Supersampled surfaces cover the pixel, so it has not been shaded.
+pub(super) const HIDDEN: TriangleId = -2;
 
 /// Up to eight triangles on the screen, all clockwise, in the lanes that they have in their mesh.
 #[derive(Clone, Copy)]

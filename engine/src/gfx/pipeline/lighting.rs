@@ -201,7 +201,7 @@ impl<'a, S: Simd> Surface<'a, S> {
             highlight = highlight + at_most_full(highlights);
         }
         lit.scaled = lit.albedo * light.sqrt();
-        if is_ground {
+        if draw.receives_shadows() {
             lit.alpha =
                 (from_sun / (light.y + 1e-9)).one_minus().positive_part().sqrt().one_minus();
         }

@@ -2,12 +2,13 @@
 //! them by their mean.
 //!
 //! Analytic anti-aliasing treats one edge between two pixels. Dozens of slivers side by side need
-//! more samples. Each sample starts as its pixel of the tile as drawn so far, and
-//! a triangle is coloured once for all four.
+//! more samples. A triangle is coloured once for all four. The samples are drawn before the rest of
+//! the tile is shaded, so what they cover wholly never is.
 
-use super::fragments::Fragment;
+use super::fragments::{Fragment, PACKET_BLOCKS};
 use super::frame_data::FrameData;
-use super::geometry::TriangleId;
+use super::geometry::{HIDDEN, TriangleId};
+use super::msaa_shadows::{FragmentShadows, Receiver};
 use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, LANE_X, LANE_Y, Plane, STRIP, first_block_of};
 use super::raster::{DepthBuffer, EdgeFunctions};
 use super::setup::SetupCache;
@@ -17,8 +18,8 @@ use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, stage};
 
 /// In eighths of a pixel: a rotated grid, so that a level or upright edge passes through four shades.
 const OFFSETS: [[i32; 2]; 4] = [[-1, -3], [3, -1], [1, 3], [-3, 1]];
-/// A packet can have no more.
-const MOST_FRAGMENTS: usize = 8 * BLOCKS;
+/// The colour of a sample that shows the rest of the tile. No other is negative.
+const EMPTY: i32 = -1;
 
 /// One for each sample of each block.
 type Planes<T> = Box<[[Lanes<T>; 4]; BLOCKS]>;
@@ -29,8 +30,10 @@ pub(super) struct MsaaBuffer {
     /// The cells whose samples are in use.
     open: u64,
     /// Of one packet, each with a byte of pixels for each sample.
-    fragments: Box<[Fragment; MOST_FRAGMENTS]>,
-    masks: Box<[[u8; 4]; MOST_FRAGMENTS]>,
+    fragments: Box<[Fragment; PACKET_BLOCKS]>,
+    masks: Box<[[u8; 4]; PACKET_BLOCKS]>,
+    pixels: Box<[Lanes<i32>]>,
+    shadows: FragmentShadows,
 }
 
 impl Default for MsaaBuffer {
@@ -39,8 +42,10 @@ impl Default for MsaaBuffer {
             depths: Box::new([Default::default(); BLOCKS]),
             colours: Box::new([Default::default(); BLOCKS]),
             open: 0,
-            fragments: Box::new([Fragment::default(); MOST_FRAGMENTS]),
-            masks: Box::new([[0; 4]; MOST_FRAGMENTS]),
+            fragments: Box::new([Fragment::default(); PACKET_BLOCKS]),
+            masks: Box::new([[0; 4]; PACKET_BLOCKS]),
+            pixels: vec![Lanes::default(); PACKET_BLOCKS].into(),
+            shadows: FragmentShadows::default(),
         }
     }
 }
@@ -48,7 +53,6 @@ impl Default for MsaaBuffer {
 /// The tile's own buffers, which this pass borrows.
 pub(super) struct TileBuffers<'a> {
     pub(super) depth: &'a mut DepthBuffer,
-    pub(super) colours: &'a mut Plane<i32>,
     pub(super) grid: &'a Grid,
     pub(super) setups: &'a mut SetupCache,
     pub(super) scratch: &'a mut Scratch,
@@ -96,8 +100,8 @@ impl MsaaBuffer {
         &mut self,
         data: &FrameData,
         packets: impl Iterator<Item = (TriangleId, u32)>,
-        origin: [usize; 2],
-        TileBuffers { depth, colours, grid, setups, scratch }: TileBuffers,
+        (tile, origin): (usize, [usize; 2]),
+        TileBuffers { depth, grid, setups, scratch }: TileBuffers,
     ) {
         self.open = 0;
         for (id, lanes) in packets {
@@ -105,7 +109,7 @@ impl MsaaBuffer {
             let Some(functions) = depth.edge_functions::<S, true>(packet, lanes, origin) else {
                 continue;
             };
-            self.open::<S>(functions.cells::<S>(), &mut depth.depths, colours);
+            self.open::<S>(functions.cells::<S>(), &mut depth.depths);
             let (shifts, mut count) = (shifts::<S>(&functions), 0);
             for lane in set_bits(functions.lanes) {
                 count = self.rasterise::<S>(&functions, &shifts, lane & 7, count);
@@ -114,38 +118,69 @@ impl MsaaBuffer {
                 continue;
             }
             let shader = Shader::new::<S>(data, id, setups, grid);
-            let (samples, masks, mut next) = (&mut *self.colours, &*self.masks, 0);
+            let (fragments, pixels) = (&self.fragments[..count], &mut self.pixels[..count]);
+            let mut slots = pixels.iter_mut();
             shader.solid::<S, true>(
-                &self.fragments[..count],
+                fragments,
                 scratch,
                 #[inline(always)]
-                move |fragment, pixels| {
-                    let masks = masks[next % MOST_FRAGMENTS];
-                    for (sample, mask) in samples[fragment.block()].iter_mut().zip(masks) {
-                        *sample = pixels.where_or(Ints::mask(mask), Ints::load(sample)).lanes();
-                    }
-                    next += 1;
-                },
+                move |_, shaded| slots.next().into_iter().for_each(|slot| *slot = shaded.lanes()),
             );
+            let receiver = Receiver { packet, functions: &functions, tile, origin };
+            self.shadows.cast::<S>(data, receiver, fragments, pixels);
+            for ((fragment, masks), pixels) in fragments.iter().zip(&*self.masks).zip(&*pixels) {
+                let pixels = Ints::<S>::load(pixels) & 0xff_ffff;
+                for (sample, &mask) in self.colours[fragment.block()].iter_mut().zip(masks) {
+                    *sample = pixels.where_or(Ints::mask(mask), Ints::load(sample)).lanes();
+                }
+            }
         }
-        stage!(self.resolve::<S>(&mut depth.depths, colours));
     }
 
     #[inline(always)]
-    fn open<S: Simd>(&mut self, cells: u64, depths: &mut Plane<f32>, colours: &mut Plane<i32>) {
-        let (depths, colours) = (depths.blocks(), colours.blocks());
+    fn open<S: Simd>(&mut self, cells: u64, depths: &mut Plane<f32>) {
+        let (depths, empty) = (depths.blocks(), Ints::<S>::splat(EMPTY).pinned());
         for cell in set_bits(cells & !self.open) {
             for offset in CELL_BLOCKS {
                 let block = (first_block_of(cell % 64) + offset) % BLOCKS;
                 let depth = Floats::<S>::load(&depths.get(block)).pinned();
-                let colour = Ints::<S>::load(&colours.get(block)).pinned();
                 for sample in 0..4 {
                     self.depths[block][sample] = depth.lanes();
-                    self.colours[block][sample] = colour.lanes();
+                    self.colours[block][sample] = empty.lanes();
                 }
             }
         }
         self.open |= cells;
+    }
+
+    /// Takes out of the tile the cells in which no sample is empty.
+    #[inline(always)]
+    pub(super) fn hide_covered<S: Simd>(&self, depth: &mut DepthBuffer, colours: &mut Plane<i32>) {
+        let (mut depths, mut triangles) = (depth.depths.blocks(), depth.triangles.blocks());
+        let mut colours = colours.blocks();
+        for cell in set_bits(self.open) {
+            let blocks = CELL_BLOCKS.map(|offset| (first_block_of(cell % 64) + offset) % BLOCKS);
+            let mut any_empty = Ints::<S>::splat(0);
+            for block in blocks {
+                let [a, b, c, d] = &self.colours[block];
+                any_empty =
+                    any_empty | Ints::load(a) | Ints::load(b) | Ints::load(c) | Ints::load(d);
+            }
+            if any_empty.signs() != 0 {
+                continue;
+            }
+            let mut farthest = Floats::<S>::splat(f32::MAX);
+            for block in blocks {
+                let [a, b, c, d] = &self.depths[block];
+                let least =
+                    Floats::load(a).min(Floats::load(b)).min(Floats::load(c).min(Floats::load(d)));
+                farthest = farthest.min(least);
+                depths.set(block, least.lanes());
+                triangles.set(block, Lanes([HIDDEN; 8]));
+                colours.set(block, Lanes([0; 8]));
+            }
+            depth.farthest[cell / 8 % 8].0[cell % 8] = farthest.lowest();
+        }
     }
 
     /// Lists one triangle's fragments from `count` on, and returns where they end.
@@ -222,9 +257,9 @@ impl MsaaBuffer {
                     }
                     let won = Ints::sign_bytes(won);
                     let any = won | won >> 16;
-                    fragments[count % MOST_FRAGMENTS] =
+                    fragments[count % PACKET_BLOCKS] =
                         Fragment::new(lane, block, (any | any >> 8) & 0xff);
-                    masks[count % MOST_FRAGMENTS] = won.to_le_bytes();
+                    masks[count % PACKET_BLOCKS] = won.to_le_bytes();
                     count += usize::from(won != 0);
                 }
             }
@@ -232,21 +267,26 @@ impl MsaaBuffer {
         count
     }
 
-    /// Hands the samples back. What is blended later is tried against the depth of the first.
+    /// Puts the samples over the tile. What is blended later is tried against the depth of the first.
     #[inline(always)]
-    fn resolve<S: Simd>(&self, depths: &mut Plane<f32>, colours: &mut Plane<i32>) {
+    pub(super) fn resolve<S: Simd>(&self, depths: &mut Plane<f32>, colours: &mut Plane<i32>) {
         let (mut depths, mut colours) = (depths.blocks(), colours.blocks());
         for cell in set_bits(self.open) {
             for offset in CELL_BLOCKS {
-                let block = (first_block_of(cell) + offset) % BLOCKS;
+                let block = (first_block_of(cell % 64) + offset) % BLOCKS;
+                let (depth, behind) =
+                    (Floats::<S>::load(&depths.get(block)), Ints::<S>::load(&colours.get(block)));
                 let (mut red_blue, mut green) = (Ints::<S>::splat(0x2_0002), Ints::splat(0x200));
-                for sample in &self.colours[block] {
-                    let pixels = Ints::<S>::load(sample);
+                for (sample, own_depth) in self.colours[block].iter().zip(&self.depths[block]) {
+                    // A cut-out surface may have come in front of it.
+                    let (sample, is_behind) =
+                        (Ints::load(sample), Floats::load(own_depth).less(depth));
+                    let pixels = behind.where_or(sample | is_behind, sample);
                     (red_blue, green) =
                         (red_blue + (pixels & 0xff_00ff), green + (pixels & 0xff00));
                 }
                 colours.set(block, ((red_blue >> 2 & 0xff_00ff) | (green >> 2 & 0xff00)).lanes());
-                depths.set(block, self.depths[block][0]);
+                depths.set(block, depth.max(Floats::load(&self.depths[block][0])).lanes());
             }
         }
     }

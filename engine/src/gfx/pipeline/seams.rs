@@ -8,7 +8,7 @@ use super::edges::Shown;
 use super::frame_data::FrameData;
 use super::geometry::TriangleId;
 use super::pixels::{TILE, TilePlanes, pixel_index};
-use crate::gfx::simd::{Ints, Kernel, Lanes, Simd, set_bits, stage};
+use crate::gfx::simd::{Ints, Kernel, Lanes, Simd, prefetch, set_bits, stage};
 
 /// A tile's first or last row or column: its triangles, its depths and its colours.
 type Line = [[u32; TILE]; 3];
@@ -18,6 +18,11 @@ type Line = [[u32; TILE]; 3];
 pub(super) struct Border([[Line; 2]; 2]);
 
 impl Border {
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self) {
+        prefetch::<S, _>(self.0.as_flattened().as_flattened().as_flattened());
+    }
+
     #[inline(always)]
     pub(super) fn keep<S: Simd>(&mut self, shown: Shown, tile: &TilePlanes) {
         let planes = [shown.triangles, tile.depths.flat(), tile.colours.flat()];
@@ -47,7 +52,7 @@ impl Border {
             for eight in triangles.as_chunks_mut::<8>().0 {
                 let local = Ints::<S>(cast(*eight));
                 let ids = (local >> 3).gather(bytemuck::cast_slice(shown.packets)) | (local & 7);
-                *eight = cast((ids | local >> 31).0);
+                *eight = cast(local.where_or(local, ids).0);
             }
         }
     }

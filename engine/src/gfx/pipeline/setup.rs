@@ -168,7 +168,7 @@ impl TriangleSetup {
         let may_add = (material.shading != Shading::Unlit
             && material.specular + material.reflection > 0.0)
             || (data.lights.environment.fog.is_some() && material.fog > 0.0)
-            || (material.shading == Shading::Ground && draw.mipmaps.is_some());
+            || (draw.receives_shadows() && draw.mipmaps.is_some());
         self.has_added = may_add && !is_plain;
         let (unit, zero, most) = (Floats::splat(UNIT), Floats::splat(0.0), 2.0 * UNIT - 1.0);
         for (corner, attributes) in attributes.iter().enumerate() {

@@ -9,8 +9,8 @@ use super::raster::EdgeFunctions;
 use super::sample::WHITE_TEXEL;
 use super::shader::Shader;
 use super::texturing::Scratch;
-use crate::gfx::Transparency;
 use crate::gfx::simd::{Floats, Ints, Pairs, Simd, stage};
+use crate::gfx::{Shading, Transparency};
 
 impl Shader<'_> {
     #[inline(always)]
@@ -94,6 +94,7 @@ impl Shader<'_> {
     ) {
         let (mut colours, mut depths) = (colours.blocks(), depths.blocks());
         let transparency = self.draw.material.transparency;
+        let is_unlit = -i32::from(self.draw.material.shading == Shading::Unlit);
         macro_rules! put {
             ($fragment:expr, $colour:expr) => {{
                 let (fragment, mut colour): (Fragment, Colours<S>) = ($fragment, $colour);
@@ -107,7 +108,12 @@ impl Shader<'_> {
                     depths.set(block, depth.where_or(mask, before).lanes());
                 } else {
                     let alpha = (colour.alpha() - 2).max(Ints::splat(0)).min(Ints::splat(1023));
-                    colour = Colours::unpack(behind).towards(colour, (alpha << 5).spread());
+                    let (under, green) = (Colours::unpack(behind), colour.0[1].bits() & 0xffff);
+                    // Shadows fall on a decal as on the ground, but less the brighter an unlit one is.
+                    let spared = (green.min(Ints::splat(1023)) << 21 & is_unlit).pairs();
+                    let share = under.0[1] - under.0[1].mul_round(spared);
+                    colour.0[1] = (share.bits() & !0xffff | green).pairs();
+                    colour = under.towards(colour, (alpha << 5).spread());
                 }
                 colours.set(block, colour.pack().where_or(mask, behind).lanes());
             }};

@@ -9,21 +9,24 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::bins::Bins;
-use super::cull::{Caster, DrawList};
+use super::cull::{Caster, DrawList, Group};
 use super::view::{Extent, View};
-use crate::gfx::ShadowHull;
 use crate::gfx::bounds::length;
+use crate::gfx::simd::Lanes;
+use crate::gfx::{Bounds, ShadowHull};
 
 const MOST_POINTS: usize = 32;
-pub(super) const MOST_PLANES: usize = MOST_POINTS + 3;
+pub(super) const MOST_EIGHTS: usize = (MOST_POINTS + 3).div_ceil(8);
 /// Shadows are cast as if the sine of the sun's height were at least this, or they would be endless.
 const LOWEST_SUN: f32 = 0.2;
 /// An edge is at least this many pixels soft, so that far shadows do not sparkle.
 const SOFT_PIXELS: f32 = 3.0;
 
 pub(super) struct Shadow {
-    /// Each is 0 where the shadow begins and 1 where it is full.
+    /// Of [`ShadowVolumes::planes`]. Each plane is 0 where the shadow begins and 1 where it is full.
     pub(super) planes: Range<usize>,
+    /// If it falls on other groups: its own, and a plane through its hull that spares what is sunwards.
+    pub(super) group: Option<(Group, Vec4)>,
     pub(super) density: f32,
     pub(super) contact: bool,
     pub(super) extent: Extent,
@@ -31,8 +34,8 @@ pub(super) struct Shadow {
 
 pub(super) struct ShadowVolumes {
     pub(super) shadows: Vec<Shadow>,
-    /// As [`View::plane_on_screen`] gives them.
-    pub(super) planes: Vec<Vec4>,
+    /// Eight at a time, as [`View::plane_on_screen`] gives them. Spare lanes are full everywhere.
+    pub(super) planes: Vec<[Lanes<f32>; 4]>,
     pub(super) bins: Bins<u32>,
     /// How much of each channel the sun's shadow takes, for each share of green that it does.
     pub(super) tint: Vec3,
@@ -40,7 +43,7 @@ pub(super) struct ShadowVolumes {
 
 impl Default for ShadowVolumes {
     fn default() -> Self {
-        let (shadows, planes) = (Vec::with_capacity(1 << 13), Vec::with_capacity(1 << 17));
+        let (shadows, planes) = (Vec::with_capacity(1 << 13), Vec::with_capacity(1 << 14));
         Self { shadows, planes, bins: Bins::default(), tint: Vec3::ONE }
     }
 }
@@ -135,9 +138,19 @@ impl ShadowVolumes {
         if outline.len() < 4 {
             return;
         }
-        let start = self.planes.len();
+        let (start, mut count) = (self.planes.len(), 0);
+        let on_screen = |normal: Vec3, offset: f32| {
+            view.plane_on_screen(normal.extend(offset - normal.dot(origin)))
+        };
         let mut add_plane = |normal: Vec3, offset: f32| {
-            self.planes.push(view.plane_on_screen(normal.extend(offset - normal.dot(origin))));
+            if count % 8 == 0 {
+                self.planes.push([0.0, 0.0, 0.0, 1e20].map(|term| Lanes([term; 8])));
+            }
+            let terms = self.planes[start + count / 8].iter_mut();
+            terms
+                .zip(on_screen(normal, offset).to_array())
+                .for_each(|(lanes, term)| lanes.0[count % 8] = term);
+            count += 1;
         };
         for side in outline.windows(2).take(MOST_POINTS) {
             let along = side[1] - side[0];
@@ -154,8 +167,23 @@ impl ShadowVolumes {
         add_plane(basis.up * fade, -bottom * fade);
         view.tiles_under(extent).for_each(|tile| self.bins.push(tile, self.shadows.len() as u32));
         let (planes, density) = (start..self.planes.len(), hull.density.min(1.0) * caster.strength);
-        self.shadows.push(Shadow { planes, density, contact: hull.contact, extent });
+        let group = caster.group.filter(|_| !hull.contact).map(|group| {
+            let (away, middle) = middle_plane(hull, caster, basis.up + basis.axes[1] * basis.run);
+            (group, on_screen(away / softness, -away.dot(middle) / softness))
+        });
+        self.shadows.push(Shadow { planes, group, density, contact: hull.contact, extent });
     }
+}
+
+/// The plane that parts a hull's lit side from its dark side, as it would an ellipsoid of that size:
+/// its unit normal away from the light, and a point of it from the caster's origin.
+fn middle_plane(hull: &ShadowHull, caster: &Caster, towards_light: Vec3) -> (Vec3, Vec3) {
+    let bounds = Bounds::around(hull.points.iter().copied());
+    let sides = Vec3::AXES.map(|axis| caster.to_view.transform_vector3(axis * bounds.size()));
+    let pull =
+        |side: &Vec3| *side * (side.dot(towards_light) / (side.length_squared().powi(2) + 1e-12));
+    let towards: Vec3 = sides.iter().map(pull).sum();
+    (-towards.normalize_or_zero(), caster.to_view.transform_vector3(bounds.centre()))
 }
 
 /// The pixels of what is ahead of the near plane. Bit `n` of a corner's index picks its end of axis `n`.

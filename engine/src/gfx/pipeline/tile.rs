@@ -79,26 +79,37 @@ impl Tile {
             self.grid.move_to::<S>([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
             self.depth.clear(far);
         });
-        let any = stage!(self.draw_opaque::<S>(data, number, origin));
+        let later = data.batches.len() - 1;
+        let mut rest = data.batches[later].bins.of(number);
+        let [decals, cut_out, supersampled] = [Pass::Decal, Pass::CutOut, Pass::Msaa].map(|pass| {
+            let count = rest.partition_point(|&item| data.draw_of(id_of(later, item)).pass <= pass);
+            rest.split_off(..count).unwrap_or_default()
+        });
+        let any = stage!(self.rasterise_opaque::<S>(data, number, origin));
+        if any || !data.batches[later].bins.of(number).is_empty() {
+            self.depth.cleared_to = None;
+        }
+        if !supersampled.is_empty() {
+            let Self { depth, colours, grid, setups, scratch, samples, .. } = self;
+            let packets = supersampled.iter().map(|&entry| (id_of(later, entry), entry & 0xff));
+            let buffers = TileBuffers { depth, grid, setups, scratch };
+            stage!(samples.draw::<S>(data, packets, (number, origin), buffers));
+            stage!(samples.hide_covered::<S>(depth, colours));
+        }
+        self.shade_runs::<S>(data);
+        if data.smooth_edges {
+            border.prefetch::<S>();
+        }
         let open = if any { stage!(sky::open_cells::<S>(&self.depth, far)) } else { [0, !0] };
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if open != [0; 2] {
             stage!(sky::paint::<S>(data, tile, open, far));
         }
+        self.draw_see_through::<S>(data, decals, origin);
+        let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if any && !data.hulls.bins.of(number).is_empty() {
             stage!(self.shadows.cast::<S>(data, tile));
         }
-        let later = data.batches.len() - 1;
-        let mut rest = data.batches[later].bins.of(number);
-        if any || !rest.is_empty() {
-            self.depth.cleared_to = None;
-        }
-        let mut take = |pass: Pass| {
-            let count = rest.partition_point(|&item| data.draw_of(id_of(later, item)).pass <= pass);
-            rest.split_off(..count).unwrap_or_default()
-        };
-        self.draw_see_through::<S>(data, take(Pass::Decal), origin);
-        let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if data.smooth_edges {
             let shown =
                 Shown { triangles: self.depth.triangles.flat(), packets: &self.runs.packets };
@@ -107,22 +118,19 @@ impl Tile {
                 self.antialiaser.antialias_tile::<S>(data, shown, tile);
             }
         }
-        self.draw_see_through::<S>(data, take(Pass::CutOut), origin);
-        if let entries @ [_, ..] = take(Pass::Msaa) {
-            let Self { depth, colours, grid, setups, scratch, samples, .. } = self;
-            let packets = entries.iter().map(|&entry| (id_of(later, entry), entry & 0xff));
-            let buffers = TileBuffers { depth, colours, grid, setups, scratch };
-            stage!(samples.draw::<S>(data, packets, origin, buffers));
+        self.draw_see_through::<S>(data, cut_out, origin);
+        if !supersampled.is_empty() {
+            stage!(self.samples.resolve::<S>(&mut self.depth.depths, &mut self.colours));
         }
-        self.draw_see_through::<S>(data, take(Pass::Blended), origin);
+        self.draw_see_through::<S>(data, rest, origin);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         stage!(data.sprites.paint::<S>(tile));
         stage!(self.write_out::<S>(&mut target));
     }
 
-    /// Returns whether any triangle was drawn.
+    /// Rasterises the opaque triangles, and returns whether any was in front.
     #[inline(always)]
-    fn draw_opaque<S: Simd>(
+    fn rasterise_opaque<S: Simd>(
         &mut self,
         data: &FrameData,
         number: usize,
@@ -158,7 +166,6 @@ impl Tile {
                 }
             }
         }
-        self.shade_runs::<S>(data);
         !self.runs.packets.is_empty()
     }
 

@@ -60,6 +60,18 @@ fn pinned(mut value: __m256i) -> __m256i {
     value
 }
 
+/// The intrinsic is a widening product, which the optimiser can take apart and never put back.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn mul_high(a: __m256i, b: __m256i) -> __m256i {
+    let high;
+    // SAFETY: the instruction is AVX2's, and touches only its registers.
+    unsafe {
+        std::arch::asm!("vpmulhw {0}, {1}, {2}", lateout(ymm_reg) high, in(ymm_reg) a, in(ymm_reg) b, options(pure, nomem, nostack, preserves_flags))
+    };
+    high
+}
+
 /// Eight indices that are all below a length.
 struct Indices([u32; 8]);
 
@@ -137,7 +149,7 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         h_to_bytes(a, b) => _mm256_shuffle_epi8(_mm256_packus_epi16(a, b), cast([[0x0901_0800, 0x0b03_0a02, 0x0d05_0c04, 0x0f07_0e06_i32]; 2]));
         pin(a) => pinned(a);
         h_max(a, b) => _mm256_max_epi16(a, b);
-        h_mul_high(a, b) => _mm256_mulhi_epi16(a, b);
+        h_mul_high(a, b) => mul_high(a, b);
         h_shift_right(a, count: i32) => _mm256_sra_epi16(a, _mm_cvtsi32_si128(count));
         h_spread(a) => _mm256_shuffle_epi8(a, pinned(cast([[0x0100_0100, 0x0504_0504, 0x0908_0908, 0x0d0c_0d0c_i32]; 2])));
         permute(a, from) => _mm256_permutevar8x32_epi32(a, from);

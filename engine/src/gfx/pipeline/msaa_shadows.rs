@@ -1,0 +1,117 @@
+//! Casts shadows on supersampled surfaces, a packet at a time, before their samples are kept.
+//!
+//! Ground takes every shadow. Any other surface takes only the sun's shadows of other supersampled
+//! actors, as one car does of another.
+
+use glam::Vec4;
+
+use super::fragments::{Fragment, PACKET_BLOCKS};
+use super::frame_data::FrameData;
+use super::geometry::{Packet, SUBPIXELS};
+use super::pixels::coordinates;
+use super::raster::EdgeFunctions;
+use super::shadow_volumes::MOST_EIGHTS;
+use super::shadows::{cover_of, darkened, tint};
+use crate::gfx::Shading;
+use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples};
+
+pub(super) struct FragmentShadows {
+    /// For each fragment, as [`cover_of`] gives it.
+    cover: Box<[Lanes<i32>]>,
+    /// The planes of one shadow that pass near the packet.
+    close: Vec<Vec4>,
+}
+
+impl Default for FragmentShadows {
+    fn default() -> Self {
+        let cover = vec![Lanes::default(); PACKET_BLOCKS].into();
+        Self { cover, close: Vec::with_capacity(8 * MOST_EIGHTS + 1) }
+    }
+}
+
+/// Where a packet is being drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Receiver<'a> {
+    pub(super) packet: &'a Packet,
+    pub(super) functions: &'a EdgeFunctions,
+    /// The tile's number, and its first pixel.
+    pub(super) tile: usize,
+    pub(super) origin: [usize; 2],
+}
+
+/// Each corner's place on the screen, and its depth.
+#[inline(always)]
+fn corners<S: Simd>(packet: &Packet) -> [Triples<S>; 3] {
+    let slopes = Triples::<S>::load(&packet.depth);
+    let mut corners = [slopes; 3];
+    for (number, corner) in corners.iter_mut().enumerate() {
+        corner.x = Ints::<S>::load(&packet.x[number]).to_floats() * SUBPIXELS.recip();
+        corner.y = Ints::<S>::load(&packet.y[number]).to_floats() * SUBPIXELS.recip();
+    }
+    let first = corners[0];
+    for corner in &mut corners {
+        corner.z = slopes.z + slopes.x * (corner.x - first.x) + slopes.y * (corner.y - first.y);
+    }
+    corners
+}
+
+impl FragmentShadows {
+    /// Darkens the `pixels` of each fragment.
+    #[inline(always)]
+    pub(super) fn cast<S: Simd>(
+        &mut self,
+        data: &FrameData,
+        Receiver { packet, functions, tile, origin }: Receiver,
+        fragments: &[Fragment],
+        pixels: &mut [Lanes<i32>],
+    ) {
+        let (draw, mut is_touched) = (&data.draws[packet.source.draw as usize], false);
+        let ([left, top], perspective) = (origin.map(|at| at as f32), data.view.perspective);
+        'shadows: for &number in data.hulls.bins.of(tile) {
+            let shadow = &data.hulls.shadows[number as usize];
+            let middle = match shadow.group {
+                _ if draw.material.shading == Shading::Ground => None,
+                Some((group, plane)) if Some(group) != draw.group => Some(plane),
+                _ => continue,
+            };
+            let planes = data.hulls.planes[shadow.planes.clone()].iter().flat_map(|terms| {
+                (0..8).map(move |lane| Vec4::from(terms.each_ref().map(|term| term.0[lane])))
+            });
+            let ([a, b, c], mut inside) = (corners::<S>(packet), functions.lanes);
+            let full = if perspective { a.z.max(b.z).max(c.z) } else { Floats::splat(1.0) };
+            self.close.clear();
+            for plane in middle.into_iter().chain(planes) {
+                let [a, b, c] = [a.row(plane), b.row(plane), c.row(plane)];
+                inside &= Floats::splat(0.0).less(a.max(b).max(c)).signs();
+                if inside == 0 {
+                    continue 'shadows;
+                }
+                if a.min(b).min(c).less(full).signs() & functions.lanes != 0 {
+                    self.close.push(plane);
+                }
+            }
+            let kept = Ints::splat(-i32::from(std::mem::replace(&mut is_touched, true)));
+            for (&fragment, cover) in fragments.iter().zip(&mut self.cover) {
+                let [x, y] = coordinates::<S>(fragment.block());
+                // A pixel's centre can lie far outside a sliver.
+                let nearest = Floats::lane(&packet.nearest, fragment.lane());
+                let z = functions.depth_of(fragment).min(nearest).max(nearest * 1e-3);
+                let (point, mut within) =
+                    (Triples { x: x + left, y: y + top, z }, Floats::splat(1e20));
+                for &plane in &self.close {
+                    within = within.min(point.row(plane));
+                }
+                let before: Pairs<S> = (Ints::load(cover) & kept).pairs();
+                *cover = before
+                    .max(cover_of(shadow, if perspective { within / z } else { within }))
+                    .lanes();
+            }
+        }
+        if is_touched {
+            let tint = tint::<S>(data);
+            for (pixels, cover) in pixels.iter_mut().zip(&self.cover) {
+                *pixels = darkened(Ints::load(pixels), Ints::load(cover), tint).lanes();
+            }
+        }
+    }
+}
