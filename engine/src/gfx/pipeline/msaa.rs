@@ -14,7 +14,7 @@ use super::raster::{DepthBuffer, EdgeFunctions};
 use super::setup::SetupCache;
 use super::shader::Shader;
 use super::texturing::Scratch;
-use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, stage};
+use crate::gfx::simd::{Floats, Ints, Lanes, Simd, Triples, set_bits, stage};
 
 /// In eighths of a pixel: a rotated grid, so that a level or upright edge passes through four shades.
 const OFFSETS: [[i32; 2]; 4] = [[-1, -3], [3, -1], [1, 3], [-3, 1]];
@@ -27,6 +27,8 @@ type Planes<T> = Box<[[Lanes<T>; 4]; BLOCKS]>;
 pub(super) struct MsaaBuffer {
     depths: Planes<f32>,
     colours: Planes<i32>,
+    /// No sample of a block is farther than this. There are spare ones, to be read eight at a time.
+    farthest: Box<[f32; BLOCKS + 8]>,
     /// The cells whose samples are in use.
     open: u64,
     /// Of one packet, each with a byte of pixels for each sample.
@@ -41,6 +43,7 @@ impl Default for MsaaBuffer {
         Self {
             depths: Box::new([Default::default(); BLOCKS]),
             colours: Box::new([Default::default(); BLOCKS]),
+            farthest: Box::new([0.0; BLOCKS + 8]),
             open: 0,
             fragments: Box::new([Fragment::default(); PACKET_BLOCKS]),
             masks: Box::new([[0; 4]; PACKET_BLOCKS]),
@@ -64,6 +67,8 @@ struct Shifts {
     samples: [([Lanes<i32>; 3], Lanes<f32>); 4],
     /// The greatest that each edge's sum is at any sample of the box's first block.
     greatest: [Lanes<i32>; 3],
+    /// A little more than the same for the depth.
+    nearest: Lanes<f32>,
 }
 
 #[inline(always)]
@@ -90,6 +95,9 @@ fn shifts<S: Simd>(functions: &EdgeFunctions) -> Shifts {
         let corner = Ints::load(across).max(zero) * 3 + Ints::load(down).max(zero);
         shifts.greatest[number] = (Ints::load(start) + corner + most).lanes();
     }
+    let slopes = Triples::<S>::load(&functions.depth);
+    let corner = slopes.x.positive_part() * 3.0 + slopes.y.positive_part();
+    shifts.nearest = (slopes.z + corner + (slopes.x.abs() + slopes.y.abs()) * 0.5).lanes();
     shifts
 }
 
@@ -144,6 +152,7 @@ impl MsaaBuffer {
             for offset in CELL_BLOCKS {
                 let block = (first_block_of(cell % 64) + offset) % BLOCKS;
                 let depth = Floats::<S>::load(&depths.get(block)).pinned();
+                self.farthest[block] = depth.lowest();
                 for sample in 0..4 {
                     self.depths[block][sample] = depth.lanes();
                     self.colours[block][sample] = empty.lanes();
@@ -195,7 +204,8 @@ impl MsaaBuffer {
         let (depths, fragments, masks) =
             (&mut *self.depths, &mut *self.fragments, &mut *self.masks);
         let (x, y) = (Floats::<S>::load(&LANE_X), Floats::<S>::load(&LANE_Y));
-        let ([left, top], [right, bottom]) = functions.blocks(lane);
+        let (([left, top], [right, bottom]), farthest) =
+            (functions.blocks(lane), &mut *self.farthest);
         // Each sample's sums in the first block, and their steps to the next blocks across and down.
         let (zero, numbers) = (Ints::<S>::splat(0), Ints::<S>::count());
         let (mut sums, mut across, mut down, mut best) =
@@ -226,10 +236,17 @@ impl MsaaBuffer {
                 [fall[0].lanes(), fall[1].lanes(), fall[2].lanes()],
                 (rows.to_floats() * (by_y + by_y)).lanes(),
             );
+            let mut nearest = Floats::lane(&shifts.nearest, lane) + Floats::load(&depth_fall);
             for first_column in (0..right - left + 1).step_by(8) {
-                let mut inside = 0_u64;
+                let (mut inside, first) = (0_u64, (left + first_column) * STRIP + top + first_row);
                 for column in 0..(right - left + 1 - first_column).min(8) {
-                    let outside = (strip[0] | strip[1] | strip[2] | past_end).signs();
+                    let drawn = Ints::<S>::read(
+                        bytemuck::cast_slice(farthest),
+                        (first + column * STRIP) % BLOCKS,
+                    );
+                    let is_hidden = nearest.less(Floats(drawn.0));
+                    let outside = (strip[0] | strip[1] | strip[2] | past_end | is_hidden).signs();
+                    nearest = nearest + by_x * 4.0;
                     inside |= u64::from(outside ^ 0xff) << (8 * column);
                     strip = [strip[0] + across[0], strip[1] + across[1], strip[2] + across[2]];
                 }
@@ -237,7 +254,6 @@ impl MsaaBuffer {
                 let run = [across[0] * columns, across[1] * columns, across[2] * columns];
                 let run = [run[0].lanes(), run[1].lanes(), run[2].lanes()];
                 let depth_run = (columns.to_floats() * (by_x * 4.0)).lanes();
-                let first = (left + first_column) * STRIP + top + first_row;
                 for place in set_bits(inside) {
                     let (column, row) = (place / 8, place % 8);
                     let (block, mut won) = ((first + column * STRIP + row) % BLOCKS, [zero; 4]);
@@ -247,14 +263,17 @@ impl MsaaBuffer {
                             .pinned();
                     }
                     let deeper = Floats::lane(&depth_run, column) + Floats::lane(&depth_fall, row);
+                    let mut least = deeper;
                     for (sample, (sums, depth)) in sums.iter().zip(first_depths).enumerate() {
                         let outside =
                             (sums[0] + moved[0]) | (sums[1] + moved[1]) | (sums[2] + moved[2]);
                         let (new, old) = (depth + deeper, Floats::load(&depths[block][sample]));
                         won[sample] = old.less(new).and_not(outside).pinned();
-                        depths[block][sample] =
-                            Floats::<S>(S::blend(won[sample].0, new.0, old.0)).lanes();
+                        let kept = Floats::<S>(S::blend(won[sample].0, new.0, old.0));
+                        depths[block][sample] = kept.lanes();
+                        least = if sample == 0 { kept } else { least.min(kept) };
                     }
+                    farthest[block] = least.lowest();
                     let won = Ints::sign_bytes(won);
                     let any = won | won >> 16;
                     fragments[count % PACKET_BLOCKS] =

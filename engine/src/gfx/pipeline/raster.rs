@@ -157,8 +157,10 @@ impl DepthBuffer {
         let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
         let (left, right, top, bottom) =
             (left.max(zero), right.min(end), top.max(zero), bottom.min(end));
+        let nearest =
+            Floats::<S>((Floats::<S>::load(&packet.nearest).bits() & Ints::mask(lanes as u8)).0);
         let hidden = match self.has_occluders {
-            true => self.hidden([left, right], [top, bottom], Floats::load(&packet.nearest)),
+            true => self.hidden([left, right], [top, bottom], nearest.highest()),
             false => 0,
         };
         let lanes = lanes & !hidden;
@@ -204,24 +206,47 @@ impl DepthBuffer {
         })
     }
 
-    /// The boxes up to three cells wide that lie wholly behind what is drawn.
+    /// The boxes that lie wholly behind what is drawn, if none comes nearer than a depth.
     #[inline(always)]
     fn hidden<S: Simd>(
         &self,
         [left, right]: [Ints<S>; 2],
         [top, bottom]: [Ints<S>; 2],
-        nearest: Floats<S>,
+        nearest: f32,
     ) -> u32 {
-        let (left, right, top, bottom) = (left >> 3, right >> 3, top >> 3, bottom >> 3);
-        let middle = (left + right) >> 1;
-        let mut shows = Ints::splat(2).less(right - left);
-        for (row, cells) in self.farthest.iter().enumerate() {
-            let (cells, row) = (Floats::<S>::load(cells), Ints::splat(row as i32));
-            let farthest =
-                cells.permuted(left).min(cells.permuted(middle)).min(cells.permuted(right));
-            shows = shows | farthest.less(nearest).and_not(row.less(top) | bottom.less(row));
+        let mut open = [left; 8];
+        for (open, farthest) in open.iter_mut().zip(&self.farthest) {
+            *open = Floats::load(farthest).less(Floats::splat(nearest));
         }
-        !shows.signs()
+        // Four rows of cells are the bits of a lane.
+        let (open, one) = (Ints::all_signs(open), Ints::<S>::splat(1));
+        let columns =
+            ((one + one).shifted_by(right >> 3) - one.shifted_by(left >> 3)) * 0x0101_0101;
+        let (first, end, zero) = (top & !7, (bottom & !7) + 8, Ints::splat(0));
+        let mut shows = zero;
+        for half in [0, 32] {
+            let rows =
+                one.shifted_by((end - half).max(zero)) - one.shifted_by((first - half).max(zero));
+            shows = shows | (rows & (open >> half) as i32);
+        }
+        (shows & columns).equal(zero).signs()
+    }
+
+    /// Measures the cells again, for the sake of small triangles, which leave them as they were.
+    #[inline(always)]
+    pub(super) fn find_farthest<S: Simd>(&mut self) {
+        let mut depths = self.depths.blocks();
+        for (row, farthest) in self.farthest.iter_mut().enumerate() {
+            for (column, farthest) in farthest.0.iter_mut().enumerate() {
+                let cell = depths.cell(first_block_of(8 * row + column));
+                let mut depth = Floats::<S>::load(&Lanes(cell[0]));
+                unrolled!(block in [1, 2, 3, STRIP, STRIP + 1, STRIP + 2, STRIP + 3] {
+                    depth = depth.min(Floats::load(&Lanes(cell[block])));
+                });
+                *farthest = depth.lowest();
+            }
+        }
+        self.has_occluders = true;
     }
 
     /// Lists one triangle's fragments from `listed` on, and returns where they end. One that is

@@ -22,6 +22,11 @@ use super::target::Target;
 use super::texturing::Scratch;
 use crate::gfx::simd::{Ints, Kernel, Lanes, Simd, set_bits, stage};
 
+/// The cells' depths are measured again when small triangles have won so many blocks, if so many
+/// packets are still to come.
+const STALE_BLOCKS: usize = 96;
+const WORTH_MEASURING: usize = 16;
+
 /// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Tile {
@@ -138,11 +143,19 @@ impl Tile {
     ) -> bool {
         let mut listed = Listed::default();
         self.runs.packets.clear();
-        for (batch_number, batch) in data.batches[..data.batches.len() - 1].iter().enumerate() {
+        let opaque = &data.batches[..data.batches.len() - 1];
+        let mut left: usize = opaque.iter().map(|batch| batch.bins.of(number).len()).sum();
+        let mut measured = 0;
+        for (batch_number, batch) in opaque.iter().enumerate() {
             let entries = batch.bins.of(number);
             for (index, &entry) in entries.iter().enumerate() {
                 if let Some(&next) = entries.get(index + 2) {
                     batch.packets[next as usize >> 8].prefetch::<S>();
+                }
+                left -= 1;
+                if listed.blocks >= measured + STALE_BLOCKS && left >= WORTH_MEASURING {
+                    measured = listed.blocks;
+                    self.depth.find_farthest::<S>();
                 }
                 let packet = &batch.packets[entry as usize >> 8];
                 let Some(functions) =
@@ -152,7 +165,7 @@ impl Tile {
                 };
                 if listed.blocks.max(listed.cells) + 2 * BLOCKS >= FRAGMENTS {
                     self.shade_runs::<S>(data);
-                    listed = Listed::default();
+                    (listed, measured) = (Listed::default(), 0);
                 }
                 let (start, id) = (listed, 8 * self.runs.packets.len() as i32);
                 for lane in set_bits(functions.lanes) {

@@ -133,6 +133,7 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         i_to_float(a) => _mm256_cvtepi32_ps(a);
         i_shift_left(a, count: i32) => _mm256_sllv_epi32(a, _mm256_set1_epi32(count));
         i_shift_right(a, count: i32) => _mm256_srav_epi32(a, _mm256_set1_epi32(count));
+        i_shift_lanes(a, counts) => _mm256_sllv_epi32(a, counts);
         and(a, b) => _mm256_and_si256(a, b);
         or(a, b) => _mm256_or_si256(a, b);
         xor(a, b) => _mm256_xor_si256(a, b);

@@ -125,6 +125,12 @@ pub(crate) trait Simd: Copy + 'static {
     fn f_round(a: Self::Bits) -> Self::Bits;
     fn i_to_float(a: Self::Bits) -> Self::Bits;
     fn i_shift_left(a: Self::Bits, count: i32) -> Self::Bits;
+    /// Each lane by its own count. From 32 on, that leaves zero.
+    #[inline(always)]
+    fn i_shift_lanes(a: Self::Bits, counts: Self::Bits) -> Self::Bits {
+        let (values, counts): ([u32; 8], [u32; 8]) = (cast(a), cast(counts));
+        cast(std::array::from_fn::<_, 8, _>(|lane| values[lane].unbounded_shl(counts[lane])))
+    }
     /// Keeps the sign.
     fn i_shift_right(a: Self::Bits, count: i32) -> Self::Bits;
     fn h_shift_right(a: Self::Bits, count: i32) -> Self::Bits;

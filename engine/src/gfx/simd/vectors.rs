@@ -211,7 +211,7 @@ impl<S: Simd> Ints<S> {
     methods!(less(b) i_less -> Ints, equal(b) i_equal -> Ints, spread() h_spread -> Pairs);
     methods!(and_not(b) and_not -> Ints, bytes_above(b) b_sub -> Ints);
     methods!(least_bytes(b) b_min -> Ints, greatest_bytes(b) b_max -> Ints);
-    methods!(mean_bytes(b) b_mean -> Ints);
+    methods!(mean_bytes(b) b_mean -> Ints, shifted_by(b) i_shift_lanes -> Ints);
 
     /// How far apart each byte is from its like in `other`.
     #[inline(always)]
