@@ -164,8 +164,9 @@ impl Shader<'_> {
             *out = paired(uv[0][corner], uv[1][corner]).lanes();
         }
         let spacing = SPACING * 2.0 * HALF_TEXEL;
-        out.halves = Floats::splat(spacing / 4.0).less(step).signs();
-        out.wholes = Floats::splat(spacing / 2.0).less(step).signs();
+        for (within, wider) in out.within.iter_mut().zip([2.0, 4.0, 8.0]) {
+            *within = Floats::splat(spacing / wider).less(step).signs();
+        }
         fits
     }
 }

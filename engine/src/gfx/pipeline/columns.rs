@@ -1,6 +1,6 @@
 //! Filters the texture over cells, in columns of eight pixels.
 //!
-//! Ground is mostly magnified across the screen. Only every fourth or second column is then
+//! Ground is mostly magnified across the screen. Only every second, fourth or eighth column is then
 //! filtered, and one between two others is their mean, unless they differ much.
 
 use super::gradient::eighths;
@@ -46,9 +46,8 @@ pub(super) struct Corners {
     /// The share by which nearness grows down the cell, in 32768ths.
     pub(super) bend: Lanes<i32>,
     pub(super) levels: Lanes<i32>,
-    /// The cells that need every second column filtered, and those that need all.
-    pub(super) halves: u32,
-    pub(super) wholes: u32,
+    /// The cells whose filtered columns must be at most 1, 2 and 4 pixels apart.
+    pub(super) within: [u32; 3],
 }
 
 /// Values down a cell's left side, and their changes from there to its right.
@@ -128,16 +127,17 @@ impl Columns {
                 }
             };
         }
-        let (wholes, halves) = (cells & corners.wholes, cells & corners.halves & !corners.wholes);
-        let quarters = cells & !corners.halves;
-        queue!(wholes, 0 1 2 3 4 5 6 7);
-        queue!(halves, 0 2 4 6 8);
-        queue!(quarters, 0 4 8);
-        for round in 0..3 {
-            if round == 1 {
-                queue!(self.fill_in::<S, 2>(quarters), 2 6);
-            } else if round == 2 {
-                queue!(self.fill_in::<S, 1>(halves | quarters), 1 3 5 7);
+        let [one, two, four] = corners.within.map(|within| cells & within);
+        queue!(one, 0 1 2 3 4 5 6 7);
+        queue!(two & !one, 0 2 4 6 8);
+        queue!(four & !two, 0 4 8);
+        queue!(cells & !four, 0 8);
+        for round in 0..4 {
+            match round {
+                1 => queue!(self.fill_in::<S, 4>(cells & !four), 4),
+                2 => queue!(self.fill_in::<S, 2>(cells & !two), 2 6),
+                3 => queue!(self.fill_in::<S, 1>(cells & !one), 1 3 5 7),
+                _ => {}
             }
             if count > 0 {
                 self.filter_waiting::<S, ADDED>(std::mem::take(&mut count), texels);

@@ -20,6 +20,8 @@ const LAYER_SHARE: f32 = 3e-5;
 
 /// The most that a tiny triangle's width and height add up to, in pixels.
 const TINY: i32 = 18;
+/// The same for a speck.
+const SPECK: i32 = 3;
 
 /// The farthest that an MSAA sample lies from its pixel's centre on either axis, in subpixels.
 pub(super) const MSAA_REACH: i32 = 96;
@@ -41,6 +43,8 @@ pub(super) struct Packet {
     pub(super) source: Source,
     /// Its triangles are too small on the screen to show more than one colour each.
     pub(super) is_tiny: bool,
+    /// They are so much smaller still that this holds however they are lit.
+    pub(super) is_speck: bool,
     pub(super) is_textured_ground: bool,
 }
 
@@ -128,20 +132,57 @@ pub(super) fn span<S: Simd>([a, b, c]: [Ints<S>; 3], reach: i32) -> [Ints<S>; 2]
     ]
 }
 
+/// The corners of eight triangles, in subpixels.
+struct OnScreen<S: Simd> {
+    x: [Ints<S>; 3],
+    y: [Ints<S>; 3],
+    depth: [Floats<S>; 3],
+}
+
+/// Also returns the lanes that stay within so many pixels of the middle.
+#[inline(always)]
+fn projected<S: Simd>(view: &View, corners: [Triples<S>; 3], limit: f32) -> (OnScreen<S>, Ints<S>) {
+    let (zero, focal, centre) =
+        (Ints::<S>::splat(0), view.focal * SUBPIXELS, view.centre * SUBPIXELS);
+    let (mut out, mut widest) =
+        (OnScreen { x: [zero; 3], y: [zero; 3], depth: [corners[0].z; 3] }, zero);
+    for (n, corner) in corners.into_iter().enumerate() {
+        let inverse = divisors(view, corner.z).recip();
+        let (across, down) = (corner.x * focal.x * inverse, corner.y * focal.y * inverse);
+        // As bits, what is not a number is greater than all that are.
+        widest = widest.max(across.abs().bits().max(down.abs().bits()));
+        (out.x[n], out.y[n]) = ((across + centre.x).round(), (down + centre.y).round());
+        out.depth[n] = if view.perspective { inverse } else { Floats::splat(view.far) - corner.z };
+    }
+    (out, widest.less(Floats::<S>::splat(limit * SUBPIXELS).bits()))
+}
+
+/// The lanes whose corners all lie beyond one side of the picture.
+#[inline(always)]
+fn beside_view<S: Simd>(view: &View, corners: [Triples<S>; 3]) -> Ints<S> {
+    let (half, mut beyond) = ((view.centre + 1.0) / view.focal, [Ints::<S>::splat(-1); 4]);
+    for corner in corners {
+        let (across, down) = (divisors(view, corner.z) * half.x, divisors(view, corner.z) * half.y);
+        let gaps = [across - corner.x, across + corner.x, down - corner.y, down + corner.y];
+        for (beyond, gap) in beyond.iter_mut().zip(gaps) {
+            *beyond = *beyond & gap.bits();
+        }
+    }
+    beyond[0] | beyond[1] | beyond[2] | beyond[3]
+}
+
 impl Batch {
     #[inline(always)]
     fn add<S: Simd>(&mut self, view: &View, draw: &Draw, source: Source) {
         let corners = corners_in_view::<S>(draw, source.packet);
-        let (near, limit) = (Floats::splat(view.near), GUARD_BAND / view.focal);
-        let (mut whole, mut ahead) = (Ints::splat(-1), Ints::splat(0));
-        for corner in corners {
-            let (divisor, is_ahead) = (divisors(view, corner.z), near.less_equal(corner.z));
-            let across = corner.x.abs().less_equal(divisor * limit.x);
-            whole = whole & is_ahead & across & corner.y.abs().less_equal(divisor * limit.y);
-            ahead = ahead | is_ahead;
+        let (near, [a, b, c]) = (Floats::splat(view.near), corners);
+        let (on_screen, fits) = projected(view, corners, GUARD_BAND);
+        let whole = fits & near.less_equal(a.z.min(b.z).min(c.z));
+        self.keep::<S, false>(view, draw, source, on_screen, whole);
+        let mut cut = near.less_equal(a.z.max(b.z).max(c.z)).and_not(whole).signs();
+        if cut != 0 {
+            cut &= !beside_view(view, corners).signs();
         }
-        self.project::<S, false>(view, draw, source, corners, whole);
-        let cut = ahead.and_not(whole).signs();
         if cut != 0 {
             let corners = [corners[0].lanes(), corners[1].lanes(), corners[2].lanes()];
             S::enter(
@@ -150,8 +191,15 @@ impl Batch {
                     for (lanes, [a, b, c]) in &clip::pieces(view, &corners, cut) {
                         let corners = [Triples::<S>::load(a), Triples::load(b), Triples::load(c)];
                         if *lanes != 0 {
-                            let lanes = Ints::mask(*lanes);
-                            self.project::<S, true>(view, draw, source, corners, lanes);
+                            // Only a corner whose arithmetic has overflowed is still outside the guard band.
+                            let (on_screen, fits) = projected(view, corners, GUARD_BAND + 8.0);
+                            self.keep::<S, true>(
+                                view,
+                                draw,
+                                source,
+                                on_screen,
+                                fits & Ints::mask(*lanes),
+                            );
                         }
                     }
                 },
@@ -160,29 +208,18 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn project<S: Simd, const CLIPPED: bool>(
+    fn keep<S: Simd, const CLIPPED: bool>(
         &mut self,
         view: &View,
         draw: &Draw,
         source: Source,
-        corners: [Triples<S>; 3],
-        mut lanes: Ints<S>,
+        OnScreen { x, y, depth }: OnScreen<S>,
+        lanes: Ints<S>,
     ) {
         let zero = Ints::<S>::splat(0);
-        let (mut x, mut y, mut depth) = ([zero; 3], [zero; 3], [corners[0].z; 3]);
-        let (focal, centre) = (view.focal * SUBPIXELS, view.centre * SUBPIXELS);
-        for (n, corner) in corners.into_iter().enumerate() {
-            let inverse = divisors(view, corner.z).recip();
-            let (across, down) = (corner.x * inverse * focal.x, corner.y * inverse * focal.y);
-            // Only a corner whose arithmetic has overflowed is still outside the guard band.
-            let limit = Floats::splat((GUARD_BAND + 8.0) * SUBPIXELS);
-            lanes = lanes & across.abs().less(limit) & down.abs().less(limit);
-            (x[n], y[n]) = ((across + centre.x).round(), (down + centre.y).round());
-            depth[n] = if view.perspective { inverse } else { Floats::splat(view.far) - corner.z };
-        }
         let reach = if draw.pass == Pass::Msaa { MSAA_REACH } else { 0 };
         let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
-        let is_large = Ints::splat(TINY).less(right - left + bottom - top);
+        let size = right - left + bottom - top;
         let (left, right) = (left.max(zero), right.min(Ints::splat(view.size[0] as i32 - 1)));
         let (top, bottom) = (top.max(zero), bottom.min(Ints::splat(view.size[1] as i32 - 1)));
         let (dx, dy) = ([x[1] - x[0], x[2] - x[0]], [y[1] - y[0], y[2] - y[0]]);
@@ -222,20 +259,25 @@ impl Batch {
             depth: [across.lanes(), down.lanes(), first.lanes()],
             nearest: nearest.lanes(),
             source,
-            is_tiny: !CLIPPED && (is_large & shown).signs() == 0,
+            is_tiny: !CLIPPED && (Ints::splat(TINY).less(size) & shown).signs() == 0,
+            is_speck: !CLIPPED && (Ints::splat(SPECK).less(size) & shown).signs() == 0,
             is_textured_ground: draw.material.shading == Shading::Ground && draw.mipmaps.is_some(),
         });
 
-        let ([left, right], columns) = tile_spans([left, right], shown);
-        let ([top, bottom], rows) = tile_spans([top, bottom], shown);
-        for row in rows[0]..rows[1] + 1 {
-            let in_row = shown.and_not(Ints::splat(row).less(top) | bottom.less(Ints::splat(row)));
-            for column in columns[0]..columns[1] + 1 {
-                let here = Ints::splat(column);
-                let lanes = in_row.and_not(here.less(left) | right.less(here)).signs();
+        let shift = TILE.ilog2() as i32;
+        let (first, last) = ([left >> shift, top >> shift], [right >> shift, bottom >> shift]);
+        let (spans, [low, high]) = box_round(first, last, shown);
+        let lanes = shown.signs();
+        if low == high {
+            return self.bins.push(low[1] * view.tiles[0] + low[0], number << 8 | lanes);
+        }
+        for row in low[1]..high[1] + 1 {
+            for column in low[0]..high[0] + 1 {
+                let here = (row << 8 | column) as i32;
+                let outside = spans.bytes_above(Ints::splat(here | !here << 16));
+                let lanes = outside.equal(zero).signs() & lanes;
                 if lanes != 0 {
-                    let tile = row as usize * view.tiles[0] + column as usize;
-                    self.bins.push(tile, number << 8 | lanes);
+                    self.bins.push(row * view.tiles[0] + column, number << 8 | lanes);
                 }
             }
         }
@@ -247,10 +289,15 @@ fn clockwise_order<S: Simd>([a, b, c]: [Ints<S>; 3], swap: Ints<S>) -> [Lanes<i3
     [a.lanes(), c.where_or(swap, b).lanes(), b.where_or(swap, c).lanes()]
 }
 
-/// The first and last tile of each lane, and of all those that are shown.
+/// Takes boxes whose corners are from 0 to 255. Returns each as bytes: its first corner, and 255 less
+/// its last. With them come the first and last corner of the box round those that are `shown`.
 #[inline(always)]
-fn tile_spans<S: Simd>([first, last]: [Ints<S>; 2], shown: Ints<S>) -> ([Ints<S>; 2], [i32; 2]) {
-    let (first, last) = (first >> TILE.ilog2() as i32, last >> TILE.ilog2() as i32);
-    let lowest = first.where_or(shown, Ints::splat(1 << 20)).to_floats().lowest();
-    ([first, last], [lowest as i32, (last & shown).to_floats().highest() as i32])
+pub(super) fn box_round<S: Simd>(
+    first: [Ints<S>; 2],
+    last: [Ints<S>; 2],
+    shown: Ints<S>,
+) -> (Ints<S>, [[usize; 2]; 2]) {
+    let bytes = (first[0] | first[1] << 8 | last[0] << 16 | last[1] << 24) ^ !0xffff;
+    let [left, top, right, bottom] = S::b_lowest((bytes | (shown ^ -1)).0);
+    (bytes, [[left, top].map(usize::from), [!right, !bottom].map(usize::from)])
 }

@@ -86,13 +86,20 @@ impl<'a, S: Simd> Surface<'a, S> {
         self.draw.material.shading == Shading::Ground && self.local_lights != 0
     }
 
-    /// It has no texture, highlight or local light to vary it from pixel to pixel.
+    /// Its corners' colours are all that there is to it.
     #[inline(always)]
     pub(super) fn is_plain(&self) -> bool {
-        let material = self.draw.material;
-        let is_matte = material.specular + material.reflection == 0.0
-            && material.transparency == Transparency::Opaque;
-        is_matte && self.draw.mipmaps.is_none() && self.local_lights == 0
+        let is_opaque = self.draw.material.transparency == Transparency::Opaque;
+        is_opaque
+            && self.draw.mipmaps.is_none()
+            && !self.draw.is_mapped()
+            && !self.has_pixel_lights()
+    }
+
+    /// It has no highlight or local light to vary it from pixel to pixel.
+    #[inline(always)]
+    pub(super) fn is_matte(&self) -> bool {
+        self.draw.material.specular + self.draw.material.reflection == 0.0 && self.local_lights == 0
     }
 
     #[inline(always)]

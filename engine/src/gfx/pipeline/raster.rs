@@ -4,7 +4,7 @@
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
 use super::fragments::{CellMask, Fragment};
-use super::geometry::{MSAA_REACH, NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, span};
+use super::geometry::{MSAA_REACH, NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, box_round, span};
 use super::pixels::{
     BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, cells_between, coordinates, first_block_of,
 };
@@ -110,12 +110,10 @@ impl EdgeFunctions {
     /// Those under the box round all the triangles that may show.
     #[inline(always)]
     pub(super) fn cells<S: Simd>(&self) -> u64 {
-        let (shown, mut low, mut high) = (Ints::<S>::mask(self.lanes as u8), [0; 2], [0; 2]);
-        for axis in 0..2 {
-            let first = Ints::load(&self.first[axis]).where_or(shown, Ints::splat(TILE as i32));
-            low[axis] = first.to_floats().lowest() as usize;
-            high[axis] = (Ints::load(&self.last[axis]) & shown).to_floats().highest() as usize;
-        }
+        let ([left, top], [right, bottom]) = (&self.first, &self.last);
+        let (first, last) =
+            ([Ints::<S>::load(left), Ints::load(top)], [Ints::load(right), Ints::load(bottom)]);
+        let (_, [low, high]) = box_round(first, last, Ints::mask(self.lanes as u8));
         cells_between(low, high)
     }
 

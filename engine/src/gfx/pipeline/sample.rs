@@ -137,7 +137,7 @@ impl Footprint {
 
     #[inline(always)]
     pub(super) fn prefetch<S: Simd>(&self, texels: &[TexelColumn]) {
-        for lane in [0, 3, 5, 7] {
+        for lane in [0, 7] {
             S::prefetch(texels.as_ptr().wrapping_add(self.index.0[lane] as usize));
         }
     }
@@ -145,7 +145,7 @@ impl Footprint {
     #[inline(always)]
     pub(super) fn filter<S: Simd>(&self, texels: &[TexelColumn]) -> Colours<S> {
         let fractions = Ints::<S>::load(&self.uv) & 0x3f_003f;
-        let [a, b, c, d] = S::blend_columns(texels, Ints::<S>::load(&self.index).0, fractions.0);
+        let [a, b, c, d] = S::blend_columns(texels, &self.index, fractions.0);
         let rightwards = (fractions << (15 - FRACTION_BITS)).spread();
         Colours([Pairs(a), Pairs(b)]).towards(Colours([Pairs(c), Pairs(d)]), rightwards)
     }

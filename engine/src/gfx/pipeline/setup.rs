@@ -105,11 +105,9 @@ impl TriangleSetup {
             let surface = Surface::new(data, draw, source.lights, corners, clockwise);
             let attributes = &draw.mesh.attributes[source.packet as usize];
             self.flat = None;
-            if packet.is_tiny
-                && surface.is_plain()
-                && !draw.is_mapped()
-                && are_even::<S>(attributes)
-            {
+            let is_flat = packet.is_speck
+                || (packet.is_tiny && surface.is_matte() && are_even::<S>(attributes));
+            if is_flat && surface.is_plain() {
                 self.flat = Some(flat_colours(&surface, corners, attributes));
             } else {
                 let inverse = volume.recip();

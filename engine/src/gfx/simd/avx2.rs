@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Kernel, Simd, TexelColumn};
+use super::{Kernel, Lanes, Simd, TexelColumn};
 
 /// With `AVX512`, the same eight lanes are compiled for twice as many registers, and spill less.
 #[derive(Clone, Copy)]
@@ -250,6 +250,16 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
     }
 
     #[inline(always)]
+    fn b_lowest(a: __m256i) -> [u8; 4] {
+        // SAFETY: the processor has AVX2.
+        unsafe {
+            let four = _mm_min_epu8(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
+            let two = _mm_min_epu8(four, _mm_shuffle_epi32::<0b1110>(four));
+            _mm_cvtsi128_si32(_mm_min_epu8(two, _mm_shuffle_epi32::<1>(two))).to_le_bytes()
+        }
+    }
+
+    #[inline(always)]
     fn f_lowest(a: __m256i) -> f32 {
         // SAFETY: the processor has AVX2.
         unsafe {
@@ -262,14 +272,23 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
 
     /// One load fetches a pixel's four texels, which is far quicker than gathers on older cores.
     #[inline(always)]
-    fn blend_columns(texels: &[TexelColumn], index: __m256i, lower: __m256i) -> [__m256i; 4] {
-        // SAFETY: the processor has AVX2. Each load reads two columns from an index that
-        // `Indices` holds to `len - 2`.
+    fn blend_columns(texels: &[TexelColumn], index: &Lanes<i32>, lower: __m256i) -> [__m256i; 4] {
+        assert!(texels.len() >= 2);
+        let last = Self::splat((texels.len() - 2).min(i32::MAX as usize) as i32);
+        // SAFETY: the processor has AVX2. Each load reads two columns from an index up to `len - 2`.
         unsafe {
-            let index = Indices::new(index, texels.len().saturating_sub(1));
+            // A branch that is never taken keeps the check out of the way of the loads.
+            let (held, mut index) = (_mm256_min_epu32(cast(index.0), last), index);
+            let spare;
+            if Self::sign_bits(_mm256_cmpeq_epi32(held, cast(index.0))) != 0xff {
+                std::hint::cold_path();
+                spare = Lanes(cast(held));
+                index = &spare;
+            }
+            let at = |lane: usize| std::ptr::read_volatile(&index.0[lane]) as u32 as usize;
             let mut rows = [_mm256_setzero_ps(); 4];
             for (lane, row) in rows.iter_mut().enumerate() {
-                let (low, high) = (index.get(lane), index.get(lane + 4));
+                let (low, high) = (at(lane), at(lane + 4));
                 let start = texels.as_ptr();
                 *row = cast(_mm256_loadu2_m128i(start.add(high).cast(), start.add(low).cast()));
             }

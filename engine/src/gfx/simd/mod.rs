@@ -158,6 +158,12 @@ pub(crate) trait Simd: Copy + 'static {
         let rows = cast::<_, [u32; 8]>(index).map(|at| rows[(at as usize).min(rows.len() - 1)]);
         Self::transpose([0, 1, 2, 3].map(|lane| cast([rows[lane], rows[lane + 4]])))
     }
+    /// The least of each of the four bytes over the lanes.
+    #[inline(always)]
+    fn b_lowest(a: Self::Bits) -> [u8; 4] {
+        let lanes: [[u8; 4]; 8] = cast(a);
+        lanes.into_iter().fold([255; 4], |least, lane| [0, 1, 2, 3].map(|n| least[n].min(lane[n])))
+    }
     /// The least of eight floats, all of which are numbers.
     fn f_lowest(a: Self::Bits) -> f32;
     /// Each lane takes the lane of `a` that the low three bits of `from` name.
@@ -168,7 +174,7 @@ pub(crate) trait Simd: Copy + 'static {
     /// then of the second. An index past the end reads the last columns.
     fn blend_columns(
         texels: &[TexelColumn],
-        index: Self::Bits,
+        index: &Lanes<i32>,
         lower: Self::Bits,
     ) -> [Self::Bits; 4];
 }

@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x4, f32x8, i16x16, i32x8, u8x16};
 
-use super::{Simd, TexelColumn};
+use super::{Lanes, Simd, TexelColumn};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -115,9 +115,9 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn blend_columns(texels: &[TexelColumn], index: i32x8, lower: i32x8) -> [i32x8; 4] {
+    fn blend_columns(texels: &[TexelColumn], index: &Lanes<i32>, lower: i32x8) -> [i32x8; 4] {
         let mut words = [[0_u32; 8]; 4];
-        for (lane, index) in index.to_array().into_iter().enumerate() {
+        for (lane, index) in index.0.into_iter().enumerate() {
             let at = (index as u32 as usize).min(texels.len() - 2);
             let quad: [u32; 4] = cast([texels[at], texels[at + 1]]);
             for (word, value) in words.iter_mut().zip(quad) {
