@@ -71,7 +71,8 @@ pub struct Actor {
     /// Where anti-aliasing is on, its opaque surfaces are drawn with 4× MSAA. That keeps
     /// fine detail steady, so it suits the few things that the eye follows. No shadow falls on it.
     pub supersampled: bool,
-    /// Beyond this many metres it is not drawn. A model shrinks away over the last fifth.
+    /// Beyond this many metres it is not drawn. A model shrinks away over the last fifth. With
+    /// any such limit, it also ends where it is too small to see, by [`Settings::detail_error`](super::Settings::detail_error).
     pub draw_distance: f32,
     /// Where its model's shadows can land.
     pub shadow_band: ShadowBand,

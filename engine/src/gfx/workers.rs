@@ -11,8 +11,8 @@ use chicane_system::Task;
 
 type Job<'a> = &'a (dyn Fn(usize) + Sync);
 
-/// How often a thread looks for the others before it sleeps: about one tile's time.
-const SPINS: u32 = 2000;
+/// How often a thread looks for the others before it sleeps: about a busy tile's time.
+const SPINS: u32 = 6000;
 
 #[derive(Default)]
 struct JobSlot {
@@ -57,6 +57,17 @@ impl Workers {
 
     pub(crate) fn threads(&self) -> usize {
         self.threads.len() + 1
+    }
+
+    /// Hands each of the `jobs` to `work` on whichever thread is free, with that thread's number.
+    pub(crate) fn share<T>(
+        &mut self,
+        jobs: impl Iterator<Item = T> + Send,
+        work: impl Fn(usize, T) + Sync,
+    ) {
+        let jobs = Mutex::new(jobs);
+        let next = || lock(&jobs).next();
+        self.run(&|thread| std::iter::from_fn(next).for_each(|job| work(thread, job)));
     }
 
     /// Calls `job` with 0 on this thread, and with its own number on each worker that wakes in

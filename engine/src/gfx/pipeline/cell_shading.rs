@@ -9,7 +9,7 @@ use super::gradient;
 use super::interpolate::{Pick, height};
 use super::pixels::{Colours, STRIP};
 use super::sample::{self, HALF_TEXEL, paired};
-use super::setup::WHOLE;
+use super::setup::{UNIT, WHOLE};
 use super::shader::Shader;
 use super::texturing::Scratch;
 use crate::gfx::Wrap;
@@ -18,6 +18,8 @@ use crate::gfx::simd::{Floats, Ints, Pairs, Simd, set_bits, stage};
 
 /// The most that distance may change over a cell, across and down. Perspective is followed only down it.
 const BEND: [f32; 2] = [0.07, 0.2];
+/// The most that blending may miss the light in a cell's middle by: 2 levels of 255.
+const LIGHT_ERROR: i32 = 2 * UNIT as i32 / 255;
 /// Filtered columns are at most this many texels apart, so no detail can lie between them.
 const SPACING: f32 = 1.0;
 
@@ -117,11 +119,35 @@ impl Shader<'_> {
             let [scaled, added] = setup.terms::<S, true, true>(self.data.lights, pick, rounded);
             (out.scaled[corner], out.added[corner]) = (scaled.lanes(), added.lanes());
         }
+        if setup.pixel_lights != 0 {
+            suits = suits & self.is_evenly_lit(pick, weights, out);
+        }
         if let Some(mipmaps) = self.draw.mipmaps {
             out.bend = (first.y / nearness * (8.0 * 32768.0)).round().spread().lanes();
             suits = suits & self.map_corners(mipmaps, pick, weights, out);
         }
         suits.signs()
+    }
+
+    /// The cells in whose middle point and spot lights give much the mean of the corners.
+    #[inline(always)]
+    fn is_evenly_lit<S: Simd>(
+        self,
+        pick: Ints<S>,
+        [a, b, c, d]: Four<[Floats<S>; 2]>,
+        corners: &Corners,
+    ) -> Ints<S> {
+        let middle = [
+            ((a[0] + b[0] + c[0] + d[0]) * 0.25).round(),
+            ((a[1] + b[1] + c[1] + d[1]) * 0.25).round(),
+        ];
+        let [mut error, _] = self.setup.terms::<S, false, true>(self.data.lights, pick, middle);
+        for corner in &corners.scaled {
+            error = error.minus(Colours::load(corner).quarter());
+        }
+        let ([first, second], zero) = (error.0, Pairs::splat(0));
+        let worst = first.max(zero - first).max(second.max(zero - second)).bits();
+        (worst & 0xffff).max(worst >> 16).less(Ints::splat(LIGHT_ERROR))
     }
 
     /// Places the corners on their mip levels. Returns the cells whose coordinates can wrap at 16 bits.

@@ -21,6 +21,10 @@ const RESERVED: usize = 1 << 15;
 /// A sort key is a [`Pass`] above so many bits of order within it.
 const ORDER_BITS: u32 = 29;
 
+/// What has a draw distance also ends where its radius on the screen is this share of the error
+/// that detail is allowed. That matters only in small pictures.
+const LEAST_RADIUS: f32 = 0.7;
+
 /// When a mesh is drawn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Pass {
@@ -116,6 +120,8 @@ struct Culler<'a, 'w> {
     scene: &'a Scene,
     view: &'w View,
     settings: &'w Settings,
+    /// How many of its own radii away something is too small to draw.
+    reach: f32,
 }
 
 impl<'a> DrawList<'a> {
@@ -149,7 +155,8 @@ impl<'a> DrawList<'a> {
             group: None,
             draw_distance: f32::INFINITY,
         };
-        let mut culler = Culler { list: self, scene, view, settings };
+        let reach = view.focal.y / (LEAST_RADIUS * settings.detail_error.max(0.0));
+        let mut culler = Culler { list: self, scene, view, settings, reach };
         culler.visit(scene.root(), &world);
         scene.decals.iter().for_each(|decals| culler.add_mesh(&decals.mesh, &world));
         self.lights.finish();
@@ -192,10 +199,14 @@ impl<'a> Culler<'a, '_> {
         let distance = length(centre) - radius;
         let draw_distance =
             parent.draw_distance.min(actor.draw_distance * self.settings.draw_distance);
+        let end = match draw_distance.is_finite() && self.view.perspective {
+            true => draw_distance.min(radius * self.reach),
+            false => draw_distance,
+        };
         let seen = self.view.in_frustum(centre, radius);
         let shadow_distance = self.settings.shadow_distance;
         let may_cast = distance < shadow_distance && shadow_distance > 0.0;
-        if distance > draw_distance || !(seen || may_cast) {
+        if distance > end || !(seen || may_cast) {
             return;
         }
         let to_view = parent.to_view * actor.transform;
@@ -221,7 +232,7 @@ impl<'a> Culler<'a, '_> {
             Role::Light(light) if seen => self.list.lights.add(light, &to_view),
             Role::Model(model) => {
                 let Some(model) = self.scene.registry.models.items.get(model.key) else { return };
-                let size = 5.0 * (1.0 - distance / draw_distance);
+                let size = 5.0 * (1.0 - distance / end);
                 if size < 1.0 {
                     own.to_view.matrix3 *= size;
                     own.stretch *= size;

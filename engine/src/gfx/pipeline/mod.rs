@@ -41,7 +41,7 @@ use chicane_system::Stopwatch;
 use cull::DrawList;
 use frame_data::FrameData;
 use geometry::Batch;
-use seams::{Border, Seams};
+use seams::Border;
 use shadow_volumes::ShadowVolumes;
 use sprites::Sprites;
 use target::Target;
@@ -77,9 +77,13 @@ pub struct Renderer {
     scratch_rows: Vec<Mutex<upscale::Rows>>,
 }
 
+enum CullJob<'a, 'scene> {
+    Actors(&'a mut DrawList<'scene>),
+    Sprites(&'a mut Sprites),
+}
+
 enum GeometryJob<'a> {
     ShadowVolumes(&'a mut ShadowVolumes),
-    Sprites(&'a mut Sprites),
     Batch(usize, &'a mut Batch),
 }
 
@@ -130,14 +134,10 @@ impl Renderer {
         let view = View::new(viewport, small, size);
         let mut stats = self.draw_into(scene, &view, &mut reduced, small[0]);
         let started = Stopwatch::start();
-        let bands = Mutex::new(upscale::bands(&reduced, small, pixels, stride, size));
+        let bands = upscale::bands(&reduced, small, pixels, stride, size);
         let (rows, instructions) = (&self.scratch_rows, self.settings.instructions);
-        self.workers.run(&|thread| {
-            while let Some(band) = next(&bands) {
-                instructions.run((band, &mut *lock(&rows[thread])));
-            }
-        });
-        drop(bands);
+        self.workers
+            .share(bands, |thread, band| instructions.run((band, &mut *lock(&rows[thread]))));
         stats.finish += started.elapsed();
         self.reduced = reduced;
         stats
@@ -155,28 +155,26 @@ impl Renderer {
         let Settings { instructions, smooth_edges, .. } = self.settings;
         scene.refresh();
         let mut list = std::mem::take(&mut self.list).recycled();
-        list.fill(scene, view, &self.settings);
+        let (scene, settings) = (&*scene, &self.settings);
+        let jobs = [CullJob::Actors(&mut list), CullJob::Sprites(&mut self.sprites)];
+        self.workers.share(jobs.into_iter(), |_, job| match job {
+            CullJob::Actors(list) => list.fill(scene, view, settings),
+            CullJob::Sprites(sprites) => sprites.fill(scene, view),
+        });
         let mut stats = Stats { triangles: list.triangles, cull: lap(), ..Stats::default() };
 
         let opaque_batches = self.batches.len() - 1;
         let batches =
             self.batches.iter_mut().enumerate().map(|(n, batch)| GeometryJob::Batch(n, batch));
-        let others =
-            [GeometryJob::ShadowVolumes(&mut self.hulls), GeometryJob::Sprites(&mut self.sprites)];
-        let jobs = Mutex::new(others.into_iter().chain(batches.rev()));
-        self.workers.run(&|_| {
-            while let Some(job) = next(&jobs) {
-                match job {
-                    GeometryJob::ShadowVolumes(hulls) => hulls.fill(&list, view),
-                    GeometryJob::Sprites(sprites) => sprites.fill(scene, view),
-                    GeometryJob::Batch(number, batch) => {
-                        let clusters = list.share(number, opaque_batches);
-                        instructions.run(geometry::Job { batch, list: &list, clusters, view });
-                    }
-                }
+        let jobs =
+            std::iter::once(GeometryJob::ShadowVolumes(&mut self.hulls)).chain(batches.rev());
+        self.workers.share(jobs, |_, job| match job {
+            GeometryJob::ShadowVolumes(hulls) => hulls.fill(&list, view),
+            GeometryJob::Batch(number, batch) => {
+                let clusters = list.share(number, opaque_batches);
+                instructions.run(geometry::Job { batch, list: &list, clusters, view });
             }
         });
-        drop(jobs);
         stats.geometry = lap();
 
         let data = FrameData {
@@ -192,7 +190,6 @@ impl Renderer {
         if self.borders.len() < view.tile_count() {
             self.borders.resize(view.tile_count(), bytemuck::Zeroable::zeroed());
         }
-        let run_length = (view.tile_count() / (24 * self.tiles.len())).clamp(1, LONGEST_RUN);
         let jobs = Mutex::new(Target::split(pixels, stride, view.size).zip(&mut self.borders));
         self.workers.run(&|thread| {
             let tile = &mut *lock(&self.tiles[thread]);
@@ -200,6 +197,8 @@ impl Renderer {
             loop {
                 let run: [_; LONGEST_RUN] = {
                     let mut jobs = lock(&jobs);
+                    // Runs shorten towards the end, so that the threads finish together.
+                    let run_length = (jobs.size_hint().0 / (8 * self.tiles.len())).max(1);
                     std::array::from_fn(|n| if n < run_length { jobs.next() } else { None })
                 };
                 if run[0].is_none() {
@@ -213,15 +212,13 @@ impl Renderer {
         stats.tiles = lap();
 
         if smooth_edges {
-            instructions.run(Seams { borders: &self.borders, data: &data, pixels, stride });
+            for axis in 0..2 {
+                let bands = seams::bands(axis, &self.borders, &data, pixels, stride);
+                self.workers.share(bands, |_, band| instructions.run(band));
+            }
         }
         stats.finish = lap();
         self.list = list.recycled();
         stats
     }
-}
-
-/// Takes a job, and lets go of the queue before it is done.
-fn next<T>(queue: &Mutex<impl Iterator<Item = T>>) -> Option<T> {
-    lock(queue).next()
 }

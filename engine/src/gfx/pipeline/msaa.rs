@@ -114,7 +114,7 @@ impl MsaaBuffer {
         self.open = 0;
         for (id, lanes) in packets {
             let packet = data.packet(id);
-            let Some(functions) = depth.edge_functions::<S, true>(packet, lanes, origin) else {
+            let Some(functions) = depth.edge_functions::<S, true>(packet, lanes) else {
                 continue;
             };
             self.open::<S>(functions.cells::<S>(), &mut depth.depths);

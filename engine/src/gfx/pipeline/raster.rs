@@ -6,7 +6,7 @@
 use super::fragments::{CellMask, Fragment};
 use super::geometry::{MSAA_REACH, NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, box_round, span};
 use super::pixels::{
-    BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, cells_between, coordinates, first_block_of,
+    BLOCKS, LANE_X, LANE_Y, Plane, STRIP, cells_between, coordinates, first_block_of,
 };
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, unrolled};
 
@@ -40,6 +40,9 @@ macro_rules! sums {
 }
 
 pub(super) struct DepthBuffer {
+    /// The tile's first pixel in the picture, and the last of its own that the picture has.
+    origin: [usize; 2],
+    last: [i32; 2],
     pub(super) depths: Plane<f32>,
     /// The opaque triangle that each pixel shows: its packet's place among those that the tile has
     /// drawn, times eight, plus its lane.
@@ -67,9 +70,11 @@ pub(super) struct Listed {
 
 impl Default for DepthBuffer {
     fn default() -> Self {
-        let (depths, triangles, farthest) = Default::default();
+        let (origin, last, depths, triangles, farthest) = Default::default();
         let list = || Box::new([Fragment::default(); FRAGMENTS]);
         Self {
+            origin,
+            last,
             depths,
             triangles,
             farthest,
@@ -130,7 +135,8 @@ impl EdgeFunctions {
 
 impl DepthBuffer {
     #[inline(always)]
-    pub(super) fn clear(&mut self, depth: f32) {
+    pub(super) fn begin(&mut self, origin: [usize; 2], size: [usize; 2], depth: f32) {
+        (self.origin, self.last) = (origin, size.map(|side| side as i32 - 1));
         if self.cleared_to.replace(depth) == Some(depth) {
             return;
         }
@@ -146,15 +152,15 @@ impl DepthBuffer {
         &self,
         packet: &Packet,
         lanes: u32,
-        tile: [usize; 2],
     ) -> Option<EdgeFunctions> {
-        let x = from_corner::<S>(&packet.x, tile[0]);
-        let y = from_corner::<S>(&packet.y, tile[1]);
-        let (zero, end) = (Ints::<S>::splat(0), Ints::splat(TILE as i32 - 1));
+        let x = from_corner::<S>(&packet.x, self.origin[0]);
+        let y = from_corner::<S>(&packet.y, self.origin[1]);
+        let (zero, end) =
+            (Ints::<S>::splat(0), [Ints::splat(self.last[0]), Ints::splat(self.last[1])]);
         let reach = if MSAA { MSAA_REACH } else { 0 };
         let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
         let (left, right, top, bottom) =
-            (left.max(zero), right.min(end), top.max(zero), bottom.min(end));
+            (left.max(zero), right.min(end[0]), top.max(zero), bottom.min(end[1]));
         let nearest =
             Floats::<S>((Floats::<S>::load(&packet.nearest).bits() & Ints::mask(lanes as u8)).0);
         let hidden = match self.has_occluders {
@@ -329,6 +335,9 @@ impl DepthBuffer {
                 let (mut depth, mut farthest) = ($depth, [next_row.depth; 2]);
                 let mut any = Ints::<S>::splat(0);
                 unrolled!(row in [0, 1, 2, 3] {
+                    if row > 0 {
+                        depth = depth + next_row.depth;
+                    }
                     unrolled!(strip in [0, 1] {
                         let (number, block) = (4 * strip + row, STRIP * strip + row);
                         let depth = if strip == 0 { depth } else { depth + next_strip.depth };
@@ -337,9 +346,6 @@ impl DepthBuffer {
                         farthest[strip] = if row == 0 { new } else { farthest[strip].min(new) };
                         any = (any | won[number]).pinned();
                     });
-                    if row < 3 {
-                        depth = depth + next_row.depth;
-                    }
                 });
                 match OPAQUE {
                     true => self.farthest[$cell / 8 % 8].0[$cell % 8] = farthest[0].min(farthest[1]).lowest(),
@@ -363,10 +369,10 @@ impl DepthBuffer {
             let (first, mut outside) = (start.plus(moved), [id; 8]);
             let mut sums = first;
             unrolled!(row in [0, 1, 2, 3] {
-                (outside[row], outside[4 + row]) = (sums.outside(), sums.plus(next_strip).outside());
-                if row < 3 {
+                if row > 0 {
                     sums = sums.plus(next_row);
                 }
+                (outside[row], outside[4 + row]) = (sums.outside(), sums.plus(next_strip).outside());
             });
             test_cell!(cell, first.depth, outside);
         }

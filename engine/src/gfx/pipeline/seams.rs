@@ -58,32 +58,45 @@ impl Border {
     }
 }
 
-pub(super) struct Seams<'a> {
-    pub(super) borders: &'a [Border],
-    pub(super) data: &'a FrameData<'a>,
-    pub(super) pixels: &'a mut [u32],
-    pub(super) stride: usize,
+/// The seams on one axis that a row of tiles has: those within it, or those below it.
+pub(super) struct Band<'a> {
+    axis: usize,
+    row: usize,
+    borders: &'a [Border],
+    data: &'a FrameData<'a>,
+    /// From the first row of pixels that the seams touch.
+    pixels: &'a mut [u32],
+    stride: usize,
 }
 
-impl Kernel for Seams<'_> {
+pub(super) fn bands<'a>(
+    axis: usize,
+    borders: &'a [Border],
+    data: &'a FrameData,
+    pixels: &'a mut [u32],
+    stride: usize,
+) -> impl Iterator<Item = Band<'a>> {
+    let pixels = pixels.get_mut(axis * (TILE - 1) * stride..).unwrap_or_default();
+    let rows = (0..data.view.tiles[1] - axis).zip(pixels.chunks_mut(TILE * stride));
+    rows.map(move |(row, pixels)| Band { axis, row, borders, data, pixels, stride })
+}
+
+impl Kernel for Band<'_> {
     fn run<S: Simd>(mut self) {
-        stage!({
-            self.antialias::<S, 0>();
-            self.antialias::<S, 1>();
-        });
+        match self.axis {
+            0 => stage!(self.antialias::<S, 0>()),
+            _ => stage!(self.antialias::<S, 1>()),
+        }
     }
 }
 
-impl Seams<'_> {
+impl Band<'_> {
     #[inline(always)]
     fn antialias<S: Simd, const AXIS: usize>(&mut self) {
         let view = self.data.view;
         let (next_tile, next_pixel) = ([1, view.tiles[0]][AXIS], [1, self.stride][AXIS]);
-        for number in 0..view.tile_count() {
-            let tile = [number % view.tiles[0], number / view.tiles[0]];
-            if tile[AXIS] + 1 == view.tiles[AXIS] {
-                continue;
-            }
+        for column in 0..view.tiles[0] + AXIS - 1 {
+            let (tile, number) = ([column, self.row], self.row * view.tiles[0] + column);
             let (line, start) = (tile[AXIS] * TILE + TILE - 1, tile[1 - AXIS] * TILE);
             let (a, b) =
                 (&self.borders[number].0[AXIS][1], &self.borders[number + next_tile].0[AXIS][0]);
@@ -96,7 +109,7 @@ impl Seams<'_> {
             }
             for at in set_bits(found & u64::MAX >> (TILE - (view.size[1 - AXIS] - start).min(TILE)))
             {
-                let first = line * next_pixel + (start + at) * [self.stride, 1][AXIS];
+                let first = [at * self.stride + line, start + at][AXIS];
                 let crossing = EdgeCrossing::new(
                     [a[0][at] as TriangleId, b[0][at] as TriangleId],
                     [first, first + next_pixel],

@@ -17,7 +17,7 @@ use crate::gfx::{Shading, Transparency, Wrap};
 pub(super) const WHOLE: f32 = 16384.0;
 /// A scale of 1 in [`TriangleSetup::scaled`]. Up to twice as much fits.
 pub(super) const UNIT: f32 = 4096.0;
-const CACHED: usize = 64;
+const CACHED: usize = 192;
 
 /// A value at the first corner, and its changes to the second and third.
 pub(super) type Ramp<T> = [Lanes<T>; 3];
@@ -53,12 +53,12 @@ pub(super) struct TriangleSetup {
 /// The setups of the packets that a thread has met lately, since neighbouring tiles share many.
 pub(super) struct SetupCache {
     packets: [TriangleId; CACHED],
-    setups: Box<[TriangleSetup; CACHED]>,
+    setups: Box<[TriangleSetup]>,
 }
 
 impl Default for SetupCache {
     fn default() -> Self {
-        let setups = Box::new(std::array::from_fn(|_| TriangleSetup::default()));
+        let setups = (0..CACHED).map(|_| TriangleSetup::default()).collect();
         Self { packets: [NO_TRIANGLE; CACHED], setups }
     }
 }
@@ -105,9 +105,8 @@ impl TriangleSetup {
             let surface = Surface::new(data, draw, source.lights, corners, clockwise);
             let attributes = &draw.mesh.attributes[source.packet as usize];
             self.flat = None;
-            let is_flat = packet.is_speck
-                || (packet.is_tiny && surface.is_matte() && are_even::<S>(attributes));
-            if is_flat && surface.is_plain() {
+            let is_tiny = packet.is_speck || (packet.is_tiny && surface.is_matte());
+            if is_tiny && surface.is_plain() && are_even::<S>(attributes) {
                 self.flat = Some(flat_colours(&surface, corners, attributes));
             } else {
                 let inverse = volume.recip();

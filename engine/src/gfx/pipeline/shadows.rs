@@ -198,12 +198,12 @@ impl ShadowMask {
                     let (x, y) = (Floats::<S>::splat(x).pinned(), Floats::<S>::splat(y).pinned());
                     let mut start = across * x + down * y + start;
                     unrolled!(row in [0, 1, 2, 3] {
+                        if row > 0 {
+                            start = start + (y + y);
+                        }
                         let (left, right) = (Lanes(depths[row]), Lanes(depths[STRIP + row]));
                         nearest[row] = nearest[row].min(Floats::load(&left) * z + start);
                         nearest[4 + row] = nearest[4 + row].min(Floats::load(&right) * z + start + x * 4.0);
-                        if row < 3 {
-                            start = start + (y + y);
-                        }
                     });
                 }
                 let kept = Ints::splat(-((self.touched >> cell & 1) as i32));

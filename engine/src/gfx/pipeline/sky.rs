@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::frame_data::FrameData;
 use super::gradient::{self, FINE_BITS};
-use super::pixels::{CELL_BLOCKS, Colours, TilePlanes, first_block_of};
+use super::pixels::{CELL_BLOCKS, Colours, TilePlanes, cells_between, first_block_of};
 use super::raster::DepthBuffer;
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, Triples, set_bits};
 
@@ -35,7 +35,12 @@ pub(super) fn open_cells<S: Simd>(depth: &DepthBuffer, far: f32) -> [u64; 2] {
 /// The sky is worked out at the corners of the [`open_cells`], and blended across them.
 #[inline(always)]
 pub(super) fn paint<S: Simd>(data: &FrameData, tile: &mut TilePlanes, cells: [u64; 2], far: f32) {
+    let in_picture = cells_between([0; 2], tile.size.map(|side| side - 1));
+    let cells = cells.map(|cells| cells & in_picture);
     let open = cells[0] | cells[1];
+    if open == 0 {
+        return;
+    }
     let (depths, mut colours) = (tile.depths.blocks(), tile.colours.blocks());
     let (view, origin) = (data.view, tile.origin);
     let (first, last) = (open.trailing_zeros() as usize / 8, open.ilog2() as usize / 8);

@@ -89,6 +89,12 @@ impl Sprites {
 impl Sprite {
     fn new(particle: &Particle, view: &View) -> Option<Self> {
         let middle = view.to_view.transform_point3(particle.position);
+        let reach = particle.radius + particle.stretch.abs().element_sum();
+        if !view
+            .in_frustum(middle, reach + 2.0 * LEAST_RADIUS * view.divisor(middle.z) / view.focal.y)
+        {
+            return None;
+        }
         let stretch = view.to_view.transform_vector3(particle.stretch);
         if !(middle.z - stretch.z.abs() > view.near && middle.z < view.far && particle.radius > 0.0)
         {

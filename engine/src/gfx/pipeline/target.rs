@@ -58,6 +58,12 @@ impl<'a> Target<'a> {
 impl<'a> Iterator for Targets<'a> {
     type Item = Target<'a>;
 
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left =
+            self.0.size.map(|side| side.div_ceil(TILE)).iter().product::<usize>() - self.0.number;
+        (left, Some(left))
+    }
+
     fn next(&mut self) -> Option<Target<'a>> {
         let whole = &mut self.0;
         let across = whole.size[0].div_ceil(TILE);

@@ -12,7 +12,7 @@ use super::sample::{self, Footprint, Steps};
 use super::setup::WHOLE;
 use super::shader::Shader;
 use crate::gfx::mipmaps::Mipmaps;
-use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, set_bits};
+use crate::gfx::simd::{Floats, Lanes, Pairs, Simd, set_bits};
 
 /// Fragments that go through each step together: the bits of a `u64`. Short loops wait for several
 /// blocks' texels at once, where one long loop would wait for each in turn.

@@ -82,7 +82,7 @@ impl Tile {
         stage!({
             let centre = data.view.centre;
             self.grid.move_to::<S>([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
-            self.depth.clear(far);
+            self.depth.begin(origin, target.size(), far);
         });
         let later = data.batches.len() - 1;
         let mut rest = data.batches[later].bins.of(number);
@@ -90,7 +90,7 @@ impl Tile {
             let count = rest.partition_point(|&item| data.draw_of(id_of(later, item)).pass <= pass);
             rest.split_off(..count).unwrap_or_default()
         });
-        let any = stage!(self.rasterise_opaque::<S>(data, number, origin));
+        let any = stage!(self.rasterise_opaque::<S>(data, number));
         if any || !data.batches[later].bins.of(number).is_empty() {
             self.depth.cleared_to = None;
         }
@@ -107,10 +107,8 @@ impl Tile {
         }
         let open = if any { stage!(sky::open_cells::<S>(&self.depth, far)) } else { [0, !0] };
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
-        if open != [0; 2] {
-            stage!(sky::paint::<S>(data, tile, open, far));
-        }
-        self.draw_see_through::<S>(data, decals, origin);
+        stage!(sky::paint::<S>(data, tile, open, far));
+        self.draw_see_through::<S>(data, decals);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if any && !data.hulls.bins.of(number).is_empty() {
             stage!(self.shadows.cast::<S>(data, tile));
@@ -123,11 +121,11 @@ impl Tile {
                 self.antialiaser.antialias_tile::<S>(data, shown, tile);
             }
         }
-        self.draw_see_through::<S>(data, cut_out, origin);
+        self.draw_see_through::<S>(data, cut_out);
         if !supersampled.is_empty() {
             stage!(self.samples.resolve::<S>(&mut self.depth.depths, &mut self.colours));
         }
-        self.draw_see_through::<S>(data, rest, origin);
+        self.draw_see_through::<S>(data, rest);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         stage!(data.sprites.paint::<S>(tile));
         stage!(self.write_out::<S>(&mut target));
@@ -135,12 +133,7 @@ impl Tile {
 
     /// Rasterises the opaque triangles, and returns whether any was in front.
     #[inline(always)]
-    fn rasterise_opaque<S: Simd>(
-        &mut self,
-        data: &FrameData,
-        number: usize,
-        origin: [usize; 2],
-    ) -> bool {
+    fn rasterise_opaque<S: Simd>(&mut self, data: &FrameData, number: usize) -> bool {
         let mut listed = Listed::default();
         self.runs.packets.clear();
         let opaque = &data.batches[..data.batches.len() - 1];
@@ -158,8 +151,7 @@ impl Tile {
                     self.depth.find_farthest::<S>();
                 }
                 let packet = &batch.packets[entry as usize >> 8];
-                let Some(functions) =
-                    self.depth.edge_functions::<S, false>(packet, entry & 0xff, origin)
+                let Some(functions) = self.depth.edge_functions::<S, false>(packet, entry & 0xff)
                 else {
                     continue;
                 };
@@ -220,12 +212,11 @@ impl Tile {
 
     /// Takes entries from the last batch's bin.
     #[inline(never)]
-    fn draw_see_through<S: Simd>(&mut self, data: &FrameData, entries: &[u32], origin: [usize; 2]) {
+    fn draw_see_through<S: Simd>(&mut self, data: &FrameData, entries: &[u32]) {
         stage!(for &entry in entries {
             let id = id_of(data.batches.len() - 1, entry);
             let packet = data.packet(id);
-            let Some(functions) =
-                self.depth.edge_functions::<S, false>(packet, entry & 0xff, origin)
+            let Some(functions) = self.depth.edge_functions::<S, false>(packet, entry & 0xff)
             else {
                 continue;
             };
@@ -267,8 +258,9 @@ impl Tile {
             );
         }
         for (y, row) in target.rows().enumerate() {
-            for (x, pixel) in row.iter_mut().enumerate() {
-                *pixel = colours[pixel_index(x, y)] & 0xff_ffff;
+            for (strip, four) in row.chunks_mut(4).enumerate() {
+                let source = &colours[pixel_index(4 * strip, y)..][..4];
+                four.iter_mut().zip(source).for_each(|(pixel, colour)| *pixel = colour & 0xff_ffff);
             }
         }
     }

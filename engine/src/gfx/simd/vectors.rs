@@ -192,12 +192,6 @@ impl<S: Simd> Floats<S> {
         Ints(self.0)
     }
 
-    /// Negative in the lanes where `other` is.
-    #[inline(always)]
-    pub(crate) fn or_sign_of(self, other: Ints<S>) -> Self {
-        Self((self.bits() | (other & i32::MIN)).0)
-    }
-
     #[inline(always)]
     pub(crate) fn negated_where(self, mask: Ints<S>) -> Self {
         Self((self.bits() ^ (mask & i32::MIN)).0)
