@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 use super::bounds::length;
 use super::clustering::{self, BoundedTriangle};
 use super::colour::to_bytes;
-use super::simd::{Lanes, Simd, prefetch};
+use super::simd::{Lanes, Simd};
 use super::{BakedLight, Bounds, Id, Material, Mesh, Model, ShadowHull, Vertex};
 
 /// Positions by corner, then axis. Unused lanes hold a point, which covers no pixel.
@@ -156,20 +156,22 @@ impl PreparedMesh {
         self.order = order;
     }
 
-    /// Readies the start of a cluster to be projected. The processor follows on from there.
+    /// Readies a packet to be projected.
     #[inline(always)]
-    pub(crate) fn prefetch_cluster<S: Simd>(&self, cluster: u32) {
-        let packets = &self.clusters[cluster as usize].packets;
-        let first_few = packets.start as usize..packets.end.min(packets.start + 3) as usize;
-        prefetch::<S, _>(self.corners[first_few].as_flattened().as_flattened());
+    pub(crate) fn prefetch_corners<S: Simd>(&self, packet: u32) {
+        let start = self.corners.as_ptr().wrapping_add(packet as usize).cast::<[u8; 64]>();
+        (0..size_of::<Corners>().div_ceil(64))
+            .for_each(|line| S::prefetch(start.wrapping_add(line)));
     }
 
     /// Readies a packet to be shaded.
     #[inline(always)]
-    pub(crate) fn prefetch<S: Simd>(&self, packet: u32) {
-        prefetch::<S, _>(self.corners[packet as usize].as_flattened());
+    pub(crate) fn prefetch<S: Simd>(&self, packet: u32, is_textured: bool) {
+        self.prefetch_corners::<S>(packet);
         for attributes in &self.attributes[packet as usize] {
-            S::prefetch(&attributes.uv);
+            if is_textured {
+                S::prefetch(&attributes.uv);
+            }
             S::prefetch(&attributes.colour);
             S::prefetch(&attributes.light);
         }

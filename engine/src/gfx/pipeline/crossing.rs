@@ -8,7 +8,8 @@ use std::hint::select_unpredictable;
 use glam::Vec2;
 
 use super::frame_data::FrameData;
-use super::geometry::{NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, TriangleId};
+use super::geometry::{NO_TRIANGLE, Packet, TriangleId};
+use super::projection::{SUBPIXEL_BITS, SUBPIXELS};
 use crate::gfx::simd::{Floats, Ints, Simd};
 
 /// Triangles that meet within this many subpixels are joined.

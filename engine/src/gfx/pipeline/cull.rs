@@ -1,6 +1,7 @@
 //! Frustum culling and LOD selection: walks the actor tree, and lists what is in view in the
 //! order to draw it.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3, Vec4};
@@ -75,9 +76,16 @@ impl Draw<'_> {
 pub(super) struct ClusterInView {
     key: u32,
     pub(super) draw: u32,
-    pub(super) cluster: u32,
+    cluster: u32,
+    packets: [u32; 2],
     /// A bit for each local light that may reach it.
     pub(super) lights: u32,
+}
+
+impl ClusterInView {
+    pub(super) fn packets(&self) -> Range<u32> {
+        self.packets[0]..self.packets[1]
+    }
 }
 
 pub(super) struct Caster<'a> {
@@ -288,7 +296,14 @@ impl<'a> Culler<'a, '_> {
                     _ => distance,
                 };
                 let key = (pass as u32) << ORDER_BITS | order;
-                list.clusters.push(ClusterInView { key, draw, cluster: number as u32, lights: 0 });
+                let packets = [cluster.packets.start, cluster.packets.end];
+                list.clusters.push(ClusterInView {
+                    key,
+                    draw,
+                    cluster: number as u32,
+                    packets,
+                    lights: 0,
+                });
                 list.triangles += cluster.triangles as usize;
             }
         }

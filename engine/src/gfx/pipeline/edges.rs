@@ -5,8 +5,9 @@
 
 use super::crossing::{Blend, EdgeCrossing, Spans};
 use super::frame_data::FrameData;
-use super::geometry::{NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, TriangleId};
+use super::geometry::{NO_TRIANGLE, Packet, TriangleId};
 use super::pixels::{TILE, TilePlanes};
+use super::projection::{SUBPIXEL_BITS, SUBPIXELS};
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, unrolled};
 
 /// A triangle's flags have a bit for each edge that it shares within its packet, and then this.

@@ -1,17 +1,13 @@
-//! Puts triangles on the screen eight at a time, drops those that cannot show, and sorts the rest
-//! into tiles.
+//! Projects packets of triangles, drops those that cannot show, and sorts the rest into tiles.
 
 use super::bins::Bins;
 use super::clip;
-use super::cull::{ClusterInView, Draw, DrawList, Pass};
+use super::cull::{ClusterInView, Draw, DrawList};
 use super::pixels::TILE;
-use super::view::{GUARD_BAND, View};
+use super::projection::{OnScreen, Outlines, SUBPIXELS, corners_in_view, may_reach_view};
+use super::view::View;
 use crate::gfx::Shading;
-use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples, prefetch};
-
-/// Corners snap to a grid with this many bits of fraction.
-pub(super) const SUBPIXEL_BITS: i32 = 8;
-pub(super) const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
+use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples, prefetch, set_bits, stage};
 
 /// Each layer is brought forward by its depth's change over this many pixels, which outweighs the
 /// snapping, and by this share of the depth, which outweighs rounding.
@@ -23,8 +19,8 @@ const TINY: i32 = 18;
 /// The same for a speck.
 const SPECK: i32 = 3;
 
-/// The farthest that an MSAA sample lies from its pixel's centre on either axis, in subpixels.
-pub(super) const MSAA_REACH: i32 = 96;
+/// Packets that go through each step together, so that one wrong guess does not hold up the rest.
+const GROUP: usize = 16;
 
 /// A triangle's batch, its packet and its lane, in 8, 21 and 3 bits.
 pub(super) type TriangleId = i32;
@@ -68,6 +64,7 @@ pub(super) struct Source {
 
 /// The output of one job.
 pub(super) struct Batch {
+    sources: Vec<Source>,
     pub(super) packets: Vec<Packet>,
     /// A packet's number, above a byte of the lanes that touch the tile.
     pub(super) bins: Bins<u32>,
@@ -75,7 +72,8 @@ pub(super) struct Batch {
 
 impl Default for Batch {
     fn default() -> Self {
-        Self { packets: Vec::with_capacity(1 << 13), bins: Bins::default() }
+        let (sources, packets) = (Vec::with_capacity(1 << 16), Vec::with_capacity(1 << 13));
+        Self { sources, packets, bins: Bins::default() }
     }
 }
 
@@ -90,121 +88,75 @@ impl Kernel for Job<'_> {
     fn run<S: Simd>(self) {
         let Self { batch, list, clusters, view } = self;
         batch.packets.clear();
-        S::enter(
-            #[inline(always)]
-            || {
-                for (index, listed) in clusters.iter().enumerate() {
-                    if let Some(next) = clusters.get(index + 1) {
-                        list.draws[next.draw as usize].mesh.prefetch_cluster::<S>(next.cluster);
-                    }
-                    let draw = &list.draws[listed.draw as usize];
-                    for packet in draw.mesh.clusters[listed.cluster as usize].packets.clone() {
-                        let source = Source { draw: listed.draw, packet, lights: listed.lights };
-                        batch.add::<S>(view, draw, source);
-                    }
-                }
-            },
-        );
+        batch.sources.clear();
+        for listed in clusters {
+            let source = |packet| Source { draw: listed.draw, packet, lights: listed.lights };
+            batch.sources.extend(listed.packets().map(source));
+        }
+        let sources = std::mem::take(&mut batch.sources);
+        stage!(batch.add::<S>(view, &list.draws, &sources));
+        batch.sources = sources;
         batch.bins.sort(view.tile_count());
     }
 }
 
-#[inline(always)]
-pub(super) fn corners_in_view<S: Simd>(draw: &Draw, packet: u32) -> [Triples<S>; 3] {
-    let [a, b, c] = &draw.mesh.corners[packet as usize];
-    let rows = &draw.to_view;
-    let [a, b, c] = [Triples::load(a), Triples::load(b), Triples::load(c)];
-    [a.transformed(rows), b.transformed(rows), c.transformed(rows)]
-}
-
-/// [`View::divisor`], eight at once.
-#[inline(always)]
-pub(super) fn divisors<S: Simd>(view: &View, z: Floats<S>) -> Floats<S> {
-    if view.perspective { z } else { Floats::splat(1.0) }
-}
-
-/// The first and last pixel centres between three coordinates, or within `reach` subpixels of them.
-#[inline(always)]
-pub(super) fn span<S: Simd>([a, b, c]: [Ints<S>; 3], reach: i32) -> [Ints<S>; 2] {
-    [
-        (a.min(b).min(c) + ((1 << SUBPIXEL_BITS) - 1 - reach)) >> SUBPIXEL_BITS,
-        (a.max(b).max(c) + reach) >> SUBPIXEL_BITS,
-    ]
-}
-
-/// The corners of eight triangles, in subpixels.
-struct OnScreen<S: Simd> {
-    x: [Ints<S>; 3],
-    y: [Ints<S>; 3],
-    depth: [Floats<S>; 3],
-}
-
-/// Also returns the lanes that stay within so many pixels of the middle.
-#[inline(always)]
-fn projected<S: Simd>(view: &View, corners: [Triples<S>; 3], limit: f32) -> (OnScreen<S>, Ints<S>) {
-    let (zero, focal, centre) =
-        (Ints::<S>::splat(0), view.focal * SUBPIXELS, view.centre * SUBPIXELS);
-    let (mut out, mut widest) =
-        (OnScreen { x: [zero; 3], y: [zero; 3], depth: [corners[0].z; 3] }, zero);
-    for (n, corner) in corners.into_iter().enumerate() {
-        let inverse = divisors(view, corner.z).recip();
-        let (across, down) = (corner.x * focal.x * inverse, corner.y * focal.y * inverse);
-        // As bits, what is not a number is greater than all that are.
-        widest = widest.max(across.abs().bits().max(down.abs().bits()));
-        (out.x[n], out.y[n]) = ((across + centre.x).round(), (down + centre.y).round());
-        out.depth[n] = if view.perspective { inverse } else { Floats::splat(view.far) - corner.z };
-    }
-    (out, widest.less(Floats::<S>::splat(limit * SUBPIXELS).bits()))
-}
-
-/// The lanes whose corners all lie beyond one side of the picture.
-#[inline(always)]
-fn beside_view<S: Simd>(view: &View, corners: [Triples<S>; 3]) -> Ints<S> {
-    let (half, mut beyond) = ((view.centre + 1.0) / view.focal, [Ints::<S>::splat(-1); 4]);
-    for corner in corners {
-        let (across, down) = (divisors(view, corner.z) * half.x, divisors(view, corner.z) * half.y);
-        let gaps = [across - corner.x, across + corner.x, down - corner.y, down + corner.y];
-        for (beyond, gap) in beyond.iter_mut().zip(gaps) {
-            *beyond = *beyond & gap.bits();
-        }
-    }
-    beyond[0] | beyond[1] | beyond[2] | beyond[3]
-}
-
 impl Batch {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, view: &View, draw: &Draw, source: Source) {
-        let corners = corners_in_view::<S>(draw, source.packet);
-        let (near, [a, b, c]) = (Floats::splat(view.near), corners);
-        let (on_screen, fits) = projected(view, corners, GUARD_BAND);
-        let whole = fits & near.less_equal(a.z.min(b.z).min(c.z));
-        self.keep::<S, false>(view, draw, source, on_screen, whole);
-        let mut cut = near.less_equal(a.z.max(b.z).max(c.z)).and_not(whole).signs();
-        if cut != 0 {
-            cut &= !beside_view(view, corners).signs();
+    fn add<S: Simd>(&mut self, view: &View, draws: &[Draw], sources: &[Source]) {
+        let (zero, none) = (Ints::<S>::splat(0), Floats::<S>::splat(0.0));
+        let mut on_screen =
+            [OnScreen { x: [zero; 3], y: [zero; 3], depth: [none; 3], whole: zero }; GROUP];
+        let mut outlines =
+            [Outlines { first: [zero; 2], last: [zero; 2], size: zero, area: none, shown: zero };
+                GROUP];
+        let mut later = sources.iter().skip(GROUP / 2);
+        for group in sources.chunks(GROUP) {
+            for (source, out) in group.iter().zip(&mut on_screen) {
+                if let Some(later) = later.next() {
+                    draws[later.draw as usize].mesh.prefetch_corners::<S>(later.packet);
+                }
+                let corners = corners_in_view::<S>(&draws[source.draw as usize], source.packet);
+                *out = OnScreen::new::<false>(view, corners);
+            }
+            let (mut shown, mut cut) = (0_u32, 0_u32);
+            for (index, source) in group.iter().enumerate() {
+                let (on_screen, out) = (&on_screen[index % GROUP], &mut outlines[index % GROUP]);
+                *out = on_screen.outlines(view, &draws[source.draw as usize]);
+                shown |= u32::from(out.shown.signs() != 0) << index;
+                cut |= u32::from(on_screen.whole.signs() != 0xff) << index;
+            }
+            for index in set_bits(shown | cut) {
+                let (source, on_screen) = (group[index], &on_screen[index % GROUP]);
+                let draw = &draws[source.draw as usize];
+                if shown >> index & 1 != 0 {
+                    self.keep::<S, false>(view, draw, source, on_screen, &outlines[index % GROUP]);
+                }
+                if cut >> index & 1 != 0 {
+                    self.clip::<S>(view, draw, source, on_screen.whole.signs() ^ 0xff);
+                }
+            }
         }
-        if cut != 0 {
-            let corners = [corners[0].lanes(), corners[1].lanes(), corners[2].lanes()];
-            S::enter(
-                #[inline(always)]
-                || {
-                    for (lanes, [a, b, c]) in &clip::pieces(view, &corners, cut) {
-                        let corners = [Triples::<S>::load(a), Triples::load(b), Triples::load(c)];
-                        if *lanes != 0 {
-                            // Only a corner whose arithmetic has overflowed is still outside the guard band.
-                            let (on_screen, fits) = projected(view, corners, GUARD_BAND + 8.0);
-                            self.keep::<S, true>(
-                                view,
-                                draw,
-                                source,
-                                on_screen,
-                                fits & Ints::mask(*lanes),
-                            );
-                        }
-                    }
-                },
-            );
-        }
+    }
+
+    #[inline(never)]
+    fn clip<S: Simd>(&mut self, view: &View, draw: &Draw, source: Source, lanes: u32) {
+        stage!({
+            let [a, b, c] = corners_in_view::<S>(draw, source.packet);
+            let lanes = lanes & may_reach_view(view, [a, b, c]).signs();
+            if lanes == 0 {
+                return;
+            }
+            let pieces = clip::pieces(view, &[a.lanes(), b.lanes(), c.lanes()], lanes);
+            for (lanes, [a, b, c]) in pieces.iter().filter(|(lanes, _)| *lanes != 0) {
+                let corners = [Triples::<S>::load(a), Triples::load(b), Triples::load(c)];
+                let mut on_screen = OnScreen::new::<true>(view, corners);
+                on_screen.whole = on_screen.whole & Ints::mask(*lanes);
+                let outlines = on_screen.outlines(view, draw);
+                if outlines.shown.signs() != 0 {
+                    self.keep::<S, true>(view, draw, source, &on_screen, &outlines);
+                }
+            }
+        });
     }
 
     #[inline(always)]
@@ -213,34 +165,12 @@ impl Batch {
         view: &View,
         draw: &Draw,
         source: Source,
-        OnScreen { x, y, depth }: OnScreen<S>,
-        lanes: Ints<S>,
+        &OnScreen { x, y, depth, .. }: &OnScreen<S>,
+        &Outlines { first: [left, top], last: [right, bottom], size, area, shown }: &Outlines<S>,
     ) {
-        let zero = Ints::<S>::splat(0);
-        let reach = if draw.pass == Pass::Msaa { MSAA_REACH } else { 0 };
-        let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
-        let size = right - left + bottom - top;
-        let (left, right) = (left.max(zero), right.min(Ints::splat(view.size[0] as i32 - 1)));
-        let (top, bottom) = (top.max(zero), bottom.min(Ints::splat(view.size[1] as i32 - 1)));
-        let (dx, dy) = ([x[1] - x[0], x[2] - x[0]], [y[1] - y[0], y[2] - y[0]]);
-        let fx = [dx[0].to_floats(), dx[1].to_floats()];
-        let fy = [dy[0].to_floats(), dy[1].to_floats()];
-        // Floats can lose a sliver's sign, but then the wrapped integers hold its exact area.
-        let rough = fx[0] * fy[1] - fx[1] * fy[0];
-        let exact = (dx[0] * dy[1] - dx[1] * dy[0]).to_floats();
-        let area = exact.where_or(rough.abs().less(Floats::splat(1e9)), rough);
-        let (anticlockwise, clockwise) =
-            (area.less(Floats::splat(0.0)), Floats::splat(0.0).less(area));
-        let facing = match (draw.material.two_sided, draw.mirrored) {
-            (true, _) => anticlockwise | clockwise,
-            (false, false) => anticlockwise,
-            (false, true) => clockwise,
-        };
-        let shown = (lanes & facing).and_not(right.less(left) | bottom.less(top));
-        if shown.signs() == 0 {
-            return;
-        }
-
+        let (zero, anticlockwise) = (Ints::<S>::splat(0), area.bits());
+        let fx = [(x[1] - x[0]).to_floats(), (x[2] - x[0]).to_floats()];
+        let fy = [(y[1] - y[0]).to_floats(), (y[2] - y[0]).to_floats()];
         let (rise, per_area) =
             ([depth[1] - depth[0], depth[2] - depth[0]], Floats::splat(SUBPIXELS) / area);
         let across = (rise[0] * fy[1] - rise[1] * fy[0]) * per_area;

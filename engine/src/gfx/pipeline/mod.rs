@@ -19,6 +19,7 @@ mod msaa;
 mod msaa_shadows;
 mod normal_mapping;
 mod pixels;
+mod projection;
 mod raster;
 mod sample;
 mod seams;

@@ -7,8 +7,9 @@ use glam::Vec4;
 
 use super::fragments::{Fragment, PACKET_BLOCKS};
 use super::frame_data::FrameData;
-use super::geometry::{Packet, SUBPIXELS};
+use super::geometry::Packet;
 use super::pixels::coordinates;
+use super::projection::SUBPIXELS;
 use super::raster::EdgeFunctions;
 use super::shadow_volumes::MOST_EIGHTS;
 use super::shadows::{cover_of, darkened, tint};

@@ -6,10 +6,10 @@
 use glam::{Affine2, Vec2, Vec3};
 
 use super::fragments::Fragment;
-use super::geometry::corners_in_view;
 use super::interpolate::{Pick, height, within_triangle};
 use super::lighting::Surface;
 use super::pixels::{Colours, WHITE};
+use super::projection::corners_in_view;
 use super::sample::{self, Footprint, WHITE_TEXEL};
 use super::setup::WHOLE;
 use super::shader::Shader;

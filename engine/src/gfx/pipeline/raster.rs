@@ -4,10 +4,11 @@
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
 use super::fragments::{CellMask, Fragment};
-use super::geometry::{MSAA_REACH, NO_TRIANGLE, Packet, SUBPIXEL_BITS, SUBPIXELS, box_round, span};
+use super::geometry::{NO_TRIANGLE, Packet, box_round};
 use super::pixels::{
     BLOCKS, LANE_X, LANE_Y, Plane, STRIP, cells_between, coordinates, first_block_of,
 };
+use super::projection::{MSAA_REACH, SUBPIXEL_BITS, SUBPIXELS, span};
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, unrolled};
 
 /// Room for each kind of fragment: a power of two, and many times a tile.

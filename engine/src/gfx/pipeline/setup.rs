@@ -6,9 +6,10 @@
 
 use super::cull::Draw;
 use super::frame_data::FrameData;
-use super::geometry::{NO_TRIANGLE, Packet, Source, TriangleId, corners_in_view, divisors};
+use super::geometry::{NO_TRIANGLE, Packet, Source, TriangleId};
 use super::lighting::Surface;
 use super::pixels::{Colours, WHITE};
+use super::projection::{corners_in_view, divisors};
 use crate::gfx::prepared::VertexAttributes;
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits, stage};
 use crate::gfx::{Shading, Transparency, Wrap};

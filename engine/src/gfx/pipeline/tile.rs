@@ -166,8 +166,8 @@ impl Tile {
                 if listed != start {
                     self.runs.packets.push(id_of(batch_number, entry));
                     self.runs.ends.push(listed);
-                    let mesh = data.draws[packet.source.draw as usize].mesh;
-                    mesh.prefetch::<S>(packet.source.packet);
+                    let draw = &data.draws[packet.source.draw as usize];
+                    draw.mesh.prefetch::<S>(packet.source.packet, draw.mipmaps.is_some());
                 }
             }
         }
