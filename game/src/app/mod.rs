@@ -14,6 +14,7 @@ macro_rules! context {
     };
 }
 
+mod car_viewer;
 mod drawing;
 mod editor;
 mod events;
@@ -21,6 +22,7 @@ mod installing;
 mod loading;
 mod model_viewer;
 mod notices;
+mod orbiting;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -28,6 +30,7 @@ mod update;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use car_viewer::CarViewer;
 use chicane_content::tr;
 use chicane_data::Report;
 use chicane_engine::Frame;

@@ -84,8 +84,8 @@ impl Check {
         self.range("body.width", body.width, 1.0, 2.6, "m");
         self.range("body.front_weight", body.front_weight, 0.25, 0.75, "");
         self.range("body.clearance", body.clearance, 0.04, 0.5, "m");
-        if self.range("body.length", body.length, 2.2, 6.0, "m") {
-            self.range("body.wheelbase", body.wheelbase, 1.2, body.length, "m (the length)");
+        if self.range("body.length", body.length, 1.6, 6.0, "m") {
+            self.range("body.wheelbase", body.wheelbase, 1.0, body.length, "m (the length)");
         }
         if self.range("body.height", body.height, 0.7, 3.0, "m") {
             self.range("body.centre_height", body.centre_height, 0.15, body.height, "m (the roof)");
@@ -97,7 +97,7 @@ impl Check {
             let least = 3.0 * engine.idle_rpm;
             self.range("engine.limit_rpm", engine.limit_rpm, least, 20_000.0, "rpm");
         }
-        self.range("engine.inertia", engine.inertia, 0.01, 3.0, "kg·m²");
+        self.range("engine.inertia", engine.inertia, 0.004, 3.0, "kg·m²");
         self.range("engine.braking", engine.braking, 0.0, 500.0, "N·m");
         self.range("engine.cylinders", engine.cylinders.into(), 1.0, 16.0, "");
         self.range("engine.tank", engine.tank, 1.0, 200.0, "litres");

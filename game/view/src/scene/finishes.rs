@@ -6,16 +6,15 @@ use glam::{Vec2, Vec3};
 
 use super::noise::{hash, mix};
 use super::signs;
+use super::windows::windows;
 
 const DARK_WINDOWS: &str = "windows by day";
 const LIT_WINDOWS: &str = "windows at dusk";
-/// Windows across and down one repeat of their texture.
-pub(super) const WINDOWS: f32 = 8.0;
 /// Seats across, and rows down, one repeat of the crowd.
 pub(super) const SEATS: Vec2 = Vec2::new(32.0, 4.0);
 
 pub(super) const SHIRTS: [u32; 8] =
-    [0xe8412c, 0xf6f4ee, 0x2a74d8, 0xffcf33, 0xf6f4ee, 0x1faa7d, 0xff8a2b, 0xd8344f];
+    [0xd8483a, 0xe8e4da, 0x3a6cb8, 0xe8bc48, 0x34405e, 0x8fb4d0, 0xdd7a3c, 0xa8323e];
 pub(super) const SKINS: [u32; 4] = [0xf2c9a5, 0xd9a277, 0xa86f48, 0x70472e];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +27,6 @@ pub(super) enum Finish {
     /// A thin roof or thin plastic, bright on its shaded side.
     Canopy,
     Paint,
-    Glass,
     /// Always alight.
     Glow,
     /// Alight after dusk.
@@ -36,15 +34,20 @@ pub(super) enum Finish {
     Sign,
     Windows,
     Crowd,
-    Cloud,
+    /// Blended, for what is too thin to be solid.
+    Wire,
     Ghost,
+    /// Lit from within. Only a city has it.
+    Shop,
+    /// Bedded rock.
+    Crag,
 }
 
 impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
-            "matte", "leaves", "cloth", "canopy", "paint", "glass", "glow", "lamp", "sign",
-            "windows", "crowd", "cloud", "ghost",
+            "matte", "leaves", "cloth", "canopy", "paint", "glow", "lamp", "sign", "windows",
+            "crowd", "wire", "ghost", "shop", "crag",
         ][self as usize]
     }
 }
@@ -62,13 +65,22 @@ pub(super) fn register(registry: &mut Registry, theme: &ThemeSpec) {
         Finish::Paint,
         Material { specular: 0.35, shininess: 16.0, reflection: 0.3, ambient: 1.4, ..plain() },
     );
-    add(Finish::Glass, Material { specular: 0.5, shininess: 30.0, reflection: 0.7, ..plain() });
     add(Finish::Glow, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
     add(Finish::Lamp, Material { shading: Shading::Unlit, fog: 0.6, layer: 1, ..plain() });
     add(Finish::Sign, Material { layer: 1, ambient: 1.4, diffuse: 0.7, ..textured(signs::ATLAS) });
     add(Finish::Windows, Material { layer: 1, ..textured(DARK_WINDOWS) });
     add(Finish::Crowd, Material { ambient: 1.5, diffuse: 0.6, ..textured("crowd") });
-    add(Finish::Cloud, Material { fog: 0.2, ambient: 0.9, diffuse: 0.9, ..plain() });
+    add(
+        Finish::Wire,
+        Material {
+            transparency: Transparency::Blended,
+            two_sided: true,
+            diffuse: 0.3,
+            ambient: 1.5,
+            ..plain()
+        },
+    );
+    add(Finish::Crag, Material { ambient: 1.4, diffuse: 0.95, ..textured(super::surfaces::CLIFF) });
     add(Finish::Ghost, Material { transparency: Transparency::Blended, opacity: 0.4, ..plain() });
     registry.add(signs::ATLAS, signs::atlas(&theme.hoardings));
     registry.add("crowd", crowd());
@@ -95,27 +107,6 @@ pub(super) fn switch_lamps(registry: &mut Registry, level: f32) {
             texture.replace_range(.., if is_lit { LIT_WINDOWS } else { DARK_WINDOWS });
         }
     });
-}
-
-fn windows(lit: bool) -> Texture {
-    Texture::painted(512, 64, |at| {
-        let (pane, within) = ((at * WINDOWS).as_ivec2(), (at * WINDOWS).fract());
-        let chance = hash(pane.x, pane.y);
-        let colour = match (lit, within.x < 0.13) {
-            (false, true) => rgb(0xc4cad3),
-            (false, false) => {
-                rgb(0x34557f).lerp(rgb(0x8fbbe0), 0.35 * chance + 0.3 * (1.0 - within.y))
-            }
-            (true, true) => rgb(0x15182a),
-            (true, false) if chance + 0.3 * hash(pane.y, 99) < 0.6 => rgb(0x1b2442),
-            (true, false) => {
-                let tone = [0xffd486, 0xffe9b8, 0xffbf66, 0xbfe6ff]
-                    [(4.0 * hash(pane.y, pane.x / 3)) as usize];
-                rgb(tone) * mix(0.65, 1.0, hash(pane.y, pane.x + 9))
-            }
-        };
-        colour.extend(1.0)
-    })
 }
 
 fn crowd() -> Texture {

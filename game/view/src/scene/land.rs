@@ -15,6 +15,9 @@ const SAND: u32 = 0xf3e0ac;
 const SNOW: u32 = 0xf8fbff;
 /// Woods stand between these distances from the road, in metres: beyond the track's own trees.
 const WOODS: [f32; 2] = [300.0, 1250.0];
+/// In metres: how far from the road bare rock has a texture, and what one repeat of that covers.
+const CLIFFS: f32 = 200.0;
+const CLIFF_REPEAT: f32 = 26.0;
 /// A city's streets end this far from the road, in metres. On hills beyond, they would be a smear.
 const SUBURBS: f32 = 430.0;
 /// The cosine of its slope. What is steeper is left as a park.
@@ -30,6 +33,8 @@ pub(super) struct Land<'a> {
     /// Enough of the road to tell how far away it is.
     outline: Vec<Vec2>,
     road_height: f32,
+    /// How much of the far land lies in the shadows of clouds, from 0 to 1.
+    cloud_cover: f32,
 }
 
 /// The colour of level ground at a place.
@@ -44,8 +49,10 @@ impl<'a> Land<'a> {
         let road = track.road();
         let outline = (0..=(road.length() / 120.0) as usize)
             .map(|step| road.frame_at(120.0 * step as f32).centre.xz());
+        let clouds = track.theme_spec().sky.clouds;
         Self {
             track,
+            cloud_cover: (clouds.cumulus + clouds.cumulonimbus + 0.5 * clouds.stratus).min(1.0),
             palette: Palette::of(track.theme_spec()),
             outline: outline.collect(),
             road_height: road.frame_at(track.start).centre.y,
@@ -80,9 +87,13 @@ impl<'a> Land<'a> {
                 && (is_level || is_quay)
                 && !(is_far && self.distance_to_road(middle) > SUBURBS)
         });
-        open.into_iter().for_each(|corners| self.add_facet(corners, is_far, &mut triangles));
+        let mut cliffs = Vec::new();
+        for corners in open {
+            self.add_facet(corners, is_far, &mut triangles, &mut cliffs);
+        }
         let land = surfaces::unshared(surfaces::LAND, triangles.into_iter());
-        vec![land, streets::mesh(paved.into_iter(), shore)]
+        let cliffs = surfaces::unshared(surfaces::CLIFF, cliffs.into_iter());
+        vec![land, cliffs, streets::mesh(paved.into_iter(), shore)]
     }
 
     /// Roughly, in metres.
@@ -104,7 +115,13 @@ impl<'a> Land<'a> {
         Mesh { material: Some(surfaces::WATER.into()), vertices, triangles: piece.indices.clone() }
     }
 
-    fn add_facet(&self, corners: [Vertex; 3], is_far: bool, triangles: &mut Vec<[Vertex; 3]>) {
+    fn add_facet(
+        &self,
+        corners: [Vertex; 3],
+        is_far: bool,
+        triangles: &mut Vec<[Vertex; 3]>,
+        cliffs: &mut Vec<[Vertex; 3]>,
+    ) {
         let (palette, [a, b, c]) = (&self.palette, corners.map(|corner| corner.position));
         let (face, twice_area) = (b - a).cross(c - a).normalize_and_length();
         let middle = (a + b + c) / 3.0;
@@ -136,7 +153,7 @@ impl<'a> Land<'a> {
         let (own, share) = match () {
             () if is_snowy => (rgb(SNOW), 1.0),
             () if is_bare && !is_wooded => {
-                (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), mix(0.75, 0.9, rocky))
+                (rgb(palette.rock) * (0.96 + 0.07 * (middle.y / 7.0).sin()), mix(0.88, 0.96, rocky))
             }
             () if is_wooded => {
                 (rgb(palette.needles[1]), if self.palette.snowy { 0.25 } else { 0.65 })
@@ -147,9 +164,19 @@ impl<'a> Land<'a> {
                 0.1 + 0.5 * smooth_step(100.0, 400.0, distance),
             ),
         };
-        triangles.push(corners.map(|corner| {
+        let corners = corners.map(|corner| self.under_clouds(corner, distance));
+        let is_cliff = is_bare && !is_snowy && distance < CLIFFS;
+        let level = if face.x.abs() > face.z.abs() { Vec3::Z } else { Vec3::X };
+        let facets = if is_cliff { cliffs } else { &mut *triangles };
+        facets.push(corners.map(|corner| {
+            let uv = Vec2::new(corner.position.dot(level), -corner.position.y) / CLIFF_REPEAT;
             let colour = corner.colour.truncate().lerp(own, share) * mix(0.955, 1.0, chance(3));
-            Vertex { normal: corner.normal.lerp(face, 0.85), colour: colour.extend(1.0), ..corner }
+            Vertex {
+                normal: corner.normal.lerp(face, 0.85),
+                colour: colour.extend(1.0),
+                uv,
+                ..corner
+            }
         }));
         if is_wooded && distance < WOODS[1] {
             let size = 1.0 + distance / 1100.0;
@@ -159,6 +186,16 @@ impl<'a> Land<'a> {
                 self.add_tree(foot, size, chance(12 + 3 * tree), corners[0].light, triangles);
             }
         }
+    }
+
+    /// Patches of shadow give far hills their scale. `distance` is from the road.
+    fn under_clouds(&self, mut vertex: Vertex, distance: f32) -> Vertex {
+        if distance > WOODS[0] && self.cloud_cover > 0.0 {
+            let edge = 0.6 - 0.8 * self.cloud_cover;
+            let cloud = smooth_step(edge - 0.15, edge + 0.15, rolling(vertex.position.zx(), 420.0));
+            vertex.light.sun *= 1.0 - 0.8 * cloud * smooth_step(WOODS[0], 2.0 * WOODS[0], distance);
+        }
+        vertex
     }
 
     fn add_tree(

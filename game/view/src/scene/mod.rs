@@ -1,18 +1,26 @@
 //! The 3D scene of a race: its track, scenery, cars and effects, as actors.
 
 mod baking;
+mod barrier_fittings;
 mod cars;
 mod casters;
+mod clouds;
 mod daylight;
 mod effects;
 mod extras;
+mod facades;
 mod finishes;
+mod glows;
+mod heaped_clouds;
+mod kept;
 mod land;
 mod noise;
 mod palette;
 mod props;
-
+mod puddles;
+mod reflections;
 mod road_paint;
+mod road_textures;
 mod roadway;
 mod shape;
 mod showroom;
@@ -21,40 +29,51 @@ mod sky;
 mod skyline;
 mod streets;
 mod surfaces;
+mod telegraph;
 #[cfg(test)]
 mod tests;
 mod track;
 mod undergrowth;
-
 mod wall_shadows;
 mod weather;
+mod windows;
+mod wires;
 
 use std::time::Duration;
 
 use cars::CarActors;
-pub use cars::{Livery, paint_of};
+pub use cars::Paintwork;
+pub(crate) use cars::eyes;
 use chicane_engine::Frame;
-use chicane_engine::gfx::{DynamicResolution, Instructions, Stats};
+use chicane_engine::gfx::{DynamicResolution, Instructions, Settings, Stats};
 use chicane_physics::{CarSpec, Pose};
 use chicane_race::Race;
 use effects::Effects;
 use extras::Extras;
+use reflections::Reflections;
 pub use showroom::Showroom;
 pub use track::TrackView;
 
 use crate::Quality;
 use crate::camera::CameraPose;
+use crate::hud::Units;
+
+/// After a gap of so many seconds between pictures, every car's wear is shown at once.
+const LONG_GAP: f32 = 0.5;
 
 /// A race's actors, and the renderer that draws them.
 pub struct RaceView {
     track: TrackView,
     cars: Vec<CarActors>,
     effects: Effects,
+    reflections: Reflections,
     extras: Extras,
     /// The race's clock at the last tick, which shows when it starts again.
     clock: f64,
     /// How far through that tick the actors stand.
     alpha: f32,
+    /// The car whose cockpit the camera is in, and what its dials read in.
+    pub(crate) ridden: Option<(usize, Units)>,
     budget: Option<Duration>,
     resolution: DynamicResolution,
 }
@@ -65,15 +84,18 @@ impl RaceView {
         let mut track = TrackView::new(race.track(), quality);
         let cars = CarActors::for_race(race, None, &mut track.scene);
         let effects = Effects::new(race, &mut track.scene, quality);
+        let reflections = Reflections::new(race, &mut track.scene);
         let extras = Extras::new(race, &mut track.scene);
         let resolution = DynamicResolution::default();
         let mut view = Self {
             track,
             cars,
             effects,
+            reflections,
             extras,
             clock: race.clock(),
             alpha: 1.0,
+            ridden: None,
             budget: None,
             resolution,
         };
@@ -117,8 +139,12 @@ impl RaceView {
 
     /// Lays skid marks and throws smoke. Call it after every tick.
     pub fn after_tick(&mut self, race: &Race) {
-        if race.clock() < std::mem::replace(&mut self.clock, race.clock()) {
+        let is_fresh = race.clock() < std::mem::replace(&mut self.clock, race.clock());
+        if is_fresh {
             self.effects.clear(&mut self.track.scene);
+        }
+        for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
+            actors.gather_wear(race, car, is_fresh);
         }
         self.effects.tick(race, &self.track.baker, &mut self.track.scene);
     }
@@ -130,14 +156,19 @@ impl RaceView {
         self.track.set_rain(race.rain(), race.wetness());
         self.track.set_time(race.track().hour_at(clock), clock);
         let TrackView { scene, baker, daylight, scenery, .. } = &mut self.track;
-        for (actors, car) in self.cars.iter_mut().zip(race.cars()) {
+        // One car in a frame, since each takes a few milliseconds.
+        let mut may_rebuild = true;
+        for (number, (actors, car)) in self.cars.iter_mut().zip(race.cars()).enumerate() {
+            may_rebuild = (may_rebuild && !actors.show_wear(scene)) || elapsed > LONG_GAP;
             actors.place(scene, &car.pose_at(alpha));
+            actors.show_cockpit(scene, car, self.ridden.filter(|it| it.0 == number).map(|it| it.1));
             actors.show_ghost(scene, race, car);
             actors.light(scene, car, (baker, &scenery.casters), daylight, elapsed);
         }
         scenery.place_loose(scene, race.prop_poses());
         scene.particles.clear();
         self.extras.show(race, &self.cars, scene, alpha);
+        self.reflections.follow(race, alpha);
         self.alpha = alpha;
     }
 
@@ -159,13 +190,36 @@ impl RaceView {
     /// Draws the scene as it was last updated.
     pub fn draw(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
         self.track.renderer.settings.scale = self.render_scale();
-        let (scene, quality) = (&mut self.track.scene, self.track.quality);
-        self.effects.show(scene, &self.track.daylight, self.alpha, camera.eye);
-        cars::shine(&self.cars, scene, camera, quality.headlamp_beams());
-        let stats = self.track.draw(camera, frame);
+        let stats = self.render(camera, frame);
         if let Some(budget) = self.budget {
             self.resolution.record(&stats, budget);
         }
         stats
+    }
+
+    /// Draws a small picture cheaply, without the car that is ridden in.
+    pub(crate) fn draw_mirror(&mut self, camera: &CameraPose, frame: &mut Frame) {
+        let settings = self.track.renderer.settings;
+        let quality = std::mem::replace(&mut self.track.quality, Quality::Low);
+        self.track.renderer.settings = Settings {
+            instructions: settings.instructions,
+            smooth_edges: settings.smooth_edges,
+            shadow_distance: 25.0,
+            ..Quality::Low.settings()
+        };
+        let own = self.ridden.map(|(car, _)| self.cars[car].group);
+        own.into_iter().for_each(|own| self.track.scene[own].visible = false);
+        self.render(camera, frame);
+        own.into_iter().for_each(|own| self.track.scene[own].visible = true);
+        (self.track.renderer.settings, self.track.quality) = (settings, quality);
+    }
+
+    fn render(&mut self, camera: &CameraPose, frame: &mut Frame) -> Stats {
+        let (scene, quality) = (&mut self.track.scene, self.track.quality);
+        self.effects.show(scene, &self.track.daylight, self.alpha, camera.eye);
+        cars::shine(&self.cars, scene, camera, quality.headlamp_beams());
+        self.reflections.show(&mut self.track, &self.cars, camera, frame.height());
+        self.track.travel = self.effects.travel(camera.eye);
+        self.track.draw(camera, frame)
     }
 }

@@ -1,4 +1,4 @@
-//! Lettering: advertisements, boards and race numbers, in one texture.
+//! Lettering: advertisements and boards, in one texture.
 
 use chicane_data::printable;
 use chicane_engine::Frame;
@@ -14,8 +14,6 @@ const ADVERTS: usize = 8;
 const SIDE: f32 = 1024.0;
 const PAPER: u32 = 0xf8f6f0;
 const INK: u32 = 0x1b1d26;
-/// Race numbers run from 1 to this, and then start again.
-const NUMBERS: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Sign {
@@ -25,8 +23,6 @@ pub(super) enum Sign {
     Distance(usize),
     /// Arrows to the right, twice as wide as high.
     Chevrons,
-    /// For the car of that index. Square.
-    Number(usize),
 }
 
 impl Sign {
@@ -35,7 +31,6 @@ impl Sign {
             Self::Advert(number) => (number % 2 * 4, number % ADVERTS / 2, 4),
             Self::Distance(number) => (number, 4, 1),
             Self::Chevrons => (4, 4, 2),
-            Self::Number(car) => (car % 8, 5 + car % NUMBERS / 8, 1),
         };
         Area::new(
             Vec2::new(column as f32, row as f32) * SIDE / 8.0,
@@ -50,7 +45,7 @@ impl Sign {
     }
 }
 
-fn drawn([width, height]: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Texture {
+pub(super) fn drawn([width, height]: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Texture {
     let mut frame = Frame::new(width, height);
     draw(&mut Overlay::default().on(&mut frame));
     Texture::painted(width, height, |at| {
@@ -83,9 +78,6 @@ pub(super) fn atlas(hoardings: &[Hoarding]) -> Texture {
         for (number, metres) in ["50", "100", "150"].into_iter().enumerate() {
             label(canvas, Sign::Distance(number).area(), metres, [PAPER, INK]);
         }
-        for car in 0..NUMBERS {
-            label(canvas, Sign::Number(car).area(), &(car + 1).to_string(), [PAPER, INK]);
-        }
         let area = Sign::Chevrons.area();
         canvas.fill(area, Rgba::rgb(0xffd02e));
         for arrow in [0.1, 0.38, 0.66] {
@@ -100,11 +92,11 @@ pub(super) fn atlas(hoardings: &[Hoarding]) -> Texture {
 /// Advertisements in a row, for a wall.
 pub(super) fn hoardings(hoardings: &[Hoarding]) -> Texture {
     const PANELS: usize = 5;
-    let panel = Vec2::new(SIDE / PANELS as f32, 32.0);
-    drawn([SIDE as u32, panel.y as u32], |canvas| {
+    let panel = Vec2::new(2.0 * SIDE / PANELS as f32, 64.0);
+    drawn([2 * SIDE as u32, panel.y as u32], |canvas| {
         for (number, hoarding) in hoardings.iter().cycle().take(PANELS).enumerate() {
             advert(canvas, Area::new(Vec2::X * panel.x * number as f32, panel), hoarding);
         }
-        canvas.fill(Area::new(Vec2::ZERO, Vec2::new(canvas.size().x, 2.0)), Rgba::rgb(0xdedbd4));
+        canvas.fill(Area::new(Vec2::ZERO, Vec2::new(canvas.size().x, 4.0)), Rgba::rgb(0xdedbd4));
     })
 }

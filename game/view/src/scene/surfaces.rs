@@ -7,25 +7,22 @@ use chicane_engine::gfx::{
     Material, Mesh, Registry, Shading, Texture, Transparency, Vertex, Wrap, rgb,
 };
 use chicane_tracks::{Barrier, Hoarding, PieceKind, Surface, Track};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4, vec2};
 
+use super::kept::{THEMED, change_material};
 use super::noise::{hash, mix, smooth_step, tiling};
 use super::palette::Palette;
+use super::road_textures::{self, GRAIN_MEAN, LINE};
 use super::signs;
 
 pub(super) const LAND: &str = "land";
+pub(super) const CLIFF: &str = "cliff";
 pub(super) const RUBBER: &str = "rubber";
 pub(super) const WATER: &str = "water";
-/// Begins the name of each texture and model that stays for the next track of the same theme.
-pub(super) const THEMED: &str = "themed ";
 const GRAIN: &str = "grain";
 /// The metres that one repeat of a texture covers.
 pub(super) const GRAIN_SIZE: f32 = 9.0;
-pub(super) const ROAD_REPEAT: f32 = 12.0;
 pub(super) const KERB_REPEAT: f32 = 3.0;
-/// The brightness of the ground's texture, seen from afar.
-const GRAIN_MEAN: f32 = 0.93;
-const LINE: u32 = 0xf4f1e6;
 
 pub(super) fn name(kind: PieceKind) -> String {
     format!("{kind:?}")
@@ -49,6 +46,10 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
     if registry.find::<Texture>(GRAIN).is_none() {
         registry.add(GRAIN, opaque([128, 128], |at| Vec3::splat(grain(at))));
     }
+    if registry.find::<Texture>(CLIFF).is_none() {
+        registry.add(CLIFF, opaque([256, 256], |at| Vec3::splat(slabs(at))));
+    }
+    registry.add(CLIFF, Material { texture: Some(CLIFF.into()), ..ground.clone() });
     registry.add(LAND, ground.clone());
     registry.add(
         RUBBER,
@@ -90,11 +91,10 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
         }
         registry.add(&name, material);
     }
-    wet(registry, track.wetness);
 }
 
-/// Darkens what is sealed, and has it mirror the sky. `wetness` runs from 0 to 1.
-pub(super) fn wet(registry: &mut Registry, wetness: f32) {
+/// Darkens the ground, and has roads mirror the sky. `wetness` runs from 0 to 1.
+pub(super) fn wet(registry: &mut Registry, wetness: f32, palette: &Palette) {
     let sealed = [
         PieceKind::Road(Surface::Tarmac),
         PieceKind::Verge(Surface::Tarmac),
@@ -102,11 +102,24 @@ pub(super) fn wet(registry: &mut Registry, wetness: f32) {
         PieceKind::StartLine,
     ];
     for kind in sealed {
-        if let Some(material) =
-            registry.find::<Material>(&name(kind)).and_then(|id| registry.material_mut(id))
-        {
+        change_material(registry, &name(kind), |material| {
             (material.colour, material.reflection) =
-                (Vec3::splat(1.0 - 0.28 * wetness), mix(0.13, 0.55, wetness));
+                (Vec3::splat(1.0 - 0.3 * wetness), mix(0.13, 0.62, wetness));
+        });
+    }
+    let soaked = if palette.snowy { 0.0 } else { wetness };
+    for name in [LAND, CLIFF, &name(PieceKind::Verge(Surface::Grass))] {
+        change_material(registry, name, |land| {
+            land.colour = 1.0 - soaked * Vec3::new(0.17, 0.17, 0.08)
+        });
+    }
+    // Earth turns to mud.
+    for surface in [Surface::Dirt, Surface::Gravel] {
+        for kind in [PieceKind::Road(surface), PieceKind::Verge(surface)] {
+            change_material(registry, &name(kind), |material| {
+                (material.colour, material.reflection) =
+                    (Vec3::splat(1.0 - 0.26 * wetness), 0.25 * wetness);
+            });
         }
     }
 }
@@ -117,9 +130,19 @@ fn opaque([width, height]: [u32; 2], paint: impl Fn(Vec2) -> Vec3) -> Texture {
 
 fn grain(at: Vec2) -> f32 {
     GRAIN_MEAN
-        + 0.016 * tiling(at, [6; 2])
-        + 0.016 * tiling(at, [24; 2])
-        + 0.028 * tiling(at, [110; 2])
+        + 0.024 * tiling(at, [6; 2])
+        + 0.028 * tiling(at, [24; 2])
+        + 0.036 * tiling(at, [110; 2])
+}
+
+/// Bedded rock, broken into slabs that each shade the one below.
+fn slabs(at: Vec2) -> f32 {
+    let down = 7.0 * at.y + 0.7 * tiling(at, [4, 3]);
+    let bed = (down.floor() as i32).rem_euclid(7);
+    let along = 5.0 * at.x + 0.25 * down.rem_euclid(1.0) + 5.0 * hash(bed, 1);
+    let slab = (along.floor() as i32).rem_euclid(5);
+    let overhang = smooth_step(0.2, 0.04, down.rem_euclid(1.0)) * hash(slab, bed + 9);
+    mix(0.85, 1.0, hash(slab, bed)) - 0.2 * overhang + 0.02 * tiling(at, [40, 14])
 }
 
 fn within(value: f32, middle: f32, reach: f32) -> bool {
@@ -128,23 +151,19 @@ fn within(value: f32, middle: f32, reach: f32) -> bool {
 
 fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option<Texture> {
     Some(match kind {
-        PieceKind::Road(Surface::Tarmac) => opaque([512, 128], |at| tarmac(palette, at)),
-        PieceKind::Road(surface) => opaque([512, 128], |at| loose(surface, palette, at)),
-        PieceKind::Kerb => opaque([16, 128], |at| {
-            rgb(palette.kerb[usize::from(at.y < 0.5)]) * (0.86 + 0.14 * smooth_step(0.0, 0.4, at.x))
+        PieceKind::Road(surface) => road_textures::texture(surface, palette),
+        PieceKind::Kerb => opaque([32, 128], |at| {
+            let rubber =
+                smooth_step(0.0, 0.9, 0.7 * tiling(at, [14, 2]) + 0.4 * tiling(at, [5, 9]));
+            let grit = 0.012 * tiling(at, [30, 100]);
+            rgb(palette.kerb[usize::from(at.y < 0.5)])
+                * (0.84 + 0.14 * smooth_step(0.0, 0.4, at.x) + grit - 0.13 * rubber)
         }),
         PieceKind::Barrier(Barrier::Fence) => signs::hoardings(hoardings),
-        PieceKind::Barrier(barrier) => opaque([128, 32], |at| wall(barrier, palette, at)),
-        PieceKind::CatchFence => Texture::painted(128, 64, |at| {
+        PieceKind::Barrier(barrier) => opaque([256, 64], |at| wall(barrier, palette, at)),
+        PieceKind::CatchFence => Texture::painted(4, 64, |at| {
             let is_wire = (at.y * 4.0).fract() < 0.06;
-            let alpha = if within(at.x, 0.5, 0.014) {
-                1.0
-            } else if is_wire {
-                0.6
-            } else {
-                0.1
-            };
-            Vec4::new(0.52, 0.56, 0.62, alpha)
+            Vec4::new(0.52, 0.56, 0.62, if is_wire { 0.6 } else { 0.1 })
         }),
         PieceKind::Tunnel => opaque([512, 64], |at| {
             let up = 0.5 - (at.x - 0.5).abs();
@@ -172,7 +191,10 @@ fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option
         // Mown in stripes.
         PieceKind::Verge(Surface::Grass) => opaque([128, 128], |at| {
             let mown = smooth_step(-0.12, 0.12, ((at.x + at.y) * TAU).sin());
-            Vec3::new(0.92, 0.95, 0.95).lerp(Vec3::splat(1.02), mown) * grain(at)
+            let clover =
+                smooth_step(0.3, 0.7, 0.7 * tiling(at, [13; 2]) + 0.5 * tiling(at, [47; 2]));
+            Vec3::new(0.89, 0.93, 0.93).lerp(Vec3::splat(1.02), mown)
+                * (grain(at) - clover * Vec3::new(0.12, 0.07, 0.05))
         }),
         PieceKind::Verge(Surface::Gravel) => opaque([256, 256], |at| {
             let raked = 0.02 * (at.x * 12.0 * TAU).sin() + 0.012 * tiling(at, [5; 2]);
@@ -186,44 +208,11 @@ fn texture(kind: PieceKind, palette: &Palette, hoardings: &[Hoarding]) -> Option
     })
 }
 
-/// Each texel's own share of roughness, from -1 to 1.
-fn speckle(at: Vec2) -> f32 {
-    2.0 * hash((at.x * 512.0) as i32, (at.y * 128.0) as i32) - 1.0
-}
-
-fn tarmac(palette: &Palette, at: Vec2) -> Vec3 {
-    let grit = 0.045 * speckle(at) + 0.028 * tiling(at, [90, 4]) + 0.02 * tiling(at, [14, 2]);
-    let (from_middle, lanes) = ((at.x - 0.5).abs(), palette.lanes);
-    let is_between_lanes = (1..lanes)
-        .any(|lane| within(at.x, f32::from(lane) / f32::from(lanes), 0.012 / f32::from(lanes)));
-    let colour = match from_middle {
-        0.468..0.484 => LINE,
-        _ if is_between_lanes && at.y < 0.35 => palette.lane_lines,
-        _ => palette.tarmac,
-    };
-    // Dust gathers where no wheel runs.
-    rgb(colour) * (0.98 + grit + 0.08 * smooth_step(0.38, 0.47, from_middle))
-}
-
-/// A road of dirt, gravel or snow: packed darker than its verges, and rutted.
-fn loose(surface: Surface, palette: &Palette, at: Vec2) -> Vec3 {
-    let [packed, rutted] = match surface {
-        Surface::Snow => [Vec3::new(0.84, 0.88, 0.94), Vec3::new(0.66, 0.72, 0.84)],
-        _ => [Vec3::new(0.85, 0.75, 0.67), Vec3::new(0.72, 0.59, 0.52)],
-    };
-    let wander = at.with_x(at.x + 0.004 * tiling(at, [5, 2]));
-    let ruts =
-        smooth_step(0.0, 0.6, 0.7 * tiling(wander, [34, 1]) + 0.35 * tiling(wander, [110, 3]));
-    let edge = smooth_step(0.45, 0.48, (at.x - 0.5).abs() + 0.016 * tiling(at, [10, 14]));
-    let shade = packed.lerp(rutted, 0.75 * ruts).lerp(Vec3::splat(GRAIN_MEAN), edge);
-    palette.surface(surface) * (shade + 0.022 * speckle(at) + 0.018 * tiling(at, [96, 48]))
-}
-
 /// `at` runs along four metres of barrier, and from its top to its foot.
 fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
     let foot = 1.0 - 0.25 * smooth_step(0.7, 1.0, at.y);
     foot * match barrier {
-        Barrier::Armco if at.y > 0.82 && !within(at.x, 0.5, 0.02) => rgb(0x5a6168),
+        Barrier::Armco if at.y > 0.82 => rgb(0x5a6168),
         Barrier::Armco => {
             let joint = if within(at.x, 0.5, 0.012) { 0.8 } else { 1.0 };
             rgb(0xe8edf3)
@@ -237,18 +226,24 @@ fn wall(barrier: Barrier, palette: &Palette, at: Vec2) -> Vec3 {
                 * (0.35 + 0.65 * round)
         }
         Barrier::Stone => {
-            let row = (at.y * 3.0) as i32;
-            let along = at.x * 6.0 + 0.5 * row as f32;
-            let is_joint = along.fract() < 0.06 || (at.y * 3.0).fract() > 0.9;
-            let stone = rgb(palette.rock).lerp(rgb(0xe6dcc8), 0.55);
-            stone * if is_joint { 0.68 } else { 0.86 + 0.14 * hash(along as i32 % 6, row) }
+            let down = 4.0 * at.y + 0.22 * tiling(at, [9, 3]);
+            let row = down.floor() as i32;
+            let along =
+                8.0 * at.x + 0.4 * row as f32 + 0.45 * tiling(vec2(at.x, row as f32 / 4.0), [7, 4]);
+            let (stone, within) =
+                ((along.floor() as i32).rem_euclid(8), vec2(along, down).fract_gl());
+            let from_joint = ((0.5 - (within - 0.5).abs()) * vec2(1.7, 1.0)).min_element();
+            let colour = rgb(palette.rock).lerp(rgb(0xe6dcc8), mix(0.35, 0.8, hash(row, stone)));
+            let relief = 1.04 - 0.14 * within.y + 0.03 * tiling(at, [60, 20]);
+            colour * relief * mix(0.68, 1.0, smooth_step(0.0, 0.13, from_joint))
         }
-        Barrier::Wood if within((at.x * 2.0).fract(), 0.5, 0.05) => rgb(0x96683e),
         Barrier::Wood if (at.y * 3.0).fract() > 0.85 => rgb(0x6b4a2e),
         Barrier::Wood => rgb(0xdcab70) * (0.93 + 0.07 * tiling(at, [4, 16])),
         Barrier::Snowbank => {
             rgb(0xeef1f6)
                 .lerp(rgb(0xc8d6ee), smooth_step(0.1, 0.9, at.y + 0.3 * tiling(at, [5, 2])))
+                // The plough leaves ledges and clods.
+                * (1.0 - 0.07 * smooth_step(0.1, 0.35, 0.7 * tiling(at, [4, 9]) + 0.5 * tiling(at, [23, 13])))
                 / foot
         }
         Barrier::Concrete | Barrier::Fence | Barrier::None => {

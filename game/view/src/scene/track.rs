@@ -8,18 +8,24 @@ use chicane_engine::gfx::{
     Texture, Viewport, uvn,
 };
 use chicane_tracks::{PieceKind, ThemeSpec, Track, Weather};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::baking::Baker;
 use super::daylight::Daylight;
+use super::kept::THEMED;
 use super::land::Land;
 use super::noise::smooth_step;
 use super::palette::Palette;
 use super::props::{PropModels, Scenery};
+use super::puddles::Puddles;
 use super::road_paint::RoadPaint;
 use super::roadway::Roadway;
 use super::sky::SkyView;
-use super::{Quality, finishes, signs, streets, surfaces, undergrowth, wall_shadows, weather};
+use super::{
+    Quality, barrier_fittings, facades, finishes, glows, signs, streets, surfaces, telegraph,
+    undergrowth, wall_shadows, weather,
+};
 use crate::camera::CameraPose;
 
 /// In metres: past the clouds and the stars.
@@ -35,6 +41,8 @@ pub struct TrackView {
     pub(super) baker: Baker,
     pub(super) scenery: Scenery,
     pub(super) daylight: Daylight,
+    /// The camera's velocity, in m/s, which slants the rain.
+    pub(super) travel: Vec3,
     theme: Arc<ThemeSpec>,
     palette: Palette,
     weather: Weather,
@@ -43,6 +51,7 @@ pub struct TrackView {
     wetness: f32,
     sky_view: SkyView,
     paint: RoadPaint,
+    puddles: Puddles,
     /// Seconds from the green light.
     clock: f32,
     /// Of the road's highest point, in metres.
@@ -84,7 +93,7 @@ impl TrackView {
         let palette = &Palette::of(track.theme_spec());
         let actors = |scene: &Scene| scene.subtree(scene.root()).collect::<Vec<_>>();
         let models = |scene: &Scene| {
-            let unthemed = scene.registry.list().filter(|it| !it.0.starts_with(surfaces::THEMED));
+            let unthemed = scene.registry.list().filter(|it| !it.0.starts_with(THEMED));
             unthemed.map(|it| it.1).collect::<Vec<_>>()
         };
         let (other_actors, other_models) = (actors(&scene), models(&scene));
@@ -95,8 +104,10 @@ impl TrackView {
         wall_shadows::register(&mut scene.registry, palette);
         if palette.has_streets {
             streets::register(&mut scene.registry, palette);
+            facades::register_shops(&mut scene.registry);
         }
         surfaces::register(&mut scene.registry, track, palette);
+        surfaces::wet(&mut scene.registry, track.wetness, palette);
         let land = Land::new(track);
         let dress = |piece: &chicane_tracks::Piece| match piece.kind {
             PieceKind::Terrain | PieceKind::Water => land.meshes(piece, &baker),
@@ -119,6 +130,9 @@ impl TrackView {
             add_models(&mut scene, "wall shadow", walls.into_par_iter().map(shadow));
         }
         undergrowth::plant(track, &baker, &mut scene);
+        barrier_fittings::fit(track, &baker, &mut scene);
+        telegraph::erect(track, &baker, &mut scene);
+        let puddles = Puddles::new(track, &baker, &mut scene);
         let sky_view = SkyView::new(&mut scene, track);
         let mut view = Self {
             // A walk of the tree meets what was there before first.
@@ -140,6 +154,8 @@ impl TrackView {
             wetness: track.wetness,
             sky_view,
             paint,
+            puddles,
+            travel: Vec3::ZERO,
             clock: 0.0,
             summit: track.points().iter().map(|point| point.position.y).fold(f32::MIN, f32::max),
         };
@@ -151,7 +167,7 @@ impl TrackView {
     pub(super) fn set_rain(&mut self, rain: f32, wetness: f32) {
         self.rain = rain;
         if std::mem::replace(&mut self.wetness, wetness) != wetness {
-            surfaces::wet(&mut self.scene.registry, wetness);
+            surfaces::wet(&mut self.scene.registry, wetness, &self.palette);
         }
     }
 
@@ -163,6 +179,7 @@ impl TrackView {
         self.daylight.environment.baked_shadows = smooth_step(STALE[1], STALE[0], likeness);
         streets::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
         wall_shadows::follow(&mut self.scene.registry, &self.daylight);
+        self.puddles.fill(&mut self.scene, self.wetness, self.daylight.night);
         self.scenery.animate(&mut self.scene, clock);
     }
 
@@ -181,8 +198,9 @@ impl TrackView {
         self.scenery.imported.animate(scene, eye, settings.draw_distance, self.clock);
         self.paint.show(scene, eye);
         self.sky_view.show(scene, daylight, eye, self.clock);
-        self.scenery.add_glows(scene, eye, daylight.environment.outdoor_lamps);
-        weather::fall(scene, (self.weather, self.rain), camera, self.clock, &self.baker, daylight);
+        glows::add_halos(&self.scenery.glows, scene, eye, daylight.environment.outdoor_lamps);
+        let falling = (self.weather, self.rain);
+        weather::fall(scene, falling, (camera, self.travel), self.clock, &self.baker, daylight);
         let projection = Projection::Perspective { fov_y: camera.fov_y };
         let lens = Camera { projection, near: 0.15, far: FAR + altitude };
         let viewport = Viewport::new(lens, uvn(eye, camera.target, camera.up), frame.rect());
@@ -193,7 +211,7 @@ impl TrackView {
 }
 
 fn remove_themed<T: Resource>(registry: &mut Registry) {
-    let themed = registry.list::<T>().filter(|(name, _)| name.starts_with(surfaces::THEMED));
+    let themed = registry.list::<T>().filter(|(name, _)| name.starts_with(THEMED));
     let themed: Vec<_> = themed.map(|(_, id)| id).collect();
     themed.into_iter().for_each(|id| _ = registry.remove(id));
 }

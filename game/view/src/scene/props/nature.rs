@@ -2,8 +2,8 @@
 
 use std::f32::consts::PI;
 
-use chicane_engine::gfx::rgb;
-use glam::{Affine3A, Vec3};
+use chicane_engine::gfx::{Vertex, rgb};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::ModelKey;
 use crate::scene::finishes::Finish;
@@ -40,23 +40,33 @@ fn trunk(shape: &mut Shape, colour: u32, radius: f32, height: f32) {
 
 pub(super) fn oak(shape: &mut Shape, key: &ModelKey) {
     trunk(shape, BARK, 0.45, 5.0);
-    shape.shading = [9.5, 3.0, 0.78];
+    shape.shading = [9.5, 3.0, 0.66];
     shape.tint(leaves(key));
     if shape.level == 2 {
         shape.lump([0.0, 6.9, 0.0], [3.7, 4.0, 3.7], key.seed(0));
         return;
     }
-    shape.lump([0.0, 7.8, 0.0], [3.2, 3.1, 3.2], key.seed(0));
+    shape.lump([0.0, 7.6, 0.0], [2.9, 2.8, 2.9], key.seed(0));
     shape.around(3, |shape, bough| {
         let random = hash(key.seed(1), bough as i32);
         let centre = [2.0, mix(5.0, 6.4, random), 0.0];
         shape.tint(leaves(key) * mix(0.9, 1.06, random));
-        shape.lump(centre, [2.3, 2.0, 2.4], key.seed(bough as i32 + 2));
+        shape.lump(centre, [2.2, 1.7, 2.3], key.seed(bough as i32 + 2));
         if shape.level == 0 {
+            let seed = key.seed(3 * bough as i32 + 8);
+            spray(shape, leaves(key), [1.5, mix(9.3, 8.2, random), 0.9], 1.5, seed);
+            spray(shape, leaves(key), [1.7, mix(7.2, 5.0, random), 2.6], 1.35, seed + 1);
             shape.paint(BARK).rod([0.0, 2.6, 0.0], centre, 0.3);
         }
     });
     shape.cast_lathe([0.0; 3], &[(2.6, 3.8), (4.1, 6.0), (2.4, 9.8)]);
+}
+
+/// A small cushion of younger, yellower leaves, which breaks a crown's outline.
+fn spray(shape: &mut Shape, leaves: Vec3, centre: [f32; 3], radius: f32, seed: i32) {
+    let outline = [(0.0, -0.55), (1.0, -0.2), (0.72, 0.5), (0.0, 0.72)];
+    shape.tint(leaves.lerp(rgb(0xeef08a), mix(0.04, 0.2, hash(seed, 3))));
+    shape.crumpled(centre.into(), Vec3::splat(radius), 5, &outline, seed);
 }
 
 pub(super) fn birch(shape: &mut Shape, key: &ModelKey) {
@@ -66,9 +76,13 @@ pub(super) fn birch(shape: &mut Shape, key: &ModelKey) {
     }
     shape.shading = [9.0, 3.0, 0.8];
     shape.tint(leaves(key).lerp(rgb(0xe6ec9a), 0.2));
-    shape.lump([0.2, 7.0, 0.0], [1.9, 3.0, 1.9], key.seed(0));
+    shape.lump([0.2, 7.2, 0.0], [1.7, 2.8, 1.7], key.seed(0));
     if shape.level < 2 {
-        shape.lump([-0.9, 4.9, 0.4], [1.4, 1.6, 1.4], key.seed(1));
+        shape.lump([-0.9, 4.9, 0.4], [1.3, 1.4, 1.3], key.seed(1));
+    }
+    if shape.level == 0 {
+        spray(shape, leaves(key), [1.1, 5.4, -0.6], 1.2, key.seed(2));
+        spray(shape, leaves(key), [-0.7, 7.6, -0.8], 1.1, key.seed(3));
     }
     shape.cast_lathe([0.0; 3], &[(1.2, 3.8), (2.1, 6.5), (0.0, 10.0)]);
 }
@@ -88,74 +102,95 @@ fn bare_boughs(shape: &mut Shape, key: &ModelKey) {
 
 pub(super) fn poplar(shape: &mut Shape, key: &ModelKey) {
     let outline: &[(f32, f32)] = match shape.level {
-        0 => &[(0.0, 1.2), (1.2, 2.4), (1.65, 5.0), (1.4, 8.5), (0.8, 12.0), (0.0, 15.0)],
+        0 => &[(0.0, 1.2), (1.0, 2.4), (1.3, 5.0), (1.15, 8.5), (0.7, 12.0), (0.0, 15.0)],
         _ => &[(0.0, 0.8), (1.7, 4.0), (1.35, 9.5), (0.0, 15.0)],
     };
     trunk(shape, BARK, 0.3, 2.5);
     shape.shading = [12.0, 1.0, 0.72];
     let sides = [6, 5, 4][shape.level];
-    shape
-        .tint(rgb(key.palette.needles[1]).lerp(rgb(key.palette.leaves[key.variant % 3]), 0.4))
-        .crumpled(Vec3::ZERO, Vec3::ONE, sides, outline, key.seed(0));
+    let colour = rgb(key.palette.needles[1]).lerp(rgb(key.palette.leaves[key.variant % 3]), 0.4);
+    shape.tint(colour).crumpled(Vec3::ZERO, Vec3::ONE, sides, outline, key.seed(0));
+    // Boughs sweep up round it in a spiral.
+    for bough in 0..if shape.level == 0 { 7 } else { 0 } {
+        let (up, seed) = (bough as f32 / 6.0, key.seed(bough + 1));
+        let out = Vec2::from_angle(2.4 * bough as f32) * mix(1.0, 0.55, up * up);
+        let foot = Vec3::new(out.x, mix(2.0, 9.5, up), out.y);
+        let radius = mix(0.95, 0.65, up);
+        shape.tint(colour * mix(0.96, 1.16, hash(seed, 2)));
+        shape.crumpled(foot, Vec3::ONE, 4, &[(0.0, 0.0), (radius, 1.5), (0.0, 4.4)], seed);
+    }
     shape.cast_lathe([0.0; 3], &[(1.0, 2.0), (1.6, 6.5), (0.0, 15.0)]);
 }
 
 pub(super) fn pine(shape: &mut Shape, key: &ModelKey) {
-    let (needles, sides) = (rgb(key.pick(key.palette.needles)), [8, 6, 4][shape.level]);
     if shape.level < 2 {
         trunk(shape, BARK, 0.32, 2.6);
     }
     let tiers: &[(f32, f32, f32)] = match shape.level {
-        0 | 1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
+        0 => &[
+            (3.2, 1.7, 6.6),
+            (2.7, 3.9, 8.6),
+            (2.15, 6.2, 10.4),
+            (1.6, 8.5, 12.2),
+            (1.0, 10.9, 14.0),
+        ],
+        1 => &[(2.9, 2.0, 7.4), (2.3, 4.9, 9.8), (1.7, 7.6, 12.0), (1.05, 10.4, 14.0)],
         _ => &[(3.2, 0.0, 9.5), (2.0, 6.5, 14.0)],
     };
-    shape.shading = [11.0, 1.0, 0.84];
+    // From afar snow and needles draw together, or a forest would sparkle.
+    let frost = if key.palette.snowy { [0.0, 0.06, 0.2][shape.level] } else { 0.0 };
+    let needles = rgb(key.pick(key.palette.needles));
+    let (needles, snow) = (needles.lerp(rgb(SNOW), frost), rgb(SNOW).lerp(needles, frost));
     shape.finish(Finish::Leaves);
     for (tier, &(radius, foot, top)) in tiers.iter().enumerate() {
+        let seed = key.seed(tier as i32);
         shape.within(Affine3A::from_rotation_y((tier + key.variant) as f32), |shape| {
-            if key.palette.snowy {
-                snowy_tier(shape, needles, sides, (radius, foot, top), key.seed(tier as i32));
-            } else {
-                shape.tint(needles).lathe([0.0; 3], sides, &[(radius, foot), (0.0, top)]);
-            }
+            // The tips of boughs are bright, and each tier shades the top of the one below.
+            let is_crown = tier + 1 == tiers.len();
+            shape.shading = [foot, top, if is_crown { 1.0 } else { 0.6 }];
+            let hem = boughs(shape.level, radius, foot, seed);
+            cone(shape.tint(needles * mix(0.98, 1.16, top / 14.0)), &hem, top);
+            shape.shading = [1.0, 0.0, 1.0];
             if shape.level == 0 {
-                shape.tint(needles).lathe([0.0; 3], sides, &[(0.0, foot + 0.5), (radius, foot)]);
+                let notches = hem.iter().skip(1).step_by(2).rev().copied();
+                shape.tint(needles * 0.6).face(&notches.collect::<Vec<_>>());
+            }
+            if key.palette.snowy {
+                let drift = hem.iter().map(|&at| {
+                    at.lerp(Vec3::Y * top, mix(0.06, 0.3, hash(seed, (99.0 * at.x) as i32)))
+                        + Vec3::Y * 0.14
+                });
+                cone(shape.tint(snow), &drift.collect::<Vec<_>>(), top + 0.14);
             }
         });
     }
     shape.cast_lathe([0.0; 3], &[(2.8, 2.2), (0.0, 14.0)]);
 }
 
-/// A cone of boughs under snow, whose hem is ragged.
-fn snowy_tier(
-    shape: &mut Shape,
-    needles: Vec3,
-    sides: usize,
-    (radius, foot, top): (f32, f32, f32),
-    seed: i32,
-) {
-    // From afar the two colours draw together, or a forest would sparkle.
-    let (tip, frost) = (Vec3::Y * top, [0.0, 0.06, 0.2][shape.level]);
-    let (needles, snow) = (needles.lerp(rgb(SNOW), frost), rgb(SNOW).lerp(needles, frost));
-    let rim = |side: usize| {
+/// The hem of a pine's tier. Close by it is a star of drooping tips.
+fn boughs(level: usize, radius: f32, foot: f32, seed: i32) -> Vec<Vec3> {
+    let sides = [12, 6, 4][level];
+    let point = |side: i32| {
         let (sine, cosine) = (2.0 * PI * side as f32 / sides as f32).sin_cos();
-        Vec3::new(cosine * radius, foot, -sine * radius)
+        let (out, up) = match (level, side % 2) {
+            (0, 0) => (mix(0.88, 1.1, hash(seed, side)), mix(-0.1, 0.1, hash(side, seed))),
+            (0, _) => (0.62, 0.3),
+            _ => (1.0, 0.0),
+        };
+        Vec3::new(cosine * out, up, -sine * out) * radius + Vec3::Y * foot
     };
-    let hem = |side: usize| {
-        rim(side).lerp(
-            tip,
-            if side.is_multiple_of(2) { 0.0 } else { mix(0.25, 0.45, hash(seed, side as i32)) },
-        )
-    };
-    for (here, next) in (0..sides).map(|side| (side, side + 1)) {
-        shape.tint(needles).face(&[rim(here), rim(next), hem(next), hem(here)]);
-        shape.tint(snow).face(&[hem(here), hem(next), tip]);
+    (0..sides).map(point).collect()
+}
+
+fn cone(shape: &mut Shape, hem: &[Vec3], top: f32) {
+    for (&here, &next) in hem.iter().zip(hem.iter().cycle().skip(1)) {
+        shape.face(&[here, next, Vec3::Y * top]);
     }
 }
 
 pub(super) fn palm(shape: &mut Shape, key: &ModelKey) {
     let lean = mix(0.3, 0.8, hash(key.seed(0), 1));
-    let (joints, fronds) = [(4, 9), (2, 7), (1, 5)][shape.level];
+    let (joints, fronds) = [(4, 11), (2, 8), (1, 5)][shape.level];
     let stem = |share: f32| Vec3::new(lean * share * share, mix(-1.0, 8.6, share), 0.0);
     for joint in 0..joints {
         let [from, to] = [joint, joint + 1].map(|joint| joint as f32 / joints as f32);
@@ -178,10 +213,22 @@ pub(super) fn palm(shape: &mut Shape, key: &ModelKey) {
         let (middle, tip) = (Vec3::new(1.7, rise, 0.0), Vec3::new(3.3, 1.2 * rise - 1.7, 0.0));
         let edges = [0.6, -0.6].map(|side| middle + Vec3::new(0.0, -0.35, side));
         shape.tint(rgb(key.palette.leaves[frond % 2]) * 1.05);
+        // Close by, leaflets hang from an arching rib.
+        let rib = |share: f32| tip * share + (middle - tip / 2.0) * 4.0 * share * (1.0 - share);
         for edge in edges {
-            shape.face(&[Vec3::ZERO, edge, middle]).face(&[middle, edge, tip]);
+            if shape.level > 0 {
+                shape.face(&[Vec3::ZERO, edge, middle]).face(&[middle, edge, tip]);
+                continue;
+            }
+            for (leaflet, length) in [0.5, 0.95, 0.9, 0.4].into_iter().enumerate() {
+                let [from, to] = [leaflet, leaflet + 1].map(|joint| rib(joint as f32 / 4.0));
+                let out = (edge - middle) * length;
+                shape.face(&[from, from + 0.55 * out, to + out, to]);
+            }
         }
-        shape.cast(vec![Vec3::ZERO, edges[0], edges[1], tip], 0.25);
+        if frond % 4 != 3 {
+            shape.cast(vec![Vec3::ZERO, edges[0], edges[1], tip], 0.25);
+        }
     });
 }
 
@@ -217,8 +264,10 @@ pub(super) fn bush(shape: &mut Shape, key: &ModelKey) {
 pub(super) fn rock(shape: &mut Shape, key: &ModelKey) {
     shape.shading = [1.8, 0.0, 0.8];
     shape.paint(key.palette.rock);
-    let outline = [(0.9, -0.5), (1.0, 0.3), (0.6, 0.85), (0.0, 1.0)];
-    let sides = [6, 5, 4][shape.level];
+    let outline = [(1.0, -0.5), (1.0, 0.25), (0.72, 0.88), (0.0, 0.95)];
+    let sides = [5, 5, 4][shape.level];
+    // Tilted, as a slab that has fallen.
+    shape.place = Affine3A::from_rotation_z(0.5 * hash(key.seed(2), 0) - 0.25);
     shape.crumpled(Vec3::ZERO, Vec3::new(1.8, 2.4, 1.6), sides, &outline, key.seed(0));
     if shape.level == 0 {
         let radii = Vec3::new(0.8, 1.0, 0.8);
@@ -226,9 +275,10 @@ pub(super) fn rock(shape: &mut Shape, key: &ModelKey) {
     }
     if key.palette.snowy {
         let radii = Vec3::new(1.8, 2.4, 1.6);
-        let profile = [(0.0, 0.5), (0.95, 0.55), (0.68, 0.92), (0.0, 1.1)];
+        let profile = [(0.0, 0.5), (0.98, 0.58), (0.78, 0.96), (0.0, 1.1)];
         shape.paint(SNOW).crumpled(Vec3::ZERO, radii, sides, &profile, key.seed(0));
     }
+    shape.place = Affine3A::IDENTITY;
     shape.cast_lathe([0.0; 3], &[(1.7, 0.3), (0.9, 2.1)]);
 }
 
@@ -260,31 +310,48 @@ fn rough_band(shape: &mut Shape, colour: Vec3, low: &[Vec3], high: &[Vec3], seed
 }
 
 pub(super) fn mesa(shape: &mut Shape, key: &ModelKey) {
-    const SIDES: usize = 16;
+    const SIDES: usize = 24;
+    // A skirt of scree, a cliff, a ledge, another cliff and a cap: radius, height and fluting.
     let outline = [
-        (1.08, -0.25),
-        (0.7, 0.32),
-        (0.66, 0.55),
-        (0.62, 0.6),
-        (0.6, 0.86),
-        (0.56, 1.0),
-        (0.0, 1.02),
+        (1.1, -0.25, 0.0),
+        (0.86, 0.1, 0.3),
+        (0.64, 0.36, 0.8),
+        (0.64, 0.66, 1.0),
+        (0.57, 0.69, 1.0),
+        (0.56, 0.92, 1.0),
+        (0.58, 1.0, 0.6),
+        (0.0, 1.02, 0.0),
     ];
-    let rings = outline.map(|(radius, height): (f32, f32)| {
+    let rings = outline.map(|(radius, height, fluting): (f32, f32, f32)| {
         std::array::from_fn::<_, SIDES, _>(|side| {
-            let bulge = mix(0.72, 1.0, hash(key.seed(0), side as i32 / 2))
-                + 0.08 * hash(key.seed(1), side as i32)
-                + 0.06 * hash(side as i32, (height * 99.0) as i32)
-                - 0.03;
+            let chance = |salt: i32, width: usize| hash(key.seed(salt), (side / width) as i32);
+            let buttress = if side % 3 == 0 { -0.17 } else { 0.04 + 0.06 * chance(1, 1) };
+            let bulge = mix(0.74, 1.0, chance(0, 3)) + fluting * buttress;
+            // Some buttresses have crumbled lower than the rest.
+            let height = height * (1.0 - 0.16 * fluting * chance(2, 3).powi(2));
             let (sine, cosine) = (2.0 * PI * side as f32 / SIDES as f32).sin_cos();
             Vec3::new(cosine * radius * bulge / 2.0, height, -sine * radius * bulge / 2.0)
                 * key.size
         })
     });
     for (band, pair) in rings.windows(2).enumerate() {
-        rough_band(shape, stratum(key, band), &pair[0], &pair[1], key.seed(band as i32));
+        for here in 0..SIDES {
+            // The clefts between buttresses are dark.
+            let tone = if here % 3 == 1 || band < 2 { 1.0 } else { 0.88 };
+            let colour = stratum(key, [4, 0, 1, 4, 3, 2, 0][band]);
+            shape.tint(colour * tone * mix(0.95, 1.03, hash(key.seed(band as i32), here as i32)));
+            let corner = |(ring, side): (usize, usize)| {
+                let position = pair[ring][side % SIDES];
+                let uv =
+                    Vec2::new(5.0 * side as f32 / SIDES as f32, -2.2 * position.y / key.size.y);
+                Vertex { uv, ..Vertex::at(position) }
+            };
+            shape
+                .finish(Finish::Crag)
+                .polygon([(0, here), (0, here + 1), (1, here + 1), (1, here)].map(corner));
+        }
     }
-    shape.cast(rings[1].iter().chain(&rings[5]).copied().collect(), 1.0);
+    shape.cast(rings[2].iter().chain(&rings[6]).skip(1).step_by(3).copied().collect(), 1.0);
 }
 
 pub(super) fn arch(shape: &mut Shape, key: &ModelKey) {
