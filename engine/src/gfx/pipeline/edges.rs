@@ -42,9 +42,9 @@ pub(super) struct Blends {
 }
 
 pub(super) struct Edges {
-    /// By axis, a row for each triangle: its corners from the tile's, and its flags. The rows of a
+    /// By axis, four values for each triangle: its corners from the tile's, and its flags. Those of a
     /// packet are in the order that transposing leaves them.
-    rows: [Vec<[u32; 4]>; 2],
+    rows: [Vec<u32>; 2],
     blends: [Blends; BATCH / 8],
 }
 
@@ -133,12 +133,12 @@ impl Edges {
                 (second.where_or(backwards, first), first.where_or(backwards, second));
             let x = (near >> TILE.ilog2() as i32 & !3) | (near & 3);
             let place = [x << SUBPIXEL_BITS, (near >> 2 & (TILE as i32 - 1)) << SUBPIXEL_BITS];
-            let row = (id & !7) | (id & 3) << 1 | (id >> 2 & 1);
-            let [a, b, c, flags] = S::gather_rows(&self.rows[AXIS], row.0);
+            let row = (id & !7) << 2 | (id & 3) << 3 | (id & 4);
+            let [a, b, c, flags] = S::gather_fours(&self.rows[AXIS], row.0);
             let (at, flags) = (place[AXIS].to_floats(), Ints::<S>(flags));
             let along = [Floats(a) - at, Floats(b) - at, Floats(c) - at];
             let ([a, b, c, _], at) =
-                (S::gather_rows(&self.rows[1 - AXIS], row.0), place[1 - AXIS].to_floats());
+                (S::gather_fours(&self.rows[1 - AXIS], row.0), place[1 - AXIS].to_floats());
             let spans = Spans::new::<AXIS>(
                 along,
                 [at - Floats(a), at - Floats(b), at - Floats(c)],

@@ -17,7 +17,7 @@ const LAYER_SHARE: f32 = 3e-5;
 /// The most that a tiny triangle's width and height add up to, in pixels.
 const TINY: i32 = 18;
 /// The same for a speck.
-const SPECK: i32 = 3;
+const SPECK: i32 = 5;
 
 /// Packets that go through each step together, so that one wrong guess does not hold up the rest.
 const GROUP: usize = 16;

@@ -16,6 +16,7 @@ mod interpolate;
 mod lighting;
 mod lights;
 mod msaa;
+mod msaa_raster;
 mod msaa_shadows;
 mod normal_mapping;
 mod pixels;

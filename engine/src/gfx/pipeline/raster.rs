@@ -51,7 +51,7 @@ pub(super) struct DepthBuffer {
     /// No pixel of a cell is farther than this.
     pub(super) farthest: [Lanes<f32>; 8],
     /// A large triangle has been drawn, so some cells may hide what is behind them.
-    has_occluders: bool,
+    pub(super) has_occluders: bool,
     /// The depth that it was cleared to, if nothing has been drawn since.
     pub(super) cleared_to: Option<f32>,
     /// The blocks where small triangles were in front.
@@ -111,6 +111,16 @@ impl EdgeFunctions {
     pub(super) fn blocks(&self, lane: usize) -> ([usize; 2], [usize; 2]) {
         let block = |[x, y]: &[Lanes<i32>; 2]| [x.0[lane] as usize / 4, y.0[lane] as usize / 2];
         (block(&self.first), block(&self.last))
+    }
+
+    /// The same for all eight.
+    #[inline(always)]
+    pub(super) fn all_blocks<S: Simd>(&self) -> ([Ints<S>; 2], [Ints<S>; 2]) {
+        let ([left, top], [right, bottom]) = (&self.first, &self.last);
+        (
+            [Ints::load(left) >> 2, Ints::load(top) >> 1],
+            [Ints::load(right) >> 2, Ints::load(bottom) >> 1],
+        )
     }
 
     /// Those under the box round all the triangles that may show.

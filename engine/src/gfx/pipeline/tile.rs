@@ -127,7 +127,7 @@ impl Tile {
         }
         self.draw_see_through::<S>(data, rest);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
-        stage!(data.sprites.paint::<S>(tile));
+        stage!(data.sprites.paint::<S>(tile, &self.depth.farthest));
         stage!(self.write_out::<S>(&mut target));
     }
 

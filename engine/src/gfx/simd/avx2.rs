@@ -236,10 +236,11 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
     }
 
     #[inline(always)]
-    fn gather_rows(rows: &[[u32; 4]], index: __m256i) -> [__m256i; 4] {
-        // SAFETY: as for `gather`.
+    fn gather_fours(values: &[u32], index: __m256i) -> [__m256i; 4] {
+        // SAFETY: as for `gather`, with room for three more values.
         unsafe {
-            let (index, start) = (Indices::new(index, rows.len()), rows.as_ptr());
+            let (index, start) =
+                (Indices::new(index, values.len().saturating_sub(3)), values.as_ptr());
             let mut pairs = [_mm256_setzero_si256(); 4];
             for (lane, pair) in pairs.iter_mut().enumerate() {
                 let (low, high) = (start.add(index.get(lane)), start.add(index.get(lane + 4)));

@@ -152,10 +152,11 @@ pub(crate) trait Simd: Copy + 'static {
     fn gather(values: &[u32], index: Self::Bits) -> Self::Bits {
         cast(cast::<_, [u32; 8]>(index).map(|at| values[(at as usize).min(values.len() - 1)]))
     }
-    /// The same for rows of four values, as a vector for each of the four.
+    /// The same for four values from each index on, as a vector for each of the four.
     #[inline(always)]
-    fn gather_rows(rows: &[[u32; 4]], index: Self::Bits) -> [Self::Bits; 4] {
-        let rows = cast::<_, [u32; 8]>(index).map(|at| rows[(at as usize).min(rows.len() - 1)]);
+    fn gather_fours(values: &[u32], index: Self::Bits) -> [Self::Bits; 4] {
+        let starts = cast::<_, [u32; 8]>(index).map(|at| (at as usize).min(values.len() - 4));
+        let rows = starts.map(|at| [0, 1, 2, 3].map(|n| values[at + n]));
         Self::transpose([0, 1, 2, 3].map(|lane| cast([rows[lane], rows[lane + 4]])))
     }
     /// The least of each of the four bytes over the lanes.
