@@ -17,7 +17,7 @@ const JOINED: f32 = 2.0;
 /// Planes whose depths slope alike to within this share are as good as one.
 const ALIKE: f32 = 0.15;
 /// The most slivers that an edge is followed through.
-const SLIVERS: usize = 5;
+pub(super) const SLIVERS: usize = 5;
 
 /// One pixel takes so many 256ths of another's colour.
 #[derive(Clone, Copy, Default)]
@@ -117,13 +117,11 @@ impl<S: Simd> Spans<S> {
         }
     }
 
-    /// The triangles that go on from `reach`, and end before the second pixel.
+    /// The triangles that go on from `reach` by more than `least`, and end before the second pixel.
     #[inline(always)]
-    fn going_on(&self, reach: f32) -> u32 {
-        let (reach, near) = (Floats::<S>::splat(reach), Floats::splat(JOINED));
-        let is_joined = (self.enters - reach).abs().less(near);
-        let is_short = self.leaves.less(Floats::splat(SUBPIXELS));
-        (is_joined & (reach + near).less(self.leaves) & is_short).signs()
+    pub(super) fn goes_on_from(&self, reach: Floats<S>, least: f32) -> Ints<S> {
+        let is_joined = (self.enters - reach).abs().less(Floats::splat(JOINED));
+        is_joined & (reach + least).less(self.leaves) & self.leaves.less(Floats::splat(SUBPIXELS))
     }
 }
 
@@ -197,7 +195,7 @@ impl EdgeCrossing {
             return None;
         }
         for _ in 0..SLIVERS {
-            match spans.going_on(leaves.0[lane]) {
+            match spans.goes_on_from(Floats::splat(leaves.0[lane]), JOINED).signs() {
                 0 => break,
                 lanes => lane = lanes.trailing_zeros() as usize & 7,
             }

@@ -1,17 +1,18 @@
 //! Measures a tile's crossings eight at a time, one to a lane.
 //!
-//! That serves the usual case: the nearer triangle's own edge passes between the two pixels, and no
-//! sliver goes on from it. The rest are handed to [`EdgeCrossing`] one by one.
+//! That serves the usual case: the nearer triangle's own edge passes between the two pixels, and any
+//! sliver that goes on from it shares that edge. The rest are handed to [`EdgeCrossing`] one by one.
 
-use super::crossing::{Blend, EdgeCrossing, Spans};
+use super::crossing::{Blend, EdgeCrossing, SLIVERS, Spans};
 use super::frame_data::FrameData;
 use super::geometry::{NO_TRIANGLE, Packet, TriangleId};
 use super::pixels::{TILE, TilePlanes};
 use super::projection::{SUBPIXEL_BITS, SUBPIXELS};
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, unrolled};
 
-/// A triangle's flags have a bit for each edge that it shares within its packet, and then this.
-const TEXTURED_GROUND: i32 = 8;
+/// A triangle's flags have four bits for each edge: 8 if it has a neighbour there in its packet, plus
+/// that one's lane. This is their sign.
+const TEXTURED_GROUND: i32 = i32::MIN;
 /// Neighbours on one stretch of ground differ in depth by less than this share.
 const SAME_GROUND: f32 = 0.1;
 /// Crossings that go through each step together: the bits of a `u64`.
@@ -65,16 +66,14 @@ fn flags<S: Simd>(packet: &Packet) -> Ints<S> {
     let (forth, back) =
         ([a + (b << 5), b + (c << 5), c + (a << 5)], [b + (a << 5), c + (b << 5), a + (c << 5)]);
     for turn in 1..8 {
-        let from = Ints::count() + turn;
+        let from = (Ints::count() + turn) | 8;
         let [a, b, c] = [back[0].permuted(from), back[1].permuted(from), back[2].permuted(from)];
         for (shared, edge) in shared.iter_mut().zip(forth) {
-            *shared = *shared | edge.equal(a) | edge.equal(b) | edge.equal(c);
+            *shared = from.where_or(edge.equal(a) | edge.equal(b) | edge.equal(c), *shared);
         }
     }
-    (shared[0] & 1)
-        | (shared[1] & 2)
-        | (shared[2] & 4)
-        | (TEXTURED_GROUND * i32::from(packet.is_textured_ground))
+    let ground = TEXTURED_GROUND * i32::from(packet.is_textured_ground);
+    shared[0] | shared[1] << 4 | shared[2] << 8 | ground
 }
 
 /// The pixels after these along an axis.
@@ -104,6 +103,22 @@ impl Edges {
         }
     }
 
+    /// Where the lines from pixels of the tile run through triangles, and those triangles' flags.
+    #[inline(always)]
+    fn spans<S: Simd, const AXIS: usize>(
+        &self,
+        ids: Ints<S>,
+        place: [Floats<S>; 2],
+        backwards: Ints<S>,
+    ) -> (Spans<S>, Ints<S>) {
+        let row = (ids & !7) << 2 | (ids & 3) << 3 | (ids & 4);
+        let ([a, b, c, flags], at) = (S::gather_fours(&self.rows[AXIS], row.0), place[AXIS]);
+        let along = [Floats(a) - at, Floats(b) - at, Floats(c) - at];
+        let ([a, b, c, _], at) = (S::gather_fours(&self.rows[1 - AXIS], row.0), place[1 - AXIS]);
+        let across = [at - Floats(a), at - Floats(b), at - Floats(c)];
+        (Spans::new::<AXIS>(along, across, backwards), Ints(flags))
+    }
+
     /// Takes up to a [`BATCH`] of pixels that contrast with the next along an axis, in whole eights
     /// of which only `count` matter.
     #[inline(always)]
@@ -122,41 +137,41 @@ impl Edges {
             let (a, b) = (Floats::<S>(first.gather(depths).0), Floats(second.gather(depths).0));
             let ids = [first.gather(shown.triangles), second.gather(shown.triangles)];
             let (backwards, is_close) = (a.less(b), (a - b).abs().less(a * SAME_GROUND));
-            let is_apart = (ids[0] >> 3).equal(ids[1] >> 3) ^ -1;
-            *nearer = [ids[1].where_or(backwards, ids[0]), backwards, is_close, is_apart];
+            let [near, far] =
+                [ids[1].where_or(backwards, ids[0]), ids[0].where_or(backwards, ids[1])];
+            *nearer = [near, far, backwards, is_close];
         }
-        for (group, (nearer, out)) in nearer[..groups].iter().zip(&mut self.blends).enumerate() {
-            let ([id, backwards, is_close, is_apart], first) =
+        for (group, nearer) in nearer[..groups].iter().enumerate() {
+            let ([id, far_id, backwards, is_close], first) =
                 (*nearer, Ints::read(pixels, 8 * group));
             let second = next::<S, AXIS>(first);
             let (near, far) =
                 (second.where_or(backwards, first), first.where_or(backwards, second));
             let x = (near >> TILE.ilog2() as i32 & !3) | (near & 3);
             let place = [x << SUBPIXEL_BITS, (near >> 2 & (TILE as i32 - 1)) << SUBPIXEL_BITS];
-            let row = (id & !7) << 2 | (id & 3) << 3 | (id & 4);
-            let [a, b, c, flags] = S::gather_fours(&self.rows[AXIS], row.0);
-            let (at, flags) = (place[AXIS].to_floats(), Ints::<S>(flags));
-            let along = [Floats(a) - at, Floats(b) - at, Floats(c) - at];
-            let ([a, b, c, _], at) =
-                (S::gather_fours(&self.rows[1 - AXIS], row.0), place[1 - AXIS].to_floats());
-            let spans = Spans::new::<AXIS>(
-                along,
-                [at - Floats(a), at - Floats(b), at - Floats(c)],
-                backwards,
-            );
-
-            let past = spans.leaves - SUBPIXELS / 2.0;
-            let is_between = past.abs().less(Floats::splat(SUBPIXELS / 2.0 + 1.0));
-            let bit = Ints::load(&Lanes([1, 2, 4, 0, 0, 0, 0, 0])).permuted(spans.edge);
-            let may_go_on = (flags & bit).equal(bit) & is_apart;
-            unusual |= u64::from(((is_between ^ -1) | may_go_on).signs()) << (8 * group);
-            ground |=
-                u64::from((flags << (31 - TEXTURED_GROUND.ilog2() as i32) & is_close).signs())
-                    << (8 * group);
-            let is_wanted = spans.leaves.bits() << 31 >> 31
+            let place = [place[0].to_floats(), place[1].to_floats()];
+            let (mut spans, mut flags) = self.spans::<S, AXIS>(id, place, backwards);
+            let is_between =
+                (spans.leaves - SUBPIXELS / 2.0).abs().less(Floats::splat(SUBPIXELS / 2.0 + 1.0));
+            unusual |= u64::from(is_between.signs() ^ 0xff) << (8 * group);
+            ground |= u64::from((flags & is_close).signs()) << (8 * group);
+            let (mut reach, mut goes_on) = (spans.leaves, is_between);
+            for _ in 0..SLIVERS {
+                let neighbour = flags.shifted_by(Ints::splat(28) - (spans.edge << 2));
+                let sliver = (id & !7) | (neighbour >> 28 & 7);
+                goes_on = (goes_on & neighbour).and_not(sliver.equal(far_id));
+                if goes_on.signs() == 0 {
+                    break;
+                }
+                (spans, flags) = self.spans::<S, AXIS>(sliver, place, backwards);
+                goes_on = goes_on & spans.goes_on_from(reach, 0.0);
+                reach = spans.leaves.where_or(goes_on, reach);
+            }
+            let past = reach - SUBPIXELS / 2.0;
+            let is_wanted = reach.bits() << 31 >> 31
                 & is_between
                 & Ints::count().less(Ints::splat((count - 8 * group) as i32));
-            *out = Blends {
+            self.blends[group] = Blends {
                 takers: near.where_or(past.bits(), far).lanes(),
                 givers: far.where_or(past.bits(), near).lanes(),
                 shares: (past.abs().round() & is_wanted).lanes(),

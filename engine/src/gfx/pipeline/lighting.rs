@@ -22,6 +22,15 @@ pub(super) struct Lit<S: Simd> {
     pub(super) alpha: Floats<S>,
 }
 
+/// How a corner lies to the eye. These take long to work out, so all three corners' are begun first.
+#[derive(Clone, Copy)]
+pub(super) struct Aspect<S: Simd> {
+    distance: Floats<S>,
+    /// Of unit length: the way from the eye, and the normal on the side that is seen.
+    sight: Triples<S>,
+    normal: Triples<S>,
+}
+
 /// What the three corners have in common.
 pub(super) struct Surface<'a, S: Simd> {
     pub(super) data: &'a FrameData<'a>,
@@ -103,33 +112,55 @@ impl<'a, S: Simd> Surface<'a, S> {
     }
 
     #[inline(always)]
+    pub(super) fn aspect(&self, point: Triples<S>, attributes: &VertexAttributes) -> Aspect<S> {
+        let (material, has_fog) = (self.draw.material, self.data.lights.environment.fog.is_some());
+        let mut aspect =
+            Aspect { distance: point.z, sight: Triples::splat(Vec3::Z), normal: self.face };
+        if material.shading != Shading::Unlit || has_fog {
+            aspect.distance = (point.dot(point) + 1e-20).sqrt();
+            if self.data.view.perspective {
+                aspect.sight = point * aspect.distance.recip();
+            }
+        }
+        if !matches!(material.shading, Shading::Unlit | Shading::Flat) {
+            let normal =
+                Triples::from_bytes(Ints::load(&attributes.normal)).transformed(&self.normal_rows);
+            aspect.normal =
+                normal * (normal.dot(normal) + 1e-30).sqrt().recip().negated_where(self.reversed);
+        }
+        aspect
+    }
+
+    #[inline(always)]
     pub(super) fn corner(&self, point: Triples<S>, attributes: &VertexAttributes) -> Lit<S> {
+        self.corner_in(self.aspect(point, attributes), point, attributes)
+    }
+
+    #[inline(always)]
+    pub(super) fn corner_in(
+        &self,
+        aspect: Aspect<S>,
+        point: Triples<S>,
+        attributes: &VertexAttributes,
+    ) -> Lit<S> {
         let (material, lights) = (self.draw.material, self.data.lights);
         let bytes = Ints::<S>::load(&attributes.colour);
         let albedo =
             Triples::from_bytes(bytes) * Triples::splat(material.colour * self.draw.tint / 255.0);
         let (zero, none) = (Floats::splat(0.0), Triples::splat(Vec3::ZERO));
         let mut lit = Lit { scaled: albedo, added: none, albedo, alpha: zero };
-        let fog = lights.environment.fog.filter(|_| material.fog > 0.0);
-        if material.shading != Shading::Unlit || fog.is_some() {
-            let distance = (point.dot(point) + 1e-20).sqrt();
-            let sight = match self.data.view.perspective {
-                true => point * distance.recip(),
-                false => Triples::splat(Vec3::Z),
-            };
-            if material.shading != Shading::Unlit {
-                self.light(&mut lit, point, sight, attributes);
-            }
-            lit.scaled = lit.scaled + Triples::splat(material.emissive);
-            if let Some(fog) = fog {
-                let hidden = fog_share(fog, distance) * material.fog;
-                let clear = hidden.one_minus();
-                lit.added = lit.added.towards(lights.sky(sight), hidden);
-                (lit.scaled, lit.albedo, lit.alpha) =
-                    (lit.scaled * clear, albedo * clear, lit.alpha * clear);
-            }
-        } else {
-            lit.scaled = lit.scaled + Triples::splat(material.emissive);
+        if material.shading != Shading::Unlit {
+            self.light(&mut lit, point, aspect, attributes);
+        }
+        lit.scaled = lit.scaled + Triples::splat(material.emissive);
+        if let Some(fog) = lights.environment.fog.filter(|_| material.fog > 0.0)
+            && Floats::splat(fog.start).less(aspect.distance).signs() != 0
+        {
+            let hidden = fog_share(fog, aspect.distance) * material.fog;
+            let clear = hidden.one_minus();
+            lit.added = lit.added.towards(lights.sky(aspect.sight), hidden);
+            (lit.scaled, lit.albedo, lit.alpha) =
+                (lit.scaled * clear, albedo * clear, lit.alpha * clear);
         }
         if material.transparency != Transparency::Opaque {
             lit.alpha = (bytes >> 24 & 0xff).to_floats() * (material.opacity / 255.0);
@@ -145,17 +176,10 @@ impl<'a, S: Simd> Surface<'a, S> {
         &self,
         lit: &mut Lit<S>,
         point: Triples<S>,
-        sight: Triples<S>,
+        Aspect { sight, normal, .. }: Aspect<S>,
         attributes: &VertexAttributes,
     ) {
         let (draw, material, lights) = (self.draw, self.draw.material, self.data.lights);
-        let normal = if material.shading == Shading::Flat {
-            self.face
-        } else {
-            let normal =
-                Triples::from_bytes(Ints::load(&attributes.normal)).transformed(&self.normal_rows);
-            normal * (normal.dot(normal) + 1e-30).sqrt().recip().negated_where(self.reversed)
-        };
         let baked = Triples::from_bytes(Ints::<S>::load(&attributes.light));
         let open = baked.x.squared() * (draw.light.sky / 65025.0);
         let lamp = baked.y.squared() * (1.0 / 65025.0) + draw.light.lamp;

@@ -169,8 +169,13 @@ impl TriangleSetup {
             || (draw.receives_shadows() && draw.mipmaps.is_some());
         self.has_added = may_add && !is_plain;
         let (unit, zero, most) = (Floats::splat(UNIT), Floats::splat(0.0), 2.0 * UNIT - 1.0);
+        let aspects = [
+            surface.aspect(corners[0], &attributes[0]),
+            surface.aspect(corners[1], &attributes[1]),
+            surface.aspect(corners[2], &attributes[2]),
+        ];
         for (corner, attributes) in attributes.iter().enumerate() {
-            let lit = surface.corner(corners[corner], attributes);
+            let lit = surface.corner_in(aspects[corner], corners[corner], attributes);
             // With no texture to come between them, the two terms are one.
             let scaled = if is_plain { lit.scaled + lit.added } else { lit.scaled };
             // A shadow's share is added, so that the texture's alpha does not scale it.
