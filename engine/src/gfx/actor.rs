@@ -69,7 +69,8 @@ pub struct Actor {
     /// With none, it takes its parent's.
     pub sunlight: Option<Sunlight>,
     /// Where anti-aliasing is on, its opaque surfaces are drawn with 4× MSAA. That keeps
-    /// fine detail steady, so it suits the few things that the eye follows. No shadow falls on it.
+    /// fine detail steady, so it suits the few things that the eye follows. The sun's shadows of other
+    /// supersampled actors fall on it too.
     pub supersampled: bool,
     /// Beyond this many metres it is not drawn. A model shrinks away over the last fifth. With
     /// any such limit, it also ends where it is too small to see, by [`Settings::detail_error`](super::Settings::detail_error).

@@ -69,7 +69,8 @@ pub struct Lod {
     pub meshes: Vec<Mesh>,
 }
 
-/// A convex part of a model that casts a shadow on [`Ground`](super::Shading::Ground).
+/// A convex part of a model that casts a shadow on [`Ground`](super::Shading::Ground), on decals and,
+/// if it is [supersampled](super::Actor::supersampled), on other actors that are.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShadowHull {
     /// The hull is whatever these enclose. At most 32 are used.

@@ -21,7 +21,7 @@ const BEND: [f32; 2] = [0.07, 0.2];
 /// The most that blending may miss the light in a cell's middle by: 2 levels of 255.
 const LIGHT_ERROR: i32 = 2 * UNIT as i32 / 255;
 /// Filtered columns are at most this many texels apart, so no detail can lie between them.
-const SPACING: f32 = 1.0;
+const SPACING: f32 = 0.75;
 
 impl Shader<'_> {
     /// Hands `put` each block of the cells: its triangle's lane, its number, its mask and its pixels.
