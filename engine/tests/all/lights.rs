@@ -1,7 +1,7 @@
 //! Each kind of light, baked light, and shadows.
 
 use chicane_engine::gfx::{
-    BakedLight, Beam, Material, Shading, ShadowBand, Sunlight, Texture, Vertex,
+    BakedLight, Beam, Material, Shading, ShadowBand, Sunlight, Texture, Transparency, Vertex,
 };
 use glam::{Affine3A, Vec3, vec3};
 
@@ -179,6 +179,46 @@ fn a_contact_shadow_falls_straight_down() {
     let mut studio = ball_over_ground(true);
     let frame = studio.picture("contact shadow");
     assert!(studio.at(&frame, [0.0; 3])[1] < 40 && studio.at(&frame, [3.0, 0.0, 0.0])[1] > 240);
+}
+
+#[test]
+fn a_shadow_falls_on_decals_and_on_supersampled_ground() {
+    for is_decal in [true, false] {
+        let mut studio = ball_over_ground(false);
+        studio.settings.smooth_edges = true;
+        let transparency = if is_decal { Transparency::Blended } else { Transparency::Opaque };
+        let (shading, colour) = (Shading::Ground, Vec3::Y);
+        let paint = Material { shading, colour, transparency, layer: 1, ..Material::default() };
+        let mark = studio.add(floor(6.0, 2), paint);
+        studio.scene[mark].supersampled = !is_decal;
+        studio.scene[mark].transform.translation.y = if is_decal { 0.0 } else { 0.05 };
+        let frame = studio.picture(&format!("shadow on paint {is_decal}"));
+        assert_near(studio.at(&frame, [3.0, 0.0, 0.0]), [0, 140, 0], 12);
+        assert_near(studio.at(&frame, [-3.0, 0.0, 0.0]), [0, 249, 0], 4);
+    }
+}
+
+#[test]
+fn supersampled_actors_shade_what_is_behind_them_but_not_themselves() {
+    let draw = |casting: bool| {
+        let mut studio = Studio::new();
+        studio.settings.smooth_edges = true;
+        studio.settings.shadow_distance = if casting { 150.0 } else { 0.0 };
+        studio.scene.environment.sky_light = Vec3::splat(0.25);
+        studio.light(Beam::Directional, Vec3::ONE, [-1.0, 0.5, 0.0]);
+        studio.look([0.0, 3.0, 6.0], [0.0; 3]);
+        for place in [vec3(-1.2, 0.6, 0.0), vec3(1.2, -0.6, 0.0)] {
+            let ball = studio.add(casting_ball(false), Material::default());
+            let ball = &mut studio.scene[ball];
+            (ball.transform, ball.supersampled) = (Affine3A::from_translation(place), true);
+            ball.shadow_band = ShadowBand { above: 4.0, below: 4.0 };
+        }
+        let frame = studio.picture(&format!("two balls {casting}"));
+        [[-1.8, 1.3, 0.4], [0.6, 0.1, 0.4]].map(|sunny_side| studio.at(&frame, sunny_side)[1])
+    };
+    let ([first, second], [first_unshaded, second_unshaded]) = (draw(true), draw(false));
+    assert_eq!(first, first_unshaded);
+    assert!(second < second_unshaded - 80, "{second}, and {second_unshaded} in the sun");
 }
 
 #[test]

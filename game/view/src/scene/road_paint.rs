@@ -1,5 +1,5 @@
 //! Start lines, grid boxes and crossings. From afar they are under a pixel deep, and would break
-//! into dashes, so there they are supersampled. Close by they are not, so that shadows fall on them.
+//! into dashes, so there they are supersampled. Close by they are not, so that decals fall on them.
 
 use chicane_engine::gfx::{Actor, Id, Mesh, Role, Scene};
 use glam::Vec3;
