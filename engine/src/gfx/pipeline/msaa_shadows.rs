@@ -3,7 +3,7 @@
 //! Ground takes every shadow. Any other surface takes only the sun's shadows of other supersampled
 //! actors, as one car does of another.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::fragments::{Fragment, PACKET_BLOCKS};
 use super::frame_data::FrameData;
@@ -14,7 +14,7 @@ use super::raster::EdgeFunctions;
 use super::shadow_volumes::MOST_EIGHTS;
 use super::shadows::{cover_of, darkened, tint};
 use crate::gfx::Shading;
-use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples};
+use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits};
 
 pub(super) struct FragmentShadows {
     /// For each fragment, as [`cover_of`] gives it.
@@ -40,9 +40,10 @@ pub(super) struct Receiver<'a> {
     pub(super) origin: [usize; 2],
 }
 
-/// Each corner's place on the screen, and its depth.
+/// Each corner's place on the screen, and its depth. With them come the middle and half the size of
+/// the box round the `lanes`.
 #[inline(always)]
-fn corners<S: Simd>(packet: &Packet) -> [Triples<S>; 3] {
+fn corners<S: Simd>(packet: &Packet, lanes: u32) -> ([Triples<S>; 3], [Triples<S>; 2]) {
     let slopes = Triples::<S>::load(&packet.depth);
     let mut corners = [slopes; 3];
     for (number, corner) in corners.iter_mut().enumerate() {
@@ -53,7 +54,16 @@ fn corners<S: Simd>(packet: &Packet) -> [Triples<S>; 3] {
     for corner in &mut corners {
         corner.z = slopes.z + slopes.x * (corner.x - first.x) + slopes.y * (corner.y - first.y);
     }
-    corners
+    let ([a, b, c], lanes) = (corners, Ints::<S>::mask(lanes as u8));
+    let (mut centre, mut half) = (Vec3::ZERO, Vec3::ZERO);
+    for (axis, [a, b, c]) in
+        [[a.x, b.x, c.x], [a.y, b.y, c.y], [a.z, b.z, c.z]].into_iter().enumerate()
+    {
+        let least = a.min(b).min(c).where_or(lanes, Floats::splat(f32::MAX)).lowest();
+        let most = a.max(b).max(c).where_or(lanes, Floats::splat(f32::MIN)).highest();
+        (centre[axis], half[axis]) = ((least + most) / 2.0, (most - least) / 2.0);
+    }
+    (corners, [Triples::splat(centre), Triples::splat(half)])
 }
 
 impl FragmentShadows {
@@ -68,20 +78,38 @@ impl FragmentShadows {
     ) {
         let (draw, mut is_touched) = (&data.draws[packet.source.draw as usize], false);
         let ([left, top], perspective) = (origin.map(|at| at as f32), data.view.perspective);
-        'shadows: for &number in data.hulls.bins.of(tile) {
+        let is_ground = draw.material.shading == Shading::Ground;
+        let mut measured = None;
+        'shadows: for &number in
+            if is_ground { data.hulls.bins.of(tile) } else { data.hulls.group_bins.of(tile) }
+        {
             let shadow = &data.hulls.shadows[number as usize];
-            let middle = match shadow.group {
-                _ if draw.material.shading == Shading::Ground => None,
-                Some((group, plane)) if Some(group) != draw.group => Some(plane),
-                _ => continue,
+            let middle = shadow.group.filter(|_| !is_ground);
+            if middle.is_some_and(|(group, _)| Some(group) == draw.group) {
+                continue;
+            }
+            let ([a, b, c], [centre, half]) = match measured {
+                Some(measured) => measured,
+                None => *measured.insert(corners::<S>(packet, functions.lanes)),
             };
-            let planes = data.hulls.planes[shadow.planes.clone()].iter().flat_map(|terms| {
-                (0..8).map(move |lane| Vec4::from(terms.each_ref().map(|term| term.0[lane])))
-            });
-            let ([a, b, c], mut inside) = (corners::<S>(packet), functions.lanes);
-            let full = if perspective { a.z.max(b.z).max(c.z) } else { Floats::splat(1.0) };
+            let planes = &data.hulls.planes[shadow.planes.clone()];
+            let (mut near_box, full) =
+                (0_u64, if perspective { centre.z + half.z } else { Floats::splat(1.0) });
+            for (eight, [x, y, z, w]) in planes.iter().enumerate() {
+                let normal = Triples::<S>::load(&[*x, *y, *z]);
+                let value = normal.dot(centre) + Floats::load(w);
+                let reach =
+                    normal.x.abs() * half.x + normal.y.abs() * half.y + normal.z.abs() * half.z;
+                if Floats::splat(0.0).less(value + reach).signs() != 0xff {
+                    continue 'shadows;
+                }
+                near_box |= u64::from((value - reach).less(full).signs()) << (8 * eight);
+            }
+            let planes = set_bits(near_box)
+                .map(|n| Vec4::from(planes[n / 8].each_ref().map(|term| term.0[n % 8])));
+            let mut inside = functions.lanes;
             self.close.clear();
-            for plane in middle.into_iter().chain(planes) {
+            for plane in middle.map(|(_, plane)| plane).into_iter().chain(planes) {
                 let [a, b, c] = [a.row(plane), b.row(plane), c.row(plane)];
                 inside &= Floats::splat(0.0).less(a.max(b).max(c)).signs();
                 if inside == 0 {

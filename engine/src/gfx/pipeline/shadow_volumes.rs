@@ -37,6 +37,8 @@ pub(super) struct ShadowVolumes {
     /// Eight at a time, as [`View::plane_on_screen`] gives them. Spare lanes are full everywhere.
     pub(super) planes: Vec<[Lanes<f32>; 4]>,
     pub(super) bins: Bins<u32>,
+    /// Only those that have a group.
+    pub(super) group_bins: Bins<u32>,
     /// How much of each channel the sun's shadow takes, for each share of green that it does.
     pub(super) tint: Vec3,
 }
@@ -44,7 +46,13 @@ pub(super) struct ShadowVolumes {
 impl Default for ShadowVolumes {
     fn default() -> Self {
         let (shadows, planes) = (Vec::with_capacity(1 << 13), Vec::with_capacity(1 << 14));
-        Self { shadows, planes, bins: Bins::default(), tint: Vec3::ONE }
+        Self {
+            shadows,
+            planes,
+            bins: Bins::default(),
+            group_bins: Bins::default(),
+            tint: Vec3::ONE,
+        }
     }
 }
 
@@ -111,6 +119,7 @@ impl ShadowVolumes {
             }
         }
         self.bins.sort(view.tile_count());
+        self.group_bins.sort(view.tile_count());
     }
 
     fn add(&mut self, hull: &ShadowHull, caster: &Caster, basis: &LightBasis, view: &View) {
@@ -165,12 +174,17 @@ impl ShadowVolumes {
         let fade = 8.0 / (top - bottom).max(1e-3);
         add_plane(basis.up * -fade, top * fade);
         add_plane(basis.up * fade, -bottom * fade);
-        view.tiles_under(extent).for_each(|tile| self.bins.push(tile, self.shadows.len() as u32));
         let (planes, density) = (start..self.planes.len(), hull.density.min(1.0) * caster.strength);
         let group = caster.group.filter(|_| !hull.contact).map(|group| {
             let (away, middle) = middle_plane(hull, caster, basis.up + basis.axes[1] * basis.run);
             (group, on_screen(away / softness, -away.dot(middle) / softness))
         });
+        for tile in view.tiles_under(extent) {
+            self.bins.push(tile, self.shadows.len() as u32);
+            if group.is_some() {
+                self.group_bins.push(tile, self.shadows.len() as u32);
+            }
+        }
         self.shadows.push(Shadow { planes, group, density, contact: hull.contact, extent });
     }
 }
