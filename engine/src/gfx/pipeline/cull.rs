@@ -1,6 +1,7 @@
 //! Frustum culling and LOD selection: walks the actor tree, and lists what is in view in the
 //! order to draw it.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3, Vec4};
@@ -11,7 +12,8 @@ use crate::gfx::bounds::length;
 use crate::gfx::mipmaps::Mipmaps;
 use crate::gfx::prepared::{PreparedMesh, PreparedModel};
 use crate::gfx::{
-    Actor, BakedLight, Id, Material, Role, Scene, Settings, ShadowBand, ShadowHull, Transparency,
+    Actor, BakedLight, Id, Material, Role, Scene, Settings, Shading, ShadowBand, ShadowHull,
+    Transparency,
 };
 
 static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
@@ -19,6 +21,10 @@ static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
 const RESERVED: usize = 1 << 15;
 /// A sort key is a [`Pass`] above so many bits of order within it.
 const ORDER_BITS: u32 = 29;
+
+/// What has a draw distance also ends where its radius on the screen is this share of the error
+/// that detail is allowed. That matters only in small pictures.
+const LEAST_RADIUS: f32 = 0.7;
 
 /// When a mesh is drawn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,9 +52,19 @@ pub(super) struct Draw<'a> {
     pub(super) light: BakedLight,
     /// [`Sunlight`](crate::gfx::Sunlight), as a plane in view space.
     pub(super) sunlight: Vec4,
+    pub(super) group: Option<Group>,
 }
 
+/// The topmost supersampled actor above a mesh or a caster. Groups shade each other, but not themselves.
+pub(super) type Group = Id<Actor>;
+
 impl Draw<'_> {
+    /// Whether the top byte of its opaque pixels says how much a shadow would darken them.
+    #[inline(always)]
+    pub(super) fn receives_shadows(&self) -> bool {
+        (self.material.shading == Shading::Ground) | (self.pass == Pass::Msaa)
+    }
+
     /// Whether each pixel is lit on its own.
     #[inline(always)]
     pub(super) fn is_mapped(&self) -> bool {
@@ -60,9 +76,16 @@ impl Draw<'_> {
 pub(super) struct ClusterInView {
     key: u32,
     pub(super) draw: u32,
-    pub(super) cluster: u32,
+    cluster: u32,
+    packets: [u32; 2],
     /// A bit for each local light that may reach it.
     pub(super) lights: u32,
+}
+
+impl ClusterInView {
+    pub(super) fn packets(&self) -> Range<u32> {
+        self.packets[0]..self.packets[1]
+    }
 }
 
 pub(super) struct Caster<'a> {
@@ -74,6 +97,7 @@ pub(super) struct Caster<'a> {
     pub(super) radius: f32,
     /// Falls to 0 at the distance where shadows end.
     pub(super) strength: f32,
+    pub(super) group: Option<Group>,
 }
 
 #[derive(Default)]
@@ -95,7 +119,7 @@ struct Inherited {
     tint: Vec3,
     light: BakedLight,
     sunlight: Vec4,
-    supersampled: bool,
+    group: Option<Group>,
     draw_distance: f32,
 }
 
@@ -104,6 +128,8 @@ struct Culler<'a, 'w> {
     scene: &'a Scene,
     view: &'w View,
     settings: &'w Settings,
+    /// How many of its own radii away something is too small to draw.
+    reach: f32,
 }
 
 impl<'a> DrawList<'a> {
@@ -134,10 +160,11 @@ impl<'a> DrawList<'a> {
             tint: Vec3::ONE,
             light: BakedLight::default(),
             sunlight: Vec4::W,
-            supersampled: false,
+            group: None,
             draw_distance: f32::INFINITY,
         };
-        let mut culler = Culler { list: self, scene, view, settings };
+        let reach = view.focal.y / (LEAST_RADIUS * settings.detail_error.max(0.0));
+        let mut culler = Culler { list: self, scene, view, settings, reach };
         culler.visit(scene.root(), &world);
         scene.decals.iter().for_each(|decals| culler.add_mesh(&decals.mesh, &world));
         self.lights.finish();
@@ -180,10 +207,14 @@ impl<'a> Culler<'a, '_> {
         let distance = length(centre) - radius;
         let draw_distance =
             parent.draw_distance.min(actor.draw_distance * self.settings.draw_distance);
+        let end = match draw_distance.is_finite() && self.view.perspective {
+            true => draw_distance.min(radius * self.reach),
+            false => draw_distance,
+        };
         let seen = self.view.in_frustum(centre, radius);
         let shadow_distance = self.settings.shadow_distance;
         let may_cast = distance < shadow_distance && shadow_distance > 0.0;
-        if distance > draw_distance || !(seen || may_cast) {
+        if distance > end || !(seen || may_cast) {
             return;
         }
         let to_view = parent.to_view * actor.transform;
@@ -201,7 +232,7 @@ impl<'a> Culler<'a, '_> {
                 sun: parent.light.sun * actor.light.sun,
             },
             sunlight: actor.sunlight.map_or(parent.sunlight, |sun| sun.plane(&to_view)),
-            supersampled: parent.supersampled || actor.supersampled,
+            group: parent.group.or(actor.supersampled.then_some(id)),
             draw_distance,
         };
         node.children.iter().for_each(|&child| self.visit(child, &own));
@@ -209,7 +240,7 @@ impl<'a> Culler<'a, '_> {
             Role::Light(light) if seen => self.list.lights.add(light, &to_view),
             Role::Model(model) => {
                 let Some(model) = self.scene.registry.models.items.get(model.key) else { return };
-                let size = 5.0 * (1.0 - distance / draw_distance);
+                let size = 5.0 * (1.0 - distance / end);
                 if size < 1.0 {
                     own.to_view.matrix3 *= size;
                     own.stretch *= size;
@@ -218,7 +249,8 @@ impl<'a> Culler<'a, '_> {
                     let strength = (3.0 * (1.0 - distance / shadow_distance)).min(1.0);
                     let (hulls, to_view, band) =
                         (&model.shadows[..], own.to_view, actor.shadow_band);
-                    let caster = Caster { hulls, to_view, band, centre, radius, strength };
+                    let caster =
+                        Caster { hulls, to_view, band, centre, radius, strength, group: own.group };
                     self.list.casters.push(caster);
                 }
                 if seen {
@@ -245,10 +277,10 @@ impl<'a> Culler<'a, '_> {
             mesh.material.or(own.material).and_then(|id| registry.materials.items.get(id.key));
         let material = bound.map_or_else(|| &*PLAIN, |bound| &bound.material);
         let pass = match material.transparency {
-            Transparency::Opaque if own.supersampled && self.settings.smooth_edges => Pass::Msaa,
+            Transparency::Opaque if own.group.is_some() && self.settings.smooth_edges => Pass::Msaa,
             Transparency::Opaque => Pass::Opaque,
             Transparency::CutOut(_) => Pass::CutOut,
-            Transparency::Blended if material.layer > 0 && !own.supersampled => Pass::Decal,
+            Transparency::Blended if material.layer > 0 && own.group.is_none() => Pass::Decal,
             Transparency::Blended => Pass::Blended,
         };
         let list = &mut *self.list;
@@ -264,7 +296,14 @@ impl<'a> Culler<'a, '_> {
                     _ => distance,
                 };
                 let key = (pass as u32) << ORDER_BITS | order;
-                list.clusters.push(ClusterInView { key, draw, cluster: number as u32, lights: 0 });
+                let packets = [cluster.packets.start, cluster.packets.end];
+                list.clusters.push(ClusterInView {
+                    key,
+                    draw,
+                    cluster: number as u32,
+                    packets,
+                    lights: 0,
+                });
                 list.triangles += cluster.triangles as usize;
             }
         }
@@ -283,6 +322,7 @@ impl<'a> Culler<'a, '_> {
                 tint: own.tint,
                 light: own.light,
                 sunlight: own.sunlight,
+                group: own.group,
             });
         }
     }

@@ -2,16 +2,25 @@
 
 mod antialias;
 mod bins;
+mod cell_shading;
 mod clip;
+mod columns;
+mod crossing;
 mod cull;
+mod edges;
+mod fragments;
 mod frame_data;
 mod geometry;
+mod gradient;
 mod interpolate;
 mod lighting;
 mod lights;
 mod msaa;
+mod msaa_raster;
+mod msaa_shadows;
 mod normal_mapping;
 mod pixels;
+mod projection;
 mod raster;
 mod sample;
 mod seams;
@@ -30,12 +39,11 @@ mod view;
 
 use std::sync::Mutex;
 
-use antialias::Antialiaser;
 use chicane_system::Stopwatch;
 use cull::DrawList;
 use frame_data::FrameData;
 use geometry::Batch;
-use seams::{Border, Seams};
+use seams::Border;
 use shadow_volumes::ShadowVolumes;
 use sprites::Sprites;
 use target::Target;
@@ -66,15 +74,18 @@ pub struct Renderer {
     /// One for each thread.
     tiles: Vec<Mutex<Tile>>,
     borders: Vec<Border>,
-    seams: Antialiaser,
     /// The picture before it is enlarged.
     reduced: Vec<u32>,
     scratch_rows: Vec<Mutex<upscale::Rows>>,
 }
 
+enum CullJob<'a, 'scene> {
+    Actors(&'a mut DrawList<'scene>),
+    Sprites(&'a mut Sprites),
+}
+
 enum GeometryJob<'a> {
     ShadowVolumes(&'a mut ShadowVolumes),
-    Sprites(&'a mut Sprites),
     Batch(usize, &'a mut Batch),
 }
 
@@ -98,7 +109,6 @@ impl Renderer {
             sprites: Sprites::default(),
             tiles: (0..threads).map(|_| Mutex::default()).collect(),
             borders: Vec::new(),
-            seams: Antialiaser::default(),
             reduced: Vec::new(),
             scratch_rows: (0..threads).map(|_| rows()).collect(),
         }
@@ -126,14 +136,10 @@ impl Renderer {
         let view = View::new(viewport, small, size);
         let mut stats = self.draw_into(scene, &view, &mut reduced, small[0]);
         let started = Stopwatch::start();
-        let bands = Mutex::new(upscale::bands(&reduced, small, pixels, stride, size));
+        let bands = upscale::bands(&reduced, small, pixels, stride, size);
         let (rows, instructions) = (&self.scratch_rows, self.settings.instructions);
-        self.workers.run(&|thread| {
-            while let Some(band) = next(&bands) {
-                instructions.run((band, &mut *lock(&rows[thread])));
-            }
-        });
-        drop(bands);
+        self.workers
+            .share(bands, |thread, band| instructions.run((band, &mut *lock(&rows[thread]))));
         stats.finish += started.elapsed();
         self.reduced = reduced;
         stats
@@ -151,28 +157,26 @@ impl Renderer {
         let Settings { instructions, smooth_edges, .. } = self.settings;
         scene.refresh();
         let mut list = std::mem::take(&mut self.list).recycled();
-        list.fill(scene, view, &self.settings);
+        let (scene, settings) = (&*scene, &self.settings);
+        let jobs = [CullJob::Actors(&mut list), CullJob::Sprites(&mut self.sprites)];
+        self.workers.share(jobs.into_iter(), |_, job| match job {
+            CullJob::Actors(list) => list.fill(scene, view, settings),
+            CullJob::Sprites(sprites) => sprites.fill(scene, view),
+        });
         let mut stats = Stats { triangles: list.triangles, cull: lap(), ..Stats::default() };
 
         let opaque_batches = self.batches.len() - 1;
         let batches =
             self.batches.iter_mut().enumerate().map(|(n, batch)| GeometryJob::Batch(n, batch));
-        let others =
-            [GeometryJob::ShadowVolumes(&mut self.hulls), GeometryJob::Sprites(&mut self.sprites)];
-        let jobs = Mutex::new(others.into_iter().chain(batches.rev()));
-        self.workers.run(&|_| {
-            while let Some(job) = next(&jobs) {
-                match job {
-                    GeometryJob::ShadowVolumes(hulls) => hulls.fill(&list, view),
-                    GeometryJob::Sprites(sprites) => sprites.fill(scene, view),
-                    GeometryJob::Batch(number, batch) => {
-                        let clusters = list.share(number, opaque_batches);
-                        instructions.run(geometry::Job { batch, list: &list, clusters, view });
-                    }
-                }
+        let jobs =
+            std::iter::once(GeometryJob::ShadowVolumes(&mut self.hulls)).chain(batches.rev());
+        self.workers.share(jobs, |_, job| match job {
+            GeometryJob::ShadowVolumes(hulls) => hulls.fill(&list, view),
+            GeometryJob::Batch(number, batch) => {
+                let clusters = list.share(number, opaque_batches);
+                instructions.run(geometry::Job { batch, list: &list, clusters, view });
             }
         });
-        drop(jobs);
         stats.geometry = lap();
 
         let data = FrameData {
@@ -188,7 +192,6 @@ impl Renderer {
         if self.borders.len() < view.tile_count() {
             self.borders.resize(view.tile_count(), bytemuck::Zeroable::zeroed());
         }
-        let run_length = (view.tile_count() / (24 * self.tiles.len())).clamp(1, LONGEST_RUN);
         let jobs = Mutex::new(Target::split(pixels, stride, view.size).zip(&mut self.borders));
         self.workers.run(&|thread| {
             let tile = &mut *lock(&self.tiles[thread]);
@@ -196,6 +199,8 @@ impl Renderer {
             loop {
                 let run: [_; LONGEST_RUN] = {
                     let mut jobs = lock(&jobs);
+                    // Runs shorten towards the end, so that the threads finish together.
+                    let run_length = (jobs.size_hint().0 / (8 * self.tiles.len())).max(1);
                     std::array::from_fn(|n| if n < run_length { jobs.next() } else { None })
                 };
                 if run[0].is_none() {
@@ -209,16 +214,13 @@ impl Renderer {
         stats.tiles = lap();
 
         if smooth_edges {
-            let (antialiaser, borders) = (&mut self.seams, &self.borders[..]);
-            instructions.run(Seams { antialiaser, borders, data: &data, pixels, stride });
+            for axis in 0..2 {
+                let bands = seams::bands(axis, &self.borders, &data, pixels, stride);
+                self.workers.share(bands, |_, band| instructions.run(band));
+            }
         }
         stats.finish = lap();
         self.list = list.recycled();
         stats
     }
-}
-
-/// Takes a job, and lets go of the queue before it is done.
-fn next<T>(queue: &Mutex<impl Iterator<Item = T>>) -> Option<T> {
-    lock(queue).next()
 }

@@ -3,58 +3,16 @@
 //! An edge's sum is exact, in integers, and not negative inside the triangle. A centre exactly on
 //! an edge belongs to the triangle on its right or, if the edge is level, below it.
 
-use super::geometry::{MSAA_REACH, Packet, SUBPIXEL_BITS, SUBPIXELS, span};
+use super::fragments::{CellMask, Fragment};
+use super::geometry::{NO_TRIANGLE, Packet, box_round};
 use super::pixels::{
-    BLOCKS, LANE_X, LANE_Y, Plane, STRIP, TILE, cells_between, coordinates, first_block_of,
+    BLOCKS, LANE_X, LANE_Y, Plane, STRIP, cells_between, coordinates, first_block_of,
 };
-use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits};
+use super::projection::{MSAA_REACH, SUBPIXEL_BITS, SUBPIXELS, span};
+use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, unrolled};
 
-/// Some pixels of one block, and the triangle of a packet that covers them.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
-pub(super) struct Fragment(u32);
-
-impl Fragment {
-    #[inline(always)]
-    pub(super) fn new(lane: usize, block: usize, pixels: u32) -> Self {
-        Self(((lane << 17) + (block << 8)) as u32 | pixels)
-    }
-
-    /// The triangle's, in its packet.
-    #[inline(always)]
-    pub(super) fn lane(self) -> usize {
-        self.0 as usize >> 17 & 7
-    }
-
-    #[inline(always)]
-    pub(super) fn block(self) -> usize {
-        (self.0 as usize >> 8) % BLOCKS
-    }
-
-    /// A bit for each.
-    #[inline(always)]
-    pub(super) fn pixels(self) -> u8 {
-        self.0 as u8
-    }
-
-    #[inline(always)]
-    pub(super) fn mask<S: Simd>(self) -> Ints<S> {
-        Ints::mask(self.pixels())
-    }
-
-    #[inline(always)]
-    pub(super) fn without(self, pixels: u8) -> Self {
-        Self(self.0 & !u32::from(pixels))
-    }
-
-    #[inline(always)]
-    pub(super) fn lanes_and_blocks<S: Simd>(eight: Ints<S>) -> (Ints<S>, Ints<S>) {
-        (eight >> 17, eight >> 8 & (BLOCKS as i32 - 1))
-    }
-}
-
-/// Room for fragments: a power of two, and many times a tile.
-pub(super) const FRAGMENTS: usize = 32 * BLOCKS;
+/// Room for each kind of fragment: a power of two, and many times a tile.
+pub(super) const FRAGMENTS: usize = 16 * BLOCKS;
 /// A triangle whose box has more blocks than this is tested cell by cell first.
 const SMALL: i32 = 30;
 /// A sum beyond this keeps its sign all over a tile, and is held here so that it cannot wrap.
@@ -83,22 +41,49 @@ macro_rules! sums {
 }
 
 pub(super) struct DepthBuffer {
+    /// The tile's first pixel in the picture, and the last of its own that the picture has.
+    origin: [usize; 2],
+    last: [i32; 2],
     pub(super) depths: Plane<f32>,
+    /// The opaque triangle that each pixel shows: its packet's place among those that the tile has
+    /// drawn, times eight, plus its lane.
+    pub(super) triangles: Plane<i32>,
     /// No pixel of a cell is farther than this.
     pub(super) farthest: [Lanes<f32>; 8],
     /// A large triangle has been drawn, so some cells may hide what is behind them.
-    has_occluders: bool,
-    pub(super) fragments: Box<[Fragment; FRAGMENTS]>,
+    pub(super) has_occluders: bool,
+    /// The depth that it was cleared to, if nothing has been drawn since.
+    pub(super) cleared_to: Option<f32>,
+    /// The blocks where small triangles were in front.
+    pub(super) blocks: Box<[Fragment; FRAGMENTS]>,
+    /// The cells where large ones were, each as its first block.
+    pub(super) cells: Box<[Fragment; FRAGMENTS]>,
+    /// Of the cells of one see-through triangle.
+    pub(super) masks: [CellMask; 64],
+}
+
+/// Places in [`DepthBuffer::blocks`] and [`DepthBuffer::cells`].
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Listed {
+    pub(super) blocks: usize,
+    pub(super) cells: usize,
 }
 
 impl Default for DepthBuffer {
     fn default() -> Self {
-        let (depths, farthest) = Default::default();
+        let (origin, last, depths, triangles, farthest) = Default::default();
+        let list = || Box::new([Fragment::default(); FRAGMENTS]);
         Self {
+            origin,
+            last,
             depths,
+            triangles,
             farthest,
             has_occluders: false,
-            fragments: Box::new([Fragment(0); FRAGMENTS]),
+            cleared_to: None,
+            blocks: list(),
+            cells: list(),
+            masks: [[0; 8]; 64],
         }
     }
 }
@@ -115,7 +100,7 @@ pub(super) struct EdgeFunctions {
     origin: [Lanes<i32>; 2],
     first: [Lanes<i32>; 2],
     last: [Lanes<i32>; 2],
-    large: u32,
+    pub(super) large: u32,
     /// The triangles that may show.
     pub(super) lanes: u32,
 }
@@ -128,15 +113,23 @@ impl EdgeFunctions {
         (block(&self.first), block(&self.last))
     }
 
+    /// The same for all eight.
+    #[inline(always)]
+    pub(super) fn all_blocks<S: Simd>(&self) -> ([Ints<S>; 2], [Ints<S>; 2]) {
+        let ([left, top], [right, bottom]) = (&self.first, &self.last);
+        (
+            [Ints::load(left) >> 2, Ints::load(top) >> 1],
+            [Ints::load(right) >> 2, Ints::load(bottom) >> 1],
+        )
+    }
+
     /// Those under the box round all the triangles that may show.
     #[inline(always)]
     pub(super) fn cells<S: Simd>(&self) -> u64 {
-        let (shown, mut low, mut high) = (Ints::<S>::mask(self.lanes as u8), [0; 2], [0; 2]);
-        for axis in 0..2 {
-            let first = Ints::load(&self.first[axis]).where_or(shown, Ints::splat(TILE as i32));
-            low[axis] = first.to_floats().lowest() as usize;
-            high[axis] = (Ints::load(&self.last[axis]) & shown).to_floats().highest() as usize;
-        }
+        let ([left, top], [right, bottom]) = (&self.first, &self.last);
+        let (first, last) =
+            ([Ints::<S>::load(left), Ints::load(top)], [Ints::load(right), Ints::load(bottom)]);
+        let (_, [low, high]) = box_round(first, last, Ints::mask(self.lanes as u8));
         cells_between(low, high)
     }
 
@@ -153,8 +146,13 @@ impl EdgeFunctions {
 
 impl DepthBuffer {
     #[inline(always)]
-    pub(super) fn clear(&mut self, depth: f32) {
+    pub(super) fn begin(&mut self, origin: [usize; 2], size: [usize; 2], depth: f32) {
+        (self.origin, self.last) = (origin, size.map(|side| side as i32 - 1));
+        if self.cleared_to.replace(depth) == Some(depth) {
+            return;
+        }
         self.depths.blocks().fill(depth);
+        self.triangles.blocks().fill(NO_TRIANGLE);
         (self.farthest, self.has_occluders) = ([Lanes([depth; 8]); 8], false);
     }
 
@@ -165,17 +163,19 @@ impl DepthBuffer {
         &self,
         packet: &Packet,
         lanes: u32,
-        tile: [usize; 2],
     ) -> Option<EdgeFunctions> {
-        let x = from_corner::<S>(&packet.x, tile[0]);
-        let y = from_corner::<S>(&packet.y, tile[1]);
-        let (zero, end) = (Ints::<S>::splat(0), Ints::splat(TILE as i32 - 1));
+        let x = from_corner::<S>(&packet.x, self.origin[0]);
+        let y = from_corner::<S>(&packet.y, self.origin[1]);
+        let (zero, end) =
+            (Ints::<S>::splat(0), [Ints::splat(self.last[0]), Ints::splat(self.last[1])]);
         let reach = if MSAA { MSAA_REACH } else { 0 };
         let ([left, right], [top, bottom]) = (span(x, reach), span(y, reach));
         let (left, right, top, bottom) =
-            (left.max(zero), right.min(end), top.max(zero), bottom.min(end));
+            (left.max(zero), right.min(end[0]), top.max(zero), bottom.min(end[1]));
+        let nearest =
+            Floats::<S>((Floats::<S>::load(&packet.nearest).bits() & Ints::mask(lanes as u8)).0);
         let hidden = match self.has_occluders {
-            true => self.hidden([left, right], [top, bottom], Floats::load(&packet.nearest)),
+            true => self.hidden([left, right], [top, bottom], nearest.highest()),
             false => 0,
         };
         let lanes = lanes & !hidden;
@@ -221,36 +221,61 @@ impl DepthBuffer {
         })
     }
 
-    /// The boxes up to three cells wide that lie wholly behind what is drawn.
+    /// The boxes that lie wholly behind what is drawn, if none comes nearer than a depth.
     #[inline(always)]
     fn hidden<S: Simd>(
         &self,
         [left, right]: [Ints<S>; 2],
         [top, bottom]: [Ints<S>; 2],
-        nearest: Floats<S>,
+        nearest: f32,
     ) -> u32 {
-        let (left, right, top, bottom) = (left >> 3, right >> 3, top >> 3, bottom >> 3);
-        let middle = (left + right) >> 1;
-        let mut shows = Ints::splat(2).less(right - left);
-        for (row, cells) in self.farthest.iter().enumerate() {
-            let (cells, row) = (Floats::<S>::load(cells), Ints::splat(row as i32));
-            let farthest =
-                cells.permuted(left).min(cells.permuted(middle)).min(cells.permuted(right));
-            shows = shows | farthest.less(nearest).and_not(row.less(top) | bottom.less(row));
+        let mut open = [left; 8];
+        for (open, farthest) in open.iter_mut().zip(&self.farthest) {
+            *open = Floats::load(farthest).less(Floats::splat(nearest));
         }
-        !shows.signs()
+        // Four rows of cells are the bits of a lane.
+        let (open, one) = (Ints::all_signs(open), Ints::<S>::splat(1));
+        let columns =
+            ((one + one).shifted_by(right >> 3) - one.shifted_by(left >> 3)) * 0x0101_0101;
+        let (first, end, zero) = (top & !7, (bottom & !7) + 8, Ints::splat(0));
+        let mut shows = zero;
+        for half in [0, 32] {
+            let rows =
+                one.shifted_by((end - half).max(zero)) - one.shifted_by((first - half).max(zero));
+            shows = shows | (rows & (open >> half) as i32);
+        }
+        (shows & columns).equal(zero).signs()
     }
 
-    /// Lists one triangle's fragments from `count` on, and returns where they end.
+    /// Measures the cells again, for the sake of small triangles, which leave them as they were.
     #[inline(always)]
-    pub(super) fn rasterise<S: Simd, const WRITE: bool>(
+    pub(super) fn find_farthest<S: Simd>(&mut self) {
+        let mut depths = self.depths.blocks();
+        for (row, farthest) in self.farthest.iter_mut().enumerate() {
+            for (column, farthest) in farthest.0.iter_mut().enumerate() {
+                let cell = depths.cell(first_block_of(8 * row + column));
+                let mut depth = Floats::<S>::load(&Lanes(cell[0]));
+                unrolled!(block in [1, 2, 3, STRIP, STRIP + 1, STRIP + 2, STRIP + 3] {
+                    depth = depth.min(Floats::load(&Lanes(cell[block])));
+                });
+                *farthest = depth.lowest();
+            }
+        }
+        self.has_occluders = true;
+    }
+
+    /// Lists one triangle's fragments from `listed` on, and returns where they end. One that is
+    /// `OPAQUE` leaves its depth and `id` in the pixels, and its fragments hold none.
+    #[inline(always)]
+    pub(super) fn rasterise<S: Simd, const OPAQUE: bool>(
         &mut self,
         functions: &EdgeFunctions,
-        lane: usize,
-        mut count: usize,
-    ) -> usize {
-        let lane = lane & 7;
-        let (mut depths, fragments) = (self.depths.blocks(), &mut *self.fragments);
+        id: i32,
+        mut listed: Listed,
+    ) -> Listed {
+        let (lane, id) = (id as usize & 7, Ints::<S>::splat(id));
+        let (mut depths, mut triangles) = (self.depths.blocks(), self.triangles.blocks());
+        let (blocks, listed_cells) = (&mut *self.blocks, &mut *self.cells);
         let first = [functions.first[0].0[lane] as usize, functions.first[1].0[lane] as usize];
         let last = [functions.last[0].0[lane] as usize, functions.last[1].0[lane] as usize];
         let triangle = EdgeSums::<S>::of(functions, lane);
@@ -261,21 +286,19 @@ impl DepthBuffer {
             .plus(down.masked(Ints::mask(0xf0), lane_y));
         let (next_row, next_strip) =
             (down.plus(down), across.plus(across).plus(across.plus(across)));
+        // Takes what the triangle has won of a block, and gives those lanes and the block's depths.
         macro_rules! test_block {
-            ($sums:expr, $block:expr) => {{
-                let sums: EdgeSums<S> = $sums;
-                test_block!(sums.depth.or_sign_of(sums.outside()), $block, inside)
-            }};
-            ($depth:expr, $block:expr, inside) => {{
-                let (depth, block): (Floats<S>, usize) = ($depth, $block);
-                let old = Floats::load(&depths.get(block));
-                let (lanes, new) = (old.less(depth).signs(), depth.max(old));
-                if WRITE {
-                    depths.set(block, new.lanes());
+            ($outside:expr, $depth:expr, $old:expr, $shown:expr) => {{
+                let (depth, old) = ($depth, Floats::<S>::load(&Lanes($old)));
+                let won = old.less(depth).and_not($outside).pinned();
+                let new = Floats::<S>(S::blend(won.0, depth.0, old.0));
+                if OPAQUE {
+                    $old = new.lanes().0;
+                    $shown = Ints::<S>(S::blend(won.0, id.0, Ints::<S>::load(&Lanes($shown)).0))
+                        .lanes()
+                        .0;
                 }
-                fragments[count % FRAGMENTS] = Fragment::new(lane, block, lanes);
-                count += usize::from(lanes != 0);
-                new
+                (won, new)
             }};
         }
 
@@ -284,20 +307,25 @@ impl DepthBuffer {
             let (mut block, end) = (first[0] / 4 * STRIP + top, last[0] / 4 * STRIP + bottom);
             let mut strip = start;
             while block <= end {
-                let mut sums = strip;
-                for row in 0..bottom - top + 1 {
-                    test_block!(sums, block + row);
-                    sums = sums.plus(next_row);
+                let (mut sums, mut fragment) = (strip, Fragment::new(lane, block, 0));
+                let rows = block..block + bottom - top + 1;
+                for (old, shown) in depths.run(rows.clone()).iter_mut().zip(triangles.run(rows)) {
+                    let pixels = test_block!(sums.outside(), sums.depth, *old, *shown).0.signs();
+                    blocks[listed.blocks % FRAGMENTS] =
+                        fragment.moved(0, if OPAQUE { 0 } else { pixels });
+                    listed.blocks += (pixels as usize + 0xff) >> 8;
+                    (sums, fragment) = (sums.plus(next_row), fragment.moved(1, 0));
                 }
                 (strip, block) = (strip.plus(next_strip), block + STRIP);
             }
-            return count;
+            return listed;
         }
 
         // The corner of each cell in a row where each sum is greatest.
         let columns = Ints::<S>::count() << 3;
         let best = across.positive_part().plus(down.positive_part()).scaled(7);
-        let mut corners = origin.plus(best).plus(across.times(columns, columns.to_floats()));
+        let run = across.times(columns, columns.to_floats());
+        let mut corners = origin.plus(best).plus(run);
         let (next_cells, in_box) = (down.scaled(8), (2 << (last[0] / 8)) - (1 << (first[0] / 8)));
         corners = corners.plus(down.scaled(first[1] as i32 & !7));
         let range = across.magnitude().plus(down.magnitude()).scaled(7);
@@ -310,36 +338,56 @@ impl DepthBuffer {
             covered |= u64::from(worst.outside().signs() ^ 0xff) << (8 * (row % 8));
             corners = corners.plus(next_cells);
         }
-        self.has_occluders |= WRITE && cells != 0;
-        macro_rules! finish_cell {
-            ($cell:expr, $farthest:expr) => {
-                if WRITE {
-                    self.farthest[$cell / 8 % 8].0[$cell % 8] = $farthest.lowest();
+        self.has_occluders |= OPAQUE && cells != 0;
+        macro_rules! test_cell {
+            ($cell:expr, $depth:expr, $outside:expr) => {{
+                let (first, mut won) = (first_block_of($cell % 64), $outside);
+                let (depths, triangles) = (depths.cell(first), triangles.cell(first));
+                let (mut depth, mut farthest) = ($depth, [next_row.depth; 2]);
+                let mut any = Ints::<S>::splat(0);
+                unrolled!(row in [0, 1, 2, 3] {
+                    if row > 0 {
+                        depth = depth + next_row.depth;
+                    }
+                    unrolled!(strip in [0, 1] {
+                        let (number, block) = (4 * strip + row, STRIP * strip + row);
+                        let depth = if strip == 0 { depth } else { depth + next_strip.depth };
+                        let new;
+                        (won[number], new) = test_block!(won[number], depth, depths[block], triangles[block]);
+                        farthest[strip] = if row == 0 { new } else { farthest[strip].min(new) };
+                        any = (any | won[number]).pinned();
+                    });
+                });
+                match OPAQUE {
+                    true => self.farthest[$cell / 8 % 8].0[$cell % 8] = farthest[0].min(farthest[1]).lowest(),
+                    false => self.masks[listed.cells % 64] = Ints::all_signs(won).to_le_bytes(),
                 }
-            };
+                listed_cells[listed.cells % FRAGMENTS] = Fragment::new(lane, first, 0);
+                listed.cells += (any.signs() as usize + 0xff) >> 8;
+            }};
         }
+        // The changes from the tile's corner to each column of cells, and to each row.
+        let (run, fall) = (run.lanes(), down.times(columns, columns.to_floats()).lanes());
         for cell in set_bits(cells & covered) {
-            let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
-            let mut depth = start.depth + EdgeSums::moved(functions, lane, cell).depth;
-            for row in 0..4 {
-                farthest = farthest.min(test_block!(depth, block + row, inside));
-                let beside = depth + next_strip.depth;
-                farthest = farthest.min(test_block!(beside, block + STRIP + row, inside));
-                depth = depth + next_row.depth;
-            }
-            finish_cell!(cell, farthest);
+            let moved = Floats::lane(&run.1, cell) + Floats::lane(&fall.1, cell / 8);
+            test_cell!(cell, start.depth + moved, [Ints::<S>::splat(0); 8]);
         }
         for cell in set_bits(cells & !covered) {
-            let (block, mut farthest) = (first_block_of(cell % 64), Floats::splat(f32::MAX));
-            let mut sums = start.plus(EdgeSums::moved(functions, lane, cell));
-            for row in 0..4 {
-                farthest = farthest.min(test_block!(sums, block + row));
-                farthest = farthest.min(test_block!(sums.plus(next_strip), block + STRIP + row));
-                sums = sums.plus(next_row);
-            }
-            finish_cell!(cell, farthest);
+            let moved = sums!(
+                |n| Ints::lane(&run.0[n], cell) + Ints::lane(&fall.0[n], cell / 8),
+                Floats::lane(&run.1, cell) + Floats::lane(&fall.1, cell / 8)
+            );
+            let (first, mut outside) = (start.plus(moved), [id; 8]);
+            let mut sums = first;
+            unrolled!(row in [0, 1, 2, 3] {
+                if row > 0 {
+                    sums = sums.plus(next_row);
+                }
+                (outside[row], outside[4 + row]) = (sums.outside(), sums.plus(next_strip).outside());
+            });
+            test_cell!(cell, first.depth, outside);
         }
-        count
+        listed
     }
 }
 
@@ -362,27 +410,16 @@ impl<S: Simd> EdgeSums<S> {
     fn of(functions: &EdgeFunctions, lane: usize) -> [Self; 3] {
         let (edges, depth) = (&functions.edges, &functions.depth);
         [
-            sums!(
-                |n| Ints::lane(&edges[n][0], lane).pinned(),
-                Floats::lane(&depth[0], lane).pinned()
-            ),
-            sums!(
-                |n| Ints::lane(&edges[n][1], lane).pinned(),
-                Floats::lane(&depth[1], lane).pinned()
-            ),
+            sums!(|n| Ints::lane(&edges[n][0], lane), Floats::lane(&depth[0], lane)),
+            sums!(|n| Ints::lane(&edges[n][1], lane), Floats::lane(&depth[1], lane)),
             sums!(|n| Ints::lane(&edges[n][2], lane), Floats::lane(&depth[2], lane)),
         ]
     }
 
-    /// The change from the tile's corner to a cell's.
     #[inline(always)]
-    fn moved(functions: &EdgeFunctions, lane: usize, cell: usize) -> Self {
-        let (x, y) = (cell as i32 % 8 * 8, cell as i32 / 8 * 8);
-        let (edges, depth) = (&functions.edges, &functions.depth);
-        sums!(
-            |n| Ints::splat(edges[n][0].0[lane] * x + edges[n][1].0[lane] * y),
-            Floats::splat(depth[0].0[lane] * x as f32 + depth[1].0[lane] * y as f32)
-        )
+    fn lanes(self) -> ([Lanes<i32>; 3], Lanes<f32>) {
+        let [a, b, c] = self.edges;
+        ([a.lanes(), b.lanes(), c.lanes()], self.depth.lanes())
     }
 
     #[inline(always)]

@@ -6,9 +6,10 @@
 
 use super::cull::Draw;
 use super::frame_data::FrameData;
-use super::geometry::{NO_TRIANGLE, Packet, Source, TriangleId, corners_in_view, divisors};
+use super::geometry::{NO_TRIANGLE, Packet, Source, TriangleId};
 use super::lighting::Surface;
 use super::pixels::{Colours, WHITE};
+use super::projection::{corners_in_view, divisors};
 use crate::gfx::prepared::VertexAttributes;
 use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, set_bits, stage};
 use crate::gfx::{Shading, Transparency, Wrap};
@@ -17,7 +18,7 @@ use crate::gfx::{Shading, Transparency, Wrap};
 pub(super) const WHOLE: f32 = 16384.0;
 /// A scale of 1 in [`TriangleSetup::scaled`]. Up to twice as much fits.
 pub(super) const UNIT: f32 = 4096.0;
-const CACHED: usize = 64;
+const CACHED: usize = 192;
 
 /// A value at the first corner, and its changes to the second and third.
 pub(super) type Ramp<T> = [Lanes<T>; 3];
@@ -53,12 +54,12 @@ pub(super) struct TriangleSetup {
 /// The setups of the packets that a thread has met lately, since neighbouring tiles share many.
 pub(super) struct SetupCache {
     packets: [TriangleId; CACHED],
-    setups: Box<[TriangleSetup; CACHED]>,
+    setups: Box<[TriangleSetup]>,
 }
 
 impl Default for SetupCache {
     fn default() -> Self {
-        let setups = Box::new(std::array::from_fn(|_| TriangleSetup::default()));
+        let setups = (0..CACHED).map(|_| TriangleSetup::default()).collect();
         Self { packets: [NO_TRIANGLE; CACHED], setups }
     }
 }
@@ -105,11 +106,8 @@ impl TriangleSetup {
             let surface = Surface::new(data, draw, source.lights, corners, clockwise);
             let attributes = &draw.mesh.attributes[source.packet as usize];
             self.flat = None;
-            if packet.is_tiny
-                && surface.is_plain()
-                && !draw.is_mapped()
-                && are_even::<S>(attributes)
-            {
+            let is_tiny = packet.is_speck || (packet.is_tiny && surface.is_matte());
+            if is_tiny && surface.is_plain() && are_even::<S>(attributes) {
                 self.flat = Some(flat_colours(&surface, corners, attributes));
             } else {
                 let inverse = volume.recip();
@@ -168,11 +166,16 @@ impl TriangleSetup {
         let may_add = (material.shading != Shading::Unlit
             && material.specular + material.reflection > 0.0)
             || (data.lights.environment.fog.is_some() && material.fog > 0.0)
-            || (material.shading == Shading::Ground && draw.mipmaps.is_some());
+            || (draw.receives_shadows() && draw.mipmaps.is_some());
         self.has_added = may_add && !is_plain;
         let (unit, zero, most) = (Floats::splat(UNIT), Floats::splat(0.0), 2.0 * UNIT - 1.0);
+        let aspects = [
+            surface.aspect(corners[0], &attributes[0]),
+            surface.aspect(corners[1], &attributes[1]),
+            surface.aspect(corners[2], &attributes[2]),
+        ];
         for (corner, attributes) in attributes.iter().enumerate() {
-            let lit = surface.corner(corners[corner], attributes);
+            let lit = surface.corner_in(aspects[corner], corners[corner], attributes);
             // With no texture to come between them, the two terms are one.
             let scaled = if is_plain { lit.scaled + lit.added } else { lit.scaled };
             // A shadow's share is added, so that the texture's alpha does not scale it.

@@ -1,24 +1,31 @@
 //! Takes one tile from empty to finished.
 //!
-//! Opaque triangles are rasterised first, each leaving a list of the blocks where it was in front.
-//! Going back through those lists, a pixel belongs to the first triangle that claims it, so each
-//! is shaded once, and a hidden triangle is never lit at all.
+//! Opaque triangles are rasterised first, each leaving its id in the pixels and a list of the places
+//! where it was in front. What still has that id at the end is shaded, so each pixel is shaded
+//! once, and a hidden triangle is never lit at all.
 
 use super::antialias::Antialiaser;
 use super::cull::Pass;
+use super::edges::Shown;
+use super::fragments::{Fragment, Fragments};
 use super::frame_data::FrameData;
-use super::geometry::{NO_TRIANGLE, TriangleId};
+use super::geometry::TriangleId;
 use super::msaa::{MsaaBuffer, TileBuffers};
-use super::pixels::{BLOCKS, Grid, Plane, STRIP, TILE, pixel_index};
-use super::raster::{DepthBuffer, FRAGMENTS, Fragment};
+use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, Plane, TILE, pixel_index};
+use super::raster::{DepthBuffer, FRAGMENTS, Listed};
 use super::seams::Border;
 use super::setup::SetupCache;
 use super::shader::Shader;
 use super::shadows::ShadowMask;
+use super::sky;
 use super::target::Target;
 use super::texturing::Scratch;
-use super::{shade, sky};
-use crate::gfx::simd::{Kernel, Simd, set_bits, stage};
+use crate::gfx::simd::{Ints, Kernel, Lanes, Simd, set_bits, stage};
+
+/// The cells' depths are measured again when small triangles have won so many blocks, if so many
+/// packets are still to come.
+const STALE_BLOCKS: usize = 96;
+const WORTH_MEASURING: usize = 16;
 
 /// One thread's working memory.
 #[derive(Default)]
@@ -26,9 +33,8 @@ pub(super) struct Tile {
     depth: DepthBuffer,
     /// The top byte is zero but on ground, where it says how much a shadow would darken.
     colours: Plane<i32>,
-    /// Kept only to smooth edges.
-    triangles: Plane<TriangleId>,
-    queue: ShadeQueue,
+    runs: Runs,
+    visible: Fragments,
     grid: Grid,
     pub(super) setups: SetupCache,
     scratch: Scratch,
@@ -37,19 +43,16 @@ pub(super) struct Tile {
     samples: MsaaBuffer,
 }
 
-/// The opaque fragments that wait to be shaded.
-struct ShadeQueue {
-    /// Each packet that was in front somewhere, and where its fragments start.
-    runs: Vec<(TriangleId, u32)>,
-    /// For each block, the lanes that have been shaded.
-    claimed: [u8; BLOCKS],
-    visible: [Fragment; 8 * BLOCKS],
+/// The opaque packets that were in front somewhere.
+struct Runs {
+    packets: Vec<TriangleId>,
+    /// Where the fragments end of the last of those, which wait to be shaded.
+    ends: Vec<Listed>,
 }
 
-impl Default for ShadeQueue {
+impl Default for Runs {
     fn default() -> Self {
-        let visible = [Fragment::default(); 8 * BLOCKS];
-        Self { runs: Vec::with_capacity(FRAGMENTS), claimed: [0; BLOCKS], visible }
+        Self { packets: Vec::with_capacity(4 * FRAGMENTS), ends: Vec::with_capacity(2 * FRAGMENTS) }
     }
 }
 
@@ -79,133 +82,165 @@ impl Tile {
         stage!({
             let centre = data.view.centre;
             self.grid.move_to::<S>([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
-            self.depth.clear(far);
-            if data.smooth_edges {
-                self.triangles.blocks().fill(NO_TRIANGLE);
-            }
+            self.depth.begin(origin, target.size(), far);
         });
-        let any = stage!(self.draw_opaque::<S>(data, number, origin));
-        let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
-        let open = open_cells(&self.queue.claimed);
-        if open != 0 {
-            stage!(sky::paint::<S>(data, tile, open, far));
+        let later = data.batches.len() - 1;
+        let mut rest = data.batches[later].bins.of(number);
+        let [decals, cut_out, supersampled] = [Pass::Decal, Pass::CutOut, Pass::Msaa].map(|pass| {
+            let count = rest.partition_point(|&item| data.draw_of(id_of(later, item)).pass <= pass);
+            rest.split_off(..count).unwrap_or_default()
+        });
+        let any = stage!(self.rasterise_opaque::<S>(data, number));
+        if any || !data.batches[later].bins.of(number).is_empty() {
+            self.depth.cleared_to = None;
         }
+        if !supersampled.is_empty() {
+            let Self { depth, colours, grid, setups, scratch, samples, .. } = self;
+            let packets = supersampled.iter().map(|&entry| (id_of(later, entry), entry & 0xff));
+            let buffers = TileBuffers { depth, grid, setups, scratch };
+            stage!(samples.draw::<S>(data, packets, (number, origin), buffers));
+            stage!(samples.hide_covered::<S>(depth, colours));
+        }
+        self.shade_runs::<S>(data);
+        if data.smooth_edges {
+            border.prefetch::<S>();
+        }
+        let open = if any { stage!(sky::open_cells::<S>(&self.depth, far)) } else { [0, !0] };
+        let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
+        stage!(sky::paint::<S>(data, tile, open, far));
+        self.draw_see_through::<S>(data, decals);
+        let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if any && !data.hulls.bins.of(number).is_empty() {
             stage!(self.shadows.cast::<S>(data, tile));
         }
-        let later = data.batches.len() - 1;
-        let mut rest = data.batches[later].bins.of(number);
-        let mut take = |pass: Pass| {
-            let count = rest.partition_point(|&item| data.draw_of(id_of(later, item)).pass <= pass);
-            rest.split_off(..count).unwrap_or_default()
-        };
-        self.draw_see_through::<S>(data, take(Pass::Decal), origin);
-        let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         if data.smooth_edges {
-            stage!(border.keep(&self.triangles, tile));
+            let shown =
+                Shown { triangles: self.depth.triangles.flat(), packets: &self.runs.packets };
+            stage!(border.keep::<S>(shown, tile));
             if any {
-                stage!(self.antialiaser.antialias_tile::<S>(data, &self.triangles, tile));
+                self.antialiaser.antialias_tile::<S>(data, shown, tile);
             }
         }
-        self.draw_see_through::<S>(data, take(Pass::CutOut), origin);
-        if let entries @ [_, ..] = take(Pass::Msaa) {
-            let Self { depth, colours, grid, setups, scratch, samples, .. } = self;
-            let packets = entries.iter().map(|&entry| (id_of(later, entry), entry & 0xff));
-            let buffers = TileBuffers { depth, colours, grid, setups, scratch };
-            stage!(samples.draw::<S>(data, packets, origin, buffers));
+        self.draw_see_through::<S>(data, cut_out);
+        if !supersampled.is_empty() {
+            stage!(self.samples.resolve::<S>(&mut self.depth.depths, &mut self.colours));
         }
-        self.draw_see_through::<S>(data, take(Pass::Blended), origin);
+        self.draw_see_through::<S>(data, rest);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
-        stage!(data.sprites.paint::<S>(tile));
+        stage!(data.sprites.paint::<S>(tile, &self.depth.farthest));
         stage!(self.write_out::<S>(&mut target));
     }
 
-    /// Returns whether any triangle was drawn.
+    /// Rasterises the opaque triangles, and returns whether any was in front.
     #[inline(always)]
-    fn draw_opaque<S: Simd>(
-        &mut self,
-        data: &FrameData,
-        number: usize,
-        origin: [usize; 2],
-    ) -> bool {
-        let (mut count, mut any) = (0, false);
-        for (batch_number, batch) in data.batches[..data.batches.len() - 1].iter().enumerate() {
+    fn rasterise_opaque<S: Simd>(&mut self, data: &FrameData, number: usize) -> bool {
+        let mut listed = Listed::default();
+        self.runs.packets.clear();
+        let opaque = &data.batches[..data.batches.len() - 1];
+        let mut left: usize = opaque.iter().map(|batch| batch.bins.of(number).len()).sum();
+        let mut measured = 0;
+        for (batch_number, batch) in opaque.iter().enumerate() {
             let entries = batch.bins.of(number);
             for (index, &entry) in entries.iter().enumerate() {
                 if let Some(&next) = entries.get(index + 2) {
                     batch.packets[next as usize >> 8].prefetch::<S>();
                 }
+                left -= 1;
+                if listed.blocks >= measured + STALE_BLOCKS && left >= WORTH_MEASURING {
+                    measured = listed.blocks;
+                    self.depth.find_farthest::<S>();
+                }
                 let packet = &batch.packets[entry as usize >> 8];
-                let Some(functions) =
-                    self.depth.edge_functions::<S, false>(packet, entry & 0xff, origin)
+                let Some(functions) = self.depth.edge_functions::<S, false>(packet, entry & 0xff)
                 else {
                     continue;
                 };
-                if count + 8 * BLOCKS >= FRAGMENTS {
-                    self.shade_runs::<S>(data, std::mem::take(&mut count));
-                    any = true;
+                if listed.blocks.max(listed.cells) + 2 * BLOCKS >= FRAGMENTS {
+                    self.shade_runs::<S>(data);
+                    (listed, measured) = (Listed::default(), 0);
                 }
-                let start = count;
+                let (start, id) = (listed, 8 * self.runs.packets.len() as i32);
                 for lane in set_bits(functions.lanes) {
-                    count = self.depth.rasterise::<S, true>(&functions, lane, count);
+                    listed = self.depth.rasterise::<S, true>(&functions, id + lane as i32, listed);
                 }
-                if count > start {
-                    self.queue.runs.push((id_of(batch_number, entry), start as u32));
-                    let mesh = data.draws[packet.source.draw as usize].mesh;
-                    mesh.prefetch::<S>(packet.source.packet);
+                if listed != start {
+                    self.runs.packets.push(id_of(batch_number, entry));
+                    self.runs.ends.push(listed);
+                    let draw = &data.draws[packet.source.draw as usize];
+                    draw.mesh.prefetch::<S>(packet.source.packet, draw.mipmaps.is_some());
                 }
             }
         }
-        self.shade_runs::<S>(data, count);
-        any || count > 0
+        !self.runs.packets.is_empty()
     }
 
-    /// Shades what still shows of the first `end` fragments.
+    /// Shades what still shows of the opaque fragments.
     #[inline(never)]
-    fn shade_runs<S: Simd>(&mut self, data: &FrameData, mut end: usize) {
-        self.queue.claimed = [0; BLOCKS];
-        stage!(while let Some((id, start)) = self.queue.runs.pop() {
-            let mut count = 0;
-            for &fragment in self.depth.fragments[start as usize..end].iter().rev() {
-                let claimed = &mut self.queue.claimed[fragment.block()];
-                let left = fragment.without(*claimed);
-                *claimed |= fragment.pixels();
-                self.queue.visible[count % (8 * BLOCKS)] = left;
-                count += usize::from(left.pixels() != 0);
+    fn shade_runs<S: Simd>(&mut self, data: &FrameData) {
+        let (mut start, first) =
+            (Listed::default(), self.runs.packets.len() - self.runs.ends.len());
+        stage!(for (run, end) in (first..).zip(self.runs.ends.drain(..)) {
+            let mut triangles = self.depth.triangles.blocks();
+            let ids = (Ints::<S>::count() + 8 * run as i32).lanes();
+            self.visible.blocks.extend(self.depth.blocks[start.blocks..end.blocks].iter().map(
+                #[inline(always)]
+                |block| {
+                    let found = Ints::<S>::load(&triangles.get(block.block()));
+                    block.moved(0, found.equal(Ints::lane(&ids, block.lane())).signs())
+                },
+            ));
+            self.visible.add_cells(
+                &self.depth.cells[start.cells..end.cells],
+                #[inline(always)]
+                |cell: Fragment| {
+                    let found = triangles.cell(cell.block());
+                    let mut shown = [Ints::<S>::lane(&ids, cell.lane()); 8];
+                    for (shown, offset) in shown.iter_mut().zip(CELL_BLOCKS) {
+                        *shown = shown.equal(Ints::load(&Lanes(found[offset]))).pinned();
+                    }
+                    Ints::all_signs(shown).to_le_bytes()
+                },
+            );
+            start = end;
+            if !self.visible.is_empty() {
+                let id = self.runs.packets[run];
+                let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
+                shader.opaque::<S>(&mut self.visible, &mut self.scratch, &mut self.colours);
             }
-            end = start as usize;
-            if count == 0 {
-                continue;
-            }
-            let fragments = &self.queue.visible[..count];
-            if data.smooth_edges {
-                shade::mark::<S>(fragments, id, &mut self.triangles);
-            }
-            let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
-            shader.opaque::<S>(fragments, &mut self.scratch, &mut self.colours);
         });
     }
 
     /// Takes entries from the last batch's bin.
     #[inline(never)]
-    fn draw_see_through<S: Simd>(&mut self, data: &FrameData, entries: &[u32], origin: [usize; 2]) {
+    fn draw_see_through<S: Simd>(&mut self, data: &FrameData, entries: &[u32]) {
         stage!(for &entry in entries {
             let id = id_of(data.batches.len() - 1, entry);
             let packet = data.packet(id);
-            let Some(functions) =
-                self.depth.edge_functions::<S, false>(packet, entry & 0xff, origin)
+            let Some(functions) = self.depth.edge_functions::<S, false>(packet, entry & 0xff)
             else {
                 continue;
             };
-            let mut count = 0;
-            for lane in set_bits(functions.lanes) {
-                count = self.depth.rasterise::<S, false>(&functions, lane, count);
-            }
-            if count > 0 {
+            let mut left = functions.lanes;
+            while left != 0 {
+                // Cells are shaded before blocks, so to keep the order a large triangle starts a turn.
+                let large = functions.large & left & (left - 1);
+                let lanes = left & (large & large.wrapping_neg()).wrapping_sub(1);
+                left &= !lanes;
+                let mut listed = Listed::default();
+                for lane in set_bits(lanes) {
+                    listed = self.depth.rasterise::<S, false>(&functions, lane as i32, listed);
+                }
+                if listed == Listed::default() {
+                    continue;
+                }
+                let DepthBuffer { depths, blocks, cells, masks, .. } = &mut self.depth;
+                let mut masks = masks.iter().copied();
+                self.visible
+                    .add_cells(&cells[..listed.cells], |_| masks.next().unwrap_or_default());
+                let fragments = (&mut self.visible, &blocks[..listed.blocks]);
                 let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
-                let DepthBuffer { depths, fragments, .. } = &mut self.depth;
                 let planes = (&mut self.colours, depths);
-                shader.see_through::<S>(&fragments[..count], &functions, &mut self.scratch, planes);
+                shader.see_through::<S>(fragments, &functions, &mut self.scratch, planes);
             }
         });
     }
@@ -223,19 +258,10 @@ impl Tile {
             );
         }
         for (y, row) in target.rows().enumerate() {
-            for (x, pixel) in row.iter_mut().enumerate() {
-                *pixel = colours[pixel_index(x, y)] & 0xff_ffff;
+            for (strip, four) in row.chunks_mut(4).enumerate() {
+                let source = &colours[pixel_index(4 * strip, y)..][..4];
+                four.iter_mut().zip(source).for_each(|(pixel, colour)| *pixel = colour & 0xff_ffff);
             }
         }
     }
-}
-
-/// The cells with a pixel that may show the sky.
-fn open_cells(claimed: &[u8; BLOCKS]) -> u64 {
-    let fours = claimed.as_chunks::<4>().0;
-    (0..64).fold(0, |open, cell| {
-        let left = cell % 8 * 2 * STRIP / 4 + cell / 8;
-        let both = u32::from_ne_bytes(fours[left]) & u32::from_ne_bytes(fours[left + STRIP / 4]);
-        open | u64::from(both != u32::MAX) << cell
-    })
 }

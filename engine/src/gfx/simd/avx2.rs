@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Kernel, Simd, TexelColumn};
+use super::{Kernel, Lanes, Simd, TexelColumn};
 
 /// With `AVX512`, the same eight lanes are compiled for twice as many registers, and spill less.
 #[derive(Clone, Copy)]
@@ -16,15 +16,19 @@ struct Avx2<const AVX512: bool>;
 
 /// Gives the kernel back if the processor lacks AVX2.
 pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<(), K> {
-    if !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")) {
+    let has_avx2 = is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("lzcnt");
+    if !has_avx2 {
         return Err(kernel);
     }
     // VBMI2 is not used, but the cores that lack it lower their clock for AVX-512.
     let has_avx512 = is_x86_feature_detected!("avx512vbmi2")
         && is_x86_feature_detected!("avx512vl")
         && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("bmi2");
+        && is_x86_feature_detected!("avx512dq");
     match has_avx512 {
         true => kernel.run::<Avx2<true>>(),
         false => kernel.run::<Avx2<false>>(),
@@ -32,13 +36,13 @@ pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<(), K> {
     Ok(())
 }
 
-#[target_feature(enable = "avx2,bmi1")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
 #[inline(never)]
 fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,avx512vl,avx512bw,avx512dq")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt,avx512vl,avx512bw,avx512dq")]
 #[inline(never)]
 fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
@@ -54,6 +58,37 @@ fn pinned(mut value: __m256i) -> __m256i {
         std::arch::asm!("/* {0} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags))
     };
     value
+}
+
+/// The intrinsic is a widening product, which the optimiser can take apart and never put back.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn mul_high(a: __m256i, b: __m256i) -> __m256i {
+    let high;
+    // SAFETY: the instruction is AVX2's, and touches only its registers.
+    unsafe {
+        std::arch::asm!("vpmulhw {0}, {1}, {2}", lateout(ymm_reg) high, in(ymm_reg) a, in(ymm_reg) b, options(pure, nomem, nostack, preserves_flags))
+    };
+    high
+}
+
+/// Eight indices that are all below a length.
+struct Indices([u32; 8]);
+
+impl Indices {
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn new(index: __m256i, length: usize) -> Self {
+        assert!(length > 0);
+        let last = (length - 1).min(i32::MAX as usize) as i32;
+        Self(cast(_mm256_min_epu32(index, _mm256_set1_epi32(last))))
+    }
+
+    #[inline(always)]
+    fn get(&self, lane: usize) -> usize {
+        // SAFETY: it is a reference. Reloading is cheaper than extracting lanes from a register.
+        unsafe { std::ptr::read_volatile(&self.0[lane]) as usize }
+    }
 }
 
 macro_rules! operations {
@@ -98,6 +133,7 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         i_to_float(a) => _mm256_cvtepi32_ps(a);
         i_shift_left(a, count: i32) => _mm256_sllv_epi32(a, _mm256_set1_epi32(count));
         i_shift_right(a, count: i32) => _mm256_srav_epi32(a, _mm256_set1_epi32(count));
+        i_shift_lanes(a, counts) => _mm256_sllv_epi32(a, counts);
         and(a, b) => _mm256_and_si256(a, b);
         or(a, b) => _mm256_or_si256(a, b);
         xor(a, b) => _mm256_xor_si256(a, b);
@@ -107,16 +143,19 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         h_mul_low(a, b) => _mm256_mullo_epi16(a, b);
         h_mul_round(a, b) => _mm256_mulhrs_epi16(a, b);
         h_dot(a, b) => _mm256_madd_epi16(a, b);
+        b_min(a, b) => _mm256_min_epu8(a, b);
+        b_max(a, b) => _mm256_max_epu8(a, b);
+        b_mean(a, b) => _mm256_avg_epu8(a, b);
         b_sub(a, b) => _mm256_subs_epu8(a, b);
         h_to_bytes(a, b) => _mm256_shuffle_epi8(_mm256_packus_epi16(a, b), cast([[0x0901_0800, 0x0b03_0a02, 0x0d05_0c04, 0x0f07_0e06_i32]; 2]));
         pin(a) => pinned(a);
         h_max(a, b) => _mm256_max_epi16(a, b);
-        h_mul_high(a, b) => _mm256_mulhi_epi16(a, b);
+        h_mul_high(a, b) => mul_high(a, b);
         h_shift_right(a, count: i32) => _mm256_sra_epi16(a, _mm_cvtsi32_si128(count));
         h_spread(a) => _mm256_shuffle_epi8(a, pinned(cast([[0x0100_0100, 0x0504_0504, 0x0908_0908, 0x0d0c_0d0c_i32]; 2])));
         permute(a, from) => _mm256_permutevar8x32_epi32(a, from);
         splat(value: i32) => _mm256_set1_epi32(value);
-        select(mask, yes, no) => pinned(cast(_mm256_blendv_ps(cast(no), cast(yes), cast(pinned(mask)))));
+        blend(mask, yes, no) => pinned(cast(_mm256_blendv_ps(cast(no), cast(yes), cast(mask))));
     }
 
     #[inline(always)]
@@ -147,9 +186,78 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
     }
 
     #[inline(always)]
-    fn sign_bits(a: __m256i) -> u32 {
+    fn transpose([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
         // SAFETY: the processor has AVX2.
-        unsafe { _mm256_movemask_ps(cast(a)) as u32 }
+        unsafe {
+            let low = [_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d)];
+            let high = [_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d)];
+            [
+                _mm256_unpacklo_epi64(low[0], low[1]),
+                _mm256_unpackhi_epi64(low[0], low[1]),
+                _mm256_unpacklo_epi64(high[0], high[1]),
+                _mm256_unpackhi_epi64(high[0], high[1]),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn sign_bits(a: __m256i) -> u32 {
+        // SAFETY: the processor has AVX2, and the assembly has no instructions. It keeps the
+        // optimiser from joining several masks with slow shuffles. There are only eight signs.
+        unsafe {
+            let mut bits = _mm256_movemask_ps(cast(a)) as u32;
+            std::arch::asm!("/* {0:e} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags));
+            std::hint::assert_unchecked(bits <= 0xff);
+            bits
+        }
+    }
+
+    #[inline(always)]
+    fn sign_bytes([a, b, c, d]: [__m256i; 4]) -> u32 {
+        // SAFETY: the processor has AVX2.
+        unsafe {
+            let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+            let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(pinned(bytes), order)) as u32
+        }
+    }
+
+    #[inline(always)]
+    fn gather(values: &[u32], index: __m256i) -> __m256i {
+        // SAFETY: the processor has AVX2, and `Indices` holds each index within the slice.
+        unsafe {
+            let index = Indices::new(index, values.len());
+            let mut lanes = [0; 8];
+            for (lane, value) in lanes.iter_mut().enumerate() {
+                *value = *values.get_unchecked(index.get(lane));
+            }
+            pinned(cast(lanes))
+        }
+    }
+
+    #[inline(always)]
+    fn gather_fours(values: &[u32], index: __m256i) -> [__m256i; 4] {
+        // SAFETY: as for `gather`, with room for three more values.
+        unsafe {
+            let (index, start) =
+                (Indices::new(index, values.len().saturating_sub(3)), values.as_ptr());
+            let mut pairs = [_mm256_setzero_si256(); 4];
+            for (lane, pair) in pairs.iter_mut().enumerate() {
+                let (low, high) = (start.add(index.get(lane)), start.add(index.get(lane + 4)));
+                *pair = _mm256_loadu2_m128i(high.cast(), low.cast());
+            }
+            Self::transpose(pairs)
+        }
+    }
+
+    #[inline(always)]
+    fn b_lowest(a: __m256i) -> [u8; 4] {
+        // SAFETY: the processor has AVX2.
+        unsafe {
+            let four = _mm_min_epu8(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
+            let two = _mm_min_epu8(four, _mm_shuffle_epi32::<0b1110>(four));
+            _mm_cvtsi128_si32(_mm_min_epu8(two, _mm_shuffle_epi32::<1>(two))).to_le_bytes()
+        }
     }
 
     #[inline(always)]
@@ -165,18 +273,23 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
 
     /// One load fetches a pixel's four texels, which is far quicker than gathers on older cores.
     #[inline(always)]
-    fn blend_columns(texels: &[TexelColumn], index: __m256i, lower: __m256i) -> [__m256i; 4] {
+    fn blend_columns(texels: &[TexelColumn], index: &Lanes<i32>, lower: __m256i) -> [__m256i; 4] {
         assert!(texels.len() >= 2);
-        let last = (texels.len() - 2).min(i32::MAX as usize) as i32;
-        // SAFETY: the processor has AVX2. Each load reads two columns from an index that the
-        // unsigned minimum holds to `len - 2`.
+        let last = Self::splat((texels.len() - 2).min(i32::MAX as usize) as i32);
+        // SAFETY: the processor has AVX2. Each load reads two columns from an index up to `len - 2`.
         unsafe {
-            let stored: [u32; 8] = cast(_mm256_min_epu32(index, _mm256_set1_epi32(last)));
+            // A branch that is never taken keeps the check out of the way of the loads.
+            let (held, mut index) = (_mm256_min_epu32(cast(index.0), last), index);
+            let spare;
+            if Self::sign_bits(_mm256_cmpeq_epi32(held, cast(index.0))) != 0xff {
+                std::hint::cold_path();
+                spare = Lanes(cast(held));
+                index = &spare;
+            }
+            let at = |lane: usize| std::ptr::read_volatile(&index.0[lane]) as u32 as usize;
             let mut rows = [_mm256_setzero_ps(); 4];
             for (lane, row) in rows.iter_mut().enumerate() {
-                // Volatile, because reloading is cheaper than extracting lanes from the register.
-                let low = std::ptr::read_volatile(&stored[lane]) as usize;
-                let high = std::ptr::read_volatile(&stored[lane + 4]) as usize;
+                let (low, high) = (at(lane), at(lane + 4));
                 let start = texels.as_ptr();
                 *row = cast(_mm256_loadu2_m128i(start.add(high).cast(), start.add(low).cast()));
             }

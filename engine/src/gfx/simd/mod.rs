@@ -10,6 +10,8 @@ mod portable;
 mod space;
 mod vectors;
 
+use bytemuck::cast;
+
 pub(crate) use space::Triples;
 pub(crate) use vectors::{Floats, Ints, Lanes, Pairs, set_bits};
 
@@ -32,6 +34,15 @@ macro_rules! stage {
     };
 }
 pub(crate) use stage;
+
+/// Repeats a body for each value, where the optimiser would have left a loop.
+macro_rules! unrolled {
+    ($name:ident in [$($value:expr),*] $body:block) => {$({
+        let $name = $value;
+        $body
+    })*};
+}
+pub(crate) use unrolled;
 
 /// Work that can run on any backend.
 pub(crate) trait Kernel {
@@ -67,7 +78,7 @@ macro_rules! binary_operations {
     ($($name:ident)*) => { $(fn $name(a: Self::Bits, b: Self::Bits) -> Self::Bits;)* };
 }
 
-/// Operations on 256 bits, read as 8 floats (`f_`), 8 integers (`i_`) or 16 halves (`h_`).
+/// Operations on 256 bits, read as 8 floats (`f_`), 8 integers (`i_`), 16 halves (`h_`) or 32 bytes (`b_`).
 pub(crate) trait Simd: Copy + 'static {
     type Bits: bytemuck::Pod;
 
@@ -77,7 +88,12 @@ pub(crate) trait Simd: Copy + 'static {
     binary_operations!(f_add f_sub f_mul f_div f_min f_max f_less f_less_equal);
     binary_operations!(i_add i_sub i_mul i_min i_max i_less i_equal and or xor and_not);
     binary_operations!(h_add h_sub h_mul_high h_mul_low h_max);
+    binary_operations!(b_min b_max);
 
+    /// The means of unsigned bytes, rounded up.
+    fn b_mean(a: Self::Bits, b: Self::Bits) -> Self::Bits;
+    /// Transposes the low four lanes of four vectors, and likewise the high four.
+    fn transpose(rows: [Self::Bits; 4]) -> [Self::Bits; 4];
     /// Multiplies halves as 32768ths, and rounds.
     fn h_mul_round(a: Self::Bits, b: Self::Bits) -> Self::Bits;
     /// Multiplies halves, and adds each lane's two products.
@@ -109,14 +125,46 @@ pub(crate) trait Simd: Copy + 'static {
     fn f_round(a: Self::Bits) -> Self::Bits;
     fn i_to_float(a: Self::Bits) -> Self::Bits;
     fn i_shift_left(a: Self::Bits, count: i32) -> Self::Bits;
+    /// Each lane by its own count. From 32 on, that leaves zero.
+    #[inline(always)]
+    fn i_shift_lanes(a: Self::Bits, counts: Self::Bits) -> Self::Bits {
+        let (values, counts): ([u32; 8], [u32; 8]) = (cast(a), cast(counts));
+        cast(std::array::from_fn::<_, 8, _>(|lane| values[lane].unbounded_shl(counts[lane])))
+    }
     /// Keeps the sign.
     fn i_shift_right(a: Self::Bits, count: i32) -> Self::Bits;
     fn h_shift_right(a: Self::Bits, count: i32) -> Self::Bits;
     /// Copies each lane's low half over its high half.
     fn h_spread(a: Self::Bits) -> Self::Bits;
     /// Goes by the sign of each lane of `mask`.
-    fn select(mask: Self::Bits, yes: Self::Bits, no: Self::Bits) -> Self::Bits;
+    fn blend(mask: Self::Bits, yes: Self::Bits, no: Self::Bits) -> Self::Bits;
     fn sign_bits(a: Self::Bits) -> u32;
+    /// Those of four vectors, a byte for each.
+    #[inline(always)]
+    fn sign_bytes([a, b, c, d]: [Self::Bits; 4]) -> u32 {
+        Self::sign_bits(a)
+            | Self::sign_bits(b) << 8
+            | Self::sign_bits(c) << 16
+            | Self::sign_bits(d) << 24
+    }
+    /// The value at each lane's index. An index past the end reads the last.
+    #[inline(always)]
+    fn gather(values: &[u32], index: Self::Bits) -> Self::Bits {
+        cast(cast::<_, [u32; 8]>(index).map(|at| values[(at as usize).min(values.len() - 1)]))
+    }
+    /// The same for four values from each index on, as a vector for each of the four.
+    #[inline(always)]
+    fn gather_fours(values: &[u32], index: Self::Bits) -> [Self::Bits; 4] {
+        let starts = cast::<_, [u32; 8]>(index).map(|at| (at as usize).min(values.len() - 4));
+        let rows = starts.map(|at| [0, 1, 2, 3].map(|n| values[at + n]));
+        Self::transpose([0, 1, 2, 3].map(|lane| cast([rows[lane], rows[lane + 4]])))
+    }
+    /// The least of each of the four bytes over the lanes.
+    #[inline(always)]
+    fn b_lowest(a: Self::Bits) -> [u8; 4] {
+        let lanes: [[u8; 4]; 8] = cast(a);
+        lanes.into_iter().fold([255; 4], |least, lane| [0, 1, 2, 3].map(|n| least[n].min(lane[n])))
+    }
     /// The least of eight floats, all of which are numbers.
     fn f_lowest(a: Self::Bits) -> f32;
     /// Each lane takes the lane of `a` that the low three bits of `from` name.
@@ -127,7 +175,7 @@ pub(crate) trait Simd: Copy + 'static {
     /// then of the second. An index past the end reads the last columns.
     fn blend_columns(
         texels: &[TexelColumn],
-        index: Self::Bits,
+        index: &Lanes<i32>,
         lower: Self::Bits,
     ) -> [Self::Bits; 4];
 }

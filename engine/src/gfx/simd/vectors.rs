@@ -101,7 +101,7 @@ macro_rules! memory {
         /// One of the lanes, in all eight.
         #[inline(always)]
         pub(crate) fn lane(lanes: &Lanes<$element>, lane: usize) -> Self {
-            Self(S::splat(cast(lanes.0[lane & 7])))
+            Self(S::pin(S::splat(cast(lanes.0[lane & 7]))))
         }
     };
 }
@@ -122,7 +122,7 @@ macro_rules! choices {
         /// `self` where the mask is negative, and `other` elsewhere.
         #[inline(always)]
         pub(crate) fn where_or(self, mask: Ints<S>, other: Self) -> Self {
-            Self(S::select(mask.0, self.0, other.0))
+            Self(S::blend(S::pin(mask.0), self.0, other.0))
         }
     };
 }
@@ -192,12 +192,6 @@ impl<S: Simd> Floats<S> {
         Ints(self.0)
     }
 
-    /// Negative in the lanes where `other` is.
-    #[inline(always)]
-    pub(crate) fn or_sign_of(self, other: Ints<S>) -> Self {
-        Self((self.bits() | (other & i32::MIN)).0)
-    }
-
     #[inline(always)]
     pub(crate) fn negated_where(self, mask: Ints<S>) -> Self {
         Self((self.bits() ^ (mask & i32::MIN)).0)
@@ -210,6 +204,39 @@ impl<S: Simd> Ints<S> {
     methods!(min(b) i_min -> Ints, max(b) i_max -> Ints, to_floats() i_to_float -> Floats);
     methods!(less(b) i_less -> Ints, equal(b) i_equal -> Ints, spread() h_spread -> Pairs);
     methods!(and_not(b) and_not -> Ints, bytes_above(b) b_sub -> Ints);
+    methods!(least_bytes(b) b_min -> Ints, greatest_bytes(b) b_max -> Ints);
+    methods!(mean_bytes(b) b_mean -> Ints, shifted_by(b) i_shift_lanes -> Ints);
+
+    /// How far apart each byte is from its like in `other`.
+    #[inline(always)]
+    pub(crate) fn bytes_apart(self, other: Self) -> Self {
+        self.bytes_above(other) | other.bytes_above(self)
+    }
+
+    /// See [`Simd::gather`].
+    #[inline(always)]
+    pub(crate) fn gather(self, values: &[u32]) -> Self {
+        Self(S::gather(values, self.0))
+    }
+
+    /// See [`Simd::sign_bytes`].
+    #[inline(always)]
+    pub(crate) fn sign_bytes([a, b, c, d]: [Self; 4]) -> u32 {
+        S::sign_bytes([a.0, b.0, c.0, d.0])
+    }
+
+    /// The signs of eight vectors, a byte for each.
+    #[inline(always)]
+    pub(crate) fn all_signs([a, b, c, d, e, f, g, h]: [Self; 8]) -> u64 {
+        u64::from(Self::sign_bytes([a, b, c, d])) | u64::from(Self::sign_bytes([e, f, g, h])) << 32
+    }
+
+    /// See [`Simd::transpose`].
+    #[inline(always)]
+    pub(crate) fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let [a, b, c, d] = S::transpose([a.0, b.0, c.0, d.0]);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
 
     #[inline(always)]
     pub(crate) fn splat(value: i32) -> Self {
@@ -250,6 +277,7 @@ impl<S: Simd> Pairs<S> {
     memory!(i32);
     methods!(max(b) h_max -> Pairs, mul_high(b) h_mul_high -> Pairs, dot(b) h_dot -> Ints);
     methods!(mul_low(b) h_mul_low -> Pairs, to_bytes(b) h_to_bytes -> Ints);
+    methods!(mul_round(b) h_mul_round -> Pairs);
 
     #[inline(always)]
     pub(crate) fn splat(value: i16) -> Self {
@@ -276,6 +304,6 @@ impl<S: Simd> Pairs<S> {
     /// Goes `amount` 32768ths of the way to `other`.
     #[inline(always)]
     pub(crate) fn towards(self, other: Self, amount: Self) -> Self {
-        self + Self(S::h_mul_round((other - self).0, amount.0))
+        self + (other - self).mul_round(amount)
     }
 }
