@@ -127,7 +127,8 @@ impl Effects {
         let (ground, is_rear) =
             (Palette::of(track.theme_spec()).surface(surface), f32::from(wheel >= 2));
         let is_sealed = matches!(surface, Surface::Tarmac | Surface::Kerb);
-        let is_smoke = is_sealed && race.wetness() <= 0.5;
+        let is_dry = || race.wetness() <= 0.5 || baker.cover(state.pose.body.position) > 0.9;
+        let is_smoke = is_sealed && is_dry();
         let (rate, colour, opacity, life, final_radius) = match surface {
             _ if is_sealed && !is_smoke => (11.0 * pace * is_rear, rgb(0xdde6f0), 0.48, 1.15, 1.45),
             _ if is_sealed => (34.0 * smooth_step(0.45, 1.0, slide), rgb(0xf0f0f2), 0.42, 1.1, 1.3),

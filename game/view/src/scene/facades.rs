@@ -71,7 +71,8 @@ fn draw_shops(canvas: &mut Canvas) {
     for (shop, (name, colour, light)) in SHOPS.into_iter().enumerate() {
         let fascia = Front::Fascia(shop).area();
         canvas.fill(fascia.grown(-2.0), Rgba::rgb(colour).faded(0.16));
-        canvas.text(name, fascia.centre(), style(27.0, colour));
+        let room = 0.86 * fascia.size().x / canvas.text_width(name, style(27.0, colour));
+        canvas.text(name, fascia.centre(), style(27.0 * room.min(1.0), colour));
         draw_window(canvas, shop, light);
     }
     for (sign, (word, colour)) in BLADES.into_iter().enumerate() {

@@ -165,12 +165,15 @@ impl<'a> Land<'a> {
             ),
         };
         let corners = corners.map(|corner| self.under_clouds(corner, distance));
+        let is_open = !(is_bare || is_snowy || is_wooded || palette.snowy);
         let is_cliff = is_bare && !is_snowy && distance < CLIFFS;
         let level = if face.x.abs() > face.z.abs() { Vec3::Z } else { Vec3::X };
         let facets = if is_cliff { cliffs } else { &mut *triangles };
         facets.push(corners.map(|corner| {
             let uv = Vec2::new(corner.position.dot(level), -corner.position.y) / CLIFF_REPEAT;
-            let colour = corner.colour.truncate().lerp(own, share) * mix(0.955, 1.0, chance(3));
+            let ground = corner.colour.truncate().lerp(own, share);
+            let ground = if is_open { self.overgrown(ground, &corner) } else { ground };
+            let colour = ground * mix(0.955, 1.0, chance(3));
             Vertex {
                 normal: corner.normal.lerp(face, 0.85),
                 colour: colour.extend(1.0),
@@ -186,6 +189,19 @@ impl<'a> Land<'a> {
                 self.add_tree(foot, size, chance(12 + 3 * tree), corners[0].light, triangles);
             }
         }
+    }
+
+    /// Gives a hillside dark patches of scrub, and pale ones where the soil has worn thin.
+    fn overgrown(&self, ground: Vec3, corner: &Vertex) -> Vec3 {
+        let (at, slope) = (corner.position, smooth_step(0.995, 0.95, corner.normal.y));
+        // Height counts for most, so that the patches run along the hill.
+        let along = at.xz() + Vec2::new(4.0, -3.0) * at.y;
+        let growth = 0.7 * rolling(along, 52.0) + 0.5 * rolling(at.zx(), 19.0);
+        let scrub = ground.lerp(rgb(self.palette.leaves[2]), 0.4) * 0.74;
+        let thin = ground.lerp(rgb(self.palette.rock), 0.3) * 1.08;
+        ground
+            .lerp(scrub, slope * smooth_step(0.05, 0.35, growth))
+            .lerp(thin.min(Vec3::ONE), slope * smooth_step(-0.2, -0.5, growth))
     }
 
     /// Patches of shadow give far hills their scale. `distance` is from the road.

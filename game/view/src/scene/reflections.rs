@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use chicane_engine::gfx::{Decals, Material, Scene, Shading, Texture, Transparency, Vertex, rgb};
 use chicane_race::Race;
-use chicane_tracks::{Road, RoadFrame, Surface, Track};
+use chicane_tracks::{Road, RoadFrame, Structure, Surface, Track};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::cars::{CarActors, Paintwork, transform_of};
@@ -185,6 +185,7 @@ impl Mirror<'_> {
         let gloss = match frame.surface {
             // A loop or a wall curves too much for a flat mirror.
             _ if frame.gap || frame.stunt => 0.0,
+            _ if frame.structure == Structure::Tunnel => 0.0,
             Surface::Tarmac | Surface::Kerb => 1.0,
             Surface::Dirt | Surface::Gravel => 0.4,
             Surface::Grass | Surface::Snow => 0.0,

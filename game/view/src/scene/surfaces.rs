@@ -24,8 +24,37 @@ const GRAIN: &str = "grain";
 pub(super) const GRAIN_SIZE: f32 = 9.0;
 pub(super) const KERB_REPEAT: f32 = 3.0;
 
+/// The pieces that darken and mirror the sky when they are wet.
+const SEALED: [PieceKind; 4] = [
+    PieceKind::Road(Surface::Tarmac),
+    PieceKind::Verge(Surface::Tarmac),
+    PieceKind::Kerb,
+    PieceKind::StartLine,
+];
+/// The share of the sky that they mirror, dry and soaked.
+const SHEEN: [f32; 2] = [0.13, 0.62];
+/// No rain reaches a place that sees less than this share of the sky.
+const SHELTERED: f32 = 0.18;
+
 pub(super) fn name(kind: PieceKind) -> String {
     format!("{kind:?}")
+}
+
+fn sheltered_name(kind: PieceKind) -> String {
+    format!("sheltered {kind:?}")
+}
+
+/// Parts a piece's mesh from what lies deep in a tunnel, which takes a material that stays dry.
+pub(super) fn part_sheltered(kind: PieceKind, mesh: Mesh) -> Vec<Mesh> {
+    let is_sheltered = |corners: &[Vertex; 3]| corners.iter().all(|it| it.light.sky < SHELTERED);
+    let triangles = || mesh.triangles.iter().map(|it| it.map(|at| mesh.vertices[at as usize]));
+    if !SEALED.contains(&kind) || !triangles().any(|corners| is_sheltered(&corners)) {
+        return vec![mesh];
+    }
+    vec![
+        unshared(&name(kind), triangles().filter(|corners| !is_sheltered(corners))),
+        unshared(&sheltered_name(kind), triangles().filter(is_sheltered)),
+    ]
 }
 
 pub(super) fn barrier_repeat(barrier: Barrier) -> f32 {
@@ -89,22 +118,20 @@ pub(super) fn register(registry: &mut Registry, track: &Track, palette: &Palette
             registry.add(&painted, texture);
             material.texture = Some(painted);
         }
+        if SEALED.contains(&kind) {
+            let dry = Material { reflection: SHEEN[0], ..material.clone() };
+            registry.add(&sheltered_name(kind), dry);
+        }
         registry.add(&name, material);
     }
 }
 
 /// Darkens the ground, and has roads mirror the sky. `wetness` runs from 0 to 1.
 pub(super) fn wet(registry: &mut Registry, wetness: f32, palette: &Palette) {
-    let sealed = [
-        PieceKind::Road(Surface::Tarmac),
-        PieceKind::Verge(Surface::Tarmac),
-        PieceKind::Kerb,
-        PieceKind::StartLine,
-    ];
-    for kind in sealed {
+    for kind in SEALED {
         change_material(registry, &name(kind), |material| {
             (material.colour, material.reflection) =
-                (Vec3::splat(1.0 - 0.3 * wetness), mix(0.13, 0.62, wetness));
+                (Vec3::splat(1.0 - 0.3 * wetness), mix(SHEEN[0], SHEEN[1], wetness));
         });
     }
     let soaked = if palette.snowy { 0.0 } else { wetness };

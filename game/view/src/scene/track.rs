@@ -111,7 +111,7 @@ impl TrackView {
         let land = Land::new(track);
         let dress = |piece: &chicane_tracks::Piece| match piece.kind {
             PieceKind::Terrain | PieceKind::Water => land.meshes(piece, &baker),
-            _ => vec![roadway.mesh(piece, &baker)],
+            _ => surfaces::part_sheltered(piece.kind, roadway.mesh(piece, &baker)),
         };
         let (paint, pieces): (Vec<_>, Vec<_>) = track
             .geometry()

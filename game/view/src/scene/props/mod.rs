@@ -2,6 +2,7 @@
 
 mod buildings;
 mod imported;
+mod lamplit;
 mod landmarks;
 mod model_key;
 mod nature;
@@ -42,8 +43,9 @@ const BY_THE_ROAD: f32 = 40.0;
 
 /// A model with its shadow's hulls.
 type PropModel = (Id<Model>, Arc<[ShadowHull]>);
-/// One for each kind and look.
-pub(super) type PropModels = HashMap<(PropKind, usize), PropModel>;
+/// A kind, its variant, and which step of lamp light its model has at its foot, if any.
+type Look = (PropKind, usize, Option<usize>);
+pub(super) type PropModels = HashMap<Look, PropModel>;
 
 #[derive(Default)]
 pub(super) struct Scenery {
@@ -75,15 +77,16 @@ impl Scenery {
         let mut scenery = Self { glows, imported, models, ..Self::default() };
         let tolerance = quality.settings().detail_error;
         let key_of = |(kind, variant)| ModelKey::new(kind, track.theme_spec(), variant, tolerance);
-        scenery.build_missing_models(&geometry.props, key_of, scene);
-        let (mut squares, mut standing) = (BTreeMap::new(), Vec::new());
         let lit: Vec<_> = geometry.props.par_iter().map(|prop| lit_actor(prop, baker)).collect();
-        for (number, (prop, lit)) in geometry.props.iter().zip(lit).enumerate() {
+        let looks = geometry.props.iter().zip(&lit).map(|(prop, lit)| (prop, lit.1));
+        scenery.build_missing_models(looks, key_of, scene);
+        let (mut squares, mut standing) = (BTreeMap::new(), Vec::new());
+        for (number, (prop, (lit, look))) in geometry.props.iter().zip(lit).enumerate() {
             // What spans the road is built to its own width, so that its lettering is not stretched.
             let is_own = prop.kind.spans_road();
             let (built, scale) =
                 if is_own { (prop.scale, Vec3::ONE) } else { (Vec3::ONE, prop.scale) };
-            let (kind, variant) = look_of(prop);
+            let (kind, variant, _) = look;
             let mut key = key_of((kind, variant));
             key.size *= built;
             let (model, hulls) = match scenery.imported.model(prop) {
@@ -93,7 +96,7 @@ impl Scenery {
                     let hulls = model.shadows.as_slice().into();
                     (scene.registry.add(&format!("prop {number}"), model), hulls)
                 }
-                None => scenery.models[&(kind, variant)].clone(),
+                None => scenery.models[&look].clone(),
             };
             let is_loose = matches!(prop.body, PropBody::Knockable { .. });
             let parent = (0..SQUARES.len()).fold(scene.root(), |parent, depth| {
@@ -127,26 +130,28 @@ impl Scenery {
     }
 
     /// Builds, on every core, the shared models that these props need.
-    fn build_missing_models(
+    fn build_missing_models<'a>(
         &mut self,
-        props: &[Prop],
+        props: impl Iterator<Item = (&'a Prop, Look)>,
         key_of: impl Fn((PropKind, usize)) -> ModelKey + Sync,
         scene: &mut Scene,
     ) {
         let mut missing = Vec::new();
-        let shared = |prop: &&Prop| !prop.kind.spans_road() && self.imported.model(prop).is_none();
-        for look in props.iter().filter(shared).map(look_of) {
+        let shared = |prop: &Prop| !prop.kind.spans_road() && self.imported.model(prop).is_none();
+        for (_, look) in props.filter(|(prop, _)| shared(prop)) {
             if !self.models.contains_key(&look) && !missing.contains(&look) {
                 missing.push(look);
             }
         }
         let hulls: Vec<OnceLock<Arc<[ShadowHull]>>> = vec![OnceLock::new(); missing.len()];
-        let models =
-            missing.par_iter().zip(&hulls).with_max_len(1).map(|(&(kind, variant), hulls)| {
-                let model = key_of((kind, variant)).model(builder(kind));
+        let models = missing.par_iter().zip(&hulls).with_max_len(1).map(
+            |(&(kind, variant, step), hulls)| {
+                let mut model = key_of((kind, variant)).model(builder(kind));
+                step.into_iter().for_each(|step| lamplit::light(&mut model, step));
                 hulls.get_or_init(|| model.shadows.as_slice().into());
-                (format!("{THEMED}{kind:?} {variant}"), model)
-            });
+                (format!("{THEMED}{kind:?} {variant} {step:?}"), model)
+            },
+        );
         let models = scene.registry.add_models(models);
         let hulls = hulls.into_iter().filter_map(OnceLock::into_inner);
         self.models.extend(missing.into_iter().zip(models.into_iter().zip(hulls)));
@@ -224,32 +229,30 @@ impl Scenery {
 }
 
 /// A grandstand's crowd is a large model, so stands have only two looks.
-fn look_of(prop: &Prop) -> (PropKind, usize) {
+fn look_of(prop: &Prop, lamp: f32) -> Look {
     let looks = if prop.kind == PropKind::Grandstand { 2 } else { VARIANTS };
-    (prop.kind, usize::from(prop.variant % looks))
+    (prop.kind, usize::from(prop.variant % looks), lamplit::step(prop.kind, lamp))
 }
 
 fn is_by_the_road(track: &Track, prop: &Prop) -> bool {
     track.road().locate_on_map(prop.position.xz()).lateral.abs() < BY_THE_ROAD
 }
 
-/// All of a prop's actor but its model and its place.
-fn lit_actor(prop: &Prop, baker: &Baker) -> Actor {
+/// All of a prop's actor but its model and its place, and the look of that model.
+fn lit_actor(prop: &Prop, baker: &Baker) -> (Actor, Look) {
     let size = prop.kind.size() * prop.scale;
     let front =
         prop.position + prop.rotation * Vec3::new(0.0, (0.4 * size.y).min(4.0), -0.5 * size.z);
     let light = baker.light(front, Vec3::ZERO);
-    let is_small = size.y < 3.0;
-    Actor {
+    let (is_small, look) = (size.y < 3.0, look_of(prop, light.lamp));
+    // A lamp lights only the foot of something tall.
+    let lamp = if look.2.is_some() { 0.0 } else { light.lamp * (3.5 / size.y).min(1.0) };
+    let actor = Actor {
         tint: Vec3::splat(mix(0.92, 1.04, hash(prop.position.x as i32, prop.position.z as i32))),
-        // A lamp lights only the foot of something tall.
-        light: BakedLight {
-            sky: if is_small { light.sky } else { 1.0 },
-            lamp: light.lamp * (3.5 / size.y).min(1.0),
-            ..light
-        },
+        light: BakedLight { sky: if is_small { light.sky } else { 1.0 }, lamp, ..light },
         draw_distance: SEEN_FOR * size.max_element().max(2.0),
         shadow_band: ShadowBand { above: (0.35 * size.y).min(8.0), below: 0.6 * size.y + 0.5 },
         ..Actor::default()
-    }
+    };
+    (actor, look)
 }

@@ -287,26 +287,17 @@ fn stratum(key: &ModelKey, band: usize) -> Vec3 {
     rgb(key.palette.rock).lerp(rgb(0xf5d2a0), [0.3, 0.0, 0.22, 0.04, 0.38, 0.1][band % 6])
 }
 
-/// Joins two rings with facets of rock, each quad broken at a point pushed in or out.
-fn rough_band(shape: &mut Shape, colour: Vec3, low: &[Vec3], high: &[Vec3], seed: i32) {
-    if shape.level > 0 {
-        shape.tint(colour).band(low, high);
-        return;
-    }
-    for (here, next) in (0..low.len()).map(|here| (here, (here + 1) % low.len())) {
-        let (quad, random) = ([low[here], low[next], high[next], high[here]], |salt: i32| {
-            hash(seed, 8 * here as i32 + salt)
-        });
-        let out = (quad[2] - quad[0]).cross(quad[3] - quad[1]).normalize_or_zero();
-        let narrowest = quad[0].distance(quad[1]).min(quad[0].distance(quad[3])).min(4.0);
-        let along = |from: Vec3, to: Vec3| from.lerp(to, mix(0.3, 0.7, random(0)));
-        let peak = along(quad[0], quad[1]).lerp(along(quad[3], quad[2]), mix(0.3, 0.7, random(1)))
-            + out * narrowest * mix(-0.08, 0.16, random(2));
-        for side in 0..4 {
-            shape.tint(colour * mix(0.95, 1.02, random(3 + side as i32)));
-            shape.face(&[quad[side], quad[(side + 1) % 4], peak]);
+/// The part of a convex face that lies between two heights.
+fn between_heights(face: &[Vec3], [low, high]: [f32; 2]) -> Vec<Vec3> {
+    [(low, 1.0), (high, -1.0)].into_iter().fold(face.to_vec(), |face, (height, sign)| {
+        let mut kept = Vec::new();
+        for (&from, &to) in face.iter().zip(face.iter().cycle().skip(1)) {
+            let [before, after] = [from, to].map(|corner| sign * (corner.y - height));
+            kept.extend((before >= 0.0).then_some(from));
+            kept.extend((before * after < 0.0).then(|| from.lerp(to, before / (before - after))));
         }
-    }
+        kept
+    })
 }
 
 pub(super) fn mesa(shape: &mut Shape, key: &ModelKey) {
@@ -378,10 +369,25 @@ pub(super) fn arch(shape: &mut Shape, key: &ModelKey) {
         )
     };
     let rings: Vec<_> = whole.enumerate().map(ring).collect();
-    for (band, pair) in rings.windows(2).enumerate() {
-        // Paler than the cliffs behind it.
-        let colour = stratum(key, band.min(7 - band)).lerp(rgb(0xffc880), 0.4);
-        rough_band(shape, colour, &pair[0], &pair[1], key.seed(band as i32));
+    // The beds lie level through both legs, as they did before the wind cut it out.
+    let beds = [-0.3, 0.14, 0.3, 0.37, 0.56, 0.64, 0.82, 0.9, 1.2].map(|share| share * height);
+    for pair in rings.windows(2) {
+        let faces = (0..6).flat_map(|here| {
+            let [a, b, c, d] = [(0, here), (0, here + 1), (1, here + 1), (1, here)]
+                .map(|(ring, side)| pair[ring][side % 6]);
+            [[a, b, c], [a, c, d]]
+        });
+        for face in faces {
+            for (number, &bed) in beds.array_windows().enumerate() {
+                let corners = between_heights(&face, bed).into_iter().map(|at| Vertex {
+                    uv: Vec2::new(at.x + at.z, -at.y) / height,
+                    ..Vertex::at(at)
+                });
+                // Paler than the cliffs behind it.
+                let colour = stratum(key, number).lerp(rgb(0xffc880), 0.15);
+                shape.tint(colour).finish(Finish::Crag).polygon(corners);
+            }
+        }
         shape.cast(pair.concat(), 0.5);
     }
 }

@@ -1,5 +1,7 @@
 //! The sun, the moon and the stars, which go along with the camera; and balloons.
 
+mod glitter;
+
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{Actor, Beam, Id, Light, Model, Particle, Role, Scene, rgb, uvn};
@@ -27,6 +29,8 @@ pub(super) struct SkyView {
     stars: Vec<Particle>,
     /// The radii of the sun and of the moon, in radians.
     radii: [f32; 2],
+    /// The height of lakes and the sea.
+    water: Option<f32>,
 }
 
 impl SkyView {
@@ -46,6 +50,7 @@ impl SkyView {
             clouds: Clouds::new(scene, track),
             stars: (0..(STARS * sky.stars) as i32).map(star).collect(),
             radii: [sky.sun_size, sky.moon_size].map(|width| width.to_radians() / 2.0),
+            water: track.geometry().water_level(),
         }
     }
 
@@ -61,6 +66,9 @@ impl SkyView {
         }
         let clear = 1.0 - smooth_step(0.0, 0.7, daylight.overcast);
         self.clouds.show(scene, daylight, clear * daylight.night, eye, clock);
+        if let Some(level) = self.water {
+            glitter::strew(scene, level, daylight, eye, clock);
+        }
         let mut disc = |towards: Vec3, size: f32, colour: Vec3, opacity: f32| {
             let disc = Particle::at(eye + towards * STARS_AT, size * STARS_AT, colour);
             scene.particles.push(Particle {
