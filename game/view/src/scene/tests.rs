@@ -301,6 +301,17 @@ fn mirror_image(set: &mut Set, eye: [f32; 3], on_road: [f32; 3]) -> Vec3 {
 }
 
 #[test]
+fn the_road_deep_in_a_tunnel_stays_dry() {
+    let [wet, dry] = ["rain", "overcast"].map(|weather| {
+        let tunnel = r#""stretches":[{"from":300,"to":500,"structure":"tunnel"}],"#;
+        let mut set = Set::new(straight(&format!(r#""weather":"{weather}",{tunnel}"#)), 1);
+        set.drive_to(400.0);
+        set.road_brightness(-8.0)
+    });
+    assert!((0.9..1.1).contains(&(wet / dry)), "{wet} against {dry}");
+}
+
+#[test]
 fn only_a_wet_road_mirrors_tail_lamps() {
     let [wet, dry] = ["rain", "overcast"].map(|weather| {
         let rest = format!(r#""time":"23:00","weather":"{weather}","landscape":{{"scenery":0}},"#);

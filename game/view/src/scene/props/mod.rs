@@ -70,18 +70,18 @@ impl Scenery {
         models: PropModels,
         scene: &mut Scene,
     ) -> Self {
-        let geometry = track.geometry();
+        let props = [&track.geometry().props[..], &baker.masts].concat();
         let imported = imported::Imported::new(track, scene);
         let lamplight = rgb(track.theme_spec().sky.lamplight.hex());
-        let glows = geometry.lamps.iter().map(|lamp| Glow::of_lamp(lamp, lamplight)).collect();
+        let glows = baker.lamps.iter().map(|lamp| Glow::of_lamp(lamp, lamplight)).collect();
         let mut scenery = Self { glows, imported, models, ..Self::default() };
         let tolerance = quality.settings().detail_error;
         let key_of = |(kind, variant)| ModelKey::new(kind, track.theme_spec(), variant, tolerance);
-        let lit: Vec<_> = geometry.props.par_iter().map(|prop| lit_actor(prop, baker)).collect();
-        let looks = geometry.props.iter().zip(&lit).map(|(prop, lit)| (prop, lit.1));
+        let lit: Vec<_> = props.par_iter().map(|prop| lit_actor(prop, baker)).collect();
+        let looks = props.iter().zip(&lit).map(|(prop, lit)| (prop, lit.1));
         scenery.build_missing_models(looks, key_of, scene);
         let (mut squares, mut standing) = (BTreeMap::new(), Vec::new());
-        for (number, (prop, (lit, look))) in geometry.props.iter().zip(lit).enumerate() {
+        for (number, (prop, (lit, look))) in props.iter().zip(lit).enumerate() {
             // What spans the road is built to its own width, so that its lettering is not stretched.
             let is_own = prop.kind.spans_road();
             let (built, scale) =

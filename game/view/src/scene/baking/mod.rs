@@ -1,7 +1,9 @@
 //! How much sky, sun and lamp light reaches any point of a track. Vertices ask once, and cars as they go.
 
+mod floodlights;
+
 use chicane_engine::gfx::BakedLight;
-use chicane_tracks::{Lamp, Structure, Track};
+use chicane_tracks::{Lamp, Prop, Structure, Track};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -51,6 +53,10 @@ struct Cell {
 
 pub(super) struct Baker {
     pub(super) skyline: Skyline,
+    /// Floodlights that are drawn besides the track's own props.
+    pub(super) masts: Vec<Prop>,
+    /// The track's lamps, and those of the masts.
+    pub(super) lamps: Vec<Lamp>,
     cells: FxHashMap<IVec2, Cell>,
     roofs: Vec<Roof>,
 }
@@ -62,7 +68,14 @@ fn cell_of(place: Vec2) -> IVec2 {
 impl Baker {
     pub(super) fn new(track: &Track, towards_sun: Vec3) -> Self {
         let (geometry, skyline) = (track.geometry(), Skyline::new(track, towards_sun));
-        let mut baker = Self { skyline, cells: FxHashMap::default(), roofs: Vec::new() };
+        let (masts, lamps) = floodlights::for_bankings(track);
+        let mut baker = Self {
+            skyline,
+            masts,
+            lamps: Vec::new(),
+            cells: FxHashMap::default(),
+            roofs: Vec::new(),
+        };
         let steps = track.road().network().flat_map(|road| {
             (0..(road.length() / STEP) as usize).map(move |step| (road, step as f32 * STEP))
         });
@@ -105,12 +118,12 @@ impl Baker {
                 });
             }
         }
-        for lamp in &geometry.lamps {
+        for lamp in &lamps {
             baker.around(lamp.position, lamp.range, |cell| {
                 cell.lamps.extend(Some(*lamp).filter(|_| cell.lamps.len() < MOST_IN_CELL));
             });
         }
-        baker
+        Self { lamps, ..baker }
     }
 
     fn around(&mut self, centre: Vec3, reach: f32, mut add: impl FnMut(&mut Cell)) {
