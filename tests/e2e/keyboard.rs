@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use chicane_physics::{CarState, Controls, Envelope, Ground, TICK};
 use chicane_race::{Car, Difficulty, Race, RacingLine, SpeedPlan};
-use chicane_tracks::{Track, shipped};
+use chicane_tracks::{Road, Stunt, StuntKind, Track, shipped};
 use glam::{Quat, Vec3};
 
 use crate::support::{CARS, Heat, car, lap_time};
@@ -70,6 +70,12 @@ impl KeyDriver {
         let here = car.pose.body.position + car.velocity.midpoint(way) * late;
         let to_goal = (self.path[node(speed * (late + 0.55) + 7.0)] - here).with_y(0.0);
         let bend = 2.0 * to_goal.cross(way.with_y(0.0).normalize()).y / to_goal.length_squared();
+        let is_rolled = |stunt: &Stunt| {
+            let along = road.offset(stunt.from, distance + speed * (late + 0.55) + 7.0);
+            stunt.kind != StuntKind::WallRide && (0.0..stunt.length + 0.7 * speed).contains(&along)
+        };
+        let is_rolled = road.stunts().iter().any(is_rolled);
+        let bend = if is_rolled { unrolled_bend(road, car, distance) } else { bend };
         let ground = car.wheels[0].contact.map_or(Ground::TARMAC, |contact| contact.ground);
         let tightest = (self.envelope.cornering(speed, &ground, 1.0) / (speed * speed)).min(0.2);
         let effort = bend / tightest;
@@ -78,9 +84,25 @@ impl KeyDriver {
         let steer = if is_pressed { wanted.signum() } else { 0.0 };
 
         let limit = [late, late + 0.25].map(|time| self.limits[node(speed * time)]);
-        let limit = 0.92 * limit[0].min(limit[1]);
+        // Nobody saves the car where only speed holds it up.
+        let limit = if is_rolled { 1.0 } else { 0.92 } * limit[0].min(limit[1]);
         keys(steer, speed < limit && (effort.abs() < 1.05 || speed < 8.0), speed > 1.03 * limit)
     }
+}
+
+/// The curvature that leads back to the middle of a loop or a corkscrew, which have no plan to steer
+/// by. It is reckoned on the road as if that were unrolled flat.
+fn unrolled_bend(road: &Road, car: &CarState, distance: f32) -> f32 {
+    let (frame, speed) = (road.frame_at(distance), car.speed.max(3.0));
+    let turn_at = |ahead: f32| {
+        let [from, to] = [-2.0, 2.0].map(|by| road.frame_at(distance + ahead + by));
+        (to.forward - from.forward).dot(from.right.midpoint(to.right)) / 4.0
+    };
+    let (unseen, sight) = (speed * LATENESS as f32 * TICK, 0.55 * speed + 7.0);
+    let slant = car.velocity.dot(frame.right) / speed;
+    let aside = (car.pose.body.position - frame.centre).dot(frame.right) + slant * unseen;
+    let slant = slant + (car.yaw_rate() / speed - turn_at(0.0)) * unseen;
+    turn_at(2.0 * unseen) - 2.0 * (aside + slant * sight) / (sight * sight)
 }
 
 fn lap_with_keys(track: &Arc<Track>, name: &str) -> Car {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use chicane_tracks::{Geometry, Piece, PieceKind, PropKind, Solid, Structure, Track};
+use chicane_tracks::{Geometry, Piece, PieceKind, PropKind, RoadFrame, Solid, Structure, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 
 const CELL: f32 = 8.0;
@@ -38,6 +38,11 @@ impl Probe {
     }
 }
 
+/// Whether a stunt is too steep here for a plumb line to tell what is over the road.
+fn is_too_steep(frame: &RoadFrame) -> bool {
+    frame.stunt && frame.up.y < 0.9
+}
+
 /// Everything that is wrong with a built track, in words.
 pub(crate) fn flaws(track: &Track) -> Vec<String> {
     let (road, geometry) = (track.road(), track.geometry());
@@ -47,7 +52,7 @@ pub(crate) fn flaws(track: &Track) -> Vec<String> {
     let mut flaws = Vec::new();
     for distance in (1..(road.length() / 1.7) as usize).map(|n| n as f32 * 1.7) {
         let frame = road.frame_at(distance);
-        if (-1..=1).any(|by| road.frame_at(distance + by as f32).gap) {
+        if is_too_steep(&frame) || (-1..=1).any(|by| road.frame_at(distance + by as f32).gap) {
             continue;
         }
         for across in [-0.95, -0.5, 0.0, 0.5, 0.95] {
@@ -80,7 +85,8 @@ pub(crate) fn flaws(track: &Track) -> Vec<String> {
     for &corner in walls.flat_map(|piece| &piece.positions).filter(|&&it| on_road(it, 2.0, 0.5)) {
         let distance = road.locate_anywhere(corner).distance;
         // A stage's ends are walled off.
-        if road.is_loop() || (2.0..road.length() - 2.0).contains(&distance) {
+        let is_open = road.is_loop() || (2.0..road.length() - 2.0).contains(&distance);
+        if is_open && !is_too_steep(&road.frame_at(distance)) {
             flaws.push(format!("a barrier on the road at {distance:.0} m"));
         }
     }

@@ -48,7 +48,11 @@ fn hardest_blow(track: &Arc<Track>, level: Difficulty, phase: f64) -> f32 {
                 hardest = hardest.max(impact.severity);
             }
         }
-        assert!(heat.race.clock() < 90.0, "on {} the player was not passed", track.name);
+        let field = || -> Vec<_> {
+            heat.race.cars().iter().map(|car| (car.place(), car.progress().distance())).collect()
+        };
+        let name = &track.name;
+        assert!(heat.race.clock() < 90.0, "on {name} the player was not passed: {:.0?}", field());
     }
     assert_eq!(resets(&heat.race), 0, "on {}", track.name);
     hardest

@@ -67,7 +67,8 @@ fn on_every_circuit_rivals_use_the_pit_lane_cleanly() {
                 // Only a mistake out on the circuit may end in a wall.
                 let has_hit = std::mem::replace(hits, car.wall_hits()) < *hits;
                 let has_excuse = car.mistakes() > 0 && car.progress().branch().is_none();
-                assert!(!has_hit || has_excuse, "{}", track.name);
+                let place = car.progress().position().distance;
+                assert!(!has_hit || has_excuse, "{name} at {place:.0} m of {}", track.name);
             }
             race.is_over()
         });
