@@ -284,6 +284,8 @@ impl RaceScreen {
         if is_rewinding {
             self.session.wind_back(REWIND_PACE * elapsed);
             self.session.view.panes[0].hud.note = Some(tr!("hud-rewinding"));
+            // No tick runs to use them up, and a tap would count as held for ever.
+            input.clear_taps();
         }
         self.session.advance(if is_rewinding { Duration::ZERO } else { elapsed }, |_| {
             let own = |player| {

@@ -190,8 +190,12 @@ fn a_platform_of_ones_own_gets_every_write() {
 
 /// Whether `opened` has every value that was `stored`. It may have gained fields since.
 pub(crate) fn has_all_of(opened: &serde_json::Value, stored: &serde_json::Value) -> bool {
-    match stored.as_object() {
-        Some(fields) => fields.iter().all(|(key, value)| has_all_of(&opened[key], value)),
-        None => opened == stored,
+    use serde_json::Value::{Array, Object};
+    match (opened, stored) {
+        (_, Object(fields)) => fields.iter().all(|(key, value)| has_all_of(&opened[key], value)),
+        (Array(opened), Array(stored)) => {
+            opened.len() == stored.len() && opened.iter().zip(stored).all(|(a, b)| has_all_of(a, b))
+        }
+        _ => opened == stored,
     }
 }
