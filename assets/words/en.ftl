@@ -372,6 +372,7 @@ menu-binding-taken = { $control } { word-taken_from } “{ $action }”
 menu-no-replay = There is no replay, since the track changed during the race
 results-placed = { word-placed } { $place }
 menu-medal-times = lap 1  { $start }    then  { $flying }
+results-out-at = out at { $seconds } s
 results-passed = PASSED
 results-try-again = TRY AGAIN
 results-no-medal = No medal yet
@@ -443,6 +444,7 @@ career-locked = { $stars ->
     [one] One more star opens it
    *[other] { $stars } more stars open it
 }
+career-stars = Your stars
 career-won = You have won this cup
 career-rival = Your rival: { $name }
 career-reward = Livery: { $livery }

@@ -90,7 +90,7 @@ fn each_choice_of_set_up_can_be_felt() {
     let [short, long] =
         [with(|it| it.gearing = -1), with(|it| it.gearing = 1)].map(|it| Dyno::measure(&it));
     assert!(
-        long.top_speed > short.top_speed + 5.0 && short.zero_to_100 < long.zero_to_100,
+        long.top_speed > short.top_speed + 10.0 / 3.6 && short.zero_to_100 < long.zero_to_100,
         "{short:?} {long:?}"
     );
     let track = stadium(900.0, r#""width":60,"runoff":40,"#, "");

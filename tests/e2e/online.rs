@@ -73,6 +73,14 @@ fn own_car(result: &Value) -> &Value {
 }
 
 pub(crate) fn assert_same_race(one: &Value, other: &Value) {
+    // Only `sim` works out medals.
+    let [one, other] = [one, other].map(|result| {
+        let mut result = result.clone();
+        for car in result["cars"].as_array_mut().unwrap() {
+            car.as_object_mut().unwrap().shift_remove("medal");
+        }
+        result
+    });
     for field in ["track", "simulated_s", "state_hash", "cars"] {
         assert_eq!(one[field], other[field], "{field}");
     }

@@ -161,7 +161,7 @@ fn every_fault_of_a_theme_is_found_at_its_place() {
 #[test]
 fn a_theme_beside_the_players_tracks_is_not_listed_as_one() {
     let home = Home::new();
-    home.write("tracks/dusk.json", r#"{ "sky": { "haze": 300 } }"#);
+    home.write("tracks/hazy.json", r#"{ "sky": { "haze": 300 } }"#);
     let (printed, said) = home.expect(0, &["list"]);
-    assert!(!printed.contains("dusk") && said.is_empty(), "{said}");
+    assert!(!printed.contains("hazy") && said.is_empty(), "{said}");
 }

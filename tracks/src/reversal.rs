@@ -15,7 +15,9 @@ pub(crate) fn reverse(track: &Track, file: &mut Value) {
     let written = |distance: f32| f64::from(track.place_at(distance));
     // A loop keeps its first point, and a stage begins at its last.
     let end = track.points().last().filter(|_| !is_loop).map_or(0.0, |it| written(it.distance));
-    let turned = |distance: f32| number(end - written(distance), 2);
+    // A stage runs on farther past its last point than it leads in to its first.
+    let least = if is_loop { f64::MIN } else { written(0.0) };
+    let turned = |distance: f32| number((end - written(distance)).max(least), 2);
     let distance = |place: &Value| track.distance_of_place(place);
     let turn_place =
         |place: &mut Value| distance(place).into_iter().for_each(|it| *place = turned(it));

@@ -12,6 +12,8 @@ use crate::{archive, paths};
 /// The file that a path stands for. Its ending may be left off, and a file comes before a folder.
 pub(crate) fn resolve(path: &Path, kind: FileKind) -> Option<PathBuf> {
     let with_endings = ["json", archive::ENDING].map(|ending| path.with_added_extension(ending));
+    // A cup is often named after its car or its track.
+    let with_endings = with_endings.into_iter().filter(|it| !is_small_file_of(it, FileKind::Cup));
     let mut candidates = [path.to_owned()].into_iter().chain(with_endings);
     candidates.find(|it| files().is_file(it)).or_else(|| main_file(path, kind))
 }
@@ -57,9 +59,14 @@ fn is_of_kind(path: &Path, kind: FileKind) -> bool {
     Document::read(path).is_ok_and(|document| kind.is_plainly(document.value()))
 }
 
-/// A theme lies beside the tracks that use it. A large file is not parsed to find out.
+/// A theme lies beside the tracks that use it.
 fn is_theme(path: &Path) -> bool {
-    files().info(path).is_ok_and(|info| info.length < 64 << 10) && is_of_kind(path, FileKind::Theme)
+    is_small_file_of(path, FileKind::Theme)
+}
+
+/// A large file is not parsed to find out.
+fn is_small_file_of(path: &Path, kind: FileKind) -> bool {
+    files().info(path).is_ok_and(|info| info.length < 64 << 10) && is_of_kind(path, kind)
 }
 
 /// The user's own tracks or cars, in order of name. They may be broken.

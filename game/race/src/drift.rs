@@ -1,8 +1,8 @@
 //! The points of a drift event.
 
-use chicane_physics::TICK;
+use chicane_physics::{CarState, TICK};
 
-use crate::Car;
+use crate::progress::Progress;
 
 /// A slide counts between these angles, in radians, above this speed, in m/s. Beyond the second it is a spin.
 const ANGLES: [f32; 2] = [0.14, 1.3];
@@ -46,29 +46,35 @@ impl Drift {
         (1 + (self.slid_for / STEP) as u32).min(MOST)
     }
 
-    /// Call this after every tick. Returns the points that it banks, if any.
-    pub(crate) fn update(car: &mut Car) -> Option<u32> {
-        let (angle, speed) = (car.state.drift_angle().abs(), car.state.velocity.length());
-        let (distance, is_over) = (car.progress.distance(), car.has_finished());
-        let is_on_road = car.progress.on_course
-            && car.progress.position().lateral.abs() < car.progress.frame().half_width + 1.0;
-        let (mishaps, drift) = (car.wall_hits + car.resets, &mut car.drift);
-        let gained = (distance - drift.farthest).max(0.0) as f32;
-        drift.farthest = drift.farthest.max(distance);
+    /// Call this after every tick, with the car's wall hits and resets so far.
+    /// Returns the points that it banks, if any.
+    pub(crate) fn update(
+        &mut self,
+        state: &CarState,
+        progress: &Progress,
+        mishaps: u32,
+        is_over: bool,
+    ) -> Option<u32> {
+        let (angle, speed) = (state.drift_angle().abs(), state.velocity.length());
+        let distance = progress.distance();
+        let is_on_road = progress.on_course
+            && progress.position().lateral.abs() < progress.frame().half_width + 1.0;
+        let gained = (distance - self.farthest).max(0.0) as f32;
+        self.farthest = self.farthest.max(distance);
         let has_spun = angle > ANGLES[1] && speed > SLOWEST / 2.0;
-        if std::mem::replace(&mut drift.mishaps, mishaps) != mishaps || has_spun {
-            (drift.chain, drift.slid_for) = (0.0, 0.0);
+        if std::mem::replace(&mut self.mishaps, mishaps) != mishaps || has_spun {
+            (self.chain, self.slid_for) = (0.0, 0.0);
         } else if angle > ANGLES[0] && speed > SLOWEST && gained > 0.0 && is_on_road && !is_over {
-            drift.chain += POINTS * gained * angle.min(BEST_ANGLE) * drift.multiplier() as f32;
-            (drift.slid_for, drift.straight_for) = (drift.slid_for + TICK, 0.0);
+            self.chain += POINTS * gained * angle.min(BEST_ANGLE) * self.multiplier() as f32;
+            (self.slid_for, self.straight_for) = (self.slid_for + TICK, 0.0);
         } else {
-            drift.straight_for += TICK;
+            self.straight_for += TICK;
         }
-        if drift.chain == 0.0 || drift.straight_for < GRACE && !is_over {
+        if self.chain == 0.0 || self.straight_for < GRACE && !is_over {
             return None;
         }
-        let points = drift.chain();
-        (drift.banked, drift.chain, drift.slid_for) = (drift.banked + points, 0.0, 0.0);
+        let points = self.chain();
+        (self.banked, self.chain, self.slid_for) = (self.banked + points, 0.0, 0.0);
         Some(points)
     }
 }

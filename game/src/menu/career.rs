@@ -35,9 +35,10 @@ pub(super) fn draw(
     let standing = match career.is_open(cup, cups) {
         false => tr!(words, "career-locked", stars = cup.stars - career.stars(cups)),
         true if career.has_won(cup) => tr!(words, "career-won"),
-        true => {
-            cup.rival.as_ref().map_or(String::new(), |name| tr!(words, "career-rival", name = name))
-        }
+        true => match &cup.rival {
+            Some(name) => tr!(words, "career-rival", name = name),
+            None => tr!(words, "career-stars"),
+        },
     };
     card.figure(&standing, &format!("★ {} / {most}", career.stars_in(cup)));
     if let Some(reward) = &cup.reward {

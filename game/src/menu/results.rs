@@ -255,7 +255,10 @@ fn time_of(race: &Race, car: &Car, words: &Words) -> Option<String> {
     if race.rules().drift {
         return Some(car.drift().points().to_string());
     } else if race.rules().knockout {
-        return Some(LapTime(time).to_string());
+        return Some(match car.place() {
+            1 => LapTime(time).to_string(),
+            _ => tr!(words, "results-out-at", seconds = time.as_secs()),
+        });
     }
     let best = race
         .cars()

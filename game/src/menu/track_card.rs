@@ -74,7 +74,11 @@ pub(super) fn figures(
 
     let (medal, times) = (Medal::after(won), cx.library.medal_times(entry, car));
     let shown = times.map_or("…".to_owned(), |times| {
-        let [start, flying] = [0, 1].map(|lap| LapTime(times.time(medal, lap)).to_string());
+        // Two times must fit one line, and medals are in tenths unless a track gives its own.
+        let [start, flying] = [0, 1].map(|lap| {
+            let time = LapTime(times.time(medal, lap)).to_string();
+            time.strip_suffix("00").unwrap_or(&time).to_owned()
+        });
         if start == flying {
             start
         } else {

@@ -53,7 +53,11 @@ impl Pane {
         if aspect <= WIDEST {
             return pose;
         }
-        CameraPose { fov_y: 2.0 * ((pose.fov_y / 2.0).tan() * WIDEST / aspect).atan(), ..pose }
+        let fov_y = 2.0 * ((pose.fov_y / 2.0).tan() * WIDEST / aspect).atan();
+        // A follow camera gives up sky sooner than the tail of its car.
+        let dip = if self.spectator.is_some() { 0.0 } else { (pose.fov_y - fov_y) / 3.0 };
+        let target = pose.target - pose.up * dip * pose.eye.distance(pose.target);
+        CameraPose { fov_y, target, ..pose }
     }
 }
 

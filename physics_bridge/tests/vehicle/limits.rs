@@ -29,11 +29,11 @@ fn each_figure_is_taken_at_the_ends_of_its_range_and_refused_beyond() {
     let [weak, firm] =
         [0.05, 1.5].map(|share| (2.0 * share * (44_000.0 * corner_mass).sqrt()).round());
     for (field, least, most) in [
-        ("body.length", 2.2, 6.0),
+        ("body.length", 1.6, 6.0),
         ("body.width", 1.0, 2.6),
         ("body.height", 0.7, 3.0),
         ("body.clearance", 0.04, 0.5),
-        ("body.wheelbase", 1.2, 4.1),
+        ("body.wheelbase", 1.0, 4.1),
         ("body.mass", 100.0, 10_000.0),
         ("body.front_weight", 0.25, 0.75),
         ("body.centre_height", 0.15, 1.42),
@@ -44,7 +44,7 @@ fn each_figure_is_taken_at_the_ends_of_its_range_and_refused_beyond() {
         ("engine.torque[0][1]", 1.0, 5000.0),
         ("engine.idle_rpm", 400.0, 5000.0),
         ("engine.limit_rpm", 2550.0, 20_000.0),
-        ("engine.inertia", 0.01, 3.0),
+        ("engine.inertia", 0.004, 3.0),
         ("engine.braking", 0.0, 500.0),
         ("engine.tank", 1.0, 200.0),
         ("gearbox.ratios[0]", 0.3, 8.0),

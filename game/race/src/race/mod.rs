@@ -17,9 +17,7 @@ use crate::course::{self, pose_on};
 use crate::showers::Shower;
 use crate::timing::TimingInput;
 use crate::traffic::{Neighbour, Traffic};
-use crate::{
-    Car, Drift, Driver, Event, Items, RaceSetup, Rules, hash, joker, pit, reset, standings,
-};
+use crate::{Car, Driver, Event, Items, RaceSetup, Rules, hash, joker, pit, reset, standings};
 pub(crate) use start::{own_clock, start_tick};
 use stewards::Stewards;
 
@@ -160,8 +158,9 @@ impl Race {
             car.timing.update((&self.track, &self.gate, laps), &input, &mut self.events);
         }
         for (index, car) in self.cars.iter_mut().enumerate().filter(|_| rules.drift) {
-            self.events
-                .extend(Drift::update(car).map(|points| Event::Drift { car: index, points }));
+            let (mishaps, is_over) = (car.wall_hits + car.resets, car.has_finished());
+            let banked = car.drift.update(&car.state, &car.progress, mishaps, is_over);
+            self.events.extend(banked.map(|points| Event::Drift { car: index, points }));
         }
         self.events.extend(self.world.impacts().iter().copied().map(Event::Impact));
         self.rank();

@@ -102,7 +102,7 @@ fn a_pointer_at_rest_chooses_no_row() {
         window.send(Event::MouseMoved(Vec2::new(x, 285.0)));
         window.row()
     });
-    assert_eq!(rows, [0, 0, 7]);
+    assert_eq!(rows, [0, 0, 9]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::{Look, Sight, clear_share, short_of_walls};
 /// are in metres along the old heading.
 const TRUSTED: [f32; 2] = [0.5, 4.0];
 /// The fastest that the boom swings and tilts, in rad/s. Only a spin or a crash reaches these.
-const SWING: f32 = 2.6;
+const SWING: f32 = 2.5;
 const TILT: f32 = 0.7;
 /// The furthest that the boom tilts, in radians, so that a fall is not watched from overhead.
 const STEEPEST: f32 = 0.3;

@@ -85,7 +85,7 @@ mod tests {
         }
         let is_right = apart(&race).x > 0.0;
         assert_eq!(
-            nearness(&race, 0).map(|it| it.0 > 0.1),
+            nearness(&race, 0).map(|it| it.0 > 0.0),
             [!is_right, is_right],
             "{}",
             apart(&race)

@@ -202,7 +202,8 @@ impl Hud {
         if let Some(warning) = car.progress().warning().filter(|_| lap.is_none()) {
             banners::warning(pen, race.track(), warning, reset);
         } else if let Some(note) = &self.note {
-            notice(pen, note, -130.0);
+            // Above the horizon, where a lesson's box first shows.
+            notice(pen, note, -165.0);
         } else if self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling {
             notice(pen, &tr!("hud-stranded", reset = reset), -150.0);
         } else if let Some(advice) = radio::advice(race, car).filter(|_| race.clock_of(car) > 0.0) {

@@ -69,10 +69,11 @@ fn the_cockpits_wheel_turns_with_the_steering_and_its_needle_with_the_speed() {
 
 #[test]
 fn the_mirror_shows_the_car_behind_on_its_own_side() {
-    let (race, mut view) = grid(2);
-    view.watch(&race, 1);
+    let (race, mut view) = grid(4);
+    let pole = race.standings()[0];
+    view.watch(&race, pole);
     view.panes[0].camera.mode = CameraMode::Cockpit;
-    let [behind, own] = [0, 1].map(|car| race.cars()[car].state().pose.body);
+    let [behind, own] = [0, pole].map(|car| race.cars()[car].state().pose.body);
     let side = (behind.position - own.position).dot(own.right());
     let is_red = |[r, g, b]: [u8; 3]| r > 130 && g < 90 && b < 90;
     let seen = find(&picture(&race, &mut view), [246, 26, 394, 44], is_red).unwrap();

@@ -69,14 +69,17 @@ impl Paintwork {
     /// For a later car of a race, which is nothing like the `first`.
     pub fn later(index: usize, first: &Self) -> Self {
         let schemes = SCHEMES.map(|(paint, markings)| (rgb(paint), rgb(markings)));
-        let mut unlike =
-            schemes.into_iter().filter(|it| it.0.distance(first.paint) > ALIKE).cycle();
-        let (paint, markings) = unlike.nth(index.saturating_sub(1)).unwrap_or(schemes[0]);
+        let unlike: Vec<_> =
+            schemes.into_iter().filter(|it| it.0.distance(first.paint) > ALIKE).collect();
+        // When the schemes come round again, each has another pattern.
+        let turn = index.saturating_sub(1);
+        let (scheme, round) = (turn % unlike.len(), turn / unlike.len());
+        let (paint, markings) = unlike[scheme];
         Self {
             paint,
             markings,
             rims: rgb([SILVER, WHITE, GOLD][index % 3]),
-            pattern: PATTERNS[(index + index / 12) % PATTERNS.len()],
+            pattern: PATTERNS[(1 + scheme + 3 * round) % PATTERNS.len()],
             number: ((usize::from(first.number) + index) % 100) as u8,
         }
     }
@@ -92,11 +95,13 @@ impl Paintwork {
             return first;
         }
         let own = Self::later(index, &first).with(chosen(entrant));
-        // A rival's two colours change places where its paint could be taken for the first car's.
-        match entrant.character.is_some() && own.paint.distance(first.paint) < ALIKE {
-            true => Self { paint: own.markings, markings: own.paint, ..own },
-            false => own,
+        if entrant.character.is_none() || own.paint.distance(first.paint) > ALIKE {
+            return own;
         }
+        // A rival that could be taken for the first car swaps its colours, or else goes pale or dark.
+        let is_unlike = |paint: &Vec3| paint.distance(first.paint) > ALIKE;
+        let paint = [own.markings, rgb(WHITE)].into_iter().find(is_unlike).unwrap_or(rgb(DARK));
+        Self { paint, markings: own.paint, ..own }
     }
 
     fn with(self, livery: Livery) -> Self {

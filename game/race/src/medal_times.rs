@@ -5,12 +5,10 @@ use std::time::Duration;
 
 use chicane_physics::CarSpec;
 use chicane_tracks::Track;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    Difficulty, Driver, Drivers, ENDLESS, Entrant, Fingerprint, Ghost, Race, RaceSetup, Recorder,
-    shipped_cars,
+    Difficulty, Driver, Drivers, ENDLESS, Entrant, Fingerprint, Ghost, Medal, Race, RaceSetup,
+    Recorder, shipped_cars,
 };
 
 /// Gold is so many seconds slower than the expert, whose start varies a little.
@@ -23,31 +21,6 @@ const BRONZE: [f64; 2] = [1.09, 1.2];
 /// A rival is given up on if it averages less than this, in m/s, or needs more than this many resets.
 const SLOWEST: f64 = 4.0;
 const MOST_RESETS: u32 = 4;
-
-/// From the least to the best.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Medal {
-    /// About the easy rival's pace.
-    Bronze,
-    /// Between the two.
-    Silver,
-    /// The expert's pace.
-    Gold,
-}
-
-impl Medal {
-    /// From the least to the best.
-    pub const ALL: &[Self] = &[Self::Bronze, Self::Silver, Self::Gold];
-
-    /// The one to aim for after `won`. After gold, that is gold still.
-    pub fn after(won: Option<Self>) -> Self {
-        Self::ALL.iter().copied().find(|&medal| Some(medal) > won).unwrap_or(Self::Gold)
-    }
-}
 
 /// Each medal has a time for a lap from the grid, and another for a flying lap.
 #[derive(Clone, Debug)]
