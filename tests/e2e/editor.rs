@@ -60,7 +60,7 @@ fn a_track_is_drawn_undone_saved_and_driven() {
     wait_for_title(&mut window, "Test drive");
     window.xdotool(&["keydown", "w"]);
     // The speedometer's needle swings up into the top half of its dial.
-    window.wait_for("speed", |it| accent_in(&it.screenshot(), [980, 430, 1260, 544]) > 160);
+    window.wait_for("speed", |it| accent_in(&it.screenshot(), [1068, 514, 1256, 596]) > 120);
     window.xdotool(&["keyup", "w", "key", "Escape"]);
     wait_for_title(&mut window, "drawn.json");
     window.xdotool(&["key", "space"]);

@@ -17,7 +17,7 @@ pub(crate) fn shows_title(window: &mut Window) -> bool {
 }
 
 pub(crate) fn shows_results(window: &mut Window) -> bool {
-    accent_in(&window.screenshot(), [275, 80, 595, 108]) > 4000
+    accent_in(&window.screenshot(), [275, 50, 595, 74]) > 4000
 }
 
 /// From the title, through the track and the car that are chosen already, to the results.
@@ -77,7 +77,7 @@ fn two_windows_host_join_and_race_from_the_menus() {
     let mut windows = homes.each_ref().map(|home| Window::open(home, &["--size", "640x360"]));
     for window in &mut windows {
         window.wait_for("the title", shows_title);
-        press(window, "Down Down Down Down Return");
+        press(window, "Down Down Down Down Down Down Return");
     }
     let [host, guest] = &mut windows;
     press(host, "Return Return");

@@ -23,7 +23,7 @@ fn shows_menu(window: &mut Window) -> bool {
 
 /// Whether the speedometer's needle is near the top of its dial.
 fn is_fast(window: &mut Window) -> bool {
-    accent_in(&window.screenshot(), [530, 236, 586, 260]) > 12
+    accent_in(&window.screenshot(), [535, 232, 600, 272]) > 20
 }
 
 fn is_still(window: &mut Window) -> bool {
@@ -42,7 +42,7 @@ fn drive_steer_pause_and_quit(presenter: &str) {
     let start = window.screenshot();
     window.xdotool(&["keyup", "w", "keydown", "Right"]);
     window.wait_for("the needle to fall", |it| {
-        accent_in(&it.screenshot(), [524, 294, 540, 312]) > 12
+        accent_in(&it.screenshot(), [515, 291, 555, 325]) > 12
     });
     window.xdotool(&["keyup", "Right"]);
     let colours: std::collections::BTreeSet<_> = start.pixels().iter().collect();

@@ -18,6 +18,8 @@ enum StandIn {
 impl Window {
     fn at_career(home: &Path) -> Self {
         let mut window = Self::at_title(home);
+        // Each race draws its seed from this thread's generator.
+        fastrand::seed(1);
         window.game.store.settings.has_seen_controls = true;
         window.choose(&["Career"]);
         window
@@ -83,12 +85,13 @@ impl Window {
             screen.scoring.stakes.event.as_ref().unwrap().figure(screen.race()),
         );
         let car = &screen.race().cars()[0];
-        println!(
-            "{}: {stars} stars, place {}, {figure:?}, {} resets",
-            event.name,
-            car.place(),
-            car.resets()
-        );
+        let field: Vec<_> = screen
+            .race()
+            .cars()
+            .iter()
+            .map(|it| (it.place(), it.progress().distance() as u32))
+            .collect();
+        println!("{}: {stars} stars, {figure:?}, {} resets, {field:?}", event.name, car.resets());
         stars
     }
 
