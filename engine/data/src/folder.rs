@@ -139,6 +139,31 @@ impl Folder {
         locate(root, &name).map(Some)
     }
 
+    /// The names of what is in a `directory` of the folder, in order, without the directory's own
+    /// name or what is hidden. The empty name is the folder itself.
+    pub fn list(&self, directory: &str) -> Vec<String> {
+        let directory = match normalise(directory) {
+            Ok(name) => name,
+            Err(FolderError::Missing) if directory.len() <= LONGEST_NAME => String::new(),
+            Err(_) => return Vec::new(),
+        };
+        let mut names: Vec<String> = match &self.store {
+            Store::Disk(root) => {
+                let real = locate(root, &directory).into_iter();
+                let paths = real.flat_map(|real| Vec::from_iter(files().list(&real)));
+                paths.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
+            }
+            Store::Memory(files) => {
+                let split = files.keys().map(|name| name.rsplit_once('/').unwrap_or(("", name)));
+                let within = split.filter(|(parent, _)| same_but_for_case(parent, &directory));
+                within.map(|(_, name)| name.to_owned()).collect()
+            }
+        };
+        names.retain(|name| !name.starts_with('.'));
+        names.sort();
+        names
+    }
+
     /// All that has been read, but for what a model named and could not use. A folder in memory
     /// with these files gives the same contents.
     pub fn files(&self) -> Files {

@@ -73,3 +73,14 @@ fn a_folder_gives_up_to_its_limits_of_bytes_and_of_names() {
     }
     assert_eq!(folder.read("one more").err(), Some(FolderError::TooMuch));
 }
+
+#[test]
+fn a_listing_shows_nothing_hidden_or_outside() {
+    let (_top, folder) = disk();
+    assert_eq!(
+        [folder.list(""), folder.list("art/"), folder.list("..")],
+        [vec!["Art"], vec!["sign.png"], vec![]]
+    );
+    folder.read("Art/sign.png").unwrap();
+    assert_eq!(Folder::in_memory(folder.files()).list("ART"), ["sign.png"]);
+}
