@@ -11,8 +11,10 @@ use crate::gfx::{Material, Vertex};
 const CREASE: f32 = 0.5;
 /// Where more triangles than this meet, each is smoothed with only so many of the others.
 const MOST_NEIGHBOURS: usize = 256;
+/// A triangle that is folded away at rest is looked for in so many morph targets.
+const MOST_UNFOLDINGS: usize = 1024;
 
-/// The joints that move a vertex, each with its share.
+/// Four of the joints that move a vertex, each with its share.
 pub(super) type Influences = [(u16, f32); 4];
 
 /// Triangles of one material.
@@ -22,8 +24,10 @@ pub(super) struct Primitive {
     pub(super) vertices: Vec<Vertex>,
     /// Every index is in range.
     pub(super) triangles: Vec<[u32; 3]>,
-    /// One for each vertex, or none.
-    pub(super) influences: Vec<Influences>,
+    /// Sets that each have an entry for every vertex. The strongest joints are in the first.
+    pub(super) influences: Vec<Vec<Influences>>,
+    /// The triangles of the file's own levels of detail, among the same vertices.
+    pub(super) coarser: Vec<Vec<[u32; 3]>>,
     /// For each morph target, how it moves each vertex's position and normal.
     pub(super) morphs: Vec<Vec<[Vec3; 2]>>,
 }
@@ -55,11 +59,21 @@ impl Primitive {
             vertex.uv = if vertex.uv.is_finite() { vertex.uv } else { Vec2::ZERO };
             vertex.colour = if vertex.colour.is_finite() { vertex.colour } else { Vec4::ONE };
         }
-        let vertices = &self.vertices;
-        self.triangles.retain(|triangle| {
-            let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
-            [a, b, c].iter().all(|it| it.is_finite()) && a != b && b != c && c != a
+        let mut triangles = std::mem::take(&mut self.triangles);
+        triangles.retain(|triangle| {
+            // A muzzle flash is folded away in most frames, and the first may be one of them.
+            let unfolds =
+                |morph: &Vec<[Vec3; 2]>| differ(triangle.map(|index| morph[index as usize][0]));
+            triangle.iter().all(|&index| self.vertices[index as usize].position.is_finite())
+                && (self.is_unfolded(triangle)
+                    || self.morphs.iter().take(MOST_UNFOLDINGS).any(unfolds))
         });
+        self.triangles = triangles;
+    }
+
+    /// Whether a triangle's corners are at three places before any morph target moves them.
+    pub(super) fn is_unfolded(&self, triangle: &[u32; 3]) -> bool {
+        differ(triangle.map(|index| self.vertices[index as usize].position))
     }
 
     /// For each corner of each triangle: the file's normal, or else the mean of the faces that
@@ -112,9 +126,14 @@ impl Primitive {
             *list = sources.iter().filter_map(|&source| list.get(source).copied()).collect();
         }
         self.vertices = vertices;
-        follow(&mut self.influences, &sources);
+        self.coarser.clear();
+        self.influences.iter_mut().for_each(|set| follow(set, &sources));
         self.morphs.iter_mut().for_each(|morph| follow(morph, &sources));
     }
+}
+
+fn differ([a, b, c]: [Vec3; 3]) -> bool {
+    a != b && b != c && c != a
 }
 
 /// Adding zero makes the two zeros one.

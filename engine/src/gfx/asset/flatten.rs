@@ -136,7 +136,8 @@ impl Asset {
             let corners = |face: &[u32; 3]| order.map(|corner| positions[face[corner] as usize]);
             let is_sound =
                 |corners: &[Vec3; 3]| corners.iter().all(|at| at.abs().cmplt(FARTHEST).all());
-            for corners in primitive.triangles.iter().map(corners).filter(is_sound) {
+            let unfolded = primitive.triangles.iter().filter(|face| primitive.is_unfolded(face));
+            for corners in unfolded.map(corners).filter(is_sound) {
                 take(primitive.material, corners);
             }
         }

@@ -19,6 +19,8 @@ limits! {
     DrawnTriangles 10_000_000, "triangles with every copy of each mesh";
     Vertices 3_000_000, "vertices";
     MorphedVertices 8_000_000, "vertices times morph targets";
+    FurtherWeights 16_000_000, "weights after each vertex's fourth";
+    LevelTriangles 4_000_000, "triangles in its own levels of detail";
     Nodes 50_000, "nodes";
     Meshes 50_000, "meshes";
     Materials 4096, "materials";

@@ -33,6 +33,20 @@ impl Shape {
         self.levels.get_or_init(|| simplify(&self.primitives))
     }
 
+    /// Takes the primitives' own levels, which stray by `errors`, if every one has them all.
+    pub(super) fn adopt_levels(&mut self, errors: &[f32]) {
+        let own = self.primitives.iter_mut().map(|it| std::mem::take(&mut it.coarser).into_iter());
+        let mut own: Vec<_> = own.collect();
+        let level = |&error: &f32| {
+            let triangles = own.iter_mut().map(Iterator::next).collect::<Option<_>>()?;
+            Some(Level { error, triangles })
+        };
+        let levels: Option<Vec<_>> = errors.iter().map(level).collect();
+        if let Some(levels) = levels.filter(|levels| !levels.is_empty()) {
+            self.levels = levels.into();
+        }
+    }
+
     /// One primitive's triangles at the coarsest level that strays no more than `error`.
     pub(super) fn within(&self, error: f32, primitive: usize) -> &[[u32; 3]] {
         let level = (error > 0.0).then(|| self.levels().iter().rfind(|lod| lod.error <= error));

@@ -14,6 +14,7 @@ mod pose;
 mod sources;
 mod surface;
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 pub use animation::Clip;
@@ -168,6 +169,16 @@ impl Asset {
     /// What was missing or left out.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Adds to its [warnings](Self::warnings), as a converter does for what it could not carry over.
+    pub fn warn(&mut self, warning: &str) {
+        self.warnings.push(printable(warning));
+    }
+
+    /// The numbers of the nodes that move a skin, in order.
+    pub fn joints(&self) -> BTreeSet<usize> {
+        self.skins.iter().flat_map(|skin| &skin.joints).map(|&(node, _)| node).collect()
     }
 
     /// Adds up its triangles, textures and the rest.

@@ -104,12 +104,13 @@ impl Primitive {
                 vertex.normal += turn * weight;
             }
         }
-        if joints.is_empty() {
+        if joints.is_empty() || self.influences.is_empty() {
             return vertices;
         }
-        for (vertex, influences) in vertices.to_mut().iter_mut().zip(&self.influences) {
+        for (number, vertex) in vertices.to_mut().iter_mut().enumerate() {
+            let influences = self.influences.iter().flat_map(|set| &set[number]);
             let (mut matrix3, mut translation, mut total) = (Mat3A::ZERO, Vec3A::ZERO, 0.0);
-            for &(joint, share) in influences.iter().filter(|&&(_, share)| share > 0.0) {
+            for &(joint, share) in influences.filter(|&&(_, share)| share > 0.0) {
                 let Some(joint) = joints.get(usize::from(joint)) else { continue };
                 matrix3 += joint.matrix3 * share;
                 translation += joint.translation * share;

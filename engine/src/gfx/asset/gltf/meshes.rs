@@ -37,11 +37,13 @@ fn get<const N: usize>(column: &Option<Elements>, element: u32, usual: [f32; N])
 }
 
 /// `material` is its number in the model, and how it is mapped. Points and lines give nothing.
+/// `coarser` are its levels of detail.
 pub(super) fn read(
     loader: &mut Loader,
     file: &File,
     source: &json::mesh::Primitive,
     material: Option<(usize, Mapping)>,
+    coarser: &[&json::mesh::Primitive],
 ) -> Loaded<Option<Primitive>> {
     let attributes = Attributes { file, source };
     let Some(positions) = attributes.column(Semantic::Positions, &[3])? else { return Ok(None) };
@@ -68,7 +70,8 @@ pub(super) fn read(
     let primitive = Primitive {
         material: material.map(|(number, _)| number),
         vertices: vertices(&attributes, &positions, mapping, &used)?,
-        influences: influences(&attributes, &used)?,
+        influences: influences(loader, &attributes, &used)?,
+        coarser: levels(loader, file, coarser, &used)?,
         morphs: morphs(loader, &attributes, &used)?,
         triangles,
     };
@@ -92,6 +95,28 @@ fn triangles(
     };
     let index = |corner: usize| indices.as_ref().map_or(corner as u32, |list| list.whole(corner));
     Ok((0..count).map(|n| triangle(n).map(index)).collect())
+}
+
+/// The triangles of each level among the `used` vertices, or none if a level needs others.
+fn levels(
+    loader: &mut Loader,
+    file: &File,
+    sources: &[&json::mesh::Primitive],
+    used: &[u32],
+) -> Loaded<Vec<Vec<[u32; 3]>>> {
+    let mut levels = Vec::new();
+    for source in sources {
+        let indices = source.indices.map(|index| file.column(index, &[1])).transpose()?;
+        let count = indices.as_ref().map_or(0, |indices| indices.count);
+        loader.budget.spend(Limit::LevelTriangles, count / 3)?;
+        let Some(indices) = indices else { return Ok(Vec::new()) };
+        let place = |corner| used.binary_search(&indices.whole(corner)).ok().map(|it| it as u32);
+        let Some(corners) = (0..count).map(place).collect::<Option<Vec<_>>>() else {
+            return Ok(Vec::new());
+        };
+        levels.push(corners.as_chunks().0.to_vec());
+    }
+    Ok(levels)
 }
 
 fn vertices(
@@ -118,25 +143,30 @@ fn vertices(
     Ok(used.iter().map(vertex).collect())
 }
 
-/// The four joints that weigh most on each vertex.
-fn influences(attributes: &Attributes, used: &[u32]) -> Loaded<Vec<Influences>> {
+/// The joints of each vertex in sets of four, from those that weigh most.
+fn influences(
+    loader: &mut Loader,
+    attributes: &Attributes,
+    used: &[u32],
+) -> Loaded<Vec<Vec<Influences>>> {
     let mut sets = Vec::new();
     for set in 0..JOINT_SETS {
         let joints = attributes.column(Semantic::Joints(set), &[4])?;
         let weights = attributes.column(Semantic::Weights(set), &[4])?;
         sets.extend(joints.zip(weights.map(Elements::of_fractions)));
     }
-    let mut all = Vec::new();
-    let strongest = |&index: &u32| {
+    loader.budget.spend(Limit::FurtherWeights, 4 * sets.len().saturating_sub(1) * used.len())?;
+    let (mut all, mut sorted) = (Vec::new(), vec![Vec::new(); sets.len()]);
+    for &index in used {
         all.clear();
         for (joints, weights) in &sets {
             let [joints, weights] = [joints, weights].map(|set| set.get(index as usize, [0.0; 4]));
             all.extend(joints.map(|joint| joint as u16).into_iter().zip(weights));
         }
         all.sort_by(|a, b| b.1.total_cmp(&a.1));
-        std::array::from_fn(|rank| all[rank])
-    };
-    Ok(if sets.is_empty() { Vec::new() } else { used.iter().map(strongest).collect() })
+        sorted.iter_mut().zip(all.as_chunks().0).for_each(|(set, &four)| set.push(four));
+    }
+    Ok(sorted)
 }
 
 fn morphs(

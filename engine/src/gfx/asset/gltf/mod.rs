@@ -3,6 +3,7 @@
 mod accessors;
 mod cameras_and_lights;
 mod files;
+mod levels;
 mod materials;
 mod meshes;
 mod skins_and_clips;
@@ -71,7 +72,7 @@ impl Reader<'_, '_> {
         }
         // A library of meshes has no nodes at all.
         for mesh in (0..root.meshes.len()).filter(|_| root.nodes.is_empty()) {
-            let shape = Some(self.shape(Index::new(mesh as u32))?);
+            let shape = Some(self.shape(Index::new(mesh as u32), &Value::Null)?);
             self.loader.add_node(Node { shape, ..Node::default() })?;
         }
         Ok(())
@@ -128,7 +129,7 @@ impl Reader<'_, '_> {
         let Some(mesh) = source.mesh.filter(|_| is_shown) else {
             return self.loader.add_node(node);
         };
-        let shape = self.shape(mesh)?;
+        let shape = self.shape(mesh, &extension(source, "MSFT_lod")["ids"])?;
         let weights = source.weights.as_ref().or(self.file.get(mesh, "mesh")?.weights.as_ref());
         let targets = self.loader.asset.shapes[shape].morph_targets();
         self.loader.budget.spend(Limit::Keys, targets)?;
@@ -160,16 +161,23 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn shape(&mut self, index: Index<json::Mesh>) -> Loaded<usize> {
+    /// `level_nodes` lists the nodes that hold its levels of detail.
+    fn shape(&mut self, index: Index<json::Mesh>, level_nodes: &Value) -> Loaded<usize> {
         if let Some(&known) = self.shapes.get(&index.value()) {
             return Ok(known);
         }
         let mut shape = Shape::default();
-        for source in &self.file.get(index, "mesh")?.primitives {
+        let mesh = self.file.get(index, "mesh")?;
+        let (errors, levels): (Vec<_>, Vec<_>) =
+            levels::find(self.file, mesh, level_nodes).into_iter().unzip();
+        for (number, source) in mesh.primitives.iter().enumerate() {
             self.loader.budget.spend(Limit::Meshes, 1)?;
             let material = source.material.map(|index| self.material(index)).transpose()?;
-            shape.primitives.extend(meshes::read(self.loader, self.file, source, material)?);
+            let coarser: Vec<_> = levels.iter().map(|level| &level.primitives[number]).collect();
+            let primitive = meshes::read(self.loader, self.file, source, material, &coarser)?;
+            shape.primitives.extend(primitive);
         }
+        shape.adopt_levels(&errors);
         let shapes = &mut self.loader.asset.shapes;
         shapes.push(shape);
         Ok(*self.shapes.entry(index.value()).or_insert(shapes.len() - 1))
