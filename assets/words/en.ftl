@@ -868,7 +868,7 @@ field-opacity = Opacity
 ## The model viewer.
 
 viewer-car-keys = Drag to turn   Scroll to zoom   Home whole car   Esc quit
-viewer-keys = W wireframe   N normals   G tangents   T tags   I counts   A animation   Space pause   C camera   Esc quit
+viewer-keys = W wireframe   N normals   G tangents   T tags   J joints   I counts   A animation   Space pause   C camera   Esc quit
 viewer-in-view = { $count } triangles in view
 viewer-playing = { $name }: { $at } of { $length } s
 model-triangles =

@@ -221,8 +221,8 @@ fn without_assimp_import_says_how_to_get_it() {
 fn public_legacy_models_come_in_upright_and_textured() {
     let home = Home::new();
     let cases = [
-        ("assimp/MD2/sydney.md2", 1, true, "after the first (197)"),
-        ("raylib/guy.iqm", 1, true, "animations (2)"),
+        ("assimp/MD2/sydney.md2", 1, true, "`sydney.bmp` is taken"),
+        ("raylib/guy.iqm", 1, true, "`guytex.png` is taken"),
         ("assimp/3DS/cube_with_diffuse_texture.3DS", 1, false, ""),
         ("assimp/3DS/fels.3ds", 0, false, ""),
         ("assimp/MD5/SimpleCube.md5mesh", 0, false, ".md5anim"),

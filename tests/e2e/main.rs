@@ -19,6 +19,7 @@ mod heats;
 mod key_driver;
 mod keyboard;
 mod kit;
+mod legacy;
 mod medals;
 mod menus;
 mod models;
@@ -30,6 +31,9 @@ mod proofs;
 mod relay;
 mod replays;
 mod rivals;
+#[allow(dead_code, reason = "the converter's tests use the rest")]
+#[path = "../../engine/legacy/tests/all/samples/mod.rs"]
+mod samples;
 #[cfg(target_os = "linux")]
 #[path = "../../engine/tests/devices/mod.rs"]
 mod stand_in;

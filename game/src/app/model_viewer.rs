@@ -17,11 +17,12 @@ use super::orbiting::Orbiting;
 
 /// An arrow moves an animation by this many seconds.
 const STEP: f32 = 1.0 / 30.0;
-const AIDS: [(char, Aid); 6] = [
+const AIDS: [(char, Aid); 7] = [
     ('w', Aid::Wireframe),
     ('n', Aid::Normals),
     ('g', Aid::Tangents),
     ('t', Aid::Tags),
+    ('j', Aid::Joints),
     ('i', Aid::Counts),
     ('h', Aid::Keys),
 ];

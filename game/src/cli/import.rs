@@ -50,6 +50,9 @@ pub(super) struct Args {
     /// The axis that points up in a model that comes out lying down
     #[arg(long, value_enum, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<Up>,
+    /// The .skin file for an MD3, MDS or MDM, such as `red` for MODEL_red.skin beside it
+    #[arg(long, value_name = "NAME")]
+    skin: Option<String>,
 }
 
 fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
@@ -58,8 +61,20 @@ fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { file, output, force, width, scale, reverse, feature, is_loop, stage, texture, up } =
-        args;
+    let Args {
+        file,
+        output,
+        force,
+        width,
+        scale,
+        reverse,
+        feature,
+        is_loop,
+        stage,
+        texture,
+        up,
+        skin,
+    } = args;
     let shown = paths::shown(&output);
     output::spare([&*file].into_iter().chain(texture.as_deref()), &output)?;
     ensure!(force || !output.exists(), "{shown} exists already; add --force to replace it");
@@ -76,12 +91,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             "--width, --reverse, --feature, --loop and --stage are not for models"
         );
         ensure!(is_glb(&output), "a model is written as GLB, so {shown} must end in .glb");
-        let (glb, summary) = convert(&file, &Conversion { scale, up, texture })?;
+        let (glb, summary) = convert(&file, &Conversion { scale, up, texture, skin })?;
         write(&glb)?;
         output::line(format_args!("{shown}: {summary}"))?;
         return Ok(ExitCode::SUCCESS);
     }
     ensure!(texture.is_none() && up.is_none(), "--texture and --up are only for models");
+    ensure!(skin.is_none(), "--skin is only for models");
 
     let bytes = read_file(&file)?;
     let is_loop = (is_loop || stage).then_some(is_loop);

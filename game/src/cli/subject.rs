@@ -17,7 +17,7 @@ use crate::play::RaceSession;
 
 #[derive(clap::Args)]
 pub(super) struct SubjectArgs {
-    /// A name from `chicane list`, a track file, a car file, or a glTF, GLB or OBJ model
+    /// A name from `chicane list`, a track file, a car file, or a model
     #[arg(value_name = "TRACK|CAR|MODEL")]
     subject: Option<String>,
     /// The picture's size in pixels

@@ -12,10 +12,10 @@ use super::size::Size;
 use super::window;
 use crate::app::{CarViewer, ModelViewer};
 
-/// Show a car, or a glTF, GLB or OBJ model, and load it again whenever it is saved
+/// Show a car, or a model (glTF, OBJ, MD2, MD3, MD5, IQM and more), and load it again whenever it is saved
 ///
 /// Drag to turn it, drag with the right or middle button to move it, and scroll to come closer.
-/// For a model, W, N, G, T and I show its wireframe, normals, tangents, tags and counts, and H hides the keys.
+/// For a model, W, N, G, T, J and I show its wireframe, normals, tangents, tags, joints and counts, and H hides the keys.
 /// A steps through its animations, Space pauses, and the arrows step in time. C steps through its
 /// own cameras, Home shows it whole again, and Esc or Q quits.
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use chicane_content::paths;
+use chicane_content::{models, paths};
 use chicane_system::files;
 
 /// A track may lie in a home folder, so the search stops after so many files and folders.
@@ -24,6 +24,7 @@ pub(super) fn folder_of(file: &Path) -> &Path {
 impl FileType {
     pub(super) fn takes(self, path: &Path) -> bool {
         let endings: &[_] = match self {
+            Self::Model if models::is_legacy(&path.to_string_lossy()) => return true,
             Self::Model => &["glb", "gltf", "obj"],
             Self::Song => &["mp3", "ogg", "opus", "flac", "wav"],
             Self::Picture => &["png", "jpg", "jpeg", "webp", "bmp", "tga", "pcx"],

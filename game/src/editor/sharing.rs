@@ -101,7 +101,8 @@ impl Editor {
                 .join("/"));
         }
         // These name other files, which a copy would leave behind.
-        if ["obj", "gltf"].iter().any(|ending| paths::has_extension(path, ending)) {
+        let is_old = chicane_content::models::is_legacy(&path.to_string_lossy());
+        if is_old || ["obj", "gltf"].iter().any(|ending| paths::has_extension(path, ending)) {
             return Err(tr!("editor-copy-it", folder = paths::shown(folder)));
         }
         let name = path.file_name().unwrap_or_default();

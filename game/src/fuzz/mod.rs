@@ -4,7 +4,11 @@
 //! on for that long, from `FUZZ_SEED`. A file that causes a panic is saved in the temporary folder.
 
 mod mutate;
+mod old_models;
 mod readers;
+#[allow(dead_code, reason = "the converter's tests use the rest")]
+#[path = "../../../engine/legacy/tests/all/samples/mod.rs"]
+mod samples;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};

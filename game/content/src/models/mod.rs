@@ -6,24 +6,26 @@ mod measure;
 mod summary;
 mod survey;
 mod tags;
+mod textures;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 
 pub use car::{CarModel, Wheel};
-use chicane_data::{Folder, printable};
+use chicane_data::{Files, Folder, printable};
 use chicane_engine::gfx::{Asset, Counts};
 use chicane_system::{catch_panic, console, files};
 use chicane_tracks::{ModelInfo, ModelShape};
 pub use summary::Summary;
+pub use textures::{Textures, convert, picture_of};
 
-/// Those that are read as they are. Others go through `chicane import`.
+/// Those that the engine reads.
 const ENDINGS: [&str; 3] = ["glb", "gltf", "obj"];
-/// Those that it converts.
-const LEGACY_ENDINGS: [&str; 36] = [
+/// Those that only `chicane import` takes, through `assimp`.
+const FOREIGN_ENDINGS: [&str; 32] = [
     "3d", "3ds", "3mf", "ac", "amf", "ase", "b3d", "blend", "cob", "dae", "dxf", "fbx", "hmp",
-    "ifc", "iqm", "irrmesh", "lwo", "lws", "lxo", "md2", "md3", "md5mesh", "mdc", "mdl", "mesh",
-    "ms3d", "nff", "off", "ogex", "ply", "pmx", "smd", "stl", "x", "x3d", "xgl",
+    "ifc", "irrmesh", "lwo", "lws", "lxo", "mdc", "mdl", "mesh", "ms3d", "nff", "off", "ogex",
+    "ply", "pmx", "smd", "stl", "x", "x3d", "xgl",
 ];
 /// For all the different models of one track.
 const MOST_MODELS: usize = 256;
@@ -55,24 +57,51 @@ pub fn ending(file: &str) -> String {
 
 /// Whether a file's name is that of a model, of any format.
 pub fn is_model(file: &str) -> bool {
-    ENDINGS.contains(&ending(file).as_str()) || LEGACY_ENDINGS.contains(&ending(file).as_str())
+    is_legacy(file) || ENDINGS.iter().chain(&FOREIGN_ENDINGS).any(|it| *it == ending(file))
+}
+
+/// Whether it is of one of the old formats that we [`convert`] ourselves.
+pub fn is_legacy(file: &str) -> bool {
+    chicane_legacy::ENDINGS.contains(&ending(file).as_str())
 }
 
 /// The model of that name, or why there is none, in words that are safe to print.
 pub fn load(folder: &Folder, name: &str) -> Result<Arc<Loaded>, String> {
-    if LEGACY_ENDINGS.contains(&ending(name).as_str()) {
+    if FOREIGN_ENDINGS.contains(&ending(name).as_str()) {
         let format = ending(name).to_uppercase();
         return Err(format!(
             "{format} is not read as it is; make a GLB of it with `chicane import`"
         ));
     }
+    if !is_legacy(name) {
+        return recall_or_read(name, folder, name, &[]);
+    }
+    let converted = catch_panic(|| {
+        let mut textures = Textures::new(folder, name);
+        convert(&mut textures, &Default::default())
+            .map(|it| (it.glb, [it.notes, textures.losses].concat()))
+    });
+    let (glb, warnings) = converted.ok_or("it is damaged")?.map_err(|cause| cause.to_string())?;
+    let converted = Folder::in_memory(Files::from([("model.glb".to_owned(), glb.into())]));
+    recall_or_read(name, &converted, "model.glb", &warnings)
+}
+
+/// The model called `name`, which the engine reads from a `file` in the folder.
+fn recall_or_read(
+    name: &str,
+    folder: &Folder,
+    file: &str,
+    warnings: &[String],
+) -> Result<Arc<Loaded>, String> {
     let memory = || MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
     let namesakes: Vec<_> = memory().iter().filter(|it| it.name == name).cloned().collect();
     let loaded = match namesakes.into_iter().rfind(|it| it.asset.is_same_in(folder)) {
         Some(known) => known,
         None => {
-            let asset = catch_panic(|| Asset::load(folder, name)).ok_or("it is damaged")?;
-            let asset = Arc::new(asset.map_err(|cause| printable(&cause.to_string()))?);
+            let asset = catch_panic(|| Asset::load(folder, file)).ok_or("it is damaged")?;
+            let mut asset = asset.map_err(|cause| printable(&cause.to_string()))?;
+            warnings.iter().for_each(|warning| asset.warn(warning));
+            let asset = Arc::new(asset);
             let (counts, shape, warned) = (asset.counts(), OnceLock::new(), Once::new());
             Arc::new(Loaded { name: name.to_owned(), asset, counts, shape, warned })
         }

@@ -18,16 +18,8 @@ const HOW_TO_GET_IT: &str = "converting this needs the `assimp` program, which i
     Get it with `sudo apt install assimp-utils` on Debian or Ubuntu, `brew install assimp` on macOS, \
     or from https://github.com/assimp/assimp/releases. Or export the model from Blender as GLB";
 
-/// Where a format's header counts what `assimp` does not read: the signature, the count's offset,
-/// how many are kept, and what it counts.
-const UNREAD: [(&[u8], usize, u32, &str); 6] = [
-    (b"IDP2", 40, 1, "frames of animation after the first"),
-    (b"IDP3", 76, 1, "frames of animation after the first"),
-    (b"IDPC", 76, 1, "frames of animation after the first"),
-    (b"IDPO", 68, 1, "frames of animation after the first"),
-    (b"INTERQUAKEMODEL", 68, 0, "joints"),
-    (b"INTERQUAKEMODEL", 84, 0, "animations"),
-];
+/// Formats of which `assimp` reads one frame: the signature, and where the header counts the frames.
+const FIRST_FRAME_ONLY: [(&[u8], usize); 2] = [(b"IDPC", 76), (b"IDPO", 68)];
 
 /// Whether it succeeded, and what it said.
 fn run(arguments: &[&OsStr]) -> anyhow::Result<(bool, String)> {
@@ -72,13 +64,14 @@ pub(super) fn export(path: &Path) -> anyhow::Result<Vec<u8>> {
 }
 
 /// What the file has and the `document` made from it does not.
-pub(super) fn losses(path: &Path, format: &str, document: &Value) -> Vec<String> {
+pub(super) fn losses(path: &Path, document: &Value) -> Vec<String> {
     let mut header = Vec::new();
     let _ = std::fs::File::open(path).and_then(|file| file.take(128).read_to_end(&mut header));
     let unread =
-        UNREAD.iter().filter(|it| header.starts_with(it.0)).filter_map(|&(_, at, most, what)| {
+        FIRST_FRAME_ONLY.iter().filter(|it| header.starts_with(it.0)).filter_map(|&(_, at)| {
             let count = u32::from_le_bytes(*header.get(at..)?.first_chunk()?);
-            (count > most).then(|| format!("lost: {what} ({})", count - most))
+            (count > 1)
+                .then(|| format!("lost: frames of animation after the first ({})", count - 1))
         });
     let mut notes: Vec<_> = unread.collect();
 
@@ -97,12 +90,6 @@ pub(super) fn losses(path: &Path, format: &str, document: &Value) -> Vec<String>
         if had > kept {
             notes.push(format!("lost: {} ({})", label.to_lowercase(), had - kept));
         }
-    }
-    if format == "md5mesh" && document["animations"].is_null() {
-        notes.push(
-            "it has no animation: one is read only from an .md5anim file of the same name"
-                .to_owned(),
-        );
     }
     notes
 }

@@ -3,7 +3,7 @@
 use chicane_content::models::Summary;
 use chicane_content::tr;
 use chicane_engine::Frame;
-use chicane_engine::gfx::{Mesh, Projection, Stats, Viewport};
+use chicane_engine::gfx::{Asset, Mesh, Pose, Projection, Stats, Viewport};
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec2};
 
@@ -16,6 +16,8 @@ const MOST_TAGS: usize = 200;
 const MOST_PUSHED: f32 = 5.0;
 const AXES: [(Vec3, u32); 3] = [(Vec3::X, 0xff4d4d), (Vec3::Y, 0x5fe05f), (Vec3::Z, 0x4da6ff)];
 const WIRE: u32 = 0xffe14d;
+const BONE: u32 = 0xff9a2e;
+const MOST_JOINTS: usize = 2000;
 
 /// Something drawn over a model, to inspect it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,8 @@ pub enum Aid {
     Tangents,
     /// Each named node, with its axes
     Tags,
+    /// The skeleton: each joint, and a bone to its parent
+    Joints,
     /// Triangles, textures, size and animations
     Counts,
     /// The keys of the viewer
@@ -101,6 +105,9 @@ pub(super) fn draw(view: &mut ModelView, viewport: &Viewport, stats: &Stats, fra
 
     let (canvas, line) = (&mut view.overlay.on(frame), (size.y / 38.0).max(14.0));
     let style = TextStyle::new(0.8 * line, Rgba::WHITE).shadowed();
+    if aids.contains(&Aid::Joints) {
+        draw_joints(asset, posture, &projector, canvas);
+    }
     let mut labels = Vec::<Area>::new();
     for (node, placement) in tags {
         let Some(at) = projector.pixel(placement.translation.into()) else { continue };
@@ -169,6 +176,22 @@ fn draw_mesh(mesh: &Mesh, aids: &[Aid], whisker: f32, projector: &Projector, fra
         {
             projector.line(frame, [vertex.position, vertex.position + way * whisker], colour);
         }
+    }
+}
+
+fn draw_joints(asset: &Asset, pose: &Pose, projector: &Projector, canvas: &mut Canvas) {
+    let joints = asset.joints();
+    let pixel = |node: usize| projector.pixel(pose.placements[node].translation.into());
+    let seen = || joints.iter().take(MOST_JOINTS).filter_map(|&node| Some((node, pixel(node)?)));
+    for (node, at) in seen() {
+        let parent = asset.nodes()[node].parent.filter(|parent| joints.contains(parent));
+        if let Some(from) = parent.and_then(pixel) {
+            canvas.line(&[from, at], 2.0, Rgba::rgb(BONE));
+        }
+    }
+    for (_, at) in seen() {
+        canvas.disc(at, 5.0, Rgba::rgb(0).faded(0.6));
+        canvas.disc(at, 3.5, Rgba::rgb(BONE));
     }
 }
 
