@@ -5,8 +5,10 @@ use std::process::Command;
 
 use chicane_content::models;
 use chicane_data::Folder;
-use chicane_engine::gfx::Asset;
-use glam::{Affine3A, Vec3};
+use chicane_engine::Frame;
+use chicane_engine::gfx::Settings;
+use chicane_view::ModelView;
+use glam::{Vec2, Vec3};
 use serde_json::json;
 
 use crate::pictures::shot;
@@ -35,14 +37,11 @@ fn home() -> Home {
     home
 }
 
-fn asset(name: &str) -> std::sync::Arc<Asset> {
-    models::load(&Folder::in_memory(samples::files()), name).unwrap().asset.clone()
-}
-
 #[test]
 fn the_engine_bends_the_post_of_every_format_as_was_worked_out() {
     for name in MODELS {
-        let (asset, mut count) = (asset(name), 0);
+        let model = models::load(&Folder::in_memory(samples::files()), name).unwrap();
+        let (asset, mut count) = (&model.asset, 0);
         assert_eq!(asset.default_clips(), [0], "{name}");
         asset.each_mesh(&asset.pose(&[0], asset.clips()[0].length / 2.0), false, |mesh| {
             for vertex in &mesh.vertices {
@@ -61,11 +60,14 @@ fn the_engine_bends_the_post_of_every_format_as_was_worked_out() {
 #[test]
 fn a_collapse_map_gives_the_levels_that_are_drawn() {
     // So few triangles would get no levels from the simplifier.
-    let model = asset("mds/bend.mds").flattened(|_| true, Affine3A::IDENTITY, |_| None);
-    assert_eq!(
-        Vec::from_iter(model.details.iter().map(|it| it.meshes[0].triangles.len())),
-        [20, 14]
-    );
+    let model = models::load(&Folder::in_memory(samples::files()), "mds/bend.mds").unwrap();
+    let drawn = |detail_error| {
+        let settings = Settings { detail_error, ..Settings::default() };
+        let mut view =
+            ModelView::new(model.clone(), Vec::new(), (Vec2::splat(30.0), 1.0), settings);
+        view.draw(None, &mut Frame::new(64, 64)).triangles
+    };
+    assert_eq!([0.0, 1000.0].map(drawn), [20, 12]);
 }
 
 #[test]

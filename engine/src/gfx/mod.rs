@@ -55,7 +55,7 @@ pub use light::{Beam, Light};
 pub use material::{Map, Material, Shading, Transparency};
 pub use model::{BakedLight, Lod, Mesh, Model, ShadowHull, Vertex};
 pub use particle::Particle;
-pub use picture::{decode_picture, portable_picture};
+pub use picture::{count_pixels, decode_picture, portable_picture};
 pub use pipeline::Renderer;
 pub use registry::{Registry, Resource};
 pub use resolution::DynamicResolution;

@@ -42,6 +42,11 @@ pub fn portable_picture(bytes: &[u8]) -> Result<(Vec<u8>, &'static str), LoadErr
     }
 }
 
+/// How many pixels a picture has, from its header alone.
+pub fn count_pixels(bytes: &[u8]) -> Result<usize, LoadError> {
+    Ok(Picture::open(bytes)?.pixels())
+}
+
 /// A picture's pixels, over white where it is clear. It is halved until no side is over `longest`.
 pub fn decode_picture(bytes: &[u8], longest: u32) -> Result<Frame, LoadError> {
     let mut image = Picture::open(bytes)?.decode()?;

@@ -271,6 +271,24 @@ fn skins_and_morph_targets_move_what_is_drawn_and_animations_that_do_not_clash_p
 }
 
 #[test]
+fn a_triangle_that_is_folded_away_at_rest_shows_once_it_is_morphed_and_is_never_hit() {
+    let mut file = Gltf::square();
+    // The square's last corner starts on its second, which folds one of its two triangles.
+    let folded = file.floats("VEC3", &[&SQUARE[..9], &SQUARE[3..6]].concat());
+    let shifts = file.floats("VEC3", &[&[0.0; 9][..], &[0.0, 2.0, 0.0]].concat());
+    file.primitive()["attributes"]["POSITION"] = folded.into();
+    file.primitive()["targets"] = json!([{ "POSITION": shifts }]);
+    file.animate(0, "weights", "STEP", &[1.0, 1.0]);
+    assert_eq!(file.load().unwrap().solid(9).unwrap().triangles.len(), 1);
+    let (mut studio, mut figure) = stage(file.load().unwrap());
+    for (clips, is_shown) in [(&[][..], false), (&[0], true)] {
+        figure.pose(&mut studio.scene, clips, 0.0);
+        let frame = studio.picture("unfolded");
+        assert_eq!(studio.at(&frame, [0.6, 0.6, 0.0]) == WHITE, is_shown);
+    }
+}
+
+#[test]
 fn a_node_follows_each_kind_of_key_and_carries_what_is_attached() {
     let cases: [(_, _, &[f32], _); 5] = [
         ("translation", "STEP", &[1., 0., 0., 9., 0., 0.], vec3(2.0, 0.0, 0.0)),

@@ -33,6 +33,14 @@ fn a_skin_gives_the_textures_and_another_can_be_asked_for() {
 }
 
 #[test]
+fn a_nodraw_texture_hides_its_surface() {
+    let glb =
+        Glb::of(samples_with(&[("md3/post.skin", b"Body,textures/common/nodraw")]), "md3/post.md3")
+            .unwrap();
+    assert!(glb.corners(None).is_empty() && glb.textures.is_empty());
+}
+
+#[test]
 fn a_players_list_names_the_animations_of_each_half() {
     let list = b"sex m\n0 1 0 25 // BOTH_DEATH1\n1 1 0 20 // TORSO_GESTURE\n2 1 1 15 // LEGS_WALK\n3 9 0 15 // LEGS_RUN\n";
     let md3 = &samples::files()["md3/post.md3"];

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use chicane_data::{Folder, printable};
-use chicane_engine::gfx::portable_picture;
+use chicane_engine::gfx::{count_pixels, portable_picture};
 use chicane_legacy::Picture;
 
 use super::{ending, is_model};
@@ -17,6 +17,8 @@ const PICTURES: [&str; 7] = ["png", "tga", "jpg", "jpeg", "bmp", "pcx", "webp"];
 const MOST_TAILS: usize = 8;
 /// Of the pictures that may be a model's, so many are tried.
 const MOST_GUESSES: usize = 16;
+/// In all that are decoded for one model. Past this, a picture counts as unreadable.
+const MOST_PIXELS: usize = 512 << 20;
 
 /// The search for one model's textures.
 pub struct Textures<'a> {
@@ -36,6 +38,7 @@ pub struct Textures<'a> {
     /// By directory, in lower case. A folder answers only so many names, so none is tried blindly.
     listings: BTreeMap<String, Vec<String>>,
     pictures: BTreeMap<String, Option<Picture>>,
+    pixels: usize,
 }
 
 /// A picture's file as glTF can hold it.
@@ -63,6 +66,7 @@ impl<'a> Textures<'a> {
             losses,
             listings,
             pictures,
+            pixels: 0,
         }
     }
 
@@ -100,7 +104,9 @@ impl<'a> Textures<'a> {
             return None;
         }
         let read = || {
-            let picture = picture_of(&self.folder.peek(&path).ok()?).ok()?;
+            let bytes = self.folder.peek(&path).ok()?;
+            self.pixels = self.pixels.saturating_add(count_pixels(&bytes).ok()?);
+            let picture = (self.pixels <= MOST_PIXELS).then(|| picture_of(&bytes).ok())??;
             // Only now is it known to be a part of the model.
             self.folder.read(&path).ok().and(Some(picture))
         };

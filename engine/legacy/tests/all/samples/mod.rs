@@ -113,7 +113,7 @@ fn laid_out<const N: usize>(start: usize, parts: [Out; N]) -> ([usize; N], usize
 }
 
 /// The file to open for each format, which is named `bend` where that names the animation.
-pub(crate) const MODELS: [&str; 12] = [
+pub(crate) const MODELS: [&str; 13] = [
     "md2/post.md2",
     "kingpin/post.mdx",
     "md3/post.md3",
@@ -121,6 +121,7 @@ pub(crate) const MODELS: [&str; 12] = [
     "md5/post_lod1.md5mesh",
     "md5/bend.md5anim",
     "iqm/post.iqm",
+    "iqm/old.iqm",
     "iqe/post.iqe",
     "mds/bend.mds",
     "mdm/post.mdm",
@@ -138,7 +139,8 @@ pub(crate) fn files() -> Files {
         ("md5/post.md5mesh", skeletal::md5_mesh(false).into()),
         ("md5/post_lod1.md5mesh", skeletal::md5_mesh(true).into()),
         ("md5/bend.md5anim", skeletal::MD5_ANIMATION.into()),
-        ("iqm/post.iqm", skeletal::iqm().0),
+        ("iqm/post.iqm", skeletal::iqm(2).0),
+        ("iqm/old.iqm", skeletal::iqm(1).0),
         ("iqe/post.iqe", skeletal::iqe().into()),
         ("mds/bend.mds", wolfenstein::mds(Default::default()).0),
         ("mdm/post.mdm", wolfenstein::mdm().0),

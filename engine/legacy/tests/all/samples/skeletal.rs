@@ -63,23 +63,30 @@ pub(super) fn iqe() -> String {
 }
 
 /// Its texture coordinates are halves, and its tangents all point up.
-pub(super) fn iqm() -> Out {
+pub(super) fn iqm(version: usize) -> Out {
     let text = "\0Body\0models/post/paint\0root\0elbow\0tag_tip\0bend\0";
     let at = |name: &str| text.find(name).unwrap();
     let rest = |joint: usize| {
         [0.0, 0.0, if joint > 0 { 4.0 } else { 0.0 }, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]
     };
+    // Version 1 has no W, and takes it to be negative.
+    let channels = |all: [f32; 10]| match version {
+        1 => [&all[..4], &[-all[4], all[5]], &all[7..]].concat(),
+        _ => all.to_vec(),
+    };
+    let (mask, frames) =
+        if version == 1 { (0b1_0000, &[0, -1][..]) } else { (0b101_0000, &[0, 0, -1, -1][..]) };
     let joints = out()
         .each(["root", "elbow", "tag_tip"].into_iter().enumerate(), |out, (it, name)| {
-            out.ints([at(name), it.wrapping_sub(1)]).floats(rest(it))
+            out.ints([at(name), it.wrapping_sub(1)]).floats(channels(rest(it)))
         });
     // The elbow's Y and W each go through the whole range of a short.
     let scales = [0.0, 0.0, 0.0, 0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2 - 1.0, 0.0, 0.0, 0.0]
         .map(|it| it / 65535.0);
     let poses = out().each(0..3_usize, |out, it| {
-        out.ints([it.wrapping_sub(1), if it == 1 { 0b101_0000 } else { 0 }])
-            .floats(rest(it))
-            .floats(scales)
+        out.ints([it.wrapping_sub(1), if it == 1 { mask } else { 0 }])
+            .floats(channels(rest(it)))
+            .floats(channels(scales))
     });
     let column = |write: &dyn Fn(Out, usize) -> Out| out().each(0..POINTS, write);
     let as_half = |number: f32| [0, 0x3400, 0x3800, 0x3a00, 0x3c00][(4.0 * number) as usize];
@@ -90,7 +97,7 @@ pub(super) fn iqm() -> Out {
         joints,
         poses,
         out().ints([at("bend"), 0, 2]).floats([10.0]).ints([1]),
-        out().shorts([0, 0, -1, -1]),
+        out().shorts(frames),
         column(&|out, it| out.floats(point(0, it))),
         column(&|out, it| out.shorts(uv(it).map(as_half))),
         column(&|out, it| out.floats([point(0, it)[0], point(0, it)[1], 0.0])),
@@ -110,7 +117,7 @@ pub(super) fn iqm() -> Out {
     ) = laid_out(124 + 7 * 20, parts);
     let formats = [[7, 3], [6, 2], [7, 3], [7, 4], [1, 4], [1, 4], [1, 4]];
     let header = out().bytes("INTERQUAKEMODEL\0").ints([
-        2,
+        version,
         end,
         0,
         text.len(),
@@ -133,7 +140,7 @@ pub(super) fn iqm() -> Out {
             1,
             clip_at,
             2,
-            2,
+            version,
             frames_at,
         ])
         .ints([0; 5]);
