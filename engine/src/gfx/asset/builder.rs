@@ -63,7 +63,11 @@ impl Primitive {
         triangles.retain(|triangle| {
             // A muzzle flash is folded away in most frames, and the first may be one of them.
             let unfolds =
-                |morph: &Vec<[Vec3; 2]>| differ(triangle.map(|index| morph[index as usize][0]));
+                |morph: &Vec<[Vec3; 2]>| {
+                    differ(triangle.map(|index| {
+                        self.vertices[index as usize].position + morph[index as usize][0]
+                    }))
+                };
             triangle.iter().all(|&index| self.vertices[index as usize].position.is_finite())
                 && (self.is_unfolded(triangle)
                     || self.morphs.iter().take(MOST_UNFOLDINGS).any(unfolds))
