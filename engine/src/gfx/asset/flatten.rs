@@ -128,8 +128,9 @@ impl Asset {
         let Some(shape) = self.nodes[node].shape else { return };
         let placement = self.mesh_placement(pose, node);
         let order = winding(&placement);
+        // Colliders are made of these, and proved laps depend on their being skinned by four joints.
         for (primitive, vertices) in
-            self.shapes[shape].primitives.iter().zip(self.vertices(pose, node))
+            self.shapes[shape].primitives.iter().zip(self.skinned(pose, node, 1))
         {
             let place = |vertex: &crate::gfx::Vertex| placement.transform_point3(vertex.position);
             let positions: Vec<_> = vertices.iter().map(place).collect();

@@ -83,18 +83,28 @@ impl Asset {
 
     /// The vertices of each primitive of a node, morphed and skinned.
     pub(super) fn vertices(&self, pose: &Pose, number: usize) -> Vec<Cow<'_, [Vertex]>> {
+        self.skinned(pose, number, usize::MAX)
+    }
+
+    /// Likewise, by no more than so many sets of four joints.
+    pub(super) fn skinned(
+        &self,
+        pose: &Pose,
+        number: usize,
+        sets: usize,
+    ) -> Vec<Cow<'_, [Vertex]>> {
         let node = &self.nodes[number];
         let weights = pose.weights.get(&number).unwrap_or(&node.weights);
         let joints = node.skin.iter().flat_map(|&skin| &self.skins[skin].joints);
         let joints: Vec<_> = joints.map(|&(node, bind)| pose.placements[node] * bind).collect();
         let primitives = node.shape.iter().flat_map(|&shape| &self.shapes[shape].primitives);
-        primitives.map(|primitive| primitive.deformed(weights, &joints)).collect()
+        primitives.map(|primitive| primitive.deformed(weights, &joints, sets)).collect()
     }
 }
 
 impl Primitive {
     /// Applies the morph targets, and then skinning.
-    fn deformed(&self, weights: &[f32], joints: &[Affine3A]) -> Cow<'_, [Vertex]> {
+    fn deformed(&self, weights: &[f32], joints: &[Affine3A], sets: usize) -> Cow<'_, [Vertex]> {
         let mut vertices = Cow::from(&self.vertices);
         for (morph, &weight) in
             self.morphs.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0)
@@ -108,7 +118,7 @@ impl Primitive {
             return vertices;
         }
         for (number, vertex) in vertices.to_mut().iter_mut().enumerate() {
-            let influences = self.influences.iter().flat_map(|set| &set[number]);
+            let influences = self.influences.iter().take(sets).flat_map(|set| &set[number]);
             let (mut matrix3, mut translation, mut total) = (Mat3A::ZERO, Vec3A::ZERO, 0.0);
             for &(joint, share) in influences.filter(|&&(_, share)| share > 0.0) {
                 let Some(joint) = joints.get(usize::from(joint)) else { continue };
