@@ -172,6 +172,7 @@ impl ReplayViewer {
         } else {
             self.session.advance(elapsed, |_| Default::default());
         }
+        self.session.view.panes[0].hud.floor = Some(BAR[0].y - 28.0);
         self.session.draw(frame);
         if self.session.view.shows_hud {
             self.draw_bar(frame, prompt);

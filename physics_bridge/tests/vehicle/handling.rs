@@ -155,7 +155,9 @@ fn every_car_takes_a_kerb_cleanly() {
         assert!(most(&run, slide) < 0.04, "{name} was thrown sideways");
         assert!(most(&run, height) < 0.12, "{name} was launched");
         let last = &run[359];
-        assert!(last.speed > 28.5 && last.pose.body.forward().x.abs() < 0.05, "{name}: {last:?}");
+        // A kart loses more to the air alone.
+        let least = if name == "kart" { 27.5 } else { 28.5 };
+        assert!(last.speed > least && last.pose.body.forward().x.abs() < 0.05, "{name}: {last:?}");
     }
 }
 

@@ -66,6 +66,8 @@ pub struct Hud {
     pub won: Option<(Medal, f64)>,
     /// A line of advice, which comes before the crew's.
     pub note: Option<String>,
+    /// How far below the middle the widgets must end, in a [centred pen](Self::centred_pen)'s units.
+    pub floor: Option<f32>,
     /// What a mirror covers, which the widgets under it make room for.
     pub(crate) mirror: Option<Area>,
     car: usize,
@@ -102,6 +104,7 @@ impl Hud {
             target: None,
             won: None,
             note: None,
+            floor: None,
             mirror: None,
             car,
             palette: layout.palette(),
@@ -234,6 +237,8 @@ impl Hud {
         if std::mem::replace(&mut self.sized_for, screen) != screen {
             self.stills.clear();
         }
+        let floor = self.floor.map_or(screen.y, |floor| screen.y / 2.0 + floor * share);
+        let room = screen.with_y(floor.min(screen.y));
         self.covered.clear();
         for (index, widget) in self.layout.widgets.iter().enumerate() {
             let pen = &mut Pen {
@@ -262,7 +267,7 @@ impl Hud {
                 (_, Kind::PaceNotes) => pace_notes::SIZE,
                 _ => boards::POSITION_SIZE,
             };
-            let area = widget.place(size * pen.unit, screen, unit);
+            let area = widget.place(size * pen.unit, room, unit);
             let above = self.mirror.filter(|mirror| overlap(mirror, &area));
             pen.origin = area.min.with_y(above.map_or(area.min.y, |it| it.max.y + 6.0 * unit));
             self.covered.push(Area::new(pen.origin, area.size()));

@@ -58,7 +58,9 @@ fn every_body_fills_its_cars_size_at_every_level_and_has_lamps_at_both_ends() {
             for level in 0..ERRORS.len() {
                 let size = bounds(&model, level).size();
                 let shares = vec2(size.x, size.z) / wanted;
-                let fits = shares.min_element() > 0.88 && shares.max_element() < 1.17;
+                // A coarse level may fall short by its error.
+                let fits = (shares + ERRORS[level] / wanted).min_element() > 0.88
+                    && shares.max_element() < 1.17;
                 assert!(fits, "{} at level {level}: {shares}", shipped.name);
             }
             let [head, tail] = Bodywork::new(car).lamps();
