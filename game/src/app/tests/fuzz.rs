@@ -1,11 +1,13 @@
-//! Damaged settings, records, layouts and menus, under every page.
+//! Damaged settings, records, careers, cups, layouts and menus, under every page.
 
+use chicane_content::cups::Cup;
 use chicane_data::json::Document;
 use schemars::schema_for;
+use serde_json::json;
 
 use super::*;
 use crate::fuzz::{fuzz, mutate_json};
-use crate::store::{Championship, Records};
+use crate::store::{Career, Championship, Records};
 
 #[test]
 fn fuzzed_files_of_the_players_own_never_stop_the_game() {
@@ -53,5 +55,43 @@ fn fuzzed_files_of_the_players_own_never_stop_the_game() {
         let seed = std::fs::read(format!("tests/fixtures/format-1/{name}.json")).unwrap();
         let (seed, schema) = (serde_json::from_slice(&seed).unwrap(), schema.to_value());
         fuzz(name, 12, |rng| mutate_json(&seed, &schema, rng), read);
+    }
+}
+
+#[test]
+fn a_fuzzed_career_or_cup_never_stops_the_game() {
+    let career = json!({
+        "format": 1,
+        "results": {
+            "school/Braking": { "stars": 3 },
+            "karts/First grid": { "stars": 2, "places": [2, 1, 3, 4, 5, 6, 7, 8] }
+        },
+        "days": { "2027-01-04": "silver", "2027-01-05": null }
+    });
+    let cup = serde_json::from_str(chicane_assets::CUPS[1].1).unwrap();
+    let kinds = [
+        ("career", "career.json", career, schema_for!(Career)),
+        ("cup", "cups/own.json", cup, schema_for!(Cup)),
+    ];
+    for (name, path, seed, schema) in kinds {
+        let read = |file: &[u8]| {
+            let home = home();
+            std::fs::create_dir_all(home.path().join("cups")).unwrap();
+            std::fs::write(home.path().join(path), file).unwrap();
+            let mut window = Window::at_title(home.path());
+            window.frame = Frame::new(160, 90);
+            let cups = window.game.library.cups().len();
+            window.game.open(Page::Career);
+            for cup in [0, 1, cups - 1] {
+                window.game.menu.event = (cup, 0);
+                window.draw();
+            }
+            match name {
+                "cup" => cups > chicane_assets::CUPS.len(),
+                _ => window.game.store.warning().is_none(),
+            }
+        };
+        let schema = schema.to_value();
+        fuzz(name, 10, |rng| mutate_json(&seed, &schema, rng), read);
     }
 }
