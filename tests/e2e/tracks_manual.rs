@@ -47,6 +47,12 @@ fn the_reference_has_a_row_for_every_field_and_names_every_choice() {
     let headings = [
         ("Landscape", "Landscape"),
         ("Mound", "Landscape"),
+        ("Surroundings", "Surroundings"),
+        ("HeightGrid", "Surroundings"),
+        ("Building", "Surroundings"),
+        ("Area", "Surroundings"),
+        ("Coast", "Surroundings"),
+        ("OtherRoad", "Surroundings"),
         ("Medals", "The file"),
         ("Road", "Road|Style"),
         ("Point", "Points"),

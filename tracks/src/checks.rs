@@ -21,6 +21,7 @@ const IN_LINE: f32 = 2.5;
 
 pub(crate) fn run(layout: &Layout, findings: &mut Vec<Finding>) {
     settings(layout, findings);
+    layout.file.surroundings.iter().for_each(|spec| crate::site::check(spec, findings));
     corners(layout, findings);
     slopes(layout, findings);
     overlaps(layout, findings);

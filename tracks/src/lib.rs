@@ -31,6 +31,7 @@ mod reversal;
 mod road;
 mod scenery;
 mod shipped;
+mod site;
 mod supplies;
 mod terrain;
 mod track;
@@ -41,12 +42,13 @@ pub use format::{
     Barrier, BranchKind, Collider, Medals, PropKind, Structure, StuntKind, Surface, Theme, Weather,
     schema,
 };
+pub use format::{BuildingKind, Cover};
 pub use format::{
     Colour, Hoarding, HouseStyle, ThemeClouds, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec,
 };
 pub use generate::{Recipe, TrackKind};
-pub use geometry::Geometry;
-pub use import::{ImportOptions, Imported, import};
+pub use geometry::{Building, Geometry};
+pub use import::{Elevation, ImportOptions, ImportRequest, Imported, import, import_with};
 pub use layout::{ControlPoint, GRID_SLOTS};
 pub use mesh::{Piece, PieceKind, Solid};
 pub use models::{ModelInfo, ModelReader, ModelShape, PropMesh, PropModel};

@@ -9,7 +9,9 @@ use glam::Vec2;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::format::{Medals, Places, Theme, ThemeChoice, ThemeSpec, TrackFile, Weather};
+use crate::format::{
+    BuildingKind, Medals, Places, Theme, ThemeChoice, ThemeSpec, TrackFile, Weather,
+};
 use crate::geometry::Geometry;
 use crate::layout::{ControlPoint, Layout};
 use crate::models::{self, ModelReader, ModelShape, PropModel};
@@ -26,7 +28,8 @@ pub struct Track {
     pub name: String,
     /// A line about the track; may be empty.
     pub description: String,
-
+    /// Its sources and licences; may be empty.
+    pub credits: String,
     /// 1 for a stage.
     pub laps: u32,
     /// The start line's distance along the road: 0 on a loop.
@@ -172,6 +175,7 @@ impl Track {
         let mut track = Self {
             name: printable(&file.name),
             description: file.description.as_deref().map(printable).unwrap_or_default(),
+            credits: file.credits.as_deref().map(printable).unwrap_or_default(),
             laps: if road.is_loop() { file.laps.unwrap_or(3) } else { 1 },
             start,
             finish,
@@ -226,6 +230,12 @@ impl Track {
     /// The text of its theme's file, if it names one.
     pub fn theme_json(&self) -> Option<&str> {
         self.theme_json.as_deref()
+    }
+
+    /// How many buildings its file has from a map.
+    pub fn building_count(&self) -> usize {
+        let buildings = self.file.surroundings.iter().flat_map(|it| &it.buildings);
+        buildings.filter(|building| building.kind != BuildingKind::Pier).count()
     }
 
     /// The songs that the file names.

@@ -54,6 +54,10 @@ pub(crate) fn scenery(track: &Track, simulation: u32) -> Scenery {
             None => {}
         }
     }
+    for building in geometry.buildings.iter().filter(|building| building.is_solid) {
+        let (positions, triangles) = building.walls();
+        scenery.add_wall(&positions, &triangles);
+    }
     let hull = |model: &PropModel| {
         (model.collider == Collider::Hull).then(|| Hull::around(&model.hull()))?
     };

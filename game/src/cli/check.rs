@@ -46,6 +46,9 @@ struct Outcome {
     faults: Vec<Fault>,
     #[serde(skip_serializing_if = "Option::is_none")]
     length_m: Option<f32>,
+    /// How many came from a map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buildings: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     drive: Option<Drive>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -156,7 +159,9 @@ fn car_with_model(car: &CarSpec) -> Option<String> {
 
 fn read(file: &str) -> Result<Opened, Report> {
     let extension = Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
-    if ["csv", "gpx", "geojson"].iter().any(|outline| extension == *outline) {
+    let outlines =
+        ["csv", "gpx", "geojson", "osm", "pbf", "kml", "kmz", "tcx", "fit", "vbo", "nmea"];
+    if outlines.iter().any(|outline| extension == *outline) {
         let finding = Finding::error("", "this is an outline, and not yet a track");
         return Err(Report::of(file, finding.help("make one from it with `chicane import`")));
     }
@@ -185,6 +190,10 @@ fn check_track(opened: &Opened, car: Option<&Arc<CarSpec>>, outcome: &mut Outcom
     let kind = if track.road().is_loop() { "loop" } else { "stage" };
     outcome.summary = format!("{}, a {kind} of {:.0} m", track.name, track.lap_length());
     outcome.length_m = Some(track.lap_length());
+    outcome.buildings = Some(track.building_count());
+    if let count @ 1.. = track.building_count() {
+        outcome.summary += &format!("; buildings: {count}");
+    }
     if let Some(car) = car {
         let (drive, findings) = drive(&Arc::new(track), car);
         report.faults.extend(opened.document.report(findings).faults);

@@ -32,7 +32,7 @@ pub(super) struct Args {
 }
 
 /// By the name that a track file gives it. The error lists those.
-fn named<T: DeserializeOwned>(name: &str) -> serde_json::Result<T> {
+pub(super) fn named<T: DeserializeOwned>(name: &str) -> serde_json::Result<T> {
     serde_json::from_value(name.to_lowercase().replace('-', "_").into())
 }
 

@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, ensure};
 use chicane_content::models::{self, Summary};
 use chicane_content::paths;
-use chicane_data::json::read_file;
 use chicane_data::{Files, Folder};
 use chicane_system::{console, files};
 use chicane_tracks::ImportOptions;
@@ -15,11 +14,12 @@ use chicane_tracks::ImportOptions;
 use super::convert::{self, Conversion, Up};
 use super::output;
 
-/// Turn a circuit's outline (CSV, GeoJSON or GPX) into a track file, or a model (3DS, MD2, FBX and more) into GLB
+/// Turn a map, a lap timer's log or an outline into a track file, or a model (3DS, MD2, FBX and more) into GLB
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The centre line or the model to read
-    file: PathBuf,
+    /// The map, the log, the centre line or the model to read
+    #[arg(required_unless_present = "place")]
+    file: Option<PathBuf>,
     /// The track file or the GLB to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -50,18 +50,36 @@ pub(super) struct Args {
     /// The axis that points up in a model that comes out lying down
     #[arg(long, value_enum, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<Up>,
+    #[command(flatten)]
+    real_place: super::real_place::Args,
 }
 
-fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+pub(super) fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { file, output, force, width, scale, reverse, feature, is_loop, stage, texture, up } =
-        args;
+    let Args {
+        file,
+        output,
+        force,
+        width,
+        scale,
+        reverse,
+        feature,
+        is_loop,
+        stage,
+        texture,
+        up,
+        real_place,
+    } = args;
+    let file = file.unwrap_or_default();
     let shown = paths::shown(&output);
-    output::spare([&*file].into_iter().chain(texture.as_deref()), &output)?;
+    output::spare(
+        [&*file].into_iter().chain(texture.as_deref()).chain(real_place.files()),
+        &output,
+    )?;
     ensure!(force || !output.exists(), "{shown} exists already; add --force to replace it");
 
     let write = |path, bytes: &[u8]| {
@@ -75,6 +93,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             !is_for_roads,
             "--width, --reverse, --feature, --loop and --stage are not for models"
         );
+        ensure!(!real_place.is_used(), "the flags for real places are not for models");
         ensure!(is_glb(&output), "a model is written as GLB, so {shown} must end in .glb");
         let (glb, summary) = convert(&file, &Conversion { scale, up, texture })?;
         write(&glb)?;
@@ -83,10 +102,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     ensure!(texture.is_none() && up.is_none(), "--texture and --up are only for models");
 
-    let bytes = read_file(&file)?;
     let is_loop = (is_loop || stage).then_some(is_loop);
     let options = ImportOptions { width, scale, reverse, feature, is_loop };
-    let mut imported = chicane_tracks::import(&file.to_string_lossy(), &bytes, &options)?;
+    let mut imported = real_place.import(&file, options)?;
     write(imported.json.as_bytes())?;
 
     imported.notes.iter().for_each(console::note);

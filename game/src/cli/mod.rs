@@ -22,6 +22,7 @@ mod overheads;
 mod pack;
 mod progress;
 mod race;
+mod real_place;
 mod replay;
 mod schema;
 

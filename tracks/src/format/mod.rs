@@ -7,6 +7,7 @@ mod road;
 mod setting;
 mod stunts;
 mod supplies;
+mod surroundings;
 mod theme;
 
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub use setting::{Theme, Weather};
 pub use stunts::StuntKind;
 pub(crate) use stunts::StuntSpec;
 pub(crate) use supplies::{BoostPadSpec, Half, PitSpec};
+pub use surroundings::{BuildingKind, Cover};
+pub(crate) use surroundings::{HeightGrid, MapPoint, Surroundings};
 pub use theme::{
     Colour, Hoarding, HouseStyle, ThemeClouds, ThemeColours, ThemeDetails, ThemeSky, ThemeSpec,
 };
@@ -53,9 +56,8 @@ pub(crate) struct TrackFile {
     /// Who made the track.
     #[serde(rename = "author")]
     _author: Option<String>,
-    /// Sources, licences and thanks.
-    #[serde(rename = "credits")]
-    _credits: Option<String>,
+    /// Sources, licences and thanks. They are shown before the start.
+    pub(crate) credits: Option<String>,
     /// Laps in a race. Default 3; a stage is always driven once.
     #[schemars(range(min = 1, max = 999))]
     pub(crate) laps: Option<u32>,
@@ -80,6 +82,8 @@ pub(crate) struct TrackFile {
     /// The shape of the land and the amount of scenery.
     #[serde(default)]
     pub(crate) landscape: Landscape,
+    /// A real place round the road, as `chicane import` takes it from a map.
+    pub(crate) surroundings: Option<Surroundings>,
     /// The road's course, and its style wherever no stretch says otherwise.
     pub(crate) road: RoadSpec,
     /// Parts of the road that differ from the rest. A later stretch wins over an earlier one.

@@ -1,6 +1,7 @@
 //! Triangles, props and lamps. The same pieces become the colliders and the meshes.
 
 mod barriers;
+mod buildings;
 mod markings;
 mod roadway;
 mod rows;
@@ -8,12 +9,14 @@ mod structures;
 
 use glam::Vec2;
 
+use crate::format::Cover;
 use crate::layout::Layout;
 use crate::mesh::{Mesher, Piece};
 use crate::models::PropModel;
 use crate::prop::{Lamp, Prop};
 use crate::scenery::{self, Placed};
 use crate::terrain::Terrain;
+pub use buildings::Building;
 
 /// About how much road goes into one piece, in metres.
 const CHUNK: f32 = 120.0;
@@ -27,6 +30,8 @@ pub struct Geometry {
     pub props: Vec<Prop>,
     /// Those of lamp posts and floodlights, and then those of tunnels.
     pub lamps: Vec<Lamp>,
+    /// Those of its surroundings that the road leaves room for.
+    pub buildings: Vec<Building>,
     ground: Terrain,
 }
 
@@ -55,7 +60,14 @@ impl Geometry {
         ground.build_pieces(&mut mesher);
         let (props, mut lamps) = scenery::populate(layout, placed, models, &ground);
         lamps.extend(road.network().flat_map(structures::tunnel_lamps));
-        Self { pieces: mesher.into_pieces(), props, lamps, ground }
+        let buildings = ground.site.as_ref().map(|site| buildings::raise(site, road, &ground));
+        let buildings = buildings.unwrap_or_default();
+        Self { pieces: mesher.into_pieces(), props, lamps, buildings, ground }
+    }
+
+    /// What the track's surroundings say is on the ground at a place on the map (X and Z).
+    pub fn cover(&self, place: Vec2) -> Option<Cover> {
+        self.ground.site.as_ref()?.cover(place)
     }
 
     /// The height of the land at a place on the map (X and Z); over a tunnel, of the hill.

@@ -3,6 +3,7 @@
 use chicane_data::Finding;
 
 use super::line::Line;
+use crate::format::Structure;
 use crate::road::HEADROOM;
 use crate::road::grid::Grid;
 use crate::road::profile::smoothstep;
@@ -99,8 +100,13 @@ pub(super) fn curls(line: &Line, crossings: &[[Zone; 2]]) -> Vec<(usize, usize)>
     ways.filter_map(curl).collect()
 }
 
-/// Returns [`stacked`].
-pub(super) fn build(line: &mut Line, margin: f64, notes: &mut Vec<String>) -> Vec<bool> {
+/// `structures` are what a map gives each sample. Returns [`stacked`].
+pub(super) fn build(
+    line: &mut Line,
+    structures: &[Structure],
+    margin: f64,
+    notes: &mut Vec<String>,
+) -> Vec<bool> {
     let clearance = f64::from(HEADROOM) + 1.5 + margin;
     let crossings = crossings(line, &line.grid());
     let mut bridged = vec![false; line.ring.count];
@@ -109,7 +115,12 @@ pub(super) fn build(line: &mut Line, margin: f64, notes: &mut Vec<String>) -> Ve
         for &[earlier, later] in &crossings {
             let mean = |zone: Zone| zone.heights(line).sum::<f64>() / (zone.count + 1) as f64;
             let from_start = |zone: Zone| line.ring.apart(zone.first, 0).min(2 * RAMP);
+            let level = |zone: Zone| {
+                let has = |kind| i8::from(zone.samples(line).any(|it| structures[it] == kind));
+                has(Structure::Bridge) - has(Structure::Tunnel)
+            };
             let later_is_over = match mean(later) - mean(earlier) {
+                _ if level(later) != level(earlier) => level(later) > level(earlier),
                 rise if rise.abs() > 1.0 => rise > 0.0,
                 _ => from_start(later) >= from_start(earlier),
             };

@@ -6,11 +6,15 @@ use chicane_data::{
 };
 use glam::DVec2;
 
+use super::cones::{self, Cone};
 use super::counted;
+use super::loggers::{SEMICIRCLE, note_no_fix};
 use super::trace::{MOST_POINTS, Point, Trace, too_many_points};
 
 /// The most ignored columns that are named.
 const LISTED: usize = 10;
+/// The most rows of units and sources under a header.
+const MOST_SUBHEADINGS: usize = 3;
 const HEADER_HELP: &str = "begin with a header such as `x,y`, `x,y,width`, `x,y,height`, \
                            `x,y,right,left` or `lon,lat,ele`";
 
@@ -35,7 +39,22 @@ fn column(heading: &str) -> Option<(Column, f64)> {
     let units = [("ft", 0.3048), ("feet", 0.3048), ("km", 1e3), ("cm", 1e-2), ("mm", 1e-3)];
     let unit =
         units.iter().find(|(name, _)| words.contains(name)).map_or(1.0, |&(_, metres)| metres);
-    let filler = ["", "m", "metres", "meters", "deg", "degrees", "in", "tr", "track", "pos", "gps"];
+    let filler = [
+        "",
+        "m",
+        "metres",
+        "meters",
+        "deg",
+        "degrees",
+        "semicircles",
+        "in",
+        "tr",
+        "track",
+        "pos",
+        "position",
+        "gps",
+        "enhanced",
+    ];
     words.retain(|word| !filler.contains(word) && units.iter().all(|(name, _)| name != word));
     if words.len() == 2 && has(&words, &["left", "right", "l", "r"]) {
         words.retain(|word| !["w", "width"].contains(word));
@@ -77,6 +96,36 @@ impl Columns {
         self.has(Column::X) && (self.has(Column::Y) || self.has(Column::Z))
     }
 
+    /// Takes units from the rows under the header, and FIT's semicircles from their size.
+    fn find_units(&mut self, subheadings: &[&Row], data: &[&Row]) {
+        let is_semicircles = |index: usize| {
+            let mut values = data.iter().filter_map(|row| cells::number(row.cell(index), '.'));
+            values.find(|&it| it != 0.0).is_some_and(|it| it.abs() > 1e5 && it.fract() == 0.0)
+        };
+        let angles = [Column::Longitude, Column::Latitude];
+        let in_semicircles = angles.iter().filter_map(|&it| self.index(it)).any(is_semicircles);
+        for (index, (column, unit)) in
+            self.0.iter_mut().enumerate().filter_map(|(at, it)| Some((at, it.as_mut()?)))
+        {
+            if in_semicircles && angles.contains(column) {
+                *unit = SEMICIRCLE;
+            } else if subheadings.iter().any(|row| matches!(row.cell(index), "ft" | "feet")) {
+                *unit = 0.3048;
+            }
+        }
+    }
+
+    /// Whether a logger's row has no position: nothing, or zeroes.
+    fn has_no_fix(&self, row: &Row, mark: char) -> bool {
+        let is_blank = |cell: &str| {
+            cell.is_empty()
+                || cell.eq_ignore_ascii_case("nan")
+                || cells::number(cell, mark) == Some(0.0)
+        };
+        let cell = |column| self.index(column).map_or("", |index| row.cell(index));
+        !self.is_planar() && is_blank(cell(Column::Longitude)) && is_blank(cell(Column::Latitude))
+    }
+
     fn gives_places(&self) -> bool {
         self.is_planar() || self.has(Column::Longitude) && self.has(Column::Latitude)
     }
@@ -87,20 +136,27 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Fault> 
     if rows.len() >= MOST_POINTS + 100 {
         return Err(too_many_points().into());
     }
-    let (columns, first) = find_columns(text, &rows, notes)?;
+    let (mut columns, first) = find_columns(text, &rows, notes)?;
     let header = first.checked_sub(1).map(|index| &rows[index].cells);
     let is_data = |row: &&Row| !row.is_comment() && Some(&row.cells) != header;
     let data: Vec<_> = rows[first..].iter().filter(is_data).collect();
-    // A row of units may stand under the header.
-    let data = &data[usize::from(data.len() > 1 && data[0].numbers() == 0)..];
+    let subheadings = data.iter().take(MOST_SUBHEADINGS).take_while(|row| row.numbers() == 0);
+    let (subheadings, data) = data.split_at(subheadings.count().min(data.len().saturating_sub(1)));
+    columns.find_units(subheadings, data);
     let known: Vec<_> =
         (0..).zip(&columns.0).filter_map(|(index, it)| Some((index, (*it)?))).collect();
     let mark =
         cells::decimal_mark(data.iter().flat_map(|row| known.iter().map(|&(at, _)| row.cell(at))));
     let breadth = columns.0.len().max(header.map_or(0, Vec::len));
 
-    let mut table = Vec::new();
-    for row in data {
+    let (mut table, mut kinds) = (Vec::new(), Vec::new());
+    let cone_column = (0..breadth.min(100)).find(|&at| {
+        columns.is_planar()
+            && data.iter().take(50).filter(|row| Cone::named(row.cell(at)).is_some()).count() * 2
+                > data.len().min(50)
+    });
+    for row in data.iter().filter(|row| !columns.has_no_fix(row, mark)) {
+        kinds.push(cone_column.and_then(|at| Cone::named(row.cell(at))));
         if row.cells.len() > breadth {
             let message = format!("this row has {} cells, not {breadth}", row.cells.len());
             return Err(fault(
@@ -133,7 +189,16 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Trace, Fault> 
         }
         table.push(values);
     }
-    Ok(to_trace(&columns, &table, notes))
+    note_no_fix(data.len() - table.len(), "row", notes);
+    let trace = to_trace(&columns, &table, notes);
+    if cone_column.is_none() {
+        return Ok(trace);
+    }
+    let cones =
+        kinds.into_iter().zip(trace.points).filter_map(|(kind, it)| Some((kind?, it.place)));
+    let points = cones::centre_line(&cones.collect::<Vec<_>>())?;
+    notes.push("took the line between the blue cones and the yellow".to_owned());
+    Ok(Trace::new(None, points, false))
 }
 
 fn fault(text: &str, row: &Row, message: impl Into<String>, help: &str) -> Fault {
@@ -174,6 +239,11 @@ fn find_columns(
         {
             columns.0.insert(0, None);
         }
+        // A logger gives the height in two units, or its position from two receivers.
+        for repeated in [Column::Height, Column::Longitude, Column::Latitude] {
+            let same = columns.0.iter_mut().filter(|it| it.is_some_and(|it| it.0 == repeated));
+            same.skip(1).for_each(|column| *column = None);
+        }
         let (headings, mut ignored) =
             (&header.cells[header.cells.len() - columns.0.len()..], Vec::new());
         for (index, (heading, column)) in headings.iter().zip(&columns.0).enumerate() {
@@ -184,6 +254,11 @@ fn find_columns(
                 None if !heading.is_empty() => ignored.push(heading),
                 _ => {}
             }
+        }
+        // A logger's other channels are too many, and too plainly no places, to name.
+        if !columns.is_planar() && ignored.len() > 2 {
+            notes.push(format!("ignored {}", counted(ignored.len(), "other column")));
+            ignored.clear();
         }
         let listed = ignored.iter().take(LISTED);
         notes.extend(listed.map(|heading| format!("ignored the column {}", quoted(heading))));

@@ -15,6 +15,8 @@ const SHORTEST_SPAN: usize = 6;
 pub(super) struct Road {
     pub(super) width: f64,
     pub(super) points: Vec<Value>,
+    /// For each point, its sample of the line.
+    pub(super) samples: Vec<usize>,
 }
 
 /// How far the road may be from the line: in metres, radians and rise over run.
@@ -70,7 +72,7 @@ pub(super) fn road(line: &Line, keeps_edges: bool, attempt: u8) -> Road {
         }
         point.into()
     };
-    Road { width, points: knots.iter().zip(widest).map(point).collect() }
+    Road { width, points: knots.iter().zip(widest).map(point).collect(), samples: knots }
 }
 
 /// The knots that become points, and the curve through them.

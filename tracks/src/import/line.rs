@@ -73,6 +73,16 @@ impl Line {
         2.0 * turn(arriving, leaving).abs() / (arriving.length() + leaving.length())
     }
 
+    /// The sample that is nearest to a place, of those that run along a unit heading or against it.
+    pub(super) fn nearest(&self, place: DVec2, heading: DVec2) -> usize {
+        // What running across the heading counts for, in metres.
+        const ACROSS: f64 = 12.0;
+        let misfits = (0..self.ring.count).map(|index| {
+            self.places[index].distance(place) + ACROSS * self.chord(index).perp_dot(heading).abs()
+        });
+        misfits.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+    }
+
     pub(super) fn grid(&self) -> Grid {
         Grid::new(16.0, self.places.iter().map(|place| place.as_vec2()).enumerate())
     }

@@ -1,33 +1,44 @@
-//! Turns a real circuit's outline into a track file.
+//! Turns a real circuit's outline, a recording or a map into a track file.
 //!
-//! A reader gives a [`Trace`], which is tidied and becomes a dense [`Line`]. That is smoothed and
-//! made drivable, and then the few points are chosen that give the same road.
+//! A reader gives a [`Trace`], or a map in which one is found. It is tidied and becomes a dense
+//! [`Line`](line::Line). That is smoothed and made drivable, and then the few points are chosen
+//! that give the same road.
 
+mod archive;
+mod assembly;
 mod bridges;
+mod cones;
 mod csv;
+mod elevation;
 mod fit;
 mod geojson;
-mod gpx;
+mod laps;
 mod line;
+mod loggers;
+mod npy;
+mod osm;
 mod pieces;
+mod pit_lane;
+mod projection;
 mod recording;
 mod room;
+mod setting;
 mod smooth;
+mod source;
+mod start;
 mod trace;
+mod xml;
 
 use std::path::Path;
 
-use chicane_data::{
-    Finding, Report, decode_text,
-    json::{self, Document},
-    printable,
-};
-use serde_json::{Value, json};
+use chicane_data::{Finding, Report, printable};
 
-use crate::layout::GRID_LENGTH;
+use crate::format::Theme;
 use crate::road::DEFAULT_WIDTH;
 use crate::track::Draft;
-use line::Line;
+use assembly::Assembly;
+pub use elevation::Elevation;
+use source::Source;
 use trace::Trace;
 
 /// What the person importing may choose.
@@ -45,6 +56,34 @@ pub struct ImportOptions {
     pub is_loop: Option<bool>,
 }
 
+/// The same, with the choices for a real place. Begin with its default, or from [`ImportOptions`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ImportRequest {
+    /// Those that hold for any line.
+    pub options: ImportOptions,
+    /// Which of a map's laps to take, counted from 1 as the notes list them.
+    pub layout: Option<usize>,
+    /// Takes the map's lap that is nearest to this length, in metres.
+    pub length: Option<f64>,
+    /// Makes a route along a map's roads through these: each a name, or `LATITUDE,LONGITUDE`.
+    pub via: Vec<String>,
+    /// The start line, in metres along the road from where it would be.
+    pub start: Option<f64>,
+    /// In place of one that suits the place.
+    pub theme: Option<Theme>,
+    /// The heights of the road and the land.
+    pub elevation: Vec<Elevation>,
+    /// The name and the contents of a map to take the surroundings from, in place of the file.
+    pub map: Option<(String, Vec<u8>)>,
+}
+
+impl From<ImportOptions> for ImportRequest {
+    fn from(options: ImportOptions) -> Self {
+        Self { options, ..Self::default() }
+    }
+}
+
 /// A track file made from an outline.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -55,86 +94,90 @@ pub struct Imported {
     pub notes: Vec<String>,
     /// The track that `json` gives, with any faults that could not be mended.
     pub draft: Draft,
+    /// The road's least longitude and latitude and its greatest, if the file was in degrees.
+    pub bounds: Option<[[f64; 2]; 2]>,
 }
 
-/// Reads CSV, GeoJSON or GPX, told apart by their content. `file` names the text in messages.
+/// Reads an outline, a recording or a map, told apart by their content. `file` names it in messages.
 pub fn import(file: &str, bytes: &[u8], options: &ImportOptions) -> Result<Imported, Report> {
-    let mut notes = Vec::new();
+    import_with(file, bytes, &options.clone().into())
+}
+
+/// The same, with all that can be chosen.
+pub fn import_with(file: &str, bytes: &[u8], request: &ImportRequest) -> Result<Imported, Report> {
+    let (mut notes, mut options) = (Vec::new(), request.options.clone());
     let refuse = |finding: Finding| Report::of(file, finding);
-    let traces = read(file, bytes, &mut notes)?;
-    let mut trace =
-        pieces::choose(traces, options.feature.as_deref(), &mut notes).map_err(refuse)?;
-    let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-    let name = trace.name.clone().filter(|name| !name.trim().is_empty());
-    let name = printable(&name.unwrap_or_else(|| stem.replace('_', " ")));
-    let name = if name.trim().is_empty() { "Imported" } else { name.trim() };
-    let is_loop = trace.tidy(options, &mut notes).map_err(refuse)?;
+    let source = source::read(file, bytes, options.feature.is_some(), &mut notes)?;
+    let (mut trace, course, own_map) = match source {
+        Source::Lines(traces) => {
+            (one_line(traces, request, &mut notes).map_err(refuse)?, None, None)
+        }
+        Source::Map(map) => {
+            let course = course(&map, request, &mut notes).map_err(refuse)?;
+            options.is_loop = options.is_loop.or(Some(course.is_loop));
+            (course.trace.clone(), Some(course), Some(map))
+        }
+    };
+    let plane = trace.plane().map(|plane| plane.scaled(options.scale.unwrap_or(1.0)));
+    if plane.is_none() && (request.map.is_some() || !request.elevation.is_empty()) {
+        let message = "this line is in metres, so there is no telling where on Earth it is";
+        return Err(refuse(Finding::error("", message).help("leave out --elevation and --map")));
+    }
+    let map = request.map.as_ref().map(|(name, bytes)| {
+        match source::read(name, bytes, false, &mut Vec::new())? {
+            Source::Map(map) => Ok(map),
+            Source::Lines(_) => {
+                Err(Report::of(name, Finding::error("", "this is not an OpenStreetMap map")))
+            }
+        }
+    });
+    let map = map.transpose()?.or(own_map);
+    let name = &name(file, &trace);
+    let is_loop = trace.tidy(&options, &mut notes).map_err(refuse)?;
     let smooth = smooth::follow(&trace, is_loop, &mut notes);
     bridges::refuse_tangle(&smooth).map_err(refuse)?;
-
-    // Each further attempt leaves more room for the difference between the line and its points.
-    let mut attempt = 0;
-    loop {
-        let mut notes = notes.clone();
-        let mut line = smooth.clone();
-        let margin = f64::from(attempt) * 0.6;
-        room::ease(&mut line, trace.has_widths, margin, &mut notes);
-        smooth::level_out(&mut line, &mut notes);
-        let stacked = bridges::build(&mut line, margin, &mut notes);
-        room::narrow(&mut line, &stacked, margin, &mut notes);
-        let road = fit::road(&line, trace.has_widths, attempt);
-        let json = json::to_text(&track_file(name, road, &line, attempt, &mut notes));
-        let draft = Draft::new(&Document::parse(file, json.as_bytes())?);
-        if !draft.report.has_errors() || attempt == 3 {
-            return Ok(Imported { json, notes, draft });
-        }
-        attempt += 1;
-    }
+    let (keeps_edges, course, map) = (trace.has_widths, course.as_ref(), map.as_ref());
+    Assembly { file, name, request, keeps_edges, plane, course, map }.run(&smooth, notes)
 }
 
-fn read(file: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<Vec<Trace>, Report> {
-    let text = decode_text(bytes);
-    let is_json = |start: &str| {
-        ["{", "//", "/*", "```json", "```\n{"].iter().any(|mark| start.starts_with(mark))
-    };
-    let refuse = |message, help| Err(Report::of(file, Finding::error("", message).help(help)));
-    match text.trim_start() {
-        "" => refuse("the file is empty", "give a CSV, GeoJSON or GPX file with a line in it"),
-        start if start.starts_with("PK\u{3}\u{4}") => refuse(
-            "this is a workbook or a zip archive",
-            "save or unpack it as CSV, GeoJSON or GPX",
-        ),
-        start if start.contains('\0') => {
-            refuse("this is not a text file", "circuits are read from CSV, GeoJSON and GPX")
-        }
-        start if start.starts_with('<') => {
-            gpx::read(&text).map_err(|fault| Report::of(file, fault))
-        }
-        start if is_json(start) => geojson::read(&Document::parse(file, bytes)?),
-        _ => Ok(vec![csv::read(&text, notes).map_err(|fault| Report::of(file, fault))?]),
-    }
-}
-
-fn track_file(
-    name: &str,
-    road: fit::Road,
-    line: &Line,
-    attempt: u8,
+fn one_line(
+    traces: Vec<Trace>,
+    request: &ImportRequest,
     notes: &mut Vec<String>,
-) -> Value {
-    let mut spec = json!({ "width": json::number(road.width, 1) });
-    if !line.ring.is_loop {
-        spec["loop"] = false.into();
-        // The straight run-up and run-out that a stage is given may be what was in the way.
-        if attempt >= 2 && line.length() > 400.0 {
-            spec["start"] = json::number(f64::from(GRID_LENGTH) + 4.0, 0);
-            spec["finish"] = json::number(line.length() - 80.0, 0);
-            notes
-                .push("moved the start and finish in, for want of room beyond the ends".to_owned());
-        }
+) -> Result<Trace, Finding> {
+    if request.layout.is_some() || request.length.is_some() || !request.via.is_empty() {
+        let message = "--layout, --length and --via are for maps, and this file has only lines";
+        return Err(Finding::error("", message).help("choose among lines with --feature"));
     }
-    spec["points"] = road.points.into();
-    json!({ "format": 2, "name": name, "road": spec })
+    pieces::choose(traces, request.options.feature.as_deref(), notes)
+}
+
+fn course(
+    map: &osm::Map,
+    request: &ImportRequest,
+    notes: &mut Vec<String>,
+) -> Result<osm::Course, Finding> {
+    if request.options.feature.is_some() {
+        let finding = Finding::error("", "--feature is for files of lines, and this is a map");
+        return Err(finding.help("choose among its laps with --layout or --length"));
+    } else if !request.via.is_empty() {
+        return osm::find_route(map, &request.via, request.options.is_loop == Some(true));
+    }
+    let mut course = osm::find_circuit(map, request, notes)?;
+    notes.extend(course.begin_at_start().map(|mark| format!("began the lap at the map's {mark}")));
+    Ok(course)
+}
+
+/// The line's own name, or else the file's.
+fn name(file: &str, trace: &Trace) -> String {
+    let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = stem.trim_end_matches(".osm").replace('_', " ");
+    let name = printable(trace.name.as_deref().filter(|it| !it.trim().is_empty()).unwrap_or(&stem));
+    if name.trim().is_empty() {
+        "Imported".to_owned()
+    } else {
+        name.trim().chars().take(80).collect()
+    }
 }
 
 /// The width of a road whose file gives none: narrower for a stage or a very short circuit.

@@ -18,7 +18,7 @@ pub(super) fn choose(
     traces.retain(|trace| trace.points.len() >= 2);
     if traces.is_empty() {
         return Err(Finding::error("", "the file has no line of two or more points")
-            .help("it needs rows of places, a LineString or Polygon, or a GPX track or route"));
+            .help("it needs rows of places, a LineString or Polygon, or a recorded track"));
     }
     let numbered = wanted.and_then(|wanted| wanted.trim().parse::<usize>().ok()?.checked_sub(1));
     let named = |matches: &dyn Fn(&str, &str) -> bool| -> Vec<&Trace> {

@@ -3,24 +3,15 @@
 use chicane_data::Finding;
 
 use super::counted;
+use super::laps::{SAME_ROAD, STRIDE};
 use super::trace::{Point, SAME_PLACE, Trace};
-use crate::road::LONGEST;
 use crate::road::curve::turn;
 use crate::road::grid::Grid;
 
-/// How near a recording comes to its earlier self on a second lap, in metres.
-const SAME_ROAD: f64 = 9.0;
 /// The most points in a row that are taken for strays.
 const LONGEST_STRAY: usize = 3;
 /// In metres: more than any circuit's straight.
 const LONGEST_LEAP: f64 = 10_000.0;
-
-/// One of a row of evenly spaced places along a line.
-struct Mark {
-    /// The index of the point before it.
-    after: usize,
-    place: glam::DVec2,
-}
 
 impl Trace {
     /// The median step, in metres.
@@ -69,18 +60,7 @@ impl Trace {
 
     /// Cuts a line that goes on round its own road down to the first whole lap.
     pub(super) fn keep_one_lap(&mut self, notes: &mut Vec<String>) -> bool {
-        const STRIDE: f64 = 4.0;
-        // Laps repeat within two limits' length.
-        let mut marks = vec![Mark { after: 0, place: self.points[0].place }];
-        for (index, pair) in self.points.windows(2).enumerate() {
-            let mut last = marks[marks.len() - 1].place;
-            while last.distance(pair[1].place) >= STRIDE
-                && (marks.len() as f64) < 2.0 * LONGEST / STRIDE
-            {
-                last = last.move_towards(pair[1].place, STRIDE);
-                marks.push(Mark { after: index, place: last });
-            }
-        }
+        let marks = self.marks();
         let grid = Grid::new(16.0, marks.iter().map(|mark| mark.place.as_vec2()).enumerate());
         let retraces = |early: usize, late: usize| {
             let shared = (marks.len() - late).min(60);

@@ -72,7 +72,8 @@ fn corners(trace: &Trace) -> Vec<DVec4> {
     points.iter().zip(values).map(corner).collect()
 }
 
-fn filled(values: &[Option<f64>]) -> Vec<f64> {
+/// Fills each gap evenly from the values on either side.
+pub(super) fn filled(values: &[Option<f64>]) -> Vec<f64> {
     let known: Vec<_> = values.iter().enumerate().filter_map(|(i, it)| Some((i, (*it)?))).collect();
     let fill = |index: usize| {
         let next = known.partition_point(|&(at, _)| at < index);

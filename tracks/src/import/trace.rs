@@ -3,6 +3,7 @@
 use chicane_data::Finding;
 use glam::DVec2;
 
+use super::projection::Projection;
 use super::{ImportOptions, usual_width};
 use crate::road::ring::Ring;
 use crate::road::{LONGEST, SHORTEST};
@@ -10,6 +11,8 @@ use crate::road::{LONGEST, SHORTEST};
 pub(super) const MOST_POINTS: usize = 500_000;
 /// In characters. Any number of lines may share one name, and each keeps a copy.
 const LONGEST_NAME: usize = 200;
+/// A road that is narrower than this, in metres, is a model's.
+const MODEL_WIDTH: f64 = 4.0;
 /// Points closer than this, in metres, are one.
 pub(super) const SAME_PLACE: f64 = 0.4;
 
@@ -29,13 +32,20 @@ pub(super) struct Trace {
     /// Whether the file gives the road's edges, which are then kept closely.
     pub(super) has_widths: bool,
     in_degrees: bool,
+    /// Whether it was drawn on a map, so that it has no strays and no further laps.
+    is_mapped: bool,
 }
 
 impl Trace {
     pub(super) fn new(name: Option<&str>, points: Vec<Point>, in_degrees: bool) -> Self {
         let name = name.map(|name| name.chars().take(LONGEST_NAME).collect());
         let has_widths = points.iter().any(|point| point.sides.is_some());
-        Self { name, points, has_widths, in_degrees }
+        Self { name, points, has_widths, in_degrees, is_mapped: false }
+    }
+
+    /// A map's widths are rough, and are not the road's edges.
+    pub(super) fn mapped(name: Option<&str>, points: Vec<Point>) -> Self {
+        Self { has_widths: false, is_mapped: true, ..Self::new(name, points, true) }
     }
 
     pub(super) fn length_in_metres(&self) -> f64 {
@@ -60,8 +70,11 @@ impl Trace {
         self.place(options.scale.unwrap_or(1.0), notes);
         let given = self.points.clone();
         self.points.dedup_by(|next, kept| next.place.distance(kept.place) < SAME_PLACE);
-        self.drop_strays(notes);
-        let has_laps = options.is_loop != Some(false) && self.keep_one_lap(notes);
+        if !self.is_mapped {
+            self.drop_strays(notes);
+        }
+        let may_have_laps = !self.is_mapped && options.is_loop != Some(false);
+        let has_laps = may_have_laps && (self.average_laps(notes) || self.keep_one_lap(notes));
         self.refuse_leap(&given)?;
         let (first, length) = (self.points[0].place, self.steps().sum::<f64>());
         let gap = first.distance(self.points[self.points.len() - 1].place);
@@ -73,13 +86,16 @@ impl Trace {
         if !is_loop {
             notes
                 .push(format!("made a stage, whose ends are {gap:.0} m apart (--loop joins them)"));
-        } else if gap > 20.0 {
+        } else if gap > 20.0 && !has_laps {
             notes.push(format!(
                 "closed the loop across a gap of {gap:.0} m (--stage leaves it open)"
             ));
         }
         self.centre_between_edges(is_loop);
-        if options.width.is_some() || !self.has_widths {
+        if options.width.is_none() {
+            self.widen_model(options.scale.unwrap_or(1.0), notes);
+        }
+        if options.width.is_some() || !(self.has_widths || self.is_mapped) {
             let width = options.width.unwrap_or_else(|| usual_width(length, is_loop));
             self.points.iter_mut().for_each(|point| point.sides = Some([width / 2.0; 2]));
             if options.width.is_none() {
@@ -94,25 +110,28 @@ impl Trace {
         Ok(is_loop)
     }
 
-    /// Maps degrees on to the plane that touches the WGS 84 ellipsoid at the first point.
+    /// The plane on to which its degrees are mapped, if it is in degrees.
+    pub(super) fn plane(&self) -> Option<Projection> {
+        self.in_degrees.then(|| Projection::at(self.points[0].place))
+    }
+
     fn project(&mut self) {
-        const RADIUS: f64 = 6_378_137.0;
-        const ECCENTRICITY_SQUARED: f64 = 0.006_694_38;
-        if !std::mem::take(&mut self.in_degrees) {
-            return;
+        if let Some(plane) = self.plane() {
+            self.points.iter_mut().for_each(|point| point.place = plane.place(point.place));
+            self.in_degrees = false;
         }
-        let origin = self.points[0].place;
-        let (sin_0, cos_0) = libm::sincos(origin.y.to_radians());
-        let squash = 1.0 - ECCENTRICITY_SQUARED * sin_0 * sin_0;
-        let across = RADIUS / squash.sqrt();
-        let along = across * (1.0 - ECCENTRICITY_SQUARED) / squash;
-        for point in &mut self.points {
-            let (sin_east, cos_east) = libm::sincos((point.place.x - origin.x).to_radians());
-            let (sin, cos) = libm::sincos(point.place.y.to_radians());
-            let north = cos_0 * sin - sin_0 * cos * cos_east;
-            // Dividing by the depth keeps the far side of the world far away.
-            let depth = (sin_0 * sin + cos_0 * cos * cos_east).max(1e-3);
-            point.place = DVec2::new(across * cos * sin_east, -along * north) / depth;
+    }
+
+    /// Gives a model's road a width that full-sized cars can race on.
+    fn widen_model(&mut self, scale: f64, notes: &mut Vec<String>) {
+        let widths =
+            self.points.iter().filter_map(|point| point.sides).map(|[left, right]| left + right);
+        let mut widths: Vec<_> = widths.collect();
+        widths.sort_by(f64::total_cmp);
+        if let Some(own) = widths.get(widths.len() / 2).filter(|&&it| it < MODEL_WIDTH) {
+            let width = (own * scale).clamp(8.0, 12.0);
+            self.points.iter_mut().for_each(|point| point.sides = Some([width / 2.0; 2]));
+            notes.push(format!("the file's road is {own:.1} m wide, so it is made {width:.1} m wide (--width sets it)"));
         }
     }
 
@@ -127,7 +146,7 @@ impl Trace {
             point.place = (point.place - origin) * scale;
             point.height = point.height.map(|height| ((height - base) * scale).clamp(-9e3, 9e3));
         }
-        if origin != DVec2::ZERO {
+        if origin != DVec2::ZERO && !self.is_mapped {
             notes.push("moved the first point to x = 0, z = 0".to_owned());
         }
         if base != 0.0 {

@@ -145,6 +145,11 @@ impl Station {
         usize::from(self.forward.xz().perp_dot(place - self.plan()) > 0.0)
     }
 
+    /// Whether a car can leave the road here.
+    pub(crate) fn is_unfenced(&self) -> bool {
+        !self.in_junction && self.sides.iter().any(|side| side.barrier == Barrier::None)
+    }
+
     /// How far a place on the map is beyond the rim; negative within it.
     pub(crate) fn clearance(&self, place: Vec2) -> f32 {
         place.distance(self.plan()) - self.sides[self.side_of(place)].limit - SHOULDER

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{Placed, Placer};
 use crate::format::PropKind::{Block, House, Model, Tent, Tower};
-use crate::format::{Collider, Layer, ThemeSpec};
+use crate::format::{Collider, Cover, Layer, PropKind, ThemeSpec};
 use crate::models::PropModel;
 use crate::prop::PropBody;
 use crate::road::{Station, profile::smoothstep};
@@ -32,7 +32,8 @@ pub(super) fn plant(
     density: f32,
     seed: u32,
 ) {
-    if theme.land.streets {
+    let has_streets = theme.land.streets && !has_own_buildings(placer);
+    if has_streets {
         line_streets(placer, density);
     }
     let (road, corners) = (placer.road, placer.road.corners());
@@ -64,8 +65,22 @@ pub(super) fn plant(
             }
         }
     }
-    if theme.land.streets {
+    if has_streets {
         super::blocks::decorate(placer, density);
+    }
+}
+
+fn has_own_buildings(placer: &Placer) -> bool {
+    placer.ground.site.as_ref().is_some_and(|site| !site.footprints.is_empty())
+}
+
+/// Whether a map leaves no room for one of the theme's props.
+fn is_against_map(placer: &Placer, kind: PropKind, place: Vec2) -> bool {
+    let Some(site) = &placer.ground.site else { return false };
+    match (kind, site.cover(place)) {
+        (House | Block | Tower, _) => has_own_buildings(placer),
+        (PropKind::Palm | PropKind::Boat, Some(Cover::Paving)) => false,
+        (_, cover) => matches!(cover, Some(Cover::Paving | Cover::Tarmac | Cover::Sand)),
     }
 }
 
@@ -111,6 +126,7 @@ fn scatter(placer: &mut Placer, growth: Growth, distance: f32, side: usize, seed
     let is_clear = spare < 3.0
         || placed.least_gap(placer.road, placed.size(), spare + 25.0, Station::clearance) > spare;
     if is_clear
+        && !is_against_map(placer, kind, placed.place)
         && placer.try_place(placed)
         && model.is_some_and(|(_, model)| model.collider == Collider::None)
         && let Some(prop) = placer.props.last_mut()

@@ -4,6 +4,7 @@ mod authored;
 pub mod blocks;
 mod countryside;
 mod limits;
+mod mapped;
 mod placed;
 mod placer;
 mod trackside;
@@ -39,9 +40,11 @@ pub(crate) fn populate(
     trackside::gantries(&mut placer, layout);
     let density = landscape.scenery.unwrap_or(1.0);
     if density > 0.0 {
+        ground.site.iter().for_each(|site| mapped::grandstands(&mut placer, site));
         trackside::decorate(&mut placer, layout);
         let landmarks = authored.iter().filter(|placed| placed.kind.is_landmark());
         landmarks.take(MOST_IN_SIGHT).for_each(|landmark| placer.keep_in_sight(landmark));
+        ground.site.iter().for_each(|site| mapped::plant(&mut placer, site, layout.theme, density));
         countryside::plant(&mut placer, layout.theme, models, density, seed);
     }
     (placer.props, placer.lamps)

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::Placed;
-use crate::format::{Anchor, Barrier, Collider, PropKind};
+use crate::format::{Anchor, Collider, Cover, PropKind};
 use crate::models::PropModel;
 use crate::prop::{Lamp, Prop, PropBody};
 use crate::road::grid::Grid;
@@ -42,7 +42,7 @@ impl<'t> Placer<'t> {
             taken: Grid::new(24.0, []),
             seed,
             reach: road.reach(),
-            is_fenced: !road.network().flat_map(|part| &part.stations).any(is_unfenced),
+            is_fenced: !road.network().flat_map(|part| &part.stations).any(Station::is_unfenced),
         }
     }
 
@@ -104,6 +104,7 @@ impl<'t> Placer<'t> {
         let size = placed.size();
         let on_structure = placed.height.is_some();
         if self.is_crowded(&placed)
+            || !on_structure && self.is_taken_on_map(&placed)
             || !on_structure
                 && placed.least_gap(self.road, size, self.reach + 1.0, Station::clearance) < 0.2
         {
@@ -122,7 +123,7 @@ impl<'t> Placer<'t> {
         let in_reach = !self.is_fenced
             && !placed.kind.spans_road()
             && placed.kind != PropKind::Bush
-            && self.road.all_near(placed.place, WITHIN_REACH).any(is_unfenced);
+            && self.road.all_near(placed.place, WITHIN_REACH).any(Station::is_unfenced);
         self.add(placed, base, if in_reach { PropBody::Fixed } else { PropBody::Scenery });
         true
     }
@@ -158,6 +159,15 @@ impl<'t> Placer<'t> {
         let (low, high) =
             heights.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
         (low.min(placed.height.unwrap_or(low)), high)
+    }
+
+    /// Whether a prop would stand in a map's building or lake, or a plant on one of its roads.
+    fn is_taken_on_map(&self, placed: &Placed) -> bool {
+        let Some(site) = &self.ground.site else { return false };
+        let corners = placed.corners(0.8 * room(placed));
+        let mut places = corners.into_iter().chain([placed.place]);
+        places.any(|place| site.is_built_on(place) || site.lake_at(place).is_some())
+            || is_tree(placed) && site.cover(placed.place) == Some(Cover::Tarmac)
     }
 
     fn is_crowded(&self, placed: &Placed) -> bool {
@@ -209,12 +219,11 @@ impl<'t> Placer<'t> {
     }
 }
 
-fn is_unfenced(station: &Station) -> bool {
-    !station.in_junction && station.sides.iter().any(|side| side.barrier == Barrier::None)
-}
-
 /// The space that a prop keeps to itself. The crowns of trees may mingle.
 fn room(placed: &Placed) -> Vec3 {
-    let is_tree = placed.kind.solid_size() != placed.kind.size();
-    placed.size() * if is_tree { 0.75 } else { 1.0 }
+    placed.size() * if is_tree(placed) { 0.75 } else { 1.0 }
+}
+
+fn is_tree(placed: &Placed) -> bool {
+    placed.kind.solid_size() != placed.kind.size()
 }

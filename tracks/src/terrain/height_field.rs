@@ -3,10 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::noise::{ridged, rolling};
+use super::waters::{Waters, shore_ceiling};
 use crate::format::{Landscape, Structure, ThemeLand};
 use crate::layout::Layout;
 use crate::road::profile::smoothstep;
 use crate::road::{Road, Station, TUNNEL_HEIGHT};
+use crate::site::Site;
 
 /// Beyond this distance from its rim, in metres, the road no longer holds the land level.
 const INFLUENCE: f32 = 55.0;
@@ -27,6 +29,8 @@ pub(super) struct HeightField<'t> {
     /// On a coast, the X beyond which the sea never comes.
     sea_limit: Option<f32>,
     pub(super) water: Option<f32>,
+    site: Option<&'t Site>,
+    waters: Option<Waters<'t>>,
 }
 
 pub(super) fn is_open(station: &Station) -> bool {
@@ -39,7 +43,7 @@ fn fast_min(a: f32, b: f32) -> f32 {
 }
 
 impl<'t> HeightField<'t> {
-    pub(super) fn new(layout: &Layout<'t>) -> Self {
+    pub(super) fn new(layout: &Layout<'t>, site: Option<&'t Site>) -> Self {
         let (road, landscape) = (layout.road, &layout.file.landscape);
         let stride = (road.ring.count / 300).max(25);
         let stations = || road.network().flat_map(|part| &part.stations);
@@ -52,9 +56,11 @@ impl<'t> HeightField<'t> {
         };
         let rims = stations().flat_map(|station| [station.rim(0).y, station.rim(1).y]);
         let style = &layout.theme.land;
-        let usual_water = (style.lakes || style.sea).then(|| rims.fold(f32::MAX, f32::min) - 4.0);
+        // A map has its own waters, in place of the theme's.
+        let is_wet = site.map_or(style.lakes || style.sea, |site| !site.coast.lines.is_empty());
+        let usual_water = is_wet.then(|| rims.fold(f32::MAX, f32::min) - 4.0);
         let middle = outline.iter().map(|point| point.x).sum::<f32>() / outline.len() as f32;
-        Self {
+        let field = Self {
             road,
             landscape,
             style,
@@ -62,9 +68,13 @@ impl<'t> HeightField<'t> {
             outline,
             depth_inside: road.network().map(depth_inside).collect(),
             reach: road.reach(),
-            sea_limit: style.sea.then_some(middle),
+            sea_limit: (style.sea && site.is_none()).then_some(middle),
             water: landscape.water.or(usual_water),
-        }
+            site,
+            waters: None,
+        };
+        let waters = site.map(|site| Waters::new(site, field.water, |place| field.height(place)));
+        Self { waters, ..field }
     }
 
     /// The distance to the centre line: exact nearby, and near enough from afar.
@@ -91,7 +101,29 @@ impl<'t> HeightField<'t> {
         open.map(|station| station.clearance(place)).fold(8.0, f32::min)
     }
 
+    /// Whether a place is clear of every road, be it in the open or not.
+    pub(super) fn is_beside_road(&self, place: Vec2) -> bool {
+        self.road.all_near(place, self.reach + 3.0).all(|station| station.clearance(place) > 1.5)
+    }
+
+    /// The level of the map's lake that covers a point of the land.
+    pub(super) fn lake_over(&self, point: Vec3) -> Option<f32> {
+        let waters = self.waters.as_ref()?;
+        self.site?.lake_at(point.xz())?;
+        let level = waters.lake_level(point.xz(), self.graded(point.xz()).0)?;
+        (level > point.y).then_some(level)
+    }
+
     pub(super) fn height(&self, place: Vec2) -> f32 {
+        let (land, [floor, ceiling]) = self.graded(place);
+        let land = self.waters.as_ref().map_or(land, |waters| waters.carve(place, land));
+        land.max(floor).min(ceiling)
+    }
+
+    /// The land as it meets the road, and the least and the most that tunnels and bridges allow.
+    fn graded(&self, place: Vec2) -> (f32, [f32; 2]) {
+        // A real tunnel has whatever hill is there.
+        let tunnel_hill = if self.site.is_some() { 0.5 } else { 12.0 };
         let (mut sum, mut weights, mut clearance) = (0.0, 0.0, INFLUENCE);
         let (mut floor, mut ceiling) = (f32::MIN, f32::MAX);
         let near = self.road.network().zip(&self.depth_inside).flat_map(|(road, depths)| {
@@ -106,7 +138,7 @@ impl<'t> HeightField<'t> {
             let fade = fade * (0.35 + fade * 0.03);
             match station.structure {
                 Structure::Tunnel => {
-                    let cover = TUNNEL_HEIGHT + TUNNEL_COVER + (0.3 * inside).min(12.0);
+                    let cover = TUNNEL_HEIGHT + TUNNEL_COVER + (0.3 * inside).min(tunnel_hill);
                     floor = floor.max(left.max(right) + cover - fade);
                 }
                 Structure::Bridge => {
@@ -120,10 +152,14 @@ impl<'t> HeightField<'t> {
                 _ => {}
             }
         }
-        let natural = self.natural_height(place);
+        let measured = self.site.and_then(|site| site.height(place));
+        let mut natural = measured.unwrap_or_else(|| self.natural_height(place));
+        if let Some(site) = self.site {
+            natural = natural.min(shore_ceiling(site, self.water, place));
+        }
         let graded = if weights > 0.0 { sum / weights } else { natural };
         let blended = graded + (natural - graded) * smoothstep(0.0, INFLUENCE, clearance);
-        blended.max(floor).min(ceiling)
+        (blended, [floor, ceiling])
     }
 
     /// The land as it would be with no road cut into it.

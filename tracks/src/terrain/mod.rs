@@ -4,8 +4,10 @@
 //! there is no crack between them, and the land cannot poke through the road.
 
 mod height_field;
+mod mapped;
 pub(crate) mod noise;
 mod pieces;
+mod waters;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use spade::handles::FixedVertexHandle;
@@ -16,6 +18,7 @@ use spade::{
 use crate::format::{Structure, Surface};
 use crate::layout::Layout;
 use crate::road::{Road, Station, TUNNEL_HEIGHT};
+use crate::site::{Site, coast::point};
 use height_field::{HeightField, TUNNEL_COVER, is_open};
 
 /// How far the land goes beyond the road, in metres.
@@ -44,11 +47,6 @@ impl HasPosition for Vertex {
     }
 }
 
-/// Snaps away the tiny numbers that the triangulation refuses.
-fn point(place: Vec2) -> Point2<f64> {
-    spade::mitigate_underflow(Point2::new(place.x.into(), place.y.into()))
-}
-
 #[derive(Debug)]
 pub(crate) struct Terrain {
     mesh: ConstrainedDelaunayTriangulation<Vertex>,
@@ -58,15 +56,19 @@ pub(crate) struct Terrain {
     next: Vec<usize>,
     surface: Surface,
     pub(crate) water: Option<f32>,
+    pub(crate) site: Option<Site>,
+    /// For each vertex, if the track has surroundings, the level of the lake that covers it.
+    lakes: Vec<Option<f32>>,
 }
 
 impl Terrain {
     pub(crate) fn new(layout: &Layout, rows: &[Vec<usize>]) -> Self {
-        let (road, field) = (layout.road, HeightField::new(layout));
+        let site = layout.file.surroundings.as_ref().map(Site::new);
+        let (road, field) = (layout.road, HeightField::new(layout, site.as_ref()));
         let surface = layout.theme.land.surface;
-        let (mesh, is_cut, next) = Default::default();
+        let (mesh, is_cut, next, lakes) = Default::default();
         let (mut ground, mut rims) =
-            (Self { mesh, is_cut, next, surface, water: None }, Vec::new());
+            (Self { mesh, is_cut, next, surface, water: None, site: None, lakes }, Vec::new());
         for (part, rows) in road.network().zip(rows) {
             let rows = &rows[..rows.len() - usize::from(part.is_loop())];
             let first = rims.len();
@@ -79,10 +81,15 @@ impl Terrain {
             (places().fold(Vec2::MAX, Vec2::min), places().fold(Vec2::MIN, Vec2::max));
         ground.scatter(&field, (low + high) / 2.0, (high - low).max_element() + 2.0 * HORIZON);
         ground.join_rims(&rims, road.is_loop());
+        if let Some(site) = &site {
+            ground.trace_map(site, &field);
+            let vertices = ground.mesh.vertices().map(|vertex| *vertex.data());
+            ground.lakes = vertices.map(|it| field.lake_over(it.position)).collect();
+        }
         let is_wet =
             |level: &f32| ground.mesh.vertices().any(|vertex| vertex.data().position.y < *level);
         ground.water = field.water.filter(is_wet);
-        ground
+        Self { site, ..ground }
     }
 
     pub(crate) fn height(&self, place: Vec2) -> f32 {

@@ -53,6 +53,19 @@ impl Terrain {
                     (vertices[index].position.with_y(level), Vec3::Y)
                 });
             }
+            let lake = |index: usize| self.lakes.get(index).copied().flatten();
+            for face in &faces {
+                let Some(level) = face.iter().find_map(|&index| lake(index)) else { continue };
+                // Water with no bank to hold it would hang in the air.
+                if face
+                    .iter()
+                    .all(|&it| lake(it).is_some() || vertices[it].position.y > level - 0.5)
+                {
+                    add_faces(mesher, (PieceKind::Water, None), [face].into_iter(), |index| {
+                        (vertices[index].position.with_y(lake(index).unwrap_or(level)), Vec3::Y)
+                    });
+                }
+            }
             mesher.end_chunk();
         }
     }

@@ -21,7 +21,7 @@ type KeyLists = fn(&str) -> Option<&'static str>;
 fn track_keys(object: &str) -> Option<&'static str> {
     object.is_empty().then_some(
         "format theme weather landscape road stretches jumps sectors props lamps pit pickups \
-         boost_pads stunts branches",
+         boost_pads stunts branches surroundings",
     )
 }
 

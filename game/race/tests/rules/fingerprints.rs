@@ -17,7 +17,7 @@ const CAR_LOOKS: &str = "format name description base model turn tags livery bod
 const TRACK_LOOKS: &str = "$schema name description author credits medals laps time time_rate music theme.format theme.credits \
     theme.colours theme.sky theme.details theme.hoardings";
 /// All other keys of a track, each with every key below it. Those are hashed as the file has them.
-const TRACK_DRIVING: [(&str, &str); 15] = [
+const TRACK_DRIVING: [(&str, &str); 16] = [
     ("format", ""),
     (
         "theme",
@@ -40,6 +40,10 @@ const TRACK_DRIVING: [(&str, &str); 15] = [
         "branches",
         "bank barrier from kerbs kind left name points right runoff side structure surface to \
          verge width x y z",
+    ),
+    (
+        "surroundings",
+        "areas buildings coast height heights kind line outline roads rows step trees width x z",
     ),
     ("sectors", ""),
     (

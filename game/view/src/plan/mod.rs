@@ -14,6 +14,7 @@ pub use road::draw_road;
 
 /// A close-up shows this many metres each way.
 const CLOSE_UP: f32 = 80.0;
+const BUILDING: u32 = 0xb9a898;
 
 /// Which part of the map a picture shows. North is up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +68,10 @@ pub fn draw(track: &Track, cars: &[(Vec3, Rgba)], focus: Option<f32>, frame: &mu
     land::shade(track, &view, frame);
     let mut overlay = Overlay::default();
     let canvas = &mut overlay.on(frame);
+    for building in &track.geometry().buildings {
+        let corners: Vec<_> = building.corners.iter().map(|it| view.pixel(it.xz())).collect();
+        canvas.polygon(&corners, Rgba::rgb(BUILDING));
+    }
     for prop in &track.geometry().props {
         let facing = (prop.rotation * Vec3::NEG_Z).xz();
         draw_prop(canvas, &view, prop.kind, prop.position.xz(), facing, prop.scale);

@@ -41,13 +41,30 @@ pub(super) enum Finish {
     Shop,
     /// Bedded rock.
     Crag,
+    /// The walls of an old building from a map, and of a modern one.
+    Shutters,
+    Balconies,
 }
 
 impl Finish {
     pub(super) fn name(self) -> &'static str {
         [
-            "matte", "leaves", "cloth", "canopy", "paint", "glow", "lamp", "sign", "windows",
-            "crowd", "wire", "ghost", "shop", "crag",
+            "matte",
+            "leaves",
+            "cloth",
+            "canopy",
+            "paint",
+            "glow",
+            "lamp",
+            "sign",
+            "windows",
+            "crowd",
+            "wire",
+            "ghost",
+            "shop",
+            "crag",
+            "shutters",
+            "balconies",
         ][self as usize]
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{BakedLight, Mesh, Vertex, rgb};
-use chicane_tracks::{Piece, PieceKind, Track};
+use chicane_tracks::{Cover, Piece, PieceKind, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::baking::Baker;
@@ -12,6 +12,7 @@ use super::palette::Palette;
 use super::{streets, surfaces};
 
 const SAND: u32 = 0xf3e0ac;
+const PAVING: u32 = 0xcfc8bb;
 const SNOW: u32 = 0xf8fbff;
 /// Woods stand between these distances from the road, in metres: beyond the track's own trees.
 const WOODS: [f32; 2] = [300.0, 1250.0];
@@ -84,6 +85,7 @@ impl<'a> Land<'a> {
             let is_quay = shore.is_some_and(|level| middle.y < level + streets::QUAY[1]);
             let is_level = [a, b, c].iter().all(|corner| corner.normal.y > STEEPEST_STREET);
             self.palette.has_streets
+                && self.track.geometry().buildings.is_empty()
                 && (is_level || is_quay)
                 && !(is_far && self.distance_to_road(middle) > SUBURBS)
         });
@@ -146,10 +148,23 @@ impl<'a> Land<'a> {
             .geometry()
             .water_level()
             .is_none_or(|level| a.y.min(b.y).min(c.y) > level + 1.0);
+        let cover = self.track.geometry().cover(middle.xz());
+        if let Some(colour) = cover.and_then(|cover| self.bare_colour(cover, face.y)) {
+            let colour = (colour * mix(0.975, 1.0, chance(3))).extend(1.0);
+            triangles.push(corners.map(|it| Vertex {
+                normal: it.normal.lerp(face, 0.6),
+                colour,
+                ..it
+            }));
+            return;
+        }
         let is_wooded = distance > WOODS[0]
             && is_dry
             && rocky < 0.6
-            && (0.5 + 0.6 * rolling(middle.xz(), 330.0)).max(0.0) < palette.woods;
+            && cover.map_or_else(
+                || (0.5 + 0.6 * rolling(middle.xz(), 330.0)).max(0.0) < palette.woods,
+                |cover| cover == Cover::Wood,
+            );
         let (own, share) = match () {
             () if is_snowy => (rgb(SNOW), 1.0),
             () if is_bare && !is_wooded => {
@@ -158,6 +173,7 @@ impl<'a> Land<'a> {
             () if is_wooded => {
                 (rgb(palette.needles[1]), if self.palette.snowy { 0.25 } else { 0.65 })
             }
+            () if cover == Some(Cover::Wood) => (rgb(palette.needles[1]), 0.4),
             // Far off, the facets become fields.
             () => (
                 rgb(palette.ground[(3.0 * chance(2)) as usize]),
@@ -188,6 +204,16 @@ impl<'a> Land<'a> {
                 let foot = a.lerp(b.lerp(c, across), along);
                 self.add_tree(foot, size, chance(12 + 3 * tree), corners[0].light, triangles);
             }
+        }
+    }
+
+    /// The colour of ground that a map shows to have no plants. `upness` is the cosine of its slope.
+    fn bare_colour(&self, cover: Cover, upness: f32) -> Option<Vec3> {
+        match cover {
+            Cover::Tarmac if upness > 0.6 => Some(rgb(self.palette.tarmac) * 1.1),
+            Cover::Paving if upness > 0.8 => Some(rgb(PAVING)),
+            Cover::Sand => Some(rgb(SAND)),
+            _ => None,
         }
     }
 

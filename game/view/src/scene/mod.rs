@@ -32,6 +32,7 @@ mod surfaces;
 mod telegraph;
 #[cfg(test)]
 mod tests;
+mod town;
 mod track;
 mod undergrowth;
 mod wall_shadows;

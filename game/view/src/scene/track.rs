@@ -23,7 +23,7 @@ use super::road_paint::RoadPaint;
 use super::roadway::Roadway;
 use super::sky::SkyView;
 use super::{
-    Quality, barrier_fittings, facades, finishes, glows, signs, streets, surfaces, telegraph,
+    Quality, barrier_fittings, facades, finishes, glows, signs, streets, surfaces, telegraph, town,
     undergrowth, wall_shadows, weather,
 };
 use crate::camera_pose::CameraPose;
@@ -122,7 +122,8 @@ impl TrackView {
         add_models(&mut scene, "braking marks", rayon::iter::once(roadway.braking_marks(&baker)));
         let paint = paint.into_iter().flat_map(dress).chain([roadway.crossings(&baker)]);
         let paint = RoadPaint::new(&mut scene, paint);
-        let scenery = Scenery::new(track, &baker, quality, props, &mut scene);
+        let mut scenery = Scenery::new(track, &baker, quality, props, &mut scene);
+        town::build(track, &baker.skyline, &mut scenery.casters, &mut scene);
         if daylight.casts_shadows() {
             let walls = pieces.into_iter().filter(|it| matches!(it.kind, PieceKind::Barrier(_)));
             let shadow = |wall| wall_shadows::mesh(track, wall, &baker.skyline, &scenery.casters);
@@ -178,6 +179,7 @@ impl TrackView {
         let likeness = self.daylight.towards_light.dot(self.baker.skyline.towards_sun);
         self.daylight.environment.baked_shadows = smooth_step(STALE[1], STALE[0], likeness);
         streets::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
+        town::switch_lamps(&mut self.scene.registry, self.daylight.environment.outdoor_lamps);
         wall_shadows::follow(&mut self.scene.registry, &self.daylight);
         self.puddles.fill(&mut self.scene, self.wetness, self.daylight.night);
         self.scenery.animate(&mut self.scene, clock);

@@ -4,7 +4,7 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{Actor, Id, Model, Role, Scene, Vertex, rgb};
-use chicane_tracks::{Barrier, Piece, PieceKind, Structure, Surface, ThemeSpec, Track};
+use chicane_tracks::{Barrier, Cover, Piece, PieceKind, Structure, Surface, ThemeSpec, Track};
 use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
@@ -137,7 +137,9 @@ fn on_land(track: &Track, piece: &Piece) -> Vec<Affine3A> {
         let is_dry = track.geometry().water_level().is_none_or(|level| middle.y > level + 2.0);
         let suits = rolling(glam::vec2(middle.x, middle.z), 45.0) > -0.25
             && across.y.powi(2) > 0.72 * across.length_squared();
-        (has_room && is_dry && suits).then(|| {
+        let cover = || track.geometry().cover(glam::vec2(middle.x, middle.z));
+        let is_soil = || matches!(cover(), None | Some(Cover::Wood | Cover::Grass));
+        (has_room && is_dry && suits && is_soil()).then(|| {
             let slope = |axis: Vec3| axis - Vec3::Y * (across.dot(axis) / across.y);
             let [x, z] = [Vec3::X, Vec3::Z].map(slope);
             Affine3A::from_cols(x.into(), (Vec3::Y * 1.5).into(), z.into(), middle.into())
