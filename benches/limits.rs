@@ -44,6 +44,28 @@ fn padded(text: String, bytes: f64) -> String {
     line.chars().cycle().take(bytes as usize - text.len()).collect::<String>() + &text
 }
 
+/// A raceway of 41 points, and another way with the rest of so many.
+fn map_with_points(count: f64) -> String {
+    let mut places: Vec<_> =
+        ring(0.03, 40).map(|(lon, lat)| json!({ "lon": lon, "lat": lat })).collect();
+    places.push(places[0].clone());
+    let raceway =
+        json!({ "type": "way", "id": 1, "tags": { "highway": "raceway" }, "geometry": places });
+    let nodes = "1,".repeat(count as usize - 42);
+    format!(r#"{{ "elements": [{raceway}, {{ "type": "way", "id": 2, "nodes": [{nodes}1] }}] }}"#)
+}
+
+/// So many buildings, in rows across the road.
+fn town(count: f64) -> String {
+    let building = |index: i32| {
+        let (x, z) = (index % 142 * 20 - 1420, index / 142 * 20 - 1420);
+        json!({ "outline": [[x, z], [x + 14, z], [x + 14, z + 14], [x, z + 14]] })
+    };
+    let mut track = track(ring(5100.0, 16));
+    track["surroundings"]["buildings"] = (0..count as i32).map(building).collect();
+    track.to_string()
+}
+
 /// So many props, in rows of a thousand.
 fn rows(kind: &str, count: f64) -> String {
     let mut track = track(ring(5100.0, 16));
@@ -148,6 +170,8 @@ const LIMITS: &[Limit] = &[
             + &table(ring(9000.0, n as usize / 100 - 1)).replace('\n', &(",1".repeat(98) + "\n"))
     }),
     ("outline file", [64.0 * MIB, 64.0 * MIB + 1.0], IMPORT, |n| padded(table(ring(900.0, 60)), n)),
+    ("map, points", [8_000_000.0, 8_000_001.0], IMPORT, map_with_points),
+    ("map, buildings", [20_000.0, 20_001.0], DRAW, town),
     ("cars", [20.0, 21.0], "sim --cars N --seconds 9", |_| String::new()),
     ("laps", [999.0, 1000.0], "sim --laps N --seconds 9", |_| String::new()),
     ("seconds", [86_400.0, 86_401.0], "sim --laps 999 --seconds N --record out.replay", |_| {

@@ -26,6 +26,7 @@ mod music;
 mod online;
 mod packs;
 mod pictures;
+mod places;
 mod proofs;
 mod relay;
 mod replays;

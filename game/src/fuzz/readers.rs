@@ -26,6 +26,8 @@ const LOOP: &str = r#"{ "format": 1, "name": "Eight", "landscape": { "scenery": 
     "stretches": [{ "from": 200, "to": 300, "surface": "dirt", "left": { "barrier": "tyres" } }], "jumps": [{ "at": "a+60", "height": 0.8 }],
     "props": [{ "kind": "hut", "x": 110, "z": 0 }, { "kind": "cone", "at": 10, "to": 40, "side": "centre" }], "lamps": [{ "at": -80, "to": 80 }] }"#;
 const STAGE: &str = r#"{ "format": 1, "name": "Dash", "landscape": { "scenery": 0.1 }, "sectors": [40], "stretches": [{ "from": 20, "to": 80, "structure": "tunnel" }],
+    "surroundings": { "heights": [{ "x": -200, "z": -200, "step": 400, "rows": [[9, 4], [0, 2]] }], "coast": [{ "line": [[-99, 70], [300, 90]] }], "trees": [[9, -30]],
+        "buildings": [{ "outline": [[30, -9], [90, -9], [90, 30]] }], "areas": [{ "kind": "water", "outline": [[0, -40], [60, -40], [0, -90]] }], "roads": [{ "line": [[110, -60], [110, 60]] }] },
     "road": { "loop": false, "points": [{ "x": 0, "z": 0, "name": "a" }, { "x": 70, "z": 0 }, { "x": 140, "z": 20, "name": "b" }] } }"#;
 
 fn parsed(json: &str) -> Value {
@@ -137,6 +139,37 @@ fn outlines() {
         format!(
             r#"{{"type":"Feature","properties":{{}},"geometry":{{"type":"MultiLineString","coordinates":[[{}]]}}}}"#,
             rows(&|it| format!("[{:.5},{:.5},{:.0}]", degrees(it).0, degrees(it).1, it.2), ",")
+        ),
+        format!(
+            "<kml><LineString><coordinates>{}</coordinates></LineString></kml>",
+            rows(&|it| format!("{:.5},{:.5},{:.0}", degrees(it).0, degrees(it).1, it.2), " ")
+        ),
+        "[column names]\nlat long height\n[data]\n".to_owned()
+            + &rows(
+                &|it| {
+                    format!("{:.4} {:.4} {:.0}", degrees(it).1 * 60.0, degrees(it).0 * -60.0, it.2)
+                },
+                "\n",
+            ),
+        rows(
+            &|(x, y, _)| {
+                format!("$GPRMC,1,A,{:.4},N,{:.4},E", 4530.0 + y / 1852.0, 930.0 + x / 1300.0)
+            },
+            "\n",
+        ),
+        format!(
+            r#"<osm version="0.6"><way id="1">{}<tag k="highway" v="raceway"/></way></osm>"#,
+            rows(
+                &|it| format!(r#"<nd lon="{:.5}" lat="{:.5}"/>"#, degrees(it).0, degrees(it).1),
+                ""
+            )
+        ),
+        format!(
+            r#"{{"elements":[{{"type":"way","id":1,"tags":{{"highway":"raceway"}},"geometry":[{}]}}]}}"#,
+            rows(
+                &|it| format!(r#"{{"lon":{:.5},"lat":{:.5}}}"#, degrees(it).0, degrees(it).1),
+                ","
+            )
         ),
     ];
     let read = |file: &[u8]| {

@@ -86,8 +86,10 @@ impl Builder<'_> {
             .fold(f32::MAX, f32::min);
         let top = match footprint.kind {
             BuildingKind::Pier => self.ground.water? + footprint.height.unwrap_or(1.2),
-            _ => (floor + self.height(footprint)).max(highest + STOREY),
+            // On a hillside, most of a building still shows from the street above it.
+            _ => floor.max(highest - 2.0 * STOREY) + self.height(footprint),
         };
+        let top = if footprint.kind == BuildingKind::Pier { top } else { top.max(highest + 2.0) };
         let foot = |&place: &Vec2| {
             let under =
                 near.iter().filter(|it| is_tunnel(it) && it.clearance(place) < SPACING + 1.0);
@@ -122,7 +124,7 @@ impl Builder<'_> {
         let storeys = match footprint.kind {
             BuildingKind::Shed => 1.0 + bulk,
             BuildingKind::House => 2.0,
-            BuildingKind::Monument => 3.0 + 4.0 * bulk,
+            BuildingKind::Monument => 3.0 + 3.0 * (footprint.area / 900.0).min(1.0),
             _ if footprint.area < 40.0 => 1.0,
             _ => 2.0 + crowding * crowding * (1.0 + bulk * (2.0 + 10.0 * chance * chance)),
         };

@@ -216,14 +216,14 @@ impl Assembly<'_> {
 
     fn stretches(&self, line: &Line) -> Vec<Value> {
         // The built road may be a little shorter than the line.
-        let end = line.length().floor() - 3.0;
+        let end = line.distance_to(line.ring.count).floor() - 3.0;
         let stretch = |(kind, first, count): (&FeatureKind, usize, usize)| {
             let last = if count + 3 >= line.ring.count && line.ring.is_loop {
                 first
             } else {
                 line.ring.step(first, count as isize)
             };
-            let [from, to] = [first, last].map(|at| number((at as f64).min(end), 0));
+            let [from, to] = [first, last].map(|at| number(line.distance_to(at).min(end), 0));
             match kind {
                 _ if count < 8 => None,
                 FeatureKind::Structure(it) => {

@@ -76,7 +76,7 @@ impl Trace {
         self.points = points;
         let count = others.len();
         notes.push(format!(
-            "made one lap from the mean of {count}, and left out {spare:.0} m that are no whole lap"
+            "made one lap from the mean of {count}, to even out their noise, and left out {spare:.0} m that are no whole lap"
         ));
         true
     }

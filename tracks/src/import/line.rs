@@ -59,6 +59,12 @@ impl Line {
         (0..self.ring.count).map(|i| self.chord(i).length()).sum()
     }
 
+    /// How far along the road a sample is, in metres. Like a track's places, that counts the climb.
+    pub(super) fn distance_to(&self, sample: usize) -> f64 {
+        let rise = |index: usize| self.heights[self.ring.step(index, 1)] - self.heights[index];
+        (0..sample).map(|index| self.chord(index).extend(rise(index)).length()).sum()
+    }
+
     /// From a sample to the next.
     pub(super) fn chord(&self, index: usize) -> DVec2 {
         self.places[self.ring.step(index, 1)] - self.places[index]

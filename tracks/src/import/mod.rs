@@ -172,6 +172,13 @@ fn course(
 fn name(file: &str, trace: &Trace) -> String {
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
     let stem = stem.trim_end_matches(".osm").replace('_', " ");
+    // A download's name is in lower case, with hyphens for spaces.
+    let capital = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    let titled = || stem.split('-').map(capital).collect::<Vec<_>>().join(" ");
+    let stem = if trace.is_mapped && stem == stem.to_lowercase() { titled() } else { stem };
     let name = printable(trace.name.as_deref().filter(|it| !it.trim().is_empty()).unwrap_or(&stem));
     if name.trim().is_empty() {
         "Imported".to_owned()

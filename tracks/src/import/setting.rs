@@ -9,7 +9,7 @@ use crate::road::curve::turn;
 use crate::site::Site;
 
 /// In metres: the climb of a mountain road, the shortest Grand Prix lap, and the reach of the sea air.
-const MOUNTAIN: f64 = 200.0;
+const MOUNTAIN: f64 = 300.0;
 const GRAND_PRIX: f64 = 3000.0;
 const SEASIDE: f32 = 400.0;
 /// The share of the land along a town's road that is under roofs.
@@ -57,6 +57,11 @@ fn town(is_seaside: bool) -> Value {
         "details": { "telegraph_poles": false, "marker_posts": null, "weeds": false, "lanes": 2 },
     });
     if is_seaside {
+        theme["scenery"] = json!([
+            { "kinds": ["boat"], "density": 1, "distance": [120, 700], "scale": [0.9, 1.5], "cover": 1 },
+            { "kinds": ["palm"], "density": 8, "distance": [0.5, 22], "cover": 0.65 },
+            { "kinds": ["oak", "poplar"], "density": 30, "distance": [2, 320], "cover": 0.9 },
+        ]);
         theme["colours"] = json!({
             "kerb": ["#e0342b", "#f6f3ea"],
             "walls": ["#fbf3e2", "#f3d9b1", "#efc0a6", "#f4ead0"],

@@ -19,17 +19,17 @@ pub(super) fn place(
     (wanted, attempt): (Option<f64>, u8),
     notes: &mut Vec<String>,
 ) -> Result<(), Finding> {
-    let (length, grid) = (line.length(), f64::from(GRID_LENGTH) + 4.0);
+    let (length, grid) = (line.distance_to(line.ring.count), f64::from(GRID_LENGTH) + 4.0);
     if line.ring.is_loop {
         if let Some(start) = wanted.filter(|start| start.is_nan() || start.abs() > length) {
             return Err(beyond(start, -length, length));
         }
         let moved = || {
-            let start = on_a_straight(line)?;
+            let start = line.distance_to(on_a_straight(line)?).round();
             notes.push(format!(
                 "moved the grid out of a corner, to a straight at {start} m (--start sets it)"
             ));
-            Some(start as f64)
+            Some(start)
         };
         wanted.or_else(moved).into_iter().for_each(|start| road["start"] = number(start, 1));
         return Ok(());
@@ -66,7 +66,7 @@ fn on_a_straight(line: &Line) -> Option<usize> {
     };
     let turns: Vec<_> = (0..line.ring.count).step_by(5).map(|start| (start, turn(start))).collect();
     let (own, least) = (turns[0].1, turns.iter().map(|it| it.1).fold(f64::MAX, f64::min));
-    let straight = turns.iter().filter(|it| it.1 < least + 0.15).map(|it| it.0);
+    let straight = turns.iter().filter(|it| it.1 < least + 0.03).map(|it| it.0);
     straight
         .min_by_key(|&start| line.ring.apart(start, 0))
         .filter(|_| own > CORNER && least < own / 2.0)

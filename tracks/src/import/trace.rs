@@ -33,7 +33,7 @@ pub(super) struct Trace {
     pub(super) has_widths: bool,
     in_degrees: bool,
     /// Whether it was drawn on a map, so that it has no strays and no further laps.
-    is_mapped: bool,
+    pub(super) is_mapped: bool,
 }
 
 impl Trace {

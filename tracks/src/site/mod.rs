@@ -15,7 +15,9 @@ use outline::{bounds, contains, distance_to_segment, is_within, signed_area, sub
 pub(crate) const LARGEST_BUILDING: f32 = 800.0;
 /// Buildings within this many metres make a neighbourhood, and this share of them a town.
 const NEIGHBOURHOOD: f32 = 130.0;
-const TOWN: f32 = 0.06;
+const TOWN: f32 = 0.04;
+/// Round a marina, in metres.
+const QUAYSIDE: f32 = 60.0;
 /// The most pieces of other roads that are filed, each of up to 20 m.
 const MOST_SPANS: usize = 200_000;
 /// A heap of things in one place must still load, so only so many are looked at.
@@ -49,6 +51,8 @@ pub(crate) struct Site {
     pub(crate) coast: Coast,
     pub(crate) trees: Vec<Vec2>,
     heights: Vec<HeightGrid>,
+    /// The bounds of each marina with its quays.
+    quays: Vec<[Vec2; 2]>,
     /// The ends and the half width of each short piece of road.
     spans: Vec<([Vec2; 2], f32)>,
     span_grid: Grid,
@@ -125,7 +129,11 @@ impl Site {
                 spans.push(([from, to], width / 2.0));
             }
         }
+        let marinas = areas.iter().filter(|area| area.kind == Cover::Marina).take(MOST_OVERLAPPING);
         Self {
+            quays: marinas
+                .map(|area| [area.bounds[0] - QUAYSIDE, area.bounds[1] + QUAYSIDE])
+                .collect(),
             coast: Coast::new(spec.coast.iter().map(|coast| places(&coast.line)).collect()),
             trees: places(&spec.trees),
             heights: spec.heights.iter().filter(|grid| is_even(grid)).cloned().collect(),
@@ -179,7 +187,7 @@ impl Site {
         (area.kind == Cover::Water).then_some(number)
     }
 
-    /// Between a town's buildings, whatever the map leaves blank is paved.
+    /// Between a town's buildings and round a marina, whatever the map leaves blank is paved.
     pub(crate) fn cover(&self, place: Vec2) -> Option<Cover> {
         let mut spans = self.span_grid.near(place, 0.0).take(MOST_TRIED).map(|it| self.spans[it]);
         if spans.any(|([from, to], half)| distance_to_segment(place, from, to) < half) {
@@ -187,7 +195,8 @@ impl Site {
         }
         let quay = |kind| if kind == Cover::Marina { Cover::Paving } else { kind };
         let mapped = self.areas_at(place).next().map(|(_, area)| quay(area.kind));
-        mapped.or_else(|| (self.built_share(place) > TOWN).then_some(Cover::Paving))
+        let is_quay = || self.quays.iter().any(|&quay| is_within(quay, place));
+        mapped.or_else(|| (self.built_share(place) > TOWN || is_quay()).then_some(Cover::Paving))
     }
 
     /// Whether a place is indoors. A grandstand's footprint is left free for its seats.

@@ -123,7 +123,7 @@ impl<'t> HeightField<'t> {
     /// The land as it meets the road, and the least and the most that tunnels and bridges allow.
     fn graded(&self, place: Vec2) -> (f32, [f32; 2]) {
         // A real tunnel has whatever hill is there.
-        let tunnel_hill = if self.site.is_some() { 0.5 } else { 12.0 };
+        let (tunnel_hill, flank) = if self.site.is_some() { (0.5, 5.0) } else { (12.0, 1.0) };
         let (mut sum, mut weights, mut clearance) = (0.0, 0.0, INFLUENCE);
         let (mut floor, mut ceiling) = (f32::MIN, f32::MAX);
         let near = self.road.network().zip(&self.depth_inside).flat_map(|(road, depths)| {
@@ -139,7 +139,7 @@ impl<'t> HeightField<'t> {
             match station.structure {
                 Structure::Tunnel => {
                     let cover = TUNNEL_HEIGHT + TUNNEL_COVER + (0.3 * inside).min(tunnel_hill);
-                    floor = floor.max(left.max(right) + cover - fade);
+                    floor = floor.max(left.max(right) + cover - flank * fade);
                 }
                 Structure::Bridge => {
                     ceiling = ceiling.min(left.min(right) - (1.0 + 0.4 * inside).min(6.5) + fade);

@@ -3,13 +3,18 @@
 mod faults;
 mod format;
 mod generate;
+mod heights;
 mod import;
 mod limits;
 mod lints;
+mod loggers;
+mod map_files;
+mod maps;
 mod roads;
 mod saved_forms;
 mod shipped;
 mod soundness;
+mod surroundings;
 mod survey;
 
 use chicane_tracks::json::Document;

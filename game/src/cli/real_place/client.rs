@@ -55,7 +55,9 @@ impl Client {
             let tls = TlsConfig::builder().provider(TlsProvider::NativeTls);
             config.tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
         };
+        // Its successor is post-quantum, which public maps do not need, and takes minutes to build.
         #[cfg(not(windows))]
+        #[allow(deprecated)]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let cache = paths::user_data("downloads").filter(|it| files().make_folder(it).is_ok());
         Self { agent: config.build().into(), cache, has_asked: false }

@@ -52,9 +52,9 @@ pub(super) fn countdown(pen: &mut Pen, race: &Race, car: &Car) {
     };
     let lettering = pen.figures(size).coloured(pen.palette.text.faded(fade)).centred().shadowed();
     pen.text_within(title, vec2(0.0, corner.y + 68.0 + size / 2.0), 640.0, lettering);
-    if clock < 0.0 {
-        let small = pen.words(15.0).centred().shadowed();
-        pen.text_within(&race.track().credits, vec2(0.0, corner.y + 114.0), 640.0, small);
+    if !race.track().credits.is_empty() {
+        let small = pen.words(16.0).coloured(pen.palette.text.faded(fade)).centred().shadowed();
+        pen.text_within(&race.track().credits, vec2(0.0, corner.y - 16.0), 640.0, small);
     }
 }
 

@@ -12,13 +12,15 @@ use super::palette::Palette;
 use super::{streets, surfaces};
 
 const SAND: u32 = 0xf3e0ac;
-const PAVING: u32 = 0xcfc8bb;
+const PAVING: u32 = 0xb9b6b2;
+const MASONRY: u32 = 0xd6ccba;
 const SNOW: u32 = 0xf8fbff;
 /// Woods stand between these distances from the road, in metres: beyond the track's own trees.
 const WOODS: [f32; 2] = [300.0, 1250.0];
 /// In metres: how far from the road bare rock has a texture, and what one repeat of that covers.
 const CLIFFS: f32 = 200.0;
 const CLIFF_REPEAT: f32 = 26.0;
+const WALL_REPEAT: f32 = 7.0;
 /// A city's streets end this far from the road, in metres. On hills beyond, they would be a smear.
 const SUBURBS: f32 = 430.0;
 /// The cosine of its slope. What is steeper is left as a park.
@@ -158,6 +160,19 @@ impl<'a> Land<'a> {
             }));
             return;
         }
+        let level = if face.x.abs() > face.z.abs() { Vec3::Z } else { Vec3::X };
+        if matches!(cover, Some(Cover::Paving | Cover::Tarmac)) {
+            // What is too steep to pave is a retaining wall.
+            let colour = rgb(MASONRY).extend(1.0);
+            let uv = |at: Vec3| Vec2::new(at.dot(level), -at.y) / WALL_REPEAT;
+            cliffs.push(corners.map(|it| Vertex {
+                normal: face,
+                colour,
+                uv: uv(it.position),
+                ..it
+            }));
+            return;
+        }
         let is_wooded = distance > WOODS[0]
             && is_dry
             && rocky < 0.6
@@ -183,7 +198,6 @@ impl<'a> Land<'a> {
         let corners = corners.map(|corner| self.under_clouds(corner, distance));
         let is_open = !(is_bare || is_snowy || is_wooded || palette.snowy);
         let is_cliff = is_bare && !is_snowy && distance < CLIFFS;
-        let level = if face.x.abs() > face.z.abs() { Vec3::Z } else { Vec3::X };
         let facets = if is_cliff { cliffs } else { &mut *triangles };
         facets.push(corners.map(|corner| {
             let uv = Vec2::new(corner.position.dot(level), -corner.position.y) / CLIFF_REPEAT;
@@ -211,7 +225,7 @@ impl<'a> Land<'a> {
     fn bare_colour(&self, cover: Cover, upness: f32) -> Option<Vec3> {
         match cover {
             Cover::Tarmac if upness > 0.6 => Some(rgb(self.palette.tarmac) * 1.1),
-            Cover::Paving if upness > 0.8 => Some(rgb(PAVING)),
+            Cover::Paving if upness > 0.85 => Some(rgb(PAVING)),
             Cover::Sand => Some(rgb(SAND)),
             _ => None,
         }

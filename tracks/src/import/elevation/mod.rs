@@ -137,7 +137,8 @@ impl Elevation {
                 (sum, weights) = (sum + weight * height, weights + weight);
             }
         }
-        Some(sum / weights)
+        // What is mostly in a hole is better filled from both of its sides.
+        Some(if weights > 0.7 { sum / weights } else { f64::NAN })
     }
 
     /// From one row to the next near a place, in metres.

@@ -15,7 +15,7 @@ use crate::site::outline::contains;
 const MOST_LISTED: usize = 9;
 const MOST_RELATIONS: usize = 40;
 /// A layout that is this share longer or shorter than the nearest to a length is as good.
-const LENGTH_SLACK: f64 = 0.008;
+const LENGTH_SLACK: f64 = 0.004;
 /// Words in the names of bypasses, and in those of whole circuits.
 const BYPASS: [&str; 17] = [
     "penalty",

@@ -185,6 +185,9 @@ fn arch(shape: &mut Shape, foot: [f32; 3], [width, height]: [f32; 2]) {
 }
 
 pub(super) fn boat(shape: &mut Shape, key: &ModelKey) {
+    if key.variant >= super::VARIANTS.into() {
+        return super::yacht::build(shape, key);
+    }
     let ring = |y: f32, share: f32| {
         [(1.1, 4.4), (1.5, 0.5), (0.0, -4.5), (-1.5, 0.5), (-1.1, 4.4)]
             .map(|(x, z)| Vec3::new(x * share, y, z * (0.4 + 0.6 * share)))

@@ -10,6 +10,7 @@ mod people;
 mod shops;
 mod trackside;
 mod tunnel_lights;
+mod yacht;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -77,7 +78,7 @@ impl Scenery {
         let mut scenery = Self { glows, imported, models, ..Self::default() };
         let tolerance = quality.settings().detail_error;
         let key_of = |(kind, variant)| ModelKey::new(kind, track.theme_spec(), variant, tolerance);
-        let lit: Vec<_> = props.par_iter().map(|prop| lit_actor(prop, baker)).collect();
+        let lit: Vec<_> = props.par_iter().map(|prop| lit_actor(prop, track, baker)).collect();
         let looks = props.iter().zip(&lit).map(|(prop, lit)| (prop, lit.1));
         scenery.build_missing_models(looks, key_of, scene);
         let (mut squares, mut standing) = (BTreeMap::new(), Vec::new());
@@ -228,10 +229,14 @@ impl Scenery {
     }
 }
 
-/// A grandstand's crowd is a large model, so stands have only two looks.
-fn look_of(prop: &Prop, lamp: f32) -> Look {
+/// A grandstand's crowd is a large model, so stands have only two looks. A boat in a map's harbour
+/// has looks of its own, which come after the usual ones.
+fn look_of(prop: &Prop, track: &Track, lamp: f32) -> Look {
     let looks = if prop.kind == PropKind::Grandstand { 2 } else { VARIANTS };
-    (prop.kind, usize::from(prop.variant % looks), lamplit::step(prop.kind, lamp))
+    let is_moored =
+        prop.kind == PropKind::Boat && track.geometry().cover(prop.position.xz()).is_some();
+    let first = if is_moored { VARIANTS } else { 0 };
+    (prop.kind, usize::from(first + prop.variant % looks), lamplit::step(prop.kind, lamp))
 }
 
 fn is_by_the_road(track: &Track, prop: &Prop) -> bool {
@@ -239,12 +244,12 @@ fn is_by_the_road(track: &Track, prop: &Prop) -> bool {
 }
 
 /// All of a prop's actor but its model and its place, and the look of that model.
-fn lit_actor(prop: &Prop, baker: &Baker) -> (Actor, Look) {
+fn lit_actor(prop: &Prop, track: &Track, baker: &Baker) -> (Actor, Look) {
     let size = prop.kind.size() * prop.scale;
     let front =
         prop.position + prop.rotation * Vec3::new(0.0, (0.4 * size.y).min(4.0), -0.5 * size.z);
     let light = baker.light(front, Vec3::ZERO);
-    let (is_small, look) = (size.y < 3.0, look_of(prop, light.lamp));
+    let (is_small, look) = (size.y < 3.0, look_of(prop, track, light.lamp));
     // A lamp lights only the foot of something tall.
     let lamp = if look.2.is_some() { 0.0 } else { light.lamp * (3.5 / size.y).min(1.0) };
     let actor = Actor {

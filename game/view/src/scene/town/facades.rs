@@ -19,7 +19,7 @@ pub(super) fn register(registry: &mut Registry) {
     for style in STYLES {
         for is_lit in [false, true] {
             let paint = |at: Vec2| bay(style, at * BAYS, is_lit).extend(1.0);
-            kept(registry, &name(style, is_lit), |_| Texture::painted(256, 256, paint));
+            kept(registry, &name(style, is_lit), |_| Texture::painted(512, 512, paint));
         }
         let texture = Some(kept::name(&name(style, false)));
         registry.add(

@@ -139,7 +139,7 @@ fn hipped_roof(shape: &mut Shape, building: &Building) {
     shape.band(&eaves, &ridge).face(&ridge);
 }
 
-/// A dome on the largest part of the roof, and a turret towards each end of the longest wall.
+/// A dome on the largest part of the roof, and turrets round a large one.
 fn towers(shape: &mut Shape, building: &Building, colour: Vec3) {
     let parts = building
         .roof
@@ -162,11 +162,16 @@ fn towers(shape: &mut Shape, building: &Building, colour: Vec3) {
         );
     };
     tower(largest.iter().sum::<Vec3>() / 3.0, radius, 0.8 * radius + 2.0);
-    let longest = walls(building).max_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1)));
-    for (from, to) in longest.into_iter().filter(|(from, to)| from.distance(*to) > 18.0) {
-        let inward = Vec3::Y.cross(to - from).normalize_or_zero() * 3.0;
-        for share in [0.15, 0.85] {
-            tower((from.lerp(to, share) + inward).with_y(building.top), 2.4, 9.0);
+    let mut turrets = Vec::<Vec3>::new();
+    for (from, to) in walls(building).filter(|_| radius > 3.0) {
+        let foot = (from.midpoint(to) + Vec3::Y.cross(to - from).normalize_or_zero() * 2.6)
+            .with_y(building.top);
+        if from.distance(to) > 6.0
+            && turrets.len() < 10
+            && turrets.iter().all(|it| it.distance(foot) > 30.0)
+        {
+            tower(foot, 2.4, 6.0);
+            turrets.push(foot);
         }
     }
 }
