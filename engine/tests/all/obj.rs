@@ -89,6 +89,28 @@ fn a_broken_file_names_its_line_and_a_missing_library_is_only_a_warning() {
 }
 
 #[test]
+fn a_map_of_opacity_cuts_holes_where_it_is_dark() {
+    for (colours, expected) in [("map_Kd red.png", [255, 0, 0]), ("Kd 0 0 1", [0, 0, 255])] {
+        let paint = format!("newmtl Painted wood\nKs 0 0 0\n{colours}\nmap_d mask.png\n");
+        let (red, mask) = (png(1, &[0xff0000]), png(1, &[0xffffff, 0xffffff, 0, 0]));
+        let files = [
+            ("sign.obj", SIGN.as_bytes()),
+            ("sign.mtl", paint.as_bytes()),
+            ("red.png", &red),
+            ("mask.png", &mask),
+        ];
+        let (mut studio, _) = stage(load(&files).unwrap());
+        (studio.scene.environment.sky_light, studio.scene.environment.ground_light) =
+            (Vec3::ONE, Vec3::ONE);
+        let frame = studio.draw();
+        let [above, below, beside] =
+            [[0.0, 0.5, 0.0], [0.0, -0.5, 0.0], [1.2, -0.5, 0.0]].map(|it| studio.at(&frame, it));
+        assert_near(above, expected, 8);
+        assert_near(below, beside, 8);
+    }
+}
+
+#[test]
 fn a_concave_face_covers_its_own_area_and_no_more() {
     // A U, which no fan from its first corner covers.
     let corners = [(0, 0), (3, 0), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)];

@@ -151,8 +151,7 @@ impl Builder<'_> {
         let is_over_tunnel = near
             .iter()
             .any(|it| is_tunnel(it) && dense.iter().any(|&at| it.clearance(at) < SPACING));
-        let ways: [&dyn Fn(Vec2, &Station) -> Vec2; 2] = [&sideways, &inwards];
-        ways.into_iter().find_map(|shift| {
+        [&sideways as &dyn Fn(Vec2, &Station) -> Vec2, &inwards].into_iter().find_map(|shift| {
             let cleared = |&(mut place): &Vec2| {
                 for _ in 0..40 {
                     let Some(station) = self.intruded(place, PAVEMENT) else { break };

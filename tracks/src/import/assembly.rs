@@ -1,7 +1,5 @@
 //! Writes the track file for a smooth line: its road first, and then what stands round it.
 
-use std::collections::BTreeSet;
-
 use chicane_data::json::{self, Document, number};
 use chicane_data::{Finding, Report};
 use glam::DVec2;
@@ -9,19 +7,17 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::elevation::{self, Survey};
+use super::features::Features;
 use super::line::Line;
-use super::osm::{self, Course, Feature, FeatureKind};
+use super::osm::{self, Course};
 use super::projection::Projection;
 use super::{
     ImportRequest, Imported, bridges, counted, fit, pit_lane, room, setting, smooth, start,
 };
-use crate::format::{Structure, Surroundings};
+use crate::format::Surroundings;
 use crate::site::Site;
 use crate::track::Draft;
 
-/// A tunnel or a bridge that is shorter than this, in metres, is an arch or a culvert.
-const SHORTEST_STRUCTURE: f64 = 15.0;
-const MOST_STRETCHES: usize = 2000;
 const MAP_CREDIT: &str = "Map © OpenStreetMap contributors (ODbL)";
 
 pub(super) struct Assembly<'a> {
@@ -95,7 +91,7 @@ impl Assembly<'_> {
             .iter()
             .fold((f64::MAX, f64::MIN), |all, &it| (all.0.min(it), all.1.max(it)));
         if let Some(ground) = ground {
-            let grids = elevation::grids(&line, &self.structures(&line), ground, base);
+            let grids = elevation::grids(&line, &self.features().structures(&line), ground, base);
             surroundings.insert("heights".to_owned(), grids);
             notes.push(format!(
                 "the road rises {:.0} m from its lowest point to its highest",
@@ -135,6 +131,11 @@ impl Assembly<'_> {
         Ok(Imported { json, notes, draft, bounds })
     }
 
+    fn features(&self) -> Features<'_> {
+        let scale = self.request.options.scale.unwrap_or(1.0);
+        Features { course: self.course.zip(self.plane), scale }
+    }
+
     fn draft(&self, value: &Value) -> Result<(String, Draft), Report> {
         let json = json::to_text(value);
         let draft = Draft::new(&Document::parse(self.file, json.as_bytes())?);
@@ -150,7 +151,7 @@ impl Assembly<'_> {
         let (mut line, mut notes, mut base) = (smooth.clone(), Vec::new(), 0.0);
         let margin = f64::from(attempt) * 0.6;
         room::ease(&mut line, self.keeps_edges, margin, &mut notes);
-        let structures = self.structures(&line);
+        let structures = self.features().structures(&line);
         if let Some(ground) = ground {
             elevation::drape(&mut line, &structures, ground, &mut notes)?;
             // Beside the sea, heights are from that.
@@ -163,7 +164,7 @@ impl Assembly<'_> {
         let stacked = bridges::build(&mut line, &structures, margin, &mut notes);
         room::narrow(&mut line, &stacked, margin, &mut notes);
         let mut road = fit::road(&line, self.keeps_edges, attempt);
-        self.name_corners(&line, &mut road);
+        self.features().name_corners(&line, &mut road);
 
         let mut spec = json!({ "width": number(road.width, 1) });
         if !line.ring.is_loop {
@@ -174,83 +175,11 @@ impl Assembly<'_> {
         start::place(&mut spec, &line, (self.request.start, lines), &mut notes)?;
         spec["points"] = road.points.into();
         let mut value = json!({ "format": 2, "name": self.name, "road": spec });
-        let stretches = self.stretches(&line);
+        let stretches = self.features().stretches(&line);
         if !stretches.is_empty() {
             value["stretches"] = stretches.into();
         }
         Ok(Attempt { line, value, notes, base })
-    }
-
-    /// The map's features that pass `test`, each with its first sample and its count of them.
-    fn features(
-        &self,
-        line: &Line,
-        test: fn(&Feature) -> bool,
-    ) -> Vec<(&FeatureKind, usize, usize)> {
-        let Some((course, plane)) = self.course.zip(self.plane) else { return Vec::new() };
-        let scale = self.request.options.scale.unwrap_or(1.0);
-        let wanted = course.features.iter().filter(|it| test(it)).take(MOST_STRETCHES);
-        let located = wanted.map(|feature| {
-            let middle = line.nearest(plane.place(feature.middle), feature.heading);
-            let half = ((feature.length * scale / 2.0) as usize).min(line.ring.count / 2);
-            let first = line.ring.step(middle, -(half as isize));
-            let last = line.ring.step(middle, half as isize);
-            (&feature.kind, first, if line.ring.is_loop { 2 * half } else { last - first })
-        });
-        located.collect()
-    }
-
-    fn is_stretch(feature: &Feature) -> bool {
-        !matches!(feature.kind, FeatureKind::Name(_)) && feature.length >= SHORTEST_STRUCTURE
-    }
-
-    fn structures(&self, line: &Line) -> Vec<Structure> {
-        let mut structures = vec![Structure::Ground; line.ring.count];
-        for (kind, first, count) in self.features(line, Self::is_stretch) {
-            if let FeatureKind::Structure(structure) = *kind {
-                line.ring.around(first, 0, count).for_each(|index| structures[index] = structure);
-            }
-        }
-        structures
-    }
-
-    fn stretches(&self, line: &Line) -> Vec<Value> {
-        // The built road may be a little shorter than the line.
-        let end = line.distance_to(line.ring.count).floor() - 3.0;
-        let stretch = |(kind, first, count): (&FeatureKind, usize, usize)| {
-            let last = if count + 3 >= line.ring.count && line.ring.is_loop {
-                first
-            } else {
-                line.ring.step(first, count as isize)
-            };
-            let [from, to] = [first, last].map(|at| number(line.distance_to(at).min(end), 0));
-            match kind {
-                _ if count < 8 => None,
-                FeatureKind::Structure(it) => {
-                    Some(json!({ "from": from, "to": to, "structure": it }))
-                }
-                FeatureKind::Surface(it) => Some(json!({ "from": from, "to": to, "surface": it })),
-                FeatureKind::Name(_) => None,
-            }
-        };
-        self.features(line, Self::is_stretch).into_iter().filter_map(stretch).collect()
-    }
-
-    fn name_corners(&self, line: &Line, road: &mut fit::Road) {
-        let mut used = BTreeSet::new();
-        for (kind, first, count) in
-            self.features(line, |it| matches!(it.kind, FeatureKind::Name(_)))
-        {
-            let middle = line.ring.step(first, count as isize / 2);
-            let free = (0..road.points.len()).filter(|&it| road.points[it].get("name").is_none());
-            let nearest = free.map(|it| (line.ring.apart(road.samples[it], middle), it)).min();
-            if let (FeatureKind::Name(name), Some((apart, point))) = (kind, nearest)
-                && apart < count / 2 + 40
-                && used.insert(name)
-            {
-                road.points[point]["name"] = name.as_str().into();
-            }
-        }
     }
 
     fn add_pit_lane(&self, value: &mut Value, notes: &mut Vec<String>) -> Result<(), Report> {

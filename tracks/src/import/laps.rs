@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use glam::DVec2;
 
+use super::smooth::noise;
 use super::trace::{Point, Trace};
 use crate::road::LONGEST;
 use crate::road::grid::Grid;
+use crate::road::ring::Ring;
 
 /// Between marks, and how near two laps keep to each other, in metres.
 pub(super) const STRIDE: f64 = 4.0;
@@ -60,6 +62,9 @@ impl Trace {
         if others.len() < 2 || points.len() < 8 {
             return false;
         }
+        let corners: Vec<_> = points.iter().map(|it| it.place.extend(0.0).extend(0.0)).collect();
+        let ring = Ring { count: corners.len(), is_loop: true };
+        self.scatter = noise(&corners, ring) / (others.len() as f64).sqrt();
         for (index, point) in points.iter_mut().enumerate() {
             let passes = || others.iter().filter_map(|lap| lap[index]);
             let count = passes().count() as f64;
@@ -76,7 +81,7 @@ impl Trace {
         self.points = points;
         let count = others.len();
         notes.push(format!(
-            "made one lap from the mean of {count}, to even out their noise, and left out {spare:.0} m that are no whole lap"
+            "made one lap from the mean of {count}, and left out {spare:.0} m that are no whole lap"
         ));
         true
     }

@@ -10,6 +10,7 @@ mod bridges;
 mod cones;
 mod csv;
 mod elevation;
+mod features;
 mod fit;
 mod geojson;
 mod laps;

@@ -19,7 +19,7 @@ const SHARPEST_CREST: f64 = 1.0 / 800.0;
 pub(super) fn follow(trace: &Trace, is_loop: bool, notes: &mut Vec<String>) -> Line {
     let corners = corners(trace);
     let ring = Ring { count: corners.len(), is_loop };
-    let noise = noise(&corners, ring);
+    let noise = noise(&corners, ring).max(trace.scatter);
     let mut line = Line::along(&rounded(&corners, ring), is_loop);
     let rough = line.places.clone();
     let tolerance = if trace.has_widths { 0.06 } else { 0.5 } + 1.2 * noise;
@@ -86,7 +86,7 @@ pub(super) fn filled(values: &[Option<f64>]) -> Vec<f64> {
 }
 
 /// The scatter of close points, in metres. A road keeps bending one way, but noise zigzags.
-fn noise(corners: &[DVec4], ring: Ring) -> f64 {
+pub(super) fn noise(corners: &[DVec4], ring: Ring) -> f64 {
     let offset = |index: usize| {
         let [before, here, after] = [-1, 0, 1].map(|by| corners[ring.step(index, by)].xy());
         (before.distance(after) < 120.0)

@@ -31,6 +31,8 @@ pub(super) struct Trace {
     pub(super) points: Vec<Point>,
     /// Whether the file gives the road's edges, which are then kept closely.
     pub(super) has_widths: bool,
+    /// The noise that is left in a mean of laps, in metres. It no longer shows as a zigzag.
+    pub(super) scatter: f64,
     in_degrees: bool,
     /// Whether it was drawn on a map, so that it has no strays and no further laps.
     pub(super) is_mapped: bool,
@@ -40,7 +42,7 @@ impl Trace {
     pub(super) fn new(name: Option<&str>, points: Vec<Point>, in_degrees: bool) -> Self {
         let name = name.map(|name| name.chars().take(LONGEST_NAME).collect());
         let has_widths = points.iter().any(|point| point.sides.is_some());
-        Self { name, points, has_widths, in_degrees, is_mapped: false }
+        Self { name, points, has_widths, scatter: 0.0, in_degrees, is_mapped: false }
     }
 
     /// A map's widths are rough, and are not the road's edges.

@@ -32,6 +32,8 @@ pub(super) struct Pictures {
     known: BTreeMap<(String, Sampling), Option<usize>>,
     means: BTreeMap<String, Option<Vec4>>,
     placeholder: Option<usize>,
+    /// By the numbers of the colours and of the mask.
+    masked: BTreeMap<(Option<usize>, usize), usize>,
     /// By number. Many materials may share one large picture.
     contents: BTreeMap<usize, Contents>,
 }
@@ -100,6 +102,27 @@ impl Loader<'_> {
             self.pictures.add(Texture { wrap: sampling.wrap, ..Texture::from(image) })
         });
         self.pictures.known.insert((name.to_owned(), sampling), number);
+        Ok(number)
+    }
+
+    /// The number of a texture with the colours of one, or white, and the alpha of a mask: the
+    /// mask's own if that has holes, and otherwise its brightness.
+    pub(super) fn masked(&mut self, colours: Option<usize>, mask: usize) -> Loaded<usize> {
+        if let Some(&known) = self.pictures.masked.get(&(colours, mask)) {
+            return Ok(known);
+        }
+        let channel = if self.pictures.contents(mask).has_holes { 3 } else { 1 };
+        let [base, cover] = [colours.unwrap_or(mask), mask].map(|it| &self.pictures.textures[it]);
+        let width = base.image.width.max(cover.image.width);
+        let height = base.image.height.max(cover.image.height);
+        self.budget.spend(Limit::Pixels, width as usize * height as usize)?;
+        let image = Image::from_fn(width, height, |x, y| {
+            let at = |image: &Image| image.at(x * image.width / width, y * image.height / height);
+            let [red, green, blue, _] = if colours.is_some() { at(&base.image) } else { [255; 4] };
+            [red, green, blue, at(&cover.image)[channel]]
+        });
+        let number = self.pictures.add(Texture { wrap: base.wrap, ..Texture::from(image) });
+        self.pictures.masked.insert((colours, mask), number);
         Ok(number)
     }
 

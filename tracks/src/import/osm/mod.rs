@@ -3,6 +3,7 @@
 mod circuit;
 mod course;
 mod graph;
+mod kinds;
 mod layouts;
 mod map;
 mod overpass;

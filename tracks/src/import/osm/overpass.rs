@@ -45,7 +45,12 @@ pub(in crate::import) fn read(text: &str) -> Result<Map, Fault> {
         let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
         let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
         let finding = Finding::error("", format!("cannot read this map: {error}"));
-        Fault::in_text(text, at..at + 1, finding.help("the file may be cut short; fetch it again"))
+        let help = if error.is_eof() {
+            "it is cut short; fetch it again"
+        } else {
+            "give it as it was downloaded"
+        };
+        Fault::in_text(text, at..at + 1, finding.help(help))
     })?;
     if let Some(remark) = answer.remark.filter(|remark| remark.contains("error")) {
         let remark: String = remark.chars().take(200).collect();

@@ -4,9 +4,10 @@ use chicane_data::json::number;
 use glam::{DVec2, Vec2};
 use serde_json::{Map as Object, Value, json};
 
+use super::kinds::{building, cover};
 use super::map::{Map, joined, key};
 use super::tags::Tags;
-use crate::format::{BuildingKind, Cover};
+use crate::format::BuildingKind;
 use crate::import::line::Line;
 use crate::import::projection::Projection;
 use crate::road::grid::Grid;
@@ -107,49 +108,6 @@ fn thinned(line: &[Vec2], mut tolerance: f32, most: usize) -> Vec<Vec2> {
         line = simplified(&line, tolerance);
     }
     line
-}
-
-fn building(tags: &Tags) -> Option<BuildingKind> {
-    let is_buried = tags.get("location") == "underground" || tags.get("layer").starts_with('-');
-    Some(match tags.get("building") {
-        "grandstand" | "tribune" => BuildingKind::Grandstand,
-        _ if tags.get("leisure") == "bleachers" => BuildingKind::Grandstand,
-        "" | "no" | "roof" | "ruins" | "bridge" => return None,
-        _ if is_buried => return None,
-        "church" | "cathedral" | "chapel" | "castle" | "palace" | "mosque" | "temple" => {
-            BuildingKind::Monument
-        }
-        _ if matches!(
-            tags.get("amenity"),
-            "place_of_worship" | "casino" | "townhall" | "theatre"
-        ) || matches!(tags.get("historic"), "castle" | "palace") =>
-        {
-            BuildingKind::Monument
-        }
-        "house" | "detached" | "semidetached_house" | "bungalow" | "farm" | "terrace" => {
-            BuildingKind::House
-        }
-        "garage" | "garages" | "shed" | "barn" | "hangar" | "warehouse" | "industrial"
-        | "service" | "farm_auxiliary" | "greenhouse" | "hut" => BuildingKind::Shed,
-        _ => BuildingKind::Block,
-    })
-}
-
-fn cover(tags: &Tags) -> Option<Cover> {
-    ["natural", "landuse", "leisure", "waterway", "amenity", "highway"].iter().find_map(|key| {
-        Some(match tags.get(key) {
-            "wood" | "forest" => Cover::Wood,
-            "water" | "reservoir" | "basin" | "riverbank" => Cover::Water,
-            "marina" => Cover::Marina,
-            "beach" | "sand" | "shingle" | "dune" => Cover::Sand,
-            "park" | "garden" | "grass" | "meadow" | "pitch" | "cemetery" | "golf_course" => {
-                Cover::Grass
-            }
-            "parking" => Cover::Tarmac,
-            "pedestrian" if tags.has("area") => Cover::Paving,
-            _ => return None,
-        })
-    })
 }
 
 impl Gatherer {

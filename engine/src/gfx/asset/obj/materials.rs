@@ -88,6 +88,7 @@ fn strict(loader: &mut Loader, file: &str, text: &str) -> Loaded<String> {
             }
             _ if rest.is_empty() => Ok(()),
             ("map_kd", _) => writeln!(out, "map_Kd {rest}"),
+            ("map_d", _) => writeln!(out, "map_d {rest}"),
             ("map_ke", _) => writeln!(out, "map_Ke {rest}"),
             ("map_bump" | "bump" | "norm" | "map_kn", _) => writeln!(out, "bump {rest}"),
             _ => Ok(()),
@@ -174,18 +175,30 @@ pub(super) fn add(loader: &mut Loader, name: &str, library: &Library) -> Loaded<
     let (diffuse, normals) = (source.diffuse_texture.as_ref(), source.normal_texture.as_ref());
     let statements = [diffuse, normals, source.unknown_param.get("map_Ke")];
     let [texture, bumps, glows] = statements.map(|statement| Some(TextureRef::new(statement?)));
-    let transform = texture.as_ref().map(|it| it.transform).unwrap_or_default();
+    let mask = source.dissolve_texture.as_deref().map(TextureRef::new);
+    let transform = texture.as_ref().or(mask.as_ref()).map(|it| it.transform).unwrap_or_default();
     let map = |used: &TextureRef, number: usize, strength| {
         let transform = Some(used.transform * transform.inverse()).filter(Affine2::is_finite);
         Map { texture: number.to_string(), strength, transform: transform.unwrap_or_default() }
     };
+    let mut number = None;
     if let Some(texture) = texture {
-        let number = texture.load(loader, place)?.unwrap_or_else(|| loader.pictures.placeholder());
+        number =
+            Some(texture.load(loader, place)?.unwrap_or_else(|| loader.pictures.placeholder()));
+        // As in Blender, a texture takes the colour's place.
+        material.colour = Vec3::ONE;
+    }
+    // Blender names the colours' own picture here, to say that its alpha counts.
+    if let Some(mask) = mask
+        && let Some(mask) = mask.load(loader, place)?.filter(|&mask| Some(mask) != number)
+    {
+        number = Some(loader.masked(number, mask)?);
+    }
+    if let Some(number) = number {
         if opacity.is_none() && loader.pictures.contents(number).has_holes {
             material.transparency = Transparency::CutOut(0.5);
         }
-        // As in Blender, a texture takes the colour's place.
-        (material.texture, material.colour) = (Some(number.to_string()), Vec3::ONE);
+        material.texture = Some(number.to_string());
     }
     if let Some(bumps) = bumps
         && let Some(number) = bumps.load(loader, place)?
