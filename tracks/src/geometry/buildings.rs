@@ -94,7 +94,9 @@ impl Builder<'_> {
             let under =
                 near.iter().filter(|it| is_tunnel(it) && it.clearance(place) < SPACING + 1.0);
             let crown = under.map(|it| it.centre.y + TUNNEL_HEIGHT + 0.3).fold(f32::MIN, f32::max);
-            Vec3::new(place.x, (along_walls - FOOTING).max(crown), place.y)
+            // Over a tunnel a wall stops at the crown, and beside one it follows the hill down.
+            let foot = crown.min(self.ground.height(place) - 0.5).max(along_walls - FOOTING);
+            Vec3::new(place.x, foot, place.y)
         };
         let corners: Vec<_> = outline.iter().map(foot).collect();
         if corners.iter().any(|corner| corner.y >= top) {

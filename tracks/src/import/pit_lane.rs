@@ -41,7 +41,12 @@ pub(super) fn choices(track: &Track, lane: &[DVec2]) -> Vec<Value> {
         let own: Vec<_> =
             places.iter().filter(is_between).map(|&it| cleared(road, it, side)).collect();
         let own: Vec<_> = subdivided(&simplified(&own, 1.0), 40.0).collect();
-        let point = |place: &Vec2| json!({ "x": number(place.x.into(), 1), "z": number(place.y.into(), 1) });
+        // It keeps level with the road beside it, or it would miss the start line on a hill.
+        let point = |place: &Vec2| {
+            let height = road.frame_at(distance(place)).centre.y;
+            let [x, z, y] = [place.x, place.y, height].map(|it| number(it.into(), 2));
+            json!({ "x": x, "z": z, "y": y })
+        };
         if own.len() > 1 {
             choices.push(branch(from, span, "points", own.iter().map(point).collect()));
         }

@@ -141,7 +141,7 @@ impl Sketch {
             field(9, &axis(0)),
             field(10, &packed(words)),
         ];
-        let mut groups = vec![field(2, &dense.concat()), Vec::new(), Vec::new()];
+        let mut groups = [field(2, &dense.concat()), Vec::new(), Vec::new()];
         let mut element = |id: u64, tags: Tags, roles: Vec<&'static str>| {
             let keys = field(2, &packed(tags.iter().map(|tag| string(tag.0))));
             let values = field(3, &packed(tags.iter().map(|tag| string(tag.1))));

@@ -84,23 +84,24 @@ impl Client {
         Ok(answer)
     }
 
-    /// A file's age carries the pace over from one run to the next.
-    fn keep_pace(&mut self) {
+    /// Waits its turn first. A file's age carries the pace over from one run to the next.
+    fn paced<T>(&mut self, ask: impl FnOnce(&ureq::Agent) -> T) -> T {
         let stamp = self.cache.as_ref().map(|folder| folder.join("last-request"));
         let unstamped = if self.has_asked { Duration::ZERO } else { PACE };
         sleep(PACE.saturating_sub(stamp.as_deref().and_then(age).unwrap_or(unstamped)));
+        let answer = ask(&self.agent);
         let _ = stamp.map(|stamp| files().replace(&stamp, b""));
         self.has_asked = true;
+        answer
     }
 
     fn fetch(&mut self, request: &Request) -> anyhow::Result<Vec<u8>> {
         let (url, mut waits) = (printable(request.url), BACK_OFF.into_iter());
         loop {
-            if request.is_rationed {
-                self.keep_pace();
-            }
-            let call =
-                self.agent.get(request.url).query_pairs(request.query.iter().copied()).call();
+            let ask = |agent: &ureq::Agent| {
+                agent.get(request.url).query_pairs(request.query.iter().copied()).call()
+            };
+            let call = if request.is_rationed { self.paced(ask) } else { ask(&self.agent) };
             let mut response = call.map_err(|error| anyhow!("{url} cannot be reached: {error}"))?;
             let status = response.status();
             if status.is_success() {

@@ -9,10 +9,24 @@ fn every_key_of_the_format_is_a_field_or_a_kind_of_thing() {
     let road = keys(&schema["$defs"]["Road"]).into_iter().map(|key| format!("road.{key}"));
     let fields = schema::fields(Kind::Track).iter().map(|field| field.key.clone());
     let reached: Vec<_> = fields.chain(Kind::IN_FILE.map(Kind::path)).collect();
-    for key in keys(&schema).into_iter().chain(road).filter(|key| key != "$schema") {
+    // An import writes the surroundings, which give way to whatever is edited.
+    let is_edited = |key: &String| !["$schema", "surroundings"].contains(&key.as_str());
+    for key in keys(&schema).into_iter().chain(road).filter(is_edited) {
         assert!(reached.iter().any(|it| format!("{it}.").starts_with(&format!("{key}."))), "{key}");
     }
     assert!(Kind::IN_FILE.into_iter().all(|kind| !schema::fields(kind).is_empty()));
+}
+
+#[test]
+fn surroundings_outlast_an_edit_and_give_way_to_the_road() {
+    let house = r#""surroundings": { "buildings": [{ "outline": [[90, -30], [120, -30], [120, -60], [90, -60]] }] },"#;
+    let mut bench = Bench::with(&CIRCUIT.replace(r#""road""#, &format!(r#"{house} "road""#)));
+    let nearest = |track: &chicane_tracks::Track| {
+        track.geometry().buildings[0].corners.iter().map(|it| it.z).fold(f32::MIN, f32::max)
+    };
+    assert_eq!(nearest(&bench.track()), -30.0);
+    bench.enter("road.width", "56");
+    assert!(bench.text().contains(house) && nearest(&bench.track()) < -34.0);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use chicane_engine::Frame;
 use chicane_engine::overlay::{Area, Canvas, Rgba};
-use chicane_tracks::{PropKind, Track};
+use chicane_tracks::{Cover, PropKind, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::MapView;
@@ -23,9 +23,13 @@ pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
     let cell = width.max(frame.height()).div_ceil(SAMPLES);
     let (columns, rows) = (width / cell + 3, frame.height() / cell + 3);
     let road: Vec<_> = super::outline(track).step_by(16).collect();
+    let place_of = |index: u32| {
+        view.place(vec2((index % columns) as f32, (index / columns) as f32) * cell as f32)
+    };
+    let is_lake = |index| geometry.cover(place_of(index)) == Some(Cover::Water);
+    let lakes: Vec<_> = (0..columns * rows).map(is_lake).collect();
     let height_at = |index: u32| {
-        let pixel = vec2((index % columns) as f32, (index / columns) as f32) * cell as f32;
-        let place = view.place(pixel);
+        let place = place_of(index);
         let nearest = road.iter().map(|it| it.distance_squared(place)).fold(f32::MAX, f32::min);
         (geometry.ground_height(place), ((FADES_BY - nearest.sqrt()) / 700.0).clamp(0.0, 1.0))
     };
@@ -49,6 +53,7 @@ pub(super) fn shade(track: &Track, view: &MapView, frame: &mut Frame) {
         let contour = (1.0 - pixels_from(off_contour.abs())).max(0.0);
         let light = 1.0 + (0.22 * rise.element_sum() * view.zoom).clamp(-0.2, 0.08) - 0.1 * contour;
         let wet = geometry.water_level().map_or(0.0, |level| 0.5 + pixels_from(level - height));
+        let wet = if lakes[corner as usize] { 1.0 } else { wet };
         let colour = (paper(track) * light).lerp(WATER, wet.clamp(0.0, 1.0));
         let colour = paper(track).lerp(colour, strengths[corner as usize]);
         let [red, green, blue] = colour.to_array().map(|channel| channel as u8);
