@@ -372,6 +372,7 @@ menu-binding-taken = { $control } { word-taken_from } “{ $action }”
 menu-no-replay = There is no replay, since the track changed during the race
 results-placed = { word-placed } { $place }
 menu-medal-times = lap 1  { $start }    then  { $flying }
+results-out-at = out at { $seconds } s
 results-passed = PASSED
 results-try-again = TRY AGAIN
 results-no-medal = No medal yet
@@ -443,6 +444,7 @@ career-locked = { $stars ->
     [one] One more star opens it
    *[other] { $stars } more stars open it
 }
+career-stars = Your stars
 career-won = You have won this cup
 career-rival = Your rival: { $name }
 career-reward = Livery: { $livery }
@@ -868,7 +870,7 @@ field-opacity = Opacity
 ## The model viewer.
 
 viewer-car-keys = Drag to turn   Scroll to zoom   Home whole car   Esc quit
-viewer-keys = W wireframe   N normals   G tangents   T tags   I counts   A animation   Space pause   C camera   Esc quit
+viewer-keys = W wireframe   N normals   G tangents   T tags   J joints   I counts   A animation   Space pause   C camera   Esc quit
 viewer-in-view = { $count } triangles in view
 viewer-playing = { $name }: { $at } of { $length } s
 model-triangles =

@@ -50,6 +50,9 @@ pub(super) struct Args {
     /// The axis that points up in a model that comes out lying down
     #[arg(long, value_enum, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<Up>,
+    /// The .skin file for an MD3, MDS or MDM, such as `red` for MODEL_red.skin beside it
+    #[arg(long, value_name = "NAME")]
+    skin: Option<String>,
     #[command(flatten)]
     real_place: super::real_place::Args,
 }
@@ -72,6 +75,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         stage,
         texture,
         up,
+        skin,
         real_place,
     } = args;
     let file = file.unwrap_or_default();
@@ -95,12 +99,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         );
         ensure!(!real_place.is_used(), "the flags for real places are not for models");
         ensure!(is_glb(&output), "a model is written as GLB, so {shown} must end in .glb");
-        let (glb, summary) = convert(&file, &Conversion { scale, up, texture })?;
+        let (glb, summary) = convert(&file, &Conversion { scale, up, texture, skin })?;
         write(&glb)?;
         output::line(format_args!("{shown}: {summary}"))?;
         return Ok(ExitCode::SUCCESS);
     }
     ensure!(texture.is_none() && up.is_none(), "--texture and --up are only for models");
+    ensure!(skin.is_none(), "--skin is only for models");
 
     let is_loop = (is_loop || stage).then_some(is_loop);
     let options = ImportOptions { width, scale, reverse, feature, is_loop };

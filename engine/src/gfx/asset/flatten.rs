@@ -128,15 +128,17 @@ impl Asset {
         let Some(shape) = self.nodes[node].shape else { return };
         let placement = self.mesh_placement(pose, node);
         let order = winding(&placement);
+        // Colliders are made of these, and proved laps depend on their being skinned by four joints.
         for (primitive, vertices) in
-            self.shapes[shape].primitives.iter().zip(self.vertices(pose, node))
+            self.shapes[shape].primitives.iter().zip(self.skinned(pose, node, 1))
         {
             let place = |vertex: &crate::gfx::Vertex| placement.transform_point3(vertex.position);
             let positions: Vec<_> = vertices.iter().map(place).collect();
             let corners = |face: &[u32; 3]| order.map(|corner| positions[face[corner] as usize]);
             let is_sound =
                 |corners: &[Vec3; 3]| corners.iter().all(|at| at.abs().cmplt(FARTHEST).all());
-            for corners in primitive.triangles.iter().map(corners).filter(is_sound) {
+            let unfolded = primitive.triangles.iter().filter(|face| primitive.is_unfolded(face));
+            for corners in unfolded.map(corners).filter(is_sound) {
                 take(primitive.material, corners);
             }
         }
