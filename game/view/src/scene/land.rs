@@ -224,7 +224,7 @@ impl<'a> Land<'a> {
     /// The colour of ground that a map shows to have no plants. `upness` is the cosine of its slope.
     fn bare_colour(&self, cover: Cover, upness: f32) -> Option<Vec3> {
         match cover {
-            Cover::Tarmac if upness > 0.6 => Some(rgb(self.palette.tarmac) * 1.1),
+            Cover::Tarmac if upness > 0.85 => Some(rgb(self.palette.tarmac) * 1.1),
             Cover::Paving if upness > 0.85 => Some(rgb(PAVING)),
             Cover::Sand => Some(rgb(SAND)),
             _ => None,
