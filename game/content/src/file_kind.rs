@@ -52,8 +52,8 @@ impl FileKind {
             Self::Track,
             "",
             "$schema format name description author credits laps medals theme time time_rate \
-             weather music[] landscape road stretches[] jumps[] stunts[] branches[] sectors props[] \
-             lamps[] pit pickups boost_pads[]",
+             weather music[] landscape surroundings road stretches[] jumps[] stunts[] branches[] \
+             sectors props[] lamps[] pit pickups boost_pads[]",
         ),
         (
             Self::Car,
