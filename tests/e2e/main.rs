@@ -27,6 +27,7 @@ mod music;
 mod online;
 mod packs;
 mod pictures;
+mod places;
 mod proofs;
 mod relay;
 mod replays;

@@ -59,6 +59,12 @@ impl Line {
         (0..self.ring.count).map(|i| self.chord(i).length()).sum()
     }
 
+    /// How far along the road a sample is, in metres. Like a track's places, that counts the climb.
+    pub(super) fn distance_to(&self, sample: usize) -> f64 {
+        let rise = |index: usize| self.heights[self.ring.step(index, 1)] - self.heights[index];
+        (0..sample).map(|index| self.chord(index).extend(rise(index)).length()).sum()
+    }
+
     /// From a sample to the next.
     pub(super) fn chord(&self, index: usize) -> DVec2 {
         self.places[self.ring.step(index, 1)] - self.places[index]
@@ -71,6 +77,16 @@ impl Line {
             return 0.0;
         }
         2.0 * turn(arriving, leaving).abs() / (arriving.length() + leaving.length())
+    }
+
+    /// The sample that is nearest to a place, of those that run along a unit heading or against it.
+    pub(super) fn nearest(&self, place: DVec2, heading: DVec2) -> usize {
+        // What running across the heading counts for, in metres.
+        const ACROSS: f64 = 12.0;
+        let misfits = (0..self.ring.count).map(|index| {
+            self.places[index].distance(place) + ACROSS * self.chord(index).perp_dot(heading).abs()
+        });
+        misfits.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
     }
 
     pub(super) fn grid(&self) -> Grid {

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use chicane_engine::gfx::{BakedLight, Mesh, Vertex, rgb};
-use chicane_tracks::{Piece, PieceKind, Track};
+use chicane_tracks::{Cover, Piece, PieceKind, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::baking::Baker;
@@ -12,12 +12,15 @@ use super::palette::Palette;
 use super::{streets, surfaces};
 
 const SAND: u32 = 0xf3e0ac;
+const PAVING: u32 = 0xb9b6b2;
+const MASONRY: u32 = 0xd6ccba;
 const SNOW: u32 = 0xf8fbff;
 /// Woods stand between these distances from the road, in metres: beyond the track's own trees.
 const WOODS: [f32; 2] = [300.0, 1250.0];
 /// In metres: how far from the road bare rock has a texture, and what one repeat of that covers.
 const CLIFFS: f32 = 200.0;
 const CLIFF_REPEAT: f32 = 26.0;
+const WALL_REPEAT: f32 = 7.0;
 /// A city's streets end this far from the road, in metres. On hills beyond, they would be a smear.
 const SUBURBS: f32 = 430.0;
 /// The cosine of its slope. What is steeper is left as a park.
@@ -84,6 +87,7 @@ impl<'a> Land<'a> {
             let is_quay = shore.is_some_and(|level| middle.y < level + streets::QUAY[1]);
             let is_level = [a, b, c].iter().all(|corner| corner.normal.y > STEEPEST_STREET);
             self.palette.has_streets
+                && self.track.geometry().buildings.is_empty()
                 && (is_level || is_quay)
                 && !(is_far && self.distance_to_road(middle) > SUBURBS)
         });
@@ -146,10 +150,36 @@ impl<'a> Land<'a> {
             .geometry()
             .water_level()
             .is_none_or(|level| a.y.min(b.y).min(c.y) > level + 1.0);
+        let cover = self.track.geometry().cover(middle.xz());
+        if let Some(colour) = cover.and_then(|cover| self.bare_colour(cover, face.y)) {
+            let colour = (colour * mix(0.975, 1.0, chance(3))).extend(1.0);
+            triangles.push(corners.map(|it| Vertex {
+                normal: it.normal.lerp(face, 0.6),
+                colour,
+                ..it
+            }));
+            return;
+        }
+        let level = if face.x.abs() > face.z.abs() { Vec3::Z } else { Vec3::X };
+        if matches!(cover, Some(Cover::Paving | Cover::Tarmac)) {
+            // What is too steep to pave is a retaining wall.
+            let colour = rgb(MASONRY).extend(1.0);
+            let uv = |at: Vec3| Vec2::new(at.dot(level), -at.y) / WALL_REPEAT;
+            cliffs.push(corners.map(|it| Vertex {
+                normal: face,
+                colour,
+                uv: uv(it.position),
+                ..it
+            }));
+            return;
+        }
         let is_wooded = distance > WOODS[0]
             && is_dry
             && rocky < 0.6
-            && (0.5 + 0.6 * rolling(middle.xz(), 330.0)).max(0.0) < palette.woods;
+            && cover.map_or_else(
+                || (0.5 + 0.6 * rolling(middle.xz(), 330.0)).max(0.0) < palette.woods,
+                |cover| cover == Cover::Wood,
+            );
         let (own, share) = match () {
             () if is_snowy => (rgb(SNOW), 1.0),
             () if is_bare && !is_wooded => {
@@ -158,6 +188,7 @@ impl<'a> Land<'a> {
             () if is_wooded => {
                 (rgb(palette.needles[1]), if self.palette.snowy { 0.25 } else { 0.65 })
             }
+            () if cover == Some(Cover::Wood) => (rgb(palette.needles[1]), 0.4),
             // Far off, the facets become fields.
             () => (
                 rgb(palette.ground[(3.0 * chance(2)) as usize]),
@@ -167,7 +198,6 @@ impl<'a> Land<'a> {
         let corners = corners.map(|corner| self.under_clouds(corner, distance));
         let is_open = !(is_bare || is_snowy || is_wooded || palette.snowy);
         let is_cliff = is_bare && !is_snowy && distance < CLIFFS;
-        let level = if face.x.abs() > face.z.abs() { Vec3::Z } else { Vec3::X };
         let facets = if is_cliff { cliffs } else { &mut *triangles };
         facets.push(corners.map(|corner| {
             let uv = Vec2::new(corner.position.dot(level), -corner.position.y) / CLIFF_REPEAT;
@@ -188,6 +218,16 @@ impl<'a> Land<'a> {
                 let foot = a.lerp(b.lerp(c, across), along);
                 self.add_tree(foot, size, chance(12 + 3 * tree), corners[0].light, triangles);
             }
+        }
+    }
+
+    /// The colour of ground that a map shows to have no plants. `upness` is the cosine of its slope.
+    fn bare_colour(&self, cover: Cover, upness: f32) -> Option<Vec3> {
+        match cover {
+            Cover::Tarmac if upness > 0.85 => Some(rgb(self.palette.tarmac) * 1.1),
+            Cover::Paving if upness > 0.85 => Some(rgb(PAVING)),
+            Cover::Sand => Some(rgb(SAND)),
+            _ => None,
         }
     }
 
