@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use chicane_physics::CarSpec;
+use chicane_physics::{CarSpec, Controls};
 use chicane_tracks::Track;
 
 use crate::{
@@ -11,13 +11,15 @@ use crate::{
     Recorder, shipped_cars,
 };
 
-/// Gold is so many seconds slower than the expert, whose start varies a little.
-const MARGIN: f64 = 0.2;
+/// Gold is so many seconds slower than the expert: from the grid, where its reaction varies, and flying.
+const MARGINS: [f64; 2] = [0.6, 0.2];
 /// Silver is this share of the way from the expert's lap to the easy rival's, and at most this
 /// many times gold.
 const SILVER: [f64; 2] = [0.45, 1.06];
 /// Bronze is the easy rival's lap, within these multiples of gold.
 const BRONZE: [f64; 2] = [1.09, 1.2];
+/// Silver and bronze are at most these shares of the way from gold to a lap that is steered by the walls.
+const AHEAD_OF_WALLS: [f64; 2] = [0.4, 0.75];
 /// A rival is given up on if it averages less than this, in m/s, or needs more than this many resets.
 const SLOWEST: f64 = 4.0;
 const MOST_RESETS: u32 = 4;
@@ -55,10 +57,15 @@ impl MedalTimes {
         race.restart();
         let easy =
             drive(&mut race, Difficulty::Easy, None).unwrap_or(best.map(|lap| BRONZE[1] * lap));
+        let golds = [0, 1].map(|lap| best[lap] + MARGINS[if race.laps() > 1 { lap } else { 0 }]);
+        let walled = ride_the_walls(track, car, golds.map(|gold| BRONZE[1] * gold));
         let times = [0, 1].map(|lap| {
-            let gold = best[lap] + MARGIN;
+            let gold = golds[lap];
             let silver = (gold + SILVER[0] * (easy[lap] - gold).max(0.0)).min(SILVER[1] * gold);
-            [easy[lap].clamp(BRONZE[0] * gold, BRONZE[1] * gold), silver, gold]
+            let bronze = easy[lap].clamp(BRONZE[0] * gold, BRONZE[1] * gold);
+            let lead = if walled[lap] > gold { walled[lap] - gold } else { f64::INFINITY };
+            let [most_silver, most_bronze] = AHEAD_OF_WALLS.map(|share| gold + share * lead);
+            [bronze.min(most_bronze), silver.min(most_silver), gold]
         });
         let time = |medal: usize, lap: usize| {
             Duration::from_millis(100 * (times[lap][medal] * 10.0).ceil() as u64)
@@ -103,4 +110,23 @@ fn drive(
     }
     let times = race.cars[0].timing.laps();
     Some([times[0], times[laps - 1].min(times[0])].map(|lap| lap.as_secs_f64()))
+}
+
+/// The seconds of those two laps at full throttle with no steering. They are infinite if it takes
+/// well over `limits`, or meets no wall, as on a drag strip.
+fn ride_the_walls(track: &Arc<Track>, car: &Arc<CarSpec>, limits: [f64; 2]) -> [f64; 2] {
+    let entrant = Entrant::new("", car.clone(), Driver::Player);
+    let mut race = Race::new(track.clone(), RaceSetup::new(vec![entrant], 2));
+    let mut began = 0.0;
+    let laps = [0, 1].map(|lap| {
+        let is_done = |race: &Race| race.cars[0].timing.laps().len() > lap || race.is_over();
+        while !is_done(&race) && race.clock() < began + 1.1 * limits[lap] {
+            race.step(&[Controls::new(0.0, 1.0, 0.0)]);
+        }
+        let time = race.cars[0].timing.laps().get(lap).filter(|_| race.cars[0].wall_hits > 0);
+        // A car that is too slow from the grid is given up on.
+        began = time.map_or(f64::NEG_INFINITY, |_| race.clock());
+        time.map_or(f64::INFINITY, Duration::as_secs_f64)
+    });
+    [laps[0], laps[1].min(laps[0])]
 }

@@ -28,6 +28,7 @@ const VARIANTS: usize = 8;
 
 /// What a thread of its own will fill in.
 type Later<T> = Arc<OnceLock<T>>;
+type LaterMedals = Later<Option<MedalTimes>>;
 
 pub(crate) struct TrackEntry {
     /// No other entry of the library has it.
@@ -38,7 +39,7 @@ pub(crate) struct TrackEntry {
     loaded: OnceCell<Result<(Track, Fingerprint), String>>,
     /// Each is set once it has been asked for.
     picture: OnceCell<Later<Frame>>,
-    medals: RefCell<Vec<(Arc<CarSpec>, Later<Option<MedalTimes>>)>>,
+    medals: RefCell<Vec<(Arc<CarSpec>, LaterMedals)>>,
 }
 
 pub(crate) struct CarEntry {

@@ -85,13 +85,7 @@ impl Window {
             screen.scoring.stakes.event.as_ref().unwrap().figure(screen.race()),
         );
         let car = &screen.race().cars()[0];
-        let field: Vec<_> = screen
-            .race()
-            .cars()
-            .iter()
-            .map(|it| (it.place(), it.progress().distance() as u32))
-            .collect();
-        println!("{}: {stars} stars, {figure:?}, {} resets, {field:?}", event.name, car.resets());
+        println!("{}: {stars} stars, place {}, {figure:?}", event.name, car.place());
         stars
     }
 

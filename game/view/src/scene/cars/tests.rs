@@ -55,12 +55,12 @@ fn every_body_fills_its_cars_size_at_every_level_and_has_lamps_at_both_ends() {
                 "{}: {counts:?}",
                 shipped.name
             );
-            for level in 0..ERRORS.len() {
+            for (level, error) in ERRORS.into_iter().enumerate() {
                 let size = bounds(&model, level).size();
                 let shares = vec2(size.x, size.z) / wanted;
                 // A coarse level may fall short by its error.
-                let fits = (shares + ERRORS[level] / wanted).min_element() > 0.88
-                    && shares.max_element() < 1.17;
+                let fits =
+                    (shares + error / wanted).min_element() > 0.88 && shares.max_element() < 1.17;
                 assert!(fits, "{} at level {level}: {shares}", shipped.name);
             }
             let [head, tail] = Bodywork::new(car).lamps();
