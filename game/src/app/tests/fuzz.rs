@@ -88,7 +88,8 @@ fn a_fuzzed_career_or_cup_never_stops_the_game() {
             }
             match name {
                 "cup" => cups > chicane_assets::CUPS.len(),
-                _ => window.game.store.warning().is_none(),
+                // A damaged one is set aside.
+                _ => home.path().join(path).exists(),
             }
         };
         let schema = schema.to_value();

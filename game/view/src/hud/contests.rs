@@ -44,9 +44,10 @@ pub(super) fn drift(pen: &mut Pen, race: &Race, car: &Car) {
     pen.text(&tr!("hud-points"), vec2(-92.0, 302.0), pen.label(15.0));
     pen.text(&drift.points().to_string(), vec2(94.0, 301.0), pen.figures(36.0).right());
     if drift.chain() > 0 {
-        let size = 36.0 + 6.0 * drift.multiplier() as f32;
-        let style = pen.figures(size).coloured(pen.palette.accent).centred().shadowed();
-        pen.text(&format!("+{}  ×{}", drift.chain(), drift.multiplier()), vec2(0.0, -110.0), style);
+        pen.plate(vec2(-102.0, 232.0), vec2(220.0, 40.0), pen.palette.accent);
+        let style = pen.figures(30.0).coloured(pen.palette.panel);
+        pen.text(&format!("×{}", drift.multiplier()), vec2(-84.0, 252.0), style);
+        pen.text(&format!("+{}", drift.chain()), vec2(102.0, 252.0), style.right());
     }
 }
 

@@ -181,8 +181,11 @@ impl Hud {
             (&self.prompts.reset, !self.prompts.reset.is_empty() && !car.has_finished());
         banners::countdown(pen, race, car);
         alongside::draw(pen, race, self.car);
-        contests::knockout(pen, race, self.car);
-        contests::drift(pen, race, car);
+        let lift = pen.unit * self.floor.map_or(0.0, |floor| DESIGNED_FOR.y / 2.0 - floor);
+        let origin = pen.origin - Vec2::Y * lift;
+        let lifted = &mut Pen { canvas: pen.canvas, origin, ..*pen };
+        contests::knockout(lifted, race, self.car);
+        contests::drift(lifted, race, car);
         if let Some((medal, at)) = self.won.filter(|_| recent(self.won, race).is_some()) {
             contests::medal(pen, medal, (race.clock() - at) as f32);
         }
