@@ -113,7 +113,11 @@ fn drive_suggests_medals_that_can_be_pasted_in_and_finds_a_blocked_road() {
     home.write("open.json", stadium_json(200.0, "", &format!("{medals},")));
     let drive = home.json(&["check", "open.json", "--drive"])["files"][0]["drive"].take();
     let gold = Track::load(&home.path("open.json")).unwrap().medals.unwrap().gold;
-    assert!((0.0..0.5).contains(&(f64::from(gold) - drive["lap_s"].as_f64().unwrap())), "{drive}");
+    // Gold is 0.6 s over the expert's lap from the grid, rounded up to a tenth.
+    assert!(
+        (0.59..0.71).contains(&(f64::from(gold) - drive["lap_s"].as_f64().unwrap())),
+        "{drive}"
+    );
 
     // A knockable prop may stand on the road, but this one is wedged between the barriers.
     let blocked = r#"{ "format": 1, "name": "Blocked", "road": { "loop": false, "points": [
