@@ -76,6 +76,7 @@ fn a_fuzzed_career_or_cup_never_stops_the_game() {
     for (name, path, seed, schema) in kinds {
         let read = |file: &[u8]| {
             let home = home();
+            super::home::enter_home(&home);
             std::fs::create_dir_all(home.path().join("cups")).unwrap();
             std::fs::write(home.path().join(path), file).unwrap();
             let mut window = Window::at_title(home.path());
