@@ -62,6 +62,8 @@ pub(super) struct Reflections {
     track: Option<Arc<Track>>,
     wetness: f32,
     cars: Vec<MirroredCar>,
+    /// For each car.
+    paints: Vec<Vec3>,
 }
 
 struct MirroredCar {
@@ -105,7 +107,9 @@ impl Reflections {
             let material = scene.registry.add(&format!("reflections {number}"), material);
             scene.decals.push(Decals::new(material, quads));
         }
-        Self { first, track: None, wetness: 0.0, cars: Vec::with_capacity(race.cars().len()) }
+        let paints: Vec<_> =
+            (0..race.cars().len()).map(|car| Paintwork::of(race, car).paint).collect();
+        Self { first, track: None, wetness: 0.0, cars: Vec::with_capacity(paints.len()), paints }
     }
 
     /// Notes where the cars are, `alpha` of the way through the last tick.
@@ -113,12 +117,12 @@ impl Reflections {
         self.wetness = smooth_step(0.1, 0.8, race.wetness());
         self.track = (self.wetness > 0.0).then(|| race.track().clone());
         self.cars.clear();
-        for (number, car) in race.cars().iter().enumerate().filter(|_| self.wetness > 0.0) {
+        for (car, &paint) in race.cars().iter().zip(&self.paints).filter(|_| self.wetness > 0.0) {
             let body = &car.spec().body;
             self.cars.push(MirroredCar {
                 transform: transform_of(&car.pose_at(alpha).body),
                 size: Vec3::new(body.width, body.height, body.length),
-                paint: Paintwork::of(race, number).paint,
+                paint,
             });
         }
     }
