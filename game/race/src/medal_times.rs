@@ -58,7 +58,10 @@ impl MedalTimes {
         let easy =
             drive(&mut race, Difficulty::Easy, None).unwrap_or(best.map(|lap| BRONZE[1] * lap));
         let golds = [0, 1].map(|lap| best[lap] + MARGINS[if race.laps() > 1 { lap } else { 0 }]);
-        let walled = ride_the_walls(track, car, golds.map(|gold| BRONZE[1] * gold));
+        // Where the walls send it depends on whether the throttle waits for the green light.
+        let limits = golds.map(|gold| BRONZE[1] * gold);
+        let [early, late] = [f64::MIN, 0.0].map(|from| ride_the_walls(track, car, from, limits));
+        let walled = [0, 1].map(|lap| early[lap].min(late[lap]));
         let times = [0, 1].map(|lap| {
             let gold = golds[lap];
             let silver = (gold + SILVER[0] * (easy[lap] - gold).max(0.0)).min(SILVER[1] * gold);
@@ -112,16 +115,16 @@ fn drive(
     Some([times[0], times[laps - 1].min(times[0])].map(|lap| lap.as_secs_f64()))
 }
 
-/// The seconds of those two laps at full throttle with no steering. They are infinite if it takes
-/// well over `limits`, or meets no wall, as on a drag strip.
-fn ride_the_walls(track: &Arc<Track>, car: &Arc<CarSpec>, limits: [f64; 2]) -> [f64; 2] {
+/// The seconds of those two laps with no steering, and full throttle `from` a time of the race's clock.
+/// They are infinite if it takes well over `limits`, or meets no wall, as on a drag strip.
+fn ride_the_walls(track: &Arc<Track>, car: &Arc<CarSpec>, from: f64, limits: [f64; 2]) -> [f64; 2] {
     let entrant = Entrant::new("", car.clone(), Driver::Player);
     let mut race = Race::new(track.clone(), RaceSetup::new(vec![entrant], 2));
     let mut began = 0.0;
     let laps = [0, 1].map(|lap| {
         let is_done = |race: &Race| race.cars[0].timing.laps().len() > lap || race.is_over();
         while !is_done(&race) && race.clock() < began + 1.1 * limits[lap] {
-            race.step(&[Controls::new(0.0, 1.0, 0.0)]);
+            race.step(&[Controls::new(0.0, f32::from(race.clock() >= from), 0.0)]);
         }
         let time = race.cars[0].timing.laps().get(lap).filter(|_| race.cars[0].wall_hits > 0);
         // A car that is too slow from the grid is given up on.
