@@ -7,6 +7,8 @@ use crate::road::Road;
 
 /// The number of places on the starting grid.
 pub const GRID_SLOTS: usize = 20;
+/// The most cars in a race. Beyond [`GRID_SLOTS`], they close up to share the same road.
+pub const LARGEST_FIELD: usize = 32;
 /// From the start line back to the first car's middle, and from each car to the next, in metres.
 const POLE: f32 = 6.0;
 const STAGGER: f32 = 5.0;
@@ -62,8 +64,13 @@ impl Layout<'_> {
     }
 
     pub(crate) fn grid_slot(&self, slot: usize) -> (f32, f32) {
+        self.grid_slot_among(slot, GRID_SLOTS)
+    }
+
+    pub(crate) fn grid_slot_among(&self, slot: usize, cars: usize) -> (f32, f32) {
         // A tiny loop closes the grid up, so that its tail does not reach round to the line.
         let stagger = STAGGER.min((self.road.length() - 3.0 * POLE) / GRID_SLOTS as f32);
+        let stagger = stagger * ((GRID_SLOTS - 1) as f32 / (cars.max(GRID_SLOTS) - 1) as f32);
         let distance = self.road.wrap(self.start - POLE - stagger * slot as f32);
         let lateral = (self.road.frame_at(distance).half_width * 0.42).clamp(1.0, 3.2);
         (distance, if slot.is_multiple_of(2) { -lateral } else { lateral })

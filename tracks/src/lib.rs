@@ -49,7 +49,7 @@ pub use format::{
 pub use generate::{Recipe, TrackKind};
 pub use geometry::{Building, Geometry};
 pub use import::{Elevation, ImportOptions, ImportRequest, Imported, import, import_with};
-pub use layout::{ControlPoint, GRID_SLOTS};
+pub use layout::{ControlPoint, GRID_SLOTS, LARGEST_FIELD};
 pub use mesh::{Piece, PieceKind, Solid};
 pub use models::{ModelInfo, ModelReader, ModelShape, PropMesh, PropModel};
 pub use own_theme::FileReader;

@@ -294,6 +294,11 @@ impl Track {
         self.layout().grid_slot(slot)
     }
 
+    /// Likewise in a field of so many cars, which closes up if the grid has too few places.
+    pub fn grid_slot_among(&self, slot: usize, cars: usize) -> (f32, f32) {
+        self.layout().grid_slot_among(slot, cars)
+    }
+
     /// The file's props and lamps, without the theme's. This does not need the geometry.
     pub fn authored_props(&self) -> impl Iterator<Item = AuthoredProp> {
         self.placed.iter().map(scenery::Placed::on_map)

@@ -81,7 +81,7 @@ pub use prediction::Prediction;
 pub use progress::{Progress, Warning};
 pub use race::{COUNTDOWN, ENDLESS, Race};
 pub use racing_line::{RacingLine, SpeedPlan};
-pub use replay::{Recorder, Replay, ReplayError};
+pub use replay::{Recorder, Replay, ReplayError, ReplayLimits};
 pub use rival::{Autopilot, Drivers, stunt_faults};
 pub use setup::{Difficulty, Driver, Entrant, RaceSetup, Rules};
 pub use timing::Timing;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use chicane_physics::{CarSpec, Envelope, Ground};
-use chicane_tracks::GRID_SLOTS;
+use chicane_tracks::{GRID_SLOTS, LARGEST_FIELD};
 
 use crate::{Cast, Difficulty, Driver, Entrant};
 
@@ -52,6 +52,19 @@ impl Cast {
     /// As [`with_rivals`], from this cast.
     pub fn fill(
         &self,
+        entrants: Vec<Entrant>,
+        count: usize,
+        level: Difficulty,
+        cars: Vec<Arc<CarSpec>>,
+    ) -> Vec<Entrant> {
+        let mut entrants = self.fill_large(entrants, count, level, cars);
+        entrants.truncate(GRID_SLOTS);
+        entrants
+    }
+
+    /// Likewise, up to [`LARGEST_FIELD`] cars.
+    pub fn fill_large(
+        &self,
         mut entrants: Vec<Entrant>,
         count: usize,
         level: Difficulty,
@@ -64,7 +77,7 @@ impl Cast {
             character: Some(character.clone()),
             ..Entrant::new(&character.name, car, Driver::Rival(level))
         }));
-        entrants.truncate(GRID_SLOTS);
+        entrants.truncate(LARGEST_FIELD);
         entrants
     }
 }

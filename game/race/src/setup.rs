@@ -69,13 +69,15 @@ pub struct Entrant {
     pub character: Option<Arc<Character>>,
     /// The driver's own choice, which comes before their character's and their car's.
     pub livery: Livery,
+    /// Whether a script or a program makes a player's controls. It changes nothing in the race.
+    pub is_bot: bool,
 }
 
 impl Entrant {
     /// An entrant with the default assists.
     pub fn new(name: impl Into<String>, spec: Arc<CarSpec>, driver: Driver) -> Self {
         let (assists, character, livery) = Default::default();
-        Self { name: name.into(), spec, driver, assists, character, livery }
+        Self { name: name.into(), spec, driver, assists, character, livery, is_bot: false }
     }
 }
 

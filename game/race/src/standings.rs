@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use chicane_tracks::GRID_SLOTS;
+use chicane_tracks::LARGEST_FIELD;
 
 use crate::Car;
 
@@ -27,7 +27,7 @@ pub(crate) fn rank(order: &mut [usize], cars: &mut [Car]) {
 /// The same for a staggered start: by how far each is behind the best time to its latest checkpoint,
 /// or to the finish.
 pub(crate) fn rank_by_time(order: &mut [usize], cars: &mut [Car]) {
-    let mut deficits = [f32::MAX; GRID_SLOTS];
+    let mut deficits = [f32::MAX; LARGEST_FIELD];
     for (deficit, car) in deficits.iter_mut().zip(&*cars) {
         let behind = cars.iter().filter_map(|other| car.timing.behind(&other.timing));
         *deficit = behind.reduce(f32::max).unwrap_or(f32::MAX);

@@ -27,7 +27,7 @@ pub(crate) fn start_tick(rules: Rules, slot: usize) -> u64 {
 
 pub(super) fn line_up(world: &mut World, track: &Track, setup: &RaceSetup) -> Vec<Car> {
     let cars = setup.entrants.iter().zip(setup.slots()).map(|(entrant, slot)| {
-        let (pose, progress) = in_slot(track, slot);
+        let (pose, progress) = in_slot(track, slot, setup.entrants.len());
         let index = world.add_car(entrant.spec.clone(), entrant.assists, pose);
         world.set_held(index, true);
         let mut car = Car::new(entrant.clone(), world.car(index).clone(), progress);
@@ -37,8 +37,8 @@ pub(super) fn line_up(world: &mut World, track: &Track, setup: &RaceSetup) -> Ve
     cars.collect()
 }
 
-fn in_slot(track: &Track, slot: usize) -> (Pose, Progress) {
-    let (road, (distance, lateral)) = (track.road(), track.grid_slot(slot));
+fn in_slot(track: &Track, slot: usize, cars: usize) -> (Pose, Progress) {
+    let (road, (distance, lateral)) = (track.road(), track.grid_slot_among(slot, cars));
     let behind_line = (track.start - distance).rem_euclid(road.length());
     let at = Whereabouts::on_main(road, RoadPosition { distance, lateral, height: 0.0 });
     (pose_on(&at.frame, lateral), Progress::new(at, -f64::from(behind_line)))
@@ -85,7 +85,7 @@ impl Race {
             self.world.set_held(index, false);
         } else if self.ticks + CALL_UP == car.start && car.start > COUNTDOWN_TICKS {
             let pose;
-            (pose, car.progress) = in_slot(&self.track, 0);
+            (pose, car.progress) = in_slot(&self.track, 0, 1);
             car.teleports += 1;
             self.place_car(index, pose, Vec3::ZERO);
             self.events.push(Event::Reset { car: index });

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use chicane_physics::Controls;
+use chicane_physics::{Controls, TICK_RATE};
 use chicane_tracks::printable;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
@@ -20,6 +20,22 @@ const FORMAT: u32 = 2;
 const PREFIX: usize = MAGIC.len() + 12;
 /// Of the unpacked body: several times what an hour of twenty cars takes.
 const LARGEST_BODY: u64 = 256 << 20;
+
+/// The most that a reader will take. The default allows any replay.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ReplayLimits {
+    /// Once it is unpacked, in bytes.
+    pub unpacked: u64,
+    /// Of the recording.
+    pub ticks: u64,
+}
+
+impl Default for ReplayLimits {
+    fn default() -> Self {
+        Self { unpacked: LARGEST_BODY, ticks: Replay::MOST_TICKS }
+    }
+}
 
 impl Replay {
     /// The file. A replay that was read from format 1 is written in format 1.
@@ -40,14 +56,30 @@ impl Replay {
 
     /// Reads a file of any format so far. Its times are unproved until it is [verified](Self::verify).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
+        Self::from_bytes_within(bytes, ReplayLimits::default()).map_err(|error| match error {
+            ReplayError::TooLarge(why) => ReplayError::Malformed(why),
+            other => other,
+        })
+    }
+
+    /// Likewise, and stops as soon as the file passes a limit.
+    pub fn from_bytes_within(bytes: &[u8], limits: ReplayLimits) -> Result<Self, ReplayError> {
         let ((format, packed), mut body) = (split_prefix(bytes)?, Vec::new());
-        let unpacked = DeflateDecoder::new(packed).take(LARGEST_BODY).read_to_end(&mut body);
-        unpacked.map_err(|error| ReplayError::Malformed(error.to_string()))?;
+        let mut unpacker = DeflateDecoder::new(packed).take(limits.unpacked.saturating_add(1));
+        unpacker.read_to_end(&mut body).map_err(|why| ReplayError::Malformed(why.to_string()))?;
+        if body.len() as u64 > limits.unpacked {
+            let most = limits.unpacked >> 20;
+            return Err(ReplayError::TooLarge(format!("it unpacks to over {most} MiB")));
+        }
         let mut parts = body.splitn(2, |&byte| byte == b'\n');
         let mut header: Header = serde_json::from_slice(parts.next().unwrap_or_default())
             .map_err(|error| ReplayError::Malformed(printable(&error.to_string())))?;
         if let Some(fault) = header.fault(format) {
             return Err(ReplayError::Malformed(fault));
+        }
+        if header.ticks > limits.ticks {
+            let most = limits.ticks / u64::from(TICK_RATE) / 60;
+            return Err(ReplayError::TooLarge(format!("it is over {most} minutes long")));
         }
         let (tables, mut inputs, mut samples) =
             (&mut parts.next().unwrap_or_default(), vec![], vec![]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chicane_physics::{Assists, CarSpec, Livery};
-use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
+use chicane_tracks::{LARGEST_FIELD, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
 use super::{Replay, VERSION};
@@ -32,9 +32,9 @@ pub(super) struct Header {
     pub(super) files: BTreeMap<String, Arc<[u8]>>,
     pub(super) laps: u32,
     seed: u64,
-    rules: Rules,
+    pub(super) rules: Rules,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    grid: Vec<usize>,
+    pub(super) grid: Vec<usize>,
     pub(super) specs: Vec<CarSpec>,
     pub(super) cars: Vec<CarEntry>,
     /// In `cars`: that of the online player who kept the replay.
@@ -60,16 +60,18 @@ pub(super) struct CarEntry {
     /// In `specs`.
     pub(super) spec: usize,
     /// None for a player.
-    level: Option<Difficulty>,
-    assists: Assists,
+    pub(super) level: Option<Difficulty>,
+    pub(super) assists: Assists,
     pub(super) laps_ms: Vec<u32>,
     pub(super) sectors_ms: Vec<u32>,
     pub(super) resets: u32,
     pub(super) wall_hits: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    character: Option<Character>,
+    pub(super) character: Option<Character>,
     #[serde(default, skip_serializing_if = "Livery::is_empty")]
     livery: Livery,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) bot: bool,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) laps_down: u32,
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -110,6 +112,7 @@ impl Header {
             wall_hits: 0,
             character: entrant.character.as_deref().cloned(),
             livery: entrant.livery,
+            bot: entrant.is_bot,
             laps_down: 0,
             mistakes: 0,
             pit_stops: 0,
@@ -187,6 +190,7 @@ impl Header {
             assists: entry.assists,
             character: entry.character.clone().map(Arc::new),
             livery: entry.livery,
+            is_bot: entry.bot,
         };
         let entrants = self.cars.iter().map(entrant).collect();
         let simulation = self.simulation.unwrap_or(1);
@@ -209,7 +213,7 @@ impl Header {
     pub(super) fn fault(&self, format: u32) -> Option<String> {
         if format != self.format() || self.simulation == Some(0) {
             Some(format!("its simulation does not go with format {format}"))
-        } else if !(1..=GRID_SLOTS).contains(&self.cars.len()) {
+        } else if !(1..=LARGEST_FIELD).contains(&self.cars.len()) {
             Some(format!("it has {} cars", self.cars.len()))
         } else if self.ticks > Replay::MOST_TICKS {
             Some("it is over an hour long".to_owned())

@@ -16,12 +16,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chicane_physics::{CarSpec, Controls, TICK_RATE};
+use chicane_physics::{Assists, CarSpec, Controls, TICK_RATE};
 use chicane_tracks::json::Document;
 use chicane_tracks::{Draft, ModelInfo, ModelShape, Report, Track, printable};
 
-use crate::Race;
 use crate::race::{clock_at, start_tick};
+use crate::{Race, Rules};
+pub use file::ReplayLimits;
 use header::Header;
 use packed::PackedControls;
 use sample::{SAMPLE_TICKS, Sample};
@@ -62,6 +63,9 @@ pub enum ReplayError {
     /// The content is impossible, for this reason.
     #[error("it is damaged: {0}")]
     Malformed(String),
+    /// It passes one of the reader's [limits](ReplayLimits), as this says.
+    #[error("it is too large: {0}")]
+    TooLarge(String),
     /// The track in it has these faults.
     #[error("its track does not load:\n{0}")]
     Track(Report),
@@ -193,6 +197,32 @@ impl Replay {
     /// A car, as it was raced.
     pub fn spec(&self, car: usize) -> &CarSpec {
         &self.header.specs[self.header.cars[car].spec]
+    }
+
+    /// The aids that a car's driver had.
+    pub fn assists(&self, car: usize) -> Assists {
+        self.header.cars[car].assists
+    }
+
+    /// Whether the file says that a rival, a script or a program drove a car. No proof covers this.
+    pub fn is_bot(&self, car: usize) -> bool {
+        self.header.cars[car].bot || self.header.cars[car].level.is_some()
+    }
+
+    /// The race's options.
+    pub fn rules(&self) -> Rules {
+        self.header.rules
+    }
+
+    /// Gives a car's driver another name. No proof covers names.
+    pub fn set_driver(&mut self, car: usize, name: &str) {
+        self.header.cars[car].name = printable(name);
+    }
+
+    /// Drops the models, textures and sounds that are in it only for show.
+    pub fn drop_files(&mut self) {
+        self.header.files.clear();
+        self.header.specs.iter_mut().for_each(|spec| spec.files.clear());
     }
 
     /// A car's controls in a tick, counted from 0. There are none past the end, nor for the rivals

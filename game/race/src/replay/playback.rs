@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chicane_physics::{CarSnapshot, Pose, TICK};
-use chicane_tracks::GRID_SLOTS;
+use chicane_tracks::LARGEST_FIELD;
 
 use super::Replay;
 use super::sample::{SAMPLE_TICKS, Sample};
@@ -56,7 +56,7 @@ impl Replay {
         let ticks = ticks.min(self.ticks());
         let (is_next, clock) = (ticks == race.ticks + 1, clock_at(ticks as f64));
         let count = self.car_count().min(race.cars.len());
-        let snapshots: [_; GRID_SLOTS] =
+        let snapshots: [_; LARGEST_FIELD] =
             std::array::from_fn(|car| self.snapshot(car.min(count - 1), ticks as f64));
         race.apply_snapshots(ticks, &snapshots[..count]);
 

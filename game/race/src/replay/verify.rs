@@ -1,12 +1,15 @@
 //! Proving a replay, by running its controls again.
 
-use chicane_tracks::printable;
+use std::sync::Arc;
+
+use chicane_physics::CarSpec;
+use chicane_tracks::{Track, printable};
 
 use super::header::Header;
 use super::sample::{SAMPLE_TICKS, Sample};
 use super::{Replay, ReplayError, VERSION};
 use crate::setup::SIMULATION;
-use crate::{Drivers, Race};
+use crate::{Drivers, ENDLESS, Race};
 
 impl Replay {
     /// Runs the controls again, and returns the race at its end if every pose and time came out the same.
@@ -15,11 +18,45 @@ impl Replay {
     }
 
     /// Likewise, and calls `progress` after each tick with the share that is done, from 0 to 1.
-    pub fn verify_with_progress(&self, mut progress: impl FnMut(f64)) -> Result<Race, ReplayError> {
-        if self.simulation() > SIMULATION {
-            return Err(ReplayError::UnknownSimulation(self.simulation()));
+    pub fn verify_with_progress(&self, progress: impl FnMut(f64)) -> Result<Race, ReplayError> {
+        self.check_simulation()?;
+        self.run_again(self.race()?, progress)
+    }
+
+    /// Proves it against the caller's own track and car, which every driver is given, and by this
+    /// version's rules, whichever it was raced by. Returns the replay with those in place of its
+    /// own, and with none of the files and characters that are only for show.
+    pub fn prove_on(mut self, track: &Arc<Track>, car: &CarSpec) -> Result<Self, ReplayError> {
+        self.check_simulation()?;
+        if let Some(rival) = (0..self.car_count()).find(|&car| !self.header.has_inputs(car)) {
+            return Err(ReplayError::RivalsDiffer(format!("{} has none", self.driver(rival))));
         }
-        let mut race = self.race()?;
+        let header = &mut self.header;
+        (header.simulation, header.specs) = (Some(SIMULATION), vec![car.clone()]);
+        (header.track_name, header.track) = (track.name.clone(), track.json().to_owned());
+        (header.theme, header.shapes) = (track.theme_json().map(Into::into), track.model_shapes());
+        header.cars.iter_mut().for_each(|entry| (entry.spec, entry.character) = (0, None));
+        header.grid.truncate(header.cars.len());
+        let laps = 0..header.cars[0].laps_ms.len().min(ENDLESS as usize);
+        header.rewound.sort_unstable();
+        header.rewound = laps.filter(|lap| header.rewound.binary_search(lap).is_ok()).collect();
+        header.version = printable(&header.version.chars().take(24).collect::<String>());
+        self.drop_files();
+        self.run_again(Race::new(track.clone(), self.header.setup()), |_| {}).map(|_| self)
+    }
+
+    fn check_simulation(&self) -> Result<(), ReplayError> {
+        match self.simulation() {
+            ..=SIMULATION => Ok(()),
+            later => Err(ReplayError::UnknownSimulation(later)),
+        }
+    }
+
+    fn run_again(
+        &self,
+        mut race: Race,
+        mut progress: impl FnMut(f64),
+    ) -> Result<Race, ReplayError> {
         let (mut again, mut controls) = (Header::new(&race), Vec::new());
         // Only a format 1 race against rivals needs their code.
         let lacks_controls = (0..self.car_count()).any(|car| !self.header.has_inputs(car));

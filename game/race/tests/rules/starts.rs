@@ -97,3 +97,26 @@ fn pace_notes_follow_the_road() {
             .all(|call| matches!(call, Call::Corner { grade: 5.., is_right: false, .. }))
     );
 }
+
+#[test]
+fn the_largest_field_of_the_longest_cars_stands_clear_on_every_shipped_grid() {
+    use chicane_race::{Driver, Entrant, Race, RaceSetup, Recorder, Replay, shipped_cars};
+    let longest =
+        shipped_cars().iter().max_by(|a, b| a.spec.body.length.total_cmp(&b.spec.body.length));
+    let entrant = Entrant::new("Player", longest.unwrap().spec.clone(), Driver::Player);
+    for shipped in chicane_tracks::shipped() {
+        let setup = RaceSetup::new(vec![entrant.clone(); chicane_tracks::LARGEST_FIELD], 1);
+        let mut race = Race::new(shipped.load().unwrap().into(), setup);
+        let mut recorder = Recorder::new(&race);
+        for _ in 0..120 {
+            race.step(&[]);
+            recorder.record(&race, &[]);
+            let is_hit =
+                race.events().iter().any(|it| matches!(it, chicane_race::Event::Impact(_)));
+            assert!(!is_hit, "{}", shipped.name);
+        }
+        assert!(race.cars().iter().all(|car| car.state().speed.abs() < 0.5), "{}", shipped.name);
+        let replay = Replay::from_bytes(&recorder.replay(&race).to_bytes()).unwrap();
+        replay.show(&mut race, 60);
+    }
+}
