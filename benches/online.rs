@@ -1,59 +1,42 @@
-//! What an online race costs: `cargo bench --bench online [-- TRACK [ROUND_TRIP_MS]]`, on Linux.
+//! What an online race costs: `cargo bench --bench online [-- TRACK [ROUND_TRIP_MS [PLAYERS]]]`, on Linux.
 //!
-//! Sixteen autopilots race a lap through a relay on loopback that loses 5% of the datagrams.
+//! Thirty-two autopilots race a lap. Every fourth is on a WebSocket, and the others go through a
+//! relay on loopback that loses 5% of the datagrams.
 
 #[path = "../tests/e2e/relay.rs"]
 mod relay;
+#[path = "support/server.rs"]
+mod server;
 #[path = "support/usage.rs"]
 mod usage;
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use relay::{Relay, Weather};
 use serde_json::Value;
+use server::Server;
 
 fn main() {
     let mut arguments = std::env::args().skip(1).filter(|it| !it.starts_with('-'));
     let track = arguments.next().unwrap_or("millbrook".to_owned());
-    let round_trip =
-        arguments.next().map_or(150, |it| it.parse().expect("the round trip is in whole ms"));
+    let [round_trip, players] = [150, 32]
+        .map(|usual| arguments.next().map_or(usual, |it| it.parse().expect("a whole number")));
     let home = tempfile::tempdir().expect("a temporary folder");
-    let start = |args: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_chicane"));
-        command.args(args).arg("--json").env("CHICANE_HOME", home.path());
-        command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .expect("the game was built with the benchmark")
+    let flags = ["--track", &track, "--laps", "1", "--players", &players.to_string()];
+    let mut server = Server::start(home.path(), &flags);
+    let (relay, id) =
+        (Relay::to(&server.address, Weather::rough(round_trip), 1), server.process.id());
+    let join = |player| {
+        let address = if player % 4 == 0 { &server.url } else { &relay.address };
+        server::start(home.path(), &["join", address, "--headless", "--autopilot"])
     };
-    let mut server = start(&[
-        "serve",
-        "--bind",
-        "127.0.0.1:0",
-        "--track",
-        &track,
-        "--laps",
-        "1",
-        "--players",
-        "16",
-    ]);
-    let mut log =
-        BufReader::new(server.stderr.take().expect("it is piped")).lines().map_while(Result::ok);
-    let mut wait_for =
-        |words: &str| log.find(|line| line.contains(words)).expect("the server stopped");
-    let listening = wait_for("Listening on");
-    let relay =
-        Relay::to(listening.rsplit(' ').next().unwrap_or_default(), Weather::rough(round_trip), 1);
-    let clients = [(); 16].map(|()| start(&["join", &relay.address, "--headless", "--autopilot"]));
+    let clients: Vec<_> = (0..players).map(join).collect();
 
     // Only the time when all are on the move counts, since cars that stand still cost less.
-    wait_for("has begun");
+    server.wait_for("has begun");
     std::thread::sleep(Duration::from_secs(4));
     let reading =
-        || (Instant::now(), usage::of(server.id()).cpu_seconds, relay.weather().bytes_down.clone());
+        || (Instant::now(), usage::of(id).cpu_seconds, relay.weather().bytes_down.clone());
     let before = reading();
     std::thread::sleep(Duration::from_secs(40));
     let after = reading();
@@ -62,8 +45,8 @@ fn main() {
         serde_json::from_slice::<Value>(&output.stdout)
             .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
     };
-    let (results, memory) = (clients.map(result), usage::of(server.id()).peak_mb);
-    let _ = server.kill().and_then(|()| server.wait());
+    let results: Vec<_> = clients.into_iter().map(result).collect();
+    let memory = usage::of(id).peak_mb;
 
     assert!(
         results.iter().all(|it| it["state_hash"] == results[0]["state_hash"]),
@@ -80,10 +63,15 @@ fn main() {
         .flatten()
         .filter(|it| it["finished"] == true)
         .count();
-    println!("{finished} of 16 finished, at a ping of up to {} ms", worst("ping_ms"));
+    println!("{finished} of {players} finished, at a ping of up to {} ms", worst("ping_ms"));
     println!(
         "most sent to a client, with IP and UDP headers  {:.1} kB/s",
         most_bytes as f64 / 1e3 / seconds
+    );
+    let on_web_sockets = results.iter().step_by(4).filter_map(|it| it["received_kb_s"].as_f64());
+    println!(
+        "most received on a WebSocket, over the race     {:.1} kB/s",
+        on_web_sockets.fold(0.0, f64::max)
     );
     println!(
         "worst client's 99th percentile correction       {:.1} cm",

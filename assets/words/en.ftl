@@ -19,6 +19,9 @@ page-host = HOST
 page-join = JOIN
 page-race_options = OPTIONS
 page-lobby = LOBBY
+page-chat = CHAT
+page-boards = BOARD
+page-todays_board = BOARD
 page-paused = PAUSED
 page-settings = SETTINGS
 page-driving_settings = DRIVING
@@ -40,7 +43,7 @@ row-championship-help = Eight tracks in turn, for points
 row-split_screen = Split screen
 row-split_screen-help = Two to four players on one screen
 row-online = Online
-row-online-help = Up to 16 players on different machines
+row-online-help = Up to 32 players on different machines, and leaderboards
 row-replays = Replays
 row-replays-help = Every race is recorded
 row-editor = Track editor
@@ -153,7 +156,29 @@ row-port-help = For friends outside your network, forward this UDP port on your 
 row-address = Address
 row-address-help = Such as 192.168.1.20, with :PORT if the host changed it
 row-server = Recent servers
+row-nearby = On this network
+row-nearby-help = Choose one to join it
 row-connect = Join
+row-boards = Leaderboards
+row-todays_board = Leaderboard
+row-board_server = Leaderboard server
+row-board_server-help = Its web address. Your name and your time trial bests are then sent to it
+row-lap = Driver
+row-boards-continue = Race this ghost
+row-todays_board-continue = Race this ghost
+row-watch_lap = Watch this lap
+row-lobby-garage = Livery
+row-vote = Your vote
+row-vote-help = The track with the most votes is raced next
+row-voting = Vote for tracks
+row-voting-help = Everyone votes among your track and the shipped ones. With no votes, they come in turn
+row-chat = Chat and players
+row-phrase = Say
+row-phrase-help = Choose it to send it
+row-message = Type a message
+row-member = Player
+row-remove_player = Remove this player
+row-remove_player-help = They cannot come back for ten minutes
 row-ready = Ready
 row-restart = Restart
 row-results-restart = Race again
@@ -390,6 +415,32 @@ lobby-join-at = { word-join_at } { $addresses }
 lobby-downloading = { word-downloading }  { $percent }%
 lobby-waiting = { word-waiting_for }  { $count }
 lobby-starting = { word-starting_in }  { $seconds } s
+lobby-points = { $points } pts
+lobby-rivals = { $count ->
+    [0] No rivals
+    [one] 1 { $level } rival
+   *[other] { $count } { $level } rivals
+}
+lobby-rivals-fill = Up to { $cars } cars, with { $level } rivals
+lobby-grid = Players start from place { $place }
+lobby-votes = { $won } of { $all } votes
+lobby-nearby = On this network
+lobby-none-nearby = No game is open here. One shows up as soon as somebody hosts it
+lobby-players = { $count ->
+    [one] 1 player
+   *[other] { $count } players
+}
+lobby-players-locked = { lobby-players }, password
+phrase-hello = Hello!
+phrase-good-luck = Good luck!
+phrase-good-race = Good race!
+phrase-sorry = Sorry!
+phrase-no-problem = No problem
+phrase-thanks = Thanks!
+phrase-nice-pass = Nice pass!
+phrase-wait = Wait for me
+phrase-again = One more?
+phrase-goodbye = Goodbye!
 online-reconnecting = { word-reconnecting }  { $seconds }
 dashboard-bad-address = `{ $text }` is not an address for telemetry, such as 127.0.0.1 or 127.0.0.1:20777
 notice-not-used = Not used: { $why }
@@ -653,6 +704,79 @@ net-stopped-answering = The server has stopped answering
 net-restarted = The server has been restarted
 net-ended = The server ended the connection
 net-closed = The server has closed
+net-bad-url = `{ $address }` is not an address, nor a URL such as wss://example.org
+net-removed = You were removed from the game. You can join again in ten minutes
+net-slept = This machine was asleep for { $seconds } s, and has joined again
+net-slept-through = This machine was asleep for { $seconds } s, and the race has ended without it
+net-slept-and-lost = This machine was asleep for { $seconds } s, and could not join the game again
+net-dedicated = Dedicated server
+chat-empty = Nobody has said anything yet
+chat-vote-to-remove = Vote to remove this player
+chat-voted-out = You have voted to remove { $name }. It takes most of those here
+chat-removed = { $name } was removed
+chat-leader = { $name } leads with { $points } points
+
+## Leaderboards.
+
+board-bad-url = `{ $address }` is not a server's address, such as https://example.org or 192.168.1.20:8080
+board-not-a-server = { $address } does not answer as a Chicane server does
+board-bad-status = { $address } answered with status { $status }
+board-too-large = The replay is over the { $most } MiB that a server takes
+board-empty = No laps yet
+board-bot = bot
+board-unsigned = unsigned
+board-abs = ABS
+board-traction = TC
+board-stability = ESC
+board-speed-steering = Lock
+board-ramped-steering = Gentle
+board-automatic = Auto
+board-none = The server has no board for this track and car
+board-choose-server = Choose a leaderboard server under Online, to see its boards and send it your best laps
+board-rows = { $rows ->
+    [one] 1 driver
+   *[other] { $rows } drivers
+}
+board-fetching = Fetching the lap…
+board-placed = { $track }: your lap is number { $place } on the board
+board-sent = { $track }: your lap is on the board
+board-sent-many = { $count } of your laps are now on the boards
+board-refused = { $track }: { $why }
+board-queued = The leaderboard server is away. Your laps will be sent when it is back
+board-needs-name = Choose a name of your own under Online, and your laps will be sent
+board-too-long = only a lap from a time trial's first { $minutes } minutes can be sent
+board-bad-key = { $file } is damaged. Restore it, or remove it to make a new key
+refusal-unreadable = The replay cannot be taken: { $why }
+refusal-unproved = The lap is not proved: { $why }
+refusal-other-edition = The lap was driven on another edition of the track, and on this server's { $why }
+refusal-not-solo = Only a lap that was driven alone counts, since another car can tow or push
+refusal-rules = A lap does not count with items, showers, drift rules or a lost connection
+refusal-no-lap = The replay has no whole lap that was driven without rewinding
+refusal-bad-name = { $name } will not do as a name: it takes up to { $most } printable characters, with a letter or a digit
+refusal-track = There is no board for the track { $title }: it is not one of this server's, or has been changed
+refusal-car = There is no board for the car { $title }: it is not one of this server's, or has been changed
+refusal-name-taken = The name { $name } belongs to another key. Choose another name
+refusal-banned = This key is banned
+refusal-removed = This lap has been removed
+refusal-copy = This is a copy of a lap by { $name }
+refusal-unsigned = This server takes only signed laps. Send it from the game, or with `chicane submit`
+refusal-bad-signature = The signature is not this key's for this replay
+refusal-too-often = Too many requests. Try again in { $seconds } s
+refusal-too-slow = The replay took too long to arrive
+refusal-busy = The server is busy. Try again shortly
+refusal-fault = The server has failed. Its log says why
+refusal-bad-query = `offset` and `limit` take whole numbers from 0
+refusal-no-route = There is nothing at this address
+refusal-no-track = There is no track called { $name }
+refusal-no-car = There is no car called { $name }
+refusal-no-replay = There is no lap { $lap }
+web-boards = Leaderboards
+web-about = The server has run every lap again from its controls. That proves the time, and not that a person drove.
+web-replay = Replay
+web-quicker = ← Quicker
+web-slower = Slower →
+web-days-track = Track of the day, { $day } · { $length }
+web-how = Watch a replay with “chicane replay FILE”, or race it with “chicane race --ghost FILE”. Assists: ABS, traction control (TC), stability control (ESC), less lock at speed (Lock), gentle key steering (Gentle) and automatic gears (Auto).
 
 ## A track's plan.
 

@@ -15,6 +15,16 @@ pub(crate) fn pad(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }
 
+/// A line for each row, with two spaces between its columns.
+pub(crate) fn table<const N: usize>(rows: &[[String; N]]) -> String {
+    let widths: [_; N] = std::array::from_fn(|column| width(rows.iter().map(|row| &*row[column])));
+    let line = |row: &[String; N]| {
+        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| pad(cell, width)).collect();
+        cells.join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

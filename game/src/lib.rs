@@ -19,5 +19,6 @@ mod play;
 mod store;
 #[cfg(test)]
 mod test_races;
+mod web_client;
 
 pub use cli::run;

@@ -3,6 +3,7 @@
 //! Those that take minutes, or need Xvfb or the public data in `../shared`, are ignored unless asked for.
 
 mod bad_input;
+mod boards;
 mod cars;
 mod circuits;
 mod commands;
@@ -11,10 +12,14 @@ mod contests;
 #[cfg(target_os = "linux")]
 mod devices;
 mod editor;
+#[allow(dead_code, reason = "the race crate's tests use the rest")]
+#[path = "../../game/race/tests/rules/forgery.rs"]
+mod forgery;
 mod generate;
 #[allow(dead_code, reason = "the race crate's tests use the rest")]
 #[path = "../../game/race/tests/rules/support.rs"]
 mod heats;
+mod http;
 #[path = "../../game/src/app/tests/key_driver.rs"]
 mod key_driver;
 mod keyboard;
@@ -24,7 +29,10 @@ mod medals;
 mod menus;
 mod models;
 mod music;
+#[cfg(target_os = "linux")]
+mod namespaces;
 mod online;
+mod operating;
 mod packs;
 mod pictures;
 mod places;
@@ -46,6 +54,7 @@ mod tracks_manual;
 mod wav;
 #[cfg(target_os = "linux")]
 mod wayland;
+mod web_page;
 mod weekend;
 mod window;
 mod xvfb;

@@ -1,7 +1,7 @@
-//! Real servers and clients, over real UDP on loopback.
+//! Real servers and clients, over real UDP and WebSockets on loopback.
 
 use std::io::{BufRead, BufReader, Lines};
-use std::process::{ChildStderr, Command};
+use std::process::{ChildStderr, ChildStdin, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -9,10 +9,10 @@ use chicane_race::Replay;
 use serde_json::Value;
 
 use crate::relay::{Relay, Weather};
-use crate::support::{Home, Process, car_json, sprint, stadium_json, words};
+use crate::support::{Home, Process, assert_has, car_json, sprint, stadium_json, words};
 
 pub(crate) struct Server {
-    home: Home,
+    pub(crate) home: Home,
     process: Process,
     log: Lines<BufReader<ChildStderr>>,
     pub(crate) address: String,
@@ -26,22 +26,32 @@ impl Server {
     }
 
     pub(crate) fn at(home: Home, args: &[&str]) -> Self {
-        let mut process = home.spawn(&[&["serve", "--json"], args].concat());
+        let mut command = home.command(&[&["serve", "--json"], args].concat());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = Process::of(command.spawn().unwrap());
         let log = BufReader::new(process.child().stderr.take().unwrap()).lines();
         let mut server = Self { home, process, log, address: String::new() };
         server.address = server.wait_for("Listening on").rsplit(' ').next().unwrap().to_owned();
         server
     }
 
+    /// Call this once, as soon as a server with `--http` has started.
+    pub(crate) fn web_address(&mut self) -> String {
+        self.wait_for("leaderboards are at").rsplit(' ').next().unwrap().to_owned()
+    }
+
+    pub(crate) fn console(&mut self) -> ChildStdin {
+        self.process.child().stdin.take().unwrap()
+    }
+
     /// The next line of the log that has `part` in it.
-    fn wait_for(&mut self, part: &str) -> String {
+    pub(crate) fn wait_for(&mut self, part: &str) -> String {
         let line = self.log.by_ref().map(Result::unwrap).find(|line| line.contains(part));
         line.unwrap_or_else(|| panic!("the server ended before it said `{part}`"))
     }
 
     fn signal(&mut self, name: &str) {
-        let id = self.process.child().id().to_string();
-        assert!(Command::new("kill").args([name, &id]).output().unwrap().status.success());
+        signal(&mut self.process, name);
     }
 
     /// Waits for it to stop, and returns each result that it printed.
@@ -58,6 +68,11 @@ impl Server {
         assert_same_race(&self.home.json(&["replay", file.to_str().unwrap(), "--verify"]), &result);
         (result, Replay::from_bytes(&std::fs::read(file).unwrap()).unwrap())
     }
+}
+
+fn signal(process: &mut Process, name: &str) {
+    let id = process.child().id().to_string();
+    assert!(Command::new("kill").args([name, &id]).output().unwrap().status.success());
 }
 
 pub(crate) fn join(home: &Home, address: &str, args: &[&str]) -> Process {
@@ -86,23 +101,55 @@ pub(crate) fn assert_same_race(one: &Value, other: &Value) {
     }
 }
 
-#[test]
-fn sixteen_players_finish_with_the_servers_result_at_150_ms_and_5_per_cent_loss() {
-    let server = Server::start(
-        &stadium_json(160.0, r#""width":16,"#, ""),
-        "--laps 1 --players 16 --races 1",
-    );
-    let (relay, home) = (Relay::to(&server.address, Weather::rough(150), 1), Home::new());
-    let clients = [(); 16].map(|()| join(&home, &relay.address, &["--autopilot"]));
-    let (results, (official, _)) = (clients.map(result_of), server.finish());
+/// Every fourth is on a WebSocket, and the others on UDP at 150 ms with 5% loss. Returns the result.
+fn race_on_both_transports(track: &str, players: usize) -> Value {
+    let flags = format!("--http 127.0.0.1:0 --laps 1 --players {players} --races 1");
+    let (mut server, home) = (Server::start(track, &flags), Home::new());
+    let (url, relay) = (server.web_address(), Relay::to(&server.address, Weather::rough(150), 1));
+    let join =
+        |player| join(&home, if player % 4 == 0 { &url } else { &relay.address }, &["--autopilot"]);
+    let clients: Vec<_> = (0..players).map(join).collect();
+    let (results, (official, _)): (Vec<_>, _) =
+        (clients.into_iter().map(result_of).collect(), server.finish());
     let mut names: Vec<_> = results.iter().map(|it| own_car(it)["name"].to_string()).collect();
     names.sort();
     names.dedup();
-    assert_eq!(names.len(), 16, "each has a car and a name of its own");
-    for result in &results {
-        assert_same_race(result, &official);
-        assert_eq!(own_car(result)["finished"], true);
-    }
+    assert_eq!(names.len(), players, "each has a car and a name of its own");
+    results.iter().for_each(|result| assert_same_race(result, &official));
+    official
+}
+
+#[test]
+fn sixteen_players_finish_with_the_servers_result_at_150_ms_and_5_per_cent_loss() {
+    let result = race_on_both_transports(&stadium_json(160.0, r#""width":16,"#, ""), 16);
+    assert!(result["cars"].as_array().unwrap().iter().all(|car| car["finished"] == true));
+}
+
+#[test]
+#[ignore = "runs 33 processes"]
+fn thirty_two_players_on_both_transports_agree_on_their_race() {
+    // On two busy cores, not all of so many autopilots get the time to drive. They still agree.
+    let result = race_on_both_transports(&sprint(100), 32);
+    assert_eq!(result["cars"].as_array().unwrap().len(), 32);
+}
+
+#[test]
+fn a_player_whose_machine_slept_comes_back_and_never_blames_the_server() {
+    let (mut server, home) =
+        (Server::start(&sprint(120), "--players 2 --cars 2 --races 1"), Home::new());
+    let [mut waking, mut late] = [(); 2].map(|()| {
+        let mut client = join(&home, &server.address, &["--autopilot"]);
+        server.wait_for("joined");
+        signal(&mut client, "-STOP");
+        server.wait_for("was lost");
+        client
+    });
+    signal(&mut waking, "-CONT");
+    let other = join(&home, &server.address, &["--autopilot"]);
+    let (results, official) = ([waking, other].map(result_of), server.finish().0);
+    results.iter().for_each(|result| assert_same_race(result, &official));
+    signal(&mut late, "-CONT");
+    assert_has(&late.finish(1).1, &["This machine was asleep"]);
 }
 
 /// Nothing gets through for over half of each 0.8 s, and the two players let go of the
@@ -226,7 +273,7 @@ fn bad_settings_and_addresses_are_named() {
     for (settings, complaint) in [
         (r#"{ "bind": "everywhere" }"#, "`everywhere` is not a port"),
         (r#"{ "bind": "127.0.0.1:0", "player": 4 }"#, "`players`"),
-        (r#"{ "bind": "127.0.0.1:0", "players": 17 }"#, "16"),
+        (r#"{ "bind": "127.0.0.1:0", "players": 33 }"#, "32"),
         (r#"{ "bind": "127.0.0.1:0", "tracks": ["milbrook"] }"#, "`millbrook`"),
     ] {
         home.write("server.json", settings);
@@ -237,5 +284,5 @@ fn bad_settings_and_addresses_are_named() {
     let said = home.expect(1, &["serve", "--bind", &taken.local_addr().unwrap().to_string()]).1;
     assert!(said.contains("cannot listen on 127.0.0.1"), "{said}");
     assert!(home.expect(1, &["join", "127.0.0.1:99999", "--headless"]).1.contains("up to 65535"));
-    home.expect(2, &["serve", "--bind", "127.0.0.1:0", "--players", "17"]);
+    home.expect(2, &["serve", "--bind", "127.0.0.1:0", "--players", "33"]);
 }

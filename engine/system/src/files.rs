@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use directories::{ProjectDirs, UserDirs};
+use tempfile::NamedTempFile;
 
 use crate::save::save;
 
@@ -72,6 +73,14 @@ pub trait FileSystem: Sync {
     /// Writes a new file. It fails with [`io::ErrorKind::AlreadyExists`] if there is one.
     fn create(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         save(path, false, |file| file.write_all(bytes))
+    }
+
+    /// Likewise, for a secret: other users of the machine cannot read it.
+    fn create_private(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let path = std::path::absolute(path)?;
+        let mut draft = NamedTempFile::new_in(path.parent().ok_or(io::ErrorKind::InvalidInput)?)?;
+        draft.write_all(bytes).and_then(|()| draft.as_file().sync_all())?;
+        draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
     }
 
     /// Moves a file.

@@ -27,14 +27,16 @@ mod network;
 mod panics;
 mod platform;
 mod save;
+mod socket;
 mod task;
 mod threads;
 
 pub use clock::Clock;
 pub use files::{FileInfo, FileSystem, Reader, UserFolder};
 pub use memory::release_free_memory;
-pub use network::{Network, Socket};
+pub use network::{HttpRequest, Network};
 pub use panics::{catch_panic, is_catching_panic, keep_on_crash, set_crash_sink};
 pub use platform::{Platform, Stopwatch, cores, files, network, now, sleep, unix_time};
+pub use socket::Socket;
 pub use task::Task;
 pub use threads::Threads;

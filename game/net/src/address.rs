@@ -1,5 +1,6 @@
 //! Addresses as people type them and pass them on.
 
+use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use chicane_content::tr;
@@ -22,6 +23,40 @@ pub fn parse_bind(text: &str) -> Result<SocketAddr, String> {
 fn literal(text: &str) -> Option<SocketAddr> {
     let bare = text.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(text);
     text.parse().ok().or_else(|| Some((bare.parse::<IpAddr>().ok()?, DEFAULT_PORT).into()))
+}
+
+/// Where a server is.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Destination {
+    Udp(SocketAddr),
+    /// A `ws://` or `wss://` URL.
+    WebSocket(String),
+}
+
+impl Destination {
+    /// The URL of a server's web pages stands for its WebSocket. Anything else is for UDP.
+    pub(super) fn find(text: &str) -> Result<Self, String> {
+        let Some((scheme, rest)) = text.trim().split_once("://") else {
+            return resolve(text).map(Self::Udp);
+        };
+        let scheme = match scheme.to_ascii_lowercase().as_str() {
+            "ws" | "http" => "ws",
+            "wss" | "https" => "wss",
+            _ => return Err(tr!("net-bad-url", address = printable(text.trim()))),
+        };
+        let rest = rest.trim_end_matches('/');
+        let site = rest.strip_suffix("/ws").unwrap_or(rest);
+        Ok(Self::WebSocket(format!("{scheme}://{site}/ws")))
+    }
+}
+
+impl fmt::Display for Destination {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Udp(address) => address.fmt(out),
+            Self::WebSocket(url) => printable(url).fmt(out),
+        }
+    }
 }
 
 /// Looks up `HOST:PORT` or `HOST`, which may take seconds.

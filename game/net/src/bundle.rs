@@ -77,11 +77,11 @@ impl Grid {
             .open(|json, folder| track_library::draft(json, folder).finish())?;
         let cars = self.cars.iter().map(|it| bundle(it)?.open(car_library::decode));
         let cars = cars.collect::<Result<Vec<_>, _>>()?;
-        let entrant = |Entry { name, car, level, assists, livery, character }: &Entry| {
+        let entrant = |Entry { name, car, level, assists, livery, is_bot, character }: &Entry| {
             let driver = level.map_or(Driver::Player, Driver::Rival);
             let mut entrant = Entrant::new(name, cars[usize::from(*car)].clone(), driver);
             (entrant.assists, entrant.character) = (*assists, character.clone().map(Arc::new));
-            entrant.livery = *livery;
+            (entrant.livery, entrant.is_bot) = (*livery, *is_bot);
             entrant
         };
         let mut setup = RaceSetup::new(self.entries.iter().map(entrant).collect(), self.laps);

@@ -128,11 +128,14 @@ impl Link {
     }
 }
 
-/// Whether a datagram has room for what its first byte says that it holds. renetcode slices by
-/// that byte unchecked.
+/// Whether a datagram has room for what its first byte says that it holds. renetcode2 slices by
+/// that byte, and adds to the sequence number after it, unchecked.
 pub(super) fn is_well_formed(datagram: &[u8]) -> bool {
     let sequence_bytes = datagram.first().map_or(usize::MAX, |first| usize::from(first >> 4));
-    sequence_bytes < 8 && datagram.len() > sequence_bytes + SEAL
+    // The handshake counts from 2^63, so that it shares no nonce with the connection.
+    sequence_bytes <= 8
+        && datagram.len() > sequence_bytes + SEAL
+        && (sequence_bytes < 8 || datagram[8] <= 0x80)
 }
 
 /// When a datagram's connect token runs out by the server's clock, in seconds, if it holds one.

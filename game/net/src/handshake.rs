@@ -7,7 +7,7 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use chicane_content::tr;
-use renetcode::NETCODE_KEY_BYTES;
+use renetcode2::NETCODE_KEY_BYTES;
 use serde::{Deserialize, Serialize};
 
 use super::message::{encode, sanitise};
@@ -17,14 +17,21 @@ const PROBE_MARK: &[u8] = b"\xffChicane?";
 const GREETING_MARK: &[u8] = b"\xffChicane!";
 /// Longer than a greeting, so that a forged sender gains nothing by it.
 const PROBE_BYTES: usize = 128;
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Goes up with any change to the messages, the physics or the rivals within one version.
-pub(super) const PROTOCOL: u64 = 5;
+pub(super) const PROTOCOL: u64 = 6;
 /// What a connect token names as its server, which behind a router cannot know its own address.
 pub(super) const ANY_SERVER: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
 /// How long a connect token lasts, in seconds.
 pub(super) const TOKEN_LIFE: u64 = 12;
+
+/// How a player's datagrams travel. netcode numbers a server's sockets, and a token names its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Carrier {
+    Udp,
+    WebSocket,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Greeting {

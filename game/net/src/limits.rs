@@ -3,17 +3,24 @@
 use std::time::Duration;
 
 use chicane_race::Replay;
+use chicane_tracks::LARGEST_FIELD;
 
 /// Of a player, in characters.
 pub const LONGEST_NAME: usize = 12;
 /// Who can drive in one race.
-pub const MOST_PLAYERS: usize = 16;
+pub const MOST_PLAYERS: usize = LARGEST_FIELD;
 /// Those who only watch included.
-pub(crate) const MOST_MEMBERS: usize = 24;
+pub(crate) const MOST_MEMBERS: usize = MOST_PLAYERS + 8;
+/// Of a line of chat, in characters.
+pub const LONGEST_CHAT: usize = 80;
+/// Only so many of a server's tracks can be voted for.
+pub(crate) const LONGEST_BALLOT: usize = 64;
 /// That a server can offer.
 pub const MOST_CARS: usize = 32;
 /// The server tells of the race so many ticks at a time: twenty times a second.
 pub(crate) const BATCH_TICKS: usize = 6;
+/// A player's controls change at most so many times in a batch, so a full field's fit one packet.
+pub(crate) const CHANGES_A_BATCH: usize = BATCH_TICKS / 2;
 /// A race ends when its replay would.
 pub(crate) const MOST_BATCHES: usize = Replay::MOST_TICKS as usize / BATCH_TICKS;
 /// A connection that is silent for this long has been lost.

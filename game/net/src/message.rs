@@ -4,18 +4,18 @@
 use chicane_data::printable;
 use chicane_physics::{Assists, Livery};
 use chicane_race::{Character, Difficulty, Race, Rules};
-use chicane_tracks::GRID_SLOTS;
+use chicane_tracks::{Conditions, LARGEST_FIELD};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{
-    LARGEST_BUNDLE, LONGEST_MESSAGE, LONGEST_NAME, MOST_BATCHES, MOST_CARS, MOST_MEMBERS,
-    MOST_PLAYERS,
+    LARGEST_BUNDLE, LONGEST_BALLOT, LONGEST_CHAT, LONGEST_MESSAGE, LONGEST_NAME, MOST_BATCHES,
+    MOST_CARS, MOST_MEMBERS, MOST_PLAYERS,
 };
 
 /// Of a track or a car, in characters.
 pub(super) const LONGEST_TITLE: usize = 60;
 /// A name may gain a number, to tell it from another.
-const LONGEST_NUMBERED: usize = LONGEST_NAME + 3;
+pub(super) const LONGEST_NUMBERED: usize = LONGEST_NAME + 3;
 /// Of all the bundles of a race or an offer, in bytes.
 pub(super) const LARGEST_TOTAL: u64 = 256 << 20;
 
@@ -42,6 +42,13 @@ pub(super) struct LobbyRequest {
     pub(super) car: String,
     pub(super) assists: Assists,
     pub(super) livery: Livery,
+    pub(super) is_bot: bool,
+    /// For the track of a round, by its place in the ballot.
+    pub(super) vote: Option<(u32, u8)>,
+    /// The name of a member whom it votes to remove.
+    pub(super) removes: Option<String>,
+    /// The oldest line that the server has yet to take, and its number.
+    pub(super) chat: Option<(u32, String)>,
     pub(super) ready_for: Option<RaceNumber>,
     /// The race that it has loaded, and how many of its batches it has.
     pub(super) following: Option<(RaceNumber, u32)>,
@@ -63,6 +70,8 @@ pub(super) struct Inputs {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum FromServer {
     Batch(Batch),
+    /// Of the batch of this number and the next.
+    Parity(RaceNumber, u32, Vec<u8>),
     /// The most by which the race's clock was ahead of the stamp on recent inputs, in ms.
     Lag(RaceNumber, i32),
     Offer(Offer),
@@ -73,7 +82,53 @@ pub(super) enum FromServer {
         offset: u32,
         bytes: Vec<u8>,
     },
+    Chat(ChatLine),
+    /// The client's line of this number has been passed on.
+    ChatTaken(u32),
+    Removed,
     Closing,
+}
+
+/// Something that was said in the lobby.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ChatLine {
+    /// Who said it. It is empty for the server and the game.
+    pub name: String,
+    /// Plain text.
+    pub text: String,
+}
+
+/// How many rivals join the players.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Rivals {
+    /// As many as make a grid of so many cars.
+    FillTo(usize),
+    /// So many, as far as the grid has room.
+    Exactly(usize),
+}
+
+/// All that a host has chosen about a race, beyond its track, its laps and its cars.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RaceRules {
+    /// How many there are.
+    pub rivals: Rivals,
+    /// The rivals'.
+    pub difficulty: Difficulty,
+    /// With `qualifying`, a lap against the clock comes before each race.
+    pub options: Rules,
+    /// Where the players start, if not behind the rivals: 1 is pole.
+    pub grid_place: Option<usize>,
+    /// Those that the tracks have been put in.
+    pub conditions: Conditions,
+}
+
+impl Default for RaceRules {
+    fn default() -> Self {
+        let (difficulty, options, grid_place, conditions) = Default::default();
+        Self { rivals: Rivals::Exactly(0), difficulty, options, grid_place, conditions }
+    }
 }
 
 /// The server's word on some ticks.
@@ -107,6 +162,12 @@ pub struct Offer {
     pub laps: u32,
     /// Those that players choose from.
     pub cars: Vec<Listing>,
+    /// How it is run.
+    pub rules: RaceRules,
+    /// The titles of the tracks that can be voted for, if any.
+    pub ballot: Vec<String>,
+    /// How many races have come before, without their qualifying.
+    pub(super) round: u32,
 }
 
 /// Who is on the server, and what they wait for.
@@ -120,6 +181,8 @@ pub struct Lobby {
     pub members: Vec<Member>,
     /// In `members`.
     pub own: u8,
+    /// Whether the server is a player's, who alone can remove others.
+    pub has_host: bool,
 }
 
 /// What a server is doing.
@@ -133,13 +196,22 @@ pub enum Phase {
     Racing,
 }
 
+/// A player or a watcher.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Member {
+    /// No other member has it.
     pub name: String,
     /// In the offer's cars.
     pub car: u8,
+    /// What they are doing.
     pub status: MemberStatus,
+    /// Their round trip.
     pub ping_ms: u16,
+    /// From the races so far.
+    pub points: u32,
+    /// In the offer's ballot.
+    pub vote: Option<u8>,
 }
 
 /// What a member of the lobby is doing.
@@ -178,6 +250,7 @@ pub(super) struct Entry {
     pub(super) level: Option<Difficulty>,
     pub(super) assists: Assists,
     pub(super) livery: Livery,
+    pub(super) is_bot: bool,
     pub(super) character: Option<Character>,
 }
 
@@ -194,7 +267,8 @@ pub(super) fn sanitise(text: &str, longest: usize) -> String {
 impl FromClient {
     pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
         let mut message = postcard::from_bytes(bytes).ok()?;
-        if let Self::LobbyRequest(LobbyRequest { name, car, .. }) = &mut message {
+        if let Self::LobbyRequest(LobbyRequest { name, car, chat, .. }) = &mut message {
+            chat.iter_mut().for_each(|(_, text)| *text = sanitise(text, LONGEST_CHAT));
             (*name, *car) = (sanitise(name, LONGEST_NAME), sanitise(car, LONGEST_TITLE));
         }
         Some(message)
@@ -208,7 +282,15 @@ impl FromServer {
             Self::Batch(batch) => {
                 (batch.number as usize) < MOST_BATCHES && batch.runs.len() < LONGEST_MESSAGE
             }
-            Self::Offer(Offer { track, cars, .. }) => sanitise_listings(track, cars),
+            Self::Parity(_, _, bytes) => bytes.len() < LONGEST_MESSAGE,
+            Self::Offer(Offer { track, cars, ballot, .. }) => {
+                ballot.iter_mut().for_each(|title| *title = sanitise(title, LONGEST_TITLE));
+                sanitise_listings(track, cars) && ballot.len() <= LONGEST_BALLOT
+            }
+            Self::Chat(ChatLine { name, text }) => {
+                (*name, *text) = (sanitise(name, LONGEST_NUMBERED), sanitise(text, LONGEST_CHAT));
+                true
+            }
             Self::Lobby(Lobby { members, own, .. }) => {
                 members.iter_mut().for_each(|it| it.name = sanitise(&it.name, LONGEST_NUMBERED));
                 (usize::from(*own) + 1..=MOST_MEMBERS).contains(&members.len())
@@ -219,7 +301,8 @@ impl FromServer {
                     .for_each(|it| it.name = sanitise(&it.name, LONGEST_NUMBERED));
                 sanitise_listings(&mut grid.track, &mut grid.cars) && grid.is_sound()
             }
-            Self::Lag(..) | Self::Piece { .. } | Self::Closing => true,
+            Self::Lag(..) | Self::Piece { .. } | Self::ChatTaken(_) => true,
+            Self::Removed | Self::Closing => true,
         };
         is_sound.then_some(message)
     }
@@ -253,7 +336,7 @@ impl Grid {
     fn is_sound(&self) -> bool {
         let is_players =
             |own: u8| self.entries.get(usize::from(own)).is_some_and(|it| it.level.is_none());
-        self.entries.len() <= GRID_SLOTS
+        self.entries.len() <= LARGEST_FIELD
             && (1..=MOST_PLAYERS).contains(&self.players())
             && (1..=999).contains(&self.laps)
             && self.entries.iter().all(|it| usize::from(it.car) < self.cars.len())

@@ -11,7 +11,7 @@ use chicane_view::hud::{self, Layout, Pen};
 use glam::{Vec2, vec2};
 
 use super::{Game, Scene};
-use crate::menu::Page;
+use crate::menu::{self, Page};
 use crate::play::RaceSession;
 
 /// The picture that the menus' lengths are pixels of. A narrower one shrinks them too.
@@ -165,6 +165,9 @@ impl Game {
             online.and_then(|(online, race)| online.status(race, self.menu.cover(), words))
         {
             hud::notice(pen, &status, if shows_menu { -300.0 } else { -80.0 });
+        }
+        if let Some((online, _)) = online.filter(|_| !is_covered) {
+            menu::draw_chat_over_race(pen, online.fresh_chat());
         }
         let y = match race.map_or(1, |race| race.session.view.panes.len()) {
             _ if is_covered || is_hidden => -335.0,

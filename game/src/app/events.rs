@@ -24,7 +24,7 @@ impl Game {
         let was_hidden = self.paused.hides_menu;
         self.hide_or_show_menu(event, input);
         let command = match (input, event, &mut self.viewer) {
-            (Some(InputEvent::Quit), ..) => return host.quit(),
+            (Some(InputEvent::Quit), ..) => return self.execute(Command::Quit, host),
             _ if self.pending.is_some() => None,
             (Some(InputEvent::Press(press)), ..) => self.handle_press(press, was_hidden),
             (Some(InputEvent::Typed(character)), ..) => {
@@ -114,8 +114,11 @@ impl Game {
     }
 
     fn execute(&mut self, command: Command, host: &mut Host) {
-        let is_leaving =
-            matches!(command, Command::Title(None) | Command::Quit | Command::LeaveLobby);
+        let is_leaving = match command {
+            Command::Title(page) => page != Some(Page::Lobby),
+            Command::Quit | Command::LeaveLobby | Command::Host | Command::Join => true,
+            _ => false,
+        };
         if is_leaving && self.online.as_ref().is_some_and(OnlineSession::has_guests) {
             // A host who is about to end everyone's game must ask again while the warning shows.
             let warning = tr!(self.menu.layout.words, "word-host_leaves");
@@ -123,7 +126,7 @@ impl Game {
                 return self.notices.replace(warning);
             }
         }
-        let (settings, password) = (&self.store.settings, &self.menu.password);
+        let (settings, password) = (&self.store.settings, &self.menu.unsaved.password);
         let address = settings.online.address.trim();
         match command {
             Command::Race => self.request(Job::Race),
@@ -161,6 +164,17 @@ impl Game {
                 if let Some(OnlineSession { client, .. }) = &mut self.online {
                     client.set_player(Player { car, ..client.player().clone() });
                 }
+            }
+            Command::Say(text) => self.online.iter().for_each(|it| it.client.say(&text)),
+            Command::Vote(vote) => self.online.iter_mut().for_each(|it| it.client.set_vote(vote)),
+            Command::Remove(name) => {
+                let notice = self.online.as_ref().and_then(|online| online.remove(&name));
+                notice.into_iter().for_each(|notice| self.notices.replace(notice));
+            }
+            Command::FetchLap(lap, lap_use) => {
+                self.lap_use = lap_use;
+                self.boards.fetch_replay(*lap);
+                self.notices.replace(tr!("board-fetching"));
             }
             Command::Apply(setting) => {
                 self.options.mixer.iter().for_each(|mixer| mixer.set_volumes(settings));

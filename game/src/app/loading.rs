@@ -53,7 +53,7 @@ impl Game {
 
     /// Opens the game in a server's lobby.
     pub(crate) fn show_lobby(&mut self, online: OnlineSession, password: String) {
-        (self.online, self.menu.password) = (Some(online), password);
+        (self.online, self.menu.unsaved.password) = (Some(online), password);
         self.load(Job::Title(Some(Page::Lobby)));
     }
 

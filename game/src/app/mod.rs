@@ -10,6 +10,7 @@ macro_rules! context {
             mixer: $game.options.mixer.as_ref(),
             race: $game.scene.race(),
             online: $game.online.as_ref(),
+            boards: &$game.boards,
         }
     };
 }
@@ -49,12 +50,12 @@ use notices::Notices;
 
 use crate::audio::{Mixer, MusicPlayer};
 use crate::input::{Devices, Input, STEERING};
-use crate::menu::{Menu, MenuLayout, Page};
+use crate::menu::{LapUse, Menu, MenuLayout, Page};
 use crate::play::{
     Dashboard, FrameReport, OnlineSession, Outcome, PhotoMode, RaceScreen, RaceSession,
     ReplayViewer,
 };
-use crate::store::{self, Action, Library, Store};
+use crate::store::{self, Action, Boards, Library, Store};
 
 /// What the command line decides.
 pub(crate) struct Options {
@@ -81,6 +82,9 @@ pub(crate) struct Game {
     music: MusicPlayer,
     dashboard: Dashboard,
     online: Option<OnlineSession>,
+    boards: Boards,
+    /// What the replay that is being fetched from a board is for.
+    lap_use: LapUse,
 
     scene: Scene,
     menu: Menu,
@@ -161,6 +165,8 @@ impl Game {
             music: MusicPlayer::default(),
             dashboard: Dashboard::default(),
             online: None,
+            boards: Boards::default(),
+            lap_use: LapUse::Watch,
             scene: Scene::Empty,
             menu: Menu::new(layout),
             viewer: None,

@@ -8,13 +8,14 @@ use chicane_engine::platform::Host;
 use super::Game;
 use super::loading::Job;
 use crate::audio::song_sources;
-use crate::menu::{MenuAction, Page, RowKind};
+use crate::menu::{LapUse, MenuAction, Page, RowKind};
 use crate::play::{Mode, OnlineCommand, RESULT_TIME};
 
 impl Game {
     pub(super) fn update(&mut self, elapsed: Duration, host: &mut Host) {
         let notice = self.notices.shown().map(str::to_owned);
         self.update_online(elapsed, host);
+        self.update_boards();
         self.paused.is_stale |= self.menu.update(elapsed);
         // A line of advice waits for the page of controls to go.
         self.notices.update(if self.menu.page() == Some(Page::Primer) {
@@ -28,6 +29,25 @@ impl Game {
         self.update_window(host);
         self.update_music(elapsed);
         self.update_dashboard();
+    }
+
+    fn update_boards(&mut self) {
+        if !self.menu.is_capturing() {
+            self.boards.update(&self.store).into_iter().for_each(|notice| self.notify(notice));
+        }
+        // A player who has gone on to something else no longer wants it.
+        let is_wanted = matches!(self.menu.page(), Some(Page::Boards | Page::TodaysBoard));
+        match self.boards.take_replay().filter(|_| is_wanted) {
+            Some(Ok(replay)) => {
+                self.notices = Default::default();
+                self.request(match self.lap_use {
+                    LapUse::Watch => Job::Replay(replay.into()),
+                    LapUse::Chase => Job::Chase(replay.into()),
+                });
+            }
+            Some(Err(why)) => self.notices.replace(why.to_string()),
+            None => {}
+        }
     }
 
     fn update_dashboard(&mut self) {

@@ -10,6 +10,9 @@ pub(super) fn of(section: &str) -> Vec<(&'static str, &'static str)> {
 
 pub(super) fn added_to(command: Command) -> Command {
     let examples = of(command.get_name());
+    if examples.is_empty() {
+        return command;
+    }
     let width = examples.iter().map(|it| it.0.len()).max().unwrap_or(0);
     let lines: String =
         examples.iter().map(|(line, does)| format!("\n  {line:width$}  {does}")).collect();

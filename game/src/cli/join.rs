@@ -26,7 +26,7 @@ const FRAME: Duration = Duration::from_micros(16_667);
 /// Join an online race
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The server. The port may be left out if it is the defaults 24420
+    /// The server. The port may be left out if it is 24420. A URL joins by WebSocket
     #[arg(value_name = "HOST:PORT")]
     address: String,
     /// Your name [default: as in the settings]
@@ -74,6 +74,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         car: args.car.unwrap_or_else(|| store.settings.race.cars[0].clone()),
         assists: if args.autopilot { Default::default() } else { store.settings.assists },
         livery: store.settings.livery,
+        is_bot: args.autopilot || args.headless,
     };
     let (password, autopilot) =
         (args.password.unwrap_or_default(), args.autopilot.then(|| args.difficulty.into()));

@@ -143,8 +143,10 @@ pub(super) struct Defaults {
 }
 
 impl LineUp {
+    /// With nobody at the controls: the first car is the autopilot's, a script's or a program's.
     pub(super) fn race(&self, track: Track, defaults: Defaults) -> anyhow::Result<Race> {
-        self.race_of(track, defaults, (&Settings::default(), &Cast::shipped()), 1)
+        let usual = (&Settings::default(), &Cast::shipped());
+        self.build(track, defaults, usual, (1, !defaults.autopilot))
     }
 
     /// The first so many cars are players', with the name and the assists in `settings`. The
@@ -153,8 +155,18 @@ impl LineUp {
         &self,
         track: Track,
         defaults: Defaults,
-        (settings, cast): (&Settings, &Cast),
+        chosen: (&Settings, &Cast),
         players: usize,
+    ) -> anyhow::Result<Race> {
+        self.build(track, defaults, chosen, (players, false))
+    }
+
+    fn build(
+        &self,
+        track: Track,
+        defaults: Defaults,
+        (settings, cast): (&Settings, &Cast),
+        (players, are_bots): (usize, bool),
     ) -> anyhow::Result<Race> {
         let difficulty = self.difficulty.map_or(defaults.difficulty, Into::into);
         let track = track_library::varied(&track, self.conditions.chosen())?.unwrap_or(track);
@@ -169,7 +181,7 @@ impl LineUp {
         let rival_cars = if named.is_empty() { chicane_race::classmates(&car) } else { named };
         let first = (0..players).map(|number| {
             let mut entrant = settings.entrant(number, players, car.clone());
-            entrant.assists = self.assists(entrant.assists);
+            (entrant.assists, entrant.is_bot) = (self.assists(entrant.assists), are_bots);
             if defaults.autopilot {
                 (entrant.driver, entrant.assists.automatic_gears) =
                     (Driver::Rival(difficulty), true);

@@ -44,7 +44,8 @@ fn page(command: &Command) -> io::Result<(String, Vec<u8>)> {
     let source = concat!("chicane ", env!("CARGO_PKG_VERSION"));
     let (man, mut text) = (Man::new(command.clone()).section("6").source(source), Vec::new());
     man.render(&mut text)?;
-    let last = SECTIONS.into_iter().filter(|_| command.has_subcommands()).map(|name| (name, name));
+    let last =
+        SECTIONS.into_iter().filter(|_| command.get_name() == "chicane").map(|name| (name, name));
     for (heading, section) in [("EXAMPLES", command.get_name())].into_iter().chain(last) {
         writeln!(text, ".SH \"{heading}\"")?;
         for (term, meaning) in examples::of(section) {

@@ -3,9 +3,11 @@
 #![allow(clippy::disallowed_methods)]
 
 mod bench;
+mod boards;
 mod check;
 mod completions;
 mod conditions;
+mod console;
 mod convert;
 mod dyno;
 mod edit;
@@ -17,6 +19,7 @@ mod line_up;
 mod list;
 mod manual;
 mod model_options;
+mod nearby;
 mod output;
 mod overheads;
 mod pack;
@@ -31,6 +34,7 @@ mod shot;
 mod sim;
 mod size;
 mod subject;
+mod submit;
 mod telemetry;
 mod view;
 mod window;
@@ -55,6 +59,9 @@ enum Command {
     Sim(sim::Args),
     Serve(serve::Args),
     Join(join::Args),
+    Nearby(nearby::Args),
+    Submit(submit::Args),
+    Boards(boards::Args),
     Replay(replay::Args),
     Shot(shot::Args),
     Bench(bench::Args),
@@ -74,6 +81,7 @@ enum Command {
 /// Does what the program's arguments say. It exits by itself after `--help`, or on a wrong call.
 pub fn run() -> ExitCode {
     crate::diagnostics::init();
+    crate::web_client::enter();
     let matches = examples::added_to(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.run().unwrap_or_else(|error| {
@@ -90,6 +98,9 @@ impl Cli {
             Command::Sim(args) => sim::run(args),
             Command::Serve(args) => serve::run(args),
             Command::Join(args) => join::run(args),
+            Command::Nearby(args) => nearby::run(args),
+            Command::Submit(args) => submit::run(args),
+            Command::Boards(args) => boards::run(args),
             Command::Replay(args) => replay::run(args),
             Command::Shot(args) => shot::run(args),
             Command::Bench(args) => bench::run(args),

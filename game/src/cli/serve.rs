@@ -1,6 +1,6 @@
 //! `chicane serve`: a dedicated server.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -8,19 +8,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use chicane_content::{car_library, paths, track_library};
+use chicane_content::{car_library, daily, paths, tr, track_library};
 use chicane_data::json::Document;
 use chicane_data::{Finding, Report};
-use chicane_net::{DEFAULT_PORT, MOST_PLAYERS, Rivals, Rotation, Server, ServerOptions};
+use chicane_net::{DEFAULT_PORT, MOST_PLAYERS, RaceRules, Rivals, Rotation, Server, ServerOptions};
+use chicane_physics::CarSpec;
 use chicane_race::{Cast, Race, Replay, Rules};
-use chicane_tracks::{GRID_SLOTS, shipped};
+use chicane_server::{Catalogue, WebOptions, WebServer};
+use chicane_tracks::{LARGEST_FIELD, shipped};
 use log::{error, info};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::conditions;
+use super::console::Console;
 use super::line_up::Level;
 use super::output;
+use super::{boards, conditions};
 use crate::play::Outcome;
 use crate::store;
 
@@ -36,6 +39,9 @@ pub(super) struct Args {
     config: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
+    /// Take orders on standard input: players, say TEXT, remove NAME
+    #[arg(long)]
+    console: bool,
     /// Print each result as JSON
     #[arg(long)]
     json: bool,
@@ -69,8 +75,8 @@ pub(crate) struct Settings {
     #[schemars(range(min = 1, max = MOST_PLAYERS))]
     players: Option<u8>,
     /// Rivals fill the grid to so many cars [default: 8]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=GRID_SLOTS as i64))]
-    #[schemars(range(min = 1, max = GRID_SLOTS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=LARGEST_FIELD as i64))]
+    #[schemars(range(min = 1, max = LARGEST_FIELD))]
     cars: Option<u8>,
     /// How hard the rivals try [default: medium]
     #[arg(long, value_name = "LEVEL", ignore_case = true)]
@@ -125,6 +131,34 @@ pub(crate) struct Settings {
     /// A file to add the log to, besides standard error
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// What the local network sees the game listed as [default: Dedicated server]
+    #[arg(long)]
+    name: Option<String>,
+    /// Do not list the game on the local network
+    #[arg(long)]
+    unlisted: bool,
+    /// Race the tracks in turn, with no vote
+    #[arg(long)]
+    no_voting: bool,
+    /// Also serve leaderboards, their page and WebSocket players, on this address and TCP port
+    #[arg(long, value_name = "IP:PORT", value_parser = |text: &str| chicane_net::parse_bind(text).map(|it| it.to_string()))]
+    http: Option<String>,
+    /// With --http, serve this folder too, such as the browser build
+    #[arg(long, value_name = "FOLDER")]
+    web: Option<PathBuf>,
+    /// The leaderboards' file [default: boards.sqlite in your data folder]
+    #[arg(long, value_name = "FILE")]
+    database: Option<PathBuf>,
+    /// A reverse proxy's address, whose X-Forwarded-For header is believed
+    #[arg(long = "proxy", value_name = "IP")]
+    proxies: Vec<IpAddr>,
+    /// How many laps one address may post in a minute [default: 60]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[schemars(range(min = 1, max = 1_000_000))]
+    lap_rate: Option<u32>,
+    /// Refuse laps that no key has signed
+    #[arg(long)]
+    signed_only: bool,
 }
 
 impl Settings {
@@ -152,8 +186,10 @@ impl Settings {
 
     fn decode(document: &Document, path: &Path) -> Result<Self, Report> {
         let mut settings: Self = document.decode()?;
-        if let Some(Err(why)) = settings.bind.as_deref().map(chicane_net::parse_bind) {
-            return Err(document.report(vec![Finding::error("bind", why)]));
+        for (key, address) in [("bind", &settings.bind), ("http", &settings.http)] {
+            if let Some(Err(why)) = address.as_deref().map(chicane_net::parse_bind) {
+                return Err(document.report(vec![Finding::error(key, why)]));
+            }
         }
         let folder = path.parent().unwrap_or(Path::new(""));
         for name in settings.tracks.iter_mut().chain(&mut settings.offered_cars) {
@@ -161,7 +197,8 @@ impl Settings {
                 *name = folder.join(&*name).to_string_lossy().into_owned();
             }
         }
-        for path in settings.replays.iter_mut().chain(&mut settings.log) {
+        let Self { replays, log, web, database, .. } = &mut settings;
+        for path in [replays, log, web, database].into_iter().flatten() {
             *path = folder.join(&*path);
         }
         Ok(settings)
@@ -194,6 +231,15 @@ impl Settings {
             races: self.races.or(file.races),
             replays: self.replays.or(file.replays),
             log: self.log.or(file.log),
+            name: self.name.or(file.name),
+            unlisted: self.unlisted || file.unlisted,
+            no_voting: self.no_voting || file.no_voting,
+            http: self.http.or(file.http),
+            web: self.web.or(file.web),
+            database: self.database.or(file.database),
+            proxies: if self.proxies.is_empty() { file.proxies } else { self.proxies },
+            lap_rate: self.lap_rate.or(file.lap_rate),
+            signed_only: self.signed_only || file.signed_only,
         }
     }
 
@@ -204,29 +250,27 @@ impl Settings {
             (self.fuel, self.items, self.wear, self.damage);
         (rules.showers, rules.rally, rules.qualifying) = (self.showers, self.rally, self.qualify);
         (rules.knockout, rules.drift) = (self.knockout, self.drift);
-        let options = ServerOptions {
-            laps: self.laps,
+        let conditions = conditions::conditions(self.hour, self.weather, self.reverse);
+        let rules = RaceRules {
             rivals: Rivals::FillTo(self.cars.unwrap_or(USUAL_GRID).into()),
             difficulty: self.difficulty.map(Into::into).unwrap_or_default(),
-            rules,
+            options: rules,
             grid_place: None,
+            conditions,
+        };
+        let options = ServerOptions {
+            laps: self.laps,
+            rules,
             cast: Cast::shipped(),
+            voting: !self.no_voting,
             players: self.players.map(Into::into),
             races: self.races,
         };
-        let named =
-            self.offered_cars.iter().map(|name| Ok((name.clone(), car_library::load(Some(name))?)));
-        let mut cars = named.collect::<anyhow::Result<Vec<_>>>()?;
-        if cars.is_empty() {
-            let sound =
-                car_library::all().into_iter().filter_map(|it| Some((it.name(), it.load().ok()?)));
-            cars.extend(sound.take(chicane_net::MOST_CARS));
-        }
         let mut names: Vec<_> = self.tracks.iter().map(String::as_str).collect();
         if names.is_empty() {
             names.extend(shipped().iter().map(|track| track.name));
         }
-        let conditions = conditions::conditions(self.hour, self.weather, self.reverse);
+        let cars = self.cars()?;
         let load =
             |name| anyhow::Ok(track_library::TrackSource::find(Some(name))?.load_in(conditions)?);
         let mut rotation = Rotation::new(options, (names[0], &load(names[0])?), &cars)
@@ -235,6 +279,44 @@ impl Settings {
             rotation.add_track((name, &load(name)?)).map_err(|why| anyhow!(why))?;
         }
         Ok(rotation)
+    }
+
+    fn cars(&self) -> anyhow::Result<Vec<(String, Arc<CarSpec>)>> {
+        let named = |name: &String| Ok((name.clone(), car_library::load(Some(name))?));
+        if !self.offered_cars.is_empty() {
+            return self.offered_cars.iter().map(named).collect();
+        }
+        let sound =
+            car_library::all().into_iter().filter_map(|it| Some((it.name(), it.load().ok()?)));
+        Ok(sound.take(chicane_net::MOST_CARS).collect())
+    }
+
+    fn web_options(&self) -> anyhow::Result<Option<WebOptions>> {
+        let Some(bind) = &self.http else {
+            anyhow::ensure!(self.web.is_none(), "--web needs --http, for where to serve it");
+            return Ok(None);
+        };
+        let bind = chicane_net::parse_bind(bind).map_err(|why| anyhow!(why))?;
+        let mut options = WebOptions::new(bind, boards::database_path(self.database.clone()));
+        (options.folder, options.proxies) = (self.web.clone(), self.proxies.clone());
+        options.lap_rate = self.lap_rate.unwrap_or(options.lap_rate);
+        options.is_signed_only = self.signed_only;
+        // Opening the file says what is wrong, if this fails.
+        _ = options.database.parent().map(std::fs::create_dir_all);
+        Ok(Some(options))
+    }
+
+    /// All that ships, and all else that the server offers, in the tracks' own conditions.
+    fn catalogue(&self) -> anyhow::Result<Catalogue> {
+        let board_name = |name: &str| {
+            Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        };
+        let mut catalogue = Catalogue::shipped()?;
+        for name in self.tracks.iter().filter(|name| !name.eq_ignore_ascii_case(daily::NAME)) {
+            catalogue.add_track(&board_name(name), track_library::load(Some(name))?);
+        }
+        self.cars()?.into_iter().for_each(|(name, car)| catalogue.add_car(&board_name(&name), car));
+        Ok(catalogue)
     }
 }
 
@@ -247,8 +329,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bind: SocketAddr =
         chicane_net::parse_bind(settings.bind.as_deref().unwrap_or(&DEFAULT_PORT.to_string()))
             .map_err(|why| anyhow!(why))?;
-    let (rotation, password) = (settings.rotation()?, settings.password.unwrap_or_default());
-    let replays = settings.replays.or_else(|| paths::user_data("replays")).unwrap_or_default();
+    let (rotation, password) = (settings.rotation()?, settings.password.as_deref().unwrap_or(""));
+    let replays =
+        settings.replays.clone().or_else(|| paths::user_data("replays")).unwrap_or_default();
     std::fs::create_dir_all(&replays)
         .with_context(|| format!("replays cannot be saved in {}", paths::shown(&replays)))?;
 
@@ -261,11 +344,21 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let is_stopped = Arc::new(AtomicBool::new(false));
     let stop = is_stopped.clone();
     ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
-    let server = Server::open(bind, &password, rotation)
+    let mut server = Server::open(bind, password, rotation)
         .with_context(|| format!("cannot listen on {bind}"))?;
+    let mut web = None;
+    if let Some(options) = settings.web_options()? {
+        let (started, socket) = WebServer::start(options, settings.catalogue()?)?;
+        server.take_web_sockets(socket);
+        web.insert(started).report(server.stats());
+    }
+    if !settings.unlisted {
+        server.list_nearby(&settings.name.unwrap_or_else(|| tr!("net-dedicated")));
+    }
     let addresses: Vec<_> =
         chicane_net::addresses_of(server.address()).iter().map(ToString::to_string).collect();
     info!("Listening on {}. Players join at {}", server.address(), addresses.join(" or "));
+    web.iter().for_each(|web| info!("The leaderboards are at http://{}", web.address()));
 
     let keep = |race: &Race, replay: Replay| {
         match store::add_replay(&replays, &replay) {
@@ -278,7 +371,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         output::print(&outcome, args.json)
             .unwrap_or_else(|error| error!("The result cannot be printed: {error}"));
     };
-    server.run(|_| !is_stopped.load(Ordering::Relaxed), keep);
+    let console = args.console.then(Console::open);
+    let goes_on = |server: &mut Server| {
+        console.iter().for_each(|console| console.update(server));
+        web.iter().for_each(|web| web.report(server.stats()));
+        !is_stopped.load(Ordering::Relaxed)
+    };
+    server.run(goes_on, keep);
+    drop(web);
     info!("The server has stopped");
     Ok(ExitCode::SUCCESS)
 }

@@ -91,8 +91,9 @@ impl Devices {
 impl Input {
     pub(crate) fn handle_event(&mut self, event: Event) -> Option<InputEvent> {
         match event {
-            Event::KeyDown { character: Some('q'), .. } if self.modifiers.control => {
-                return Some(InputEvent::Quit);
+            // A key that is held must not answer the warning that it has brought up.
+            Event::KeyDown { character: Some('q'), repeats, .. } if self.modifiers.control => {
+                return (!repeats).then_some(InputEvent::Quit);
             }
             Event::KeyDown { key, character, repeats } => {
                 self.hold(None, Source::Key(key));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chicane_engine::platform::Key;
-use chicane_net::LONGEST_NAME;
+use chicane_net::{LONGEST_CHAT, LONGEST_NAME};
 
 use super::layout::Field;
 use super::settings::step;
@@ -22,6 +22,15 @@ pub(super) enum Capture {
     Binding { action: Action, slot: usize, detector: BindingDetector, waited: Duration },
     Wheel { setup: WheelSetup, waited: Duration },
     Text(Field),
+}
+
+/// Text that is typed, and never stored.
+#[derive(Default)]
+pub(crate) struct Unsaved {
+    /// For hosting or joining.
+    pub(crate) password: String,
+    /// A line of chat.
+    pub(super) message: String,
 }
 
 pub(super) enum Ending {
@@ -53,10 +62,10 @@ impl Capture {
         &self,
         character: char,
         settings: &mut Settings,
-        password: &mut String,
+        unsaved: &mut Unsaved,
     ) {
         if let Self::Text(field) = self {
-            Text::of(*field, settings, password).push(character);
+            Text::of(*field, settings, unsaved).push(character);
         }
     }
 
@@ -64,7 +73,7 @@ impl Capture {
         &mut self,
         press: Press,
         settings: &mut Settings,
-        password: &mut String,
+        unsaved: &mut Unsaved,
     ) -> Option<Ending> {
         let (action, slot, detector) = match self {
             Self::Binding { action, slot, detector, .. } => (action, slot, detector),
@@ -81,7 +90,7 @@ impl Capture {
                 });
             }
             Self::Text(field) => {
-                let mut field = Text::of(*field, settings, password);
+                let mut field = Text::of(*field, settings, unsaved);
                 let has_ended = field.edit(press);
                 let is_confirmed =
                     press.nav() == Some(Nav::Choose) && !field.text.trim().is_empty();
@@ -108,13 +117,15 @@ struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    fn of(field: Field, settings: &'a mut Settings, password: &'a mut String) -> Self {
+    fn of(field: Field, settings: &'a mut Settings, unsaved: &'a mut Unsaved) -> Self {
         let (text, longest) = match field {
             Field::Name => (&mut settings.name, LONGEST_NAME),
             Field::Address => (&mut settings.online.address, LONGEST_TEXT),
             Field::Port => (&mut settings.online.port, LONGEST_TEXT),
             Field::Dashboard => (&mut settings.dashboard, LONGEST_TEXT),
-            Field::Password => (password, LONGEST_TEXT),
+            Field::BoardServer => (&mut settings.online.boards, LONGEST_TEXT),
+            Field::Password => (&mut unsaved.password, LONGEST_TEXT),
+            Field::Message => (&mut unsaved.message, LONGEST_CHAT),
         };
         Self { text, longest }
     }

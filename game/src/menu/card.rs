@@ -1,5 +1,6 @@
 //! A plate of headings, figures and paragraphs.
 
+use chicane_engine::overlay::Rgba;
 use chicane_view::hud::Pen;
 use glam::{Vec2, vec2};
 
@@ -59,4 +60,10 @@ pub(super) fn error_card(pen: &mut Pen, heading: &str, text: &str) {
     let mut card = Card::new(pen, CORNER, vec2(WIDTH, 170.0));
     card.heading(heading);
     card.paragraph(text, 4);
+}
+
+/// The plate and the ink of a row on a card.
+pub(super) fn row_colours(pen: &Pen, is_chosen: bool) -> (Rgba, Rgba) {
+    let palette = pen.palette;
+    if is_chosen { (palette.text, palette.panel) } else { (palette.text.faded(0.06), palette.text) }
 }

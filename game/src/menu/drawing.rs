@@ -14,8 +14,11 @@ use super::capture::Capture;
 use super::column::Shown;
 use super::gallery::Strip;
 use super::layout::{Field, List, MenuAction, Page, Row, RowKind};
-use super::{Context, Menu, calendar, career, lobby, medal_table, panels, results, track_card};
+use super::{
+    Context, Menu, board, calendar, career, chat, lobby, medal_table, panels, results, track_card,
+};
 use crate::input::{Devices, STEERING};
+use crate::play::Mode;
 use crate::store::{KEY_SLOTS, Settings};
 
 const CARS: Strip = Strip { corner: vec2(-76.0, 222.0), size: vec2(76.0, 52.0), room: 8 };
@@ -48,6 +51,12 @@ impl Menu {
             && self.has_another_chooser(cx);
         match leads_to_a_player {
             true => tr!(self.layout.words, "word-next_player"),
+            false
+                if row.does == RowKind::Action(MenuAction::RemovePlayer)
+                    && cx.online.is_some_and(|it| !it.is_host()) =>
+            {
+                tr!("chat-vote-to-remove")
+            }
             false => row.label.clone().unwrap_or_default(),
         }
     }
@@ -105,6 +114,22 @@ impl Menu {
                 let count = self.replays.files.len();
                 Shown::Value(format!("{} / {count}", (self.replays.index + 1).min(count)))
             }
+            RowKind::Pick(List::Lap) => {
+                Shown::Value(self.chosen_lap(cx).map_or("–".to_owned(), |lap| lap.driver))
+            }
+            RowKind::Pick(List::Nearby) => {
+                Shown::Value(self.nearby_game().map_or("–", |game| &game.name).to_owned())
+            }
+            RowKind::Pick(List::Phrase) => Shown::Value(chat::phrase(self.phrase)),
+            RowKind::Pick(List::Member) => {
+                Shown::Value(self.chosen_member(cx).unwrap_or("–").to_owned())
+            }
+            RowKind::Pick(List::Vote) => {
+                let title = cx.online.and_then(|online| {
+                    online.state.offer.as_ref()?.ballot.get(usize::from(online.client.vote()?))
+                });
+                Shown::Value(title.cloned().unwrap_or_else(|| tr!(self.layout.words, "word-none")))
+            }
             RowKind::Type(field) => Shown::Text(self.typed(field, cx)),
             RowKind::Bind(action) => {
                 let mut cells =
@@ -131,15 +156,18 @@ impl Menu {
             Field::Name => settings.player_name(),
             Field::Address => settings.online.address.clone(),
             Field::Dashboard => settings.dashboard.clone(),
+            Field::BoardServer => settings.online.boards.clone(),
+            Field::Message => self.unsaved.message.clone(),
             Field::Port => settings.online.port.clone(),
             // It is shown as it is typed, since a pad could not spell it otherwise.
-            Field::Password if is_open && cx.input.is_on_pad() => self.password.clone(),
-            Field::Password => "•".repeat(self.password.chars().count()),
+            Field::Password if is_open && cx.input.is_on_pad() => self.unsaved.password.clone(),
+            Field::Password => "•".repeat(self.unsaved.password.chars().count()),
         };
         match text.chars().count() {
             length if is_open => {
                 text.chars().skip(length.saturating_sub(IN_VIEW)).chain(['_']).collect()
             }
+            0 if field == Field::Message => text,
             0 => tr!(self.layout.words, "word-none"),
             _ => text,
         }
@@ -225,13 +253,11 @@ impl Menu {
                     settings.race.conditions
                 };
                 let car = cx.library.car(&settings.race.cars[0]).1.spec().as_ref().ok();
-                track_card::draw(
-                    pen,
-                    (&cx.library.variant(source, conditions), &mut self.gallery),
-                    car,
-                    words,
-                    cx,
-                );
+                let entry = cx.library.variant(source, conditions);
+                track_card::draw(pen, (&entry, &mut self.gallery), car, words, cx);
+                if self.mode == Mode::TimeTrial && page != Page::Editor {
+                    car.into_iter().for_each(|car| board::draw_over_picture(pen, &entry, car, cx));
+                }
             }
             (Page::Today, _) => {
                 let day = daily::today();
@@ -244,6 +270,8 @@ impl Menu {
                     words,
                     cx,
                 );
+                car.into_iter()
+                    .for_each(|car| board::draw_over_picture(pen, &entry, &car.spec, cx));
                 let shown = [calendar::month(day, self.months_back), day];
                 calendar::draw(pen, below + Vec2::Y * 6.0, shown, cx.store.career(), words);
             }
@@ -282,6 +310,9 @@ impl Menu {
             }
             (Page::Replays, _) => panels::replay(pen, &self.replays, words),
             (Page::Lobby, _) => cx.online.iter().for_each(|online| lobby::draw(pen, online, words)),
+            (Page::Chat, _) => cx.online.iter().for_each(|online| chat::draw(pen, online)),
+            (Page::Join, _) => self.draw_nearby(pen),
+            (Page::Boards | Page::TodaysBoard, _) => self.draw_board(pen, below, cx),
             (Page::Bindings, _) => {
                 for (text, x) in
                     [(&tr!(words, "word-keys"), -54.0), (&tr!(words, "word-pad"), 342.0)]

@@ -56,6 +56,9 @@ pub(crate) enum Page {
     Host,
     Join,
     Lobby,
+    Chat,
+    Boards,
+    TodaysBoard,
     Paused,
     Results,
     Settings,
@@ -141,6 +144,8 @@ pub(crate) enum MenuAction {
     EndSession,
     Photo,
     Chase,
+    WatchLap,
+    RemovePlayer,
 }
 
 /// Text to type.
@@ -152,6 +157,8 @@ pub(crate) enum Field {
     Port,
     Password,
     Dashboard,
+    BoardServer,
+    Message,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -165,6 +172,11 @@ pub(crate) enum List {
     Event,
     Month,
     Scheme,
+    Lap,
+    Nearby,
+    Vote,
+    Phrase,
+    Member,
 }
 
 #[derive(Default, Deserialize)]

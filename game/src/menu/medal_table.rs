@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::card::Card;
 use super::gallery::Strip;
-use super::{Context, track_card};
+use super::{Context, board, track_card};
 
 const CORNER: Vec2 = vec2(-70.0, -300.0);
 const NAMES: f32 = 216.0;
@@ -85,5 +85,8 @@ pub(super) fn draw(pen: &mut Pen, below: Vec2, words: &Words, cx: &Context) {
             at + Vec2::X * 36.0,
             card.pen.figures(36.0),
         );
+    }
+    if let Ok(spec) = own.spec() {
+        board::draw_summary(pen, (entry, spec), (below + Vec2::Y * 206.0, 0.0), (470.0, 2), cx);
     }
 }

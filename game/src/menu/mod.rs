@@ -1,9 +1,11 @@
 //! The pages of menus that lie over the scene.
 
+mod board;
 mod calendar;
 mod capture;
 mod card;
 mod career;
+mod chat;
 mod column;
 mod drawing;
 mod gallery;
@@ -11,6 +13,7 @@ mod layout;
 mod lobby;
 mod medal_table;
 mod navigation;
+mod nearby;
 mod panels;
 mod podium;
 mod replay_list;
@@ -23,14 +26,19 @@ mod wheel_setup;
 use std::sync::Arc;
 use std::time::Duration;
 
-use capture::Capture;
+use capture::{Capture, Unsaved};
+pub(crate) use chat::draw_over_race as draw_chat_over_race;
 use chicane_content::track_library::TrackSource;
+use chicane_net::Nearby;
+use chicane_net::boards::BoardLap;
 use chicane_race::Replay;
 use chicane_view::Showroom;
 use column::Column;
 use gallery::Gallery;
 use glam::Vec2;
 pub(crate) use layout::{MenuAction, MenuLayout, Page, RowKind};
+#[cfg(test)]
+pub(crate) use lobby::rules_in_words;
 use podium::Podium;
 use replay_list::ReplayList;
 pub(crate) use settings::Setting;
@@ -38,7 +46,7 @@ pub(crate) use settings::Setting;
 use crate::audio::Mixer;
 use crate::input::Input;
 use crate::play::{Cover, Mode, OnlineSession, RaceScreen};
-use crate::store::{KEY_SLOTS, Library, Store};
+use crate::store::{Boards, KEY_SLOTS, Library, Store};
 
 /// How long the controls are shown before a first race.
 const PRIMER_TIME: Duration = Duration::from_secs(8);
@@ -51,6 +59,14 @@ pub(crate) struct Context<'a> {
     pub(crate) mixer: Option<&'a Mixer>,
     pub(crate) race: Option<&'a RaceScreen>,
     pub(crate) online: Option<&'a OnlineSession>,
+    pub(crate) boards: &'a Boards,
+}
+
+/// What a leaderboard's lap is fetched for.
+#[derive(Clone, Copy)]
+pub(crate) enum LapUse {
+    Watch,
+    Chase,
 }
 
 /// What a choice in the menus asks of the app.
@@ -80,6 +96,13 @@ pub(crate) enum Command {
     KeepTrack,
     /// One of the server's, by name.
     PickCar(String),
+    /// A line of chat.
+    Say(String),
+    /// For the next track, by its place in the ballot.
+    Vote(Option<u8>),
+    /// The member of this name.
+    Remove(String),
+    FetchLap(Box<BoardLap>, LapUse),
     /// The store has the new value.
     Apply(Setting),
     Notify(String),
@@ -92,8 +115,15 @@ pub(crate) struct Menu {
     pub(crate) mode: Mode,
     /// Whether the menus' own choices led to the race.
     pub(crate) is_from_menus: bool,
-    /// For hosting or joining.
-    pub(crate) password: String,
+    pub(crate) unsaved: Unsaved,
+    /// The quick phrase, the row of the leaderboard and the nearby game that are chosen.
+    phrase: usize,
+    lap: usize,
+    game: usize,
+    /// The name of the member who is chosen.
+    member: String,
+    /// It listens only while the page for joining is open.
+    nearby: Option<Nearby>,
     /// Topmost last.
     pages: Vec<Cursor>,
     /// The page that was on top in the last frame, and for how long it had been.
@@ -169,7 +199,12 @@ impl Menu {
         if page == Page::Career {
             self.event = cx.store.career().next(cx.library.cups());
         }
-        self.months_back = 0;
+        if page == Page::Join {
+            self.nearby = Nearby::listen()
+                .inspect_err(|why| log::info!("Cannot listen for games: {why}"))
+                .ok();
+        }
+        (self.months_back, self.lap) = (0, 0);
         self.pages.push(Cursor {
             page,
             row: 0,
@@ -199,6 +234,10 @@ impl Menu {
     /// Returns whether a wait for a binding has run out.
     pub(crate) fn update(&mut self, elapsed: Duration) -> bool {
         let page = self.page();
+        if !self.is_open(Page::Join) {
+            self.nearby = None;
+        }
+        self.nearby.iter_mut().for_each(Nearby::update);
         let is_same = std::mem::replace(&mut self.shown, page) == page;
         if !is_same {
             self.gallery.clear();

@@ -7,7 +7,7 @@ use super::capture::{Capture, Ending};
 use super::column::Part;
 use super::layout::{Field, List, MenuAction, Page, RowKind};
 use super::settings::step;
-use super::{Command, Context, Menu};
+use super::{Command, Context, Menu, chat};
 use crate::audio::Clip;
 use crate::input::{Nav, Press};
 use crate::store::{KEY_SLOTS, Settings};
@@ -19,8 +19,8 @@ impl Menu {
             let is_held = press.is_repeat() && matches!(self.page()?, Page::Paused | Page::Results);
             return self.navigate(press.nav().filter(|_| !is_held)?, cx);
         };
-        let ending = capture.handle_press(press, &mut cx.store.settings, &mut self.password)?;
-        self.capture = None;
+        let ending = capture.handle_press(press, &mut cx.store.settings, &mut self.unsaved)?;
+        let is_chat = matches!(self.capture.take(), Some(Capture::Text(Field::Message)));
         cx.mixer.inspect(|mixer| mixer.play(Clip::Choose));
         match ending {
             Ending::Plain => {}
@@ -30,6 +30,9 @@ impl Menu {
                 let text =
                     tr!(words, "menu-binding-taken", control = source.label(), action = action);
                 return Some(Command::Notify(text));
+            }
+            Ending::Confirmed if is_chat => {
+                return Some(Command::Say(std::mem::take(&mut self.unsaved.message)));
             }
             // It does not join at once, since both an address and a password may be wanted.
             Ending::Confirmed => self.go_to(RowKind::Action(MenuAction::Connect), cx),
@@ -47,7 +50,7 @@ impl Menu {
             self.capture = Some(Capture::Text(Field::Address));
         }
         if let Some(capture) = &self.capture {
-            capture.handle_typed(character, &mut cx.store.settings, &mut self.password);
+            capture.handle_typed(character, &mut cx.store.settings, &mut self.unsaved);
         }
     }
 
@@ -103,7 +106,16 @@ impl Menu {
                 command =
                     broken.map(|it| Command::Notify(tr!("career-broken-cup", why = it.summary())));
             }
-            (Nav::Choose, Some(RowKind::Pick(list))) if list != List::Scheme => {
+            (Nav::Choose, Some(RowKind::Pick(List::Phrase))) => {
+                command = Some(Command::Say(chat::phrase(self.phrase)))
+            }
+            (Nav::Choose, Some(RowKind::Pick(List::Nearby))) => {
+                cx.store.settings.online.address = self.nearby_game()?.address.to_string();
+                command = Some(Command::Join);
+            }
+            (Nav::Choose, Some(RowKind::Pick(list)))
+                if !matches!(list, List::Scheme | List::Vote | List::Member) =>
+            {
                 command = self.act(MenuAction::Continue, cx)
             }
             (Nav::Choose, Some(RowKind::Setting(_))) if top.page == Page::ChooseTrack => {

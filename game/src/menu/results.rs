@@ -11,6 +11,7 @@ use chicane_view::LapTime;
 use chicane_view::hud::{Pen, medal_name};
 use glam::{Vec2, vec2};
 
+use super::gallery::Strip;
 use super::podium::{self, Podium};
 use crate::play::{CupEvent, RaceScreen};
 
@@ -19,12 +20,16 @@ const WIDTH: f32 = 680.0;
 /// The most of a lone driver's laps that are listed, and of the sectors.
 const LAPS: usize = 8;
 const SECTORS: usize = 4;
+/// Of the table. In a larger field, the last few are those around the player.
+const MOST_ROWS: usize = 20;
+const NEIGHBOURS: usize = 5;
 
 /// The pen's origin is the middle of the picture.
 pub(super) fn draw(pen: &mut Pen, screen: &RaceScreen, podium: &mut Podium, words: &Words) {
     let race = screen.race();
-    let row = (400.0 / race.cars().len() as f32).clamp(22.0, 38.0).floor();
-    let top = (116.0 - row * race.cars().len() as f32).min(podium::CORNER.y - 4.0);
+    let rows = race.cars().len().min(MOST_ROWS) as f32;
+    let row = (400.0 / rows).clamp(22.0, 38.0).floor();
+    let top = (116.0 - row * rows).min(podium::CORNER.y - 4.0);
     pen.plate(vec2(LEFT, top), vec2(WIDTH, 58.0), pen.palette.accent);
     let dark = |size| pen.figures(size).coloured(pen.palette.panel);
     let (heading, aside) = (dark(42.0), dark(22.0).right());
@@ -181,7 +186,10 @@ fn table(pen: &mut Pen, screen: &RaceScreen, (mut top, row): (f32, f32), words: 
     }
     top += 26.0;
 
-    for &index in order {
+    let own = screen.own_cars().first().map_or(0, Car::place);
+    let (leaders, rest) = order.split_at(order.len().min(MOST_ROWS - NEIGHBOURS));
+    let around = Strip::around(own.saturating_sub(leaders.len() + 1), rest.len(), NEIGHBOURS);
+    for &index in leaders.iter().chain(&rest[around]) {
         let (car, middle) = (&cars[index], top + row / 2.0 - 1.0);
         let (plate, ink) = match screen.session.own_cars().contains(&index) {
             true => (pen.palette.text, pen.palette.panel),

@@ -8,7 +8,7 @@ use chicane_tracks::shipped;
 use super::capture::Capture;
 use super::layout::{List, MenuAction, Page, Row, RowKind};
 use super::settings::{Setting, step};
-use super::{Command, Context, Menu};
+use super::{Command, Context, LapUse, Menu, chat};
 use crate::play::{Mode, RaceScreen};
 use crate::store::{Bindings, Championship};
 
@@ -30,6 +30,24 @@ impl Menu {
             {
                 self.mode == Mode::TimeTrial
             }
+            RowKind::Open(Page::Boards) if self.page() == Some(Page::ChooseTrack) => {
+                self.mode == Mode::TimeTrial && cx.boards.has_server()
+            }
+            RowKind::Open(Page::Boards | Page::TodaysBoard) => {
+                cx.boards.has_server() || self.page() == Some(Page::Online)
+            }
+            RowKind::Open(Page::Chat) => cx.online.is_some(),
+            RowKind::Pick(List::Vote) => cx
+                .online
+                .and_then(|it| it.state.offer.as_ref())
+                .is_some_and(|it| !it.ballot.is_empty()),
+            RowKind::Pick(List::Member) | RowKind::Action(RemovePlayer) => {
+                !chat::removable(cx).is_empty()
+            }
+            // Online, everyone has the standard car.
+            RowKind::Setting(
+                Setting::Gearing | Setting::Balance | Setting::Springs | Setting::DriftSetUp,
+            ) if cx.online.is_some() => false,
             RowKind::Setting(Setting::Grid) if cx.store.settings.race.qualify => false,
             RowKind::Setting(_)
             | RowKind::Pick(List::Track)
@@ -129,6 +147,9 @@ impl Menu {
     pub(super) fn pick(&mut self, list: List, by: i32, cx: &mut Context) -> Option<Command> {
         let (chooser, library) = (self.chooser(cx), cx.library);
         let choices = &mut cx.store.settings.race;
+        if matches!(list, List::Track | List::Car) {
+            self.lap = 0;
+        }
         match list {
             List::Track => {
                 let index = step(library.track(&choices.track).0, by, library.tracks().len());
@@ -151,6 +172,22 @@ impl Menu {
                 let shown = online.recent.iter().position(|it| *it == online.address);
                 let next = shown.map_or(0, |index| step(index, by, online.recent.len()));
                 online.address = online.recent.get(next).cloned().unwrap_or_default();
+            }
+            List::Lap => self.lap = step(self.lap, by, self.board_laps(cx).len()),
+            List::Nearby => self.game = step(self.game, by, self.nearby_games().len()),
+            List::Phrase => self.phrase = step(self.phrase, by, chat::PHRASES.len()),
+            List::Member => {
+                let names = chat::removable(cx);
+                let chosen = names.iter().position(|name| *name == self.member);
+                self.member =
+                    (*names.get(chosen.map_or(0, |it| step(it, by, names.len())))?).to_owned();
+            }
+            List::Vote => {
+                // No vote comes before the first track.
+                let (online, place) = (cx.online?, |vote: u8| usize::from(vote) + 1);
+                let count = online.state.offer.as_ref()?.ballot.len() + 1;
+                let next = step(online.client.vote().map_or(0, place), by, count);
+                return Some(Command::Vote((next as u8).checked_sub(1)));
             }
             List::Replay => self.replays.step(by),
             List::Cup => self.event = (step(self.event.0, by, library.cups().len()), 0),
@@ -207,6 +244,10 @@ impl Menu {
             MenuAction::EndSession => return Some(Command::EndSession),
             MenuAction::Photo => return Some(Command::Photo),
             MenuAction::Chase => return self.replays.chosen.clone()?.ok().map(Command::Chase),
+            MenuAction::WatchLap => return self.fetch_lap(LapUse::Watch, cx),
+            MenuAction::RemovePlayer => {
+                return self.chosen_member(cx).map(|name| Command::Remove(name.to_owned()));
+            }
             MenuAction::NewTrack => return Some(Command::Edit(None)),
             MenuAction::Continue => return self.go_on(cx),
             MenuAction::Standings => return Some(Command::Title(Some(Page::Championship))),
@@ -281,6 +322,7 @@ impl Menu {
                     cx.library.track(&choices.track).1.source.clone(),
                 )));
             }
+            Page::Boards | Page::TodaysBoard => return self.fetch_lap(LapUse::Chase, cx),
             Page::Join => return Some(Command::Join),
             Page::Replays => return self.replays.chosen.clone()?.ok().map(Command::Watch),
             _ => return None,

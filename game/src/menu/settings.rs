@@ -72,6 +72,7 @@ pub(crate) enum Setting {
     Weather,
     Direction,
     Ghost,
+    Voting,
 }
 
 /// Each with the message that names it.
@@ -144,7 +145,7 @@ const HOURS: [(Option<f32>, &str); 7] = [
     (Some(18.6), "word-sunset"),
     (Some(23.0), "word-night"),
 ];
-const WEATHERS: [(Option<Weather>, &str); 6] = [
+pub(super) const WEATHERS: [(Option<Weather>, &str); 6] = [
     (None, "word-tracks_own"),
     (Some(Weather::Clear), "word-clear"),
     (Some(Weather::Overcast), "word-overcast"),
@@ -261,6 +262,7 @@ impl Setting {
             Self::Weather => word(cycle(&mut race.conditions.weather, by, WEATHERS)),
             Self::Direction => word(cycle(&mut race.conditions.reversed, by, DIRECTIONS)),
             Self::Ghost => word(cycle(&mut race.ghost, by, GHOSTS)),
+            Self::Voting => switch(&mut settings.online.voting),
             Self::Number => {
                 // The car's own comes after 99.
                 let number = step(livery.number.map_or(100, usize::from), by, 101);

@@ -21,7 +21,7 @@ const MAP_SCALE: f32 = 0.72;
 const CORNER: Vec2 = vec2(20.0, -296.0);
 const HEIGHT: f32 = 564.0;
 /// The corner and the size of its picture.
-const PICTURE: [Vec2; 2] = [vec2(32.0, -240.0), vec2(516.0, 258.0)];
+pub(super) const PICTURE: [Vec2; 2] = [vec2(32.0, -240.0), vec2(516.0, 258.0)];
 /// The pictures of its neighbours.
 pub(super) const TRACKS: Strip =
     Strip { corner: vec2(32.0, 200.0), size: vec2(98.4, 56.0), room: 5 };

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use chicane_content::cups::Cup;
 use chicane_content::daily;
 use chicane_content::track_library::TrackSource;
+use chicane_net::boards::set_up_of;
 use chicane_race::{
-    Cast, Difficulty, Driver, ENDLESS, Entrant, Race, RaceSetup, Replay, Rules, shipped_cars,
-    with_rivals,
+    Cast, Difficulty, Driver, ENDLESS, Entrant, Race, RaceSetup, Replay, Rules, ShippedCar,
+    shipped_cars, with_rivals,
 };
 use chicane_tracks::Conditions;
 
@@ -133,7 +134,12 @@ pub(crate) fn event_race(cup: &Cup, index: usize, settings: &Settings) -> Result
 /// A time trial against a replay, on its track and in its car.
 pub(crate) fn ghost_race(replay: Arc<Replay>, settings: &Settings) -> Result<Entry, String> {
     let track = replay.race().map_err(|error| error.to_string())?.track().clone();
-    let car = Arc::new(replay.spec(replay.own_car()).clone());
+    // The player's set-up goes on the standard car, and not on top of the ghost's.
+    let raced = replay.spec(replay.own_car());
+    let is_standard =
+        |car: &&ShippedCar| car.spec.name == raced.name && set_up_of(raced, &car.spec).is_some();
+    let standard = shipped_cars().iter().find(is_standard).map(|car| car.spec.clone());
+    let car = standard.unwrap_or_else(|| Arc::new(raced.clone()));
     let setup = RaceSetup::new(vec![settings.entrant(0, 1, car.clone())], ENDLESS);
     let ghost = Some(Stakes::ghost_of(replay, &track)?);
     let stakes = Stakes { cars: vec![car], set_up: settings.set_up, ghost, ..Stakes::default() };

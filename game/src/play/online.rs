@@ -5,10 +5,11 @@ use std::time::Duration;
 use chicane_content::tr;
 use chicane_content::words::Words;
 use chicane_net::{
-    Client, ClientState, ConnectionStatus, Heat, Hosting, MOST_CARS, Phase, Player, Rivals,
-    Rotation, Server, ServerOptions, addresses_of, parse_bind,
+    ChatLine, Client, ClientState, ConnectionStatus, Heat, Hosting, MOST_CARS, Order, Phase,
+    Player, RaceRules, Rivals, Rotation, Server, ServerOptions, addresses_of, parse_bind,
 };
 use chicane_race::Difficulty;
+use chicane_tracks::shipped;
 
 use super::{Cover, RaceScreen};
 use crate::store::{Library, RaceChoices, Settings};
@@ -17,6 +18,9 @@ use crate::store::{Library, RaceChoices, Settings};
 pub(crate) const RESULT_TIME: Duration = Duration::from_secs(3);
 /// How long the results stay up once the race is over, before the lobby comes back by itself.
 const LOBBY_DELAY: Duration = Duration::from_secs(20);
+/// How long a line of chat shows over a race, and how many do at once.
+const CHAT_TIME: Duration = Duration::from_secs(8);
+const CHAT_LINES: usize = 4;
 
 /// What the server's news asks of the app.
 pub(crate) enum OnlineCommand {
@@ -34,11 +38,13 @@ pub(crate) struct OnlineSession {
     /// The server's as it was typed, or those to pass on if it is hosted here.
     pub(crate) addresses: Vec<String>,
     pub(crate) autopilot: Option<Difficulty>,
-    /// With the choices that it was last given.
-    hosting: Option<(Hosting, RaceChoices)>,
+    /// With the choices that it was last given, and whether players vote.
+    hosting: Option<(Hosting, RaceChoices, bool)>,
     /// The last race that was loaded.
     heat: Option<Heat>,
     since_end: Duration,
+    /// The ages of the newest lines of chat, oldest first.
+    chat_ages: Vec<Duration>,
     /// Whether the assists follow the settings, and not the command line.
     follows_settings: bool,
 }
@@ -53,14 +59,25 @@ impl OnlineSession {
     ) -> Self {
         let (client, addresses) =
             (Client::join(address, password, player), vec![address.to_owned()]);
-        let (state, hosting, heat, since_end, follows_settings) = Default::default();
-        Self { client, state, addresses, autopilot, hosting, heat, since_end, follows_settings }
+        let (state, hosting, heat, since_end, chat_ages, follows_settings) = Default::default();
+        Self {
+            client,
+            state,
+            addresses,
+            autopilot,
+            hosting,
+            heat,
+            since_end,
+            chat_ages,
+            follows_settings,
+        }
     }
 
     /// Joins as the settings say.
     pub(crate) fn join(address: &str, password: &str, settings: &Settings) -> Self {
         let (name, car) = (settings.player_name(), settings.race.cars[0].clone());
-        let player = Player { name, car, assists: settings.assists, livery: settings.livery };
+        let Settings { assists, livery, .. } = *settings;
+        let player = Player { name, car, assists, livery, is_bot: false };
         Self { follows_settings: true, ..Self::new(address, password, player, None) }
     }
 
@@ -70,13 +87,16 @@ impl OnlineSession {
         library: &Library,
     ) -> Result<Self, String> {
         let bind = parse_bind(&settings.online.port)?;
-        let server = Server::open(bind, password, rotation(&settings.race, library)?);
-        let hosting = Hosting::new(server.map_err(|error| {
-            tr!("net-cannot-listen", address = bind.to_string(), why = error.to_string())
-        })?);
+        let mut server =
+            Server::open(bind, password, rotation(settings, library)?).map_err(|error| {
+                tr!("net-cannot-listen", address = bind.to_string(), why = error.to_string())
+            })?;
+        server.list_nearby(&settings.player_name());
+        let hosting = Hosting::new(server);
         let joined = Self::join(&hosting.address.to_string(), password, settings);
         let addresses = addresses_of(hosting.address).iter().map(ToString::to_string).collect();
-        Ok(Self { addresses, hosting: Some((hosting, settings.race.clone())), ..joined })
+        let hosting = Some((hosting, settings.race.clone(), settings.online.voting));
+        Ok(Self { addresses, hosting, ..joined })
     }
 
     pub(crate) fn is_host(&self) -> bool {
@@ -86,6 +106,22 @@ impl OnlineSession {
     /// Whether leaving would end the game for others.
     pub(crate) fn has_guests(&self) -> bool {
         self.is_host() && self.state.lobby.as_ref().is_some_and(|lobby| lobby.members.len() > 1)
+    }
+
+    /// A host removes a member at once, and anyone else votes to. Returns what to tell the player.
+    pub(crate) fn remove(&self, name: &str) -> Option<String> {
+        if let Some((hosting, ..)) = &self.hosting {
+            hosting.order(Order::Remove(name.to_owned()));
+            return None;
+        }
+        self.client
+            .vote_to_remove(self.state.lobby.as_ref()?.members.iter().find(|it| it.name == name)?);
+        Some(tr!("chat-voted-out", name = name))
+    }
+
+    /// The lines of chat that are new enough to show over a race.
+    pub(crate) fn fresh_chat(&self) -> &[ChatLine] {
+        &self.state.chat[self.state.chat.len().saturating_sub(self.chat_ages.len())..]
     }
 
     /// The player's place in the offer's cars.
@@ -123,11 +159,11 @@ impl OnlineSession {
         if self.follows_settings && (told.assists, told.livery) != (assists, livery) {
             self.client.set_player(Player { assists, livery, ..told.clone() });
         }
-        if let Some((hosting, given)) = &mut self.hosting
-            && *given != settings.race
+        if let Some((hosting, given, voting)) = &mut self.hosting
+            && (&*given, *voting) != (&settings.race, settings.online.voting)
         {
-            given.clone_from(&settings.race);
-            hosting.change(rotation(given, library)?);
+            (*given, *voting) = (settings.race.clone(), settings.online.voting);
+            hosting.order(Order::Change(rotation(settings, library)?.into()));
         }
         Ok(())
     }
@@ -140,8 +176,12 @@ impl OnlineSession {
         race: Option<&RaceScreen>,
         is_in_lobby: bool,
     ) -> Option<OnlineCommand> {
-        let had_joined = std::mem::replace(&mut self.state, self.client.state()).offer.is_some();
-        if !had_joined && self.state.offer.is_some() && !self.is_host() {
+        let before = std::mem::replace(&mut self.state, self.client.state());
+        self.chat_ages.iter_mut().for_each(|age| *age += elapsed);
+        self.chat_ages.extend((before.lines_heard..self.state.lines_heard).map(|_| Duration::ZERO));
+        self.chat_ages.drain(..self.chat_ages.len().saturating_sub(CHAT_LINES));
+        self.chat_ages.retain(|&age| age < CHAT_TIME);
+        if before.offer.is_none() && self.state.offer.is_some() && !self.is_host() {
             settings.online.remember(&self.addresses[0]);
         }
         let sync = race.and_then(|screen| screen.session.simulation.sync());
@@ -173,19 +213,34 @@ impl OnlineSession {
     }
 }
 
-fn rotation(choices: &RaceChoices, library: &Library) -> Result<Rotation, String> {
+/// With voting, the host's track comes first, and then every shipped one.
+fn rotation(settings: &Settings, library: &Library) -> Result<Rotation, String> {
+    let (choices, voting) = (&settings.race, settings.online.voting);
     let options = ServerOptions {
         laps: (choices.laps > 0).then_some(choices.laps),
-        rivals: Rivals::Exactly(choices.rivals as usize),
-        difficulty: choices.difficulty,
-        rules: choices.rules(),
-        grid_place: choices.grid_place(),
+        rules: RaceRules {
+            rivals: Rivals::Exactly(choices.rivals as usize),
+            difficulty: choices.difficulty,
+            options: choices.rules(),
+            grid_place: choices.grid_place(),
+            conditions: choices.conditions,
+        },
         cast: crate::store::own_cast().0,
+        voting,
         players: None,
         races: None,
     };
     let cars =
         library.cars().iter().filter_map(|car| Some((car.name.clone(), car.spec().clone().ok()?)));
     let (entry, cars) = (library.chosen(choices), cars.take(MOST_CARS));
-    Rotation::new(options, (&entry.name, &entry.loaded().as_ref()?.0), &cars.collect::<Vec<_>>())
+    let first = (&*entry.name, &entry.loaded().as_ref()?.0);
+    let mut rotation = Rotation::new(options, first, &cars.collect::<Vec<_>>())?;
+    let others = library.tracks().iter().take(if voting { shipped().len() } else { 0 });
+    for other in others.filter(|other| other.source != entry.source) {
+        // One that cannot be raced in these conditions is left off the ballot.
+        if let Ok((track, _)) = library.variant(&other.source, choices.conditions).loaded() {
+            rotation.add_track((&other.name, track))?;
+        }
+    }
+    Ok(rotation)
 }

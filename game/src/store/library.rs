@@ -24,7 +24,7 @@ use super::{RaceChoices, Records};
 const TRACK_PICTURE: [u32; 2] = [780, 390];
 const CAR_PICTURE: [u32; 2] = [228, 156];
 /// So many tracks in other conditions are kept.
-const VARIANTS: usize = 8;
+const VARIANTS: usize = 16;
 
 /// What a thread of its own will fill in.
 type Later<T> = Arc<OnceLock<T>>;

@@ -1,11 +1,14 @@
 //! All that is kept between runs. Writing happens on a thread of its own, and a failure is a warning.
 
 mod bindings;
+mod boards;
 mod career;
 mod championship;
 mod file;
 mod ghosts;
+mod key;
 mod library;
+mod outbox;
 mod records;
 mod replays;
 mod settings;
@@ -15,9 +18,11 @@ pub(crate) mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 pub(crate) use bindings::{Action, Bindings, KEY_SLOTS};
+pub(crate) use boards::Boards;
 pub(crate) use career::{Career, EventResult, MOST_STARS};
 pub(crate) use championship::{Championship, POINTS, Table};
 use chicane_data::Report;
@@ -28,6 +33,7 @@ use chicane_tracks::Track;
 use chicane_view::hud::Layout;
 use file::{Stored, Warn};
 pub(crate) use file::{faults, own_or_shipped};
+pub(crate) use key::driver_key;
 pub(crate) use library::{CarEntry, Library, TrackEntry, own_cast};
 pub(crate) use records::{Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};
@@ -50,6 +56,8 @@ pub(crate) struct Store {
     saved: Settings,
     settings_folder: PathBuf,
     data_folder: PathBuf,
+    /// How many ghosts have been offered to the disk in this run.
+    ghosts_written: Arc<AtomicUsize>,
     jobs: Option<Sender<Job>>,
     writer: Option<Task<()>>,
     warnings: (Sender<String>, Receiver<String>),
@@ -85,10 +93,15 @@ impl Store {
             career: load(&data_folder.join(CAREER), &warn),
             settings_folder: settings_folder.to_owned(),
             data_folder: data_folder.to_owned(),
+            ghosts_written: Arc::default(),
             jobs: Some(jobs),
             writer: Some(writer),
             warnings,
         }
+    }
+
+    pub(crate) fn data_folder(&self) -> &Path {
+        &self.data_folder
     }
 
     /// The next thing that the player should be told. It has been printed already.
@@ -170,8 +183,10 @@ impl Store {
 
     /// `run` must have a whole lap.
     pub(crate) fn offer_ghost(&self, run: Arc<Replay>) {
-        let folder = self.data_folder.join("ghosts");
-        self.later(move |warn| ghosts::offer(&folder, &run, warn));
+        let (folder, count) = (self.data_folder.join("ghosts"), self.ghosts_written.clone());
+        self.later(move |warn| {
+            ghosts::offer(&folder, &run, warn).map(|()| _ = count.fetch_add(1, Ordering::Release))
+        });
     }
 }
 

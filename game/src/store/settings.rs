@@ -114,6 +114,10 @@ pub(crate) struct OnlineChoices {
     pub(crate) recent: Vec<String>,
     /// To host on: a port, or `IP:PORT`.
     pub(crate) port: String,
+    /// Whether a host lets the players vote for each track.
+    pub(crate) voting: bool,
+    /// The URL of the leaderboards' server. If it is empty, no lap is sent and no board is fetched.
+    pub(crate) boards: String,
 }
 
 /// As the menus were last left.
@@ -192,6 +196,8 @@ impl Default for OnlineChoices {
             address: String::new(),
             recent: Vec::new(),
             port: chicane_net::DEFAULT_PORT.to_string(),
+            voting: false,
+            boards: String::new(),
         }
     }
 }

@@ -23,7 +23,7 @@ pub use sync::{ConnectionStats, RaceSync};
 #[cfg(test)]
 pub(super) use transport::ClientTransport;
 
-use super::message::{Grid, Inputs, Lobby, Offer, RaceNumber};
+use super::message::{ChatLine, Grid, Inputs, Lobby, Member, Offer, RaceNumber};
 use crate::bundle::AssetBundle;
 
 /// How long leaving waits for its goodbye to be sent.
@@ -40,6 +40,8 @@ pub struct Player {
     pub assists: Assists,
     /// Their own colours.
     pub livery: Livery,
+    /// Whether the autopilot or a script drives.
+    pub is_bot: bool,
 }
 
 /// How far a client has got with its server.
@@ -69,6 +71,10 @@ pub struct ClientState {
     pub lobby: Option<Arc<Lobby>>,
     /// The latest race that has been called, once all that it needs is here.
     pub heat: Option<Heat>,
+    /// The latest lines, oldest first.
+    pub chat: Arc<[ChatLine]>,
+    /// How many lines of chat there have been in all.
+    pub lines_heard: usize,
 }
 
 /// A race to drive in or to watch.
@@ -105,6 +111,9 @@ impl Heat {
 enum Request {
     SetPlayer(Player),
     ReadyFor(Option<RaceNumber>),
+    Say(String),
+    Vote(Option<(u32, u8)>),
+    VoteToRemove(String),
     Send(Inputs),
     Leave,
 }
@@ -117,10 +126,12 @@ pub struct Client {
     ended: Receiver<()>,
     player: Player,
     ready_for: Option<RaceNumber>,
+    /// With the round that it is for.
+    vote: Option<(u32, u8)>,
 }
 
 impl Client {
-    /// Returns at once. `address` is `HOST:PORT` or `HOST`.
+    /// Returns at once. `address` is `HOST:PORT` or `HOST` for UDP, or a URL for a WebSocket.
     pub fn join(address: &str, password: &str, player: Player) -> Self {
         let (state, (requests, received), (ending, ended)) =
             (Arc::default(), mpsc::channel(), mpsc::channel());
@@ -130,7 +141,7 @@ impl Client {
             session.run(&address, &password);
             drop(ending);
         });
-        Self { state, requests, ended, player, ready_for: None }
+        Self { state, requests, ended, player, ready_for: None, vote: None }
     }
 
     /// As of now.
@@ -162,6 +173,31 @@ impl Client {
         if std::mem::replace(&mut self.ready_for, ready_for) != ready_for {
             let _ = self.requests.send(Request::ReadyFor(ready_for));
         }
+    }
+
+    /// Sends a line of chat to everyone.
+    pub fn say(&self, text: &str) {
+        let _ = self.requests.send(Request::Say(text.to_owned()));
+    }
+
+    /// The player's choice in the offer's ballot. It lapses when that race is called.
+    pub fn vote(&self) -> Option<u8> {
+        self.vote.filter(|vote| Some(vote.0) == self.round()).map(|vote| vote.1)
+    }
+
+    /// For the next race's track.
+    pub fn set_vote(&mut self, choice: Option<u8>) {
+        self.vote = self.round().zip(choice);
+        let _ = self.requests.send(Request::Vote(self.vote));
+    }
+
+    /// On a server with no host, a member is removed once most of those there ask for it.
+    pub fn vote_to_remove(&self, member: &Member) {
+        let _ = self.requests.send(Request::VoteToRemove(member.name.clone()));
+    }
+
+    fn round(&self) -> Option<u32> {
+        lock(&self.state).offer.as_ref().map(|offer| offer.round)
     }
 
     fn next_race(&self) -> Option<RaceNumber> {

@@ -1,6 +1,6 @@
 //! The client's thread: it connects, gathers what the server says, and reconnects in a race.
 
-use std::net::SocketAddr;
+use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,11 +12,12 @@ use super::batch_log::BatchLog;
 use super::downloads::Downloads;
 use super::transport::{ClientTransport, Disconnect};
 use super::{ClientState, ConnectionStatus, Heat, Player, Request, lock};
-use crate::address;
+use crate::address::Destination;
 use crate::channels::Channel;
-use crate::limits::{GRACE, LONGEST_NAME, POLL};
+use crate::limits::{GRACE, LONGEST_CHAT, LONGEST_NAME, POLL};
 use crate::message::{
-    FromClient, FromServer, Grid, Inputs, LONGEST_TITLE, LobbyRequest, Offer, RaceNumber, sanitise,
+    ChatLine, FromClient, FromServer, Grid, Inputs, LONGEST_TITLE, Lobby, LobbyRequest, Offer,
+    RaceNumber, sanitise,
 };
 
 /// Sends are at least and at most this far apart, whatever the frame rate.
@@ -26,6 +27,15 @@ const WISH_INTERVAL: Duration = Duration::from_millis(100);
 const INPUTS_LIFE: Duration = Duration::from_millis(200);
 /// In a race, a new connection is tried after this much silence.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// A longer gap between two looks at the socket is this machine's doing, and not the server's silence.
+const LONGEST_TURN: Duration = Duration::from_millis(250);
+/// After a gap this long, the server has let the connection go, or is about to.
+const SLEEP: Duration = Duration::from_secs(4);
+/// How long a machine that has woken is given to find its network again.
+const TIME_TO_WAKE: Duration = Duration::from_secs(10);
+/// Of chat: lines that wait to be sent, and lines that are kept to be shown.
+const UNSENT_LINES: usize = 8;
+const KEPT_LINES: usize = 50;
 
 pub(super) struct Session {
     state: Arc<Mutex<ClientState>>,
@@ -39,6 +49,11 @@ pub(super) struct Session {
     salt: Option<[u8; 16]>,
     heard_at: Duration,
     inputs: Option<(Inputs, Duration)>,
+    /// Lines of chat, each with its number, and how many there have been.
+    unsent: VecDeque<(u32, String)>,
+    lines_said: u32,
+    /// For how long this machine stood still, until the server is found again.
+    slept: Option<Duration>,
 }
 
 impl Session {
@@ -51,7 +66,7 @@ impl Session {
             state,
             requests,
             request: LobbyRequest {
-                ticket: renetcode::generate_random_bytes(),
+                ticket: renetcode2::generate_random_bytes(),
                 ..LobbyRequest::default()
             },
             ready_for: None,
@@ -61,6 +76,9 @@ impl Session {
             salt: None,
             heard_at: system::now(),
             inputs: None,
+            unsent: VecDeque::new(),
+            lines_said: 0,
+            slept: None,
         };
         session.handle_request(Request::SetPlayer(player.clone()));
         session
@@ -68,22 +86,30 @@ impl Session {
 
     pub(super) fn run(mut self, address: &str, password: &str) {
         let ended =
-            address::resolve(address).and_then(|server| self.stay_connected(server, password));
+            Destination::find(address).and_then(|server| self.stay_connected(&server, password));
         lock(&self.state).status = ConnectionStatus::Ended(ended.err().unwrap_or_default());
     }
 
     /// Returns when the player leaves.
-    fn stay_connected(&mut self, server: SocketAddr, password: &str) -> Result<(), String> {
+    fn stay_connected(&mut self, server: &Destination, password: &str) -> Result<(), String> {
         loop {
             let talked = ClientTransport::open(server, password).and_then(|mut transport| {
                 let talked = self.exchange(&mut transport);
-                if !matches!(talked, Err(Disconnect::Lost(_))) {
+                if !matches!(talked, Err(Disconnect::Lost(_) | Disconnect::Asleep(_))) {
                     transport.say_goodbye();
                 }
                 talked
             });
             match talked {
                 Ok(()) => return Ok(()),
+                Err(Disconnect::Asleep(time)) => {
+                    (self.slept, self.heard_at) = (Some(time), system::now())
+                }
+                Err(Disconnect::Lost(_)) if let Some(time) = self.slept => {
+                    if system::now() > self.heard_at + TIME_TO_WAKE {
+                        return Err(tr!("net-slept-and-lost", seconds = time.as_secs()));
+                    }
+                }
                 Err(Disconnect::Lost(why)) if self.time_to_reconnect().is_some() => {
                     log::info!("{why}; trying again")
                 }
@@ -112,9 +138,16 @@ impl Session {
 
     fn exchange(&mut self, transport: &mut ClientTransport) -> Result<(), Disconnect> {
         let (mut turned_at, mut sent_at, mut wished_at) = (system::now(), system::now(), None);
+        let mut date = system::unix_time();
         while self.take_requests(POLL) {
-            let now = system::now();
-            transport.receive(now - std::mem::replace(&mut turned_at, now))?;
+            let (now, dated) = (system::now(), std::mem::replace(&mut date, system::unix_time()));
+            let elapsed = now - std::mem::replace(&mut turned_at, now);
+            // On Linux and macOS, only the calendar's clock runs on through a suspend.
+            let gap = elapsed.max(date.saturating_sub(dated));
+            if gap > SLEEP && transport.is_connected() {
+                return Err(Disconnect::Asleep(gap));
+            }
+            transport.receive(elapsed.min(LONGEST_TURN))?;
             if transport.greeting.is_some_and(|it| *self.salt.get_or_insert(it.salt) != it.salt) {
                 return Err(Disconnect::Refused(tr!("net-restarted")));
             }
@@ -134,6 +167,7 @@ impl Session {
             {
                 if wished_at.is_none_or(|at| now >= at + WISH_INTERVAL) {
                     self.request.serial += 1;
+                    self.request.chat = self.unsent.front().cloned();
                     transport
                         .link
                         .send(Channel::Flash, &FromClient::LobbyRequest(self.request.clone()));
@@ -163,12 +197,20 @@ impl Session {
 
     fn handle_request(&mut self, request: Request) -> bool {
         match request {
-            Request::SetPlayer(Player { name, car, assists, livery }) => {
+            Request::SetPlayer(Player { name, car, assists, livery, is_bot }) => {
                 // As the server would have them. Longer, they might not fit a packet.
                 (self.request.name, self.request.car) =
                     (sanitise(&name, LONGEST_NAME), sanitise(&car, LONGEST_TITLE));
                 (self.request.assists, self.request.livery) = (assists, livery);
+                self.request.is_bot = is_bot;
             }
+            Request::Say(text) if self.unsent.len() < UNSENT_LINES => {
+                self.lines_said += 1;
+                self.unsent.push_back((self.lines_said, sanitise(&text, LONGEST_CHAT)));
+            }
+            Request::Say(_) => {}
+            Request::Vote(vote) => self.request.vote = vote,
+            Request::VoteToRemove(name) => self.request.removes = Some(name),
             Request::ReadyFor(race) => self.ready_for = race,
             Request::Send(inputs) => self.inputs = Some((inputs, system::now())),
             Request::Leave => return false,
@@ -185,6 +227,11 @@ impl Session {
                     lock(&batch_log).take_batch(batch);
                 }
             }
+            FromServer::Parity(race, first, bytes) => {
+                if let Some(batch_log) = feed_of(race) {
+                    lock(&batch_log).take_parity(first, bytes);
+                }
+            }
             FromServer::Lag(race, lag) => {
                 feed_of(race).iter().for_each(|batch_log| lock(batch_log).take_lag(lag))
             }
@@ -192,7 +239,7 @@ impl Session {
                 lock(&self.state).offer = Some(self.offer.insert(offer.into()).clone());
                 self.list_downloads();
             }
-            FromServer::Lobby(lobby) => lock(&self.state).lobby = Some(lobby.into()),
+            FromServer::Lobby(lobby) => self.take_lobby(lobby)?,
             // A new connection is told again of the race that it is in.
             FromServer::Start(grid) if self.race.as_ref().is_some_and(|it| *it.0 == grid) => {}
             FromServer::Start(grid) => {
@@ -203,9 +250,36 @@ impl Session {
             FromServer::Piece { download, offset, bytes } => {
                 self.downloads.take_piece(download, offset, &bytes)?
             }
+            FromServer::Chat(line) => self.show(line),
+            FromServer::ChatTaken(number) => self.unsent.retain(|line| line.0 > number),
+            FromServer::Removed => return Err(tr!("net-removed")),
             FromServer::Closing => return Err(tr!("net-closed")),
         }
         Ok(())
+    }
+
+    fn take_lobby(&mut self, lobby: Lobby) -> Result<(), String> {
+        if let Some(time) = self.slept.take() {
+            // The server keeps only its latest race.
+            let is_gone =
+                |(grid, _): &(Arc<Grid>, _)| lobby.next_race.saturating_sub(grid.race) > 1;
+            if self.is_racing() && self.race.as_ref().is_some_and(is_gone) {
+                return Err(tr!("net-slept-through", seconds = time.as_secs()));
+            }
+            let text = tr!("net-slept", seconds = time.as_secs());
+            self.show(ChatLine { name: String::new(), text });
+        }
+        // Whoever takes the name next has done nothing.
+        self.request.removes.take_if(|name| lobby.members.iter().all(|it| it.name != *name));
+        lock(&self.state).lobby = Some(lobby.into());
+        Ok(())
+    }
+
+    fn show(&self, line: ChatLine) {
+        let mut state = lock(&self.state);
+        let older = state.chat.iter().skip(state.chat.len().saturating_sub(KEPT_LINES - 1));
+        state.chat = older.cloned().chain([line]).collect();
+        state.lines_heard += 1;
     }
 
     /// The race that has been called comes before the next.

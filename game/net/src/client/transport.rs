@@ -1,25 +1,27 @@
 //! A client's socket, from the probe to the goodbye.
 
 use std::io::ErrorKind;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
 use chicane_content::tr;
+use chicane_data::printable;
 use chicane_system::{Socket, network};
-use renetcode::{
+use renetcode2::{
     ClientAuthentication, ConnectToken, DisconnectReason, NETCODE_MAX_PACKET_BYTES, NetcodeClient,
     generate_random_bytes,
 };
 
+use crate::address::{Destination, loopback_like};
 use crate::channels::{Link, is_well_formed};
-use crate::handshake::{ANY_SERVER, Greeting, PROTOCOL, TOKEN_LIFE, probe};
+use crate::handshake::{ANY_SERVER, Carrier, Greeting, PROTOCOL, TOKEN_LIFE, probe};
 use crate::limits::{MOST_AT_ONCE, SILENCE};
 
 const PROBE_INTERVAL: Duration = Duration::from_millis(250);
 /// A server that answers probes for this long, and no request, has been given the wrong key.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(4);
-/// Of IP and UDP, in bytes.
-const HEADERS: usize = 28;
+/// In bytes: of IP and UDP; and of IP, TCP with its timestamps and a WebSocket frame.
+const HEADERS: [usize; 2] = [28, 56];
 const GOODBYES: usize = 4;
 
 /// Why a transport is of no more use.
@@ -28,6 +30,8 @@ pub(crate) enum Disconnect {
     /// Another try may do better.
     Lost(String),
     Refused(String),
+    /// This machine stood still for so long.
+    Asleep(Duration),
 }
 
 pub(crate) struct ClientTransport {
@@ -35,7 +39,7 @@ pub(crate) struct ClientTransport {
     pub(super) greeting: Option<Greeting>,
     /// Since they were last taken.
     pub(super) bytes_received: u64,
-    server: SocketAddr,
+    server: Destination,
     socket: Box<dyn Socket>,
     netcode: Option<Box<NetcodeClient>>,
     password: String,
@@ -45,28 +49,33 @@ pub(crate) struct ClientTransport {
     greeted_at: Duration,
     next_probe: Duration,
     has_answer: bool,
+    /// Whether its WebSocket has closed.
+    is_closed: bool,
 }
 
 impl ClientTransport {
-    pub(crate) fn open(server: SocketAddr, password: &str) -> Result<Self, Disconnect> {
-        let own: IpAddr = match server.ip() {
-            ip if ip.is_loopback() => crate::address::loopback_like(ip),
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+    pub(crate) fn open(server: &Destination, password: &str) -> Result<Self, Disconnect> {
+        let socket = match server {
+            Destination::WebSocket(url) => network().open_web_socket(url),
+            Destination::Udp(address) => {
+                let own: IpAddr = match address.ip() {
+                    ip if ip.is_loopback() => loopback_like(ip),
+                    IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+                    IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+                };
+                network().open((own, 0).into(), Some(*address))
+            }
         };
         let unreachable = |error: std::io::Error| {
-            Disconnect::Lost(tr!(
-                "net-unreachable",
-                address = server.to_string(),
-                why = error.to_string()
-            ))
+            let why = printable(&error.to_string());
+            Disconnect::Lost(tr!("net-unreachable", address = server.to_string(), why = why))
         };
         Ok(Self {
-            socket: network().open((own, 0).into(), Some(server)).map_err(unreachable)?,
+            socket: socket.map_err(unreachable)?,
             link: Link::to_server(),
             greeting: None,
             bytes_received: 0,
-            server,
+            server: server.clone(),
             netcode: None,
             password: password.to_owned(),
             clock: Duration::ZERO,
@@ -74,7 +83,15 @@ impl ClientTransport {
             greeted_at: Duration::ZERO,
             next_probe: Duration::ZERO,
             has_answer: false,
+            is_closed: false,
         })
+    }
+
+    fn carrier(&self) -> Carrier {
+        match self.server {
+            Destination::Udp(_) => Carrier::Udp,
+            Destination::WebSocket(_) => Carrier::WebSocket,
+        }
     }
 
     pub(crate) fn is_connected(&self) -> bool {
@@ -87,16 +104,25 @@ impl ClientTransport {
 
     /// Takes in what has come, for the link to give out, and goes on with the handshake.
     pub(crate) fn receive(&mut self, elapsed: Duration) -> Result<(), Disconnect> {
+        // Only now, so that the server's last words have been read.
+        if self.is_closed {
+            return Err(Disconnect::Lost(tr!("net-lost")));
+        }
         self.clock += elapsed;
         self.link.advance(elapsed);
-        if let Some((packet, _)) = self.netcode.as_mut().and_then(|it| it.update(elapsed)) {
-            let _ = self.socket.send(packet, None);
+        if let Some(netcode) = &mut self.netcode {
+            netcode.update(elapsed);
+            netcode.generate_ping().map(|(packet, _)| self.socket.send(packet, None));
         }
         let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
         for _ in 0..MOST_AT_ONCE {
             match self.socket.receive(&mut buffer) {
                 Ok((length, _)) => self.take(&mut buffer[..length])?,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                Err(_) if self.carrier() == Carrier::WebSocket => {
+                    self.is_closed = true;
+                    break;
+                }
                 // An error proves nothing: anyone can forge one, and a server may be just starting.
                 Err(_) => {}
             }
@@ -109,7 +135,7 @@ impl ClientTransport {
     }
 
     fn take(&mut self, datagram: &mut [u8]) -> Result<(), Disconnect> {
-        self.bytes_received += (datagram.len() + HEADERS) as u64;
+        self.bytes_received += (datagram.len() + HEADERS[self.carrier() as usize]) as u64;
         let is_connected = self.is_connected();
         match (Greeting::from_bytes(datagram), &mut self.netcode) {
             (Some(greeting), None) => {
@@ -139,9 +165,10 @@ impl ClientTransport {
         let id = u64::from_le_bytes(generate_random_bytes());
         // Both ends judge silence for themselves, sooner than netcode would.
         let (patience, key) = (4 * SILENCE.as_secs() as i32, greeting.key(&self.password));
-        let servers = vec![ANY_SERVER];
-        let token =
-            ConnectToken::generate(now, PROTOCOL, TOKEN_LIFE, id, patience, servers, None, &key);
+        let (socket, servers) = (self.carrier() as u8, vec![ANY_SERVER]);
+        let token = ConnectToken::generate(
+            now, PROTOCOL, TOKEN_LIFE, id, patience, socket, servers, None, &key,
+        );
         let netcode = token.ok().and_then(|connect_token| {
             NetcodeClient::new(now, ClientAuthentication::Secure { connect_token }).ok()
         });

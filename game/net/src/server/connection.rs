@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use crate::bundle::AssetBundle;
 use crate::channels::{Channel, Link};
+use crate::handshake::Carrier;
 use crate::limits::LONGEST_MESSAGE;
 use crate::message::{Batch, FromServer, Grid, Lobby, LobbyRequest, Offer, Phase, RaceNumber};
+use crate::parity;
 
 /// Packets beyond so many a second are dropped. An honest client sends about 120.
 const PACKET_RATE: f32 = 600.0;
-/// Each batch is said again, unreliably, with so many of the next. A loss then costs 50 ms and
-/// not a round trip.
-const ECHOES: usize = 2;
+/// Lines of chat: so many at once, and then so many a second.
+const CHAT_BURST: f32 = 3.0;
+const CHAT_RATE: f32 = 0.5;
 /// Between words on the lobby, and between them while a race is on.
 const LOBBY_INTERVAL: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(1500)];
 const PIECE: usize = LONGEST_MESSAGE - 32;
@@ -20,6 +22,7 @@ const PIECE: usize = LONGEST_MESSAGE - 32;
 pub(super) struct Connection {
     pub(super) id: u64,
     pub(super) address: SocketAddr,
+    pub(super) carrier: Carrier,
     pub(super) link: Link,
     /// Unlike any other connection's, and empty until its first request.
     pub(super) name: String,
@@ -30,6 +33,9 @@ pub(super) struct Connection {
     pub(super) stamp: Option<u32>,
     pub(super) lag: Option<i32>,
     packets_left: f32,
+    lines_left: f32,
+    /// The number of its last line of chat that was passed on.
+    last_line: u32,
     offer: Option<Offer>,
     lobby: Option<(Lobby, Duration)>,
     start: Option<(RaceNumber, Option<u8>)>,
@@ -39,10 +45,11 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(id: u64, address: SocketAddr, now: Duration) -> Self {
+    pub(super) fn new(id: u64, (carrier, address): (Carrier, SocketAddr), now: Duration) -> Self {
         Self {
             id,
             address,
+            carrier,
             link: Link::to_client(),
             name: String::new(),
             request: LobbyRequest::default(),
@@ -51,6 +58,8 @@ impl Connection {
             stamp: None,
             lag: None,
             packets_left: PACKET_RATE,
+            lines_left: CHAT_BURST,
+            last_line: 0,
             offer: None,
             lobby: None,
             start: None,
@@ -67,6 +76,21 @@ impl Connection {
         self.link.advance(elapsed);
         self.packets_left =
             (self.packets_left + PACKET_RATE * elapsed.as_secs_f32()).min(PACKET_RATE);
+        self.lines_left = (self.lines_left + CHAT_RATE * elapsed.as_secs_f32()).min(CHAT_BURST);
+    }
+
+    /// Its next line of chat. One that comes too soon waits, since the client goes on asking.
+    pub(super) fn take_line(&mut self) -> Option<String> {
+        let is_due = |line: &mut (u32, _)| line.0 > self.last_line && self.lines_left >= 1.0;
+        let (number, text) = self.request.chat.take_if(is_due)?;
+        (self.last_line, self.lines_left) = (number, self.lines_left - 1.0);
+        self.link.send(Channel::News, &FromServer::ChatTaken(number));
+        Some(text).filter(|text| !text.is_empty())
+    }
+
+    /// Its place in the ballot for a round's track.
+    pub(super) fn vote_in(&self, round: u32) -> Option<u8> {
+        self.request.vote.filter(|vote| vote.0 == round).map(|vote| vote.1)
     }
 
     pub(super) fn take_packet(&mut self, payload: &[u8], now: Duration) {
@@ -117,8 +141,13 @@ impl Connection {
             next += 1;
         }
         self.batches = Some((race, next));
-        for batch in all[first.saturating_sub(ECHOES)..first].iter().filter(|_| next > first) {
-            self.link.send(Channel::Flash, &FromServer::Batch(batch.clone()));
+        // TCP loses nothing.
+        if let [.., older, newer] = &all[..first]
+            && next > first
+            && self.carrier == Carrier::Udp
+        {
+            let parity = FromServer::Parity(race, older.number, parity::of([older, newer]));
+            self.link.send(Channel::Flash, &parity);
         }
         if let Some(lag) = self.lag.take() {
             self.link.send(Channel::Flash, &FromServer::Lag(race, lag));

@@ -12,7 +12,7 @@ use super::connection::Connection;
 use super::input_buffer::InputBuffer;
 use crate::bundle::AssetBundle;
 use crate::delta;
-use crate::limits::{BATCH_TICKS, GRACE, MOST_BATCHES};
+use crate::limits::{BATCH_TICKS, CHANGES_A_BATCH, GRACE, MOST_BATCHES};
 use crate::message::{Batch, Grid, Inputs};
 
 /// The countdown begins after this long, whoever has yet to load the track.
@@ -48,6 +48,16 @@ struct Seat {
 }
 
 impl Seat {
+    /// Its controls for the next tick.
+    fn take(&mut self) -> Controls {
+        let (given, last) = (self.inbox.take(), self.run.last().copied().unwrap_or(self.before));
+        let earlier = [&self.before].into_iter().chain(&self.run);
+        let changes = earlier.zip(&self.run).filter(|(was, is)| was != is).count();
+        let controls = if changes < CHANGES_A_BATCH { given } else { last };
+        self.run.push(controls);
+        controls
+    }
+
     fn is_kept(&self) -> bool {
         u64::from(self.inbox.missed()) < GRACE.as_secs() * u64::from(TICK_RATE)
     }
@@ -176,11 +186,7 @@ impl Heat {
             let Simulation { race, drivers, recorder } = &mut **simulation;
             let late = (now - *began).checked_sub(Duration::from_secs(race.ticks()) / TICK_RATE)?;
             *began += late.saturating_sub(LONGEST_STALL);
-            let players: Vec<_> = self.seats.iter_mut().map(|seat| seat.inbox.take()).collect();
-            self.seats
-                .iter_mut()
-                .zip(&players)
-                .for_each(|(seat, controls)| seat.run.push(*controls));
+            let players: Vec<_> = self.seats.iter_mut().map(Seat::take).collect();
             let controls = drivers.controls(race, &players);
             race.step(controls);
             recorder.record(race, controls);

@@ -8,10 +8,17 @@ use chicane_race::{Race, Replay};
 use log::{info, warn};
 
 use super::Rotation;
+use super::bans::Bans;
 use super::connection::Connection;
 use super::heat::Heat;
-use crate::limits::{MOST_PLAYERS, SILENCE};
-use crate::message::{FromClient, Lobby, LobbyRequest, Member, MemberStatus, Phase, RaceNumber};
+use super::points::Points;
+use crate::channels::Channel;
+use crate::handshake::Carrier;
+use crate::limits::{LONGEST_CHAT, MOST_PLAYERS, SILENCE};
+use crate::message::{
+    ChatLine, FromClient, FromServer, Lobby, LobbyRequest, Member, MemberStatus, Offer, Phase,
+    RaceNumber, sanitise,
+};
 
 /// Once most are ready, the rest have this long.
 const LAST_CALL: Duration = Duration::from_secs(30);
@@ -24,10 +31,17 @@ const MESSAGES_A_PACKET: usize = 4;
 
 pub(super) struct Room {
     pub(super) connections: Vec<Connection>,
+    /// Those that have yet to be told that they are out.
+    pub(super) removed: Vec<Connection>,
+    pub(super) has_host: bool,
     rotation: Rotation,
+    /// The turn of the track that comes next if nobody votes.
+    due: usize,
+    points: Points,
+    bans: Bans,
     next_race: RaceNumber,
     /// How many races have been called, without their qualifying.
-    rounds: u32,
+    pub(super) rounds: u32,
     /// The names from pole, between qualifying and its race.
     qualified: Option<Vec<String>>,
     /// It stays after its end, for those who have yet to hear all of it.
@@ -39,7 +53,12 @@ impl Room {
     pub(super) fn new(rotation: Rotation) -> Self {
         Self {
             connections: Vec::new(),
+            removed: Vec::new(),
+            has_host: false,
             rotation,
+            due: 0,
+            points: Points::default(),
+            bans: Bans::default(),
             next_race: 0,
             rounds: 0,
             qualified: None,
@@ -49,20 +68,94 @@ impl Room {
     }
 
     pub(super) fn change(&mut self, rotation: Rotation) {
-        self.rotation = rotation;
+        (self.rotation, self.due) = (rotation, 0);
     }
 
-    pub(super) fn admit(&mut self, id: u64, address: SocketAddr, now: Duration) {
-        self.connections.push(Connection::new(id, address, now));
+    pub(super) fn admit(&mut self, id: u64, from: (Carrier, SocketAddr), now: Duration) {
+        self.connections.push(Connection::new(id, from, now));
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = &Connection> {
+        self.connections.iter().filter(|it| it.has_sent_request())
+    }
+
+    pub(super) fn is_racing(&self) -> bool {
+        self.heat.as_ref().is_some_and(|heat| heat.ended_at().is_none())
+    }
+
+    /// Sends a line to every member. With no `name`, it is the server's own.
+    pub(super) fn say(&mut self, name: &str, text: &str) {
+        let line = ChatLine { name: name.to_owned(), text: sanitise(text, LONGEST_CHAT) };
+        match name {
+            "" => info!("{}", line.text),
+            name => info!("{name} says: {}", line.text),
+        }
+        let message = FromServer::Chat(line);
+        for member in self.connections.iter_mut().filter(|it| it.has_sent_request()) {
+            member.link.send(Channel::News, &message);
+        }
+    }
+
+    /// Puts a member out, and keeps them out for a while. Returns whether there was one.
+    pub(super) fn expel(&mut self, name: &str, now: Duration) -> bool {
+        let is_named = |it: &Connection| it.has_sent_request() && it.name == name;
+        let Some(index) = self.connections.iter().position(is_named) else { return false };
+        let member = self.connections.remove(index);
+        self.bans.add(&member, &self.connections, now);
+        self.heat.iter_mut().for_each(|heat| heat.vacate(member.id, true));
+        self.removed.push(member);
+        self.say("", &tr!("chat-removed", name = name));
+        true
+    }
+
+    /// Passes chat on, and removes one whom most of the members have voted out.
+    pub(super) fn moderate(&mut self, now: Duration) {
+        for index in 0..self.connections.len() {
+            if let Some(text) = self.connections[index].take_line() {
+                self.say(&self.connections[index].name.clone(), &text);
+            }
+        }
+        let votes = || self.members().filter_map(|it| it.request.removes.as_ref());
+        let has_most = |name: &&String| {
+            2 * votes().filter(|vote| vote == name).count() > self.members().count()
+        };
+        let voted_out = votes().find(has_most).filter(|_| !self.has_host).cloned();
+        if let Some(name) = voted_out {
+            self.expel(&name, now);
+        }
+        if self.connections.is_empty() && !self.is_racing() {
+            self.points = Points::default();
+        }
+    }
+
+    /// That of the next race's track. Once qualifying for it has been called, it is settled.
+    fn turn(&self) -> usize {
+        let is_qualifying = |heat: &Heat| heat.grid.rules.qualifying && self.is_racing();
+        if self.qualified.is_some() || self.heat.as_ref().is_some_and(is_qualifying) {
+            return self.due;
+        }
+        let votes: Vec<_> = self.members().filter_map(|it| it.vote_in(self.rounds)).collect();
+        self.rotation.elect(self.due, &votes)
+    }
+
+    pub(super) fn offer(&self) -> Offer {
+        self.rotation.offer(self.rounds, self.turn())
     }
 
     pub(super) fn handle_message(&mut self, id: u64, payload: &[u8], now: Duration) {
         let Some(index) = self.connections.iter().position(|it| it.id == id) else { return };
         self.connections[index].take_packet(payload, now);
+        let address = self.connections[index].address.ip();
         let messages: Vec<_> =
             std::iter::from_fn(|| self.connections[index].link.receive()).collect();
         for bytes in messages.into_iter().take(MESSAGES_A_PACKET) {
             match (FromClient::decode(&bytes), &mut self.heat) {
+                (Some(FromClient::LobbyRequest(request)), _)
+                    if !self.connections[index].has_sent_request()
+                        && self.bans.keep_out(address, request.ticket, now) =>
+                {
+                    return self.removed.push(self.connections.remove(index));
+                }
                 (Some(FromClient::LobbyRequest(request)), _) => self.handle_request(index, request),
                 (Some(FromClient::Inputs(inputs)), Some(heat)) => {
                     heat.handle_inputs(&mut self.connections[index], &inputs, now)
@@ -93,7 +186,8 @@ impl Room {
             [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
         let name = names.find(|it| !taken.contains(&it.as_str())).unwrap_or_default();
         let connection = &mut self.connections[index];
-        info!("{name} joined from {}", connection.address);
+        let way = if connection.carrier == Carrier::WebSocket { " by WebSocket" } else { "" };
+        info!("{name} joined from {}{way}", connection.address);
         (connection.name, connection.request) = (name, request);
     }
 
@@ -155,7 +249,14 @@ impl Room {
             self.qualified = Some(cars.iter().map(|car| car.entrant().name.clone()).collect());
             self.starts_at = Some(now + INTERVAL);
         }
-        (heat.batches.len() > batches, ended)
+        let has_news = heat.batches.len() > batches;
+        if let Some((race, _)) = ended.as_ref().filter(|(race, _)| !race.rules().qualifying) {
+            self.points.award(race);
+            if let Some((name, points)) = self.points.leader().filter(|_| self.rounds > 1) {
+                self.say("", &tr!("chat-leader", name = name, points = points));
+            }
+        }
+        (has_news, ended)
     }
 
     fn is_ready(&self, connection: &Connection) -> bool {
@@ -165,7 +266,7 @@ impl Room {
 
     /// How many are ready, and how many must be.
     fn readiness(&self) -> (usize, usize) {
-        let present = self.connections.iter().filter(|it| it.has_sent_request()).count();
+        let present = self.members().count();
         let needed = self.rotation.options.players.unwrap_or(present.clamp(1, MOST_PLAYERS));
         (self.connections.iter().filter(|it| self.is_ready(it)).count(), needed)
     }
@@ -196,22 +297,24 @@ impl Room {
         let (race, named) =
             (self.next_race, players.iter().map(|it| (it.name.as_str(), &it.request)));
         let (round, named) = (self.rounds, named.collect::<Vec<_>>());
+        let (turn, offer) = (self.turn(), self.offer());
         let grid =
-            self.rotation.grid((race, round), &named, self.qualified.as_deref(), fastrand::u64(..));
+            self.rotation.grid((race, offer), &named, self.qualified.as_deref(), fastrand::u64(..));
         let is_race = !grid.rules.qualifying;
         let (number, track) = (race + 1, &grid.track.title);
         let (driven, cars) = (players.len(), grid.entries.len());
         info!("Race {number} is called: {track}, with {driven} of {cars} cars driven by players");
         self.heat =
-            Some(Heat::new(grid, self.rotation.bundles(round).cloned().collect(), &players, now));
+            Some(Heat::new(grid, self.rotation.bundles(turn).cloned().collect(), &players, now));
         (self.next_race, self.rounds) = (race + 1, round + u32::from(is_race));
         (self.starts_at, self.qualified) = (None, None);
+        self.due = turn + usize::from(is_race);
     }
 
     /// Queues for each connection what it does not know yet.
     pub(super) fn queue_updates(&mut self, now: Duration) {
         let running = self.heat.as_ref().filter(|it| it.ended_at().is_none());
-        let (offer, (ready, needed)) = (self.rotation.offer(self.rounds), self.readiness());
+        let (turn, offer, (ready, needed)) = (self.turn(), self.offer(), self.readiness());
         let phase = match self.starts_at {
             _ if running.is_some() => Phase::Racing,
             Some(at) => Phase::Starting(at.saturating_sub(now).as_secs() as u8 + 1),
@@ -226,9 +329,11 @@ impl Room {
                 None => MemberStatus::Idle,
             },
             ping_ms: connection.link.round_trip().as_millis().min(9999) as u16,
+            points: self.points.of(&connection.name),
+            vote: connection.vote_in(self.rounds),
         };
-        let members: Vec<_> =
-            self.connections.iter().filter(|it| it.has_sent_request()).map(member).collect();
+        let members: Vec<_> = self.members().map(member).collect();
+        let (next_race, has_host) = (self.next_race, self.has_host);
         for (own, connection) in
             (0..).zip(self.connections.iter_mut().filter(|it| it.has_sent_request()))
         {
@@ -236,13 +341,13 @@ impl Room {
             if let Some(heat) = running {
                 connection.send_start(&heat.grid, heat.seat_of(connection.id).map(|it| it as u8));
             }
-            let lobby = Lobby { next_race: self.next_race, phase, members: members.clone(), own };
+            let lobby = Lobby { next_race, phase, members: members.clone(), own, has_host };
             connection.send_lobby(lobby, now);
             self.heat
                 .iter()
                 .for_each(|heat| connection.send_batches(heat.grid.race, &heat.batches));
             let racing = self.heat.iter().flat_map(|heat| &heat.bundles);
-            connection.send_pieces(self.rotation.bundles(self.rounds).chain(racing));
+            connection.send_pieces(self.rotation.bundles(turn).chain(racing));
         }
     }
 

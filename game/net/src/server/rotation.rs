@@ -1,40 +1,30 @@
 //! What a server races: its tracks in turn, its cars, and its options.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use chicane_content::tr;
 use chicane_physics::CarSpec;
-use chicane_race::{Cast, Difficulty, Driver, Entrant, RaceSetup, Rules, classmates};
-use chicane_tracks::{GRID_SLOTS, Track};
+use chicane_race::{Cast, Driver, Entrant, RaceSetup, classmates};
+use chicane_tracks::Track;
 
 use crate::bundle::AssetBundle;
-use crate::limits::MOST_CARS;
-use crate::message::{Entry, Grid, LARGEST_TOTAL, LobbyRequest, Offer, RaceNumber};
-
-/// How many rivals join the players.
-#[derive(Clone, Copy)]
-pub enum Rivals {
-    /// As many as make a grid of so many cars.
-    FillTo(usize),
-    /// So many, as far as the grid has room.
-    Exactly(usize),
-}
+use crate::limits::{LONGEST_BALLOT, MOST_CARS};
+use crate::message::{
+    Entry, Grid, LARGEST_TOTAL, LobbyRequest, Offer, RaceNumber, RaceRules, Rivals,
+};
 
 /// How a server's races are run.
 #[derive(Clone)]
 pub struct ServerOptions {
     /// With none, each track's own number.
     pub laps: Option<u32>,
-    /// How many there are.
-    pub rivals: Rivals,
-    /// The rivals'.
-    pub difficulty: Difficulty,
+    /// What guests are shown.
+    pub rules: RaceRules,
     /// Who the rivals are.
     pub cast: Cast,
-    /// With `qualifying`, a lap against the clock comes before each race.
-    pub rules: Rules,
-    /// Where the players start, if not behind the rivals: 1 is pole.
-    pub grid_place: Option<usize>,
+    /// Whether players vote for the next track, if there are several.
+    pub voting: bool,
     /// A race starts once so many are ready. With none, it starts once all are.
     pub players: Option<usize>,
     /// The server closes after so many.
@@ -86,24 +76,42 @@ impl Rotation {
         Ok(())
     }
 
-    /// `round` counts races, and not their qualifying.
-    fn track(&self, round: u32) -> &(AssetBundle, u32) {
-        &self.tracks[round as usize % self.tracks.len()]
+    /// `turn` is a track's place among them, and wraps round.
+    fn track(&self, turn: usize) -> &(AssetBundle, u32) {
+        &self.tracks[turn % self.tracks.len()]
     }
 
-    pub(super) fn offer(&self, round: u32) -> Offer {
-        let ((track, laps), cars) =
-            (self.track(round), self.cars.iter().map(|it| it.0.listing.clone()));
+    fn ballot(&self) -> &[(AssetBundle, u32)] {
+        let is_open = self.options.voting && self.tracks.len() > 1;
+        &self.tracks[..if is_open { self.tracks.len().min(LONGEST_BALLOT) } else { 0 }]
+    }
+
+    /// The turn of the track with the most votes. Of equals, it is the first from the one `due`.
+    pub(super) fn elect(&self, due: usize, votes: &[u8]) -> usize {
+        let valid =
+            votes.iter().map(|&vote| usize::from(vote)).filter(|&it| it < self.ballot().len());
+        let turns = (0..self.tracks.len()).map(|step| (due + step) % self.tracks.len());
+        turns
+            .min_by_key(|&turn| Reverse(valid.clone().filter(|&vote| vote == turn).count()))
+            .unwrap_or(due)
+    }
+
+    /// `round` counts races, and not their qualifying.
+    pub(super) fn offer(&self, round: u32, turn: usize) -> Offer {
+        let (track, laps) = self.track(turn);
         Offer {
             track: track.listing.clone(),
             laps: self.options.laps.unwrap_or(*laps),
-            cars: cars.collect(),
+            cars: self.cars.iter().map(|car| car.0.listing.clone()).collect(),
+            rules: self.options.rules,
+            ballot: self.ballot().iter().map(|track| track.0.listing.title.clone()).collect(),
+            round,
         }
     }
 
     /// All that the offer for a race lists.
-    pub(crate) fn bundles(&self, round: u32) -> impl Iterator<Item = &AssetBundle> {
-        [&self.track(round).0].into_iter().chain(self.cars.iter().map(|it| &it.0))
+    pub(crate) fn bundles(&self, turn: usize) -> impl Iterator<Item = &AssetBundle> {
+        [&self.track(turn).0].into_iter().chain(self.cars.iter().map(|it| &it.0))
     }
 
     /// In the offer. The first stands in for one that is not there.
@@ -118,7 +126,7 @@ impl Rotation {
     /// `qualified` has the names from pole, once the round's qualifying has been run.
     pub(super) fn grid(
         &self,
-        (race, round): (RaceNumber, u32),
+        (race, offer): (RaceNumber, Offer),
         players: &[(&str, &LobbyRequest)],
         qualified: Option<&[String]>,
         seed: u64,
@@ -127,12 +135,14 @@ impl Rotation {
             let mut entrant =
                 Entrant::new(name, self.cars[self.car_for(request)].1.clone(), Driver::Player);
             (entrant.assists, entrant.livery) = (request.assists, request.livery);
+            entrant.is_bot = request.is_bot;
             entrant
         };
         let entrants: Vec<_> = players.iter().map(entrant).collect();
-        let rivals = match self.options.rivals {
+        let Offer { track, laps, cars, rules, .. } = offer;
+        let rivals = match rules.rivals {
             Rivals::FillTo(cars) => cars.saturating_sub(players.len()),
-            Rivals::Exactly(rivals) => rivals.min(GRID_SLOTS),
+            Rivals::Exactly(rivals) => rivals,
         };
         let index_of = |car: &Arc<CarSpec>| self.cars.iter().position(|it| it.1 == *car);
         let class = entrants.iter().flat_map(|it| classmates(&it.spec));
@@ -143,14 +153,14 @@ impl Rotation {
             level: if let Driver::Rival(level) = entrant.driver { Some(level) } else { None },
             assists: entrant.assists,
             livery: entrant.livery,
+            is_bot: entrant.is_bot,
             character: entrant.character.as_deref().cloned(),
         };
-        let entrants = self.options.cast.fill(entrants, rivals, self.options.difficulty, class);
+        let entrants = self.options.cast.fill_large(entrants, rivals, rules.difficulty, class);
         let entries: Vec<_> = entrants.iter().map(entry).collect();
-        let Offer { track, laps, cars } = self.offer(round);
         let mut setup = RaceSetup::new(entrants, laps);
-        setup.rules = self.options.rules;
-        setup.start_at(players.len(), self.options.grid_place);
+        setup.rules = rules.options;
+        setup.start_at(players.len(), rules.grid_place);
         if let Some(names) = qualified {
             setup.rules.qualifying = false;
             setup.grid = names

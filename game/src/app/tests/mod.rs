@@ -1,5 +1,6 @@
 //! The whole game, driven by the events that the window and the pad adapter make.
 
+mod boards;
 mod capture;
 mod career;
 mod dashboard;
@@ -8,6 +9,7 @@ mod fuzz;
 mod home;
 mod installing;
 mod key_driver;
+mod lobby;
 mod pause;
 mod split_screen;
 mod time_trial;
@@ -336,30 +338,6 @@ fn wait_until(windows: &mut [Window; 2], has_come: fn(&Game) -> bool) {
         windows.iter().all(|window| has_come(&window.game))
     };
     assert!((0..20_000).any(poll), "it never came");
-}
-
-#[test]
-fn a_host_is_warned_before_q_ends_everyones_race() {
-    let homes = [home(), home()];
-    let mut windows = homes.each_ref().map(|home| Window::at_title(home.path()));
-    let [host, guest] = &mut windows;
-    host.game.store.settings.online.port = "127.0.0.1:0".to_owned();
-    host.choose(&["Online", "Host a race", "Open the lobby"]);
-    guest.game.store.settings.online.address =
-        host.game.online.as_ref().unwrap().addresses[0].clone();
-    guest.choose(&["Online", "Join a race", "Join"]);
-    wait_until(&mut windows, |game| {
-        game.online.iter().flat_map(|it| &it.state.lobby).any(|lobby| lobby.members.len() == 2)
-    });
-    windows.iter_mut().for_each(|window| window.choose(&["Ready"]));
-    wait_until(&mut windows, |game| game.scene.race().is_some());
-
-    let [host, _] = &mut windows;
-    host.key(Key::Escape);
-    for has_quit in [false, true] {
-        host.send(Event::KeyDown { key: Key::KeyQ, character: Some('q'), repeats: false });
-        assert_eq!(host.host.is_quitting(), has_quit);
-    }
 }
 
 #[test]

@@ -44,21 +44,10 @@ fn age(path: &Path) -> Option<Duration> {
 
 impl Client {
     pub(super) fn new() -> Self {
-        let config = ureq::Agent::config_builder()
+        let config = crate::web_client::agent_config()
             .user_agent(IDENTITY)
-            .http_status_as_error(false)
             .timeout_connect(Some(Duration::from_secs(20)))
             .timeout_global(Some(TIMEOUT));
-        #[cfg(windows)]
-        let config = {
-            use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
-            let tls = TlsConfig::builder().provider(TlsProvider::NativeTls);
-            config.tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
-        };
-        // Its successor is post-quantum, which public maps do not need, and takes minutes to build.
-        #[cfg(not(windows))]
-        #[allow(deprecated)]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let cache = paths::user_data("downloads").filter(|it| files().make_folder(it).is_ok());
         Self { agent: config.build().into(), cache, has_asked: false }
     }

@@ -1,6 +1,9 @@
 //! The decoders, and a server's guards against clients that misbehave. Sockets are real and on
 //! loopback, where a datagram has arrived by the time that it is sent; the clock is made up.
 
+mod lobby;
+mod transport;
+
 use std::net::{SocketAddr, UdpSocket};
 use std::thread::sleep;
 use std::time::Duration;
@@ -11,6 +14,7 @@ use chicane_race::Race;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::address::Destination;
 use super::bundle::AssetBundle;
 use super::channels::Channel;
 use super::client::{ClientTransport, RaceClock};
@@ -23,22 +27,22 @@ use super::*;
 const STEP: Duration = Duration::from_millis(10);
 const GAS: fn() -> Controls = || Controls::new(0.0, 1.0, 0.0);
 
+fn sprint(name: &str) -> chicane_tracks::Track {
+    let json = r#"{"format":1,"name":"NAME","road":{"loop":false,"points":[{"x":0,"z":0},{"x":70,"z":0},{"x":140,"z":0}]}}"#;
+    chicane_tracks::Track::from_json("sprint", json.replace("NAME", name).as_bytes()).unwrap()
+}
+
 fn rotation(players: usize) -> Rotation {
-    let json = r#"{"format":1,"name":"Sprint","road":{"loop":false,"points":[{"x":0,"z":0},{"x":70,"z":0},{"x":140,"z":0}]}}"#;
-    let track = chicane_tracks::Track::from_json("sprint", json.as_bytes()).unwrap();
-    let (difficulty, rules) = Default::default();
     let options = ServerOptions {
         laps: None,
-        rivals: Rivals::Exactly(0),
-        difficulty,
-        rules,
-        grid_place: None,
+        rules: RaceRules::default(),
         cast: chicane_race::Cast::shipped(),
+        voting: true,
         players: Some(players),
         races: None,
     };
     let cars = [("hatch".to_owned(), car_library::load(None).unwrap())];
-    Rotation::new(options, ("sprint", &track), &cars).unwrap()
+    Rotation::new(options, ("sprint", &sprint("Sprint")), &cars).unwrap()
 }
 
 fn server(players: usize, password: &str) -> Server {
@@ -64,16 +68,26 @@ struct Bench {
     transports: Vec<ClientTransport>,
     /// What each has been told.
     heard: Vec<Vec<FromServer>>,
+    /// What each says over and over.
+    requests: Vec<LobbyRequest>,
     ended: Option<Race>,
 }
 
 impl Bench {
     fn new(server: Server) -> Self {
-        Self { server, now: Duration::ZERO, transports: Vec::new(), heard: Vec::new(), ended: None }
+        let (now, transports, heard, requests, ended) = Default::default();
+        Self { server, now, transports, heard, requests, ended }
     }
 
     fn connect(&mut self, address: SocketAddr, password: &str) {
-        self.transports.push(ClientTransport::open(address, password).unwrap());
+        self.transports.push(ClientTransport::open(&Destination::Udp(address), password).unwrap());
+        self.requests.push(LobbyRequest {
+            ticket: [self.transports.len() as u8; 16],
+            name: format!("No. {}", self.requests.len()),
+            ready_for: Some(0),
+            following: Some((0, 0)),
+            ..LobbyRequest::default()
+        });
         self.heard.push(Vec::new());
     }
 
@@ -92,24 +106,15 @@ impl Bench {
 
     fn turn(&mut self) {
         self.now += STEP;
-        for (index, (transport, heard)) in
-            self.transports.iter_mut().zip(&mut self.heard).enumerate()
-        {
+        let clients = self.transports.iter_mut().zip(&mut self.heard).zip(&mut self.requests);
+        for ((transport, heard), request) in clients {
             let _ = transport.receive(STEP);
             heard.extend(
                 std::iter::from_fn(|| transport.link.receive())
                     .map(|it| FromServer::decode(&it).unwrap()),
             );
-            let (ticket, name, ready_for) =
-                ([index as u8 + 1; 16], format!("No. {index}"), Some(0));
-            let request = LobbyRequest {
-                ticket,
-                name,
-                ready_for,
-                following: Some((0, 0)),
-                ..LobbyRequest::default()
-            };
-            transport.link.send(Channel::Flash, &FromClient::LobbyRequest(request));
+            request.serial += 1;
+            transport.link.send(Channel::Flash, &FromClient::LobbyRequest(request.clone()));
             transport.send();
         }
         self.ended = self.ended.take().or(self.server.turn(self.now).map(|it| it.0));
@@ -124,10 +129,14 @@ impl Bench {
     }
 
     fn members(&self) -> usize {
+        self.lobby().map_or(0, |it| it.members.len())
+    }
+
+    fn lobby(&self) -> Option<&Lobby> {
         let mut lobbies = self.heard[0]
             .iter()
             .filter_map(|it| if let FromServer::Lobby(it) = it { Some(it) } else { None });
-        lobbies.next_back().map_or(0, |it| it.members.len())
+        lobbies.next_back()
     }
 }
 
@@ -323,6 +332,10 @@ fn addresses_are_read_as_people_write_them() {
     }
     assert!(["", "65536", "127.0.0.1:"].iter().all(|it| parse_bind(it).is_err()));
     assert_eq!(address::resolve("0.0.0.0:5").unwrap().to_string(), "127.0.0.1:5");
+    for typed in ["HTTPS://example.org/", "wss://example.org/ws"] {
+        assert_eq!(Destination::find(typed).unwrap().to_string(), "wss://example.org/ws");
+    }
+    assert!(Destination::find("ftp://example.org").is_err());
     assert_eq!(address::resolve("::1").unwrap().to_string(), "[::1]:24420");
 }
 
@@ -346,7 +359,10 @@ fn specimens() -> &'static (Vec<Vec<u8>>, Vec<AssetBundle>) {
     static SPECIMENS: std::sync::OnceLock<(Vec<Vec<u8>>, Vec<AssetBundle>)> =
         std::sync::OnceLock::new();
     SPECIMENS.get_or_init(|| {
-        let mut heard = Bench::racing(2).heard.remove(0);
+        let mut bench = Bench::racing(2);
+        bench.requests[1].chat = Some((1, "Good luck".to_owned()));
+        (0..30).for_each(|_| bench.turn());
+        let mut heard = bench.heard.remove(0);
         heard.dedup_by_key(|it| std::mem::discriminant(it));
         let upward = [
             inputs(7, &[GAS(); 9]),
@@ -402,6 +418,7 @@ proptest! {
         match FromServer::decode(&bytes) {
             Some(FromServer::Lobby(it)) => prop_assert!(it.members.get(usize::from(it.own)).is_some() && it.members.iter().all(|it| is_plain(&it.name))),
             Some(FromServer::Offer(it)) => prop_assert!(!it.cars.is_empty() && it.cars.iter().chain([&it.track]).all(|it| is_plain(&it.title))),
+            Some(FromServer::Chat(line)) => prop_assert!(is_plain(&line.name) && !line.text.contains(char::is_control)),
             Some(FromServer::Start(grid)) => {
                 prop_assert!(grid.entries.iter().all(|it| is_plain(&it.name)));
                 grid.race(&specimens().1).iter_mut().for_each(|race| race.step(&[]));
