@@ -101,7 +101,8 @@ fn two_windows_host_join_and_race_from_the_menus() {
         window.xdotool(&["keyup", "Up"]);
     }
     for window in windows.into_iter().rev() {
-        window.xdotool(&["key", "ctrl+q"]);
+        // A host who has yet to hear that the guest has gone is warned first.
+        window.xdotool(&["key", "ctrl+q", "ctrl+q"]);
         window.finish();
     }
     let [hosts, guests] = homes

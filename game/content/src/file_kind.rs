@@ -67,7 +67,8 @@ impl FileKind {
             Self::Server,
             "",
             "format bind tracks[] offered_cars[] laps players cars difficulty fuel items \
-             wear damage showers rally qualify knockout drift hour weather reverse password races replays log",
+             wear damage showers rally qualify knockout drift hour weather reverse password races replays log \
+             listed_as unlisted no_voting http web database proxies[] lap_rate signed_only",
         ),
         (
             Self::Settings,

@@ -132,8 +132,8 @@ pub(crate) struct Settings {
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// What the local network sees the game listed as [default: Dedicated server]
-    #[arg(long)]
-    name: Option<String>,
+    #[arg(long = "name", value_name = "NAME")]
+    listed_as: Option<String>,
     /// Do not list the game on the local network
     #[arg(long)]
     unlisted: bool,
@@ -231,7 +231,7 @@ impl Settings {
             races: self.races.or(file.races),
             replays: self.replays.or(file.replays),
             log: self.log.or(file.log),
-            name: self.name.or(file.name),
+            listed_as: self.listed_as.or(file.listed_as),
             unlisted: self.unlisted || file.unlisted,
             no_voting: self.no_voting || file.no_voting,
             http: self.http.or(file.http),
@@ -353,7 +353,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         web.insert(started).report(server.stats());
     }
     if !settings.unlisted {
-        server.list_nearby(&settings.name.unwrap_or_else(|| tr!("net-dedicated")));
+        server.list_nearby(&settings.listed_as.unwrap_or_else(|| tr!("net-dedicated")));
     }
     let addresses: Vec<_> =
         chicane_net::addresses_of(server.address()).iter().map(ToString::to_string).collect();
