@@ -163,6 +163,7 @@ row-keep_track = Keep this track
 row-keep_track-help = Adds it to your own tracks
 row-main_menu = Main menu
 row-standings = Standings
+row-compare_laps = Compare laps
 row-watch_replay = Watch the replay
 row-driving_settings = Driving
 row-control_settings = Controls
@@ -908,3 +909,20 @@ model-animations =
         [one] 1 animation
        *[other] { $count } animations
     }
+
+## Comparing laps
+
+compare-lap = { $who }, lap { $lap }
+compare-ghost = The ghost
+compare-slower = A is { $seconds } s slower
+compare-quicker = A is { $seconds } s quicker
+compare-level = The times are equal
+compare-speed = Speed, { $unit }
+compare-throttle = Throttle, %
+compare-brake = Brake, %
+compare-gap = Seconds that A is behind B
+compare-metres = { $metres } m
+compare-map = Where the time went, in seconds
+compare-loses = A loses
+compare-gains = A gains
+compare-nothing = There is no other lap to compare with

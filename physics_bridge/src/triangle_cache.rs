@@ -3,6 +3,8 @@
 //! Four wheel rays and the body would each walk the mesh's tree in every tick. Instead a car keeps
 //! the triangles round it, and walks the tree only when it leaves their box. The results are the same.
 
+use std::sync::Arc;
+
 use glam::{Mat3, Vec3};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::shape::SharedShape;
@@ -28,7 +30,7 @@ const NOWHERE: Aabb = Aabb { mins: Vec3::NAN, maxs: Vec3::NAN };
 pub(crate) struct Meshes {
     pub(crate) ground: Option<SharedShape>,
     /// One for each of the ground's triangles.
-    pub(crate) kinds: Vec<Ground>,
+    pub(crate) kinds: Arc<[Ground]>,
     pub(crate) walls: Option<SharedShape>,
 }
 

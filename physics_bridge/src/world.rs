@@ -29,7 +29,7 @@ const BODY_RESTITUTION: f32 = 0.1;
 pub struct World {
     rapier: PhysicsWorld,
     meshes: Meshes,
-    blocks: Vec<(Block, Option<Hull>)>,
+    blocks: Arc<[(Block, Option<Hull>)]>,
     gate: Option<(Gate, [ColliderHandle; 2])>,
     props: Vec<LooseProp>,
     cars: Vec<Car>,
@@ -57,7 +57,8 @@ impl World {
     pub fn new(scenery: Scenery) -> Self {
         let ground = scenery.ground.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES);
         let walls = scenery.walls.into_shape(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED);
-        Self::of(Meshes { ground, kinds: scenery.kinds, walls }, scenery.blocks, scenery.gate)
+        let meshes = Meshes { ground, kinds: scenery.kinds.into(), walls };
+        Self::of(meshes, scenery.blocks.into(), scenery.gate)
     }
 
     /// The world as it was new, with no cars. It shares the meshes, so it is quick to make.
@@ -66,7 +67,7 @@ impl World {
         Self::of(self.meshes.clone(), self.blocks.clone(), self.gate.map(|(gate, _)| gate))
     }
 
-    fn of(meshes: Meshes, blocks: Vec<(Block, Option<Hull>)>, gate: Option<Gate>) -> Self {
+    fn of(meshes: Meshes, blocks: Arc<[(Block, Option<Hull>)]>, gate: Option<Gate>) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.narrow_phase = NarrowPhase::with_query_dispatcher(Dispatcher);
         rapier.gravity = Vec3::NEG_Y * GRAVITY;

@@ -3,6 +3,7 @@
 //! Those that take minutes, or need Xvfb or the public data in `../shared`, are ignored unless asked for.
 
 mod bad_input;
+mod bots;
 mod cars;
 mod circuits;
 mod commands;
@@ -19,6 +20,7 @@ mod heats;
 mod key_driver;
 mod keyboard;
 mod kit;
+mod lap_data;
 mod legacy;
 mod medals;
 mod menus;

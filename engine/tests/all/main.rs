@@ -5,6 +5,7 @@
 mod coverage;
 mod folder;
 mod gltf;
+mod layers;
 mod lights;
 mod limits;
 mod materials;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use chicane_physics::{CarSpec, Pose, TICK_RATE};
 use chicane_tracks::Track;
 
-use crate::{COUNTDOWN, Car, Medal, Race, Replay};
+use crate::{COUNTDOWN, Car, LapTrace, Medal, Race, Replay};
 
 /// The quickest laps of a replay: one from the grid, for a car's first lap, and one for the others.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Ghost {
 
 #[derive(Clone, Copy, Debug)]
 struct Lap {
+    /// In the replay, from 0.
+    number: usize,
     /// The replay's clock and distance where it began.
     clock: f64,
     distance: f64,
@@ -39,7 +41,7 @@ impl Ghost {
             } else {
                 replay.clock_at_distance(car, at_line)?
             };
-            Some(Lap { clock, distance, time, stretch: 1.0 })
+            Some(Lap { number, clock, distance, time, stretch: 1.0 })
         };
         let best = lap(replay.fair_laps(car).min_by_key(|it| it.1)?)?;
         let first = replay.fair_laps(car).find(|it| it.0 == 0).and_then(lap).unwrap_or(best);
@@ -69,6 +71,13 @@ impl Ghost {
     /// Its quickest lap.
     pub fn time(&self) -> Duration {
         self.laps[1].time
+    }
+
+    /// The lap that it sets against a chaser's lap of that number, from 0.
+    pub fn trace(&self, track: &Track, chasers: usize) -> Option<LapTrace> {
+        let lap = self.laps[chasers.min(1)];
+        let trace = self.replay.lap_trace(track, self.replay.own_car(), lap.number)?;
+        Some(trace.stretched_to(lap.time))
     }
 
     fn lap_for(&self, chaser: &Car) -> Lap {

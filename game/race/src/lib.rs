@@ -25,12 +25,14 @@
 
 mod car;
 mod character;
+mod comparison;
 mod correction;
 mod course;
 mod damage;
 mod deprecated;
 mod drift;
 mod drive_check;
+pub mod env;
 mod event;
 mod fingerprint;
 mod fuel;
@@ -39,6 +41,7 @@ mod hash;
 mod items;
 mod joker;
 mod kit;
+mod lap_trace;
 mod line_up;
 mod medal;
 mod medal_times;
@@ -62,6 +65,7 @@ mod whereabouts;
 
 pub use car::Car;
 pub use character::{Cast, Character};
+pub use comparison::{Comparison, Section};
 pub use course::surface_of;
 pub use damage::Damage;
 #[allow(deprecated)]
@@ -73,6 +77,7 @@ pub use fingerprint::Fingerprint;
 pub use ghost::Ghost;
 pub use items::{Items, Pickup, Slick};
 pub use kit::{Item, Kit};
+pub use lap_trace::{LapPoint, LapTrace};
 pub use line_up::{RIVAL_NAMES, ShippedCar, classmates, shipped_cars, with_rivals};
 pub use medal::Medal;
 pub use medal_times::MedalTimes;
@@ -83,6 +88,6 @@ pub use race::{COUNTDOWN, ENDLESS, Race};
 pub use racing_line::{RacingLine, SpeedPlan};
 pub use replay::{Recorder, Replay, ReplayError};
 pub use rival::{Autopilot, Drivers, stunt_faults};
-pub use setup::{Difficulty, Driver, Entrant, RaceSetup, Rules};
+pub use setup::{Difficulty, Driver, Entrant, FlyingStart, RaceSetup, Rules};
 pub use timing::Timing;
 pub use tyres::{Compound, Tyres};

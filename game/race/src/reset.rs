@@ -77,7 +77,7 @@ pub(crate) fn find_place(
 }
 
 /// `distance`, or a place before it from which the next jump or stunt can be cleared.
-fn with_run_up(road: &Road, distance: f32) -> f32 {
+pub(crate) fn with_run_up(road: &Road, distance: f32) -> f32 {
     let mut place = before_any_gap(road, distance);
     // A run-up may hold another stunt, but a lap that is full of them must not be undone.
     for _ in 0..3 {

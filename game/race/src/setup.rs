@@ -1,5 +1,6 @@
 //! Who races, and how far.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use chicane_physics::{Assists, CarSpec, Livery, SetUp};
@@ -14,6 +15,9 @@ use crate::Character;
 /// From 2, a model's `mesh` is solid from below whichever way its faces wind, water stops a car,
 /// a reset ends a boost, time gained off the road is given back, and the flag ends every car's race.
 pub(crate) const SIMULATION: u32 = 2;
+
+/// What a race may multiply every tyre's grip by: as far as rivals have plans for.
+pub(crate) const GRIP_RANGE: RangeInclusive<f32> = 0.4..=1.35;
 
 /// How hard a rival tries. Its car and its physics are the player's at every level.
 #[derive(
@@ -69,13 +73,44 @@ pub struct Entrant {
     pub character: Option<Arc<Character>>,
     /// The driver's own choice, which comes before their character's and their car's.
     pub livery: Livery,
+    /// Whether a program gives a [`Driver::Player`]'s controls.
+    pub is_bot: bool,
 }
 
 impl Entrant {
     /// An entrant with the default assists.
     pub fn new(name: impl Into<String>, spec: Arc<CarSpec>, driver: Driver) -> Self {
         let (assists, character, livery) = Default::default();
-        Self { name: name.into(), spec, driver, assists, character, livery }
+        Self { name: name.into(), spec, driver, assists, character, livery, is_bot: false }
+    }
+}
+
+/// Where a car is put at the green light, in place of its slot on the grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FlyingStart {
+    /// In metres past the start line; negative before it.
+    pub distance: f32,
+    /// In metres right of the road's centre.
+    pub lateral: f32,
+    /// In radians right of the road's direction.
+    pub heading: f32,
+    /// The way that the car faces, in m/s.
+    pub speed: f32,
+}
+
+impl FlyingStart {
+    /// In the middle of the road, and facing along it.
+    pub fn new(distance: f32, speed: f32) -> Self {
+        Self { distance, speed, ..Self::default() }
+    }
+
+    /// Whether a race can have it. One with a NaN cannot.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.distance.abs() <= 1e6
+            && self.lateral.abs() <= 100.0
+            && self.heading.abs() <= 7.0
+            && (0.0..=150.0).contains(&self.speed)
     }
 }
 
@@ -95,6 +130,10 @@ pub struct RaceSetup {
     pub grid: Vec<usize>,
     /// [`SIMULATION`], but for the race of an older replay.
     pub(crate) simulation: u32,
+    /// One for each entrant, or none for a start from the grid.
+    pub(crate) starts: Vec<FlyingStart>,
+    /// Multiplies every tyre's grip from the green light on.
+    pub(crate) grip: f32,
 }
 
 /// A race's options.
@@ -160,8 +199,8 @@ impl Rules {
 impl RaceSetup {
     /// A race of so many laps, with seed 0 and no options. The first entrant starts last.
     pub fn new(entrants: Vec<Entrant>, laps: u32) -> Self {
-        let (rules, grid) = Default::default();
-        Self { entrants, laps, seed: 0, rules, grid, simulation: SIMULATION }
+        let (rules, grid, starts) = Default::default();
+        Self { entrants, laps, seed: 0, rules, grid, simulation: SIMULATION, starts, grip: 1.0 }
     }
 
     /// Starts the first so many entrants together, from a place where 1 is pole. With none, they start

@@ -181,8 +181,9 @@ impl Game {
             screen.close(&mut self.store);
             let (frames, wall) = screen.report();
             let connection = screen.session.simulation.sync().map(|sync| sync.stats());
-            self.report.race =
-                Some(LastRace { outcome: Outcome::of(screen.race(), wall), frames, connection });
+            let (outcome, replay) =
+                (Outcome::of(screen.race(), wall), screen.session.simulation.recording());
+            self.report.race = Some(LastRace { outcome, frames, connection, replay });
         }
         self.menu.leave_scene();
     }

@@ -115,6 +115,7 @@ pub(crate) struct LastRace {
     pub(crate) outcome: Outcome,
     pub(crate) frames: FrameReport,
     pub(crate) connection: Option<ConnectionStats>,
+    pub(crate) replay: Option<chicane_race::Replay>,
 }
 
 enum Scene {

@@ -45,6 +45,7 @@ struct Summary {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    anyhow::ensure!(args.subject.replay().is_none(), "`bench` takes no replay; name its track");
     let (mut subject, mut frame) = (args.subject.open()?, args.subject.frame());
     if args.chores {
         let Subject::Race(session) = &mut subject else {

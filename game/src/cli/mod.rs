@@ -4,12 +4,15 @@
 
 mod bench;
 mod check;
+mod compare;
 mod completions;
 mod conditions;
 mod convert;
 mod dyno;
 mod edit;
+mod env;
 mod examples;
+mod export;
 mod generate;
 mod import;
 mod join;
@@ -56,10 +59,13 @@ enum Command {
     Serve(serve::Args),
     Join(join::Args),
     Replay(replay::Args),
+    Compare(compare::Args),
+    Env(env::Args),
     Shot(shot::Args),
     Bench(bench::Args),
     View(view::Args),
     Import(import::Args),
+    Export(export::Args),
     Generate(generate::Args),
     Check(check::Args),
     Edit(edit::Args),
@@ -91,10 +97,13 @@ impl Cli {
             Command::Serve(args) => serve::run(args),
             Command::Join(args) => join::run(args),
             Command::Replay(args) => replay::run(args),
+            Command::Compare(args) => compare::run(args),
+            Command::Env(args) => env::run(args),
             Command::Shot(args) => shot::run(args),
             Command::Bench(args) => bench::run(args),
             Command::View(args) => view::run(args),
             Command::Import(args) => import::run(args),
+            Command::Export(args) => export::run(args),
             Command::Generate(args) => generate::run(args),
             Command::Check(args) => check::run(args),
             Command::Edit(args) => edit::run(args),

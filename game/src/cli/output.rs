@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use chicane_content::paths;
+use chicane_system::files;
 use serde::Serialize;
 
 /// Prints a result as JSON or as text.
@@ -23,6 +24,26 @@ pub(super) fn bytes(bytes: &[u8]) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }
+}
+
+/// Whether a path stands for standard output.
+pub(super) fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Writes a whole file, or standard output.
+pub(super) fn save(path: &Path, content: &[u8]) -> anyhow::Result<()> {
+    let written = if is_standard(path) { bytes(content) } else { files().replace(path, content) };
+    written.with_context(|| format!("cannot write {}", paths::shown(path)))
+}
+
+/// Prints a result, unless `telemetry` has had standard output.
+pub(super) fn print_after(
+    telemetry: Option<&Path>,
+    result: &(impl Serialize + Display),
+    as_json: bool,
+) -> io::Result<()> {
+    if telemetry.is_some_and(is_standard) { Ok(()) } else { print(result, as_json) }
 }
 
 /// Refuses an output that would replace one of the inputs.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use anyhow::Context;
 use chicane_content::track_library::TrackSource;
 use chicane_content::{car_library, tr};
 use chicane_race::{Cast, Difficulty, ENDLESS};
@@ -13,6 +14,8 @@ use serde::Serialize;
 
 use super::line_up::{self, Defaults, LineUp};
 use super::output;
+use super::progress::Progress;
+use super::telemetry::Telemetry;
 use super::window::WindowArgs;
 use crate::app::{ExitReport, LastRace};
 use crate::input::MOST_SEATS;
@@ -50,6 +53,9 @@ pub(super) struct Args {
     /// Keep the field of view from widening with speed
     #[arg(long)]
     fixed_fov: bool,
+    /// On quitting, write a row a tick for your car in the last race
+    #[arg(long, value_name = "CSV")]
+    telemetry: Option<PathBuf>,
     #[command(flatten)]
     window: WindowArgs,
     /// Print the result as JSON
@@ -70,6 +76,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (players, store, (cast, broken)) =
         (usize::from(args.players), Store::in_user_folders(), own_cast());
     let (Entry { race, stakes, source }, mode) = entry(&args, &store.settings, &cast)?;
+    if let Some(path) = &args.telemetry {
+        let read = args.line_up.files().chain(source.as_ref().and_then(TrackSource::path));
+        output::spare(read.chain(args.ghost.as_deref()), path)?;
+    }
+    let log = args.telemetry.as_deref().map(|path| Telemetry::create(path, 0)).transpose()?;
     let camera = args.camera.unwrap_or(store.settings.camera);
     let mut game = args.window.game(store, args.seconds);
     broken.iter().for_each(|report| game.notify_broken(report));
@@ -90,9 +101,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     args.window.run(&mut game)?;
-    if let ExitReport { race: Some(LastRace { outcome, frames, .. }), presenter, .. } = game.close()
-    {
-        output::print(&Summary { outcome, frames, presenter: presenter.to_string() }, args.json)?;
+    if let ExitReport { race: Some(last), presenter, .. } = game.close() {
+        let LastRace { outcome, frames, replay, .. } = last;
+        let summary = Summary { outcome, frames, presenter: presenter.to_string() };
+        output::print_after(args.telemetry.as_deref(), &summary, args.json)?;
+        if let Some(log) = log {
+            let replay =
+                replay.context("there is no telemetry, since the track changed in the race")?;
+            let progress = Progress::new("Writing telemetry");
+            log.write_all(&replay, |share| progress.set(share))?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,12 +1,13 @@
 //! `chicane replay`: watching a recorded race, or proving it.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use chicane_content::paths;
 use chicane_data::printable;
 use chicane_race::{Replay, ReplayError};
@@ -14,11 +15,12 @@ use serde::Serialize;
 
 use super::output;
 use super::progress::Progress;
+use super::telemetry::Telemetry;
 use super::window::WindowArgs;
 use crate::play::Outcome;
 use crate::store::{self, Store};
 
-/// Watch a replay, or prove its times
+/// Watch a replay, prove its times, or write its telemetry
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A file from `sim --record`, or from `replays` or `ghosts` in your data folder
@@ -26,6 +28,12 @@ pub(super) struct Args {
     /// Run its inputs again with no window, and compare
     #[arg(long)]
     verify: bool,
+    /// Likewise, and write a row a tick for one car
+    #[arg(long, value_name = "CSV")]
+    telemetry: Option<PathBuf>,
+    /// That car, from 1 in order of entry [default: the replay's own]
+    #[arg(long, value_name = "N", requires = "telemetry")]
+    car: Option<usize>,
     #[command(flatten)]
     window: WindowArgs,
     /// Print the result as JSON
@@ -43,15 +51,42 @@ struct Summary {
     unproved: Option<String>,
     simulation: u32,
     shipped_track: Option<&'static str>,
+    flying_start: bool,
+    grip: f64,
     /// What was raced, in words.
     #[serde(skip)]
     remarks: Vec<String>,
 }
 
+/// Whether a file is meant as a replay, by its ending or by how it begins.
+pub(super) fn is_replay(path: &Path) -> bool {
+    let mut start = [0; 16];
+    // A pipe can only be read once.
+    let is_read = path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    paths::has_extension(path, "replay")
+        || is_read && !matches!(Replay::from_bytes(&start), Err(ReplayError::NotAReplay))
+}
+
+/// The index of the car that a flag numbers from 1. With none, it is the replay's own.
+pub(super) fn car_numbered(replay: &Replay, number: Option<usize>) -> anyhow::Result<usize> {
+    let Some(number) = number else { return Ok(replay.own_car()) };
+    if !(1..=replay.car_count()).contains(&number) {
+        let cars = (0..replay.car_count()).map(|car| format!("{} {}", car + 1, replay.driver(car)));
+        bail!("there is no car {number}; its cars are {}", cars.collect::<Vec<_>>().join(", "));
+    }
+    Ok(number - 1)
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (replay, name) = (Arc::new(store::read_replay(&args.file)?), paths::shown(&args.file));
     let (began, mut proved, mut unproved) = (Instant::now(), None, None);
-    if args.verify {
+    if let Some(path) = &args.telemetry {
+        output::spare([&*args.file], path)?;
+        let log = Telemetry::create(path, car_numbered(&replay, args.car).context(name.clone())?)?;
+        let progress = Progress::new("Racing");
+        proved = Some(log.write_all(&replay, |share| progress.set(share)).context(name.clone())?);
+    } else if args.verify {
         let progress = Progress::new("Verifying");
         match replay.verify_with_progress(|share| progress.set(share)) {
             Err(error) if error.is_inconclusive() => unproved = Some(error.to_string()),
@@ -76,9 +111,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         unproved,
         simulation: replay.simulation(),
         shipped_track: replay.shipped_track(),
+        flying_start: replay.has_flying_start(),
+        grip: chicane_content::rounded(replay.grip().into(), 4),
         remarks: remarks(&replay),
     };
-    output::print(&summary, args.json)?;
+    output::print_after(args.telemetry.as_deref(), &summary, args.json)?;
     Ok(if summary.unproved.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
@@ -120,6 +157,15 @@ impl fmt::Display for Summary {
         }
         if let Some(why) = &self.unproved {
             write!(out, "\nThis is the recorded result. It cannot be proved, since {why}.")?;
+        }
+        if self.flying_start {
+            write!(
+                out,
+                "\nThe cars did not start from the grid, so the first lap does not count."
+            )?;
+        }
+        if self.grip != 1.0 {
+            write!(out, "\nEvery tyre had {} times its usual grip.", self.grip)?;
         }
         self.remarks.iter().try_for_each(|remark| write!(out, "\n{remark}"))
     }

@@ -8,7 +8,7 @@ use chicane_content::paths;
 use chicane_data::Report;
 use chicane_engine::Frame;
 use chicane_physics::TICK;
-use chicane_race::Race;
+use chicane_race::{Car, Race};
 use chicane_system::files;
 use chicane_tracks::Track;
 use chicane_view::camera::{CameraMode, CameraPose};
@@ -111,7 +111,7 @@ fn find_place(track: &Track, place: &str) -> anyhow::Result<f32> {
     found.map_err(|finding| Report::of("--at", finding).into())
 }
 
-/// Runs the race until the first car comes to a distance along the road.
+/// Runs the race until the car that is followed comes to a distance along the road.
 fn drive_to(session: &mut RaceSession, distance: f32) -> anyhow::Result<()> {
     let track = session.race().track().clone();
     let goal = f64::from(
@@ -122,23 +122,28 @@ fn drive_to(session: &mut RaceSession, distance: f32) -> anyhow::Result<()> {
         }) - track.start,
     );
     session.run_to(0.0);
-    while session.race().cars()[0].progress().distance() < goal {
+    while followed(session).progress().distance() < goal {
         let clock = session.race().clock();
         ensure!(
             clock < 60.0 + goal / SLOWEST,
             "the car did not get there; try `chicane check --drive`"
         );
+        ensure!(!session.is_at_end(), "the replay ends before the car gets there");
         session.run_to(clock + f64::from(TICK));
     }
     Ok(())
 }
 
+fn followed(session: &RaceSession) -> &Car {
+    &session.race().cars()[session.view.panes[0].car]
+}
+
 fn draw_race(session: &mut RaceSession, camera: TrackCamera, has_hud: bool, frame: &mut Frame) {
-    let race = session.race();
+    let car = followed(session);
     let pose = match camera {
-        TrackCamera::Front => spectator(race, [2.9, 1.1, -6.2], [0.0, 0.75, 0.6], 0.62),
-        TrackCamera::Side => spectator(race, [-5.2, 1.3, 3.6], [0.0, 0.8, -0.6], 0.68),
-        TrackCamera::Aerial => spectator(race, [-24.0, 34.0, 48.0], [0.0, 6.0, -30.0], 0.85),
+        TrackCamera::Front => spectator(car, [2.9, 1.1, -6.2], [0.0, 0.75, 0.6], 0.62),
+        TrackCamera::Side => spectator(car, [-5.2, 1.3, 3.6], [0.0, 0.8, -0.6], 0.68),
+        TrackCamera::Aerial => spectator(car, [-24.0, 34.0, 48.0], [0.0, 6.0, -30.0], 0.85),
         _ => {
             session.view.panes[0].camera.mode = match camera {
                 TrackCamera::Far => CameraMode::Far,
@@ -155,9 +160,9 @@ fn draw_race(session: &mut RaceSession, camera: TrackCamera, has_hud: bool, fram
     session.draw_scene_from(&pose, frame);
 }
 
-/// A view of the first car. The eye and its target are in metres: right, up and back from it.
-fn spectator(race: &Race, eye: [f32; 3], target: [f32; 3], fov_y: f32) -> CameraPose {
-    let body = race.cars()[0].state().pose.body;
+/// A view of a car. The eye and its target are in metres: right, up and back from it.
+fn spectator(car: &Car, eye: [f32; 3], target: [f32; 3], fov_y: f32) -> CameraPose {
+    let body = car.state().pose.body;
     let ahead = body.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
     let place = |[right, up, back]: [f32; 3]| {
         let level = ahead.cross(Vec3::Y) * right - ahead * back;
@@ -169,7 +174,7 @@ fn spectator(race: &Race, eye: [f32; 3], target: [f32; 3], fov_y: f32) -> Camera
 }
 
 fn draw_plan(race: &Race, focus: Option<f32>, frame: &mut Frame) {
-    let marker = |(number, car): (usize, &chicane_race::Car)| {
+    let marker = |(number, car): (usize, &Car)| {
         (car.state().pose.body.position, hud::colours_of(race, number)[0])
     };
     let cars: Vec<_> = race.cars().iter().enumerate().map(marker).collect();

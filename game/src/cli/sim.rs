@@ -1,7 +1,5 @@
 //! `chicane sim`: a race with no window.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -13,8 +11,9 @@ use chicane_race::{Compound, Difficulty, Drivers, Race, Recorder, Replay};
 use chicane_system::{console, files};
 
 use super::line_up::{self, Defaults, LineUp};
+use super::output;
 use super::progress::Progress;
-use super::{output, telemetry};
+use super::telemetry::Telemetry;
 use crate::input::Script;
 use crate::play::Outcome;
 
@@ -34,7 +33,7 @@ pub(super) struct Args {
     /// Stop this long after the green light
     #[arg(long, value_name = "S", value_parser = line_up::seconds)]
     seconds: Option<f64>,
-    /// Drive the first car from a table of time,steer,throttle,brake
+    /// Drive the first car from a table of time,steer,throttle,brake, or any car from its telemetry
     #[arg(long, value_name = "CSV")]
     inputs: Option<PathBuf>,
     /// The autopilot's tyres for each of as many equal stints, separated by commas
@@ -47,7 +46,7 @@ pub(super) struct Args {
         conflicts_with = "inputs"
     )]
     tyres: Vec<TyreKind>,
-    /// Write a row a tick for the first car
+    /// Write a row a tick for the first car, or the one that `--inputs` drives
     #[arg(long, value_name = "CSV")]
     telemetry: Option<PathBuf>,
     /// Save a replay
@@ -78,9 +77,16 @@ impl From<TyreKind> for Compound {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let track = track_library::load(args.track.as_deref())?;
     let script = args.inputs.as_deref().map(Script::read).transpose()?;
-    let defaults =
-        Defaults { cars: 1, difficulty: Difficulty::Expert, autopilot: script.is_none() };
+    let recorded = script.as_ref().and_then(|script| script.recorded);
+    let car = recorded.map_or(0, |it| it.car);
+    let autopilot = script.is_none() || recorded.is_some_and(|it| car > 0 || !it.is_player);
+    let defaults = Defaults { cars: 1, difficulty: Difficulty::Expert, autopilot };
     let mut race = args.line_up.race(track, defaults)?;
+    ensure!(
+        car < race.cars().len(),
+        "the telemetry is of car {}; give `--cars` and the other flags of the race that it is from",
+        car + 1
+    );
 
     for path in args.telemetry.iter().chain(&args.record) {
         let track = args.track.as_deref().map(Path::new);
@@ -93,7 +99,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     if race.rules().qualifying {
         let (limit, drivers) = (time_allowed(&race), Drivers::new(&race));
-        drive(&mut race, (drivers, script.as_ref()), limit, None, None)?;
+        drive(&mut race, (drivers, script.as_ref()), limit, None, None);
         race.start_race();
     }
     let limit = args.seconds.unwrap_or(time_allowed(&race));
@@ -101,13 +107,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         (Instant::now(), args.record.as_ref().map(|_| Recorder::new(&race)));
     let mut drivers = Drivers::new(&race);
     drivers.set_stints(0, &args.tyres.into_iter().map(Into::into).collect::<Vec<_>>());
-    let run = |log| drive(&mut race, (drivers, script.as_ref()), limit, log, recorder.as_mut());
-    match &args.telemetry {
-        Some(path) => File::create(path)
-            .and_then(|file| run(Some(BufWriter::new(file))))
-            .with_context(|| format!("cannot write {}", paths::shown(path)))?,
-        None => run(None)?,
-    }
+    let mut log = args.telemetry.as_deref().map(|path| Telemetry::create(path, car)).transpose()?;
+    drive(&mut race, (drivers, script.as_ref()), limit, log.as_mut(), recorder.as_mut());
+    log.map(Telemetry::finish).transpose()?;
     let wall = began.elapsed();
     if let Some((path, recorder)) = args.record.zip(recorder) {
         if race.ticks() > Replay::MOST_TICKS {
@@ -119,7 +121,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             .with_context(|| format!("cannot write {}", paths::shown(&path)))?;
     }
     let standard = car_library::load(args.line_up.car.as_deref())?;
-    output::print(&Outcome::of(&race, wall).with_medals(&race, &standard), args.json)?;
+    let outcome = Outcome::of(&race, wall).with_medals(&race, &standard);
+    output::print_after(args.telemetry.as_deref(), &outcome, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -138,24 +141,23 @@ fn drive(
     race: &mut Race,
     (mut drivers, script): (Drivers, Option<&Script>),
     limit: f64,
-    mut log: Option<BufWriter<File>>,
+    mut log: Option<&mut Telemetry>,
     mut recorder: Option<&mut Recorder>,
-) -> io::Result<()> {
+) {
     let progress = Progress::new(if race.rules().qualifying { "Qualifying" } else { "Racing" });
-    log.as_mut().map_or(Ok(()), telemetry::write_header)?;
+    let mut controls = Vec::new();
     while !race.is_over() && race.clock() < limit - f64::from(TICK) / 2.0 {
-        let given = script.map(|script| script.at(race.clock() - race.start_of(&race.cars()[0])));
-        let controls = drivers.controls(race, given.as_slice());
-        race.step(controls);
-        recorder.iter_mut().for_each(|it| it.record(race, controls));
+        drivers.controls(race, &[]).clone_into(&mut controls);
+        if let Some((car, given)) = script.and_then(|script| script.drives(race)) {
+            controls[car] = given;
+        }
+        race.step(&controls);
+        recorder.iter_mut().for_each(|it| it.record(race, &controls));
+        log.iter_mut().for_each(|it| it.record(race, &controls));
         if race.ticks().is_multiple_of(TICK_RATE.into()) {
             let last =
                 race.cars().iter().map(|car| car.progress().distance()).fold(f64::MAX, f64::min);
             progress.set((last / length_of(race)).max(race.clock() / limit));
         }
-        if let Some(log) = log.as_mut().filter(|_| race.clock() > 0.0) {
-            telemetry::write_row(log, race, controls[0])?;
-        }
     }
-    log.as_mut().map_or(Ok(()), Write::flush)
 }

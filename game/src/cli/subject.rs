@@ -1,24 +1,28 @@
-//! What `shot` and `bench` draw: a race, a model or a car, chosen by the same flags.
+//! What `shot` and `bench` draw: a race, a replay, a model or a car, chosen by the same flags.
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, ensure};
 use chicane_content::track_library::{self, TrackSource};
-use chicane_content::{car_library, models};
+use chicane_content::{car_library, models, paths};
 use chicane_engine::Frame;
 use chicane_engine::gfx::{Instructions, Settings};
-use chicane_race::Difficulty;
+use chicane_physics::TICK_RATE;
+use chicane_race::{COUNTDOWN, Difficulty};
 use chicane_system::{console, files};
+use chicane_view::hud::Layout;
 use chicane_view::{ModelView, Orbit, Paintwork, Quality, Showroom};
 
 use super::line_up::{self, Defaults, LineUp};
 use super::model_options::ModelOptions;
+use super::replay::{car_numbered, is_replay};
 use super::size::Size;
 use crate::play::RaceSession;
 
 #[derive(clap::Args)]
 pub(super) struct SubjectArgs {
-    /// A name from `chicane list`, a track file, a car file, or a model
-    #[arg(value_name = "TRACK|CAR|MODEL")]
+    /// A name from `chicane list`, a track file, a car file, a model, or a replay, whose cars `--car` numbers from 1
+    #[arg(value_name = "TRACK|CAR|MODEL|REPLAY")]
     subject: Option<String>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
@@ -57,6 +61,11 @@ impl SubjectArgs {
         self.subject.as_deref().filter(|name| models::is_model(name)).map(Path::new)
     }
 
+    /// The replay's file, if it is a replay that is named.
+    pub(super) fn replay(&self) -> Option<&Path> {
+        self.subject.as_deref().map(Path::new).filter(|path| is_replay(path))
+    }
+
     /// All that is named and may be a file.
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
         let subject = self.subject.as_deref().map(Path::new);
@@ -72,6 +81,10 @@ impl SubjectArgs {
             view.seconds = self.time as f32;
             return Ok(Subject::Model(Box::new(view)));
         }
+        if let Some(path) = self.replay() {
+            let session = self.open_replay(path)?;
+            return Ok(self.at_time(session, instructions));
+        }
         // Where a track and a car have one name, it means the track.
         let is_track =
             |name| !files().is_file(Path::new(name)) && TrackSource::find(Some(name)).is_ok();
@@ -85,15 +98,35 @@ impl SubjectArgs {
         }
         let defaults = Defaults { cars: 8, difficulty: Difficulty::Medium, autopilot: true };
         let race = self.line_up.race(track_library::load(self.subject.as_deref())?, defaults)?;
+        Ok(self.at_time(RaceSession::new(race, self.quality, self.layout()), instructions))
+    }
+
+    fn open_replay(&self, path: &Path) -> anyhow::Result<RaceSession> {
+        let (replay, name) = (crate::store::read_replay(path)?, paths::shown(path));
+        let number = self.line_up.car.as_deref().map(str::parse).transpose();
+        let number = number.ok().context("for a replay, `--car` is a number from 1")?;
+        let car = car_numbered(&replay, number).context(name.clone())?;
+        let length = replay.ticks() as f64 / f64::from(TICK_RATE) - f64::from(COUNTDOWN);
+        ensure!(self.time <= length, "{name} ends {length:.2} s after the green light");
+        let session = RaceSession::replaying(replay.into(), self.quality, self.layout());
+        let mut session = session.context(name)?;
+        session.watch(car);
+        Ok(session)
+    }
+
+    fn layout(&self) -> Layout {
         let (layout, broken_hud) = crate::store::hud_layout(self.hud.as_deref());
         if let Some(report) = broken_hud {
             console::warn(format_args!(
                 "the HUD file is broken, so the shipped layout is used\n{report}"
             ));
         }
-        let mut session = RaceSession::new(race, self.quality, layout);
+        layout
+    }
+
+    fn at_time(&self, mut session: RaceSession, instructions: Instructions) -> Subject {
         session.view.scene.use_instructions(instructions);
         session.run_to(self.time);
-        Ok(Subject::Race(Box::new(session)))
+        Subject::Race(Box::new(session))
     }
 }

@@ -191,6 +191,9 @@ fn scripts() {
             .is_some()
     };
     fuzz("script", 500, |rng| mutate_text(seed, rng), read);
+    let seed = b"time,steer,throttle,brake,brake_fl,car,buttons,grid_time,grid_throttle\n\
+                 0.00833,0,1,0,0,2,1,-3,0\n0.01667,-0.3,0,0.6,90,2,8,-1,0.3\n";
+    fuzz("telemetry", 500, |rng| mutate_text(seed, rng), read);
 }
 
 /// The changes are made inside the packing, and the checksum is put right.

@@ -289,6 +289,10 @@ impl Menu {
                     pen.text(text, vec2(x, -254.0), pen.words(21.0).centred().shadowed());
                 }
             }
+            (Page::LapChart, Some(race)) => {
+                let units = settings.units.unwrap_or(race.session.view.layout.units);
+                self.laps.iter_mut().for_each(|laps| laps.draw(pen, units));
+            }
             (Page::Results, Some(race)) => results::draw(pen, race, &mut self.podium, words),
             _ => {}
         }

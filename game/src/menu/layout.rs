@@ -58,6 +58,7 @@ pub(crate) enum Page {
     Lobby,
     Paused,
     Results,
+    LapChart,
     Settings,
     DrivingSettings,
     ControlSettings,
@@ -141,6 +142,7 @@ pub(crate) enum MenuAction {
     EndSession,
     Photo,
     Chase,
+    CompareLaps,
 }
 
 /// Text to type.
@@ -224,12 +226,12 @@ impl MenuLayout {
         let mut own = document.decode::<Self>()?;
         let is_of_a_race = |does| {
             use Page::*;
-            matches!(does, RowKind::Open(Title | Primer | Lobby | Paused | Results))
+            matches!(does, RowKind::Open(Title | Primer | Lobby | Paused | Results | LapChart))
         };
         if own.pages.values().flat_map(|page| &page.rows).any(|row| is_of_a_race(row.does)) {
             let finding = Finding::error(
                 "pages",
-                "a row opens `title`, `primer`, `lobby`, `paused` or `results`",
+                "a row opens `title`, `primer`, `lobby`, `paused`, `results` or `lap_chart`",
             );
             return Err(document.report(vec![
                 finding.help("only the game opens those; use `main_menu` for the title"),

@@ -7,6 +7,7 @@ mod career;
 mod column;
 mod drawing;
 mod gallery;
+mod lap_page;
 mod layout;
 mod lobby;
 mod medal_table;
@@ -30,6 +31,7 @@ use chicane_view::Showroom;
 use column::Column;
 use gallery::Gallery;
 use glam::Vec2;
+use lap_page::LapPage;
 pub(crate) use layout::{MenuAction, MenuLayout, Page, RowKind};
 use podium::Podium;
 use replay_list::ReplayList;
@@ -109,6 +111,7 @@ pub(crate) struct Menu {
     /// So many months before this one is on the calendar.
     months_back: i32,
     podium: Podium,
+    laps: Option<LapPage>,
     /// The size of the picture that the gallery's are for.
     drawn_for: Vec2,
     showroom: Option<Box<Showroom>>,

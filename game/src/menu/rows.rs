@@ -6,6 +6,7 @@ use chicane_race::{ENDLESS, Race};
 use chicane_tracks::shipped;
 
 use super::capture::Capture;
+use super::lap_page::LapPage;
 use super::layout::{List, MenuAction, Page, Row, RowKind};
 use super::settings::{Setting, step};
 use super::{Command, Context, Menu};
@@ -77,6 +78,7 @@ impl Menu {
                 };
                 self.mode == Mode::TimeTrial && cx.race.is_some_and(|it| has_laps(it.race()))
             }
+            RowKind::Action(CompareLaps) => cx.race.is_some_and(RaceScreen::has_trial_lap),
             RowKind::Action(Chase) => {
                 cx.online.is_none() && matches!(self.replays.chosen, Some(Ok(_)))
             }
@@ -201,6 +203,13 @@ impl Menu {
                 let replay = cx.race.and_then(|screen| screen.session.simulation.recording());
                 let lacking = || Command::Notify(tr!("menu-no-replay"));
                 return Some(replay.map_or_else(lacking, |replay| Command::Watch(replay.into())));
+            }
+            MenuAction::CompareLaps => {
+                self.laps = cx.race.and_then(RaceScreen::lap_chart).map(LapPage::new);
+                if self.laps.is_none() {
+                    return Some(Command::Notify(tr!("compare-nothing")));
+                }
+                self.open(Page::LapChart, cx);
             }
             MenuAction::Next => return self.next(cx),
             MenuAction::ToCareer => return Some(Command::Title(Some(Page::Career))),

@@ -3,6 +3,7 @@
 mod cup_event;
 mod dashboard;
 mod frame_times;
+mod lap_comparison;
 mod line_up;
 mod online;
 mod outcome;

@@ -131,6 +131,12 @@ impl Scoring {
         Some((medal, self.times.as_ref().filter(|_| !self.has_changed)?.time(medal, lap)))
     }
 
+    /// The laps that there are to chase: the player's best, and the next medal's.
+    pub(super) fn ghosts(&self) -> impl Iterator<Item = Ghost> {
+        let medal = self.times.as_ref().map(|times| times.ghost(Medal::after(self.held)));
+        self.best.clone().into_iter().chain(medal)
+    }
+
     /// Call this once a frame.
     pub(super) fn follow(&mut self, session: &mut RaceSession, store: &mut Store) {
         self.take_times(false);

@@ -147,6 +147,12 @@ impl RaceSession {
         }
     }
 
+    /// Whether it is a replay that has no tick left.
+    pub(crate) fn is_at_end(&self) -> bool {
+        let ticks = self.race().ticks();
+        matches!(&self.simulation.source, ControlSource::Replay(replay) if ticks >= replay.ticks())
+    }
+
     fn tick(&mut self, players: impl FnOnce(&Race) -> [Controls; MOST_SEATS]) {
         self.simulation.tick(players);
         let race = &self.simulation.race;
@@ -182,7 +188,7 @@ impl RaceSession {
     }
 
     /// Has the first pane follow a car.
-    pub(super) fn watch(&mut self, car: usize) {
+    pub(crate) fn watch(&mut self, car: usize) {
         self.view.watch(&self.simulation.race, car);
     }
 

@@ -27,6 +27,24 @@ pub fn read<const N: usize>(
     bytes: &[u8],
     columns: &[Column; N],
 ) -> Result<Vec<[f64; N]>, Report> {
+    read_checking(file, bytes, columns, true)
+}
+
+/// Likewise, from a table that a program wrote, where no other heading is taken for a typo.
+pub fn read_among_others<const N: usize>(
+    file: &str,
+    bytes: &[u8],
+    columns: &[Column; N],
+) -> Result<Vec<[f64; N]>, Report> {
+    read_checking(file, bytes, columns, false)
+}
+
+fn read_checking<const N: usize>(
+    file: &str,
+    bytes: &[u8],
+    columns: &[Column; N],
+    expects_typos: bool,
+) -> Result<Vec<[f64; N]>, Report> {
     let text = decode_text(bytes);
     let refuse =
         |row: &Row, finding| Report::of(file, Fault::in_text(&text, row.span.clone(), finding));
@@ -49,7 +67,8 @@ pub fn read<const N: usize>(
         return Err(refuse(early, Finding::error("", "this row of numbers is above the header")));
     }
     let (header, body) = (&rows[header], &rows[header + 1..]);
-    let places = place_columns(header, columns).map_err(|finding| refuse(header, finding))?;
+    let places =
+        place_columns(header, columns, expects_typos).map_err(|finding| refuse(header, finding))?;
     let body = || body.iter().filter(|row| !row.is_comment() && row.cells != header.cells);
     let mark = cells::decimal_mark(body().flat_map(|row| &row.cells).map(String::as_str));
 
@@ -82,13 +101,14 @@ fn column_of(heading: &str, columns: &[Column]) -> Option<usize> {
 fn place_columns<const N: usize>(
     header: &Row,
     columns: &[Column; N],
+    expects_typos: bool,
 ) -> Result<[Option<usize>; N], Finding> {
     let mut places = [None; N];
     for (place, heading) in header.cells.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
         let Some(column) = column_of(heading, columns) else {
             // A column of the user's own is left alone, but a near miss is a typo.
             match nearest_name(heading, columns.iter().map(|column| column.name)) {
-                Some((name, likeness)) if likeness > 0.75 => {
+                Some((name, likeness)) if expects_typos && likeness > 0.75 => {
                     let message = format!("there is no column named {}", quoted(heading));
                     return Err(Finding::error("", message).help(format!("did you mean `{name}`?")));
                 }

@@ -12,8 +12,8 @@ use crate::gfx::bounds::length;
 use crate::gfx::mipmaps::Mipmaps;
 use crate::gfx::prepared::{PreparedMesh, PreparedModel};
 use crate::gfx::{
-    Actor, BakedLight, Id, Material, Role, Scene, Settings, Shading, ShadowBand, ShadowHull,
-    Transparency,
+    Actor, BakedLight, Id, Labels, Material, Role, Scene, Settings, Shading, ShadowBand,
+    ShadowHull, Transparency,
 };
 
 static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
@@ -53,6 +53,8 @@ pub(super) struct Draw<'a> {
     /// [`Sunlight`](crate::gfx::Sunlight), as a plane in view space.
     pub(super) sunlight: Vec4,
     pub(super) group: Option<Group>,
+    /// In a mask.
+    pub(super) label: u8,
 }
 
 /// The topmost supersampled actor above a mesh or a caster. Groups shade each other, but not themselves.
@@ -121,6 +123,7 @@ struct Inherited {
     sunlight: Vec4,
     group: Option<Group>,
     draw_distance: f32,
+    label: Option<u8>,
 }
 
 struct Culler<'a, 'w> {
@@ -128,6 +131,7 @@ struct Culler<'a, 'w> {
     scene: &'a Scene,
     view: &'w View,
     settings: &'w Settings,
+    labels: Option<&'w Labels>,
     /// How many of its own radii away something is too small to draw.
     reach: f32,
 }
@@ -151,7 +155,13 @@ impl<'a> DrawList<'a> {
         DrawList { draws, casters, lights: self.lights, triangles: 0, clusters: self.clusters }
     }
 
-    pub(super) fn fill(&mut self, scene: &'a Scene, view: &View, settings: &Settings) {
+    pub(super) fn fill(
+        &mut self,
+        scene: &'a Scene,
+        view: &View,
+        settings: &Settings,
+        labels: Option<&Labels>,
+    ) {
         self.lights.begin(&scene.environment, view);
         let world = Inherited {
             to_view: view.to_view,
@@ -162,9 +172,10 @@ impl<'a> DrawList<'a> {
             sunlight: Vec4::W,
             group: None,
             draw_distance: f32::INFINITY,
+            label: None,
         };
         let reach = view.focal.y / (LEAST_RADIUS * settings.detail_error.max(0.0));
-        let mut culler = Culler { list: self, scene, view, settings, reach };
+        let mut culler = Culler { list: self, scene, view, settings, labels, reach };
         culler.visit(scene.root(), &world);
         scene.decals.iter().for_each(|decals| culler.add_mesh(&decals.mesh, &world));
         self.lights.finish();
@@ -234,6 +245,7 @@ impl<'a> Culler<'a, '_> {
             sunlight: actor.sunlight.map_or(parent.sunlight, |sun| sun.plane(&to_view)),
             group: parent.group.or(actor.supersampled.then_some(id)),
             draw_distance,
+            label: self.labels.and_then(|it| it.actors.get(id.key).copied()).or(parent.label),
         };
         node.children.iter().for_each(|&child| self.visit(child, &own));
         match actor.role {
@@ -273,11 +285,13 @@ impl<'a> Culler<'a, '_> {
 
     fn add_mesh(&mut self, mesh: &'a PreparedMesh, own: &Inherited) {
         let registry = &self.scene.registry;
-        let bound =
-            mesh.material.or(own.material).and_then(|id| registry.materials.items.get(id.key));
+        let id = mesh.material.or(own.material);
+        let bound = id.and_then(|id| registry.materials.items.get(id.key));
+        // A mask needs one surface in each pixel.
+        let may_supersample = self.settings.smooth_edges && self.labels.is_none();
         let material = bound.map_or_else(|| &*PLAIN, |bound| &bound.material);
         let pass = match material.transparency {
-            Transparency::Opaque if own.group.is_some() && self.settings.smooth_edges => Pass::Msaa,
+            Transparency::Opaque if own.group.is_some() && may_supersample => Pass::Msaa,
             Transparency::Opaque => Pass::Opaque,
             Transparency::CutOut(_) => Pass::CutOut,
             Transparency::Blended if material.layer > 0 && own.group.is_none() => Pass::Decal,
@@ -311,7 +325,11 @@ impl<'a> Culler<'a, '_> {
             let find =
                 |id: Option<Id<_>>| registry.textures.items.get(id?.key).map(|(mips, _)| mips);
             let [mipmaps, maps @ ..] = bound.map_or([None; 3], |bound| bound.maps.map(find));
+            let label = self.labels.map_or(0, |labels| {
+                own.label.or_else(|| labels.materials.get(id?.key).copied()).unwrap_or(labels.other)
+            });
             list.draws.push(Draw {
+                label,
                 mesh,
                 material,
                 pass,

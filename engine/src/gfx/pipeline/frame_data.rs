@@ -18,6 +18,7 @@ pub(super) struct FrameData<'a> {
     pub(super) sprites: &'a Sprites,
     pub(super) texels: &'a [TexelColumn],
     pub(super) smooth_edges: bool,
+    pub(super) has_layers: bool,
 }
 
 impl FrameData<'_> {

@@ -15,6 +15,7 @@ mod gradient;
 mod interpolate;
 mod lighting;
 mod lights;
+mod mask;
 mod msaa;
 mod msaa_raster;
 mod msaa_shadows;
@@ -51,7 +52,7 @@ use tile::{Tile, TileJob};
 use view::View;
 
 use super::workers::{Workers, lock};
-use super::{Scene, Settings, Stats, Viewport};
+use super::{Layers, Scene, Settings, Stats, Viewport};
 use crate::{Frame, Rect};
 
 const LONGEST_SIDE: u32 = 8192;
@@ -65,6 +66,8 @@ const LONGEST_RUN: usize = 5;
 pub struct Renderer {
     /// Read afresh at each call to [`Self::draw`].
     pub settings: Settings,
+    /// If there are any, each picture fills them too. Supersampled actors then go without MSAA.
+    pub layers: Option<Layers>,
     workers: Workers,
     list: DrawList<'static>,
     /// The last holds all that is drawn in a later [`cull::Pass`].
@@ -102,6 +105,7 @@ impl Renderer {
         let rows = || Mutex::new(upscale::Rows::new(LONGEST_SIDE as usize));
         Self {
             settings,
+            layers: None,
             workers,
             list: DrawList::reserved(),
             batches: (0..=threads * BATCHES_PER_THREAD).map(|_| Batch::default()).collect(),
@@ -158,9 +162,10 @@ impl Renderer {
         scene.refresh();
         let mut list = std::mem::take(&mut self.list).recycled();
         let (scene, settings) = (&*scene, &self.settings);
+        let labels = self.layers.as_ref().map(|layers| &layers.labels);
         let jobs = [CullJob::Actors(&mut list), CullJob::Sprites(&mut self.sprites)];
         self.workers.share(jobs.into_iter(), |_, job| match job {
-            CullJob::Actors(list) => list.fill(scene, view, settings),
+            CullJob::Actors(list) => list.fill(scene, view, settings, labels),
             CullJob::Sprites(sprites) => sprites.fill(scene, view),
         });
         let mut stats = Stats { triangles: list.triangles, cull: lap(), ..Stats::default() };
@@ -188,7 +193,13 @@ impl Renderer {
             sprites: &self.sprites,
             texels: &scene.registry.texels.0,
             smooth_edges,
+            has_layers: self.layers.is_some(),
         };
+        let layers = self.layers.as_mut().map(|layers| {
+            layers.mask.resize(view.size[0] * view.size[1], 0);
+            layers.depths.resize(layers.mask.len(), 0.0);
+            Mutex::new(layers)
+        });
         if self.borders.len() < view.tile_count() {
             self.borders.resize(view.tile_count(), bytemuck::Zeroable::zeroed());
         }
@@ -207,7 +218,12 @@ impl Renderer {
                     break;
                 }
                 for (target, border) in run.into_iter().flatten() {
+                    let origin = target.origin;
                     instructions.run(TileJob { tile, data: &data, target, border });
+                    if let Some(layers) = &layers {
+                        let Layers { mask, depths, .. } = &mut **lock(layers);
+                        tile.mask.write(view, origin, (mask, depths));
+                    }
                 }
             }
         });

@@ -10,6 +10,7 @@ use super::edges::Shown;
 use super::fragments::{Fragment, Fragments};
 use super::frame_data::FrameData;
 use super::geometry::TriangleId;
+use super::mask::TileMask;
 use super::msaa::{MsaaBuffer, TileBuffers};
 use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, Plane, TILE, pixel_index};
 use super::raster::{DepthBuffer, FRAGMENTS, Listed};
@@ -41,6 +42,7 @@ pub(super) struct Tile {
     shadows: ShadowMask,
     antialiaser: Antialiaser,
     samples: MsaaBuffer,
+    pub(super) mask: TileMask,
 }
 
 /// The opaque packets that were in front somewhere.
@@ -121,7 +123,11 @@ impl Tile {
                 self.antialiaser.antialias_tile::<S>(data, shown, tile);
             }
         }
-        self.draw_see_through::<S>(data, cut_out);
+        if data.has_layers {
+            self.draw_cut_out_with_mask::<S>(data, cut_out);
+        } else {
+            self.draw_see_through::<S>(data, cut_out);
+        }
         if !supersampled.is_empty() {
             stage!(self.samples.resolve::<S>(&mut self.depth.depths, &mut self.colours));
         }
@@ -208,6 +214,17 @@ impl Tile {
                 shader.opaque::<S>(&mut self.visible, &mut self.scratch, &mut self.colours);
             }
         });
+    }
+
+    #[inline(never)]
+    fn draw_cut_out_with_mask<S: Simd>(&mut self, data: &FrameData, entries: &[u32]) {
+        let shown = (self.depth.triangles.flat(), &self.runs.packets[..]);
+        self.mask.begin(data, shown, self.depth.depths.flat());
+        let label = |&entry: &u32| data.draw_of(id_of(data.batches.len() - 1, entry)).label;
+        for alike in entries.chunk_by(|a, b| label(a) == label(b)) {
+            self.draw_see_through::<S>(data, alike);
+            self.mask.cover(label(&alike[0]), self.depth.depths.flat());
+        }
     }
 
     /// Takes entries from the last batch's bin.

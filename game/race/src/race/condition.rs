@@ -3,7 +3,7 @@
 use chicane_physics::Controls;
 use chicane_tracks::{PitZone, Weather};
 
-use super::Race;
+use super::{COUNTDOWN_TICKS, Race};
 use crate::showers::Shower;
 use crate::{Car, course, fuel, pit, tyres};
 
@@ -70,7 +70,7 @@ impl Race {
         self.track.supplies.pit.filter(|_| self.rules().has_stops() && !car.has_finished())
     }
 
-    /// What a car's tyres and the rain multiply the track's own grip by.
+    /// What a car's tyres, the rain and the set-up multiply the track's own grip by.
     pub(crate) fn grip_of(&self, car: &Car) -> f32 {
         let (rules, mut grip) = (self.rules(), 1.0);
         if rules.wear {
@@ -80,7 +80,7 @@ impl Race {
             let kept = |wetness| course::wet_grip(car.progress.frame().surface, wetness);
             grip *= kept(self.wetness()) / kept(self.track.wetness);
         }
-        grip
+        grip * self.setup.grip
     }
 
     pub(super) fn forecast(&mut self) {
@@ -143,7 +143,8 @@ impl Race {
                 }
                 self.wade(index);
             }
-            if rules.items || rules.wear || rules.damage || rules.showers {
+            let has_own_grip = self.setup.grip != 1.0 && self.ticks >= COUNTDOWN_TICKS;
+            if rules.items || rules.wear || rules.damage || rules.showers || has_own_grip {
                 self.apply_factors(index);
             }
         }

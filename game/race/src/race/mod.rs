@@ -25,7 +25,7 @@ use stewards::Stewards;
 pub const COUNTDOWN: u32 = 3;
 /// The laps of a drive with no finish: more than any race may have.
 pub const ENDLESS: u32 = 1000;
-const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
+pub(crate) const COUNTDOWN_TICKS: u64 = (COUNTDOWN * TICK_RATE) as u64;
 
 /// Seconds since the green light, so many ticks after the start of the countdown.
 pub(crate) fn clock_at(ticks: f64) -> f64 {
@@ -103,6 +103,9 @@ impl Race {
         self.ticks += 1;
         self.update_progress();
         self.knock_out();
+        if self.ticks == COUNTDOWN_TICKS {
+            self.take_flying_starts();
+        }
         self.update_condition();
     }
 

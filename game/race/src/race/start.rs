@@ -1,13 +1,13 @@
-//! The grid, the lights, staggered starts, and the race that follows qualifying.
+//! The grid, the lights, flying and staggered starts, and the race that follows qualifying.
 
 use chicane_physics::{Pose, TICK_RATE, World};
 use chicane_tracks::{RoadPosition, Track};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::{COUNTDOWN_TICKS, Race, clock_at};
 use crate::course::pose_on;
 use crate::whereabouts::Whereabouts;
-use crate::{Car, Event, Progress, RaceSetup, Rules};
+use crate::{Car, Event, FlyingStart, Progress, RaceSetup, Rules};
 
 /// Between one car's start and the next's, in seconds.
 const RALLY_INTERVAL: u64 = 8;
@@ -67,6 +67,29 @@ impl Race {
             self.setup.grid.sort_by_key(|&car| !self.cars[car].has_finished());
         }
         self.restart();
+    }
+
+    /// Changes what has no effect before the green light, in a race with no rules that is short of it.
+    pub(crate) fn redraw(&mut self, seed: u64, starts: Vec<FlyingStart>, grip: f32) {
+        (self.setup.seed, self.setup.starts, self.setup.grip) = (seed, starts, grip);
+    }
+
+    pub(super) fn take_flying_starts(&mut self) {
+        for index in 0..self.setup.starts.len().min(self.cars.len()) {
+            let FlyingStart { distance: raced, lateral, heading, speed } = self.setup.starts[index];
+            let road = self.track.road();
+            let distance = road.wrap(self.track.start + raced);
+            let at = Whereabouts::on_main(road, RoadPosition { distance, lateral, height: 0.0 });
+            let mut pose = pose_on(&at.frame, lateral);
+            pose.rotation *= Quat::from_rotation_y(-heading);
+            self.cars[index].progress = Progress::new(at, raced.into());
+            self.cars[index].teleports += 1;
+            self.place_car(index, pose, pose.forward() * speed);
+            self.events.push(Event::Reset { car: index });
+        }
+        if !self.setup.starts.is_empty() {
+            self.rank();
+        }
     }
 
     pub(super) fn count_down(&mut self) {

@@ -9,7 +9,10 @@ use chicane_tracks::{GRID_SLOTS, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
 use super::{Replay, VERSION};
-use crate::{Character, Difficulty, Driver, Entrant, Event, Offence, Race, RaceSetup, Rules};
+use crate::setup::GRIP_RANGE;
+use crate::{
+    Character, Difficulty, Driver, Entrant, Event, FlyingStart, Offence, Race, RaceSetup, Rules,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -35,6 +38,11 @@ pub(super) struct Header {
     rules: Rules,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     grid: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) starts: Vec<FlyingStart>,
+    /// None for the usual.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) grip: Option<f32>,
     pub(super) specs: Vec<CarSpec>,
     pub(super) cars: Vec<CarEntry>,
     /// In `cars`: that of the online player who kept the replay.
@@ -60,7 +68,9 @@ pub(super) struct CarEntry {
     /// In `specs`.
     pub(super) spec: usize,
     /// None for a player.
-    level: Option<Difficulty>,
+    pub(super) level: Option<Difficulty>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) bot: bool,
     assists: Assists,
     pub(super) laps_ms: Vec<u32>,
     pub(super) sectors_ms: Vec<u32>,
@@ -103,6 +113,7 @@ impl Header {
                 specs.len() - 1
             }),
             level: if let Driver::Rival(level) = entrant.driver { Some(level) } else { None },
+            bot: entrant.is_bot,
             assists: entrant.assists,
             laps_ms: Vec::new(),
             sectors_ms: Vec::new(),
@@ -128,6 +139,8 @@ impl Header {
             seed: setup.seed,
             rules: setup.rules,
             grid: setup.grid.clone(),
+            starts: setup.starts.clone(),
+            grip: Some(setup.grip).filter(|&grip| grip != 1.0),
             penalties: Vec::new(),
             drifts: Vec::new(),
             rewound: Vec::new(),
@@ -187,6 +200,7 @@ impl Header {
             assists: entry.assists,
             character: entry.character.clone().map(Arc::new),
             livery: entry.livery,
+            is_bot: entry.bot,
         };
         let entrants = self.cars.iter().map(entrant).collect();
         let simulation = self.simulation.unwrap_or(1);
@@ -197,6 +211,8 @@ impl Header {
             rules: self.rules,
             grid: self.grid.clone(),
             simulation,
+            starts: self.starts.clone(),
+            grip: self.grip.unwrap_or(1.0),
         }
     }
 
@@ -217,6 +233,11 @@ impl Header {
             || self.own_car >= Some(self.cars.len())
         {
             Some("one of its cars is missing".to_owned())
+        } else if ![0, self.cars.len()].contains(&self.starts.len())
+            || !self.starts.iter().all(FlyingStart::is_sound)
+            || self.grip.is_some_and(|grip| !GRIP_RANGE.contains(&grip))
+        {
+            Some("its start or its grip is impossible".to_owned())
         } else if self.slicks.iter().any(|(_, at, aside)| !(at.abs() < 1e6 && aside.abs() < 1e3)) {
             Some("a slick lies off the track".to_owned())
         } else {

@@ -6,6 +6,7 @@
 mod attachments;
 mod file;
 mod header;
+mod laps;
 mod packed;
 mod playback;
 mod provenance;
@@ -206,9 +207,31 @@ impl Replay {
         self.header.cars[car].laps_ms.iter().map(|&time| Duration::from_millis(time.into()))
     }
 
-    /// Those in which time was not wound back, each with its number from 0.
+    /// Those that may count, each with its number from 0. That leaves out any in which time was wound
+    /// back, the first after a flying start, and all after a start past the line or with more grip than usual.
     pub fn fair_laps(&self, car: usize) -> impl Iterator<Item = (usize, Duration)> {
-        self.laps(car).enumerate().filter(|(number, _)| !self.header.rewound.contains(number))
+        // A start past the line could cut the second lap short too, or give it its speed.
+        let is_helped =
+            self.grip() > 1.0 || self.header.starts.get(car).is_some_and(|it| it.distance > 0.0);
+        let is_fair = move |number: &usize| !is_helped && !self.header.rewound.contains(number);
+        let laps = self.laps(car).enumerate().skip(self.has_flying_start().into());
+        laps.filter(move |(number, _)| is_fair(number))
+    }
+
+    /// Whether the cars were put somewhere other than the grid at the green light.
+    pub fn has_flying_start(&self) -> bool {
+        !self.header.starts.is_empty()
+    }
+
+    /// What every tyre's grip was multiplied by.
+    pub fn grip(&self) -> f32 {
+        self.header.grip.unwrap_or(1.0)
+    }
+
+    /// Whether the file says that a rival or a program drove a car.
+    pub fn is_bot(&self, car: usize) -> bool {
+        let entry = &self.header.cars[car];
+        entry.bot || entry.level.is_some()
     }
 
     /// When a car started, by the race's clock.

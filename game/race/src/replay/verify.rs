@@ -1,5 +1,6 @@
 //! Proving a replay, by running its controls again.
 
+use chicane_physics::Controls;
 use chicane_tracks::printable;
 
 use super::header::Header;
@@ -16,6 +17,14 @@ impl Replay {
 
     /// Likewise, and calls `progress` after each tick with the share that is done, from 0 to 1.
     pub fn verify_with_progress(&self, mut progress: impl FnMut(f64)) -> Result<Race, ReplayError> {
+        self.verify_each_tick(|race, _| progress(race.ticks as f64 / self.ticks() as f64))
+    }
+
+    /// Likewise, and calls `after_tick` with the race and the controls that every car was given.
+    pub fn verify_each_tick(
+        &self,
+        mut after_tick: impl FnMut(&Race, &[Controls]),
+    ) -> Result<Race, ReplayError> {
         if self.simulation() > SIMULATION {
             return Err(ReplayError::UnknownSimulation(self.simulation()));
         }
@@ -31,7 +40,7 @@ impl Replay {
             controls.clear();
             controls.extend((0..self.car_count()).map(given));
             race.step(&controls);
-            progress(race.ticks as f64 / self.ticks() as f64);
+            after_tick(&race, &controls);
             again.note_tick(&race);
             if race.ticks.is_multiple_of(SAMPLE_TICKS) {
                 self.compare_poses(&race)?;

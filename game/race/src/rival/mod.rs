@@ -26,7 +26,7 @@ use std::sync::Arc;
 use chicane_physics::{CarSpec, Controls};
 use chicane_tracks::Track;
 
-use crate::{Compound, Difficulty, Driver, Race, RaceSetup};
+use crate::{Compound, Difficulty, Driver, Entrant, Race, RaceSetup};
 use pilot::Pilot;
 use route::{Map, Routes};
 pub use stunts::stunt_faults;
@@ -41,6 +41,13 @@ pub struct Drivers {
     controls: Vec<Controls>,
 }
 
+fn level_of(entrant: &Entrant) -> Difficulty {
+    match entrant.driver {
+        Driver::Rival(level) => level,
+        Driver::Player => Difficulty::Easy,
+    }
+}
+
 impl Drivers {
     /// Works out the lines and plans for a race.
     pub fn new(race: &Race) -> Self {
@@ -51,23 +58,38 @@ impl Drivers {
     pub fn on(track: &Arc<Track>, setup: &RaceSetup) -> Self {
         let map = Map::new(track, setup);
         let mut routes: Vec<(&CarSpec, Difficulty, Arc<Routes>)> = Vec::new();
-        let mut rng = fastrand::Rng::with_seed(setup.seed);
-        let pilots = setup.entrants.iter().enumerate().map(|(car, entrant)| {
-            let level = match entrant.driver {
-                Driver::Rival(level) => level,
-                Driver::Player => Difficulty::Easy,
-            };
+        let routes = setup.entrants.iter().map(|entrant| {
+            let level = level_of(entrant);
             let known = routes.iter().find(|(spec, at, _)| **spec == *entrant.spec && *at == level);
-            let route = known.map(|(.., route)| route.clone()).unwrap_or_else(|| {
+            known.map(|(.., route)| route.clone()).unwrap_or_else(|| {
                 let route = Arc::new(Routes::new(map.clone(), &entrant.spec, level));
                 routes.push((&entrant.spec, level, route.clone()));
                 route
-            });
-            // The first car is the autopilot's, and always at its best.
-            let form = (car > 0).then(|| Form::draw(&mut rng));
-            let traits = Traits::new(level, entrant.character.as_deref(), form, rng.f32());
-            Pilot::new(car, &entrant.spec, route, traits, rng.u64(..))
+            })
         });
+        Self::with_routes(track, setup, routes)
+    }
+
+    /// Those of a race that differs only in its seed and its start. They share the plans.
+    pub(crate) fn reseeded(&self, setup: &RaceSetup) -> Self {
+        let routes = self.pilots.iter().map(|pilot| pilot.navigator.routes.clone());
+        Self::with_routes(&self.track, setup, routes)
+    }
+
+    fn with_routes(
+        track: &Arc<Track>,
+        setup: &RaceSetup,
+        routes: impl Iterator<Item = Arc<Routes>>,
+    ) -> Self {
+        let mut rng = fastrand::Rng::with_seed(setup.seed);
+        let pilots =
+            setup.entrants.iter().zip(routes).enumerate().map(|(car, (entrant, route))| {
+                let level = level_of(entrant);
+                // The first car is the autopilot's, and always at its best.
+                let form = (car > 0).then(|| Form::draw(&mut rng));
+                let traits = Traits::new(level, entrant.character.as_deref(), form, rng.f32());
+                Pilot::new(car, &entrant.spec, route, traits, rng.u64(..))
+            });
         let pilots: Vec<_> = pilots.collect();
         Self { track: track.clone(), controls: vec![Controls::default(); pilots.len()], pilots }
     }
@@ -102,6 +124,7 @@ impl Drivers {
 }
 
 /// A rival at a player's controls, outside the race's own [`Drivers`].
+#[derive(Clone)]
 pub struct Autopilot(Pilot);
 
 impl Autopilot {
@@ -115,5 +138,10 @@ impl Autopilot {
     /// The car's controls for the next tick. Call this before every one.
     pub fn controls(&mut self, race: &Race) -> Controls {
         self.0.drive(race)
+    }
+
+    /// Likewise, for a driver who only asks now and then, after the green light.
+    pub(crate) fn advise(&mut self, race: &Race) -> Controls {
+        self.0.advise(race)
     }
 }

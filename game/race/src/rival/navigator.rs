@@ -18,7 +18,7 @@ const SAVINGS: [f32; 4] = [0.0, -0.4, 0.4, 0.8];
 
 #[derive(Clone)]
 pub(super) struct Navigator {
-    routes: Arc<Routes>,
+    pub(super) routes: Arc<Routes>,
     /// The number of the branch that it is making for, or is on.
     pub(super) branch: Option<usize>,
 }

@@ -36,7 +36,7 @@ const WRECKED: f32 = 0.2;
 #[derive(Clone)]
 pub(super) struct Pilot {
     car: usize,
-    navigator: Navigator,
+    pub(super) navigator: Navigator,
     traits: Traits,
     follower: PathFollower,
     pub(super) pit: PitStrategy,
@@ -107,7 +107,8 @@ impl Pilot {
         let car = &race.cars()[self.car];
         self.pit.decide(race, car, self.navigator.lap_time());
         let clock = race.clock_of(car);
-        let mut controls = if clock < f64::from(self.traits.reaction) || car.stop_left().is_some() {
+        let reaction = if race.setup().starts.is_empty() { self.traits.reaction } else { 0.0 };
+        let mut controls = if clock < f64::from(reaction) || car.stop_left().is_some() {
             let revs = if -1.0 < clock && clock < 0.0 { 0.3 } else { 0.0 };
             Controls::new(0.0, revs, 0.0).with_handbrake(1.0)
         } else {
@@ -124,6 +125,12 @@ impl Pilot {
             && (clock < 0.0 || self.pit.is_pitting || car.stop_left().is_some());
         controls.use_item &= may_press;
         controls
+    }
+
+    /// Looks round and decides at once, whether or not this tick is its turn.
+    pub(super) fn advise(&mut self, race: &Race) -> Controls {
+        self.mind.plan = None;
+        self.race(race)
     }
 
     fn race(&mut self, race: &Race) -> Controls {

@@ -9,7 +9,7 @@ use super::bearings::Course;
 use crate::racing_line::clearway::Clearway;
 use crate::racing_line::line::{Lane, LinePoint, RacingLine};
 use crate::racing_line::plan::{GripUsage, SpeedPlan};
-use crate::{Difficulty, RaceSetup, joker};
+use crate::{Difficulty, RaceSetup, Rules, joker};
 
 /// Where tyres or the weather can change the grip, there are plans for these multiples of it.
 const GRIPS: [f32; 5] = [0.4, 0.6, 0.8, 1.0, 1.35];
@@ -61,11 +61,9 @@ impl Map {
         };
         let branches = track.road().branches().iter().map(|it| (is_open(it.kind), OnceLock::new()));
         let main = lines(track, Course::Main, width);
-        let grips: &[f32] = if setup.rules.wear || setup.rules.showers || setup.rules.damage {
-            &GRIPS
-        } else {
-            &[1.0]
-        };
+        let Rules { wear, showers, damage, .. } = setup.rules;
+        let is_steady = !(wear || showers || damage) && setup.grip == 1.0;
+        let grips: &[f32] = if is_steady { &[1.0] } else { &GRIPS };
         let has_company = setup.entrants.len() > 1;
         Arc::new(Self {
             track: track.clone(),

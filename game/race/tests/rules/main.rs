@@ -2,6 +2,7 @@
 
 mod branches;
 mod corpus;
+mod env;
 mod fingerprints;
 mod forgery;
 mod hard_ground;

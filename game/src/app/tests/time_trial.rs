@@ -165,3 +165,22 @@ fn a_name_that_is_typed_replaces_the_usual_one() {
     window.button(PadButton::Right);
     assert_eq!(window.game.store.settings.name, "A");
 }
+
+#[test]
+fn the_results_lead_to_a_chart_of_the_best_lap_against_the_ghost() {
+    let home = home();
+    let mut window = endless(home.path());
+    window.drive_laps(2, 5.0);
+    window.key(Key::Escape);
+    window.choose(&["See the results"]);
+    window.choose(&["Compare laps"]);
+    assert_eq!(window.game.menu.page(), Some(Page::LapChart));
+    window.frame = Frame::new(640, 360);
+    window.draw();
+    // The player's speed is drawn in the accent colour.
+    let is_warm = |&(x, y): &(u32, u32)| matches!(window.frame.rgb(x, y), [150.., 100.., ..90]);
+    let plot = (50..380).flat_map(|x| (60..130).map(move |y| (x, y)));
+    assert!(plot.filter(is_warm).count() > 50);
+    window.key(Key::Escape);
+    assert_eq!(window.game.menu.page(), Some(Page::Results));
+}

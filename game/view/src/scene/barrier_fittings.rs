@@ -15,6 +15,8 @@ use super::noise::{hash, mix};
 use super::palette::Palette;
 use super::shape::{Shape, vanishing};
 
+/// Of each group of them.
+pub(super) const NAME: &str = "barrier fittings";
 /// In metres: the length that one model covers, and how far it is drawn.
 const BAY: f32 = 4.0;
 const SEEN_FOR: f32 = 130.0;
@@ -80,8 +82,10 @@ pub(super) fn fit(track: &Track, baker: &Baker, scene: &mut Scene) {
             bays(track.road().or_branch(piece.branch), piece).into_iter().map(actor).collect()
         };
         for actors in pieces.into_par_iter().map(actors).collect::<Vec<Vec<_>>>() {
-            let group =
-                scene.add(scene.root(), Actor { draw_distance: SEEN_FOR, ..Actor::default() });
+            let group = scene.add(
+                scene.root(),
+                Actor { name: NAME.into(), draw_distance: SEEN_FOR, ..Actor::default() },
+            );
             actors.into_iter().for_each(|actor| _ = scene.add(group, actor));
         }
     }

@@ -8,7 +8,7 @@ use super::noise::{hash, rolling, smooth_step, tiling};
 use super::palette::Palette;
 use super::surfaces;
 
-const MATERIAL: &str = "streets";
+pub(super) const MATERIAL: &str = "streets";
 /// These begin with [`THEMED`](super::kept::THEMED).
 const BY_DAY: &str = "themed streets by day";
 const AT_NIGHT: &str = "themed streets at night";

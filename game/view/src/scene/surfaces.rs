@@ -40,7 +40,7 @@ pub(super) fn name(kind: PieceKind) -> String {
     format!("{kind:?}")
 }
 
-fn sheltered_name(kind: PieceKind) -> String {
+pub(super) fn sheltered_name(kind: PieceKind) -> String {
     format!("sheltered {kind:?}")
 }
 
