@@ -65,8 +65,8 @@ fn the_lines_give_the_bits_that_rust_does_and_leave_a_proved_replay() {
 fn a_bad_line_gets_an_error_and_the_race_goes_on() {
     let (home, reset, good) = (home_with_a_ring(), br#"{"command":"reset"}"#, step([0, 1]));
     let bad: [(&[u8], &str); 12] = [
-        (b"{oops", ""),
-        (b"", ""),
+        (b"{oops", "not valid JSON"),
+        (b"", "one JSON object"),
         (b"\xff\xfe", "UTF-8"),
         (br#"{"command":"stpe"}"#, "`step`"),
         (br#"{"command":"step"}"#, "needs an `action`"),

@@ -42,8 +42,11 @@ enum Command {
 impl Request {
     fn parse(line: &str) -> anyhow::Result<Self> {
         // The lenient reader is slower, and says more.
-        let request: Self = serde_json::from_str(line)
-            .or_else(|_| decode(Document::parse("", line.as_bytes()).map_err(in_brief)?.value()))?;
+        let request: Self = serde_json::from_str(line).or_else(|_| {
+            let is_object = line.trim_start_matches('\u{feff}').trim_start().starts_with('{');
+            ensure!(is_object, r#"a line is one JSON object, such as {{"command": "reset"}}"#);
+            decode(Document::parse("", line.as_bytes()).map_err(in_brief)?.value())
+        })?;
         let Self { command, seed, start, action, file, saved } = &request;
         let strays = [
             ("seed", seed.is_some() && !matches!(command, Command::Reset), "reset"),

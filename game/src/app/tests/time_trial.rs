@@ -178,7 +178,8 @@ fn the_results_lead_to_a_chart_of_the_best_lap_against_the_ghost() {
     window.frame = Frame::new(640, 360);
     window.draw();
     // The player's speed is drawn in the accent colour.
-    let is_warm = |&(x, y): &(u32, u32)| matches!(window.frame.rgb(x, y), [150.., 100.., ..90]);
+    let is_warm =
+        |&(x, y): &(u32, u32)| matches!(window.frame.rgb(x, y), [150..=255, 100..=255, 0..90]);
     let plot = (50..380).flat_map(|x| (60..130).map(move |y| (x, y)));
     assert!(plot.filter(is_warm).count() > 50);
     window.key(Key::Escape);
