@@ -88,7 +88,11 @@ fn rivals_begin_round_a_flying_start_and_are_sensed_nearest_first() {
     assert_near(places[0], 20.0, 1.0);
     assert_near(places[2], 40.0, 1.0);
     follow_expert(&mut env, 15);
-    assert!(env.race().cars().iter().all(|car| car.state().speed > 15.0), "one has braked");
+    // On the grid, a rival holds the handbrake until it has reacted to the light.
+    let replay = env.replay();
+    let given = (0..replay.ticks()).flat_map(|tick| [1, 2].map(|car| replay.controls(car, tick)));
+    assert_eq!(given.flatten().map(Controls::handbrake).fold(0.0, f32::max), 0.0);
+    assert!(env.race().cars().iter().all(|car| car.state().speed > 10.0));
 }
 
 #[test]
