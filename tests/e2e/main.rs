@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod boards;
+mod bots;
 mod cars;
 mod circuits;
 mod commands;
@@ -24,6 +25,7 @@ mod http;
 mod key_driver;
 mod keyboard;
 mod kit;
+mod lap_data;
 mod legacy;
 mod medals;
 mod menus;

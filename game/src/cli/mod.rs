@@ -5,13 +5,16 @@
 mod bench;
 mod boards;
 mod check;
+mod compare;
 mod completions;
 mod conditions;
 mod console;
 mod convert;
 mod dyno;
 mod edit;
+mod env;
 mod examples;
+mod export;
 mod generate;
 mod import;
 mod join;
@@ -63,10 +66,13 @@ enum Command {
     Submit(submit::Args),
     Boards(boards::Args),
     Replay(replay::Args),
+    Compare(compare::Args),
+    Env(env::Args),
     Shot(shot::Args),
     Bench(bench::Args),
     View(view::Args),
     Import(import::Args),
+    Export(export::Args),
     Generate(generate::Args),
     Check(check::Args),
     Edit(edit::Args),
@@ -102,10 +108,13 @@ impl Cli {
             Command::Submit(args) => submit::run(args),
             Command::Boards(args) => boards::run(args),
             Command::Replay(args) => replay::run(args),
+            Command::Compare(args) => compare::run(args),
+            Command::Env(args) => env::run(args),
             Command::Shot(args) => shot::run(args),
             Command::Bench(args) => bench::run(args),
             Command::View(args) => view::run(args),
             Command::Import(args) => import::run(args),
+            Command::Export(args) => export::run(args),
             Command::Generate(args) => generate::run(args),
             Command::Check(args) => check::run(args),
             Command::Edit(args) => edit::run(args),

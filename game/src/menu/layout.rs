@@ -61,6 +61,7 @@ pub(crate) enum Page {
     TodaysBoard,
     Paused,
     Results,
+    LapChart,
     Settings,
     DrivingSettings,
     ControlSettings,
@@ -146,6 +147,7 @@ pub(crate) enum MenuAction {
     Chase,
     WatchLap,
     RemovePlayer,
+    CompareLaps,
 }
 
 /// Text to type.
@@ -236,12 +238,12 @@ impl MenuLayout {
         let mut own = document.decode::<Self>()?;
         let is_of_a_race = |does| {
             use Page::*;
-            matches!(does, RowKind::Open(Title | Primer | Lobby | Paused | Results))
+            matches!(does, RowKind::Open(Title | Primer | Lobby | Paused | Results | LapChart))
         };
         if own.pages.values().flat_map(|page| &page.rows).any(|row| is_of_a_race(row.does)) {
             let finding = Finding::error(
                 "pages",
-                "a row opens `title`, `primer`, `lobby`, `paused` or `results`",
+                "a row opens `title`, `primer`, `lobby`, `paused`, `results` or `lap_chart`",
             );
             return Err(document.report(vec![
                 finding.help("only the game opens those; use `main_menu` for the title"),

@@ -9,6 +9,7 @@ mod chat;
 mod column;
 mod drawing;
 mod gallery;
+mod lap_page;
 mod layout;
 mod lobby;
 mod medal_table;
@@ -36,6 +37,7 @@ use chicane_view::Showroom;
 use column::Column;
 use gallery::Gallery;
 use glam::Vec2;
+use lap_page::LapPage;
 pub(crate) use layout::{MenuAction, MenuLayout, Page, RowKind};
 #[cfg(test)]
 pub(crate) use lobby::rules_in_words;
@@ -139,6 +141,7 @@ pub(crate) struct Menu {
     /// So many months before this one is on the calendar.
     months_back: i32,
     podium: Podium,
+    laps: Option<LapPage>,
     /// The size of the picture that the gallery's are for.
     drawn_for: Vec2,
     showroom: Option<Box<Showroom>>,

@@ -9,7 +9,10 @@ use chicane_tracks::{LARGEST_FIELD, ModelShape, printable};
 use serde::{Deserialize, Serialize};
 
 use super::{Replay, VERSION};
-use crate::{Character, Difficulty, Driver, Entrant, Event, Offence, Race, RaceSetup, Rules};
+use crate::setup::GRIP_RANGE;
+use crate::{
+    Character, Difficulty, Driver, Entrant, Event, FlyingStart, Offence, Race, RaceSetup, Rules,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -35,6 +38,11 @@ pub(super) struct Header {
     pub(super) rules: Rules,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) grid: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) starts: Vec<FlyingStart>,
+    /// None for the usual.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) grip: Option<f32>,
     pub(super) specs: Vec<CarSpec>,
     pub(super) cars: Vec<CarEntry>,
     /// In `cars`: that of the online player who kept the replay.
@@ -131,6 +139,8 @@ impl Header {
             seed: setup.seed,
             rules: setup.rules,
             grid: setup.grid.clone(),
+            starts: setup.starts.clone(),
+            grip: Some(setup.grip).filter(|&grip| grip != 1.0),
             penalties: Vec::new(),
             drifts: Vec::new(),
             rewound: Vec::new(),
@@ -201,6 +211,8 @@ impl Header {
             rules: self.rules,
             grid: self.grid.clone(),
             simulation,
+            starts: self.starts.clone(),
+            grip: self.grip.unwrap_or(1.0),
         }
     }
 
@@ -221,6 +233,11 @@ impl Header {
             || self.own_car >= Some(self.cars.len())
         {
             Some("one of its cars is missing".to_owned())
+        } else if ![0, self.cars.len()].contains(&self.starts.len())
+            || !self.starts.iter().all(FlyingStart::is_sound)
+            || self.grip.is_some_and(|grip| !GRIP_RANGE.contains(&grip))
+        {
+            Some("its start or its grip is impossible".to_owned())
         } else if self.slicks.iter().any(|(_, at, aside)| !(at.abs() < 1e6 && aside.abs() < 1e3)) {
             Some("a slick lies off the track".to_owned())
         } else {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chicane_physics::CarSpec;
+use chicane_physics::{CarSpec, Controls};
 use chicane_tracks::{Track, printable};
 
 use super::header::Header;
@@ -18,9 +18,17 @@ impl Replay {
     }
 
     /// Likewise, and calls `progress` after each tick with the share that is done, from 0 to 1.
-    pub fn verify_with_progress(&self, progress: impl FnMut(f64)) -> Result<Race, ReplayError> {
+    pub fn verify_with_progress(&self, mut progress: impl FnMut(f64)) -> Result<Race, ReplayError> {
+        self.verify_each_tick(|race, _| progress(race.ticks as f64 / self.ticks() as f64))
+    }
+
+    /// Likewise, and calls `after_tick` with the race and the controls that every car was given.
+    pub fn verify_each_tick(
+        &self,
+        after_tick: impl FnMut(&Race, &[Controls]),
+    ) -> Result<Race, ReplayError> {
         self.check_simulation()?;
-        self.run_again(self.race()?, progress)
+        self.run_again(self.race()?, after_tick)
     }
 
     /// Proves it against the caller's own track and car, which every driver is given, and by this
@@ -42,7 +50,7 @@ impl Replay {
         header.rewound = laps.filter(|lap| header.rewound.binary_search(lap).is_ok()).collect();
         header.version = printable(&header.version.chars().take(24).collect::<String>());
         self.drop_files();
-        self.run_again(Race::new(track.clone(), self.header.setup()), |_| {}).map(|_| self)
+        self.run_again(Race::new(track.clone(), self.header.setup()), |_, _| {}).map(|_| self)
     }
 
     fn check_simulation(&self) -> Result<(), ReplayError> {
@@ -55,7 +63,7 @@ impl Replay {
     fn run_again(
         &self,
         mut race: Race,
-        mut progress: impl FnMut(f64),
+        mut after_tick: impl FnMut(&Race, &[Controls]),
     ) -> Result<Race, ReplayError> {
         let (mut again, mut controls) = (Header::new(&race), Vec::new());
         // Only a format 1 race against rivals needs their code.
@@ -68,7 +76,7 @@ impl Replay {
             controls.clear();
             controls.extend((0..self.car_count()).map(given));
             race.step(&controls);
-            progress(race.ticks as f64 / self.ticks() as f64);
+            after_tick(&race, &controls);
             again.note_tick(&race);
             if race.ticks.is_multiple_of(SAMPLE_TICKS) {
                 self.compare_poses(&race)?;
