@@ -153,12 +153,7 @@ pub(crate) trait Simd: Copy + 'static {
         cast(cast::<_, [u32; 8]>(index).map(|at| values[(at as usize).min(values.len() - 1)]))
     }
     /// The same for four values from each index on, as a vector for each of the four.
-    #[inline(always)]
-    fn gather_fours(values: &[u32], index: Self::Bits) -> [Self::Bits; 4] {
-        let starts = cast::<_, [u32; 8]>(index).map(|at| (at as usize).min(values.len() - 4));
-        let rows = starts.map(|at| [0, 1, 2, 3].map(|n| values[at + n]));
-        Self::transpose([0, 1, 2, 3].map(|lane| cast([rows[lane], rows[lane + 4]])))
-    }
+    fn gather_fours(values: &[u32], index: Self::Bits) -> [Self::Bits; 4];
     /// The least of each of the four bytes over the lanes.
     #[inline(always)]
     fn b_lowest(a: Self::Bits) -> [u8; 4] {

@@ -1,9 +1,9 @@
 //! The backend for every processor: `wide` turns it into SSE2, NEON or WebAssembly SIMD.
 
 use bytemuck::cast;
-use wide::{f32x4, f32x8, i16x16, i32x8, u8x16};
+use wide::{f32x4, f32x8, i16x16, i32x4, i32x8, u8x16, u32x8};
 
-use super::{Lanes, Simd, TexelColumn};
+use super::{Lanes, Simd, TexelColumn, unrolled};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -110,25 +110,60 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn permute(a: i32x8, from: i32x8) -> i32x8 {
-        let lanes = a.to_array();
-        from.to_array().map(|lane| lanes[lane as usize & 7]).into()
+        let [low, high]: [u8x16; 2] = cast(a);
+        let bytes =
+            (from & i32x8::splat(7)) * i32x8::splat(0x0404_0404) + i32x8::splat(0x0302_0100);
+        let [first, second]: [u8x16; 2] = cast(bytes);
+        // A byte whose index is not within the sixteen is zero.
+        let sixteen = u8x16::splat(16);
+        cast([
+            low.shuffle_zeroing(first) | high.shuffle_zeroing(first - sixteen),
+            low.shuffle_zeroing(second) | high.shuffle_zeroing(second - sixteen),
+        ])
+    }
+
+    /// Multiplies by a power of two, whose bytes are looked up.
+    #[inline(always)]
+    fn i_shift_lanes(a: i32x8, counts: i32x8) -> i32x8 {
+        let bits: u8x16 = cast([1_u8, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let held = cast::<_, u32x8>(counts).min(u32x8::splat(32));
+        let [low, high]: [u8x16; 2] = cast(held * u32x8::splat(0x0101_0101));
+        let firsts: u8x16 = cast(i32x4::splat(0x1810_0800));
+        a * cast::<_, i32x8>([
+            bits.shuffle_zeroing(low - firsts),
+            bits.shuffle_zeroing(high - firsts),
+        ])
+    }
+
+    #[inline(always)]
+    fn gather_fours(values: &[u32], index: i32x8) -> [i32x8; 4] {
+        let starts = cast::<_, u32x8>(index).min(u32x8::splat(values.len() as u32 - 4)).to_array();
+        let mut rows = [[0_u32; 4]; 8];
+        unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7] {
+            rows[lane].copy_from_slice(&values[starts[lane] as usize..][..4]);
+        });
+        transposed(rows)
     }
 
     #[inline(always)]
     fn blend_columns(texels: &[TexelColumn], index: &Lanes<i32>, lower: i32x8) -> [i32x8; 4] {
-        let mut words = [[0_u32; 8]; 4];
-        for (lane, index) in index.0.into_iter().enumerate() {
-            let at = (index as u32 as usize).min(texels.len() - 2);
-            let quad: [u32; 4] = cast([texels[at], texels[at + 1]]);
-            for (word, value) in words.iter_mut().zip(quad) {
-                word[lane] = value;
-            }
-        }
-        let lower: i16x16 = cast(Self::h_spread(lower >> 16));
+        let (mut rows, last) = ([[0_u32; 4]; 8], texels.len() - 2);
+        unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7] {
+            let at = (index.0[lane] as u32 as usize).min(last);
+            rows[lane] = cast([texels[at], texels[at + 1]]);
+        });
+        let (mut words, lower): (_, i16x16) = (transposed(rows), cast(Self::h_spread(lower >> 16)));
         let (upper, byte) = (i16x16::splat(64) - lower, i16x16::splat(0xff));
-        words.map(|word| {
-            let both: i16x16 = cast(word);
-            cast((both & byte) * upper + ((both >> 8) & byte) * lower)
-        })
+        unrolled!(word in [0, 1, 2, 3] {
+            let both: i16x16 = cast(words[word]);
+            words[word] = cast((both & byte) * upper + ((both >> 8) & byte) * lower);
+        });
+        words
     }
+}
+
+/// From four values for each lane to a vector of each of the four.
+#[inline(always)]
+fn transposed([a, b, c, d, e, f, g, h]: [[u32; 4]; 8]) -> [i32x8; 4] {
+    Portable::transpose([cast([a, e]), cast([b, f]), cast([c, g]), cast([d, h])])
 }
