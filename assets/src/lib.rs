@@ -34,6 +34,9 @@ pub const RIVALS: &str = include_str!("../rivals.json");
 /// The layout of the HUD.
 pub const HUD: &str = include_str!("../hud.json");
 
+/// Likewise on a touch screen.
+pub const TOUCH_HUD: &str = include_str!("../hud-touch.json");
+
 /// The pages of the menus.
 pub const MENUS: &str = include_str!("../menus.json");
 

@@ -11,14 +11,15 @@ use proc_macro2::{TokenStream, TokenTree};
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
 /// The program's modules. One may use only those after it.
-const LAYERS: [&str; 8] = ["cli", "app", "menu", "play", "editor", "audio", "input", "store"];
+const LAYERS: [&str; 9] =
+    ["cli", "page", "app", "menu", "play", "editor", "audio", "input", "store"];
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
-/// The `src` folder of every crate.
+/// The `src` folder of every crate but the one that is a single file.
 fn sources() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let manifest = fs::read_to_string(root.join("Cargo.toml")).unwrap();
@@ -29,6 +30,7 @@ fn sources() -> Vec<PathBuf> {
         .step_by(2)
         .chain(["game"])
         .map(|it| root.join(it).join("src"))
+        .filter(|source| source.exists())
         .collect()
 }
 

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, GlyphId, PxScaleFont, VariableFont};
-use damascene_fonts_inter::{INTER_VARIABLE, INTER_VARIABLE_ITALIC};
 use ttf_parser::Tag;
 use ttf_parser::gsub::{SingleSubstitution, SubstitutionSubtable};
 use ttf_parser::opentype_layout::LayoutTable;
@@ -45,12 +44,11 @@ pub(super) struct Fonts {
 impl Fonts {
     pub(super) fn get() -> &'static Self {
         static FONTS: LazyLock<Fonts> = LazyLock::new(|| {
-            use dejavu::{sans_condensed as sans, sans_mono};
-            let files = [sans::regular(), sans::bold(), sans::bold_oblique(), sans_mono::regular()];
+            let ([upright, italic], files) = files();
             let inter = [
-                Instance::new(INTER_VARIABLE, 450.0, 20.0),
-                Instance::new(INTER_VARIABLE, 680.0, 20.0),
-                Instance::new(INTER_VARIABLE_ITALIC, 860.0, 28.0),
+                Instance::new(upright, 450.0, 20.0),
+                Instance::new(upright, 680.0, 20.0),
+                Instance::new(italic, 860.0, 28.0),
             ];
             Fonts { inter, dejavu: files.map(parse) }
         });
@@ -72,6 +70,26 @@ impl Fonts {
         own.filter(|(_, id)| id.0 != 0)
             .unwrap_or_else(|| (spare.as_scaled(size), spare.glyph_id(character)))
     }
+}
+
+/// Inter, upright and italic, and DejaVu for each [`Face`].
+#[cfg(not(target_family = "wasm"))]
+fn files() -> ([&'static [u8]; 2], [&'static [u8]; 4]) {
+    use damascene_fonts_inter::{INTER_VARIABLE, INTER_VARIABLE_ITALIC};
+    use dejavu::{sans_condensed as sans, sans_mono};
+    let spare = [sans::regular(), sans::bold(), sans::bold_oblique(), sans_mono::regular()];
+    ([INTER_VARIABLE, INTER_VARIABLE_ITALIC], spare)
+}
+
+/// A page fetches its fonts while the game compiles, and does without three of DejaVu's, which
+/// are a megabyte.
+#[cfg(target_family = "wasm")]
+fn files() -> ([&'static [u8]; 2], [&'static [u8]; 4]) {
+    let read = |name: &str| -> &'static [u8] {
+        let path = std::path::Path::new("/fonts").join(name);
+        chicane_system::files().read(&path).expect("the page brings the fonts").leak()
+    };
+    (["inter.ttf", "inter-italic.ttf"].map(read), [read("dejavu-mono.ttf"); 4])
 }
 
 fn parse(file: &'static [u8]) -> FontRef<'static> {

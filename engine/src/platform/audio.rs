@@ -13,7 +13,6 @@ use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Mix, Tween};
 
 use super::limiter::Limiter;
-use super::output::Output;
 
 /// A sound that is made as it plays, on the audio thread.
 pub trait Voice: Send + 'static {
@@ -59,7 +58,10 @@ impl Audio {
     /// Plays on the system's default device. If that goes, sound returns when there is one again.
     pub fn open() -> Result<Self, NoSound> {
         silence_alsa();
-        Self::on::<Output>(()).ok_or(NoSound)
+        cfg_select! {
+            target_family = "wasm" => Err(NoSound),
+            _ => Self::on::<super::output::Output>(()).ok_or(NoSound),
+        }
     }
 
     /// Mixes into memory, at `rate` samples a second, as fast as the capture is asked.

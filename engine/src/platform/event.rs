@@ -48,6 +48,19 @@ pub enum Event {
     CloseRequested,
 }
 
+impl Event {
+    /// An [`Event::KeyDown`] from a shell other than the window, such as a web page. The key types
+    /// `typed`, which becomes its [label](super::key_label) unless it `is_modified`.
+    pub fn key_down(key: Key, typed: Option<char>, is_modified: bool, repeats: bool) -> Self {
+        let typed = typed.and_then(|it| it.to_lowercase().next());
+        if !is_modified {
+            super::layout::learn(key, typed);
+        }
+        let character = typed.map(|it| super::layout::shortcut_letter(key, it));
+        Self::KeyDown { key, character, repeats }
+    }
+}
+
 /// The modifier keys that are held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modifiers {

@@ -20,7 +20,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// A host with no window, for driving an app from a test.
+    /// A host with no window, for driving an app from a test or a web page.
     pub fn detached() -> Self {
         Self {
             presenter: Presenter::Softbuffer,
@@ -96,6 +96,16 @@ impl Host {
     /// Takes the force that has been asked for in this frame, as the window does after each.
     pub fn take_wheel_force(&mut self) -> Option<f32> {
         self.wheel_force.take()
+    }
+
+    /// For a shell other than the window: ends a frame that took so long to show, and returns any
+    /// new title.
+    pub fn end_frame(&mut self, present_time: Duration) -> Option<String> {
+        self.rumble.clear();
+        self.present_time = present_time;
+        // A mean, so that one slow frame does not lower the resolution.
+        self.present_cost = (15 * self.present_cost + present_time) / 16;
+        self.title.take()
     }
 
     /// The one in use now. It changes if the GPU fails.

@@ -2,7 +2,6 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::keys::KEYS;
 use super::{Key, key_name};
 
 /// One for the process, as the system's layout is.
@@ -49,10 +48,11 @@ fn us_letter(key: Key) -> Option<char> {
 }
 
 /// Asks the system for the whole layout. winit tells of a key only when it is pressed.
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn read_system_layout() {
     use winit::platform::scancode::PhysicalKeyExtScancode;
     let Some(character_of) = system_layout() else { return };
-    for &(key, _) in KEYS {
+    for &(key, _) in super::keys::KEYS {
         learn(key, key.to_scancode().and_then(&character_of));
     }
 }
@@ -81,7 +81,7 @@ fn system_layout() -> Option<impl Fn(u32) -> Option<char>> {
     Some(super::windows::character_of)
 }
 
-#[cfg(not(any(target_os = "linux", windows)))]
+#[cfg(not(any(target_os = "linux", windows, target_family = "wasm")))]
 fn system_layout() -> Option<fn(u32) -> Option<char>> {
     None
 }

@@ -19,7 +19,7 @@ use super::gpu::Showing;
 use super::idle::{Activity, Inhibitor};
 use super::pacing::Pacer;
 use super::pads::Pads;
-use super::presenter::Screen;
+use super::screen::Screen;
 use super::translator::Translator;
 use super::{App, Drawn, Event, Host, Key, Presenter, WindowError, WindowOptions, layout};
 use crate::Frame;

@@ -25,6 +25,10 @@ pub struct Tags {
 impl Tags {
     /// A damaged tag is as good as none.
     pub(super) fn read(source: &mut (impl Read + Seek)) -> Self {
+        // A page saves 200 kB of its download, and makes do with what the decoder knows.
+        if cfg!(target_family = "wasm") {
+            return Self::default();
+        }
         let options = ParseOptions::new()
             .read_properties(false)
             .read_cover_art(false)

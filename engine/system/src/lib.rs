@@ -23,6 +23,7 @@ mod clock;
 pub mod console;
 mod files;
 mod memory;
+mod memory_files;
 mod network;
 mod panics;
 mod platform;
@@ -30,13 +31,18 @@ mod save;
 mod socket;
 mod task;
 mod threads;
+#[cfg_attr(target_family = "wasm", path = "no_udp.rs")]
+mod udp;
 
 pub use clock::Clock;
 pub use files::{FileInfo, FileSystem, Reader, UserFolder};
 pub use memory::release_free_memory;
+pub use memory_files::MemoryFiles;
 pub use network::{HttpRequest, Network};
 pub use panics::{catch_panic, is_catching_panic, keep_on_crash, set_crash_sink};
-pub use platform::{Platform, Stopwatch, cores, files, network, now, sleep, unix_time};
+pub use platform::{
+    Platform, Stopwatch, cores, files, has_threads, network, now, sleep, unix_time,
+};
 pub use socket::Socket;
-pub use task::Task;
-pub use threads::Threads;
+pub use task::{Task, repeat};
+pub use threads::{Step, Threads};

@@ -59,6 +59,11 @@ pub fn cores() -> usize {
     CURRENT.get().threads.cores()
 }
 
+/// Whether a [`Task`](crate::Task) runs beside its caller. A web page may have only one thread.
+pub fn has_threads() -> bool {
+    CURRENT.get().threads.has_threads()
+}
+
 /// The reading of a monotonic clock, whose zero is arbitrary.
 pub fn now() -> Duration {
     CURRENT.get().clock.now()

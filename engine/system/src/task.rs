@@ -2,8 +2,9 @@
 
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
-use crate::Platform;
+use crate::{Platform, sleep};
 
 /// Work on a thread of its own, which runs on if this is dropped.
 #[derive(Debug)]
@@ -38,5 +39,17 @@ impl<T: Send + 'static> Task<T> {
     /// Waits for the result. There is none if the work panicked or could not start.
     pub fn join(self) -> Option<T> {
         self.result.into_inner().ok()?.recv().ok()
+    }
+}
+
+/// Calls `step` with a `pause` between calls, until it returns false. A web page makes the calls
+/// between its frames, so there it must wait for nothing.
+pub fn repeat(name: &str, pause: Duration, step: impl FnMut() -> bool + Send + 'static) {
+    if let Some(mut step) = Platform::current().threads.adopt(Box::new(step)) {
+        Task::spawn(name, move || {
+            while step() {
+                sleep(pause);
+            }
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! A pack's zip file, read into memory and written from it.
+//! The zip file of a pack or of a player's saves, read into memory and written from it.
 
 use std::io::{BufReader, Cursor, Read, Write};
 use std::path::Path;
@@ -41,7 +41,7 @@ pub fn is_pack(path: &Path) -> bool {
 }
 
 /// The files whose names are `wanted`. No name leads out of a folder that it is joined to.
-pub(crate) fn read(path: &Path, wanted: impl Fn(&str) -> bool) -> Result<Files, Report> {
+pub fn read(path: &Path, wanted: impl Fn(&str) -> bool) -> Result<Files, Report> {
     let read = || -> Result<Files, Finding> {
         let mut zip = open(path)?;
         let entries = entries(&mut zip)?.into_iter().filter(|entry| wanted(&entry.name));
@@ -139,7 +139,7 @@ fn inflate(zip: &mut Zip, entry: &Entry) -> Result<Arc<[u8]>, Finding> {
 }
 
 /// The same files always give the same bytes.
-pub(crate) fn write(files: &Files) -> Result<Vec<u8>, Finding> {
+pub fn write(files: &Files) -> Result<Vec<u8>, Finding> {
     check_sizes(files.values().map(|content| content.len() as u64))?;
     let write = || -> ZipResult<_> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));

@@ -171,6 +171,12 @@ impl FileKind {
     }
 }
 
+/// Whether it is GeoJSON or Overpass's JSON.
+pub(crate) fn is_map(value: &Value) -> bool {
+    let has = |key| value.get(key).is_some();
+    !has("road") && !has("format") && (has("type") || has("elements"))
+}
+
 /// What a file is, if it is JSON of another program's.
 fn other_json(value: &Value) -> Option<Finding> {
     let has = |key| value.get(key).is_some();

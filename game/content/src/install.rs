@@ -1,13 +1,14 @@
-//! Adds packs to the user's own tracks and cars. Nothing that is there is ever replaced.
+//! Adds packs, files and maps to the user's own tracks and cars. Nothing that is there is ever replaced.
 
 use std::path::{Path, PathBuf};
 
+use chicane_data::json::read_file;
 use chicane_data::{Finding, Report};
 use chicane_system::files;
-use chicane_tracks::Track;
+use chicane_tracks::{Elevation, ImportOptions, ImportRequest, Track, import_with};
 
 use crate::car_library::{self, CarSource};
-use crate::file_kind::FileKind;
+use crate::file_kind::{FileKind, is_map};
 use crate::opened::{Opened, main_file};
 use crate::track_library::{self, TrackSource};
 use crate::{archive, pack, paths};
@@ -27,6 +28,26 @@ pub struct Installed {
     pub title: String,
     /// False if the same pack was there already.
     pub is_new: bool,
+}
+
+/// Installs a pack, the JSON of a track or a car with the files that it names, or the track that is
+/// made from a map, a lap timer's log or an outline. Only that last kind uses the `heights`.
+pub fn file(path: &Path, heights: &[&Path]) -> Result<Installed, Report> {
+    if archive::is_pack(path) {
+        return pack(path);
+    }
+    let opened = paths::has_extension(path, "json").then(|| Opened::read(path)).transpose()?;
+    if let Some(opened) = opened.filter(|it| !is_map(it.document.value())) {
+        let is_car = FileKind::Car.is_plainly(opened.document.value());
+        let (kind, pack) =
+            (if is_car { FileKind::Car } else { FileKind::Track }, pack::of(&opened)?);
+        return store(kind, &stem_of(path), pack.title, &pack.bytes);
+    }
+    let mut request = ImportRequest::from(ImportOptions::default());
+    for tile in heights {
+        request.elevation.push(Elevation::read(&tile.display().to_string(), &read_file(tile)?)?);
+    }
+    track(&import_with(&path.display().to_string(), &read_file(path)?, &request)?.draft.finish()?)
 }
 
 /// Copies a pack into the user's folder of tracks or of cars, if it loads.

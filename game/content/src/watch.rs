@@ -5,13 +5,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
 use chicane_data::json::read_file;
 use chicane_data::{Files, Finding, Folder, Report};
 use chicane_physics::CarSpec;
-use chicane_system::{FileInfo, Stopwatch, Task, files};
+use chicane_system::{FileInfo, Stopwatch, files};
 use chicane_tracks::Track;
 
 use crate::models::{self, CarModel, Loaded};
@@ -115,20 +115,17 @@ impl<T: Send + 'static> Watcher<T> {
     /// `look` loads whatever has been saved since it was last called.
     fn polling(mut look: impl FnMut() -> Option<Result<T, Report>> + Send + 'static) -> Self {
         let ((sender, loaded), (_alive, alive)) = (mpsc::channel(), mpsc::channel());
-        Task::spawn("watcher", move || {
-            let mut broken = None;
-            while alive.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                if let Some(saved) = look() {
-                    broken = match saved {
-                        Ok(good) => sender.send(Ok(good)).ok().and(None),
-                        Err(report) => Some((report, Stopwatch::start())),
-                    };
-                } else if let Some((report, _)) =
-                    broken.take_if(|it| it.1.elapsed() >= SETTLING_TIME)
-                {
-                    let _ = sender.send(Err(report));
-                }
+        let mut broken = None;
+        chicane_system::repeat("watcher", POLL, move || {
+            if let Some(saved) = look() {
+                broken = match saved {
+                    Ok(good) => sender.send(Ok(good)).ok().and(None),
+                    Err(report) => Some((report, Stopwatch::start())),
+                };
+            } else if let Some((report, _)) = broken.take_if(|it| it.1.elapsed() >= SETTLING_TIME) {
+                let _ = sender.send(Err(report));
             }
+            alive.try_recv() == Err(TryRecvError::Empty)
         });
         Self { loaded, _alive }
     }

@@ -36,7 +36,10 @@ pub(crate) enum Destination {
 impl Destination {
     /// The URL of a server's web pages stands for its WebSocket. Anything else is for UDP.
     pub(super) fn find(text: &str) -> Result<Self, String> {
-        let Some((scheme, rest)) = text.trim().split_once("://") else {
+        // A web page has no UDP.
+        let as_web = (cfg!(target_family = "wasm") && !text.trim().is_empty())
+            .then_some(("ws", text.trim()));
+        let Some((scheme, rest)) = text.trim().split_once("://").or(as_web) else {
             return resolve(text).map(Self::Udp);
         };
         let scheme = match scheme.to_ascii_lowercase().as_str() {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use chicane_content::set_up_of;
 use chicane_content::tr;
 use chicane_data::quoted;
-use chicane_net::boards::{LARGEST_UNPACKED, MOST_TICKS, PublicKey, set_up_of};
+use chicane_net::boards::{LARGEST_UNPACKED, MOST_TICKS, PublicKey};
 use chicane_physics::{Assists, CarSpec, SetUp, TICK_RATE};
 use chicane_race::{COUNTDOWN, Fingerprint, Replay, ReplayError, ReplayLimits};
 

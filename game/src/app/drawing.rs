@@ -11,11 +11,12 @@ use chicane_view::hud::{self, Layout, Pen};
 use glam::{Vec2, vec2};
 
 use super::{Game, Scene};
-use crate::menu::{self, Page};
+use crate::menu::{self, Page, upright};
 use crate::play::RaceSession;
 
 /// The picture that the menus' lengths are pixels of. A narrower one shrinks them too.
 const DESIGNED_FOR: Vec2 = vec2(1200.0, 720.0);
+const UPRIGHT: Vec2 = vec2(610.0, 720.0);
 const NIGHT: Rgba = Rgba::rgb(0x080c18);
 /// The title cuts between its cameras after so many seconds.
 const SHOT_LENGTH: f64 = 9.0;
@@ -33,8 +34,8 @@ pub(super) struct PausedFrame {
 }
 
 pub(super) fn centred_pen<'a, 'c>(canvas: &'a mut Canvas<'c>, layout: &Layout) -> Pen<'a, 'c> {
-    let (origin, unit) =
-        ((canvas.size() / 2.0).round(), (canvas.size() / DESIGNED_FOR).min_element());
+    let designed = if upright::is_upright(canvas.size()) { UPRIGHT } else { DESIGNED_FOR };
+    let (origin, unit) = ((canvas.size() / 2.0).round(), (canvas.size() / designed).min_element());
     Pen { canvas, palette: layout.palette(), origin, unit }
 }
 
@@ -83,7 +84,11 @@ impl Game {
         match (&mut self.viewer, &mut self.scene) {
             (Some(viewer), _) => {
                 let prompt = if is_on_pad { "word-pad_replay" } else { "word-keys_replay" };
-                let prompt = self.menu.layout.words.format(prompt, []);
+                let prompt = if self.input.is_on_touch {
+                    String::new()
+                } else {
+                    self.menu.layout.words.format(prompt, [])
+                };
                 viewer.play(frame, elapsed, &mut self.input, &prompt);
             }
             _ if is_in_showroom => {
@@ -170,9 +175,11 @@ impl Game {
             menu::draw_chat_over_race(pen, online.fresh_chat());
         }
         let y = match race.map_or(1, |race| race.session.view.panes.len()) {
-            _ if is_covered || is_hidden => -335.0,
+            _ if is_covered || is_hidden => 25.0 - pen.origin.y / pen.unit,
             // Quarters have dials at the foot, and only the line between them is free.
             3.. => 0.0,
+            // Above the buttons.
+            _ if self.input.is_on_touch => 235.0,
             _ => 322.0,
         };
         notice.inspect(|text| hud::notice(pen, text, y));

@@ -1,5 +1,6 @@
 //! The editor in its window, and the test drives that it asks for.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,8 +27,9 @@ pub(crate) struct EditorApp {
     editor: Editor,
     /// For test drives.
     car: Arc<CarSpec>,
-    is_muted: bool,
-    drive: Option<TestDrive>,
+    /// The game's, or else opened for the first of them.
+    mixer: OnceCell<Option<Mixer>>,
+    pub(super) drive: Option<TestDrive>,
 }
 
 pub(super) struct TestDrive {
@@ -77,7 +79,13 @@ impl TestDrive {
 
 impl EditorApp {
     pub(crate) fn new(editor: Editor, car: Arc<CarSpec>) -> Self {
-        Self { editor, car, is_muted: false, drive: None }
+        Self { editor, car, mixer: OnceCell::new(), drive: None }
+    }
+
+    pub(super) fn take_file(&mut self, path: &Path) {
+        if self.drive.is_none() {
+            self.editor.take_file(path);
+        }
     }
 
     /// Returns how the editor is left, if it is.
@@ -104,7 +112,7 @@ impl EditorApp {
         match self.editor.handle_event(event)? {
             Command::Leave(exit) => return Some(exit),
             Command::TestDrive { track, from } => {
-                let (car, mixer) = (self.car.clone(), (!self.is_muted).then(Mixer::open).flatten());
+                let (car, mixer) = (self.car.clone(), self.mixer.get_or_init(Mixer::open).clone());
                 self.drive =
                     Some(TestDrive::new(track, from, car, Store::in_user_folders(), mixer));
                 window.set_title(&tr!("editor-driving-title"));
@@ -128,8 +136,8 @@ impl Game {
         self.options.mixer.iter().for_each(|mixer| mixer.set_tune(false));
         let mut editor = Editor::new(opened, scratch);
         editor.has_menu = true;
-        let is_muted = self.options.mixer.is_none();
-        self.editor = Some(Box::new(EditorApp { is_muted, ..EditorApp::new(editor, car) }));
+        let mixer = self.options.mixer.clone().into();
+        self.editor = Some(Box::new(EditorApp { mixer, ..EditorApp::new(editor, car) }));
         Ok(())
     }
 
@@ -163,9 +171,7 @@ impl App for EditorApp {
     }
 
     fn file_dropped(&mut self, path: &Path, _: &mut Host) {
-        if self.drive.is_none() {
-            self.editor.take_file(path);
-        }
+        self.take_file(path);
     }
 
     fn draw(&mut self, frame: &mut Frame, elapsed: Duration, window: &mut Host) -> Drawn<'_> {

@@ -26,6 +26,7 @@ impl Game {
         let command = match (input, event, &mut self.viewer) {
             (Some(InputEvent::Quit), ..) => return self.execute(Command::Quit, host),
             _ if self.pending.is_some() => None,
+            (Some(InputEvent::Paste), ..) => return self.paste_from_clipboard(),
             (Some(InputEvent::Press(press)), ..) => self.handle_press(press, was_hidden),
             (Some(InputEvent::Typed(character)), ..) => {
                 self.menu.handle_typed(character, &mut context!(self));
@@ -133,6 +134,7 @@ impl Game {
             Command::Title(page) => self.request(Job::Title(page)),
             Command::Watch(replay) => self.request(Job::Replay(replay)),
             Command::Chase(replay) => self.request(Job::Chase(replay)),
+            Command::CopyChallenge(replay) => self.copy_challenge(&replay),
             Command::Photo => self.open_photo_mode(),
             Command::EndSession => {
                 self.menu.close_all();
@@ -190,7 +192,7 @@ impl Game {
         }
     }
 
-    fn enter_lobby(&mut self, online: OnlineSession) {
+    pub(super) fn enter_lobby(&mut self, online: OnlineSession) {
         self.online = Some(online);
         self.open(Page::Lobby);
     }

@@ -1,7 +1,9 @@
 //! Building the scene that a command has asked for: a race, a replay, or the race behind the title.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use chicane_content::link::Link;
 use chicane_content::tr;
 use chicane_content::track_library::{FIRST_TRACKS, TrackSource};
 use chicane_net::Heat;
@@ -12,7 +14,7 @@ use super::{Game, LastRace, Scene};
 use crate::menu::Page;
 use crate::play::{
     Entry, Mode, OnlineSession, Outcome, RaceScreen, RaceSession, ReplayViewer, chosen_race,
-    event_race, ghost_race, title_race,
+    event_race, title_race,
 };
 use crate::store::own_cast;
 
@@ -29,6 +31,9 @@ pub(super) enum Job {
     Online(Heat),
     /// With none, a new track.
     Editor(Option<TrackSource>),
+    Link(Link),
+    /// They are installed, and raced.
+    Files(Vec<PathBuf>),
 }
 
 pub(super) struct Pending {
@@ -63,12 +68,17 @@ impl Game {
 
     /// A job that fails leaves the screen as it was, and says why.
     pub(super) fn load(&mut self, job: Job) {
+        let is_first_sight = matches!(job, Job::Link(_) | Job::Files(_));
         let done = match job {
             Job::Title(page) => self.load_title(page),
             Job::Editor(source) => self.open_editor(source.as_ref()),
             Job::Race => self.load_race(),
-            Job::Chase(replay) => ghost_race(replay, &self.store.settings)
-                .map(|it| self.enter(it, Mode::TimeTrial, 1)),
+            Job::Link(link) => self.follow(link),
+            Job::Files(paths) => {
+                self.take_files(&paths, true);
+                Ok(())
+            }
+            Job::Chase(replay) => self.chase(replay, None),
             Job::Replay(replay) => self.watch(replay),
             Job::Online(heat) => self.load_online_race(&heat).or_else(|why| {
                 self.lose_server(why);
@@ -76,24 +86,31 @@ impl Game {
             }),
         };
         done.unwrap_or_else(|why| self.notify(why));
+        // A link or a file that the game was opened for has led nowhere.
+        if matches!(self.scene, Scene::Empty) && is_first_sight && self.viewer.is_none() {
+            self.load(Job::Title(None));
+        }
         self.input.clear_taps();
         self.paused.backdrop = None;
         chicane_system::release_free_memory();
     }
 
-    fn load_title(&mut self, page: Option<Page>) -> Result<(), String> {
+    pub(super) fn load_title(&mut self, page: Option<Page>) -> Result<(), String> {
         self.leave_scene();
         let mut session = self.session(title_race(&self.store.settings, &self.library)?);
         session.view.shows_hud = false;
         session.view.hold_frame_rate();
-        session.run_to(TITLE_AGE);
+        // A page's code is slow until it has run a while, and its title must come quickly.
+        if !cfg!(target_family = "wasm") {
+            session.run_to(TITLE_AGE);
+        }
         self.scene = Scene::Title(Box::new(session));
         self.menu.close_all();
         [Page::Title].into_iter().chain(page).for_each(|page| self.open(page));
         Ok(())
     }
 
-    fn load_race(&mut self) -> Result<(), String> {
+    pub(super) fn load_race(&mut self) -> Result<(), String> {
         let (mode, players) = (self.menu.mode, self.menu.players(&context!(self)));
         let (cast, broken) = own_cast();
         broken.iter().for_each(|report| self.notify_broken(report));
@@ -108,7 +125,12 @@ impl Game {
         Ok(())
     }
 
-    fn enter(&mut self, Entry { race, stakes, source }: Entry, mode: Mode, players: usize) {
+    pub(super) fn enter(
+        &mut self,
+        Entry { race, stakes, source }: Entry,
+        mode: Mode,
+        players: usize,
+    ) {
         self.leave_scene();
         let mut session = self.session(race);
         session.seat(players, self.store.settings.camera);
@@ -124,7 +146,10 @@ impl Game {
             (mode, stakes),
             source.as_ref().and_then(TrackSource::path),
         ));
-        if !std::mem::replace(&mut self.store.settings.has_seen_controls, true) {
+        // A touch screen shows its own controls.
+        let needs_keys =
+            !self.input.is_on_touch && self.scene.race().is_some_and(RaceScreen::is_driven);
+        if needs_keys && !std::mem::replace(&mut self.store.settings.has_seen_controls, true) {
             self.open(Page::Primer);
         }
     }

@@ -20,11 +20,13 @@ mod drawing;
 mod editor;
 mod events;
 mod installing;
+mod links;
 mod loading;
 mod model_viewer;
 mod notices;
 mod orbiting;
 mod photo;
+mod remote;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -44,9 +46,11 @@ use chicane_view::Quality;
 use chicane_view::hud::Layout;
 use drawing::PausedFrame;
 pub(crate) use editor::EditorApp;
+pub(crate) use links::Clipboard;
 use loading::Pending;
 pub(crate) use model_viewer::ModelViewer;
 use notices::Notices;
+pub(crate) use remote::{Status, TouchControl};
 
 use crate::audio::{Mixer, MusicPlayer};
 use crate::input::{Devices, Input, STEERING};
@@ -71,6 +75,9 @@ pub(crate) struct Options {
     pub(crate) full_resolution: bool,
     /// Quits this long after a race's green light.
     pub(crate) seconds: Option<f64>,
+    pub(crate) clipboard: Option<Box<dyn Clipboard>>,
+    /// The web page that the game is in, where its links open.
+    pub(crate) site: Option<String>,
 }
 
 /// The game in its window: a scene, and the menus that lie over it.
@@ -148,6 +155,8 @@ impl Options {
             quality: None,
             full_resolution: false,
             seconds: None,
+            clipboard: None,
+            site: None,
         }
     }
 }
@@ -239,7 +248,7 @@ impl App for Game {
     fn file_dropped(&mut self, path: &Path, host: &mut Host) {
         match &mut self.editor {
             Some(editor) => editor.file_dropped(path, host),
-            None => self.install_pack(path),
+            None => self.take_files(&[path.to_owned()], false),
         }
     }
 

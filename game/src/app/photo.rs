@@ -54,7 +54,11 @@ impl Game {
 
     pub(super) fn draw_photo(&mut self, frame: &mut Frame, elapsed: Duration) -> Drawn<'_> {
         let prompt = if self.input.is_on_pad() { "word-pad_photo" } else { "word-keys_photo" };
-        let prompt = self.menu.layout.words.format(prompt, []);
+        let prompt = if self.input.is_on_touch {
+            String::new()
+        } else {
+            self.menu.layout.words.format(prompt, [])
+        };
         if let Some((photo, session)) =
             self.photo.as_mut().zip(shown(&mut self.viewer, &mut self.scene))
         {

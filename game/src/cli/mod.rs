@@ -19,10 +19,12 @@ mod generate;
 mod import;
 mod join;
 mod line_up;
+mod link;
 mod list;
 mod manual;
 mod model_options;
 mod nearby;
+mod open;
 mod output;
 mod overheads;
 mod pack;
@@ -30,8 +32,8 @@ mod progress;
 mod race;
 mod real_place;
 mod replay;
+mod saves;
 mod schema;
-
 mod serve;
 mod shot;
 mod sim;
@@ -66,6 +68,9 @@ enum Command {
     Submit(submit::Args),
     Boards(boards::Args),
     Replay(replay::Args),
+    Link(link::Args),
+    Open(open::Args),
+    Saves(saves::Args),
     Compare(compare::Args),
     Env(env::Args),
     Shot(shot::Args),
@@ -108,6 +113,9 @@ impl Cli {
             Command::Submit(args) => submit::run(args),
             Command::Boards(args) => boards::run(args),
             Command::Replay(args) => replay::run(args),
+            Command::Link(args) => link::run(args),
+            Command::Open(args) => open::run(args),
+            Command::Saves(args) => saves::run(args),
             Command::Compare(args) => compare::run(args),
             Command::Env(args) => env::run(args),
             Command::Shot(args) => shot::run(args),

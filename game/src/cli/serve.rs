@@ -359,6 +359,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         chicane_net::addresses_of(server.address()).iter().map(ToString::to_string).collect();
     info!("Listening on {}. Players join at {}", server.address(), addresses.join(" or "));
     web.iter().for_each(|web| info!("The leaderboards are at http://{}", web.address()));
+    if let Some(web) = web.as_ref().filter(|_| settings.web.is_some()) {
+        info!("A browser joins at http://{}/#join", web.address());
+    }
 
     let keep = |race: &Race, replay: Replay| {
         match store::add_replay(&replays, &replay) {

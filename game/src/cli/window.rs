@@ -7,7 +7,7 @@ use chicane_engine::platform::{self, App, Presenter, WindowError, WindowOptions}
 use chicane_view::Quality;
 
 use super::size::Size;
-use crate::app::{Game, Options};
+use crate::app::{Clipboard, Game, Options};
 use crate::audio::Mixer;
 use crate::store::{self, Store};
 
@@ -39,6 +39,27 @@ pub(super) struct WindowArgs {
     mute: bool,
 }
 
+/// The clipboard, which is opened when it is first needed. Under X it holds a copy only while it is open.
+#[derive(Default)]
+struct Desktop(Option<arboard::Clipboard>);
+
+impl Desktop {
+    fn open(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
+        let opened = self.0.take().map_or_else(arboard::Clipboard::new, Ok)?;
+        Ok(self.0.insert(opened))
+    }
+}
+
+impl Clipboard for Desktop {
+    fn copy(&mut self, text: &str) -> Result<(), String> {
+        self.open().and_then(|it| it.set_text(text)).map_err(|error| error.to_string())
+    }
+
+    fn text(&mut self) -> Option<String> {
+        self.open().and_then(|it| it.get_text()).ok()
+    }
+}
+
 impl WindowArgs {
     /// `seconds` is how long after a green light it quits.
     pub(super) fn game(&self, store: Store, seconds: Option<f64>) -> Game {
@@ -46,7 +67,9 @@ impl WindowArgs {
         let defaults = Options::new(layout, if self.mute { None } else { Mixer::open() });
         let Self { quality, full_resolution, .. } = *self;
         let (music, dashboard) = (self.music.clone(), self.dashboard.map(|it| it.to_string()));
-        let options = Options { music, dashboard, quality, full_resolution, seconds, ..defaults };
+        let clipboard = Some(Box::<Desktop>::default() as _);
+        let options =
+            Options { music, dashboard, quality, full_resolution, seconds, clipboard, ..defaults };
         let mut game = Game::new(store, options);
         broken.iter().for_each(|report| game.notify_broken(report));
         game

@@ -7,6 +7,7 @@ mod steering_force;
 #[cfg(test)]
 pub(crate) mod tests;
 
+use chicane_content::words::Words;
 use chicane_engine::platform::{Event, Modifiers, PadAxis, PadEvent};
 use chicane_physics::Controls;
 pub(crate) use press::{BindingDetector, Nav, Press};
@@ -42,6 +43,7 @@ pub(crate) enum InputEvent {
     Typed(char),
     /// A player has been taken from the controls.
     Interrupt,
+    Paste,
     Quit,
 }
 
@@ -63,6 +65,10 @@ pub(crate) struct Input {
     last_pad: Option<usize>,
     /// For each player, whether keys steered last. Once released, they must still wind off gently.
     keyed: [bool; MOST_SEATS],
+    /// Whether a finger was the last thing used.
+    pub(crate) is_on_touch: bool,
+    /// The first player's thumb, from −1 (left) to 1.
+    pub(crate) touch_steer: f32,
 }
 
 impl Devices {
@@ -94,6 +100,9 @@ impl Input {
             // A key that is held must not answer the warning that it has brought up.
             Event::KeyDown { character: Some('q'), repeats, .. } if self.modifiers.control => {
                 return (!repeats).then_some(InputEvent::Quit);
+            }
+            Event::KeyDown { character: Some('v'), .. } if self.modifiers.control => {
+                return Some(InputEvent::Paste);
             }
             Event::KeyDown { key, character, repeats } => {
                 self.hold(None, Source::Key(key));
@@ -154,6 +163,7 @@ impl Input {
         };
         if self.last_pad == Some(pad) {
             add_once(&mut self.used, pad);
+            self.is_on_touch = false;
         }
         Some(InputEvent::Press(press))
     }
@@ -264,7 +274,8 @@ impl Input {
         // A wheel is even, and has no dead zone.
         let wheel = (wheel_right.1 - wheel_left.1) * 100.0 / settings.wheel_range as f32;
         let keys = f32::from(right.0) - f32::from(left.0);
-        let stick = shaped(right.1 - left.1, settings) + wheel;
+        let thumb = if player == 0 { self.touch_steer } else { 0.0 };
+        let stick = shaped(right.1 - left.1, settings) + wheel + thumb;
         let steer = if keys == 0.0 { stick } else { keys };
         let mut controls = Controls::new(steer, pedal(Action::Throttle), pedal(Action::Brake))
             .with_handbrake(pedal(Action::Handbrake));
@@ -280,6 +291,11 @@ impl Input {
     /// What to press for an action, on the device that the player is using.
     pub(crate) fn prompt(&self, action: Action, devices: Devices, bindings: &Bindings) -> String {
         let order = match self.in_use(devices) {
+            _ if self.is_on_touch
+                && let Some(label) = touch_label(action) =>
+            {
+                return label;
+            }
             Devices::Pad(_) => [2, 3],
             Devices::Keys(Some(half)) => [half; 2],
             _ => [1, 0],
@@ -287,6 +303,11 @@ impl Input {
         let source = order.into_iter().find_map(|slot| bindings.of(action)[slot]);
         source.map_or("–".to_owned(), |source| source.label())
     }
+}
+
+/// What is written on the button that a touch screen has for an action, if it has one.
+pub(crate) fn touch_label(action: Action) -> Option<String> {
+    Words::shipped().find(&format!("key-touch-{}", serde_json::json!(action).as_str()?))
 }
 
 fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {

@@ -86,6 +86,7 @@ impl Menu {
         let mut card = Card::new(pen, below + vec2(0.0, 6.0), vec2(470.0, 122.0));
         track_card::figures(&mut card, &entry, &car, &self.layout.words, cx);
 
+        super::upright::above(pen, super::upright::TABLE);
         let mut card = Card::new(pen, CORNER, SIZE);
         let (right, aside) = (card.at + Vec2::X * card.width, card.pen.label(19.0).right());
         card.width -= 130.0;

@@ -110,6 +110,14 @@ impl Capture {
     }
 }
 
+impl super::Menu {
+    /// The text that is being typed, if any is.
+    pub(crate) fn text_being_typed(&mut self, settings: &mut Settings) -> Option<String> {
+        let Some(Capture::Text(field)) = self.capture else { return None };
+        Some(Text::of(field, settings, &mut self.unsaved).text.clone())
+    }
+}
+
 struct Text<'a> {
     text: &'a mut String,
     /// In characters.

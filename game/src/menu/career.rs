@@ -9,6 +9,7 @@ use glam::{Vec2, vec2};
 
 use super::card::{Card, error_card};
 use super::gallery::Gallery;
+use super::upright;
 use super::{Context, track_card};
 use crate::store::{MOST_STARS, Table};
 
@@ -51,6 +52,7 @@ pub(super) fn draw(
     }
     career.table(cup).into_iter().for_each(|table| standings(&mut card, cup, &table, cx));
 
+    upright::above(pen, upright::CARD);
     let event = &cup.events[chosen];
     let entry = match cup.track(event) {
         Ok(source) => cx.library.variant(&source, event.conditions),

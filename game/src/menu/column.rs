@@ -1,5 +1,7 @@
 //! A page's rows on the screen, and which of them the mouse is on.
 
+use std::ops::Range;
+
 use chicane_engine::overlay::Area;
 use chicane_view::hud::Pen;
 use glam::{Vec2, vec2};
@@ -57,8 +59,8 @@ impl Column {
         rows: &[(String, Shown)],
         cursor: (usize, usize),
     ) -> Vec2 {
-        let (mut corner, width) =
-            (vec2(page.x.unwrap_or(-560.0), page.y.unwrap_or(-200.0)), page.width.unwrap_or(530.0));
+        let Range { start, end } = page.across();
+        let (mut corner, width) = (vec2(start, page.y.unwrap_or(-200.0)), end - start);
         let lettering = pen.figures(64.0).shadowed();
         pen.text(page.heading.as_deref().unwrap_or(""), corner + vec2(4.0, -50.0), lettering);
         let height = (BOTTOM - corner.y) / rows.len().max(1) as f32 - GAP;

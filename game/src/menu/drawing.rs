@@ -16,6 +16,7 @@ use super::gallery::Strip;
 use super::layout::{Field, List, MenuAction, Page, Row, RowKind};
 use super::{
     Context, Menu, board, calendar, career, chat, lobby, medal_table, panels, results, track_card,
+    upright,
 };
 use crate::input::{Devices, STEERING};
 use crate::play::Mode;
@@ -197,11 +198,25 @@ impl Menu {
         let shown: Vec<_> =
             rows.iter().map(|row| (self.label(row, cx), self.shown(row.does, spare, cx))).collect();
         let help = rows.get(top.row).map(|row| row.help.clone()).filter(|help| !help.is_empty());
-        let below = self.column.draw(pen, self.layout.page(top.page), &shown, (top.row, top.cell));
+        let (page, was) = (self.layout.page(top.page), (pen.origin, pen.unit));
+        match top.page {
+            Page::Title | Page::Settings => upright::alone(pen, page.across()),
+            Page::Paused if cx.input.is_on_touch => upright::alone(pen, page.across()),
+            // Their cards and pictures are placed as the rows are.
+            Page::Career | Page::Today | Page::Medals | Page::ChooseCar | Page::Results => {
+                upright::below(pen, upright::ROWS)
+            }
+            _ => upright::below(pen, page.across()),
+        }
+        let below = self.column.draw(pen, page, &shown, (top.row, top.cell));
         self.draw_panel(pen, top.page, below, cx);
         self.draw_pictures(pen, top.page, cx);
+        upright::below(pen, upright::MIDDLE);
         help.inspect(|help| hud::notice(pen, help, 292.0));
-        hud::notice(pen, &self.prompt(cx), 330.0);
+        if !cx.input.is_on_touch {
+            hud::notice(pen, &self.prompt(cx), 330.0);
+        }
+        (pen.origin, pen.unit) = was;
     }
 
     /// A click on one of them chooses it.
@@ -211,7 +226,11 @@ impl Menu {
             Page::ChooseTrack | Page::RaceOptions | Page::Conditions | Page::Editor => {
                 let (chosen, all) = (library.track(&choices.track).0, library.tracks());
                 let (strip, place) = (&track_card::TRACKS, (chosen, all.len()));
-                all[strip.shown(chosen, all.len())].iter().for_each(|it| library.take_picture(it));
+                if chicane_system::has_threads() {
+                    all[strip.shown(chosen, all.len())]
+                        .iter()
+                        .for_each(|it| library.take_picture(it));
+                }
                 let picture = |index: usize| (all[index].id, all[index].picture());
                 (List::Track, self.gallery.draw_strip(pen, strip, place, picture))
             }
@@ -219,6 +238,7 @@ impl Menu {
                 let (chosen, all) =
                     (library.car(&choices.cars[self.chooser(cx)]).0, library.cars());
                 let place = (chosen, all.len());
+                upright::above(pen, upright::TABLE);
                 (
                     List::Car,
                     self.gallery.draw_strip(pen, &CARS, place, |it| (it, all[it].picture())),
@@ -233,6 +253,14 @@ impl Menu {
 
     fn draw_panel(&mut self, pen: &mut Pen, page: Page, below: Vec2, cx: &Context) {
         let (words, settings) = (&self.layout.words, &cx.store.settings);
+        let rows = (pen.origin, pen.unit);
+        match page {
+            Page::Career | Page::ChooseCar | Page::Bindings | Page::Boards | Page::TodaysBoard => {}
+            Page::Title => upright::above(pen, -570.0..90.0),
+            Page::Medals | Page::Results => upright::above(pen, upright::TABLE),
+            Page::LapChart => upright::above(pen, -580.0..580.0),
+            _ => upright::above(pen, upright::CARD),
+        }
         if let Some(Capture::Wheel { setup, .. }) = &self.capture {
             return panels::wheel(pen, Some(setup), &self.layout, settings);
         }
@@ -272,6 +300,7 @@ impl Menu {
                 );
                 car.into_iter()
                     .for_each(|car| board::draw_over_picture(pen, &entry, &car.spec, cx));
+                (pen.origin, pen.unit) = rows;
                 let shown = [calendar::month(day, self.months_back), day];
                 calendar::draw(pen, below + Vec2::Y * 6.0, shown, cx.store.career(), words);
             }
@@ -298,6 +327,7 @@ impl Menu {
             }
             (Page::Paused, _)
                 if cx.race.is_some_and(|it| it.broken_save.is_some()) && cx.online.is_none() => {}
+            (Page::Paused, _) if cx.input.is_on_touch => {}
             (Page::Primer | Page::Paused, _) => panels::controls(pen, &self.layout, self.mode, cx),
             (Page::Championship | Page::StartOver, _) => {
                 let next = cx
@@ -311,7 +341,7 @@ impl Menu {
             (Page::Replays, _) => panels::replay(pen, &self.replays, words),
             (Page::Lobby, _) => cx.online.iter().for_each(|online| lobby::draw(pen, online, words)),
             (Page::Chat, _) => cx.online.iter().for_each(|online| chat::draw(pen, online)),
-            (Page::Join, _) => self.draw_nearby(pen),
+            (Page::Join, _) if !cfg!(target_family = "wasm") => self.draw_nearby(pen),
             (Page::Boards | Page::TodaysBoard, _) => self.draw_board(pen, below, cx),
             (Page::Bindings, _) => {
                 for (text, x) in

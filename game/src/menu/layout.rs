@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use chicane_content::words::Words;
 use chicane_data::json::Document;
@@ -145,6 +146,7 @@ pub(crate) enum MenuAction {
     EndSession,
     Photo,
     Chase,
+    CopyChallenge,
     WatchLap,
     RemovePlayer,
     CompareLaps,
@@ -202,6 +204,12 @@ fn name_of(value: impl Serialize) -> String {
 }
 
 impl PageLayout {
+    /// How far across the picture its rows reach.
+    pub(super) fn across(&self) -> Range<f32> {
+        let left = self.x.unwrap_or(-560.0);
+        left..left + self.width.unwrap_or(530.0)
+    }
+
     /// Takes from the catalogue the text that the file leaves out.
     fn fill(&mut self, page: &str, words: &Words) {
         self.heading = self.heading.take().or_else(|| words.find(&format!("page-{page}")));

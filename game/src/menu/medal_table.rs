@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::card::Card;
 use super::gallery::Strip;
-use super::{Context, board, track_card};
+use super::{Context, board, track_card, upright};
 
 const CORNER: Vec2 = vec2(-70.0, -300.0);
 const NAMES: f32 = 216.0;
@@ -75,6 +75,7 @@ pub(super) fn draw(pen: &mut Pen, below: Vec2, words: &Words, cx: &Context) {
         }
     }
 
+    upright::below(pen, upright::ROWS);
     let mut card = Card::new(pen, below + vec2(0.0, 6.0), vec2(470.0, 196.0));
     own.spec().iter().for_each(|spec| _ = track_card::figures(&mut card, entry, spec, words, cx));
     for (place, &medal) in Medal::ALL.iter().rev().enumerate() {

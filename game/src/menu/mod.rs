@@ -22,6 +22,7 @@ mod results;
 mod rows;
 mod settings;
 mod track_card;
+pub(crate) mod upright;
 mod wheel_setup;
 
 use std::sync::Arc;
@@ -80,6 +81,8 @@ pub(crate) enum Command {
     Watch(Arc<Replay>),
     /// A time trial against it.
     Chase(Arc<Replay>),
+    /// Puts a link to its quickest lap on the clipboard.
+    CopyChallenge(Arc<Replay>),
     Photo,
     /// Of a time trial, which has no finish.
     EndSession,

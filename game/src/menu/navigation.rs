@@ -96,6 +96,8 @@ impl Menu {
         let (top, mut command) = (self.pages.last_mut()?, None);
         let by = if matches!(nav, Nav::Up | Nav::Left) { -1 } else { 1 };
         match (nav, chosen) {
+            // A last tap of the throttle must not put the cursor on Quit.
+            (Nav::Up, _) if (top.page, top.row) == (Page::Results, 0) => return None,
             (Nav::Up | Nav::Down, _) => top.row = step(top.row, by, count),
             (Nav::Back, _) => command = self.act(MenuAction::Back, cx),
             (Nav::Choose, Some(RowKind::Action(action))) => command = self.act(action, cx),

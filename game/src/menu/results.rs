@@ -13,6 +13,7 @@ use glam::{Vec2, vec2};
 
 use super::gallery::Strip;
 use super::podium::{self, Podium};
+use super::upright;
 use crate::play::{CupEvent, RaceScreen};
 
 const LEFT: f32 = -110.0;
@@ -52,6 +53,7 @@ pub(super) fn draw(pen: &mut Pen, screen: &RaceScreen, podium: &mut Podium, word
     if screen.is_driven() && !has_targets {
         sectors(pen, screen, bottom + 4.0, words);
     }
+    upright::below(pen, upright::ROWS);
     let (awards, middle) = (&screen.scoring.awards, podium::CORNER + podium::SIZE / 2.0);
     if race.cars().len() > 1 && !race.rules().qualifying {
         podium.draw(pen, race);

@@ -1,6 +1,6 @@
 //! Which rows a page offers, and what each does.
 
-use chicane_content::tr;
+use chicane_content::{challenge, tr};
 use chicane_physics::Livery;
 use chicane_race::{ENDLESS, Race};
 use chicane_tracks::shipped;
@@ -25,6 +25,22 @@ impl Menu {
         let is_over = cx.race.is_some_and(|screen| screen.race().cars()[0].has_finished());
         let is_guest = self.page() == Some(Page::Lobby) && cx.online.is_none_or(|it| !it.is_host());
         match does {
+            // A web page has no window to close, no UDP, and no wheel or folder of songs.
+            RowKind::Action(Quit)
+            | RowKind::Open(Page::Host | Page::WheelSettings)
+            | RowKind::Pick(List::Nearby)
+            | RowKind::Setting(Setting::Songs | Setting::FrameCap)
+                if cfg!(target_family = "wasm") =>
+            {
+                false
+            }
+            RowKind::Action(CopyChallenge) if self.page() == Some(Page::Replays) => {
+                matches!(&self.replays.chosen, Some(Ok(replay)) if challenge::lap_of(replay).is_some())
+            }
+            RowKind::Action(CopyChallenge) => cx.race.is_some_and(|it| {
+                let is_alone = it.race().cars().len() == 1 && cx.online.is_none();
+                is_alone && !it.session.simulation.fair_laps(0).is_empty()
+            }),
             RowKind::Setting(Setting::Players) => self.mode == Mode::SplitScreen,
             RowKind::Setting(Setting::Ghost) | RowKind::Open(Page::Medals)
                 if self.page() == Some(Page::ChooseTrack) =>
@@ -236,10 +252,15 @@ impl Menu {
                 self.capture =
                     Some(Capture::Wheel { setup: Default::default(), waited: Default::default() })
             }
-            MenuAction::WatchReplay => {
+            MenuAction::CopyChallenge if page == Some(Page::Replays) => {
+                return self.replays.chosen.clone()?.ok().map(Command::CopyChallenge);
+            }
+            MenuAction::WatchReplay | MenuAction::CopyChallenge => {
+                let is_watched = action == MenuAction::WatchReplay;
+                let command = if is_watched { Command::Watch } else { Command::CopyChallenge };
                 let replay = cx.race.and_then(|screen| screen.session.simulation.recording());
                 let lacking = || Command::Notify(tr!("menu-no-replay"));
-                return Some(replay.map_or_else(lacking, |replay| Command::Watch(replay.into())));
+                return Some(replay.map_or_else(lacking, |replay| command(replay.into())));
             }
             MenuAction::CompareLaps => {
                 self.laps = cx.race.and_then(RaceScreen::lap_chart).map(LapPage::new);

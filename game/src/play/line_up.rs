@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use chicane_content::cups::Cup;
-use chicane_content::daily;
 use chicane_content::track_library::TrackSource;
-use chicane_net::boards::set_up_of;
+use chicane_content::{daily, set_up_of, tr};
 use chicane_race::{
     Cast, Difficulty, Driver, ENDLESS, Entrant, Race, RaceSetup, Replay, Rules, ShippedCar,
     shipped_cars, with_rivals,
@@ -38,10 +37,19 @@ pub(crate) fn title_race(settings: &Settings, library: &Library) -> Result<Race,
     let chosen = &library.track(&settings.race.track).1.source;
     let is_shipped = matches!(chosen, TrackSource::Shipped(_));
     let source = if is_shipped { chosen } else { &library.tracks()[0].source };
+    rivals_race(source, TITLE_CARS, library)
+}
+
+/// A race of so many rivals, to be watched.
+pub(crate) fn rivals_race(
+    source: &TrackSource,
+    cars: usize,
+    library: &Library,
+) -> Result<Race, String> {
     let track = source.load().map_err(|report| report.summary())?;
     let car = library.cars()[0].spec().clone()?;
-    let star = Entrant::new("", car, Driver::Rival(Difficulty::Expert));
-    let entrants = with_rivals(vec![star], TITLE_CARS - 1, Difficulty::Medium, Vec::new());
+    let star = Entrant::new(tr!("link-autopilot"), car, Driver::Rival(Difficulty::Expert));
+    let entrants = with_rivals(vec![star], cars - 1, Difficulty::Medium, Vec::new());
     Ok(Race::new(Arc::new(track), RaceSetup::new(entrants, 3)))
 }
 

@@ -23,7 +23,9 @@ mod tick_clock;
 pub(crate) use cup_event::CupEvent;
 pub(crate) use dashboard::{Dashboard, parse_dashboard};
 pub(crate) use frame_times::FrameReport;
-pub(crate) use line_up::{Entry, Mode, chosen_race, event_race, ghost_race, title_race};
+pub(crate) use line_up::{
+    Entry, Mode, chosen_race, event_race, ghost_race, rivals_race, title_race,
+};
 pub(crate) use online::{OnlineCommand, OnlineSession, RESULT_TIME};
 pub(crate) use outcome::Outcome;
 pub(crate) use photo::{PhotoCommand, PhotoMode};

@@ -144,6 +144,10 @@ impl RaceScreen {
         self.session.simulation.sync().is_some_and(|it| it.end().is_some())
     }
 
+    pub(crate) fn can_rewind(&self) -> bool {
+        self.session.simulation.rewind.is_some()
+    }
+
     pub(crate) fn restarts_at_a_press(&self) -> bool {
         self.scoring.is_trial() || self.mode == Mode::Career && self.race().cars().len() == 1
     }
@@ -277,7 +281,7 @@ impl RaceScreen {
         }
         let (began, bindings, is_driven) =
             (Stopwatch::start(), &settings.bindings, self.is_driven());
-        let is_rewinding = self.session.simulation.rewind.is_some()
+        let is_rewinding = self.can_rewind()
             && !(self.ignores_input || self.race().cars()[0].has_finished())
             && self.race().clock() >= 0.0
             && input.is_held(Action::Rewind, self.devices[0], bindings);

@@ -48,6 +48,15 @@ impl Career {
         *kept = medal.max(*kept);
     }
 
+    /// Keeps the better of each.
+    pub(super) fn merge(&mut self, other: Self) {
+        other.results.into_iter().for_each(|(key, result)| self.offer(&key, result));
+        for (day, medal) in other.days {
+            let kept = self.days.entry(day).or_default();
+            *kept = medal.max(*kept);
+        }
+    }
+
     /// None if its track was not lapped.
     pub(crate) fn day(&self, day: Date) -> Option<Option<Medal>> {
         self.days.get(&day.to_string()).copied()

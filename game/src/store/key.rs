@@ -9,9 +9,11 @@ use chicane_system::files;
 
 use super::file;
 
+pub(super) const KEY_FILE: &str = "driver.key";
+
 /// A damaged file is never replaced, since the player's names belong to it.
 pub(crate) fn driver_key(folder: &Path) -> Result<DriverKey, String> {
-    let path = folder.join("driver.key");
+    let path = folder.join(KEY_FILE);
     let _lock = file::lock_folder(&path)?;
     if !files().exists(&path) {
         let text = DriverKey::generate().secret() + "\n";

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use chicane_content::car_library::{self, CarSource};
 use chicane_content::cups::{self, Cup};
@@ -12,7 +13,7 @@ use chicane_data::Report;
 use chicane_engine::Frame;
 use chicane_physics::{CarSpec, Dyno};
 use chicane_race::{Cast, Fingerprint, Medal, MedalTimes};
-use chicane_system::Task;
+use chicane_system::{Stopwatch, Task, has_threads};
 use chicane_tracks::{Conditions, Track};
 use chicane_view::camera::CameraPose;
 use chicane_view::{Paintwork, Quality, Showroom, TrackView};
@@ -25,6 +26,8 @@ const TRACK_PICTURE: [u32; 2] = [780, 390];
 const CAR_PICTURE: [u32; 2] = [228, 156];
 /// So many tracks in other conditions are kept.
 const VARIANTS: usize = 16;
+/// With one thread, work on a track stops the menus, so it waits until the choice has rested so long.
+const REST: Duration = Duration::from_millis(900);
 
 /// What a thread of its own will fill in.
 type Later<T> = Arc<OnceLock<T>>;
@@ -61,6 +64,8 @@ pub(crate) struct Library {
     /// Takes a track's picture or times its medals. There is one at a time, since each builds a
     /// whole track.
     worker: RefCell<Option<Task<()>>>,
+    /// The entry that has been waiting for it, and since when.
+    waiting: Cell<Option<(usize, Stopwatch)>>,
 }
 
 impl TrackEntry {
@@ -163,6 +168,11 @@ impl Library {
         entry: &TrackEntry,
         work: impl FnOnce(Track) -> T + Send + 'static,
     ) -> Option<Later<T>> {
+        let waiting = self.waiting.get().filter(|it| it.0 == entry.id);
+        self.waiting.set(waiting.or(Some((entry.id, Stopwatch::start()))));
+        if !has_threads() && waiting.is_none_or(|it| it.1.elapsed() < REST) {
+            return None;
+        }
         let mut worker = self.worker.borrow_mut();
         let result = worker.as_ref().is_none_or(Task::is_finished).then(Later::default)?;
         let (source, conditions, slot) = (entry.source.clone(), entry.conditions, result.clone());

@@ -15,6 +15,8 @@ mod settings;
 mod source;
 #[cfg(test)]
 pub(crate) mod tests;
+mod transfer;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,7 +30,7 @@ pub(crate) use championship::{Championship, POINTS, Table};
 use chicane_data::Report;
 use chicane_physics::CarSpec;
 use chicane_race::{Fingerprint, Replay};
-use chicane_system::{Task, UserFolder, files};
+use chicane_system::{UserFolder, files};
 use chicane_tracks::Track;
 use chicane_view::hud::Layout;
 use file::{Stored, Warn};
@@ -39,13 +41,13 @@ pub(crate) use records::{Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};
 pub(crate) use settings::{GhostChoice, MusicSource, RaceChoices, Settings};
 pub(crate) use source::Source;
+pub(crate) use transfer::is_saves;
+use writer::Writer;
 
 const SETTINGS: &str = "settings.json";
 const RECORDS: &str = "records.json";
 const CHAMPIONSHIP: &str = "championship.json";
 const CAREER: &str = "career.json";
-
-type Job = Box<dyn FnOnce(Warn) -> Result<(), String> + Send>;
 
 pub(crate) struct Store {
     pub(crate) settings: Settings,
@@ -58,8 +60,7 @@ pub(crate) struct Store {
     data_folder: PathBuf,
     /// How many ghosts have been offered to the disk in this run.
     ghosts_written: Arc<AtomicUsize>,
-    jobs: Option<Sender<Job>>,
-    writer: Option<Task<()>>,
+    writer: Writer,
     warnings: (Sender<String>, Receiver<String>),
 }
 
@@ -72,18 +73,8 @@ impl Store {
     }
 
     pub(crate) fn open(settings_folder: &Path, data_folder: &Path) -> Self {
-        let (warnings, (jobs, queue)) = (mpsc::channel(), mpsc::channel::<Job>());
-        let (warn, warn_later) = (warner(&warnings.0), warner(&warnings.0));
-        let writer = Task::spawn("store", move || {
-            let mut said = Vec::new();
-            for failure in queue.iter().filter_map(|job| job(&warn_later).err()) {
-                // A full disk would otherwise be announced at every change of a setting.
-                if !said.contains(&failure) {
-                    said.push(failure.clone());
-                    warn_later(failure);
-                }
-            }
-        });
+        let warnings = mpsc::channel();
+        let warn = warner(&warnings.0);
         let settings: Settings = load(&settings_folder.join(SETTINGS), &warn);
         Self {
             saved: settings.clone(),
@@ -94,8 +85,7 @@ impl Store {
             settings_folder: settings_folder.to_owned(),
             data_folder: data_folder.to_owned(),
             ghosts_written: Arc::default(),
-            jobs: Some(jobs),
-            writer: Some(writer),
+            writer: Writer::new(warn),
             warnings,
         }
     }
@@ -110,9 +100,7 @@ impl Store {
     }
 
     fn later(&self, job: impl FnOnce(Warn) -> Result<(), String> + Send + 'static) {
-        if let Some(jobs) = &self.jobs {
-            let _ = jobs.send(Box::new(job));
-        }
+        self.writer.send(Box::new(job));
     }
 
     /// Saves the settings if they have changed.
@@ -193,9 +181,13 @@ impl Store {
 /// Waits for what has yet to be written.
 impl Drop for Store {
     fn drop(&mut self) {
-        self.jobs = None;
-        self.writer.take().map(Task::join);
+        self.writer.finish();
     }
+}
+
+/// The user's own layout, or else the one that leaves room for thumbs.
+pub(crate) fn touch_hud_layout() -> (Layout, Option<Report>) {
+    own_or_shipped(("hud.json", None), Layout::decode, Layout::for_touch)
 }
 
 /// The HUD's layout in the file `given` or else the user's own, and the faults of a broken one.

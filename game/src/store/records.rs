@@ -63,6 +63,14 @@ impl Records {
         on_track.filter(|it| prints.contains(&it.car_print)).min_by_key(|it| it.lap_ms)
     }
 
+    /// Keeps the better of each.
+    pub(super) fn merge(&mut self, other: Self) {
+        for record in other.laps {
+            let print = record.car_print.clone();
+            self.offer(record, &print);
+        }
+    }
+
     /// Returns whether it was a new best. Records that the first release filed under `former`, its
     /// fingerprint of the same car, move to today's.
     pub(super) fn offer(&mut self, new: Record, former: &Fingerprint) -> bool {

@@ -22,7 +22,8 @@ pub enum Quality {
 impl Default for Quality {
     /// The level that suits this machine.
     fn default() -> Self {
-        match chicane_system::cores() {
+        // A core does about half as much in a browser.
+        match chicane_system::cores() / if cfg!(target_family = "wasm") { 2 } else { 1 } {
             ..=1 => Self::Low,
             2..=3 => Self::Medium,
             4..=7 => Self::High,

@@ -16,7 +16,7 @@ use serde::Deserialize;
 use crate::{Draft, Theme, Track};
 
 /// What to generate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum TrackKind {

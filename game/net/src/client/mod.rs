@@ -15,7 +15,6 @@ use std::time::Duration;
 use batch_log::BatchLog;
 use chicane_physics::{Assists, Livery};
 use chicane_race::{Difficulty, Race};
-use chicane_system::Task;
 #[cfg(test)]
 pub(super) use clock::RaceClock;
 use session::Session;
@@ -25,6 +24,7 @@ pub(super) use transport::ClientTransport;
 
 use super::message::{ChatLine, Grid, Inputs, Lobby, Member, Offer, RaceNumber};
 use crate::bundle::AssetBundle;
+use crate::limits::POLL;
 
 /// How long leaving waits for its goodbye to be sent.
 const GOODBYE_TIME: Duration = Duration::from_millis(200);
@@ -108,6 +108,9 @@ impl Heat {
     }
 }
 
+/// A web page gives the client its turns between frames, on the game's own thread.
+const MAY_WAIT: bool = !cfg!(target_family = "wasm");
+
 enum Request {
     SetPlayer(Player),
     ReadyFor(Option<RaceNumber>),
@@ -135,11 +138,11 @@ impl Client {
     pub fn join(address: &str, password: &str, player: Player) -> Self {
         let (state, (requests, received), (ending, ended)) =
             (Arc::default(), mpsc::channel(), mpsc::channel());
-        let session = Session::new(Arc::clone(&state), received, &player);
-        let (address, password) = (address.to_owned(), password.to_owned());
-        Task::spawn("client", move || {
-            session.run(&address, &password);
-            drop(ending);
+        let mut session = Session::new(Arc::clone(&state), received, &player, [address, password]);
+        let wait = if MAY_WAIT { POLL } else { Duration::ZERO };
+        chicane_system::repeat("client", Duration::ZERO, move || {
+            let _held_until_the_end = &ending;
+            session.turn(wait)
         });
         Self { state, requests, ended, player, ready_for: None, vote: None }
     }
@@ -213,7 +216,7 @@ impl Client {
 impl Drop for Client {
     fn drop(&mut self) {
         let _ = self.requests.send(Request::Leave);
-        let _ = self.ended.recv_timeout(GOODBYE_TIME);
+        let _ = MAY_WAIT.then(|| self.ended.recv_timeout(GOODBYE_TIME));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The client's thread: it connects, gathers what the server says, and reconnects in a race.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use super::transport::{ClientTransport, Disconnect};
 use super::{ClientState, ConnectionStatus, Heat, Player, Request, lock};
 use crate::address::Destination;
 use crate::channels::Channel;
-use crate::limits::{GRACE, LONGEST_CHAT, LONGEST_NAME, POLL};
+use crate::limits::{GRACE, LONGEST_CHAT, LONGEST_NAME};
 use crate::message::{
     ChatLine, FromClient, FromServer, Grid, Inputs, LONGEST_TITLE, Lobby, LobbyRequest, Offer,
     RaceNumber, sanitise,
@@ -37,7 +37,31 @@ const TIME_TO_WAKE: Duration = Duration::from_secs(10);
 const UNSENT_LINES: usize = 8;
 const KEPT_LINES: usize = 50;
 
+/// One try at being connected, and when it last did each thing.
+struct Connection {
+    transport: ClientTransport,
+    turned_at: Duration,
+    sent_at: Duration,
+    wished_at: Option<Duration>,
+    /// By the calendar, at the last turn.
+    date: Duration,
+}
+
+impl Connection {
+    fn new(transport: ClientTransport) -> Self {
+        let (now, date) = (system::now(), system::unix_time());
+        Self { transport, turned_at: now, sent_at: now, wished_at: None, date }
+    }
+}
+
 pub(super) struct Session {
+    /// As it was typed, and once it has been looked up.
+    address: String,
+    server: Option<Destination>,
+    password: String,
+    connection: Option<Connection>,
+    /// While there is none.
+    retry_at: Duration,
     state: Arc<Mutex<ClientState>>,
     requests: Receiver<Request>,
     request: LobbyRequest,
@@ -61,8 +85,14 @@ impl Session {
         state: Arc<Mutex<ClientState>>,
         requests: Receiver<Request>,
         player: &Player,
+        [address, password]: [&str; 2],
     ) -> Self {
         let mut session = Self {
+            address: address.to_owned(),
+            server: None,
+            password: password.to_owned(),
+            connection: None,
+            retry_at: Duration::ZERO,
             state,
             requests,
             request: LobbyRequest {
@@ -84,45 +114,59 @@ impl Session {
         session
     }
 
-    pub(super) fn run(mut self, address: &str, password: &str) {
-        let ended =
-            Destination::find(address).and_then(|server| self.stay_connected(&server, password));
-        lock(&self.state).status = ConnectionStatus::Ended(ended.err().unwrap_or_default());
+    /// Does what is due, and returns whether the player is still there. It waits up to `wait` for a
+    /// request, and for nothing else but a name or a WebSocket that the system is slow to find.
+    pub(super) fn turn(&mut self, wait: Duration) -> bool {
+        let why = match self.stay_connected(wait) {
+            Ok(true) => return true,
+            ended => ended.err().unwrap_or_default(),
+        };
+        lock(&self.state).status = ConnectionStatus::Ended(why);
+        false
     }
 
-    /// Returns when the player leaves.
-    fn stay_connected(&mut self, server: &Destination, password: &str) -> Result<(), String> {
-        loop {
-            let talked = ClientTransport::open(server, password).and_then(|mut transport| {
-                let talked = self.exchange(&mut transport);
-                if !matches!(talked, Err(Disconnect::Lost(_) | Disconnect::Asleep(_))) {
-                    transport.say_goodbye();
-                }
-                talked
-            });
+    fn stay_connected(&mut self, wait: Duration) -> Result<bool, String> {
+        let stays = self.take_requests(wait);
+        let connection = match self.connection.take() {
+            Some(connection) => Ok(connection),
+            None if !stays || system::now() < self.retry_at => return Ok(stays),
+            None => {
+                let server =
+                    self.server.take().map_or_else(|| Destination::find(&self.address), Ok)?;
+                ClientTransport::open(self.server.insert(server), &self.password)
+                    .map(Connection::new)
+            }
+        };
+        let talked = connection.and_then(|mut connection| {
+            let talked = if stays { self.exchange(&mut connection) } else { Ok(()) };
             match talked {
-                Ok(()) => return Ok(()),
-                Err(Disconnect::Asleep(time)) => {
-                    (self.slept, self.heard_at) = (Some(time), system::now())
-                }
-                Err(Disconnect::Lost(_)) if let Some(time) = self.slept => {
-                    if system::now() > self.heard_at + TIME_TO_WAKE {
-                        return Err(tr!("net-slept-and-lost", seconds = time.as_secs()));
-                    }
-                }
-                Err(Disconnect::Lost(why)) if self.time_to_reconnect().is_some() => {
-                    log::info!("{why}; trying again")
-                }
-                Err(Disconnect::Lost(_)) if self.is_racing() => {
-                    return Err(tr!("net-stopped-answering"));
-                }
-                Err(Disconnect::Lost(why) | Disconnect::Refused(why)) => return Err(why),
+                Ok(()) if stays => self.connection = Some(connection),
+                Err(Disconnect::Lost(_) | Disconnect::Asleep(_)) => {}
+                _ => connection.transport.say_goodbye(),
             }
-            self.downloads.start_again();
-            if !self.take_requests(PATIENCE / 10) {
-                return Ok(());
+            talked
+        });
+        match talked {
+            Ok(()) => return Ok(stays),
+            Err(Disconnect::Asleep(time)) => {
+                (self.slept, self.heard_at) = (Some(time), system::now())
             }
+            Err(Disconnect::Lost(_)) if let Some(time) = self.slept => {
+                if system::now() > self.heard_at + TIME_TO_WAKE {
+                    return Err(tr!("net-slept-and-lost", seconds = time.as_secs()));
+                }
+            }
+            Err(Disconnect::Lost(why)) if self.time_to_reconnect().is_some() => {
+                log::info!("{why}; trying again")
+            }
+            Err(Disconnect::Lost(_)) if self.is_racing() => {
+                return Err(tr!("net-stopped-answering"));
+            }
+            Err(Disconnect::Lost(why) | Disconnect::Refused(why)) => return Err(why),
         }
+        self.downloads.start_again();
+        self.retry_at = system::now() + PATIENCE / 10;
+        Ok(true)
     }
 
     fn is_racing(&self) -> bool {
@@ -136,62 +180,63 @@ impl Session {
         GRACE.checked_sub(system::now() - self.heard_at).filter(|_| self.is_racing())
     }
 
-    fn exchange(&mut self, transport: &mut ClientTransport) -> Result<(), Disconnect> {
-        let (mut turned_at, mut sent_at, mut wished_at) = (system::now(), system::now(), None);
-        let mut date = system::unix_time();
-        while self.take_requests(POLL) {
-            let (now, dated) = (system::now(), std::mem::replace(&mut date, system::unix_time()));
-            let elapsed = now - std::mem::replace(&mut turned_at, now);
-            // On Linux and macOS, only the calendar's clock runs on through a suspend.
-            let gap = elapsed.max(date.saturating_sub(dated));
-            if gap > SLEEP && transport.is_connected() {
-                return Err(Disconnect::Asleep(gap));
+    fn exchange(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
+        let Connection { transport, turned_at, sent_at, wished_at, date } = connection;
+        let (now, dated) = (system::now(), std::mem::replace(date, system::unix_time()));
+        let elapsed = now - std::mem::replace(turned_at, now);
+        // On Linux and macOS, only the calendar's clock runs on through a suspend.
+        let gap = elapsed.max(date.saturating_sub(dated));
+        if gap > SLEEP && transport.is_connected() {
+            return Err(Disconnect::Asleep(gap));
+        }
+        transport.receive(elapsed.min(LONGEST_TURN))?;
+        if transport.greeting.is_some_and(|it| *self.salt.get_or_insert(it.salt) != it.salt) {
+            return Err(Disconnect::Refused(tr!("net-restarted")));
+        }
+        while let Some(bytes) = transport.link.receive() {
+            let message = FromServer::decode(&bytes).ok_or_else(|| tr!("net-bad-protocol"));
+            message.and_then(|it| self.handle_message(it)).map_err(Disconnect::Refused)?;
+        }
+        self.refresh(transport);
+        if self.is_racing()
+            && (transport.silence() > PATIENCE || self.time_to_reconnect().is_none())
+        {
+            return Err(Disconnect::Lost(tr!("net-lost")));
+        }
+        let has_new_inputs = self.inputs.as_ref().is_some_and(|it| it.1 > *sent_at);
+        if transport.is_connected() && now >= *sent_at + SEND_INTERVAL[usize::from(!has_new_inputs)]
+        {
+            if wished_at.is_none_or(|at| now >= at + WISH_INTERVAL) {
+                self.request.serial += 1;
+                self.request.chat = self.unsent.front().cloned();
+                transport
+                    .link
+                    .send(Channel::Flash, &FromClient::LobbyRequest(self.request.clone()));
+                *wished_at = Some(now);
             }
-            transport.receive(elapsed.min(LONGEST_TURN))?;
-            if transport.greeting.is_some_and(|it| *self.salt.get_or_insert(it.salt) != it.salt) {
-                return Err(Disconnect::Refused(tr!("net-restarted")));
+            for (inputs, _) in self.inputs.iter().filter(|it| now < it.1 + INPUTS_LIFE) {
+                transport.link.send(Channel::Flash, &FromClient::Inputs(inputs.clone()));
             }
-            while let Some(bytes) = transport.link.receive() {
-                let message = FromServer::decode(&bytes).ok_or_else(|| tr!("net-bad-protocol"));
-                message.and_then(|it| self.handle_message(it)).map_err(Disconnect::Refused)?;
-            }
-            self.refresh(transport);
-            if self.is_racing()
-                && (transport.silence() > PATIENCE || self.time_to_reconnect().is_none())
-            {
-                return Err(Disconnect::Lost(tr!("net-lost")));
-            }
-            let has_new_inputs = self.inputs.as_ref().is_some_and(|it| it.1 > sent_at);
-            if transport.is_connected()
-                && now >= sent_at + SEND_INTERVAL[usize::from(!has_new_inputs)]
-            {
-                if wished_at.is_none_or(|at| now >= at + WISH_INTERVAL) {
-                    self.request.serial += 1;
-                    self.request.chat = self.unsent.front().cloned();
-                    transport
-                        .link
-                        .send(Channel::Flash, &FromClient::LobbyRequest(self.request.clone()));
-                    wished_at = Some(now);
-                }
-                for (inputs, _) in self.inputs.iter().filter(|it| now < it.1 + INPUTS_LIFE) {
-                    transport.link.send(Channel::Flash, &FromClient::Inputs(inputs.clone()));
-                }
-                transport.send();
-                sent_at = now;
-            }
+            transport.send();
+            *sent_at = now;
         }
         Ok(())
     }
 
     /// Waits so long for the first. Returns whether the player stays.
     fn take_requests(&mut self, wait: Duration) -> bool {
-        match self.requests.recv_timeout(wait) {
+        // Only a wait needs the standard library's clock, which a web page lacks.
+        let first = match wait.is_zero() {
+            true => self.requests.try_recv().map_err(|error| error == TryRecvError::Empty),
+            false => self.requests.recv_timeout(wait).map_err(|it| it == RecvTimeoutError::Timeout),
+        };
+        match first {
             Ok(first) => {
                 let requests: Vec<_> =
                     [first].into_iter().chain(self.requests.try_iter()).collect();
                 requests.into_iter().all(|request| self.handle_request(request))
             }
-            Err(error) => error == RecvTimeoutError::Timeout,
+            Err(is_only_quiet) => is_only_quiet,
         }
     }
 

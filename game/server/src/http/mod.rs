@@ -35,6 +35,9 @@ const WORKERS: usize = 2;
 /// For the race server's last words to reach its WebSocket players.
 const FAREWELL_TIME: Duration = Duration::from_millis(150);
 
+/// A browser asks before a page on another host may post a signed lap.
+const ALLOWED_FROM_PAGES: [(&str, &str); 1] = [("access-control-allow-headers", "*")];
+
 /// How a web server is run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -123,7 +126,7 @@ impl Drop for WebServer {
 
 fn routes(site: &Arc<Site>) -> Router {
     let routes = Router::new()
-        .route("/api/laps", post(api::post_lap))
+        .route("/api/laps", post(api::post_lap).options(async || ALLOWED_FROM_PAGES))
         .route("/api/laps/{lap}/replay", get(api::replay))
         .route("/api/boards", get(api::catalogue))
         .route("/api/boards/{track}/{car}", get(api::board))
@@ -133,7 +136,7 @@ fn routes(site: &Arc<Site>) -> Router {
         .route("/boards/{track}/{car}", get(pages::board))
         .route("/ws", get(gateway::upgrade));
     let routes = match &site.options.folder {
-        Some(folder) => routes.fallback_service(ServeDir::new(folder)),
+        Some(folder) => routes.fallback_service(ServeDir::new(folder).precompressed_gzip()),
         None => routes
             .route("/", get(pages::index))
             .fallback(async || Rejection::not_found(tr!("refusal-no-route"))),

@@ -40,7 +40,7 @@ fn a_dropped_pack_is_installed_once_and_chosen_and_replaces_nothing() {
 
     fs::write(&track, "broken").unwrap();
     assert!(dropped(&mut window, &track).starts_with("Not installed: airfield.chicane: this is"));
-    assert!(dropped(&mut window, &home.path().join("hud.json")).contains("is not a pack"));
+    assert!(dropped(&mut window, &home.path().join("hud.json")).contains("this is a HUD layout"));
     assert_eq!(home.path().join("tracks").read_dir().unwrap().count(), 3);
 }
 

@@ -9,6 +9,7 @@ mod fuzz;
 mod home;
 mod installing;
 mod key_driver;
+mod links;
 mod lobby;
 mod pause;
 mod split_screen;
@@ -117,6 +118,15 @@ fn a_replay_ends_with_its_race_however_long_the_results_are_read() {
     let replay = window.game.scene.race().unwrap().session.simulation.recording().unwrap();
     assert!(window.race().ticks() > ticks + 300 && replay.ticks() <= ticks);
     assert!(replay.verify().unwrap().is_over());
+}
+
+#[test]
+fn a_last_tap_of_the_throttle_leaves_the_results_on_their_first_row() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    window.drive_to_the_results(5.0);
+    window.key(Key::KeyW);
+    assert_eq!(window.row(), 0);
 }
 
 #[test]

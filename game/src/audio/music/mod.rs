@@ -51,7 +51,8 @@ pub(crate) struct MusicPlayer {
 impl MusicPlayer {
     /// Call this every frame. The song changes only if `sources` do.
     pub(crate) fn play(&mut self, mut sources: Sources, mixer: &Mixer, elapsed: Duration) {
-        sources.retain(|source| !source.is_empty());
+        // Decoding waits for the mixer, which takes a thread.
+        sources.retain(|source| !source.is_empty() && chicane_system::has_threads());
         if sources != self.sources {
             let (sender, cues) = mpsc::sync_channel(0);
             *self = Self { sources: sources.clone(), cues: Some(cues), ..Self::default() };

@@ -97,10 +97,16 @@ pub(super) fn alarm(pen: &mut Pen, heading: &str) {
 
 /// A short line on a plate of its own, centred at height `y`.
 pub fn notice(pen: &mut Pen, text: &str, y: f32) {
-    let style = pen.words(20.0).centred();
-    let width = pen.text_width(text, style).min(860.0);
+    if text.is_empty() {
+        return;
+    }
+    let room = (pen.canvas.size().x / pen.unit - 40.0).min(860.0);
+    // In a narrow picture the letters shrink before the line is cut.
+    let fit = (room / pen.text_width(text, pen.words(20.0)).max(1.0)).clamp(0.7, 1.0);
+    let style = pen.words((20.0 * fit).floor()).centred();
+    let width = pen.text_width(text, style).min(room);
     pen.plate(vec2(-width / 2.0 - 18.0, y - 16.0), vec2(width + 36.0, 32.0), pen.shade());
-    pen.text_within(text, vec2(0.0, y), 861.0, style);
+    pen.text_within(text, vec2(0.0, y), room + 1.0, style);
 }
 
 /// A lap's time, as it is completed.

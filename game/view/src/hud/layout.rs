@@ -129,6 +129,12 @@ impl Layout {
         READ.clone()
     }
 
+    /// The shipped one for a touch screen, which leaves the lower corners to the thumbs.
+    pub fn for_touch() -> Self {
+        let document = Document::parse("hud.json", chicane_assets::TOUCH_HUD.as_bytes());
+        document.and_then(|it| Layout::decode(&it)).expect("the shipped layout is tested")
+    }
+
     /// Reads a layout file.
     pub fn decode(document: &Document) -> Result<Self, Report> {
         let layout: Self = document.decode()?;

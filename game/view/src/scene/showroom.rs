@@ -143,12 +143,14 @@ impl Showroom {
         self.scene[self.actor].transform = Affine3A::from_rotation_y(self.angle);
         let aspect = frame.width() as f32 / frame.height() as f32;
         let camera = Camera {
-            projection: Projection::Perspective { fov_y: 0.56 * (1.67 / aspect).clamp(1.0, 3.0) },
+            projection: Projection::Perspective { fov_y: 0.56 * (1.67 / aspect).clamp(1.0, 2.0) },
             ..Camera::default()
         };
         // A small car is seen from nearer, though not so near that it looks large.
         let scale = (self.size().z / USUAL_LENGTH).powf(0.7);
-        let [eye, target] = [vec3(-2.1, 2.3, 9.8), vec3(-2.1, 0.3, 0.0)].map(|it| it * scale);
+        // It stands beside the menu's rows or, in an upright picture, above them.
+        let (aside, aim) = if aspect < 1.0 { (0.0, -2.2) } else { (-2.1, 0.3) };
+        let [eye, target] = [vec3(aside, 2.3, 9.8), vec3(aside, aim, 0.0)].map(|it| it * scale);
         let placement = uvn(eye, target, Vec3::Y);
         let view = Viewport::new(camera, placement, frame.rect());
         self.renderer.draw(&mut self.scene, &view, frame);
