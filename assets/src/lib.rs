@@ -42,3 +42,12 @@ pub const MENUS: &str = include_str!("../menus.json");
 
 /// Every word that a player reads, as an English Fluent catalogue.
 pub const WORDS: &str = include_str!("../words/en.ftl");
+
+/// Each language's tag, and its catalogue. English is first.
+pub const LANGUAGES: &[(&str, &str)] = &[
+    ("en", WORDS),
+    ("de", include_str!("../words/de.ftl")),
+    ("es", include_str!("../words/es.ftl")),
+    ("fr", include_str!("../words/fr.ftl")),
+    ("pt-BR", include_str!("../words/pt-BR.ftl")),
+];

@@ -1,5 +1,8 @@
 ### Every word that a player reads. A figure with decimals comes as text, already rounded.
 
+# In the language itself.
+language-name = English
+
 ## The heading of each page of the menus.
 
 page-choose_track = TRACK
@@ -31,6 +34,7 @@ page-wheel_settings = WHEEL
 page-camera_settings = CAMERA
 page-display_settings = DISPLAY
 page-sound_settings = SOUND
+page-access_settings = ACCESS
 
 ## Rows, by what they do. `row-PAGE-DOES` comes before `row-DOES`, and `-help` shows while it is chosen.
 
@@ -192,13 +196,26 @@ row-main_menu = Main menu
 row-standings = Standings
 row-compare_laps = Compare laps
 row-watch_replay = Watch the replay
+row-language = Language
+row-language-help = All but English were written by a language model, and have not been reviewed
+row-access_settings = Access
+row-access_settings-help = Large text, less motion, and help with the driving
+row-large_text = Large text
+row-reduced_motion = Less motion
+row-reduced_motion-help = No sparks, flicker or falling rain, a steady view, and menus that stand still
+row-steering_help = Steering help
+row-steering_help-help = It turns you back at the road's edges, or follows the road for you
+row-pedal_help = Pedal help
+row-pedal_help-help = It brakes for bends, or accelerates too. Leaderboards list a helped lap as a bot's
+row-helped_player = Help is for
+row-helped_player-help = In split screen
 row-driving_settings = Driving
 row-control_settings = Controls
 row-camera_settings = Camera
 row-display_settings = Display
 row-sound_settings = Sound
 row-racing_line = Racing line
-row-racing_line-help = Blue where to accelerate, and orange where to brake
+row-racing_line-help = Blue arrows where to accelerate, and orange bars where to brake
 row-gears = Gears
 row-gears-help = From the next start
 row-abs = Anti-lock brakes
@@ -333,6 +350,11 @@ word-white = White
 word-black = Black
 word-game_folder = Game's folder
 word-music_folder = Music folder
+word-at_edges = At the edges
+word-full = Full
+word-brakes = Brakes
+word-both_pedals = Both pedals
+word-everyone = Everyone
 word-loading = LOADING
 word-player = PLAYER
 word-next_player = Next player
@@ -419,6 +441,11 @@ lobby-downloading = { word-downloading }  { $percent }%
 lobby-waiting = { word-waiting_for }  { $count }
 lobby-starting = { word-starting_in }  { $seconds } s
 lobby-points = { $points } pts
+# The `$level` of the next two.
+lobby-easy = easy
+lobby-medium = medium
+lobby-hard = hard
+lobby-expert = expert
 lobby-rivals = { $count ->
     [0] No rivals
     [one] 1 { $level } rival
@@ -661,6 +688,14 @@ key-ArrowDown = ↓
 key-ArrowLeft = ←
 key-ArrowRight = →
 key-Escape = Esc
+key-Space = Space
+key-Enter = Enter
+key-Backspace = Backspace
+key-Delete = Del
+key-Comma = ,
+key-Period = { "." }
+key-Slash = /
+key-Semicolon = ;
 key-BracketLeft = [
 key-BracketRight = ]
 key-ShiftLeft = L Shift
@@ -813,6 +848,47 @@ web-quicker = ← Quicker
 web-slower = Slower →
 web-days-track = Track of the day, { $day } · { $length }
 web-how = Watch a replay with “chicane replay FILE”, or race it with “chicane race --ghost FILE”. Assists: ABS, traction control (TC), stability control (ESC), less lock at speed (Lock), gentle key steering (Gentle) and automatic gears (Auto).
+
+## The web page round the game. Each is one line, with no choices.
+
+site-loading = Loading…
+site-building = Building the track…
+site-open = Open a file
+site-export = Export saves
+site-full-screen = Full screen
+site-close = Close
+site-done = Done
+site-back = Back
+site-pause = Pause
+site-slower = Slower
+site-faster = Faster
+site-car = Car
+site-view = View
+site-photo = Photo
+site-take = Take
+site-near = Near
+site-far = Far
+site-lens = Lens
+site-frame = Frame
+site-cancel = Cancel
+site-delete = Delete
+site-start-again = Start again
+site-stopped = The game has stopped: { $what }. What was saved is safe.
+site-part-missing = a part of it could not be loaded
+site-not-loaded = it could not be loaded ({ $what })
+site-too-old = This browser is too old for Chicane: it lacks { $what }. Chrome 109, Firefox 114 and Safari 16.4 have all that it needs.
+site-unread = That cannot be read: { $what }
+site-too-large = That is over the limit of { $what } MB.
+site-copy-by-hand = This browser did not let the game copy the link. Copy it from here:
+site-other-tab = Chicane is open in another tab.
+site-play-here = Play here instead
+site-saving-other = Saving the other tab's game…
+site-other-unsaved = The other tab has saves that this browser could not keep. Export them there first.
+site-other-silent = The other tab does not answer. Close it first.
+site-moved = The game has moved to another tab.
+site-no-storage = This browser does not let the game keep anything, so your saves will go with this tab.
+site-storage-full = This browser's storage is full, so your latest saves will go with this tab.
+site-storage-failed = This browser's storage has failed, so your latest saves will go with this tab.
 
 ## A track's plan.
 

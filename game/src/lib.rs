@@ -14,8 +14,9 @@ mod columns;
 #[cfg(not(target_family = "wasm"))]
 mod diagnostics;
 mod editor;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, feature = "fuzz"))]
+#[allow(clippy::disallowed_methods)]
+pub mod fuzz;
 mod input;
 mod menu;
 mod page;

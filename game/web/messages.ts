@@ -44,6 +44,7 @@ export interface Status {
 export type FromGame =
   | { status: Status }
   | { title: string }
+  | { words: [string, Record<string, string>] }
   | { copy: string }
   | { full_screen: boolean }
   | { rumble: [number, number] }
@@ -62,7 +63,13 @@ export interface Launch {
   files: SavedFile[];
   /** None if the page cannot share memory between threads. */
   cores: number | undefined;
-  start: { site: string; link: string | null; is_on_touch: boolean; full_resolution: boolean };
+  start: {
+    site: string;
+    link: string | null;
+    locales: readonly string[];
+    is_on_touch: boolean;
+    full_resolution: boolean;
+  };
 }
 
 export type ToWorker =

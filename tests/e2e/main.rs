@@ -25,6 +25,7 @@ mod http;
 mod key_driver;
 mod keyboard;
 mod kit;
+mod languages;
 mod lap_data;
 mod legacy;
 mod medals;

@@ -130,14 +130,17 @@ fn the_programs_layers_use_only_those_after_them() {
 
 #[test]
 fn the_catalogue_has_every_message_that_the_code_names_and_no_other() {
-    // The names of rows, pages, keys and fields are put together as the program runs.
-    let is_named =
-        |id: &&str| !["row-", "page-", "key-", "field-"].iter().any(|kind| id.starts_with(kind));
+    // The names of these are put together as the program runs. The web page's are held by its types.
+    let built = ["row-", "page-", "key-", "field-", "site-"];
+    let is_named = |id: &&str| !built.iter().any(|kind| id.starts_with(kind));
     let listed: BTreeSet<_> = Words::identifiers().filter(is_named).collect();
     let kinds: BTreeSet<_> = listed.iter().filter_map(|id| id.split('-').next()).collect();
     let files = sources().into_iter().filter(|it| it.iter().any(|part| part == "game"));
-    let code: String =
-        files.flat_map(|it| files_under(&it)).map(|it| fs::read_to_string(it).unwrap()).collect();
+    let code: String = files
+        .flat_map(|it| files_under(&it))
+        .filter(|it| !it.ends_with("words/tests.rs"))
+        .map(|it| fs::read_to_string(it).unwrap())
+        .collect();
     let is_message = |text: &&str| {
         text.split_once('-').is_some_and(|(kind, rest)| kinds.contains(kind) && !rest.is_empty())
             && text.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
@@ -145,5 +148,5 @@ fn the_catalogue_has_every_message_that_the_code_names_and_no_other() {
     let within = chicane_assets::WORDS.split("{ ").filter_map(|rest| rest.split(' ').next());
     let named: BTreeSet<_> = code.split('"').chain(within).filter(is_message).collect();
     assert_eq!(named.symmetric_difference(&listed).collect::<Vec<_>>(), [&""; 0]);
-    assert!(listed.iter().all(|id| Words::shipped().find(id).is_some()), "one does not parse");
+    assert!(listed.iter().all(|id| Words::current().find(id).is_some()), "one does not parse");
 }

@@ -73,6 +73,7 @@ impl Home {
     pub(crate) fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chicane"));
         command.args(args).current_dir(self.0.path()).env("CHICANE_HOME", self.0.path());
+        command.env("LANGUAGE", "C");
         for display in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
             command.env_remove(display);
         }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Rgba;
 use super::colour::over;
-use super::text::Glyphs;
+use super::glyphs::Glyphs;
 use crate::Rect;
 
 /// A rectangle in pixels from the top left, which need not be whole.

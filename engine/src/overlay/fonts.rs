@@ -29,6 +29,13 @@ pub enum Face {
     Mono,
 }
 
+impl Face {
+    /// As CSS and OpenType have it, where 400 is usual and 700 bold.
+    pub(super) fn weight(self) -> u16 {
+        [450, 680, 860, 400][self as usize]
+    }
+}
+
 /// Inter at one weight.
 struct Instance {
     font: FontRef<'static>,
@@ -46,13 +53,26 @@ impl Fonts {
         static FONTS: LazyLock<Fonts> = LazyLock::new(|| {
             let ([upright, italic], files) = files();
             let inter = [
-                Instance::new(upright, 450.0, 20.0),
-                Instance::new(upright, 680.0, 20.0),
-                Instance::new(italic, 860.0, 28.0),
+                Instance::new(upright, Face::Regular, 20.0),
+                Instance::new(upright, Face::Bold, 20.0),
+                Instance::new(italic, Face::Display, 28.0),
             ];
             Fonts { inter, dejavu: files.map(parse) }
         });
         &FONTS
+    }
+
+    /// Whether the text can be set a character at a time, in these fonts. Letters that join, marks
+    /// that combine and scripts that run from the right cannot.
+    pub(super) fn can_set(text: &str, face: Face) -> bool {
+        text.chars().all(|character| match character {
+            ..'\u{300}' => true,
+            '\u{483}'..='\u{489}' | '\u{200b}'..='\u{200f}' | '\u{20d0}'..='\u{20ff}' => false,
+            '\u{370}'..='\u{52f}' | '\u{1e00}'..='\u{2bff}' | '\u{fffd}' => {
+                Self::get().glyph(face, character, 1.0).1.0 != 0
+            }
+            _ => false,
+        })
     }
 
     /// The font that has a character, for a line `size` pixels high, and its glyph there.
@@ -74,7 +94,7 @@ impl Fonts {
 
 /// Inter, upright and italic, and DejaVu for each [`Face`].
 #[cfg(not(target_family = "wasm"))]
-fn files() -> ([&'static [u8]; 2], [&'static [u8]; 4]) {
+pub(super) fn files() -> ([&'static [u8]; 2], [&'static [u8]; 4]) {
     use damascene_fonts_inter::{INTER_VARIABLE, INTER_VARIABLE_ITALIC};
     use dejavu::{sans_condensed as sans, sans_mono};
     let spare = [sans::regular(), sans::bold(), sans::bold_oblique(), sans_mono::regular()];
@@ -97,9 +117,9 @@ fn parse(file: &'static [u8]) -> FontRef<'static> {
 }
 
 impl Instance {
-    fn new(file: &'static [u8], weight: f32, optical_size: f32) -> Self {
+    fn new(file: &'static [u8], face: Face, optical_size: f32) -> Self {
         let mut font = parse(file);
-        font.set_variation(b"wght", weight);
+        font.set_variation(b"wght", face.weight().into());
         font.set_variation(b"opsz", optical_size);
         let table = ttf_parser::Face::parse(file, 0).ok().and_then(|face| face.tables().gsub);
         let digit = |digit: u8| {

@@ -13,24 +13,31 @@
 
 mod canvas;
 mod colour;
+mod fitting;
 mod fonts;
+mod glyphs;
 mod hud_shapes;
 mod shapes;
+#[cfg(all(feature = "platform", not(target_family = "wasm")))]
+mod shaping;
 mod sprite;
 mod text;
+mod transcript;
 
 pub use canvas::{Area, Canvas};
 pub use colour::Rgba;
 pub use fonts::Face;
+pub use glyphs::{Lettering, Typesetter, set_typesetter};
 pub use sprite::Sprite;
 pub use text::TextStyle;
+pub use transcript::{Transcript, transcribe};
 
 use crate::{Frame, Rect};
 
 /// What drawing keeps between frames: the glyphs, and where the last canvas drew.
 #[derive(Default)]
 pub struct Overlay {
-    glyphs: text::Glyphs,
+    glyphs: glyphs::Glyphs,
     touched: Vec<Rect>,
 }
 

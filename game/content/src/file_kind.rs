@@ -73,7 +73,7 @@ impl FileKind {
         (
             Self::Settings,
             "settings.json",
-            "format name assists livery set_up racing_line camera camera_distance camera_lag \
+            "format name language large_text reduced_motion help assists livery set_up racing_line camera camera_distance camera_lag \
              field_of_view field_widens units hud_size full_screen quality frame_cap volume effects_volume \
              music_volume songs dead_zone sensitivity wheel_range force_feedback \
              reverse_force rumble dashboard bindings has_seen_controls race online",

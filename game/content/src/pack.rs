@@ -58,7 +58,7 @@ pub fn of_track(document: &Document, folder: &Folder) -> Result<Pack, Report> {
 }
 
 /// Packs a track that is loaded. Its songs are left out, since it does not hold them.
-pub fn of_loaded_track(track: &Track) -> Result<Pack, Report> {
+pub(crate) fn of_loaded_track(track: &Track) -> Result<Pack, Report> {
     let report = Report { file: track.name.clone(), faults: Vec::new() };
     zipped(FileKind::Track, &track.name, track.json(), track.files.clone(), report)
 }

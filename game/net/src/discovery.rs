@@ -41,7 +41,7 @@ impl Beacon {
     }
 
     /// Another version's is none, since its game could not be joined.
-    fn from_bytes(datagram: &[u8]) -> Option<Self> {
+    pub(crate) fn from_bytes(datagram: &[u8]) -> Option<Self> {
         let (version, protocol, beacon): (&str, u64, _) =
             postcard::from_bytes(datagram.strip_prefix(MARK)?).ok()?;
         ((version, protocol) == (VERSION, PROTOCOL)).then_some(beacon)

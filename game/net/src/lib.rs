@@ -12,6 +12,8 @@ mod channels;
 mod client;
 mod delta;
 mod discovery;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
 mod handshake;
 mod limits;
 mod message;

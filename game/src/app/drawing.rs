@@ -95,7 +95,10 @@ impl Game {
                 self.menu.draw_showroom(frame, elapsed, quality, &context!(self))
             }
             (_, Scene::Empty) => frame.pixels_mut().fill(0),
-            (_, Scene::Title(session)) => draw_title_race(session, frame, elapsed),
+            (_, Scene::Title(session)) => {
+                let is_still = self.store.settings.reduced_motion;
+                draw_title_race(session, frame, if is_still { Duration::ZERO } else { elapsed })
+            }
             (_, Scene::Race(screen)) => {
                 screen.play(frame, elapsed, (&mut self.input, &self.store.settings), host)
             }
@@ -136,7 +139,7 @@ impl Game {
         if is_whole { Drawn::Everything } else { Drawn::Only(&self.paused.damage) }
     }
 
-    fn draw_overlays(&mut self, frame: &mut Frame) {
+    pub(super) fn draw_overlays(&mut self, frame: &mut Frame) {
         let (is_paused, page) = (self.is_paused(), self.menu.page());
         let is_hidden = self.paused.hides_menu && is_paused;
         let shows_menu = page.is_some() && self.viewer.is_none() && !is_hidden;

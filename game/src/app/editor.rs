@@ -24,7 +24,7 @@ use crate::play::{Mode, RaceScreen};
 use crate::store::{self, Library, Store};
 
 pub(crate) struct EditorApp {
-    editor: Editor,
+    pub(super) editor: Editor,
     /// For test drives.
     car: Arc<CarSpec>,
     /// The game's, or else opened for the first of them.
@@ -135,7 +135,7 @@ impl Game {
         self.leave_scene();
         self.options.mixer.iter().for_each(|mixer| mixer.set_tune(false));
         let mut editor = Editor::new(opened, scratch);
-        editor.has_menu = true;
+        (editor.has_menu, editor.large_text) = (true, self.store.settings.large_text);
         let mixer = self.options.mixer.clone().into();
         self.editor = Some(Box::new(EditorApp { mixer, ..EditorApp::new(editor, car) }));
         Ok(())

@@ -179,17 +179,29 @@ impl Game {
                 self.notices.replace(tr!("board-fetching"));
             }
             Command::Apply(setting) => {
-                self.options.mixer.iter().for_each(|mixer| mixer.set_volumes(settings));
-                if let Some(RaceScreen { session, .. }) = self.scene.race_mut() {
-                    if setting == Setting::Camera {
-                        session.seat(session.view.panes.len(), settings.camera);
+                match (setting, self.scene.race_mut()) {
+                    (Setting::Camera, Some(RaceScreen { session, .. })) => {
+                        session.seat(session.view.panes.len(), settings.camera)
                     }
-                    session.apply_settings(settings);
+                    (Setting::Language, _) => self.change_language(),
+                    _ => {}
                 }
-                self.paused.backdrop = None;
+                self.apply_settings();
             }
             Command::Notify(text) => self.notices.replace(text),
         }
+    }
+
+    pub(super) fn apply_settings(&mut self) {
+        let settings = &self.store.settings;
+        self.options.mixer.iter().for_each(|mixer| mixer.set_volumes(settings));
+        self.options.layout.comfort = settings.comfort();
+        match &mut self.scene {
+            Scene::Race(screen) => screen.session.apply_settings(settings),
+            Scene::Title(session) => session.apply_settings(settings),
+            Scene::Empty => {}
+        }
+        self.paused.backdrop = None;
     }
 
     pub(super) fn enter_lobby(&mut self, online: OnlineSession) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chicane_content::install::{self, Installed};
-use chicane_content::{FileKind, paths, tr};
+use chicane_content::{FileKind, paths, tr, words};
 use chicane_data::Report;
 use chicane_system::console;
 
@@ -45,6 +45,8 @@ impl Game {
         let Some(path) = subject(paths) else { return };
         let done = if paths::has_extension(path, "replay") {
             self.refuse_if_busy().and_then(|()| self.take_replay(path))
+        } else if paths::has_extension(path, words::ENDING) {
+            self.take_language(path)
         } else if store::is_saves(path) {
             self.refuse_if_busy().and_then(|()| self.take_saves(path))
         } else {
@@ -87,7 +89,8 @@ impl Game {
         let imported = self.store.import(path);
         (self.library, self.viewer, self.photo) = (Library::default(), None, None);
         self.menu.forget_map();
-        self.options.mixer.iter().for_each(|mixer| mixer.set_volumes(&self.store.settings));
+        self.change_language();
+        self.apply_settings();
         self.load_title(None)?;
         imported.map(|count| self.notices.replace(tr!("saves-imported", count = count)))
     }

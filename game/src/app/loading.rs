@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chicane_content::link::Link;
 use chicane_content::tr;
 use chicane_content::track_library::{FIRST_TRACKS, TrackSource};
+use chicane_content::words::prose;
 use chicane_net::Heat;
 use chicane_race::{Race, Replay};
 use chicane_view::Quality;
@@ -100,6 +101,7 @@ impl Game {
         let mut session = self.session(title_race(&self.store.settings, &self.library)?);
         session.view.shows_hud = false;
         session.view.hold_frame_rate();
+        session.apply_settings(&self.store.settings);
         // A page's code is slow until it has run a while, and its title must come quickly.
         if !cfg!(target_family = "wasm") {
             session.run_to(TITLE_AGE);
@@ -139,7 +141,7 @@ impl Game {
             tr!(words, "menu-round", round = round, rounds = FIRST_TRACKS, track = track)
         });
         let advice =
-            stakes.event.as_ref().map(|it| it.event.advice.clone()).filter(|it| !it.is_empty());
+            stakes.event.as_ref().map(|it| prose(&it.event.advice)).filter(|it| !it.is_empty());
         round.or(advice).into_iter().for_each(|line| self.notices.replace(line));
         self.begin(RaceScreen::at_stake(
             session,

@@ -20,6 +20,7 @@ mod drawing;
 mod editor;
 mod events;
 mod installing;
+mod language;
 mod links;
 mod loading;
 mod model_viewer;
@@ -46,6 +47,8 @@ use chicane_view::Quality;
 use chicane_view::hud::Layout;
 use drawing::PausedFrame;
 pub(crate) use editor::EditorApp;
+use language::own_menus;
+pub(crate) use language::speak_as_set;
 pub(crate) use links::Clipboard;
 use loading::Pending;
 pub(crate) use model_viewer::ModelViewer;
@@ -54,12 +57,12 @@ pub(crate) use remote::{Status, TouchControl};
 
 use crate::audio::{Mixer, MusicPlayer};
 use crate::input::{Devices, Input, STEERING};
-use crate::menu::{LapUse, Menu, MenuLayout, Page};
+use crate::menu::{LapUse, Menu, Page};
 use crate::play::{
     Dashboard, FrameReport, OnlineSession, Outcome, PhotoMode, RaceScreen, RaceSession,
     ReplayViewer,
 };
-use crate::store::{self, Action, Boards, Library, Store};
+use crate::store::{Action, Boards, Library, Store};
 
 /// What the command line decides.
 pub(crate) struct Options {
@@ -163,10 +166,10 @@ impl Options {
 
 impl Game {
     /// It shows nothing until it is sent to the title, a race or a replay.
-    pub(crate) fn new(store: Store, options: Options) -> Self {
+    pub(crate) fn new(store: Store, mut options: Options) -> Self {
+        options.layout.comfort = store.settings.comfort();
         options.mixer.iter().for_each(|mixer| mixer.set_volumes(&store.settings));
-        let (layout, broken) =
-            store::own_or_shipped(("menus.json", None), MenuLayout::decode, MenuLayout::shipped);
+        let (layout, broken) = own_menus();
         let mut game = Self {
             options,
             store,

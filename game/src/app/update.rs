@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use chicane_content::tr;
+use chicane_content::words::prose;
 use chicane_engine::platform::Host;
 
 use super::Game;
@@ -150,17 +151,19 @@ impl Game {
         if screen.mode == Mode::Career {
             let (cups, after) = (self.library.cups(), self.store.career());
             let won = cups.iter().filter(|cup| after.has_won(cup) && !before.has_won(cup));
-            won.for_each(|cup| self.notices.push(tr!("career-cup-won", cup = &cup.name)));
+            won.for_each(|cup| self.notices.push(tr!("career-cup-won", cup = prose(&cup.name))));
             let opened =
                 cups.iter().filter(|cup| after.is_open(cup, cups) && !before.is_open(cup, cups));
-            opened.for_each(|cup| self.notices.push(tr!("career-cup-opened", cup = &cup.name)));
+            opened.for_each(|cup| {
+                self.notices.push(tr!("career-cup-opened", cup = prose(&cup.name)))
+            });
             let had = before.rewards(cups);
             let new = after
                 .rewards(cups)
                 .into_iter()
                 .filter(|it| !had.iter().any(|old| std::ptr::eq(*old, *it)));
             new.for_each(|reward| {
-                self.notices.push(tr!("career-livery-opened", livery = &reward.name))
+                self.notices.push(tr!("career-livery-opened", livery = prose(&reward.name)))
             });
         }
         self.open(Page::Results);

@@ -10,7 +10,7 @@ mod synth;
 #[cfg(test)]
 mod tests;
 mod tune;
-#[cfg(test)]
+#[cfg(any(test, feature = "fuzz"))]
 #[path = "../../../tests/e2e/wav.rs"]
 pub(crate) mod wav;
 

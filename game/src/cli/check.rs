@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use chicane_content::models::{self, CarModel, Summary};
-use chicane_content::{FileKind, Opened, car_library, pack, track_library};
+use chicane_content::words::{self, Translation};
+use chicane_content::{FileKind, Opened, car_library, pack, paths, track_library};
 use chicane_data::json::read_file;
 use chicane_data::{Fault, Finding, Report, Severity, printable};
 use chicane_physics::CarSpec;
@@ -22,7 +23,7 @@ use crate::audio::{self, SongInfo};
 use crate::menu::MenuLayout;
 use crate::store::{self, Championship, Records, Settings};
 
-/// Report every fault in tracks, cars, packs, themes, cups, models, music, HUD layouts, menus, settings and saved games
+/// Report every fault in tracks, cars, packs, themes, cups, languages, models, music, HUD layouts, menus, settings and saved games
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files, or the names of tracks and cars
@@ -55,6 +56,9 @@ struct Outcome {
     song: Option<SongInfo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     model: Option<Summary>,
+    /// The messages that a language lacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missing: Option<Vec<&'static str>>,
     /// What the file is, in words.
     #[serde(skip)]
     summary: String,
@@ -94,6 +98,9 @@ fn check(file: &str, car: Option<&Arc<CarSpec>>) -> Outcome {
     if models::is_model(file) {
         return check_model(outcome);
     }
+    if paths::has_extension(Path::new(file), words::ENDING) {
+        return check_language(outcome);
+    }
     if audio::is_song(Path::new(file)) {
         let (song, findings) = SongInfo::of(Path::new(file));
         let summary = song.as_ref().map(SongInfo::to_string).unwrap_or_default();
@@ -130,6 +137,19 @@ fn check_json(opened: &Opened, car: Option<&Arc<CarSpec>>, outcome: &mut Outcome
         FileKind::Championship => Some(store::faults::<Championship>(document)),
     };
     faults.unwrap_or_else(|| document.report(Vec::new()))
+}
+
+fn check_language(outcome: Outcome) -> Outcome {
+    match Translation::read(Path::new(&outcome.file)) {
+        Ok(Translation { report, missing, .. }) => Outcome {
+            ok: !report.has_errors(),
+            faults: report.faults,
+            summary: "a language".to_owned(),
+            missing: Some(missing),
+            ..outcome
+        },
+        Err(report) => Outcome { faults: report.faults, ..outcome },
+    }
 }
 
 fn check_model(outcome: Outcome) -> Outcome {
@@ -241,6 +261,10 @@ impl fmt::Display for Outcome {
             0 => writeln!(out, "{}: ok: {summary}", printable(file))?,
             1 => writeln!(out, "{}: 1 error", printable(file))?,
             errors => writeln!(out, "{}: {errors} errors", printable(file))?,
+        }
+        if let Some(missing) = self.missing.as_ref().filter(|missing| !missing.is_empty()) {
+            writeln!(out, "  messages that it lacks: {}", missing.len())?;
+            missing.iter().try_for_each(|id| writeln!(out, "    {id}"))?;
         }
         if let Some(Drive { car, lap_s: Some(lap), resets, wall_hits, medals }) = &self.drive {
             writeln!(

@@ -74,7 +74,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         car: args.car.unwrap_or_else(|| store.settings.race.cars[0].clone()),
         assists: if args.autopilot { Default::default() } else { store.settings.assists },
         livery: store.settings.livery,
-        is_bot: args.autopilot || args.headless,
+        is_bot: args.autopilot || args.headless || store.settings.help.is_for(0, 1),
     };
     let (password, autopilot) =
         (args.password.unwrap_or_default(), args.autopilot.then(|| args.difficulty.into()));
@@ -83,7 +83,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let client = Client::join(&args.address, &password, player);
         Some(race_headless(client, (autopilot, script.as_ref()))?)
     } else {
-        let mut game = args.window.game(store, None);
+        let mut game = args.window.game(store, None)?;
         game.show_lobby(OnlineSession::new(&args.address, &password, player, autopilot), password);
         args.window.run(&mut game)?;
         let report = game.close();

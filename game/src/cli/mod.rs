@@ -18,6 +18,7 @@ mod export;
 mod generate;
 mod import;
 mod join;
+mod language;
 mod line_up;
 mod link;
 mod list;
@@ -84,6 +85,7 @@ enum Command {
     Pack(pack::Args),
     Dyno(dyno::Args),
     List(list::Args),
+    Language(language::Args),
     Schema(schema::Args),
     Completions(completions::Args),
     Manual(manual::Args),
@@ -93,6 +95,7 @@ enum Command {
 pub fn run() -> ExitCode {
     crate::diagnostics::init();
     crate::web_client::enter();
+    chicane_content::words::set_system_locales(sys_locale::get_locales());
     let matches = examples::added_to(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.run().unwrap_or_else(|error| {
@@ -129,6 +132,7 @@ impl Cli {
             Command::Pack(args) => pack::run(args),
             Command::Dyno(args) => dyno::run(args),
             Command::List(args) => list::run(args),
+            Command::Language(args) => language::run(args),
             Command::Schema(args) => schema::run(args),
             Command::Completions(args) => completions::run(args),
             Command::Manual(args) => manual::run(args),

@@ -39,7 +39,7 @@ pub(super) fn run(Args { subjects, record, window }: Args) -> anyhow::Result<Exi
         written.with_context(|| format!("cannot write {}", paths::shown(&path)))?;
         return Ok(ExitCode::SUCCESS);
     }
-    let mut game = window.game(Store::in_user_folders(), None);
+    let mut game = window.game(Store::in_user_folders(), None)?;
     match link {
         Some(_) => _ = game.open_link(&text),
         None => game.open_files(subjects.into_iter().map(PathBuf::from).collect()),

@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let log = args.telemetry.as_deref().map(|path| Telemetry::create(path, 0)).transpose()?;
     let camera = args.camera.unwrap_or(store.settings.camera);
-    let mut game = args.window.game(store, args.seconds);
+    let mut game = args.window.game(store, args.seconds)?;
     broken.iter().for_each(|report| game.notify_broken(report));
     let mut session = game.session(race);
     session.seat(players, camera);

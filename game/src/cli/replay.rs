@@ -93,7 +93,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             result => proved = Some(result.context(name.clone())?),
         }
     } else {
-        let mut game = args.window.game(Store::in_user_folders(), None);
+        let mut game = args.window.game(Store::in_user_folders(), None)?;
         game.watch(replay.clone()).map_err(|why| anyhow!(why))?;
         args.window.run(&mut game)?;
         game.close();

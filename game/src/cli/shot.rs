@@ -17,6 +17,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, ValueEnum};
 use glam::Vec3;
 
+use super::language::LanguageFlag;
 use super::subject::{Subject, SubjectArgs};
 use super::{Cli, output};
 use crate::play::RaceSession;
@@ -44,6 +45,8 @@ pub(super) struct Args {
     /// Leave the HUD out
     #[arg(long)]
     no_hud: bool,
+    #[command(flatten)]
+    language: LanguageFlag,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,6 +63,7 @@ enum TrackCamera {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.language.speak_or_warn(None)?;
     let track_camera = match args.camera.as_deref().filter(|_| args.subject.model().is_none()) {
         Some(name) => TrackCamera::from_str(name, true).unwrap_or_else(|_| refuse_camera(name)),
         None => TrackCamera::Chase,

@@ -7,10 +7,12 @@ use chicane_content::car_library::{self, CarSource};
 use chicane_content::{models, paths};
 use chicane_engine::platform::{Presenter, WindowOptions};
 
+use super::language::LanguageFlag;
 use super::model_options::ModelOptions;
 use super::size::Size;
 use super::window;
 use crate::app::{CarViewer, ModelViewer};
+use crate::store::Store;
 
 /// Show a car, or a model (glTF, OBJ, MD2, MD3, MD5, IQM and more), and load it again whenever it is saved
 ///
@@ -31,9 +33,12 @@ pub(super) struct Args {
     /// How frames reach the screen [default: pixels on a real GPU, softbuffer otherwise]
     #[arg(long, value_name = "pixels|softbuffer")]
     presenter: Option<Presenter>,
+    #[command(flatten)]
+    language: LanguageFlag,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.language.speak_or_warn(Some(&Store::in_user_folders().settings))?;
     let (Size { width, height }, title) =
         (args.size, format!("Chicane: {}", paths::shown(&args.model)));
     let options = WindowOptions { title, width, height, presenter: args.presenter };

@@ -6,6 +6,7 @@ use anyhow::bail;
 use chicane_engine::platform::{self, App, Presenter, WindowError, WindowOptions};
 use chicane_view::Quality;
 
+use super::language::LanguageFlag;
 use super::size::Size;
 use crate::app::{Clipboard, Game, Options};
 use crate::audio::Mixer;
@@ -37,6 +38,8 @@ pub(super) struct WindowArgs {
     /// Play no sound
     #[arg(long)]
     mute: bool,
+    #[command(flatten)]
+    language: LanguageFlag,
 }
 
 /// The clipboard, which is opened when it is first needed. Under X it holds a copy only while it is open.
@@ -62,7 +65,8 @@ impl Clipboard for Desktop {
 
 impl WindowArgs {
     /// `seconds` is how long after a green light it quits.
-    pub(super) fn game(&self, store: Store, seconds: Option<f64>) -> Game {
+    pub(super) fn game(&self, store: Store, seconds: Option<f64>) -> anyhow::Result<Game> {
+        let unspoken = self.language.speak(Some(&store.settings))?;
         let (layout, broken) = store::hud_layout(self.hud.as_deref());
         let defaults = Options::new(layout, if self.mute { None } else { Mixer::open() });
         let Self { quality, full_resolution, .. } = *self;
@@ -71,8 +75,8 @@ impl WindowArgs {
         let options =
             Options { music, dashboard, quality, full_resolution, seconds, clipboard, ..defaults };
         let mut game = Game::new(store, options);
-        broken.iter().for_each(|report| game.notify_broken(report));
-        game
+        broken.iter().chain(&unspoken).for_each(|report| game.notify_broken(report));
+        Ok(game)
     }
 
     pub(super) fn run(&self, game: &mut Game) -> anyhow::Result<()> {
@@ -92,7 +96,7 @@ pub(super) fn run(options: WindowOptions, app: &mut impl App, advice: &str) -> a
 
 /// Opens the game at its title.
 pub(super) fn play(args: &WindowArgs) -> anyhow::Result<std::process::ExitCode> {
-    let mut game = args.game(Store::in_user_folders(), None);
+    let mut game = args.game(Store::in_user_folders(), None)?;
     game.show_title();
     args.run(&mut game)?;
     game.close();

@@ -74,7 +74,7 @@ pub(super) fn group(kind: Kind, field: &Field) -> Option<&str> {
 /// From the catalogue, or else the key itself.
 pub(super) fn label(key: &str) -> String {
     let name = key.rsplit('.').next().filter(|it| !it.is_empty()).unwrap_or("at");
-    Words::shipped().find(&format!("field-{name}")).unwrap_or_else(|| {
+    Words::current().find(&format!("field-{name}")).unwrap_or_else(|| {
         let (first, rest) = name.split_at(name.ceil_char_boundary(1));
         first.to_uppercase() + &rest.replace('_', " ")
     })

@@ -48,7 +48,7 @@ impl Editor {
     /// What a thing is called: a branch's own name, or that of its tool.
     pub(super) fn name_of(&self, item: Item) -> String {
         let value = self.value_of(item);
-        let tool = Words::shipped().format(Tool::behind(item.kind, value).words()[0], []);
+        let tool = Words::current().format(Tool::behind(item.kind, value).words()[0], []);
         let own = match item.kind {
             Kind::Branch => value["name"].as_str().map(printable),
             Kind::Sector => Some(tr!("plan-sector", number = item.index + 2)),

@@ -150,7 +150,7 @@ pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
             Row::Field(field) => open_box = field_row(editor, ui, field, &part).or(open_box),
             Row::Heading(group) => heading_row(editor, ui, group, part(1.0, 46.5)),
             Row::Button([label, hint], action) => {
-                let [label, hint] = [label, hint].map(|id| Words::shipped().format(id, []));
+                let [label, hint] = [label, hint].map(|id| Words::current().format(id, []));
                 ui.button(part(2.0, 46.5), &label, Look::Plain, action);
                 ui.explain(part(2.0, 46.5), &hint);
             }

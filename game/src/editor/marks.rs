@@ -112,7 +112,9 @@ pub(super) fn draw_faults(editor: &Editor, canvas: &mut Canvas, project: Project
 
 /// A fault's number, which ties its ring to its entry in the list.
 pub(super) fn badge(canvas: &mut Canvas, number: u32, fault: &Fault, at: Vec2, unit: f32) {
-    canvas.disc(at, 1.4 * unit, colour(fault));
+    // An error is square and a warning round, so that colour is not all that tells them apart.
+    let radius = if fault.severity == Severity::Error { 0.2 } else { 1.4 };
+    canvas.panel(Area::new(at - 1.4 * unit, Vec2::splat(2.8 * unit)), radius * unit, colour(fault));
     canvas.text(&number.to_string(), at, TextStyle::new(2.1 * unit, Rgba::WHITE).centred());
 }
 

@@ -93,6 +93,7 @@ pub(crate) enum Exit {
 }
 
 pub(crate) struct Editor {
+    pub(crate) large_text: bool,
     document: TrackDocument,
     disk: Disk,
     is_untitled: bool,
@@ -132,6 +133,7 @@ impl Editor {
         let mut scratch = Scratch::new(scratch, &path);
         let unsaved = scratch.left_unsaved().filter(|text| text != document.text());
         let mut editor = Self {
+            large_text: false,
             disk: Disk::new(path.clone(), document.text()),
             document: TrackDocument::new(document, &path),
             is_untitled,
@@ -230,7 +232,9 @@ impl Editor {
         }
         // A drag that strays over a button does not light it.
         let pointer = if self.drag.is_some() { Vec2::NEG_ONE } else { self.pointer };
-        let mut widgets = Widgets { canvas, unit, pointer, targets: Vec::new(), hint: None };
+        let text_scale = if self.large_text { 1.2 } else { 1.0 };
+        let mut widgets =
+            Widgets { canvas, unit, text_scale, pointer, targets: Vec::new(), hint: None };
         panels::draw(self, &mut widgets);
         self.targets = widgets.targets;
         self.overlay = overlay;

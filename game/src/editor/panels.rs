@@ -63,7 +63,7 @@ fn tools(editor: &Editor, ui: &mut Widgets) {
             if is_lit || area.contains(ui.pointer) {
                 ui.canvas.panel(area, 0.6 * unit, if is_lit { ACCENT } else { RAISED });
             }
-            let [name, hint] = tool.words().map(|id| Words::shipped().format(id, []));
+            let [name, hint] = tool.words().map(|id| Words::current().format(id, []));
             let dot = corner + size.y / 2.0;
             ui.canvas.disc(dot, 0.75 * unit, colour(tool.kind()));
             let style = ui.style(if is_lit { INK } else { Rgba::WHITE });
@@ -91,7 +91,7 @@ fn status(editor: &Editor, ui: &mut Widgets) {
         Some(hint) => (hint, PALE),
         None if editor.entry.is_some() => (tr!("editor-hint-typing"), PALE),
         None if editor.is_3d => (tr!("editor-hint-3d"), PALE),
-        None => (Words::shipped().format(editor.tool.words()[1], []), PALE),
+        None => (Words::current().format(editor.tool.words()[1], []), PALE),
     };
     let at = vec2(status.min.x + 1.5 * unit, status.centre().y);
     ui.label(&text, at, status.size().x - 3.0 * unit, TextStyle::new(2.3 * unit, ink));

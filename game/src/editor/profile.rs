@@ -1,6 +1,7 @@
 //! The road's height along the lap, with its points to drag up and down.
 
 use chicane_content::tr;
+use chicane_content::words::figure;
 use chicane_data::json::Edit;
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
 use chicane_engine::platform::MouseButton;
@@ -144,7 +145,7 @@ pub(super) fn draw(editor: &Editor, canvas: &mut Canvas) {
             canvas.disc(at, radius - 0.25 * unit, INK);
         }
         if let Some(site) = editor.document.site(item).filter(|_| stands_out) {
-            let text = tr!("unit-metres", value = format!("{:.1}", site.position.y + 0.0));
+            let text = tr!("unit-metres", value = figure(site.position.y + 0.0, 1));
             let way = (chart.area.centre() - at).signum();
             canvas.text(
                 &text,

@@ -38,6 +38,8 @@ pub(super) struct Widgets<'c, 'f> {
     pub(super) canvas: &'c mut Canvas<'f>,
     /// The measure of all sizes, in pixels.
     pub(super) unit: f32,
+    /// Multiplies the size of labels and paragraphs.
+    pub(super) text_scale: f32,
     pub(super) pointer: Vec2,
     /// Later ones lie on top.
     pub(super) targets: Vec<(Area, Action)>,
@@ -96,30 +98,32 @@ impl Widgets<'_, '_> {
         look: Look,
         action: Action,
     ) {
-        let label = &Words::shipped().format(message, []);
+        let label = &Words::current().format(message, []);
         let width = self.canvas.text_width(label, self.style(INK)) + 3.0 * self.unit;
         self.button(Area::new(*corner, vec2(width, 4.0 * self.unit)), label, look, action);
         corner.x += width + 0.7 * self.unit;
     }
 
-    /// One line, cut short to fit.
-    pub(super) fn label(&mut self, text: &str, at: Vec2, width: f32, style: TextStyle) {
-        let text = self.canvas.shorten(text, width, style);
-        self.canvas.text(&text, at, style);
+    /// One line, made to fit.
+    pub(super) fn label(&mut self, text: &str, at: Vec2, width: f32, mut style: TextStyle) {
+        style.size *= self.text_scale;
+        self.canvas.text_within(text, at, width, style);
     }
 
     /// Wraps text from `at` downwards, and moves `at` to the line after it.
-    pub(super) fn paragraph(&mut self, text: &str, at: &mut Vec2, corner: Vec2, style: TextStyle) {
-        let mut words = text.split(' ').peekable();
-        while let Some(first) = words.next().filter(|_| at.y + style.size / 2.0 < corner.y) {
-            let (mut line, width) = (first.to_owned(), corner.x - at.x);
-            while let Some(word) = words
-                .next_if(|word| self.canvas.text_width(&format!("{line} {word}"), style) <= width)
-            {
-                line = format!("{line} {word}");
+    pub(super) fn paragraph(
+        &mut self,
+        text: &str,
+        at: &mut Vec2,
+        corner: Vec2,
+        mut style: TextStyle,
+    ) {
+        style.size *= self.text_scale;
+        for line in self.canvas.wrap(text, corner.x - at.x, style) {
+            if at.y + style.size / 2.0 < corner.y {
+                self.canvas.text(line, *at, style);
+                at.y += style.size * 1.1;
             }
-            self.label(&line, *at, width, style);
-            at.y += style.size * 1.1;
         }
     }
 }

@@ -1,58 +1,99 @@
-//! Feeds each reader damaged and outlandish files, and then uses whatever it accepts.
+//! Every reader of a file or a message, with inputs to start from and a way to damage them.
 //!
-//! A test run tries a few of each, the same every time. With `FUZZ_SECONDS` set, each reader goes
-//! on for that long, from `FUZZ_SEED`. A file that causes a panic is saved in the temporary folder.
+//! The tests try a few of each, the same every time, and `fuzz/run` goes on from there by coverage.
 
+mod content;
+mod homes;
+mod imports;
+mod media;
 mod mutate;
-mod old_models;
-mod readers;
+mod races;
 #[allow(dead_code, reason = "the converter's tests use the rest")]
 #[path = "../../../engine/legacy/tests/all/samples/mod.rs"]
 mod samples;
+#[cfg(test)]
+mod tests;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
+use chicane_data::{Folder, Report};
+use chicane_system::{FileSystem, MemoryFiles, Platform};
 use fastrand::Rng;
-pub(crate) use mutate::{mutate_json, mutate_text};
+#[cfg(test)]
+pub(crate) use {mutate::mutate_json, tests::fuzz};
 
-/// `read` says whether it accepted the file. Some must be accepted and some refused, or little has been tried.
-pub(crate) fn fuzz(
-    name: &str,
-    cases: u64,
-    make: impl Fn(&mut Rng) -> Vec<u8>,
-    read: impl Fn(&[u8]) -> bool,
-) {
-    let setting =
-        |name| std::env::var(name).ok().map(|it| it.parse::<u64>().expect("a whole number"));
-    let (first, length) =
-        (setting("FUZZ_SEED").unwrap_or(0) << 32, setting("FUZZ_SECONDS").map(Duration::from_secs));
-    let (began, mut counts, mut slowest, mut failures) =
-        (Instant::now(), [0; 2], (Duration::ZERO, Vec::new()), Vec::new());
-    let save = |label: &str, file: &[u8]| {
-        let path = std::env::temp_dir().join(format!("chicane-fuzz-{name}-{label}"));
-        std::fs::write(&path, file).map(|()| path).unwrap()
-    };
-    for case in 0.. {
-        // A few cases may all go one way by chance.
-        let wanted = if counts.contains(&0) { 4 * cases } else { cases };
-        if case >= wanted && length.is_none_or(|it| began.elapsed() >= it) {
-            break;
-        }
-        let (file, case_began) = (make(&mut Rng::with_seed(first + case)), Instant::now());
-        // A hang or an abort leaves this behind.
-        let current = length.map(|_| save("current", &file));
-        match catch_unwind(AssertUnwindSafe(|| read(&file))) {
-            Ok(is_accepted) => counts[usize::from(is_accepted)] += 1,
-            Err(_) => failures.push(save(&(first + case).to_string(), &file)),
-        }
-        slowest = slowest.max((case_began.elapsed(), file));
-        current.map(std::fs::remove_file);
-    }
-    if length.is_some() {
-        let ([refused, accepted], file) = (counts, save("slowest", &slowest.1));
-        println!("{name}: {refused} refused, {accepted} accepted; {file:?} took {:.1?}", slowest.0);
-    }
-    assert!(failures.is_empty(), "these caused a panic: {failures:?}");
-    assert!(counts.iter().all(|&it| it > 0), "{name}: {counts:?} refused and accepted");
+/// One reader.
+pub struct Reader {
+    /// As `fuzz/run` takes it.
+    pub name: &'static str,
+    /// Inputs that it accepts.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+    /// Changes an input a little. It takes any bytes.
+    pub damage: fn(&[u8], &mut Rng) -> Vec<u8>,
+    /// Reads an input and uses what it gives. Returns whether it was accepted.
+    pub read: fn(&[u8]) -> bool,
+}
+
+/// All of them.
+pub static READERS: [Reader; 17] = [
+    content::TRACK,
+    content::THEME,
+    content::CAR,
+    content::PACK,
+    homes::HOME,
+    homes::LANGUAGE,
+    imports::OUTLINE,
+    imports::HEIGHTS,
+    media::MODEL,
+    media::OLD_MODEL,
+    media::SONG,
+    races::SCRIPT,
+    races::REPLAY,
+    races::LINK,
+    races::BOT_LINES,
+    Reader {
+        name: "to_server",
+        seeds: chicane_net::fuzz::from_clients,
+        damage: mutate::mutate_bytes,
+        read: chicane_net::fuzz::serve,
+    },
+    Reader {
+        name: "to_client",
+        seeds: chicane_net::fuzz::from_server,
+        damage: mutate::mutate_bytes,
+        read: chicane_net::fuzz::hear,
+    },
+];
+
+/// A refusal must be fit for a terminal.
+fn accepted<T>(result: Result<T, Report>) -> Option<T> {
+    result.map_err(|it| assert!(!it.to_string().replace('\n', "").contains(char::is_control))).ok()
+}
+
+fn no_files() -> Folder {
+    Folder::in_memory(Default::default())
+}
+
+/// Puts this thread on a disk in memory with this file, so that no input reaches a real one.
+fn on_a_disk<'p>(path: &'p str, bytes: &[u8]) -> &'p Path {
+    thread_local!(static DISK: &'static MemoryFiles = Box::leak(Box::default()));
+    let disk = DISK.with(|disk| *disk);
+    disk.take_changes().iter().for_each(|written| _ = disk.remove(written));
+    disk.restore(Path::new(path), bytes, Duration::ZERO);
+    let mut platform = Platform::NATIVE;
+    platform.files = disk;
+    platform.enter();
+    Path::new(path)
+}
+
+/// For a reader of several kinds of file: the one that an input's first byte picks, and the rest.
+fn pick<'k, 'i, T>(kinds: &'k [T], input: &'i [u8]) -> (&'k T, &'i [u8]) {
+    let (first, rest) = input.split_first().unwrap_or((&0, &[]));
+    (&kinds[usize::from(*first) % kinds.len()], rest)
+}
+
+/// The reverse of [`pick`].
+fn numbered(files: impl IntoIterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
+    (0..).zip(files).map(|(number, file)| [vec![number], file].concat()).collect()
 }

@@ -93,6 +93,31 @@ fn with_a_figure_changed(mut bytes: Vec<u8>, from: usize, rng: &mut Rng) -> Vec<
     bytes
 }
 
+/// Changes some bytes, and keeps the others where they are.
+pub(crate) fn mutate_bytes(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for _ in (0..rng.u8(1..5)).take(bytes.len()) {
+        let (at, wild) = (rng.usize(..bytes.len()), rng.u8(..));
+        bytes[at] = *any(&[0, 1, 0x7f, 0x80, 0xff, wild, bytes[at].wrapping_add(1)], rng);
+    }
+    bytes
+}
+
+/// As JSON, as text or as bytes, whichever it is. `schema` may be null.
+pub(crate) fn mutate_any(file: &[u8], schema: &Value, rng: &mut Rng) -> Vec<u8> {
+    match serde_json::from_slice(file) {
+        Ok(value) => mutate_json(&value, schema, rng),
+        Err(_) if file.contains(&0) => mutate_bytes(file, rng),
+        Err(_) => mutate_text(file, rng),
+    }
+}
+
+/// Likewise all but the first byte, which says what the rest is.
+pub(crate) fn mutate_rest(input: &[u8], schema: &Value, rng: &mut Rng) -> Vec<u8> {
+    let (first, rest) = input.split_at(input.len().min(1));
+    [first, &mutate_any(rest, schema, rng)].concat()
+}
+
 /// `schema` may be null.
 pub(crate) fn mutate_json(value: &Value, schema: &Value, rng: &mut Rng) -> Vec<u8> {
     let mut value = value.clone();

@@ -307,7 +307,7 @@ impl Input {
 
 /// What is written on the button that a touch screen has for an action, if it has one.
 pub(crate) fn touch_label(action: Action) -> Option<String> {
-    Words::shipped().find(&format!("key-touch-{}", serde_json::json!(action).as_str()?))
+    Words::current().find(&format!("key-touch-{}", serde_json::json!(action).as_str()?))
 }
 
 fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {

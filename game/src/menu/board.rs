@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use chicane_content::track_library::TrackSource;
+use chicane_content::words::figure;
 use chicane_content::{daily, tr};
 use chicane_net::boards::{Board, BoardLap};
 use chicane_physics::CarSpec;
@@ -115,6 +116,9 @@ impl Menu {
 
 fn draw_row(card: &mut Card, (lap, first): (&BoardLap, &BoardLap), is_chosen: bool, is_own: bool) {
     let Card { pen, at, width } = card;
+    if is_own {
+        pen.pointer(*at + vec2(-17.0, 8.0));
+    }
     let (plate, ink) = row_colours(pen, is_chosen);
     let ink = if is_own && !is_chosen { pen.palette.accent } else { ink };
     pen.panel(*at - vec2(10.0, 14.0), vec2(*width + 20.0, ROW - 2.0), 4.0, plate);
@@ -126,12 +130,12 @@ fn draw_row(card: &mut Card, (lap, first): (&BoardLap, &BoardLap), is_chosen: bo
     let marks =
         [lap.bot.then(|| tr!("board-bot")), lap.key.is_none().then(|| tr!("board-unsigned"))];
     let marks: Vec<_> = marks.into_iter().flatten().collect();
-    pen.text(&marks.join(" · "), right - Vec2::X * 120.0, small.right());
+    pen.text_within(&marks.join(" · "), right - Vec2::X * 128.0, 132.0, small.right());
     pen.text_within(&lap.tags().join("   "), name + below, *width - 150.0, small);
     pen.text(&LapTime(lap.time()).to_string(), right, large.right());
     if lap.id != first.id {
         let gap = lap.time().saturating_sub(first.time()).as_secs_f32();
-        pen.text(&format!("+{gap:.3}"), right + below, small.right());
+        pen.text(&format!("+{}", figure(gap, 3)), right + below, small.right());
     }
     at.y += ROW;
 }
@@ -151,17 +155,25 @@ pub(super) fn draw_summary(
     pen.panel(corner, size, 6.0, pen.palette.panel.faded(0.88));
     let mut at = corner + vec2(12.0, 5.0 + SMALL_ROW / 2.0);
     if laps.is_empty() {
-        pen.text(&tr!("board-empty"), at, pen.label(17.0));
+        pen.text_within(&tr!("board-empty"), at, width - 24.0, pen.label(17.0));
     }
     for lap in laps {
         let ink = if is_own(&board, lap) { pen.palette.accent } else { pen.palette.text };
+        if is_own(&board, lap) {
+            pen.pointer(at - Vec2::X * 4.0);
+        }
         let (style, right) = (pen.figures(18.0).coloured(ink), at + Vec2::X * (width - 24.0));
         pen.text_within(&place_of(lap), at + Vec2::X * 26.0, 36.0, style.right());
         pen.text_within(&lap.driver, at + Vec2::X * 36.0, width - 172.0, style);
         if lap.bot {
-            pen.text(&tr!("board-bot"), right - Vec2::X * 82.0, pen.label(14.0).right());
+            pen.text_within(
+                &tr!("board-bot"),
+                right - Vec2::X * 84.0,
+                27.0,
+                pen.label(14.0).right(),
+            );
         }
-        pen.text(&LapTime(lap.time()).to_string(), right, style.right());
+        pen.text_within(&LapTime(lap.time()).to_string(), right, 80.0, style.right());
         at.y += SMALL_ROW;
     }
 }

@@ -37,7 +37,12 @@ pub(super) fn draw(
     );
     let first = corner + vec2(13.0, 36.0) + CELL / 2.0;
     for (column, name) in tr!(words, "calendar-weekdays").split_whitespace().enumerate() {
-        pen.text(name, first + vec2(CELL.x * column as f32, -40.0), pen.label(16.0).centred());
+        pen.text_within(
+            name,
+            first + vec2(CELL.x * column as f32, -40.0),
+            CELL.x - 4.0,
+            pen.label(16.0).centred(),
+        );
     }
     for day in month.series(1.day()).take_while(|day| day.month() == month.month()) {
         let cell = lead + day.day() - 1;

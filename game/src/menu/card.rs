@@ -9,6 +9,8 @@ pub(super) const CORNER: Vec2 = vec2(20.0, -200.0);
 pub(super) const WIDTH: f32 = 540.0;
 pub(super) const LINE: f32 = 31.0;
 const MARGIN: f32 = 24.0;
+/// Between a label and its figure.
+const GAP: f32 = 14.0;
 
 /// A plate that is filled from the top down.
 pub(super) struct Card<'a, 'p, 'c> {
@@ -31,27 +33,29 @@ impl<'a, 'p, 'c> Card<'a, 'p, 'c> {
     }
 
     pub(super) fn figure(&mut self, label: &str, value: &str) {
-        self.pen.text_within(label, self.at, 0.6 * self.width, self.pen.label(22.0));
-        let (right, style) = (self.at + Vec2::X * self.width, self.pen.figures(23.0).right());
-        self.pen.text_within(value, right, 0.7 * self.width, style);
+        let styles = [self.pen.label(22.0), self.pen.figures(23.0).right()];
+        let wanted = [self.pen.text_width(label, styles[0]), self.pen.text_width(value, styles[1])];
+        // Where both do not fit, each gives up the same share.
+        let share = ((self.width - GAP) / (wanted[0] + wanted[1])).min(1.0);
+        self.pen.text_within(label, self.at, share * wanted[0] + 1.0, styles[0]);
+        let right = self.at + Vec2::X * self.width;
+        self.pen.text_within(value, right, share * wanted[1] + 1.0, styles[1]);
         self.at.y += LINE;
     }
 
-    /// Takes exactly so many lines.
-    pub(super) fn paragraph(&mut self, text: &str, lines: usize) {
-        let (style, mut rest) = (self.pen.words(20.0).face(Default::default()), text.trim());
-        for line in 1..=lines {
-            let room = self.width * self.pen.unit;
-            let mut fits = |end: &usize| self.pen.canvas.text_width(&rest[..*end], style) <= room;
-            let ends = rest.match_indices(' ').map(|it| it.0).chain([rest.len()]);
-            let end = ends
-                .take_while(|end| fits(end))
-                .last()
-                .filter(|_| line < lines)
-                .unwrap_or(rest.len());
-            self.pen.text_within(&rest[..end], self.at, self.width, style);
-            (rest, self.at.y) = (rest[end..].trim_start(), self.at.y + 25.0);
+    /// Points at the next line if it is the player's own, which colour alone must not say.
+    pub(super) fn mark_own(&mut self, is_own: bool) {
+        if is_own {
+            self.pen.pointer(self.at - Vec2::X * 13.0);
         }
+    }
+
+    /// Takes the room of so many lines. Longer text is set smaller, on more of them.
+    pub(super) fn paragraph(&mut self, text: &str, lines: usize) {
+        let height = 25.0 * lines as f32;
+        let style = self.pen.words(20.0).face(Default::default());
+        self.pen.paragraph(text, self.at - Vec2::Y * 12.5, vec2(self.width, height), style);
+        self.at.y += height;
         self.at.y += 8.0;
     }
 }

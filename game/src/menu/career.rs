@@ -2,7 +2,7 @@
 
 use chicane_content::cups::{Cup, Event, Kind};
 use chicane_content::tr;
-use chicane_content::words::Words;
+use chicane_content::words::{Words, prose};
 use chicane_race::Cast;
 use chicane_view::hud::Pen;
 use glam::{Vec2, vec2};
@@ -31,7 +31,7 @@ pub(super) fn draw(
     pen.star(vec2(-76.0 - width, -291.0), 20.0, pen.palette.accent);
 
     let mut card = Card::new(pen, below + vec2(0.0, 6.0), vec2(520.0, 262.0 - below.y));
-    card.paragraph(&cup.description, 2);
+    card.paragraph(&prose(&cup.description), 2);
     let most = u32::from(MOST_STARS) * cup.events.len() as u32;
     let standing = match career.is_open(cup, cups) {
         false => tr!(words, "career-locked", stars = cup.stars - career.stars(cups)),
@@ -48,7 +48,7 @@ pub(super) fn draw(
         } else {
             format!("★ {}", reward.stars)
         };
-        card.figure(&tr!(words, "career-reward", livery = &reward.name), &state);
+        card.figure(&tr!(words, "career-reward", livery = prose(&reward.name)), &state);
     }
     career.table(cup).into_iter().for_each(|table| standings(&mut card, cup, &table, cx));
 
@@ -72,7 +72,7 @@ pub(super) fn draw(
             );
         }
         let ink = if index == chosen { pen.palette.accent } else { pen.palette.text };
-        pen.text_within(&event.name, at, 265.0, pen.figures(22.0).coloured(ink));
+        pen.text_within(&prose(&event.name), at, 265.0, pen.figures(22.0).coloured(ink));
         pen.text_within(
             &kind_of(event, words),
             at + Vec2::X * (card.width - 92.0),
@@ -99,6 +99,7 @@ fn standings(card: &mut Card, cup: &Cup, table: &Table, cx: &Context) {
         let name = driver.checked_sub(1).map_or(&own, |rival| &cast.rivals()[rival].name);
         let ink = if driver == 0 { card.pen.palette.accent } else { card.pen.palette.text };
         let style = card.pen.figures(20.0).coloured(ink);
+        card.mark_own(driver == 0);
         card.pen.text_within(&format!("{}   {name}", place + 1), card.at, 360.0, style);
         card.pen.text(&points.to_string(), card.at + Vec2::X * card.width, style.right());
         card.at.y += 25.0;

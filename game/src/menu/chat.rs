@@ -28,7 +28,7 @@ const TEXT: f32 = 19.0;
 const LINES: usize = 18;
 
 pub(super) fn phrase(index: usize) -> String {
-    Words::shipped().format(PHRASES[index], [])
+    Words::current().format(PHRASES[index], [])
 }
 
 /// The names of the others, if the player has a say in who stays.
@@ -63,17 +63,13 @@ pub(super) fn wrap(pen: &mut Pen, lines: &[ChatLine], width: f32, most: usize) -
         let is_servers = line.name.is_empty();
         let name = if is_servers { String::new() } else { format!("{}:", line.name) };
         let indent = if is_servers { 0.0 } else { pen.text_width(&name, style) + 8.0 };
-        let mut row = ChatRow { name, indent, text: String::new(), is_servers };
-        for word in line.text.split_inclusive(' ') {
-            if !row.text.is_empty()
-                && indent + pen.text_width(&format!("{}{word}", row.text), style) > width
-            {
-                let next = ChatRow { name: String::new(), indent, text: String::new(), is_servers };
-                rows.push(std::mem::replace(&mut row, next));
-            }
-            row.text.push_str(word);
-        }
-        rows.push(row);
+        let (mut name, room) = (Some(name), (width - indent) * pen.unit);
+        rows.extend(pen.canvas.wrap(&line.text, room, style).into_iter().map(|text| ChatRow {
+            name: name.take().unwrap_or_default(),
+            indent,
+            text: text.into(),
+            is_servers,
+        }));
     }
     rows.split_off(rows.len().saturating_sub(most))
 }

@@ -17,6 +17,8 @@ const BOTTOM: f32 = 290.0;
 const VALUE: f32 = 0.62;
 const CELLS: f32 = 0.72;
 const ARROW: f32 = 46.0;
+/// The widest that a heading is.
+const HEADING: f32 = 410.0;
 
 /// What a row shows beside its label.
 pub(super) enum Shown {
@@ -62,7 +64,9 @@ impl Column {
         let Range { start, end } = page.across();
         let (mut corner, width) = (vec2(start, page.y.unwrap_or(-200.0)), end - start);
         let lettering = pen.figures(64.0).shadowed();
-        pen.text(page.heading.as_deref().unwrap_or(""), corner + vec2(4.0, -50.0), lettering);
+        let heading = page.heading.as_deref().unwrap_or("");
+        // It ends before the career's stars, and before the headings of the bindings.
+        pen.text_within(heading, corner + vec2(4.0, -50.0), width.min(HEADING), lettering);
         let height = (BOTTOM - corner.y) / rows.len().max(1) as f32 - GAP;
         let size = vec2(width, height.clamp(8.0, ROW).floor());
         self.0.clear();
@@ -81,19 +85,28 @@ impl Column {
                 self.0.push((Area::new(corner, size * pen.unit), index, part));
             };
             mark(pen, corner.x, width, Part::Label);
-            let label_width = pen.text_width(label, style);
-            pen.text_within(label, vec2(corner.x + 22.0, middle), width - 40.0, style);
+            let (label_width, value_style) = (pen.text_width(label, style), pen.figures(25.0));
+            // What the label leaves, unless that is less than a fair share of what both want.
+            let mut room_for = |text: &str, style, margins: f32| {
+                let (wanted, all) = (pen.text_width(text, style), width - 34.0 - margins);
+                let fair = wanted * (all / (wanted + label_width)).min(1.0);
+                margins + fair.max(all - label_width).min(VALUE * width - margins)
+            };
+            let room = match shown {
+                Shown::Nothing => 0.0,
+                Shown::Text(text) => room_for(text, style, 26.0),
+                Shown::Value(value) => room_for(value, value_style, 2.0 * ARROW - 14.0).min(330.0),
+                Shown::Cells(_) => CELLS * width,
+            };
+            pen.text_within(label, vec2(corner.x + 22.0, middle), width - room - 33.0, style);
             match shown {
                 Shown::Nothing => {}
                 Shown::Text(text) => {
-                    pen.text_within(text, vec2(right - 22.0, middle), VALUE * width, style.right())
+                    pen.text_within(text, vec2(right - 22.0, middle), room - 25.0, style.right());
                 }
                 Shown::Value(value) => {
-                    let room =
-                        (VALUE * width).min(330.0).min(width - label_width - 30.0).max(2.0 * ARROW);
                     let faint = ink.faded(if is_chosen { 1.0 } else { 0.45 });
-                    let (arrows, value_style) =
-                        (pen.words(19.0).coloured(faint).centred(), pen.figures(25.0));
+                    let arrows = pen.words(19.0).coloured(faint).centred();
                     for (left, arrow, by) in [(right - room, "◀", -1), (right - ARROW, "▶", 1)]
                     {
                         pen.text(arrow, vec2(left + ARROW / 2.0, middle), arrows);
@@ -101,7 +114,7 @@ impl Column {
                     }
                     let place = vec2(right - room / 2.0, middle);
                     let lettering = value_style.coloured(ink).centred();
-                    pen.text_within(value, place, room - 2.0 * ARROW + 14.0, lettering);
+                    pen.text_within(value, place, room - 2.0 * ARROW + 15.0, lettering);
                 }
                 Shown::Cells(cells) => {
                     let each = CELLS * width / cells.len() as f32;

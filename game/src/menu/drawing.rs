@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use chicane_content::track_library::TrackSource;
+use chicane_content::words::prose;
 use chicane_content::{daily, tr};
 use chicane_engine::Frame;
 use chicane_race::shipped_cars;
@@ -43,7 +44,8 @@ impl Menu {
         let (chosen, all) = (cx.library.car(&cars[chooser]).0, cx.library.cars());
         all[CARS.shown(chosen, all.len())].iter().any(|car| car.take_picture(showroom));
         showroom.show(car_of(chooser).zip(paintwork));
-        showroom.draw(elapsed.as_secs_f32(), frame);
+        let is_still = cx.store.settings.reduced_motion;
+        showroom.draw(if is_still { 0.0 } else { elapsed.as_secs_f32() }, frame);
     }
 
     pub(crate) fn label(&self, row: &Row, cx: &Context) -> String {
@@ -79,9 +81,9 @@ impl Menu {
                 let car = online.state.offer.as_ref().map(|offer| &offer.cars[online.car()]);
                 Shown::Value(car.map_or("…", |it| &it.title).to_owned())
             }
-            RowKind::Pick(List::Cup) => Shown::Value(library.cups()[self.event.0].name.clone()),
+            RowKind::Pick(List::Cup) => Shown::Value(prose(&library.cups()[self.event.0].name)),
             RowKind::Pick(List::Event) => {
-                Shown::Value(library.cups()[self.event.0].events[self.event.1].name.clone())
+                Shown::Value(prose(&library.cups()[self.event.0].events[self.event.1].name))
             }
             RowKind::Pick(List::Month) => Shown::Value(calendar::name_of(
                 calendar::month(daily::today(), self.months_back),
@@ -90,7 +92,7 @@ impl Menu {
             RowKind::Pick(List::Scheme) => {
                 let (schemes, words) = (Self::schemes(cx), &self.layout.words);
                 Shown::Value(match schemes.iter().find(|it| it.1 == Self::scheme_worn(cx)) {
-                    Some((Some(name), _)) => (*name).to_owned(),
+                    Some((Some(name), _)) => prose(name),
                     Some(_) => tr!(words, "word-cars_own"),
                     None => tr!(words, "word-custom"),
                 })
@@ -212,9 +214,10 @@ impl Menu {
         self.draw_panel(pen, top.page, below, cx);
         self.draw_pictures(pen, top.page, cx);
         upright::below(pen, upright::MIDDLE);
-        help.inspect(|help| hud::notice(pen, help, 292.0));
+        let lines = if pen.palette.comfort.large_text { [294.0, 337.0] } else { [292.0, 330.0] };
+        help.inspect(|help| hud::notice(pen, help, lines[0]));
         if !cx.input.is_on_touch {
-            hud::notice(pen, &self.prompt(cx), 330.0);
+            hud::notice(pen, &self.prompt(cx), lines[1]);
         }
         (pen.origin, pen.unit) = was;
     }
@@ -322,7 +325,7 @@ impl Menu {
                     let text =
                         tr!(words, "menu-player", number = self.chooser(cx) + 1) + "   " + &device;
                     let lettering = pen.figures(40.0).coloured(pen.palette.accent).right();
-                    pen.text(&text, vec2(560.0, -250.0), lettering);
+                    pen.text_within(&text, vec2(560.0, -250.0), 620.0, lettering);
                 }
             }
             (Page::Paused, _)

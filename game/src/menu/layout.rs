@@ -71,6 +71,7 @@ pub(crate) enum Page {
     CameraSettings,
     DisplaySettings,
     SoundSettings,
+    AccessSettings,
 }
 
 /// A page. Lengths are pixels of a picture 720 high, from its middle.
@@ -237,7 +238,8 @@ impl MenuLayout {
 
     fn with_words(mut self) -> Self {
         let own = self.own_words.0.iter().filter(|(_, text)| !text.is_empty());
-        self.words = Words::replacing(own.map(|(key, text)| (format!("{WORD}{key}"), &**text)));
+        self.words =
+            Words::current().replacing(own.map(|(key, text)| (format!("{WORD}{key}"), &**text)));
         self.pages.iter_mut().for_each(|(page, layout)| layout.fill(&name_of(page), &self.words));
         self
     }

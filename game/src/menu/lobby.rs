@@ -8,7 +8,7 @@ use glam::vec2;
 
 use super::card::Card;
 use super::chat;
-use super::settings::{LEVELS, WEATHERS};
+use super::settings::WEATHERS;
 use crate::play::OnlineSession;
 
 const LEFT: f32 = -10.0;
@@ -32,7 +32,12 @@ pub(super) fn draw(pen: &mut Pen, online: &OnlineSession, words: &Words) {
     let title = state.offer.as_ref().map_or(&online.addresses[0], |offer| &offer.track.title);
     pen.text_within(title, vec2(LEFT + 22.0, TOP + 29.0), 410.0, heading);
     if let Some(Offer { laps, .. }) = state.offer.as_deref() {
-        pen.text(&tr!(words, "lobby-laps", laps = laps), vec2(right - 22.0, TOP + 33.0), aside);
+        pen.text_within(
+            &tr!(words, "lobby-laps", laps = laps),
+            vec2(right - 22.0, TOP + 33.0),
+            120.0,
+            aside,
+        );
     }
     let mut top = TOP + 61.0;
     let mut line = |pen: &mut Pen, text: &str, ink| {
@@ -67,7 +72,8 @@ pub(super) fn draw(pen: &mut Pen, online: &OnlineSession, words: &Words) {
 /// Everything that is not as in a plain race, and then the votes for its track.
 pub(crate) fn rules_in_words(lobby: &Lobby, offer: &Offer, words: &Words) -> String {
     let RaceRules { rivals, difficulty, options, grid_place, conditions } = offer.rules;
-    let level = words.format(LEVELS[difficulty as usize].1, []).to_lowercase();
+    let levels = ["lobby-easy", "lobby-medium", "lobby-hard", "lobby-expert"];
+    let level = words.format(levels[difficulty as usize], []);
     let mut parts = vec![match rivals {
         Rivals::FillTo(cars) => tr!("lobby-rivals-fill", cars = cars, level = level),
         Rivals::Exactly(count) => tr!("lobby-rivals", count = count, level = level),
@@ -157,9 +163,10 @@ fn members(pen: &mut Pen, (lobby, offer): (&Lobby, &Offer), top: f32, words: &Wo
                 style.right(),
             );
         }
-        pen.text(
+        pen.text_within(
             &tr!("unit-ms", value = member.ping_ms),
             vec2(right - 16.0, middle),
+            74.0,
             faint.right(),
         );
         if let Some(mark) = mark {

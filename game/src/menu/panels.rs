@@ -1,7 +1,8 @@
 //! What stands beside a page's rows: a car's figures, the controls, the points.
 
 use chicane_content::track_library::FIRST_TRACKS;
-use chicane_content::words::Words;
+use chicane_content::words::figure;
+use chicane_content::words::{Words, prose};
 use chicane_content::{paths, tr};
 use chicane_physics::CarSpec;
 use chicane_race::RIVAL_NAMES;
@@ -26,7 +27,7 @@ pub(super) fn car(pen: &mut Pen, corner: Vec2, entry: &CarEntry, store: &Store, 
         Err(why) => return error_card(pen, &entry.name, why),
     };
     let mut card = Card::new(pen, corner + vec2(0.0, 8.0), vec2(460.0, 262.0));
-    card.paragraph(&spec.description, 2);
+    card.paragraph(&prose(&spec.description), 2);
     let (dyno, (factor, unit, _)) =
         (entry.dyno(), store.settings.units.unwrap_or_default().scale());
     let (power, sprint) = (kilowatts(spec), dyno.and_then(|it| it.zero_to_100));
@@ -35,17 +36,19 @@ pub(super) fn car(pen: &mut Pen, corner: Vec2, entry: &CarEntry, store: &Store, 
     let figures = [
         ("word-power", Some((tr!("unit-kw", value = power.round()), power / 600.0))),
         ("word-mass", Some((tr!("unit-kg", value = mass.round()), mass / 2600.0))),
-        ("word-sprint", sprint.map(|s| (tr!("unit-seconds", value = format!("{s:.1}")), 2.7 / s))),
+        ("word-sprint", sprint.map(|s| (tr!("unit-seconds", value = figure(s, 1)), 2.7 / s))),
         ("word-top_speed", speed.map(|it| (format!("{:.0} {unit}", it * factor), it / 85.0))),
-        ("word-grip", grip.map(|g| (tr!("unit-g", value = format!("{g:.2}")), g / 2.0))),
+        ("word-grip", grip.map(|g| (tr!("unit-g", value = figure(g, 2)), g / 2.0))),
     ];
-    for (label, figure) in figures {
+    for (label, measured) in figures {
         let ((text, share), bar) =
-            (figure.unwrap_or(("…".to_owned(), 0.0)), card.at + vec2(140.0, -4.0));
+            (measured.unwrap_or(("…".to_owned(), 0.0)), card.at + vec2(140.0, -4.0));
         card.pen.plate(bar, vec2(150.0, 9.0), card.pen.palette.text.faded(0.2));
         card.pen.plate(bar, vec2(150.0 * share.min(1.0), 9.0), card.pen.palette.accent);
-        card.figure(&words.format(label, []), &text);
-        card.at.y += 5.0;
+        let (right, style) = (card.at + Vec2::X * card.width, card.pen.figures(23.0).right());
+        card.pen.text_within(&words.format(label, []), card.at, 132.0, card.pen.label(22.0));
+        card.pen.text_within(&text, right, card.width - 296.0, style);
+        card.at.y += LINE + 5.0;
     }
 }
 
@@ -75,7 +78,12 @@ pub(super) fn controls(pen: &mut Pen, layout: &MenuLayout, mode: Mode, cx: &Cont
     if let (false, Some(left), Some(right)) = (on_pad, has_keys(1), has_keys(0)) {
         let [left, right] = [left, right].map(|it| tr!(words, "menu-player", number = it + 1));
         let style = card.pen.figures(23.0).coloured(card.pen.palette.accent).right();
-        card.pen.text(&format!("{left}   ·   {right}"), card.at + Vec2::X * card.width, style);
+        card.pen.text_within(
+            &format!("{left}   ·   {right}"),
+            card.at + Vec2::X * card.width,
+            300.0,
+            style,
+        );
     }
     card.heading(&if on_pad { tr!(words, "word-pad") } else { tr!(words, "word-keys") });
     for (action, slots) in shown() {
@@ -132,7 +140,8 @@ pub(super) fn championship(pen: &mut Pen, store: &Store, next: Option<&str>, wor
     for (place, (driver, points)) in (1..).zip(table) {
         let ink = if driver == 0 { card.pen.palette.accent } else { card.pen.palette.text };
         let style = card.pen.figures(23.0).coloured(ink);
-        card.pen.text(&format!("{place}   {}", name(driver)), card.at, style);
+        card.mark_own(driver == 0);
+        card.pen.text_within(&format!("{place}   {}", name(driver)), card.at, 420.0, style);
         card.pen.text(&points.to_string(), card.at + Vec2::X * card.width, style.right());
         card.at.y += LINE;
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use chicane_content::cups::Kind;
 use chicane_content::tr;
 use chicane_content::track_library::FIRST_TRACKS;
-use chicane_content::words::Words;
+use chicane_content::words::{Words, figure, prose};
 use chicane_race::{Car, Race};
 use chicane_view::LapTime;
 use chicane_view::hud::{Pen, medal_name};
@@ -34,7 +34,8 @@ pub(super) fn draw(pen: &mut Pen, screen: &RaceScreen, podium: &mut Podium, word
     pen.plate(vec2(LEFT, top), vec2(WIDTH, 58.0), pen.palette.accent);
     let dark = |size| pen.figures(size).coloured(pen.palette.panel);
     let (heading, aside) = (dark(42.0), dark(22.0).right());
-    let width = pen.text(&headline(screen, words), vec2(LEFT + 22.0, top + 29.0), heading);
+    let width =
+        pen.text_within(&headline(screen, words), vec2(LEFT + 22.0, top + 29.0), 360.0, heading);
     pen.text_within(
         &occasion(screen, words),
         vec2(LEFT + WIDTH - 22.0, top + 33.0),
@@ -67,7 +68,12 @@ pub(super) fn draw(pen: &mut Pen, screen: &RaceScreen, podium: &mut Podium, word
             pen.medal(middle - Vec2::Y * 22.0, 84.0, awards.medal);
             let name =
                 awards.medal.map_or(tr!(words, "results-no-medal"), |it| medal_name(it, words));
-            pen.text(&name, middle + Vec2::Y * 92.0, pen.figures(34.0).centred());
+            pen.text_within(
+                &name,
+                middle + Vec2::Y * 92.0,
+                podium::SIZE.x - 20.0,
+                pen.figures(34.0).centred(),
+            );
         }
     }
 }
@@ -92,7 +98,7 @@ fn laps(pen: &mut Pen, screen: &RaceScreen, top: f32, words: &Words) -> f32 {
         return line(
             pen,
             top,
-            [&tr!(words, "word-points"), &car.drift().points().to_string()],
+            [&tr!(words, "word-points"), &figure(car.drift().points(), 0)],
             true,
         );
     }
@@ -110,9 +116,9 @@ fn laps(pen: &mut Pen, screen: &RaceScreen, top: f32, words: &Words) -> f32 {
 /// A lesson's figure, and what each star takes.
 fn targets(pen: &mut Pen, (race, event): (&Race, &CupEvent), top: f32, words: &Words) -> f32 {
     let is_drift = event.event.kind == Kind::Drift;
-    let shown = |figure: f32| match is_drift {
-        true => format!("{figure:.0}"),
-        false => LapTime(Duration::from_millis((1000.0 * figure).round() as u64)).to_string(),
+    let shown = |value: f32| match is_drift {
+        true => figure(value, 0),
+        false => LapTime(Duration::from_millis((1000.0 * value).round() as u64)).to_string(),
     };
     let label = if is_drift { tr!(words, "word-points") } else { tr!(words, "word-time") };
     let why = if event.event.kind == Kind::Stop {
@@ -142,7 +148,7 @@ fn sectors(pen: &mut Pen, screen: &RaceScreen, top: f32, words: &Words) {
         );
         let label = tr!("hud-sector", number = sector + 1);
         pen.text(&label, at, pen.label(14.0));
-        pen.text(&format!("{:.3}", time.as_secs_f32()), at + Vec2::Y * 18.0, pen.figures(20.0));
+        pen.text(&figure(time.as_secs_f32(), 3), at + Vec2::Y * 18.0, pen.figures(20.0));
         if let Some(&best) = awards.former.as_ref().and_then(|record| record.sectors_ms.get(sector))
         {
             let lost = time.as_secs_f32() - best as f32 / 1000.0;
@@ -152,7 +158,7 @@ fn sectors(pen: &mut Pen, screen: &RaceScreen, top: f32, words: &Words) {
                 ("▲ +", pen.palette.slower)
             };
             pen.text(
-                &format!("{sign}{:.3}", lost.abs()),
+                &format!("{sign}{}", figure(lost.abs(), 3)),
                 at + Vec2::Y * 36.0,
                 pen.figures(15.0).coloured(ink),
             );
@@ -161,13 +167,19 @@ fn sectors(pen: &mut Pen, screen: &RaceScreen, top: f32, words: &Words) {
     let (right, style) = (vec2(LEFT + WIDTH - 82.0, top + 22.0), pen.figures(20.0).right());
     pen.medal(right + vec2(40.0, 11.0), 26.0, awards.medal);
     if awards.has_record {
-        pen.text(&tr!(words, "word-record"), right, style.coloured(pen.palette.faster));
+        pen.text_within(
+            &tr!(words, "word-record"),
+            right,
+            185.0,
+            style.coloured(pen.palette.faster),
+        );
     }
     let next = screen.scoring.target(1).filter(|target| Some(target.0) > awards.medal);
     if let Some((medal, time)) = next {
-        pen.text(
+        pen.text_within(
             &format!("{}  {}", medal_name(medal, words), LapTime(time)),
             right + Vec2::Y * 24.0,
+            185.0,
             pen.label(18.0).right(),
         );
     }
@@ -184,7 +196,12 @@ fn table(pen: &mut Pen, screen: &RaceScreen, (mut top, row): (f32, f32), words: 
     let columns = [left + 62.0, left + 225.0, right - 150.0, right - 20.0];
     for (index, id) in ["word-driver", "word-car", "word-best_lap", result].iter().enumerate() {
         let style = if index < 2 { pen.label(18.0) } else { pen.label(18.0).right() };
-        pen.text(&words.format(id, []), vec2(columns[index], top + 12.0), style);
+        pen.text_within(
+            &words.format(id, []),
+            vec2(columns[index], top + 12.0),
+            [150.0, 140.0, 150.0, 120.0][index],
+            style,
+        );
     }
     top += 26.0;
 
@@ -209,19 +226,21 @@ fn table(pen: &mut Pen, screen: &RaceScreen, (mut top, row): (f32, f32), words: 
             lettering,
         );
         if let Some(best) = car.timing().best_lap() {
-            pen.text(&LapTime(best).to_string(), vec2(columns[2], middle), style.right());
+            pen.text_within(
+                &LapTime(best).to_string(),
+                vec2(columns[2], middle),
+                104.0,
+                style.right(),
+            );
         }
         if !car.penalty().is_zero() {
-            let text = tr!(
-                words,
-                "results-penalty",
-                seconds = format!("{:.1}", car.penalty().as_secs_f32())
-            );
+            let text =
+                tr!(words, "results-penalty", seconds = figure(car.penalty().as_secs_f32(), 1));
             let lettering = pen.figures(16.0).coloured(ink.faded(0.85)).right();
             pen.text(&text, vec2(columns[2] - 112.0, middle), lettering);
         }
         let text = time_of(screen.race(), car, words).unwrap_or_else(|| unfinished.clone());
-        pen.text(&text, vec2(columns[3], middle), style.right());
+        pen.text_within(&text, vec2(columns[3], middle), 122.0, style.right());
         top += row;
     }
     top
@@ -257,13 +276,13 @@ fn occasion(screen: &RaceScreen, words: &Words) -> String {
     let round = stakes
         .round
         .map(|round| tr!(words, "menu-round", round = round, rounds = FIRST_TRACKS, track = track));
-    stakes.event.as_ref().map(|it| it.event.name.clone()).or(round).unwrap_or_else(|| track.clone())
+    stakes.event.as_ref().map(|it| prose(&it.event.name)).or(round).unwrap_or_else(|| track.clone())
 }
 
 fn time_of(race: &Race, car: &Car, words: &Words) -> Option<String> {
     let time = car.timing().finish()?;
     if race.rules().drift {
-        return Some(car.drift().points().to_string());
+        return Some(figure(car.drift().points(), 0));
     } else if race.rules().knockout {
         return Some(match car.place() {
             1 => LapTime(time).to_string(),
@@ -278,7 +297,7 @@ fn time_of(race: &Race, car: &Car, words: &Words) -> Option<String> {
         .min()?;
     Some(match race.laps_down(car) {
         0 if time == best => LapTime(time).to_string(),
-        0 => format!("+{:.3}", (time - best).as_secs_f64()),
+        0 => format!("+{}", figure((time - best).as_secs_f64(), 3)),
         laps => tr!(words, "results-laps-down", laps = laps),
     })
 }

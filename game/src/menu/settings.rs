@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use chicane_content::tr;
-use chicane_content::words::Words;
+use chicane_content::words::{Language, Words};
 use chicane_physics::{Paint, Pattern};
-use chicane_race::Difficulty;
+use chicane_race::{Difficulty, PedalHelp, SteeringHelp};
 use chicane_tracks::Weather;
 use chicane_view::Quality;
 use chicane_view::camera::CameraMode;
@@ -73,6 +73,12 @@ pub(crate) enum Setting {
     Direction,
     Ghost,
     Voting,
+    Language,
+    LargeText,
+    ReducedMotion,
+    SteeringHelp,
+    PedalHelp,
+    HelpedPlayer,
 }
 
 /// Each with the message that names it.
@@ -158,6 +164,16 @@ const GHOSTS: [(GhostChoice, &str); 3] = [
     (GhostChoice::Medal, "word-next_medal"),
     (GhostChoice::Best, "word-best_lap"),
     (GhostChoice::None, "word-off"),
+];
+const STEERING_HELP: [(SteeringHelp, &str); 3] = [
+    (SteeringHelp::Off, "word-off"),
+    (SteeringHelp::Edges, "word-at_edges"),
+    (SteeringHelp::Full, "word-full"),
+];
+const PEDAL_HELP: [(PedalHelp, &str); 3] = [
+    (PedalHelp::Off, "word-off"),
+    (PedalHelp::Brakes, "word-brakes"),
+    (PedalHelp::Both, "word-both_pedals"),
 ];
 
 impl Setting {
@@ -263,6 +279,24 @@ impl Setting {
             Self::Direction => word(cycle(&mut race.conditions.reversed, by, DIRECTIONS)),
             Self::Ghost => word(cycle(&mut race.ghost, by, GHOSTS)),
             Self::Voting => switch(&mut settings.online.voting),
+            Self::Language => {
+                // The folder is listed only for a change, and not in every frame.
+                if by != 0 {
+                    let tags: Vec<_> =
+                        [None].into_iter().chain(Language::tags().into_iter().map(Some)).collect();
+                    let index = tags.iter().position(|tag| *tag == settings.language);
+                    settings.language.clone_from(&tags[step(index.unwrap_or(0), by, tags.len())]);
+                }
+                word(if settings.language.is_some() { "language-name" } else { "word-automatic" })
+            }
+            Self::LargeText => switch(&mut settings.large_text),
+            Self::ReducedMotion => switch(&mut settings.reduced_motion),
+            Self::SteeringHelp => word(cycle(&mut settings.help.steering, by, STEERING_HELP)),
+            Self::PedalHelp => word(cycle(&mut settings.help.pedals, by, PEDAL_HELP)),
+            Self::HelpedPlayer => match slide(&mut settings.help.player, by, 0..=4) {
+                0 => word("word-everyone"),
+                number => tr!(words, "numbered-name", number = number),
+            },
             Self::Number => {
                 // The car's own comes after 99.
                 let number = step(livery.number.map_or(100, usize::from), by, 101);

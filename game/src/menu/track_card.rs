@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use chicane_content::tr;
-use chicane_content::words::Words;
+use chicane_content::track_library::TrackSource;
+use chicane_content::words::figure;
+use chicane_content::words::{Words, prose};
 use chicane_physics::{CarSpec, SetUp};
 use chicane_race::Medal;
 use chicane_view::LapTime;
@@ -50,7 +52,7 @@ pub(super) fn begin<'a, 'p, 'c>(
     map.draw_road(own);
 
     card.at.y += PICTURE[1].y + 10.0;
-    card.paragraph(text.unwrap_or(&track.description), 2);
+    card.paragraph(&prose(text.unwrap_or(&track.description)), 2);
     Some(card)
 }
 
@@ -63,7 +65,7 @@ pub(super) fn figures(
     cx: &Context,
 ) -> Option<Medal> {
     let ((track, print), records) = (entry.loaded().as_ref().ok()?, cx.store.records());
-    let length = tr!("unit-km", value = format!("{:.2}", track.lap_length() / 1000.0));
+    let length = tr!("unit-km", value = figure(track.lap_length() / 1000.0, 2));
     card.figure(&tr!(words, "word-length"), &length);
     let won = cx.library.medal_won(records, entry, car);
     let best = records.of(print, car).map_or("–".to_owned(), |record| {
@@ -99,7 +101,9 @@ pub(super) fn draw(
     cx: &Context,
 ) {
     let entry = shown.0;
-    let Some((mut card, car)) = begin(pen, shown, None, cx).zip(car) else { return };
+    // The generator describes its tracks only in English.
+    let text = matches!(entry.source, TrackSource::Daily(_)).then(|| tr!(words, "row-today-help"));
+    let Some((mut card, car)) = begin(pen, shown, text.as_deref(), cx).zip(car) else { return };
     if let Some(medal) = figures(&mut card, entry, car, words, cx) {
         card.pen.medal(PICTURE[0] + 44.0, 34.0, Some(medal));
     }
@@ -113,6 +117,6 @@ fn set_up_in_words(set_up: SetUp, words: &Words) -> Option<String> {
         .into_iter()
         .filter_map(|(own, all)| all.into_iter().find(|it| it.0 == own && own != 0));
     let names = names.map(|it| it.1).chain(set_up.drift.then_some("word-drift"));
-    let names: Vec<_> = names.map(|id| words.format(id, []).to_lowercase()).collect();
+    let names: Vec<_> = names.map(|id| words.format(id, [])).collect();
     (!names.is_empty()).then(|| format!("({})", names.join(", ")))
 }

@@ -1,5 +1,6 @@
 //! What the page and the game say to each other. `game/web/messages.ts` has the same types.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use chicane_engine::platform::{
@@ -15,6 +16,8 @@ pub(super) struct Start {
     /// The page's address.
     pub(super) site: String,
     pub(super) link: Option<String>,
+    /// The browser's, best first.
+    pub(super) locales: Vec<String>,
     pub(super) is_on_touch: bool,
     pub(super) full_resolution: bool,
 }
@@ -44,6 +47,8 @@ pub(super) enum FromPage {
 pub(super) enum ToPage {
     Status(serde_json::Value),
     Title(String),
+    /// A language's tag, and the page's own messages in it.
+    Words(String, BTreeMap<&'static str, String>),
     Copy(String),
     FullScreen(bool),
     /// A pad's number, and a strength from 0 to 1.

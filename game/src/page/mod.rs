@@ -4,13 +4,15 @@ mod messages;
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
+use chicane_content::words::{self, Words};
 use chicane_engine::Frame;
 use chicane_engine::platform::{App, Audio, Capture, Drawn, Event, Host};
 use messages::{FromPage, Start, ToPage};
 
-use crate::app::{Clipboard, Game, Options, Status};
+use crate::app::{Clipboard, Game, Options, Status, speak_as_set};
 use crate::audio::Mixer;
 use crate::store::{self, Store};
 
@@ -33,6 +35,7 @@ pub struct Page {
     outbox: Outbox,
     /// These are as the page was last told.
     status: Option<Status>,
+    words: Arc<Words>,
     is_full_screen: bool,
 }
 
@@ -60,8 +63,10 @@ impl Page {
             capture,
             outbox: Outbox::default(),
             status: None,
+            words: Arc::default(),
             is_full_screen: false,
         };
+        words::set_system_locales(page.start.locales.drain(..));
         let link = page.start.link.take();
         page.open_game(link.as_deref());
         Ok(page)
@@ -80,8 +85,10 @@ impl Page {
             full_resolution: self.start.full_resolution,
             ..Options::new(layout, Some(self.mixer.clone()))
         };
-        let game = self.game.insert(Game::new(Store::in_user_folders(), options));
-        broken.iter().for_each(|report| game.notify_broken(report));
+        let store = Store::in_user_folders();
+        let unspoken = speak_as_set(&store.settings);
+        let game = self.game.insert(Game::new(store, options));
+        broken.iter().chain(&unspoken).for_each(|report| game.notify_broken(report));
         game.set_on_touch(self.start.is_on_touch);
         if !link.is_some_and(|link| game.open_link(link)) {
             game.show_title();
@@ -138,6 +145,12 @@ impl Page {
         if std::mem::replace(&mut self.is_full_screen, host.is_fullscreen()) != host.is_fullscreen()
         {
             outbox.push(ToPage::FullScreen(host.is_fullscreen()));
+        }
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.words, Words::current()), &self.words) {
+            // The page fills in their one variable.
+            let ids = Words::identifiers().filter(|id| id.starts_with("site-"));
+            let own = ids.map(|id| (id, self.words.format(id, [("what", "{ $what }".into())])));
+            outbox.push(ToPage::Words(self.words.language().tag(), own.collect()));
         }
         let status = Some(game.status());
         if status != self.status {

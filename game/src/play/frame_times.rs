@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chicane_content::words::figure;
 use chicane_content::{rounded, tr};
 use chicane_engine::overlay::{Area, Face};
 use chicane_view::hud::Pen;
@@ -104,8 +105,8 @@ impl FrameTimes {
         let heading = tr!(
             "hud-frame-times",
             rate = format!("{:.0}", 1e3 / self.interval),
-            time = format!("{:.1}", self.interval),
-            scale = format!("{render_scale:.2}")
+            time = figure(self.interval, 1),
+            scale = figure(render_scale, 2)
         );
         pen.text(&heading, corner + vec2(12.0, ROW * 0.9), style.coloured(pen.palette.accent));
         for (row, (name, time)) in self.stages.iter().enumerate() {

@@ -24,7 +24,7 @@ impl RaceScreen {
         let is_another = |(trace, _): &(LapTrace, Ghost)| trace.time() != own.time();
         let (other, ghost) = ghosts.filter_map(traced).find(is_another)?;
         let name = match ghost.medal() {
-            Some(medal) => medal_name(medal, chicane_content::words::Words::shipped()),
+            Some(medal) => medal_name(medal, &chicane_content::words::Words::current()),
             None => tr!("compare-ghost"),
         };
         let names = [tr!("compare-lap", who = replay.driver(0), lap = lap + 1), name];

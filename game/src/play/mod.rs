@@ -3,11 +3,13 @@
 mod cup_event;
 mod dashboard;
 mod frame_times;
+mod helpers;
 mod lap_comparison;
 mod line_up;
 mod online;
 mod outcome;
 mod photo;
+mod race_presses;
 mod race_screen;
 #[cfg(test)]
 mod reload_tests;
@@ -29,7 +31,8 @@ pub(crate) use line_up::{
 pub(crate) use online::{OnlineCommand, OnlineSession, RESULT_TIME};
 pub(crate) use outcome::Outcome;
 pub(crate) use photo::{PhotoCommand, PhotoMode};
-pub(crate) use race_screen::{Cover, RaceCommand, RaceScreen};
+pub(crate) use race_presses::{Cover, RaceCommand};
+pub(crate) use race_screen::RaceScreen;
 pub(crate) use replay_viewer::ReplayViewer;
 pub(crate) use scoring::Stakes;
 pub(crate) use session::RaceSession;

@@ -77,7 +77,7 @@ impl OnlineSession {
     pub(crate) fn join(address: &str, password: &str, settings: &Settings) -> Self {
         let (name, car) = (settings.player_name(), settings.race.cars[0].clone());
         let Settings { assists, livery, .. } = *settings;
-        let player = Player { name, car, assists, livery, is_bot: false };
+        let player = Player { name, car, assists, livery, is_bot: settings.help.is_for(0, 1) };
         Self { follows_settings: true, ..Self::new(address, password, player, None) }
     }
 
@@ -156,8 +156,11 @@ impl OnlineSession {
         library: &Library,
     ) -> Result<(), String> {
         let (assists, livery, told) = (settings.assists, settings.livery, self.client.player());
-        if self.follows_settings && (told.assists, told.livery) != (assists, livery) {
-            self.client.set_player(Player { assists, livery, ..told.clone() });
+        let is_bot = settings.help.is_for(0, 1);
+        if self.follows_settings
+            && (told.assists, told.livery, told.is_bot) != (assists, livery, is_bot)
+        {
+            self.client.set_player(Player { assists, livery, is_bot, ..told.clone() });
         }
         if let Some((hosting, given, voting)) = &mut self.hosting
             && (&*given, *voting) != (&settings.race, settings.online.voting)

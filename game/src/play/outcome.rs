@@ -122,7 +122,7 @@ impl fmt::Display for Outcome {
             let CarOutcome { grid, laps_down, penalty_s, pit_stops, .. } = outcome;
             let shown = |time: Option<f64>| {
                 time.map_or("-".to_owned(), |it| {
-                    LapTime(Duration::from_secs_f64(it + 1e-4)).to_string()
+                    format!("{:#}", LapTime(Duration::from_secs_f64(it + 1e-4)))
                 })
             };
             let (time, best) = (shown(*time_s), shown(laps.iter().copied().reduce(f64::min)));

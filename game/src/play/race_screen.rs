@@ -9,7 +9,7 @@ use chicane_content::watch::{self, Watcher};
 use chicane_content::{tr, track_library};
 use chicane_data::Report;
 use chicane_engine::Frame;
-use chicane_engine::platform::{Host, Key, PadButton};
+use chicane_engine::platform::Host;
 use chicane_net::RaceSync;
 use chicane_physics::{Assists, CarSpec};
 use chicane_race::{Car, Driver, Race};
@@ -19,10 +19,11 @@ use chicane_view::Presentation;
 use chicane_view::hud::{self, Prompts};
 
 use super::frame_times::FrameTimes;
+use super::helpers::Helpers;
 use super::scoring::Scoring;
 use super::{FrameReport, Mode, RaceSession, Stakes};
-use crate::input::{Devices, Input, Nav, Press};
-use crate::store::{Action, KEY_SLOTS, Settings, Source, Store};
+use crate::input::{Devices, Input};
+use crate::store::{Action, Settings, Store};
 
 /// From the last player's finish to the results, in seconds.
 const RESULT_DELAY: f64 = 2.0;
@@ -31,29 +32,11 @@ const WORTH_KEEPING: f64 = 10.0;
 /// A race is wound back so many times as fast as it ran.
 const REWIND_PACE: u32 = 2;
 
-/// The page of the menus that lies over the race.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Cover {
-    None,
-    Primer,
-    Paused,
-    Results,
-    Other,
-}
-
-/// What a press in a race asks of the app.
-pub(crate) enum RaceCommand {
-    Pause,
-    Resume,
-    Restart,
-    Quit,
-}
-
 pub(crate) struct RaceScreen {
     pub(crate) session: RaceSession,
     pub(crate) mode: Mode,
     pub(crate) scoring: Scoring,
-    shows_times: bool,
+    pub(super) shows_times: bool,
     /// A menu has the keys, over a race that cannot be paused.
     pub(crate) ignores_input: bool,
     /// Those of the settings when the race began.
@@ -66,6 +49,7 @@ pub(crate) struct RaceScreen {
     /// Why the last save was not loaded.
     pub(crate) broken_save: Option<Report>,
     times: FrameTimes,
+    helpers: Helpers,
 }
 
 impl RaceScreen {
@@ -101,6 +85,7 @@ impl RaceScreen {
             assists: Assists::default(),
             broken_save: None,
             times: FrameTimes::new(),
+            helpers: Helpers::default(),
         }
     }
 
@@ -183,60 +168,6 @@ impl RaceScreen {
         }
     }
 
-    /// The player whose control `press` is, and the action that it begins.
-    pub(crate) fn action(&self, press: Press, settings: &Settings) -> Option<(usize, Action)> {
-        let actions = self.devices.iter().map(|it| it.action(press, &settings.bindings));
-        actions.enumerate().find_map(|(seat, action)| Some((seat, action?)))
-    }
-
-    pub(crate) fn handle_press(
-        &mut self,
-        press: Press,
-        cover: Cover,
-        settings: &Settings,
-    ) -> Option<RaceCommand> {
-        let is_key =
-            |wanted| matches!(press, Press::Key { key, repeats: false, .. } if key == wanted);
-        let is_q = matches!(press, Press::Key { character: Some('q'), repeats: false, .. })
-            && press.nav().is_none();
-        // Esc always pauses, and so does Start if rebinding has left a pad no other way out.
-        let has_way_out =
-            settings.bindings.of(Action::Pause)[KEY_SLOTS..].iter().any(Option::is_some);
-        let is_way_out =
-            is_key(Key::Escape) || !has_way_out && press.presses(Source::Button(PadButton::Start));
-        let (player, action) = self.action(press, settings).unzip();
-        match (cover, action) {
-            _ if is_key(Key::F3) => self.shows_times ^= true,
-            (Cover::Paused, _) if is_q => return Some(RaceCommand::Quit),
-            (Cover::None | Cover::Results, _) if is_q && !self.is_driven() => {
-                return Some(RaceCommand::Quit);
-            }
-            (Cover::None, _) if action == Some(Action::Pause) || is_way_out => {
-                return Some(RaceCommand::Pause);
-            }
-            (Cover::Paused | Cover::Primer, Some(Action::Pause)) => {
-                return Some(RaceCommand::Resume);
-            }
-            (Cover::None | Cover::Results, Some(Action::QuickRestart))
-                if self.restarts_at_a_press()
-                    && (cover == Cover::None || press.nav().is_none()) =>
-            {
-                return Some(RaceCommand::Restart);
-            }
-            (Cover::None, Some(Action::NextCamera)) => {
-                let camera = &mut self.session.view.panes[player?].camera;
-                camera.mode = camera.mode.next();
-            }
-            (Cover::None, _) if self.own_cars().is_empty() => match press.nav()? {
-                Nav::Left | Nav::Up => self.session.watch_next(-1),
-                Nav::Right | Nav::Down => self.session.watch_next(1),
-                _ => {}
-            },
-            _ => {}
-        }
-        None
-    }
-
     /// Returns whether the picture has changed.
     pub(crate) fn reload_saved(&mut self, settings: &Settings) -> bool {
         if let Some(saved) = self.car_watcher.as_ref().and_then(Watcher::poll) {
@@ -261,6 +192,7 @@ impl RaceScreen {
             Some(report) => console::warn(format_args!("the last good track stays\n{report}")),
             None => {
                 self.scoring.has_changed = true;
+                self.helpers.forget();
                 self.session.view.set_ghost(None);
                 self.session.show_line(settings);
             }
@@ -291,12 +223,19 @@ impl RaceScreen {
             // No tick runs to use them up, and a tap would count as held for ever.
             input.clear_taps();
         }
-        self.session.advance(if is_rewinding { Duration::ZERO } else { elapsed }, |_| {
+        let is_helped = is_driven && !self.is_over();
+        let cars = if is_helped { self.session.own_cars() } else { 0..0 };
+        self.helpers.wanted = settings.help;
+        self.helpers
+            .helped(cars.clone())
+            .for_each(|(_, car)| self.session.simulation.mark_bot(car));
+        self.session.advance(if is_rewinding { Duration::ZERO } else { elapsed }, |race| {
             let own = |player| {
                 let devices = self.devices.get(player).filter(|_| !self.ignores_input);
                 devices.map(|&it| input.controls(player, it, settings))
             };
-            let controls = std::array::from_fn(own).map(Option::unwrap_or_default);
+            let mut controls = std::array::from_fn(own).map(Option::unwrap_or_default);
+            self.helpers.help(race, cars.clone(), &mut controls);
             input.clear_taps();
             controls
         });
@@ -394,6 +333,7 @@ impl RaceScreen {
             .restart((std::mem::replace(&mut self.assists, assists) != assists).then_some(assists));
         self.session.simulation.start_recording();
         self.times = FrameTimes::new();
+        self.helpers.forget();
         self.session.view.shows_hud = true;
         if self.is_driven() {
             self.scoring.begin(&self.session, store);

@@ -95,6 +95,8 @@ impl RaceSession {
     pub(crate) fn apply_settings(&mut self, settings: &Settings) {
         let mut layout = self.view.layout.clone();
         layout.units = settings.units.unwrap_or(layout.units);
+        layout.comfort = settings.comfort();
+        self.view.scene.reduce_motion(settings.reduced_motion);
         layout.scale *= settings.hud_size as f32 / 100.0;
         for pane in &mut self.view.panes {
             pane.hud.set_layout(layout.clone());
@@ -102,7 +104,7 @@ impl RaceSession {
                 distance: settings.camera_distance as f32 / 100.0,
                 field: settings.field_of_view as f32 / 100.0,
                 lag: settings.camera_lag as usize,
-                widens_with_speed: settings.field_widens,
+                widens_with_speed: settings.field_widens && !settings.reduced_motion,
             };
             pane.camera.retune(&self.simulation.race);
         }

@@ -69,6 +69,13 @@ impl Simulation {
         }
     }
 
+    /// Notes in the recording that the game has done some of a car's driving.
+    pub(super) fn mark_bot(&mut self, car: usize) {
+        if let ControlSource::Local(_, Recording::Running(recorder)) = &mut self.source {
+            recorder.mark_bot(car);
+        }
+    }
+
     /// Keeps the recording as it is, while the cars roll on behind the results.
     pub(super) fn end_recording(&mut self) {
         if let ControlSource::Local(_, recording) = &mut self.source

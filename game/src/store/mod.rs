@@ -39,7 +39,7 @@ pub(crate) use key::driver_key;
 pub(crate) use library::{CarEntry, Library, TrackEntry, own_cast};
 pub(crate) use records::{Record, Records};
 pub(crate) use replays::{add as add_replay, read as read_replay};
-pub(crate) use settings::{GhostChoice, MusicSource, RaceChoices, Settings};
+pub(crate) use settings::{GhostChoice, Help, MusicSource, RaceChoices, Settings};
 pub(crate) use source::Source;
 pub(crate) use transfer::is_saves;
 use writer::Writer;

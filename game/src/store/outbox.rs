@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 
+use chicane_content::words::Words;
 use chicane_content::{paths, tr};
 use chicane_net::boards::{BoardClient, BoardError, Catalogue, MOST_TICKS, Posted};
 use chicane_physics::TICK_RATE;
@@ -15,7 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::file::{self, Format};
-use super::{Settings, driver_key, replays};
+use super::{driver_key, replays};
 
 /// More laps than this are announced in one line.
 const MOST_ANNOUNCED: usize = 2;
@@ -129,7 +130,7 @@ impl Outbox {
         let mut names = vec![ghost.driver(0), self.driver.clone()];
         names.dedup();
         names.retain(|name| {
-            *name != Settings::default().name && name.contains(char::is_alphanumeric)
+            !Words::current().is_default_name(name) && name.contains(char::is_alphanumeric)
         });
         let mut answer = Err(BoardError::NameTaken(tr!("board-needs-name")));
         for name in names {

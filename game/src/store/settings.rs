@@ -3,19 +3,22 @@
 use std::sync::Arc;
 
 use chicane_content::tr;
+use chicane_content::words::Words;
 use chicane_net::LONGEST_NAME;
 use chicane_physics::{Assists, CarSpec, Livery, SetUp};
-use chicane_race::{Difficulty, Driver, Entrant, Rules};
+use chicane_race::{Difficulty, Driver, Entrant, PedalHelp, Rules, SteeringHelp};
 use chicane_tracks::Conditions;
 use chicane_view::Quality;
 use chicane_view::camera::CameraMode;
-use chicane_view::hud::Units;
+use chicane_view::hud::{Comfort, Units};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Bindings;
 use super::file::Format;
 
+/// What is stored until a name is chosen. It is shown in the player's language.
+const NO_NAME: &str = "Player";
 const RECENT_SERVERS: usize = 8;
 
 /// Figures with no other unit are per cent.
@@ -24,6 +27,11 @@ const RECENT_SERVERS: usize = 8;
 pub(crate) struct Settings {
     pub(crate) format: Format,
     pub(crate) name: String,
+    /// A tag such as `de`. With none, the system's locale decides.
+    pub(crate) language: Option<String>,
+    pub(crate) large_text: bool,
+    pub(crate) reduced_motion: bool,
+    pub(crate) help: Help,
     pub(crate) assists: Assists,
     /// What is left out is the car's own.
     pub(crate) livery: Livery,
@@ -76,6 +84,25 @@ pub(crate) struct Settings {
     pub(crate) has_seen_controls: bool,
     pub(crate) race: RaceChoices,
     pub(crate) online: OnlineChoices,
+}
+
+/// How much of the driving the game does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Help {
+    pub(crate) steering: SteeringHelp,
+    pub(crate) pedals: PedalHelp,
+    /// In split screen, the one who has it, from 1. With 0, everyone does.
+    #[schemars(range(max = 4))]
+    pub(crate) player: u32,
+}
+
+impl Help {
+    /// Whether one of so many `players` has any, counted from 0.
+    pub(crate) fn is_for(self, number: usize, players: usize) -> bool {
+        (self.steering, self.pedals) != Default::default()
+            && (players == 1 || [0, number + 1].contains(&(self.player as usize)))
+    }
 }
 
 /// Where the player's songs are.
@@ -156,7 +183,11 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             format: Format::default(),
-            name: tr!("default-name"),
+            name: NO_NAME.to_owned(),
+            language: None,
+            large_text: false,
+            reduced_motion: false,
+            help: Help::default(),
             assists: Assists::default(),
             livery: Livery::default(),
             set_up: SetUp::default(),
@@ -257,7 +288,7 @@ impl Settings {
     /// One of so many `players`, counted from 0. Among others, the first is numbered too unless named.
     pub(crate) fn entrant(&self, number: usize, players: usize, car: Arc<CarSpec>) -> Entrant {
         let own = self.player_name();
-        let is_own = number == 0 && (players == 1 || own != Self::default().name);
+        let is_own = number == 0 && (players == 1 || !Words::current().is_default_name(&own));
         let name = if is_own { own } else { tr!("numbered-name", number = number + 1) };
         let set_up = self.set_up_of(number);
         let car = if set_up.is_standard() { car } else { Arc::new(car.set_up(set_up)) };
@@ -276,6 +307,10 @@ impl Settings {
     pub(crate) fn player_name(&self) -> String {
         let name: String =
             chicane_data::printable(self.name.trim()).chars().take(LONGEST_NAME).collect();
-        if name.is_empty() { Self::default().name } else { name }
+        if name.is_empty() || name == NO_NAME { tr!("default-name") } else { name }
+    }
+
+    pub(crate) fn comfort(&self) -> Comfort {
+        Comfort { large_text: self.large_text, reduced_motion: self.reduced_motion }
     }
 }

@@ -72,7 +72,7 @@ impl Source {
 
     /// For a prompt.
     pub(crate) fn label(self) -> String {
-        let text = |id| Words::shipped().format(id, []);
+        let text = |id| Words::current().format(id, []);
         match self {
             Self::Key(key) if let Some(label) = key_label(key) => {
                 // The capital of ß is two letters.
@@ -82,7 +82,7 @@ impl Source {
             Self::Key(key) => {
                 let name = key_name(key).unwrap_or_default();
                 let short = || name.trim_start_matches("Key").trim_start_matches("Digit").into();
-                Words::shipped().find(&format!("key-{name}")).unwrap_or_else(short)
+                Words::current().find(&format!("key-{name}")).unwrap_or_else(short)
             }
             Self::Button(PadButton::Other(code)) => tr!("pad-other-button", code = code & 0xffff),
             Self::Button(button) => {

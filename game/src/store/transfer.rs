@@ -17,7 +17,7 @@ use super::{
 /// The file that tells saves from any other zip, and what it holds.
 const MARK: (&str, &str) = ("saves.json", "{ \"format\": 1 }\n");
 /// What is taken from the data folder. Photographs, music and logs stay behind.
-const TAKEN: [&str; 12] = [
+const TAKEN: [&str; 13] = [
     KEY_FILE,
     RECORDS,
     CAREER,
@@ -30,6 +30,7 @@ const TAKEN: [&str; 12] = [
     "tracks",
     "cars",
     "cups",
+    "languages",
 ];
 /// Folders within folders, which also ends a loop of links.
 const DEEPEST: usize = 8;

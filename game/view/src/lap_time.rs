@@ -3,10 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
+use chicane_content::words::decimal_mark;
 use chicane_physics::TICK_RATE;
 use chicane_race::COUNTDOWN;
 
-/// Prints as `1:23.456`.
+/// Prints as `1:23.456`, with the language's decimal mark. With `{:#}` that is always a point.
 pub struct LapTime(pub Duration);
 
 impl LapTime {
@@ -19,7 +20,8 @@ impl LapTime {
 
 impl fmt::Display for LapTime {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = self.0.as_secs();
-        write!(out, "{}:{:02}.{:03}", seconds / 60, seconds % 60, self.0.subsec_millis())
+        let (seconds, mark) =
+            (self.0.as_secs(), if out.alternate() { "." } else { decimal_mark() });
+        write!(out, "{}:{:02}{mark}{:03}", seconds / 60, seconds % 60, self.0.subsec_millis())
     }
 }

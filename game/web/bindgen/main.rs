@@ -1,5 +1,7 @@
-//! `chicane-bindgen WASM FOLDER` writes `game_bg.wasm` there, with its JavaScript, its types and its fonts.
+//! `chicane-bindgen WASM FOLDER` writes `game_bg.wasm` there, with its JavaScript, its types, its
+//! fonts, and the messages that the page needs before the game has loaded.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -18,6 +20,13 @@ fn main() -> anyhow::Result<()> {
     ] {
         fs::write(folder.join("fonts").join(name), font)?;
     }
+    let languages = chicane_assets::LANGUAGES.iter().map(|&(tag, source)| {
+        let lines = source.lines().filter(|line| line.starts_with("site-"));
+        (tag, BTreeMap::from_iter(lines.filter_map(|line| line.split_once(" = "))))
+    });
+    let catalogues = serde_json::to_string(&BTreeMap::from_iter(languages))?;
+    fs::create_dir_all(folder.join("page"))?;
+    fs::write(folder.join("page/catalogues.ts"), format!("export default {catalogues};"))?;
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(wasm).out_name("game").web(true)?.typescript(true);
     // Functions keep their names for a profiler only if asked, since they are a tenth of the download.

@@ -1,11 +1,13 @@
 // The page's own parts, and the messages that it shows over the game. All text goes in as text.
 
+import { say, type Word, worded } from "./words.js";
+
 export function element<T extends HTMLElement = HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }
 
-export function button(label: string, onClick?: () => void): HTMLButtonElement {
-  const made = Object.assign(document.createElement("button"), { textContent: label });
+export function button(label: Word, onClick?: () => void): HTMLButtonElement {
+  const made = worded(document.createElement("button"), label);
   if (onClick) made.addEventListener("click", onClick);
   return made;
 }
@@ -20,7 +22,7 @@ export function cover(text: string, ...extras: Node[]): void {
 /** Shows a line over the game until it is dismissed, or another takes its place. */
 export function warn(text: string, ...extras: Node[]): void {
   const words = Object.assign(document.createElement("span"), { textContent: text });
-  element("warning").replaceChildren(words, ...extras, button("Close", clearWarning));
+  element("warning").replaceChildren(words, ...extras, button("site-close", clearWarning));
 }
 
 export function clearWarning(): void {
@@ -40,7 +42,7 @@ export async function copy(text: string): Promise<void> {
   } catch {
     const field = Object.assign(document.createElement("input"), { value: text, readOnly: true });
     field.addEventListener("focus", () => field.select());
-    warn("This browser did not let the game copy the link. Copy it from here:", field);
+    warn(say("site-copy-by-hand"), field);
     field.focus();
   }
 }

@@ -15,11 +15,11 @@ export function lacking(): string | undefined {
     ["WebAssembly", () => WebAssembly.validate],
     ["WebAssembly SIMD", () => WebAssembly.validate(Uint8Array.from(SIMD))],
     [
-      "WebAssembly's shared memory",
+      "shared WebAssembly.Memory",
       () => new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }),
     ],
-    ["drawing from a worker", () => new OffscreenCanvas(1, 1).getContext("2d")],
-    ["messages between tabs", () => BroadcastChannel],
+    ["OffscreenCanvas", () => new OffscreenCanvas(1, 1).getContext("2d")],
+    ["BroadcastChannel", () => BroadcastChannel],
   ];
   const fails = ([, probe]: (typeof needs)[number]): boolean => {
     try {
@@ -34,7 +34,7 @@ export function lacking(): string | undefined {
 /** Compiles it as it arrives, and moves the bar. */
 export async function fetchModule(): Promise<WebAssembly.Module> {
   const answer = await fetch(new URL("../worker/game_bg.wasm", import.meta.url));
-  if (!answer.ok || !answer.body) throw new Error(`the server answered ${answer.status}`);
+  if (!answer.ok || !answer.body) throw new Error(`HTTP ${answer.status}`);
   const bar = element<HTMLProgressElement>("progress");
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, next): void {
@@ -50,7 +50,7 @@ export async function fetchModule(): Promise<WebAssembly.Module> {
 export function fetchFonts(): Promise<SavedFile[]> {
   const fetchOne = async (name: string): Promise<SavedFile> => {
     const answer = await fetch(new URL(`../fonts/${name}`, import.meta.url));
-    if (!answer.ok) throw new Error(`the server answered ${answer.status}`);
+    if (!answer.ok) throw new Error(`HTTP ${answer.status}`);
     return {
       path: `/fonts/${name}`,
       bytes: new Uint8Array(await answer.arrayBuffer()),

@@ -10,6 +10,7 @@ import { startSoundWhenAllowed } from "./sound.js";
 import { Storage } from "./storage.js";
 import { claim } from "./tabs.js";
 import { offerTouch } from "./touch.js";
+import { say, speak } from "./words.js";
 
 /** Of the files that are opened together, in MB. */
 const LARGEST_DROP = 256;
@@ -24,7 +25,7 @@ const post = (message: ToWorker, transfer: Transferable[] = []): void =>
 const send: Send = (message) => post({ send: message });
 const exportSaves = (): void => post({ export: true });
 const storage = new Storage((problem) =>
-  problem ? warn(problem, button("Export saves", exportSaves)) : clearWarning(),
+  problem ? warn(problem, button("site-export", exportSaves)) : clearWarning(),
 );
 const statusListeners = [showStatus, offerTouch(send), offerTyping(send)];
 let threadLaunch: Partial<ThreadLaunch> = {};
@@ -33,7 +34,7 @@ let onClosed = (): void => {};
 function startWorker(name: string): Worker {
   const worker = new Worker(new URL(`../worker/${name}.js`, import.meta.url), { type: "module" });
   worker.onmessage = ({ data }: MessageEvent<FromWorker>) => receive(data);
-  worker.onerror = (event) => crash(event.message ?? "a part of it could not be loaded");
+  worker.onerror = (event) => crash(event.message ?? say("site-part-missing"));
   workers.push(worker);
   return worker;
 }
@@ -48,14 +49,15 @@ function stop(): void {
 function crash(cause: string): void {
   stop();
   cover(
-    `The game has stopped: ${cause}. What was saved is safe.`,
-    button("Start again", () => location.reload()),
+    say("site-stopped", cause),
+    button("site-start-again", () => location.reload()),
   );
 }
 
 function receive(message: FromWorker): void {
   if ("status" in message) statusListeners.forEach((listener) => listener(message.status));
   else if ("title" in message) document.title = message.title;
+  else if ("words" in message) speak(...message.words);
   else if ("copy" in message) void copy(message.copy);
   else if ("full_screen" in message) void setFullScreen(message.full_screen);
   else if ("rumble" in message) rumble(...message.rumble);
@@ -66,7 +68,7 @@ function receive(message: FromWorker): void {
     (spares.pop() ?? startWorker("thread")).postMessage(threadLaunch);
   else if ("changed" in message) void storage.save(message.changed);
   else if ("download" in message) download(...message.download);
-  else if ("unread" in message) warn(`That cannot be read: ${message.unread}`);
+  else if ("unread" in message) warn(say("site-unread", message.unread));
   else if ("crashed" in message) crash(message.crashed);
   else onClosed();
 }
@@ -94,7 +96,7 @@ async function setFullScreen(isWanted: boolean): Promise<void> {
 function openFiles(list: FileList | null | undefined): void {
   const open = [...(list ?? [])];
   if (open.reduce((sum, file) => sum + file.size, 0) > LARGEST_DROP * 2 ** 20)
-    warn(`That is over the limit of ${LARGEST_DROP} MB.`);
+    warn(say("site-too-large", LARGEST_DROP));
   else if (open.length > 0) post({ open });
 }
 
@@ -107,9 +109,9 @@ function takeLink(): string | null {
 
 function listenToPage(): void {
   const picker = element<HTMLInputElement>("picker");
-  const tools = [button("Open a file", () => picker.click()), button("Export saves", exportSaves)];
+  const tools = [button("site-open", () => picker.click()), button("site-export", exportSaves)];
   if (document.fullscreenEnabled)
-    tools.push(button("Full screen", () => void setFullScreen(!document.fullscreenElement)));
+    tools.push(button("site-full-screen", () => void setFullScreen(!document.fullscreenElement)));
   element("tools").append(...tools);
   // A button that kept the keyboard would take Enter from the game.
   addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && target.blur());
@@ -151,11 +153,9 @@ async function leave(): Promise<boolean> {
 
 async function start(): Promise<void> {
   element("old").remove();
+  cover(say("site-loading"));
   const lack = lacking();
-  if (lack)
-    return cover(
-      `This browser is too old for Chicane: it lacks ${lack}. Chrome 109, Firefox 114 and Safari 16.4 have all that it needs.`,
-    );
+  if (lack) return cover(say("site-too-old", lack));
   const worker = startWorker("main");
   const cores = crossOriginIsolated
     ? Math.min(navigator.hardwareConcurrency, MOST_CORES)
@@ -168,13 +168,14 @@ async function start(): Promise<void> {
     claim(leave).then(() => storage.load()),
   ]);
   if (workers.length === 0) return;
-  cover("Building the track…");
+  cover(say("site-building"));
   threadLaunch = { module };
   const shown = element<HTMLCanvasElement>("game");
   const canvas = shown.transferControlToOffscreen();
   const options = {
     site: location.origin + location.pathname,
     link: takeLink(),
+    locales: navigator.languages,
     is_on_touch: matchMedia("(pointer: coarse)").matches,
     full_resolution: new URLSearchParams(location.search).has("full-resolution"),
   };
@@ -191,4 +192,4 @@ async function start(): Promise<void> {
   startSoundWhenAllowed((sound) => post({ sound }, [sound]));
 }
 
-start().catch((error: Error) => crash(`it could not be loaded (${error.message})`));
+start().catch((error: Error) => crash(say("site-not-loaded", error.message)));

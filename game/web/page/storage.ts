@@ -1,6 +1,7 @@
 // Keeps the player's files in IndexedDB. What cannot be written stays in memory, and is tried again.
 
 import type { SavedFile } from "../messages.js";
+import { say } from "./words.js";
 
 const STORE = "files";
 /** In ms. */
@@ -47,9 +48,7 @@ export class Storage {
       this.database = database;
       return files;
     } catch {
-      this.report(
-        "This browser does not let the game keep anything, so your saves will go with this tab.",
-      );
+      this.report(say("site-no-storage"));
       return [];
     }
   }
@@ -74,9 +73,10 @@ export class Storage {
       this.isFailing = false;
     } catch (error) {
       const cause =
-        (error as Error | null)?.name === "QuotaExceededError" ? "is full" : "has failed";
-      if (!this.isFailing)
-        this.report(`This browser's storage ${cause}, so your latest saves will go with this tab.`);
+        (error as Error | null)?.name === "QuotaExceededError"
+          ? "site-storage-full"
+          : "site-storage-failed";
+      if (!this.isFailing) this.report(say(cause));
       this.isFailing = true;
     }
   }

@@ -1,6 +1,7 @@
 // Only one tab plays at a time, since each would write over the other's saves.
 
 import { button, cover } from "./elements.js";
+import { say } from "./words.js";
 
 type Word = "who" | "playing" | "leave" | "left" | "cannot";
 
@@ -40,20 +41,17 @@ let release = (): void => {};
 /** Returns once this tab may play. `leave` is called when another asks to, and says whether all is saved. */
 export async function claim(leave: () => Promise<boolean>): Promise<void> {
   const channel = new BroadcastChannel("chicane");
-  let text = "Chicane is open in another tab.";
+  let text = say("site-other-tab");
   // The page that this one reloads may take a moment to let go.
   while (
     (await isTaken(channel)) &&
     (await heard(channel, [], ANSWER_TIME), await isTaken(channel))
   ) {
-    await new Promise<void>((resolve) => cover(text, button("Play here instead", resolve)));
-    cover("Saving the other tab's game…");
+    await new Promise<void>((resolve) => cover(text, button("site-play-here", resolve)));
+    cover(say("site-saving-other"));
     channel.postMessage("leave" satisfies Word);
     const answer = await heard(channel, ["left", "cannot"], LEAVING_TIME);
-    text =
-      answer === "cannot"
-        ? "The other tab has saves that this browser could not keep. Export them there first."
-        : "The other tab does not answer. Close it first.";
+    text = answer === "cannot" ? say("site-other-unsaved") : say("site-other-silent");
   }
   channel.onmessage = async ({ data }: MessageEvent<Word>): Promise<void> => {
     if (data === "who") channel.postMessage("playing" satisfies Word);
@@ -63,8 +61,8 @@ export async function claim(leave: () => Promise<boolean>): Promise<void> {
       release();
       channel.onmessage = null;
       cover(
-        "The game has moved to another tab.",
-        button("Play here instead", () => location.reload()),
+        say("site-moved"),
+        button("site-play-here", () => location.reload()),
       );
     }
     channel.postMessage((hasLeft ? "left" : "cannot") satisfies Word);

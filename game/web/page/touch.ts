@@ -3,6 +3,7 @@
 import type { Send, Status } from "../messages.js";
 import { button, element } from "./elements.js";
 import { tap } from "./keyboard.js";
+import type { Word } from "./words.js";
 
 /** From where the thumb came down to full lock, in CSS pixels. */
 const TRAVEL = 64;
@@ -11,19 +12,26 @@ const STEPS = 24;
 /** The share of the response that is quadratic, for fine corrections near the middle. */
 const CURVE = 0.55;
 const PEDALS = ["throttle", "brake", "handbrake", "use_item", "shift_up", "shift_down"];
-/** Other screens' keys, by their labels. */
-const KEYS: Partial<Record<Status["screen"], Record<string, string>>> = {
+/** Other screens' keys, each with its label. */
+const KEYS: Partial<Record<Status["screen"], Record<string, Word>>> = {
   replay: {
-    Back: "Escape",
-    Pause: "Space",
-    Slower: "ArrowDown",
-    Faster: "ArrowUp",
-    Car: "KeyE",
-    View: "KeyC",
-    Photo: "KeyP",
+    Escape: "site-back",
+    Space: "site-pause",
+    ArrowDown: "site-slower",
+    ArrowUp: "site-faster",
+    KeyE: "site-car",
+    KeyC: "site-view",
+    KeyP: "site-photo",
   },
-  photo: { Back: "Escape", Take: "Enter", Near: "KeyE", Far: "KeyQ", Lens: "KeyC", Frame: "KeyF" },
-  editor: { Cancel: "Escape", Delete: "Delete" },
+  photo: {
+    Escape: "site-back",
+    Enter: "site-take",
+    KeyE: "site-near",
+    KeyQ: "site-far",
+    KeyC: "site-lens",
+    KeyF: "site-frame",
+  },
+  editor: { Escape: "site-cancel", Delete: "site-delete" },
 };
 
 /** Follows each finger that comes down in `area`, with none once it is lifted. */
@@ -93,11 +101,11 @@ export function offerTouch(send: Send): (status: Status) => void {
       actions
         .filter(([action]) => PEDALS.includes(action) === isPedal)
         .map(([action, label]) => {
-          const one = button(label);
+          const one = Object.assign(document.createElement("button"), { textContent: label });
           one.dataset.action = action;
           return one;
         });
-    const keys = Object.entries(KEYS[screen] ?? {}).map(([label, code]) =>
+    const keys = Object.entries(KEYS[screen] ?? {}).map(([code, label]) =>
       button(label, () => tap(send, code)),
     );
     pedals.replaceChildren(...made(true));

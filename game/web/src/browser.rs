@@ -1,8 +1,9 @@
-//! The platform layer of a browser: its clock, its console, and files in memory.
+//! The platform layer of a browser: its clock, its console, its fonts, and files in memory.
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use chicane_engine::overlay::{Face, Lettering, set_typesetter};
 use chicane_system::{Clock, MemoryFiles, Platform};
 use log::{Level, LevelFilter, Log, Metadata, Record};
 use wasm_bindgen::prelude::*;
@@ -20,7 +21,15 @@ extern "C" {
     fn random() -> f64;
     fn write_log(is_warning: bool, line: &str);
     fn crashed(report: &str);
+    fn typeset(text: &str, face: u8, em: f32, metrics: &mut [f32]) -> Vec<u8>;
     pub(crate) fn start_thread();
+}
+
+fn in_own_fonts(text: &str, face: Face, em: f32) -> Lettering {
+    let mut metrics = [0.0; 4];
+    let coverage = typeset(text, face as u8, em, &mut metrics);
+    let [advance, left, top, width] = metrics;
+    Lettering::new(advance, [left, top].into(), width as usize, coverage)
 }
 
 pub(crate) struct Browser;
@@ -54,6 +63,7 @@ pub(crate) fn begin() {
     std::panic::set_hook(Box::new(|panic| crashed(&panic.to_string())));
     _ = log::set_logger(&Browser);
     log::set_max_level(LevelFilter::Info);
+    set_typesetter(in_own_fonts);
     enter();
 }
 

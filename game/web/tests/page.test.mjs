@@ -55,7 +55,7 @@ test("a browser that is too old is told what it lacks", async (t) => {
   const context = await profile(t, browser);
   await context.addInitScript(() => delete window.OffscreenCanvas);
   await open(context, (await host(t)).url, {
-    text: "too old for Chicane: it lacks drawing from a worker",
+    text: "too old for Chicane: it lacks OffscreenCanvas",
   });
 });
 

@@ -70,7 +70,7 @@ impl Summary {
         let counts = counts
             .into_iter()
             .filter(|it| it.0 > 0)
-            .map(|(count, id)| Words::shipped().format(id, [("count", count.into())]));
+            .map(|(count, id)| Words::current().format(id, [("count", count.into())]));
         let ([x, y, z], longest) = (self.size_m, self.size_m.into_iter().fold(0.0, f32::max));
         let digits = (2.0 - longest.log10().floor()).clamp(0.0, 6.0) as usize;
         counts.chain([format!("{x:.digits$} × {y:.digits$} × {z:.digits$} m")]).collect()

@@ -100,7 +100,7 @@ impl BoardLap {
             (set_up.drift, "word-drift"),
         ];
         let on = tags.into_iter().filter_map(|(is_on, id)| is_on.then_some(id));
-        on.map(|id| Words::shipped().format(id, [])).collect()
+        on.map(|id| Words::current().format(id, [])).collect()
     }
 }
 

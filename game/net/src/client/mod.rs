@@ -213,6 +213,25 @@ impl Client {
     }
 }
 
+/// Hands a client these messages, and follows any race that they start. Returns whether it took them all.
+#[cfg(feature = "fuzz")]
+pub(crate) fn hear(messages: Vec<crate::message::FromServer>, bundles: &[AssetBundle]) -> bool {
+    let (requests, received) = mpsc::channel();
+    let mut session = Session::new(Arc::default(), received, &Player::default(), ["", ""]);
+    let heat = messages.into_iter().try_fold(None, |_, message| session.hear(message, bundles));
+    if let Ok(Some(heat)) = &heat
+        && let Ok(mut race) = heat.race()
+    {
+        let mut sync = RaceSync::new(heat, &race, None, requests);
+        for _ in 0..3 {
+            (0..sync.catch_up(&mut race))
+                .for_each(|_| sync.tick(&mut race, |_| Default::default()));
+            sync.send(&race);
+        }
+    }
+    heat.is_ok()
+}
+
 impl Drop for Client {
     fn drop(&mut self) {
         let _ = self.requests.send(Request::Leave);

@@ -328,6 +328,22 @@ impl Session {
     }
 
     /// The race that has been called comes before the next.
+    /// Takes a message as if it had come from the server, and gives the race that there then is.
+    #[cfg(feature = "fuzz")]
+    pub(super) fn hear(
+        &mut self,
+        message: FromServer,
+        bundles: &[crate::bundle::AssetBundle],
+    ) -> Result<Option<Heat>, String> {
+        self.handle_message(message)?;
+        self.downloads.status();
+        Ok(self.race.clone().map(|(grid, batch_log)| Heat {
+            grid,
+            bundles: bundles.into(),
+            batch_log,
+        }))
+    }
+
     fn list_downloads(&mut self) {
         let needed = self.race.iter().flat_map(|it| it.0.listings());
         let offered = self.offer.iter().flat_map(|it| [&it.track].into_iter().chain(&it.cars));

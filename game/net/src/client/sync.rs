@@ -5,6 +5,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use chicane_content::words::figure;
 use chicane_content::{rounded, tr};
 use chicane_physics::{Controls, TICK_RATE};
 use chicane_race::{Autopilot, Difficulty, Prediction, Race, Replay};
@@ -181,7 +182,7 @@ impl RaceSync {
         let known = self.prediction.confirmed();
         (Batch::hash_of(known) == batch.hash)
             .then_some(())
-            .ok_or_else(|| tr!("net-desync", seconds = format!("{:.1}", known.clock())))
+            .ok_or_else(|| tr!("net-desync", seconds = figure(known.clock(), 1)))
     }
 
     fn correct(&mut self, shown: &mut Race) {

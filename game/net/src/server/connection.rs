@@ -19,11 +19,11 @@ const CHAT_RATE: f32 = 0.5;
 const LOBBY_INTERVAL: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(1500)];
 const PIECE: usize = LONGEST_MESSAGE - 32;
 
-pub(super) struct Connection {
+pub(crate) struct Connection {
     pub(super) id: u64,
     pub(super) address: SocketAddr,
     pub(super) carrier: Carrier,
-    pub(super) link: Link,
+    pub(crate) link: Link,
     /// Unlike any other connection's, and empty until its first request.
     pub(super) name: String,
     pub(super) request: LobbyRequest,
@@ -72,7 +72,7 @@ impl Connection {
         !self.name.is_empty()
     }
 
-    pub(super) fn advance(&mut self, elapsed: Duration) {
+    pub(crate) fn advance(&mut self, elapsed: Duration) {
         self.link.advance(elapsed);
         self.packets_left =
             (self.packets_left + PACKET_RATE * elapsed.as_secs_f32()).min(PACKET_RATE);

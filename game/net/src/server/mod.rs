@@ -18,7 +18,7 @@ use chicane_race::{Race, Replay};
 use chicane_system::{Socket, Stopwatch, Task, sleep};
 #[cfg(test)]
 pub(super) use input_buffer::InputBuffer;
-use room::Room;
+pub(super) use room::Room;
 pub use rotation::{Rotation, ServerOptions};
 use transport::{Arrival, ServerTransport};
 

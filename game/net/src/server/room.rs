@@ -29,8 +29,8 @@ const CLOSING_TIME: Duration = Duration::from_secs(10);
 /// The rest of a packet is passed over. An honest client sends two.
 const MESSAGES_A_PACKET: usize = 4;
 
-pub(super) struct Room {
-    pub(super) connections: Vec<Connection>,
+pub(crate) struct Room {
+    pub(crate) connections: Vec<Connection>,
     /// Those that have yet to be told that they are out.
     pub(super) removed: Vec<Connection>,
     pub(super) has_host: bool,
@@ -50,7 +50,7 @@ pub(super) struct Room {
 }
 
 impl Room {
-    pub(super) fn new(rotation: Rotation) -> Self {
+    pub(crate) fn new(rotation: Rotation) -> Self {
         Self {
             connections: Vec::new(),
             removed: Vec::new(),
@@ -71,7 +71,7 @@ impl Room {
         (self.rotation, self.due) = (rotation, 0);
     }
 
-    pub(super) fn admit(&mut self, id: u64, from: (Carrier, SocketAddr), now: Duration) {
+    pub(crate) fn admit(&mut self, id: u64, from: (Carrier, SocketAddr), now: Duration) {
         self.connections.push(Connection::new(id, from, now));
     }
 
@@ -109,7 +109,7 @@ impl Room {
     }
 
     /// Passes chat on, and removes one whom most of the members have voted out.
-    pub(super) fn moderate(&mut self, now: Duration) {
+    pub(crate) fn moderate(&mut self, now: Duration) {
         for index in 0..self.connections.len() {
             if let Some(text) = self.connections[index].take_line() {
                 self.say(&self.connections[index].name.clone(), &text);
@@ -142,7 +142,7 @@ impl Room {
         self.rotation.offer(self.rounds, self.turn())
     }
 
-    pub(super) fn handle_message(&mut self, id: u64, payload: &[u8], now: Duration) {
+    pub(crate) fn handle_message(&mut self, id: u64, payload: &[u8], now: Duration) {
         let Some(index) = self.connections.iter().position(|it| it.id == id) else { return };
         self.connections[index].take_packet(payload, now);
         let address = self.connections[index].address.ip();
@@ -202,7 +202,7 @@ impl Room {
 
     /// Drops the connections that are silent, broken or replaced. Returns each one's number, and
     /// whether it is to be told.
-    pub(super) fn drop_lost(&mut self, now: Duration) -> Vec<(u64, bool)> {
+    pub(crate) fn drop_lost(&mut self, now: Duration) -> Vec<(u64, bool)> {
         let mut expelled = Vec::new();
         for (index, connection) in self.connections.iter().enumerate() {
             let is_same = |it: &Connection| {
@@ -232,7 +232,7 @@ impl Room {
     }
 
     /// Returns whether there is a new batch, and a race that has just ended.
-    pub(super) fn advance(&mut self, now: Duration) -> (bool, Option<(Race, Replay)>) {
+    pub(crate) fn advance(&mut self, now: Duration) -> (bool, Option<(Race, Replay)>) {
         let Some(heat) = self.heat.as_mut().filter(|it| it.ended_at().is_none()) else {
             self.call_race_if_due(now);
             return (false, None);
@@ -312,7 +312,7 @@ impl Room {
     }
 
     /// Queues for each connection what it does not know yet.
-    pub(super) fn queue_updates(&mut self, now: Duration) {
+    pub(crate) fn queue_updates(&mut self, now: Duration) {
         let running = self.heat.as_ref().filter(|it| it.ended_at().is_none());
         let (turn, offer, (ready, needed)) = (self.turn(), self.offer(), self.readiness());
         let phase = match self.starts_at {

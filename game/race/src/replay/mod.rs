@@ -128,6 +128,11 @@ impl Recorder {
         }
     }
 
+    /// Notes that a program has had a hand in a car's controls, as a [`Helper`](crate::Helper) does.
+    pub fn mark_bot(&mut self, car: usize) {
+        self.0.header.cars[car].bot = true;
+    }
+
     /// Forgets all that came after `race`, which has been wound back, and marks the first car's lap.
     pub fn rewind_to(&mut self, race: &Race) {
         let (Replay { header, inputs, samples }, ticks) = (&mut self.0, race.ticks);

@@ -140,6 +140,12 @@ impl Autopilot {
         self.0.drive(race)
     }
 
+    /// Likewise, for a driver who keeps to a line of their own unless it `steers`.
+    pub(crate) fn assist(&mut self, race: &Race, steers: bool) -> Controls {
+        self.0.follower.steers = steers;
+        self.0.drive(race)
+    }
+
     /// Likewise, for a driver who only asks now and then, after the green light.
     pub(crate) fn advise(&mut self, race: &Race) -> Controls {
         self.0.advise(race)

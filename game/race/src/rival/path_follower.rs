@@ -41,13 +41,21 @@ pub(super) struct PathFollower {
     brakes: f32,
     /// The integral term of the steering, in radians.
     pub(super) trim: f32,
+    /// Whether its steering is used. If not, being off its line is no reason to slow.
+    pub(super) steers: bool,
 }
 
 impl PathFollower {
     pub(super) fn new(spec: &CarSpec) -> Self {
         let [front, rear] = [&spec.front, &spec.rear].map(|axle| 2.0 * axle.brake / axle.radius);
         let brakes = (front + rear) / spec.body.mass;
-        Self { envelope: Envelope::new(spec), wheelbase: spec.body.wheelbase, brakes, trim: 0.0 }
+        Self {
+            envelope: Envelope::new(spec),
+            wheelbase: spec.body.wheelbase,
+            brakes,
+            trim: 0.0,
+            steers: true,
+        }
     }
 
     /// From 0 to 1 where a slope, given by its sine, takes most of the drive that the tyres can give.
@@ -92,7 +100,7 @@ impl PathFollower {
 
         // A car that is asked for more than its grip is running wide, and needs to lose speed.
         let overspeed = (wanted.abs() / tightest * 1.15 - 1.0).clamp(0.0, 1.0);
-        let overspeed = if speed > 8.0 && !frame.stunt { overspeed } else { 0.0 };
+        let overspeed = if speed > 8.0 && !frame.stunt && self.steers { overspeed } else { 0.0 };
         self.pedals((car, frame.forward.y), target, overspeed, steer)
     }
 

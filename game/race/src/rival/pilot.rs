@@ -38,7 +38,7 @@ pub(super) struct Pilot {
     car: usize,
     pub(super) navigator: Navigator,
     traits: Traits,
-    follower: PathFollower,
+    pub(super) follower: PathFollower,
     pub(super) pit: PitStrategy,
     seed: u64,
     rng: fastrand::Rng,

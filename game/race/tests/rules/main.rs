@@ -6,6 +6,7 @@ mod env;
 mod fingerprints;
 mod forgery;
 mod hard_ground;
+mod help;
 mod laps;
 mod line_up;
 mod penalties;

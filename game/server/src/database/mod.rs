@@ -25,7 +25,7 @@ pub struct Database(Connection);
 
 impl Database {
     /// Makes the file if there is none.
-    pub fn create_or_open(path: &Path) -> anyhow::Result<Self> {
+    pub(crate) fn create_or_open(path: &Path) -> anyhow::Result<Self> {
         Self::open_with(path, OpenFlags::SQLITE_OPEN_CREATE)
     }
 

@@ -94,6 +94,9 @@ fn any_rows_lap_can_be_watched_and_its_ghost_raced() {
     window.choose(&["Time trial", "Leaderboards"]);
     let print = Fingerprint::of_track(&track);
     window.draw_until(|window| window.game.boards.board(&print, &shipped_cars()[0].spec).is_some());
+    let mut survey = screens::Survey::default();
+    survey.screen(&mut window, "board");
+    survey.finish();
     window.button(PadButton::Right);
     window.choose(&["Watch this lap"]);
     window.draw_until(|window| window.game.viewer.is_some());

@@ -54,7 +54,7 @@ fn a_click_on_a_row_counts_while_a_name_is_being_typed() {
     let mut window = Window::at_title(home.path());
     window.frame = Frame::new(640, 360);
     window.choose(&["Settings", "Name"]);
-    window.send(Event::MouseMoved(Vec2::new(100.0, 222.0)));
+    window.send(Event::MouseMoved(Vec2::new(100.0, 274.0)));
     window.send(Event::MouseDown(MouseButton::Left));
     assert!(
         !window.game.menu.is_capturing() && window.game.menu.page() == Some(Page::SoundSettings)
@@ -81,7 +81,7 @@ fn the_mouse_turns_a_setting_and_a_name_can_be_typed_or_spelt_on_a_pad() {
         window.send(Event::MouseMoved(Vec2::new(x, y)));
         window.send(Event::MouseDown(MouseButton::Left));
     };
-    [(100.0, 285.0), (100.0, 222.0), (187.0, 92.0)].into_iter().for_each(|(x, y)| click(x, y));
+    [(100.0, 285.0), (100.0, 274.0), (187.0, 92.0)].into_iter().for_each(|(x, y)| click(x, y));
     assert_eq!(
         (window.game.menu.page(), window.game.store.settings.volume),
         (Some(Page::SoundSettings), 90)

@@ -6,7 +6,7 @@ use chicane_tracks::Weather;
 use super::*;
 use crate::menu::rules_in_words;
 
-fn host_and_guest(homes: &[TempDir; 2]) -> [Window; 2] {
+pub(super) fn host_and_guest(homes: &[TempDir; 2]) -> [Window; 2] {
     let mut windows = homes.each_ref().map(|home| Window::at_title(home.path()));
     let [host, guest] = &mut windows;
     host.game.store.settings.online.port = "127.0.0.1:0".to_owned();
@@ -19,7 +19,7 @@ fn host_and_guest(homes: &[TempDir; 2]) -> [Window; 2] {
     windows
 }
 
-fn state(game: &Game) -> &chicane_net::ClientState {
+pub(super) fn state(game: &Game) -> &chicane_net::ClientState {
     &game.online.as_ref().unwrap().state
 }
 

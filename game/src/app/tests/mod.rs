@@ -1,5 +1,6 @@
 //! The whole game, driven by the events that the window and the pad adapter make.
 
+mod access;
 mod boards;
 mod capture;
 mod career;
@@ -12,6 +13,7 @@ mod key_driver;
 mod links;
 mod lobby;
 mod pause;
+mod screens;
 mod split_screen;
 mod time_trial;
 mod weekend;
@@ -26,10 +28,10 @@ use window::{LONG_FRAME, Window, home};
 
 use super::*;
 use crate::input::tests::{axis, down, pad};
-use crate::menu::{MenuAction, RowKind};
+use crate::menu::{MenuAction, MenuLayout, RowKind};
 use crate::play::Mode;
 use crate::play::tests::session_of;
-use crate::store::{Settings, Source};
+use crate::store::{self, Settings, Source};
 use crate::test_races::{race_of, solo_race};
 
 #[test]

@@ -17,6 +17,7 @@ impl Window {
     pub(super) fn open(home: &Path) -> Self {
         // A race from the menus draws its seed from this thread's generator.
         fastrand::seed(1);
+        chicane_content::words::confine_to_this_thread();
         let options = Options {
             full_resolution: true,
             quality: Some(Quality::Low),

@@ -16,6 +16,7 @@ use chicane_view::{LapChart, LapTime};
 use laps::Lap;
 use serde::Serialize;
 
+use super::language::LanguageFlag;
 use super::output;
 use super::size::Size;
 
@@ -40,6 +41,8 @@ pub(super) struct Args {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1600x900")]
     size: Size,
+    #[command(flatten)]
+    language: LanguageFlag,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -81,6 +84,7 @@ struct SectionSummary {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.language.speak_or_warn(None)?;
     let is_piped = args.output.as_deref().is_some_and(output::is_standard);
     anyhow::ensure!(!(is_piped && args.json), "the picture and the JSON cannot both be printed");
     let read = |which: usize, path: &PathBuf| {

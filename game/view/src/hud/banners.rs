@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use chicane_content::tr;
-use chicane_engine::overlay::Rgba;
+use chicane_content::words;
+use chicane_engine::overlay::{Area, Rgba};
 use chicane_race::{COUNTDOWN, Car, Offence, Race, Timing, Warning};
 use chicane_tracks::{Branch, BranchKind, Track};
 use glam::{Vec2, vec2};
@@ -64,7 +65,7 @@ pub(super) fn penalty(pen: &mut Pen, offence: Offence, time: Duration) {
         Offence::Wall => tr!("hud-for-wall"),
         _ => tr!("hud-for-speeding"),
     };
-    let added = tr!("hud-penalty", seconds = format!("{:.1}", time.as_secs_f32()));
+    let added = tr!("hud-penalty", seconds = words::figure(time.as_secs_f32(), 1));
     let (figure, words) = (pen.figures(30.0).coloured(pen.palette.panel), pen.words(20.0));
     let widths = [pen.text_width(&added, figure) + 36.0, pen.text_width(&why, words) + 36.0];
     let corner = vec2(-(widths[0] + widths[1]) / 2.0, 228.0);
@@ -90,23 +91,32 @@ pub(super) fn warning(pen: &mut Pen, track: &Track, warning: Warning, reset: &st
 
 pub(super) fn alarm(pen: &mut Pen, heading: &str) {
     let style = pen.figures(42.0).coloured(pen.palette.panel).centred();
-    let width = pen.text_width(heading, style) + 70.0;
+    let width = pen.text_width(heading, style).min(420.0) + 70.0;
     pen.plate(vec2(-width / 2.0, -230.0), vec2(width, 58.0), pen.palette.slower);
-    pen.text(heading, vec2(0.0, -201.0), style);
+    pen.text_within(heading, vec2(0.0, -201.0), width - 69.0, style);
 }
 
 /// A short line on a plate of its own, centred at height `y`.
 pub fn notice(pen: &mut Pen, text: &str, y: f32) {
-    if text.is_empty() {
-        return;
+    if !text.is_empty() {
+        plated_line(pen, text, y);
     }
-    let room = (pen.canvas.size().x / pen.unit - 40.0).min(860.0);
-    // In a narrow picture the letters shrink before the line is cut.
-    let fit = (room / pen.text_width(text, pen.words(20.0)).max(1.0)).clamp(0.7, 1.0);
-    let style = pen.words((20.0 * fit).floor()).centred();
-    let width = pen.text_width(text, style).min(room);
-    pen.plate(vec2(-width / 2.0 - 18.0, y - 16.0), vec2(width + 36.0, 32.0), pen.shade());
-    pen.text_within(text, vec2(0.0, y), room + 1.0, style);
+}
+
+/// Likewise. Returns what it covers, in pixels.
+pub(super) fn plated_line(pen: &mut Pen, text: &str, y: f32) -> Area {
+    let is_large = pen.palette.comfort.large_text;
+    let (size, widest) = if is_large { (23.0, 1160.0) } else { (20.0, 1000.0) };
+    let room = (pen.canvas.size().x / pen.unit - 40.0).min(widest);
+    let style = pen.words(size).centred();
+    let (wanted, height) = (pen.text_width(text, style), 12.0 + style.size / pen.unit);
+    // A line that would shrink too far becomes two, which grow towards the middle of the picture.
+    let lines = if 0.75 * wanted > room { 2.0 } else { 1.0 };
+    let size = vec2(wanted.min(room), lines * (height - 8.0));
+    let top = y - height / 2.0 - if y > 0.0 { size.y + 8.0 - height } else { 0.0 };
+    pen.plate(vec2(-size.x / 2.0 - 18.0, top), size + vec2(36.0, 8.0), pen.shade());
+    pen.paragraph(text, vec2(0.0, top + 4.0), size + Vec2::X, style);
+    Area::new(pen.pixel(vec2(-size.x / 2.0, top)), (size + Vec2::Y * 8.0) * pen.unit)
 }
 
 /// A lap's time, as it is completed.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use chicane_content::tr;
+use chicane_content::words;
 use chicane_content::words::Words;
 use chicane_race::{Car, ENDLESS, Ghost, Medal, Race};
 use glam::{Vec2, vec2};
@@ -39,11 +40,17 @@ pub(super) fn position(pen: &mut Pen, race: &Race, car: &Car) {
         )
     } else {
         let share = car.progress().distance() / f64::from(race.track().lap_length());
-        (tr!("hud-stage"), format!("{:.0}%", (100.0 * share.clamp(0.0, 1.0)).floor()))
+        (tr!("hud-stage"), tr!("unit-percent", value = (100.0 * share.clamp(0.0, 1.0)).floor()))
     };
-    let width = 30.0 + pen.text_width(&figure, pen.figures(34.0)).max(40.0);
+    let least = pen.text_width(&label, pen.label(15.0)).clamp(40.0, 70.0);
+    let width = 30.0 + pen.text_width(&figure, pen.figures(34.0)).max(least);
     pen.plate(vec2(left, 0.0), vec2(width, 62.0), pen.shade());
-    pen.text(&label, vec2(left + width / 2.0 + 2.0, 15.0), pen.label(15.0).centred());
+    pen.text_within(
+        &label,
+        vec2(left + width / 2.0 + 2.0, 15.0),
+        width - 16.0,
+        pen.label(15.0).centred(),
+    );
     pen.text(&figure, vec2(left + width / 2.0 - 1.0, 40.0), pen.figures(34.0).centred());
 }
 
@@ -83,11 +90,9 @@ pub(super) fn standing(
     {
         pen.plate(vec2(left, top), vec2(width, ROW.y - 2.0), colour);
     }
-    pen.text_within(&car.entrant().name, vec2(50.0, middle), 96.0, style);
-    if let Some(gap) = gap {
-        let faint = pen.figures(15.0).coloured(ink.faded(0.7));
-        pen.text(&gap, vec2(ROW.x - 11.0, middle), faint.right());
-    }
+    let faint = pen.figures(15.0).coloured(ink.faded(0.7)).right();
+    let taken = gap.map_or(0.0, |gap| pen.text(&gap, vec2(ROW.x - 11.0, middle), faint));
+    pen.text_within(&car.entrant().name, vec2(50.0, middle), ROW.x - 66.0 - taken, style);
 }
 
 /// How far `car` is behind `player`, or ahead; or its points in a drift event. One that has passed
@@ -95,7 +100,7 @@ pub(super) fn standing(
 pub(super) fn gap_between(race: &Race, car: usize, player: usize) -> Option<String> {
     let (cars, order) = (race.cars(), race.standings());
     if race.rules().drift {
-        return Some(cars[car].drift().points().to_string());
+        return Some(words::figure(cars[car].drift().points(), 0));
     } else if race.rules().knockout && (cars[car].has_finished() || cars[player].has_finished()) {
         return (cars[car].has_finished() && cars[car].place() > 1).then(|| tr!("hud-out"));
     }
@@ -106,7 +111,8 @@ pub(super) fn gap_between(race: &Race, car: usize, player: usize) -> Option<Stri
         let (behind, ahead) = if place < own { (player, other) } else { (other, player) };
         race.gap(&cars[behind], &cars[ahead])
     };
-    Some(format!("{sign}{:.1}", order[between].iter().filter_map(gap).max()?.as_secs_f32()))
+    let seconds = order[between].iter().filter_map(gap).max()?.as_secs_f32();
+    Some(format!("{sign}{}", words::figure(seconds, 1)))
 }
 
 /// The seconds by which a car's latest split missed the best of any other car that has got there.
@@ -137,11 +143,12 @@ pub(super) fn times(
     let mut top = 51.0;
     let mut row = |pen: &mut Pen, label: &str, figure: &str, colour| {
         pen.plate(vec2(40.0, top), vec2(TIMES_SIZE.x - 52.0, 24.0), pen.shade());
-        pen.text(label, vec2(51.0, top + 12.0), pen.label(14.0));
-        pen.text(figure, vec2(right - 3.0, top + 12.0), pen.figures(19.0).coloured(colour).right());
+        let style = pen.figures(19.0).coloured(colour).right();
+        let taken = pen.text(figure, vec2(right - 3.0, top + 12.0), style);
+        pen.text_within(label, vec2(51.0, top + 12.0), right - taken - 58.0, pen.label(14.0));
         top += 27.0;
     };
-    let name = |medal| super::medal_name(medal, Words::shipped()).to_uppercase();
+    let name = |medal| super::medal_name(medal, &Words::current()).to_uppercase();
     let own_ghost = ghost.filter(|ghost| ghost.medal().is_none()).map(Ghost::time);
     let rows = [
         (target.map(|it| name(it.0)).unwrap_or_default(), target.map(|it| it.1)),
@@ -166,6 +173,6 @@ pub(super) fn times(
         } else {
             ("▲ +", pen.palette.slower)
         };
-        row(pen, &label, &format!("{sign}{:.decimals$}", lost.abs()), colour);
+        row(pen, &label, &format!("{sign}{}", words::figure(lost.abs(), decimals)), colour);
     }
 }

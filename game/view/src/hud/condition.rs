@@ -32,7 +32,7 @@ pub(super) fn draw(pen: &mut Pen, race: &Race, car: &Car) {
         let is_poor = tyres.are_worn() || tyres.are_wrong_for(race.wetness());
         let ink = if is_poor { pen.palette.slower } else { pen.palette.text };
         pen.text_within(
-            &name_of(tyres.compound),
+            &(name_of(tyres.compound) + if is_poor { " !" } else { "" }),
             vec2(left + 18.0, 19.0),
             100.0,
             pen.figures(26.0).coloured(ink),
@@ -57,12 +57,19 @@ fn damage(pen: &mut Pen, car: &Car, middle: Vec2) {
         (vec2(17.0, -15.0), vec2(8.0, 16.0), damage.steering[1]),
     ];
     for (at, size, harm) in parts {
-        let colour = match harm {
-            ..0.05 => pen.palette.text.faded(0.45),
-            ..0.35 => pen.palette.accent,
-            ..0.7 => pen.palette.slower,
-            _ => Rgba::rgb(0xf0403a),
+        let (colour, cracks) = match harm {
+            ..0.05 => (pen.palette.text.faded(0.45), 0),
+            ..0.35 => (pen.palette.accent, 1),
+            ..0.7 => (pen.palette.slower, 2),
+            _ => (Rgba::rgb(0xf0403a), 3_u8),
         };
-        pen.panel(middle + at - size / 2.0, size, 3.0, colour);
+        let corner = middle + at - size / 2.0;
+        pen.panel(corner, size, 3.0, colour);
+        // Cracks tell how bad it is to one who cannot tell by the colour.
+        for down in (1..=cracks).map(|crack| f32::from(crack) / f32::from(cracks + 1)) {
+            let crack = [(0.0, 0.08), (0.5, -0.08), (1.0, 0.08)];
+            let crack = crack.map(|(x, y)| pen.pixel(corner + size * vec2(x, down + y)));
+            pen.canvas.line(&crack, 1.8 * pen.unit, pen.palette.panel);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! What a knockout, a drift event and a medal put up, and the flag.
 
 use chicane_content::tr;
+use chicane_content::words;
 use chicane_content::words::Words;
 use chicane_engine::overlay::Rgba;
 use chicane_race::{Car, Medal, Race};
@@ -41,8 +42,9 @@ pub(super) fn drift(pen: &mut Pen, race: &Race, car: &Car) {
         return;
     }
     pen.plate(vec2(-110.0, 276.0), vec2(220.0, 50.0), pen.shade());
-    pen.text(&tr!("hud-points"), vec2(-92.0, 302.0), pen.label(15.0));
-    pen.text(&drift.points().to_string(), vec2(94.0, 301.0), pen.figures(36.0).right());
+    let taken =
+        pen.text(&words::figure(drift.points(), 0), vec2(94.0, 301.0), pen.figures(36.0).right());
+    pen.text_within(&tr!("hud-points"), vec2(-92.0, 302.0), 180.0 - taken, pen.label(15.0));
     if drift.chain() > 0 {
         pen.plate(vec2(-102.0, 232.0), vec2(220.0, 40.0), pen.palette.accent);
         let style = pen.figures(30.0).coloured(pen.palette.panel);
@@ -53,15 +55,16 @@ pub(super) fn drift(pen: &mut Pen, race: &Race, car: &Car) {
 
 /// One that has just been won, so many seconds ago.
 pub(super) fn medal(pen: &mut Pen, medal: Medal, age: f32) {
-    let grown = (5.0 * age).min(1.0);
+    let grown = if pen.palette.comfort.reduced_motion { 1.0 } else { (5.0 * age).min(1.0) };
     pen.medal(vec2(-172.0, -230.0), 40.0 * grown * (1.0 + 1.2 * (1.0 - grown)), Some(medal));
-    let name = medal_name(medal, Words::shipped()).to_uppercase();
+    let name = medal_name(medal, &Words::current()).to_uppercase();
     pen.text(&name, vec2(-172.0, -174.0), pen.figures(24.0).centred().shadowed());
 }
 
 /// It waves for a car that finished so many seconds ago.
 pub(super) fn flag(pen: &mut Pen, text: &str, age: f32) {
     let [across, down] = SQUARES;
+    let age = if pen.palette.comfort.reduced_motion { 1.0 } else { age };
     let unfurled = (4.0 * age).min(1.0);
     let point = |column: u8, row: u8| {
         let at = vec2(column.into(), row.into()) - vec2(across.into(), down.into()) / 2.0;

@@ -1,4 +1,4 @@
-//! Medals and stars.
+//! Medals, stars and pointers.
 
 use std::f32::consts::TAU;
 
@@ -42,6 +42,12 @@ impl Pen<'_, '_> {
             let size = if pips.len() == 1 { 0.5 } else { 0.35 };
             self.star(at + Vec2::from(pip) * radius, size * radius, Rgba::rgb(rim));
         }
+    }
+
+    /// A small arrowhead, which points to the right at the player's own row.
+    pub fn pointer(&mut self, at: Vec2) {
+        let corners = [vec2(-4.0, -6.0), vec2(4.0, 0.0), vec2(-4.0, 6.0)];
+        self.canvas.polygon(&corners.map(|it| self.pixel(at + it)), self.palette.accent);
     }
 
     /// One with five points.

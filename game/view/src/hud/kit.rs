@@ -65,7 +65,12 @@ pub(super) fn item(pen: &mut Pen, race: &Race, car: &Car, prompts: &Prompts) {
         _ if !race.rules().items => return,
         None => {
             pen.plate(Vec2::ZERO, SIZE, pen.shade().faded(0.6));
-            pen.text(&tr!("hud-no-item"), SIZE / 2.0, pen.label(22.0).centred());
+            pen.text_within(
+                &tr!("hud-no-item"),
+                SIZE / 2.0,
+                SIZE.x - 24.0,
+                pen.label(22.0).centred(),
+            );
             return;
         }
         Some(Item::Boost) => (tr!("hud-item-boost"), BOLT, 0xffc21a),

@@ -33,6 +33,18 @@ pub struct Layout {
     /// Drawn in this order. Leave one out to hide it.
     #[schemars(length(max = 32))]
     pub(super) widgets: Vec<Widget>,
+    /// From the player's settings.
+    #[serde(skip)]
+    pub comfort: Comfort,
+}
+
+/// What a player has asked for, to see the game with ease.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comfort {
+    /// Small letters are set larger.
+    pub large_text: bool,
+    /// Nothing sways, flickers or flashes that need not.
+    pub reduced_motion: bool,
 }
 
 /// Colours to change. Those left out stay as they are shipped.
@@ -104,7 +116,7 @@ fn one() -> f32 {
     1.0
 }
 
-/// The colours, ready to draw with.
+/// The colours and the manner, ready to draw with.
 #[derive(Clone, Copy)]
 pub struct Palette {
     /// Of letters and figures.
@@ -117,6 +129,8 @@ pub struct Palette {
     pub faster: Rgba,
     /// Of time lost, and of warnings.
     pub slower: Rgba,
+    /// The layout's.
+    pub comfort: Comfort,
 }
 
 impl Layout {
@@ -159,6 +173,7 @@ impl Layout {
             accent: pick(|it| it.accent),
             faster: pick(|it| it.faster),
             slower: pick(|it| it.slower),
+            comfort: self.comfort,
         }
     }
 }

@@ -27,7 +27,7 @@ use chicane_race::{Event, Ghost, Medal, Offence, PaceNote, Race};
 pub use emblems::medal_name;
 use glam::{Vec2, Vec3};
 use layout::Kind;
-pub use layout::{Layout, Palette};
+pub use layout::{Comfort, Layout, Palette};
 pub use minimap::Minimap;
 pub use overview::draw as draw_overview;
 pub use pen::Pen;
@@ -40,6 +40,8 @@ pub use crate::gauge::Units;
 
 /// The picture that the layout's units are pixels of. A narrower one shrinks them too.
 const DESIGNED_FOR: Vec2 = Vec2::new(900.0, 720.0);
+/// The least scale of the widgets, with large text.
+const LARGE: f32 = 1.3;
 /// How long a lap's or a sector's time stays up, in seconds.
 const SHOWN_FOR: f64 = 3.5;
 
@@ -204,17 +206,23 @@ impl Hud {
         if !is_driven {
             return;
         }
-        radio::tyre_choice(race, car, &self.prompts).inspect(|line| notice(pen, line, -92.0));
-        if let Some(warning) = car.progress().warning().filter(|_| lap.is_none()) {
-            banners::warning(pen, race.track(), warning, reset);
-        } else if let Some(note) = &self.note {
+        let warning = car.progress().warning().filter(|_| lap.is_none());
+        warning.inspect(|&warning| banners::warning(pen, race.track(), warning, reset));
+        let is_stranded = self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling;
+        let advice = match &self.note {
+            _ if warning.is_some() => None,
             // Above the horizon, where a lesson's box first shows.
-            notice(pen, note, -165.0);
-        } else if self.stranded_for > banners::STRANDED.1 && !car.kit().is_refuelling {
-            notice(pen, &tr!("hud-stranded", reset = reset), -150.0);
-        } else if let Some(advice) = radio::advice(race, car).filter(|_| race.clock_of(car) > 0.0) {
-            notice(pen, &advice, -150.0);
-        }
+            Some(note) => Some((note.clone(), -165.0)),
+            None if is_stranded => Some((tr!("hud-stranded", reset = reset), -150.0)),
+            None => {
+                radio::advice(race, car).filter(|_| race.clock_of(car) > 0.0).map(|it| (it, -150.0))
+            }
+        };
+        let lines = radio::tyre_choice(race, car, &self.prompts)
+            .map(|it| (it, -92.0))
+            .into_iter()
+            .chain(advice);
+        self.covered.extend(lines.map(|(line, y)| banners::plated_line(pen, &line, y)));
     }
 
     /// Names the cars that are near, clear of what [`Self::draw`] drew. Online, players are named
@@ -236,7 +244,10 @@ impl Hud {
         let (screen, car, units) = (canvas.size(), &race.cars()[self.car], self.layout.units);
         // A small picture keeps the HUD larger than its share, so that it can still be read.
         let share = (screen / DESIGNED_FOR).min_element();
-        let unit = share.max((1.3 * share).min(0.8)) * self.layout.scale;
+        // For large text the widgets grow whole, since their letters fill them.
+        let mut palette = self.palette;
+        let least = if std::mem::take(&mut palette.comfort.large_text) { LARGE } else { 0.0 };
+        let unit = (share.max((1.3 * share).min(0.8)) * self.layout.scale).max(least * share);
         if std::mem::replace(&mut self.sized_for, screen) != screen {
             self.stills.clear();
         }
@@ -244,12 +255,7 @@ impl Hud {
         let room = screen.with_y(floor.min(screen.y));
         self.covered.clear();
         for (index, widget) in self.layout.widgets.iter().enumerate() {
-            let pen = &mut Pen {
-                canvas,
-                palette: self.palette,
-                origin: Vec2::ZERO,
-                unit: unit * widget.scale,
-            };
+            let pen = &mut Pen { canvas, palette, origin: Vec2::ZERO, unit: unit * widget.scale };
             if index == self.stills.len() {
                 self.stills.push(match widget.kind {
                     Kind::Speedometer => Still::Dial(Dial::new(pen, car, units)),

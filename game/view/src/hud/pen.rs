@@ -7,6 +7,11 @@ use super::layout::Palette;
 
 /// How far a plate leans for each unit of its height.
 const LEAN: f32 = 0.2;
+/// From one line of a paragraph to the next, as a share of the letters' size.
+const LEADING: f32 = 1.25;
+/// Large text is so much larger, up to the size beyond which headings are large enough.
+const ENLARGEMENT: f32 = 1.25;
+const LARGE_ENOUGH: f32 = 35.0;
 /// How much of the picture a panel hides.
 pub(super) const PANEL_OPACITY: f32 = 0.74;
 
@@ -36,6 +41,8 @@ impl Pen<'_, '_> {
 
     /// The style of numbers and headings.
     pub fn figures(&self, size: f32) -> TextStyle {
+        let large = (ENLARGEMENT * size).min(LARGE_ENOUGH).max(size);
+        let size = if self.palette.comfort.large_text { large } else { size };
         TextStyle::new(size * self.unit, self.palette.text).face(Face::Display)
     }
 
@@ -64,10 +71,25 @@ impl Pen<'_, '_> {
         self.canvas.text_width(text, style) / self.unit
     }
 
-    /// Text that is cut short if it is wider than `width`.
-    pub fn text_within(&mut self, text: &str, at: Vec2, width: f32, style: TextStyle) {
-        let text = self.canvas.shorten(text, width * self.unit, style);
-        self.text(&text, at, style);
+    /// Text that is set smaller if it is wider than `width`, and then cut short. Returns its width.
+    pub fn text_within(&mut self, text: &str, at: Vec2, width: f32, style: TextStyle) -> f32 {
+        self.canvas.text_within(text, self.pixel(at), width * self.unit, style) / self.unit
+    }
+
+    /// Wraps text into a box, in smaller letters if it must.
+    pub fn paragraph(&mut self, text: &str, corner: Vec2, size: Vec2, style: TextStyle) {
+        let room = size * self.unit;
+        let fitting = |style: TextStyle| ((room.y + 1.0) / style.size).max(1.0) as usize;
+        let style = self.canvas.shrink(style, |canvas, style| {
+            canvas.wrap(text, room.x, style).len() <= fitting(style)
+        });
+        let lines = self.canvas.wrap(text, room.x, style);
+        let count = lines.len().min(fitting(style));
+        let pitch = (size.y / count as f32).min(LEADING * style.size / self.unit);
+        for row in 0..count {
+            let line = if row + 1 == count { &lines[row..].join(" ") } else { lines[row] };
+            self.text_within(line, corner + Vec2::Y * pitch * (row as f32 + 0.5), size.x, style);
+        }
     }
 
     /// A parallelogram. `corner` and `size` are those of the rectangle that it leans out of.

@@ -1,6 +1,7 @@
 //! What the crew tells the driver: when to come in, what to do there, and what the weather will do.
 
 use chicane_content::tr;
+use chicane_content::words::figure;
 use chicane_race::{Car, Race};
 
 use super::Prompts;
@@ -19,7 +20,7 @@ const FORECAST_STEP: f32 = 10.0;
 /// The most urgent line, if there is any.
 pub(super) fn advice(race: &Race, car: &Car) -> Option<String> {
     if let Some(left) = car.stop_left() {
-        return Some(tr!("hud-in-service", seconds = format!("{left:.1}")));
+        return Some(tr!("hud-in-service", seconds = figure(left, 1)));
     } else if race.is_in_pit_lane(car) {
         let may_stop = race.rules().has_stops() && !race.is_leaving_pits(car);
         return Some(if may_stop { tr!("hud-stop-at-boxes") } else { tr!("hud-limiter") });

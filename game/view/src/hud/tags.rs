@@ -2,7 +2,7 @@
 
 use chicane_engine::overlay::Area;
 use chicane_race::{Driver, Race};
-use glam::{Vec3, vec2};
+use glam::{Vec2, Vec3, vec2};
 
 use super::pen::Pen;
 use super::{colours_of, overlap};
@@ -55,7 +55,9 @@ pub(super) fn draw(
         let size = vec2(pen.text_width(&entrant.name, style) + 20.0, HEIGHT);
         let corner = at - size * vec2(0.5, 1.0);
         let area = Area::new(pen.pixel(corner), size * pen.unit);
-        if covered.iter().any(|it| overlap(it, &area))
+        let picture = Area::new(Vec2::ZERO, pen.canvas.size());
+        if !(picture.contains(area.min) && picture.contains(area.max))
+            || covered.iter().any(|it| overlap(it, &area))
             || race.line_of_sight(camera.eye, top).is_some()
         {
             continue;

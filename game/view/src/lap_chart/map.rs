@@ -1,6 +1,7 @@
 //! The road from above, coloured by the time lost and gained.
 
 use chicane_content::tr;
+use chicane_content::words;
 use chicane_engine::overlay::{Area, Rgba};
 use glam::{Vec2, vec2};
 
@@ -54,7 +55,13 @@ impl LapChart {
                 |at: usize| (self.comparison.gap(at) - self.comparison.gap(from)) / section.lost;
             let at = (from..to).find(|&at| share(at) >= 0.5).unwrap_or(to);
             let colour = colour_of_loss(pen, section.lost);
-            labels.put(pen, at, &format!("{:+.2}", section.lost), (19.0, colour));
+            let sign = if section.lost < 0.0 { "" } else { "+" };
+            labels.put(
+                pen,
+                at,
+                &format!("{sign}{}", words::figure(section.lost, 2)),
+                (19.0, colour),
+            );
         }
         for mark in marks.skip(1) {
             let (at, colour) = (index(mark.into()), pen.palette.text.faded(0.55));

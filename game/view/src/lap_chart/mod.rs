@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use chicane_content::tr;
+use chicane_content::words;
 use chicane_engine::overlay::{Area, Rgba};
 use chicane_race::{Comparison, LapPoint, Section};
 use glam::{Vec2, vec2};
@@ -74,7 +75,7 @@ impl Plot {
         for value in multiples(step, &self.values) {
             let ends = [0.0, self.length].map(|distance| self.place(distance, value));
             stroke(pen, ends, 0.8, if value == 0.0 { pen.palette.text.faded(0.35) } else { faint });
-            let figure = format!("{value:.*}", decimals as usize);
+            let figure = words::figure(value, decimals as usize);
             pen.text(&figure, ends[0] - Vec2::X * 6.0, pen.label(14.0).right());
         }
         for distance in self.distances() {
@@ -126,32 +127,44 @@ impl LapChart {
 
     fn draw_heading(&self, pen: &mut Pen, room: Vec2) {
         let colours = [pen.palette.accent, pen.palette.text];
-        for (lap, (y, letter)) in [(28.0, "A"), (58.0, "B")].into_iter().enumerate() {
+        for (lap, (y, letter)) in [(24.0, "A"), (58.0, "B")].into_iter().enumerate() {
             let (bold, dark) = (pen.figures(26.0).coloured(colours[lap]), pen.palette.panel);
+            stroke(
+                pen,
+                [4.0, 32.0].map(|x| vec2(MARGIN + x, y + 15.0)),
+                [3.0, 1.1][lap],
+                colours[lap],
+            );
             pen.plate(vec2(MARGIN + 2.0, y - 12.0), vec2(32.0, 24.0), colours[lap]);
             pen.text(letter, vec2(MARGIN + 18.0, y), pen.figures(22.0).coloured(dark).centred());
             let time = Duration::from_millis((self.last()[lap].time * 1e3).round() as u64);
-            pen.text(&LapTime(time).to_string(), vec2(MARGIN + 46.0, y), bold);
+            pen.text_within(&LapTime(time).to_string(), vec2(MARGIN + 46.0, y), 114.0, bold);
             let (at, style) = (vec2(MARGIN + 170.0, y), pen.words(19.0).coloured(colours[lap]));
             pen.text_within(&self.names[lap], at, PLOTS * room.x - at.x, style);
         }
         let (right, gap) = (room.x - MARGIN, self.last()[0].time - self.last()[1].time);
         let width = (1.0 - PLOTS) * room.x - 2.0 * MARGIN;
         pen.text_within(&self.title, vec2(right, 26.0), width, pen.label(22.0).right());
-        let seconds = format!("{:.3}", gap.abs());
+        let seconds = words::figure(gap.abs(), 3);
         let (verdict, colour) = match gap {
             0.0005.. => (tr!("compare-slower", seconds = seconds), pen.palette.slower),
             ..-0.0005 => (tr!("compare-quicker", seconds = seconds), pen.palette.faster),
             _ => (tr!("compare-level"), pen.palette.text),
         };
-        pen.text(&verdict, vec2(right, 57.0), pen.figures(30.0).coloured(colour).right());
+        pen.text_within(
+            &verdict,
+            vec2(right, 57.0),
+            width,
+            pen.figures(30.0).coloured(colour).right(),
+        );
     }
 
     fn draw_both(&self, pen: &mut Pen, plot: &Plot, value: impl Fn(&LapPoint) -> f32) {
-        for (lap, colour) in [(1, pen.palette.text.faded(0.85)), (0, pen.palette.accent)] {
+        // A is the bolder, so that colour is not all that tells them apart.
+        for (lap, width, colour) in [(0, 3.0, pen.palette.accent), (1, 1.1, pen.palette.text)] {
             let place =
                 |pair: &[LapPoint; 2]| plot.place(pair[0].distance as f32, value(&pair[lap]));
-            stroke(pen, self.comparison.points().iter().map(place), 1.5, colour);
+            stroke(pen, self.comparison.points().iter().map(place), width, colour);
         }
     }
 

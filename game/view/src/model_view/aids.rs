@@ -2,6 +2,7 @@
 
 use chicane_content::models::Summary;
 use chicane_content::tr;
+use chicane_content::words::figure;
 use chicane_engine::Frame;
 use chicane_engine::gfx::{Asset, Mesh, Pose, Projection, Stats, Viewport};
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
@@ -138,7 +139,7 @@ pub(super) fn draw(view: &mut ModelView, viewport: &Viewport, stats: &Stats, fra
         let playing = view.clips.iter().take(4).map(|&clip| &asset.clips()[clip]);
         lines.extend(playing.map(|it| {
             let [at, length] =
-                [view.seconds % it.length.max(1e-6), it.length].map(|time| format!("{time:.1}"));
+                [view.seconds % it.length.max(1e-6), it.length].map(|time| figure(time, 1));
             tr!("viewer-playing", name = &it.name, at = at, length = length)
         }));
         panel(canvas, &lines, line, style);

@@ -1,6 +1,7 @@
 //! The map's lettering: its title, the corners' numbers, names, a scale and the height profile.
 
 use chicane_content::tr;
+use chicane_content::words::figure;
 use chicane_engine::overlay::{Area, Canvas, Rgba, TextStyle};
 use chicane_tracks::{BranchKind, RoadFrame, Structure, StuntKind, Track};
 use glam::{Vec2, Vec3Swizzles, vec2};
@@ -120,7 +121,7 @@ pub(super) fn draw(canvas: &mut Canvas, track: &Track, view: &MapView, unit: f32
 
     canvas.fill(Area::new(Vec2::ZERO, vec2(size.x, 7.0 * unit)), INK);
     let kind = if road.is_loop() { tr!("plan-circuit") } else { tr!("plan-stage") };
-    let length = format!("{:.3}", track.lap_length() / 1e3);
+    let length = figure(track.lap_length() / 1e3, 3);
     let facts = tr!("plan-facts", length = length, kind = kind, corners = corners.len());
     let (small, large) =
         (TextStyle::new(2.8 * unit, PALE), TextStyle::new(4.4 * unit, Rgba::WHITE));

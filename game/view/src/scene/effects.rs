@@ -39,6 +39,7 @@ struct ParticleStyle {
 }
 
 pub(super) struct Effects {
+    pub(super) has_sparks: bool,
     puffs: Vec<ParticleStyle>,
     most_puffs: usize,
     /// For each wheel of each car, the two corners at which its mark ends.
@@ -54,6 +55,7 @@ impl Effects {
             Material { transparency: Transparency::Blended, layer: 2, ..Material::default() };
         scene.decals.push(Decals::new(scene.registry.add("skid marks", marks), MARKS));
         Self {
+            has_sparks: true,
             puffs: Vec::with_capacity(quality.puffs()),
             most_puffs: quality.puffs(),
             mark_ends: vec![[None; 4]; race.cars().len()],
@@ -89,6 +91,7 @@ impl Effects {
         for event in race.events() {
             if let Event::Impact(impact) = event
                 && impact.obstacle != Obstacle::Prop
+                && self.has_sparks
             {
                 let velocity = race.cars()[impact.car].state().velocity;
                 self.strike_sparks(impact.point, velocity, impact.severity);

@@ -51,6 +51,12 @@ fn chevron(at: Vec3, way: Vec3, across: Vec3) -> [Vec3; 4] {
     [at, at + across - way * 0.45, at + way * 0.55, at - across - way * 0.45]
 }
 
+/// Likewise a bar across the road, which is wider.
+fn bar(at: Vec3, way: Vec3, across: Vec3) -> [Vec3; 4] {
+    [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+        .map(|(side, end)| at + across * 1.7 * side + way * 0.22 * end)
+}
+
 impl Extras {
     pub(super) fn new(race: &Race, scene: &mut Scene) -> Self {
         let paint = Material {
@@ -102,10 +108,10 @@ impl Extras {
             near = road.locate(points[node], near).distance;
             let (frame, way) =
                 (road.frame_at(near), (points[node + 1] - points[node]).normalize_or_zero());
-            let colour =
-                rgb(if speeds[node + 1] < speeds[node] - 0.1 { SLOW } else { GO }).extend(0.75);
-            (!frame.gap)
-                .then(|| (chevron(points[node], way * 2.0, way.cross(frame.up) * 0.6), colour))
+            let (outline, colour): (fn(_, _, _) -> _, _) =
+                if speeds[node + 1] < speeds[node] - 0.1 { (bar, SLOW) } else { (chevron, GO) };
+            let corners = outline(points[node], way * 2.0, way.cross(frame.up) * 0.6);
+            (!frame.gap).then(|| (corners, rgb(colour).extend(0.75)))
         });
         for (number, piece) in arrows.collect::<Vec<_>>().chunks(LINE_PIECE).enumerate() {
             // An actor's draw distance is measured from its origin.
@@ -163,9 +169,9 @@ impl Extras {
         race: &Race,
         actors: &[cars::CarActors],
         scene: &mut Scene,
-        alpha: f32,
+        (alpha, is_still): (f32, bool),
     ) {
-        let clock = race.clock() as f32;
+        let clock = if is_still { 0.0 } else { race.clock() as f32 };
         for (number, (&actor, pickup)) in self.pickups.iter().zip(&race.items().pickups).enumerate()
         {
             let turn = 2.2 * clock + number as f32;

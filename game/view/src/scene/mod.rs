@@ -132,6 +132,11 @@ impl RaceView {
         self.extras.show_line(race, &mut self.track.scene, car);
     }
 
+    /// Leaves out sparks and falling rain and snow, and holds flames and pickups still.
+    pub fn reduce_motion(&mut self, is_calm: bool) {
+        (self.track.is_calm, self.effects.has_sparks) = (is_calm, !is_calm);
+    }
+
     /// Marks the road between two distances as a place to stop in.
     pub fn mark_box(&mut self, race: &Race, ends: [f32; 2]) {
         self.extras.mark_box(race, &mut self.track.scene, ends);
@@ -170,6 +175,7 @@ impl RaceView {
         let clock = race.clock() as f32 + (alpha - 1.0) * chicane_physics::TICK;
         self.track.set_rain(race.rain(), race.wetness());
         self.track.set_time(race.track().hour_at(clock), clock);
+        let is_calm = self.track.is_calm;
         let TrackView { scene, baker, daylight, scenery, .. } = &mut self.track;
         // One car in a frame, since each takes a few milliseconds.
         let mut may_rebuild = true;
@@ -182,7 +188,7 @@ impl RaceView {
         }
         scenery.place_loose(scene, race.prop_poses());
         scene.particles.clear();
-        self.extras.show(race, &self.cars, scene, alpha);
+        self.extras.show(race, &self.cars, scene, (alpha, is_calm));
         self.reflections.follow(race, alpha);
         self.alpha = alpha;
     }

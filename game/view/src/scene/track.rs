@@ -43,6 +43,8 @@ pub struct TrackView {
     pub(super) daylight: Daylight,
     /// The camera's velocity, in m/s, which slants the rain.
     pub(super) travel: Vec3,
+    /// Whether motion is reduced.
+    pub(super) is_calm: bool,
     theme: Arc<ThemeSpec>,
     palette: Palette,
     weather: Weather,
@@ -157,6 +159,7 @@ impl TrackView {
             paint,
             puddles,
             travel: Vec3::ZERO,
+            is_calm: false,
             clock: 0.0,
             summit: track.points().iter().map(|point| point.position.y).fold(f32::MIN, f32::max),
         };
@@ -201,7 +204,7 @@ impl TrackView {
         self.paint.show(scene, eye);
         self.sky_view.show(scene, daylight, eye, self.clock);
         glows::add_halos(&self.scenery.glows, scene, eye, daylight.environment.outdoor_lamps);
-        let falling = (self.weather, self.rain);
+        let falling = if self.is_calm { (Weather::Clear, 0.0) } else { (self.weather, self.rain) };
         weather::fall(scene, falling, (camera, self.travel), self.clock, &self.baker, daylight);
         let projection = Projection::Perspective { fov_y: camera.fov_y };
         let lens = Camera { projection, near: 0.15, far: FAR + altitude };

@@ -1,51 +1,25 @@
-//! `chicane serve`: a dedicated server.
+//! A server's settings, from its flags and its file.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use chicane_content::{car_library, daily, paths, tr, track_library};
+use anyhow::anyhow;
+use chicane_content::{car_library, daily, track_library};
 use chicane_data::json::Document;
 use chicane_data::{Finding, Report};
-use chicane_net::{DEFAULT_PORT, MOST_PLAYERS, RaceRules, Rivals, Rotation, Server, ServerOptions};
+use chicane_net::{MOST_PLAYERS, RaceRules, Rivals, Rotation, ServerOptions};
 use chicane_physics::CarSpec;
-use chicane_race::{Cast, Race, Replay, Rules};
-use chicane_server::{Catalogue, WebOptions, WebServer};
+use chicane_race::{Cast, Rules};
+use chicane_server::{Catalogue, WebOptions};
 use chicane_tracks::{LARGEST_FIELD, shipped};
-use log::{error, info};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::console::Console;
-use super::line_up::Level;
-use super::output;
-use super::{boards, conditions};
-use crate::play::Outcome;
-use crate::store;
+use crate::cli::line_up::Level;
+use crate::cli::{boards, conditions};
 
 const USUAL_GRID: u8 = 8;
-
-/// Host online races, with no window or sound
-///
-/// Each race's result is printed and its replay saved. Ctrl+C or SIGTERM stops the server cleanly.
-#[derive(clap::Args)]
-pub(super) struct Args {
-    /// A JSON file of these settings. Flags override it
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    #[command(flatten)]
-    settings: Settings,
-    /// Take orders on standard input: players, say TEXT, remove NAME
-    #[arg(long)]
-    console: bool,
-    /// Print each result as JSON
-    #[arg(long)]
-    json: bool,
-}
 
 /// A Chicane server's settings. A file's paths start from its own folder.
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -59,7 +33,7 @@ pub(crate) struct Settings {
     _format: u32,
     /// The address and UDP port to listen on [default: 0.0.0.0:24420]
     #[arg(long, value_name = "IP:PORT", value_parser = |text: &str| chicane_net::parse_bind(text).map(|it| it.to_string()))]
-    bind: Option<String>,
+    pub(super) bind: Option<String>,
     /// The tracks, raced in turn [default: every shipped track]
     #[arg(long = "track", value_name = "TRACK")]
     tracks: Vec<String>,
@@ -120,23 +94,23 @@ pub(crate) struct Settings {
     reverse: bool,
     /// Let in only those who know this
     #[arg(long, env = "CHICANE_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    pub(super) password: Option<String>,
     /// Stop after so many races [default: never]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     #[schemars(range(min = 1))]
     races: Option<u32>,
     /// Where replays are saved [default: replays in your data folder]
     #[arg(long, value_name = "FOLDER")]
-    replays: Option<PathBuf>,
+    pub(super) replays: Option<PathBuf>,
     /// A file to add the log to, besides standard error
     #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
+    pub(super) log: Option<PathBuf>,
     /// What the local network sees the game listed as [default: Dedicated server]
     #[arg(long = "name", value_name = "NAME")]
-    listed_as: Option<String>,
+    pub(super) listed_as: Option<String>,
     /// Do not list the game on the local network
     #[arg(long)]
-    unlisted: bool,
+    pub(super) unlisted: bool,
     /// Race the tracks in turn, with no vote
     #[arg(long)]
     no_voting: bool,
@@ -145,7 +119,7 @@ pub(crate) struct Settings {
     http: Option<String>,
     /// With --http, serve this folder too, such as the browser build
     #[arg(long, value_name = "FOLDER")]
-    web: Option<PathBuf>,
+    pub(super) web: Option<PathBuf>,
     /// The leaderboards' file [default: boards.sqlite in your data folder]
     #[arg(long, value_name = "FILE")]
     database: Option<PathBuf>,
@@ -163,7 +137,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     /// Reads the settings in the file at `path`, and the tracks and cars that they name.
-    pub(super) fn check(document: &Document, path: &Path) -> Result<(), Report> {
+    pub(crate) fn check(document: &Document, path: &Path) -> Result<(), Report> {
         let settings = Self::decode(document, path)?;
         let mut findings = Vec::new();
         let mut note = |key: &str, index: usize, why: Option<anyhow::Error>| {
@@ -184,7 +158,7 @@ impl Settings {
         if findings.is_empty() { Ok(()) } else { Err(document.report(findings)) }
     }
 
-    fn decode(document: &Document, path: &Path) -> Result<Self, Report> {
+    pub(super) fn decode(document: &Document, path: &Path) -> Result<Self, Report> {
         let mut settings: Self = document.decode()?;
         for (key, address) in [("bind", &settings.bind), ("http", &settings.http)] {
             if let Some(Err(why)) = address.as_deref().map(chicane_net::parse_bind) {
@@ -204,7 +178,7 @@ impl Settings {
         Ok(settings)
     }
 
-    fn over(self, file: Self) -> Self {
+    pub(super) fn over(self, file: Self) -> Self {
         let either = |own: Vec<String>, other| if own.is_empty() { other } else { own };
         Self {
             _format: file._format,
@@ -244,7 +218,7 @@ impl Settings {
     }
 
     /// Every track and car is loaded now, so that a broken one stops the server before anyone joins.
-    fn rotation(&self) -> anyhow::Result<Rotation> {
+    pub(super) fn rotation(&self) -> anyhow::Result<Rotation> {
         let mut rules = Rules::default();
         (rules.fuel, rules.items, rules.wear, rules.damage) =
             (self.fuel, self.items, self.wear, self.damage);
@@ -291,7 +265,7 @@ impl Settings {
         Ok(sound.take(chicane_net::MOST_CARS).collect())
     }
 
-    fn web_options(&self) -> anyhow::Result<Option<WebOptions>> {
+    pub(super) fn web_options(&self) -> anyhow::Result<Option<WebOptions>> {
         let Some(bind) = &self.http else {
             anyhow::ensure!(self.web.is_none(), "--web needs --http, for where to serve it");
             return Ok(None);
@@ -307,7 +281,7 @@ impl Settings {
     }
 
     /// All that ships, and all else that the server offers, in the tracks' own conditions.
-    fn catalogue(&self) -> anyhow::Result<Catalogue> {
+    pub(super) fn catalogue(&self) -> anyhow::Result<Catalogue> {
         let board_name = |name: &str| {
             Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
         };
@@ -318,70 +292,4 @@ impl Settings {
         self.cars()?.into_iter().for_each(|(name, car)| catalogue.add_car(&board_name(&name), car));
         Ok(catalogue)
     }
-}
-
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let file = args.config.map(|path| Settings::decode(&Document::read(&path)?, &path));
-    let Ok(file) = file.transpose().inspect_err(crate::diagnostics::error_in_private_file) else {
-        return Ok(ExitCode::FAILURE);
-    };
-    let settings = args.settings.over(file.unwrap_or_default());
-    let bind: SocketAddr =
-        chicane_net::parse_bind(settings.bind.as_deref().unwrap_or(&DEFAULT_PORT.to_string()))
-            .map_err(|why| anyhow!(why))?;
-    let (rotation, password) = (settings.rotation()?, settings.password.as_deref().unwrap_or(""));
-    let replays =
-        settings.replays.clone().or_else(|| paths::user_data("replays")).unwrap_or_default();
-    std::fs::create_dir_all(&replays)
-        .with_context(|| format!("replays cannot be saved in {}", paths::shown(&replays)))?;
-
-    crate::diagnostics::log_to_stderr();
-    if let Some(path) = &settings.log {
-        crate::diagnostics::log_to_file(path)
-            .with_context(|| format!("the log cannot be written to {}", paths::shown(path)))?;
-    }
-
-    let is_stopped = Arc::new(AtomicBool::new(false));
-    let stop = is_stopped.clone();
-    ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
-    let mut server = Server::open(bind, password, rotation)
-        .with_context(|| format!("cannot listen on {bind}"))?;
-    let mut web = None;
-    if let Some(options) = settings.web_options()? {
-        let (started, socket) = WebServer::start(options, settings.catalogue()?)?;
-        server.take_web_sockets(socket);
-        web.insert(started).report(server.stats());
-    }
-    if !settings.unlisted {
-        server.list_nearby(&settings.listed_as.unwrap_or_else(|| tr!("net-dedicated")));
-    }
-    let addresses: Vec<_> =
-        chicane_net::addresses_of(server.address()).iter().map(ToString::to_string).collect();
-    info!("Listening on {}. Players join at {}", server.address(), addresses.join(" or "));
-    web.iter().for_each(|web| info!("The leaderboards are at http://{}", web.address()));
-    if let Some(web) = web.as_ref().filter(|_| settings.web.is_some()) {
-        info!("A browser joins at http://{}/#join", web.address());
-    }
-
-    let keep = |race: &Race, replay: Replay| {
-        match store::add_replay(&replays, &replay) {
-            Ok(path) => {
-                info!("The race is over. Its replay is {}", paths::shown(&path))
-            }
-            Err(why) => error!("The race is over, and {why}"),
-        }
-        let outcome = Outcome::of(race, Duration::from_secs_f64(race.clock().max(0.0)));
-        output::print(&outcome, args.json)
-            .unwrap_or_else(|error| error!("The result cannot be printed: {error}"));
-    };
-    let console = args.console.then(Console::open);
-    let goes_on = |server: &mut Server| {
-        console.iter().for_each(|console| console.update(server));
-        web.iter().for_each(|web| web.report(server.stats()));
-        !is_stopped.load(Ordering::Relaxed)
-    };
-    server.run(goes_on, keep);
-    drop(web);
-    info!("The server has stopped");
-    Ok(ExitCode::SUCCESS)
 }
