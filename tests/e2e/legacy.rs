@@ -178,6 +178,35 @@ fn sydney_runs_and_the_iqm_figure_dances_and_their_textured_glbs_are_valid() {
         };
         assert_eq!(BTreeSet::from(["0", "0.2", "0.4"].map(at)).len(), 3, "{file}");
     }
+    assert_valid_glbs(&home);
+}
+
+#[test]
+#[ignore = "needs assimp, node and gltf-validator"]
+fn what_assimp_converts_is_valid_whether_its_texture_has_spaces_or_is_lost() {
+    let home = Home::new();
+    home.expect(0, &["shot", "--camera", "top", "--size", "16x16", "-o", "my paint.png"]);
+    home.write("a.mtl", "newmtl paint\nmap_Kd lost.png\nnorm lost too.png\n");
+    home.write("spare.png", "");
+    home.write(
+        "a.obj",
+        "mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+    );
+    let made = Command::new("assimp")
+        .args(["export", "a.obj", "b.gltf"])
+        .current_dir(home.path(""))
+        .output();
+    crate::support::texts(made.unwrap(), 0);
+    assert_has(
+        &home.expect(0, &words("import b.gltf -o lost.glb")).1,
+        &["lost: the texture `lost.png`"],
+    );
+    home.write("b.gltf", home.read("b.gltf").replace("lost.png", "my%20paint.png"));
+    assert!(!home.expect(0, &words("import b.gltf -o found.glb")).1.contains("paint.png"));
+    assert_valid_glbs(&home);
+}
+
+fn assert_valid_glbs(home: &Home) {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/engine/legacy/tests/validate.js");
     crate::support::texts(Command::new("node").arg(script).arg(home.path("")).output().unwrap(), 0);
 }

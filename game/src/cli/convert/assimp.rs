@@ -56,6 +56,7 @@ pub(super) fn export(path: &Path) -> anyhow::Result<Vec<u8>> {
         run(&["export".as_ref(), path.as_ref(), out.as_ref(), "-fglb2".as_ref(), "-tri".as_ref()])?;
     let Some(length) = out.metadata().ok().filter(|_| is_done).map(|it| it.len()) else {
         let cause = said.lines().find_map(|line| Some(line.split_once("ERROR:")?.1.trim()));
+        let cause = cause.filter(|cause| !cause.is_empty());
         bail!("assimp could not convert it: {}", printable(cause.unwrap_or("it gave no reason")));
     };
     let megabytes = LARGEST_MODEL >> 20;

@@ -95,7 +95,7 @@ fn through_assimp(
     let mut blob = glb.bin.unwrap_or_default().into_owned();
     let notes = assimp::losses(path, &document);
     mend_materials(&mut document, !LINEAR.contains(&format.as_str()));
-    textures::embed(&mut document, &mut blob, textures);
+    textures::embed(&mut document, &mut blob, textures, matches!(format.as_str(), "gltf" | "glb"));
     stand(&mut document, &format, options);
 
     document["buffers"] = json!([{ "byteLength": blob.len() }]);

@@ -1,6 +1,9 @@
 //! Puts the textures inside a model that `assimp` has converted.
 
 use chicane_content::models::Textures;
+use chicane_engine::Frame;
+use chicane_legacy::Picture;
+use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use super::{each, push};
@@ -8,13 +11,21 @@ use super::{each, push};
 /// Where a material names textures other than its colour's.
 const MAPS: [&str; 3] = ["normalTexture", "emissiveTexture", "occlusionTexture"];
 
-pub(super) fn embed(document: &mut Value, blob: &mut Vec<u8>, textures: &mut Textures) {
+/// A glTF `has_uris`, which are percent-encoded, where other formats have the names of files.
+pub(super) fn embed(
+    document: &mut Value,
+    blob: &mut Vec<u8>,
+    textures: &mut Textures,
+    has_uris: bool,
+) {
     if textures.given.is_some() && document["images"].is_null() {
         give_every_material_a_texture(document);
     }
     for index in 0..document["images"].as_array().map_or(0, Vec::len) {
         let uri = document["images"][index]["uri"].as_str().filter(|it| !it.starts_with("data:"));
-        let Some(name) = uri.map(str::to_owned) else { continue };
+        let Some(uri) = uri else { continue };
+        let name = if has_uris { percent_decode_str(uri).decode_utf8_lossy() } else { uri.into() };
+        let name = name.into_owned();
         let is_this = |info: &Value| {
             info["index"]
                 .as_u64()
@@ -24,11 +35,10 @@ pub(super) fn embed(document: &mut Value, blob: &mut Vec<u8>, textures: &mut Tex
         let is_colour =
             materials.any(|it| is_this(&it["pbrMetallicRoughness"]["baseColorTexture"]));
         let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let Some((bytes, media_type)) = textures.find(&name, is_colour) else {
-            document["images"][index]["uri"] = last.into();
+        let (bytes, media_type) = textures.find(&name, is_colour).unwrap_or_else(|| {
             forget_maps(document, index);
-            continue;
-        };
+            white_pixel()
+        });
         blob.resize(blob.len().next_multiple_of(4), 0);
         let view = json!({ "buffer": 0, "byteOffset": blob.len(), "byteLength": bytes.len() });
         let view = push(document, "bufferViews", view);
@@ -36,6 +46,14 @@ pub(super) fn embed(document: &mut Value, blob: &mut Vec<u8>, textures: &mut Tex
         document["images"][index] =
             json!({ "name": last, "bufferView": view, "mimeType": media_type });
     }
+}
+
+/// It stands in for a texture that is lost, and leaves a material's own colour as it is.
+fn white_pixel() -> Picture {
+    let (mut pixel, mut png) = (Frame::new(1, 1), Vec::new());
+    pixel.pixels_mut().fill(0xff_ffff);
+    pixel.write_png(&mut png).expect("writing to memory does not fail");
+    (png.into(), "image/png")
 }
 
 fn give_every_material_a_texture(document: &mut Value) {
