@@ -52,7 +52,13 @@ pub(super) fn countdown(pen: &mut Pen, race: &Race, car: &Car) {
         _ => (&race.track().name, 30.0),
     };
     let lettering = pen.figures(size).coloured(pen.palette.text.faded(fade)).centred().shadowed();
-    pen.text_within(title, vec2(0.0, corner.y + 68.0 + size / 2.0), 640.0, lettering);
+    let middle = vec2(0.0, corner.y + 68.0 + size / 2.0);
+    if clock < 0.0 {
+        // From the back of the grid, the gantry's signs are right behind it.
+        let plate = vec2(pen.text_width(title, lettering).min(640.0) + 40.0, size + 8.0);
+        pen.plate(middle - plate / 2.0, plate, pen.palette.panel.faded(0.9 * fade));
+    }
+    pen.text_within(title, middle, 640.0, lettering);
     if !race.track().credits.is_empty() {
         let small = pen.words(16.0).coloured(pen.palette.text.faded(fade)).centred().shadowed();
         pen.text_within(&race.track().credits, vec2(0.0, corner.y - 16.0), 640.0, small);
