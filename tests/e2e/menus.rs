@@ -43,7 +43,8 @@ fn keys_go_from_the_title_to_the_results_and_a_new_binding_is_kept() {
     press(&mut window, "Down Down Down Down Return");
     window.wait_for("the title", shows_title);
     // Settings, Controls, Keys and buttons, Accelerate.
-    press(&mut window, "Up Up Return Down Down Return Return Down Down Return k ctrl+q");
+    press(&mut window, "Up Up Return Down Down Down Down Return Return");
+    press(&mut window, "Down Down Return k ctrl+q");
     window.finish();
 
     let mut window = Window::open(&home, &["--size", "640x360"]);
