@@ -1,22 +1,13 @@
-//! Tries each stated limit from just inside and just outside: `cargo bench --bench limits [-- WORD]`, on Linux.
-//!
-//! Inside, the command must succeed, and outside it must be refused. Each runs with its memory and
-//! its time on the CPU capped. The limits of models are tried by their tests.
-
-#[path = "support/usage.rs"]
-mod usage;
+//! The limits of tracks, outlines and maps.
 
 use std::f64::consts::TAU;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-/// Of address space, in KiB, and of CPU time, in seconds.
-const CAPS: &str = "ulimit -v 4000000; ulimit -t 240";
+use crate::{Limit, MIB};
+
 const DRAW: &str = "shot file -o out.png --size 320x180 --time 1";
 const IMPORT: &str = "import file -o out.json --force";
-const MIB: f64 = 1_048_576.0;
 
 fn ring(length: f64, points: usize) -> impl Iterator<Item = (f64, f64)> {
     let place = move |point| (TAU * point as f64 / points as f64).sin_cos();
@@ -39,7 +30,7 @@ fn table(places: impl Iterator<Item = (f64, f64)>) -> String {
     places.map(|(x, y)| format!("{x:.3},{y:.3}\n")).collect()
 }
 
-fn padded(text: String, bytes: f64) -> String {
+pub(crate) fn padded(text: String, bytes: f64) -> String {
     let line = " ".repeat(999) + "\n";
     line.chars().cycle().take(bytes as usize - text.len()).collect::<String>() + &text
 }
@@ -100,10 +91,27 @@ fn plait(crossings: f64) -> String {
     table(angles.map(|it| (400.0 * crossings * it.cos(), 300.0 * ((crossings + 1.0) * it).sin())))
 }
 
-/// Its name, a figure inside it and one outside, the command with `N` for the figure, and the file.
-type Limit = (&'static str, [f64; 2], &'static str, fn(f64) -> String);
+/// So many of one kind of thing round a ring, each made from its number.
+fn around(key: &str, count: f64, item: impl Fn(i32) -> Value) -> String {
+    let mut track = track(ring(5100.0, 16));
+    track["surroundings"][key] = (0..count as i32).map(item).collect();
+    track.to_string()
+}
 
-const LIMITS: &[Limit] = &[
+/// Points on a circle of 100 m round the origin.
+fn outline(count: f64) -> Value {
+    ring(100.0 * TAU, count as usize).map(|(x, z)| json!([x, z])).collect()
+}
+
+/// A straight stage with so many items in a list, one in each 600 m.
+fn along(key: &str, count: f64, item: impl Fn(f64) -> Value) -> String {
+    let mut track = track((0..count as u32 + 3).map(|step| (600.0 * f64::from(step), 0.0)));
+    track["road"]["loop"] = false.into();
+    track[key] = (1..=count as u32).map(|step| item(600.0 * f64::from(step))).collect();
+    track.to_string()
+}
+
+pub(crate) const LIMITS: &[Limit<String>] = &[
     ("road, shortest", [101.0, 99.0], DRAW, |n| track(ring(n, 16)).to_string()),
     ("road, longest", [99_900.0, 100_100.0], DRAW, |n| track(ring(n, 64)).to_string()),
     ("road, furthest", [99_990.0, 100_010.0], DRAW, |n| {
@@ -172,56 +180,43 @@ const LIMITS: &[Limit] = &[
     ("outline file", [64.0 * MIB, 64.0 * MIB + 1.0], IMPORT, |n| padded(table(ring(900.0, 60)), n)),
     ("map, points", [8_000_000.0, 8_000_001.0], IMPORT, map_with_points),
     ("map, buildings", [20_000.0, 20_001.0], DRAW, town),
-    ("cars", [20.0, 21.0], "sim --cars N --seconds 9", |_| String::new()),
-    ("laps", [999.0, 1000.0], "sim --laps N --seconds 9", |_| String::new()),
-    ("seconds", [86_400.0, 86_401.0], "sim --laps 999 --seconds N --record out.replay", |_| {
-        String::new()
+    ("stunts", [100.0, 101.0], DRAW, |n| {
+        along("stunts", n, |at| json!({ "kind": "loop", "at": at }))
     }),
-    ("picture", [8192.0, 8193.0], "shot -o out.png --size NxN", |_| String::new()),
+    ("branches", [8.0, 9.0], DRAW, |n| {
+        along(
+            "branches",
+            n,
+            |at| json!({ "from": at, "to": at + 400.0, "points": [{ "x": at + 200.0, "z": 50 }] }),
+        )
+    }),
+    ("pickups", [200.0, 201.0], DRAW, |n| listing(9000.0, "pickups", n, |at| json!(9000.0 * at))),
+    ("boost pads", [200.0, 201.0], DRAW, |n| {
+        listing(9000.0, "boost_pads", n, |at| json!({ "at": 9000.0 * at }))
+    }),
+    ("map, trees", [10_000.0, 10_001.0], DRAW, |n| {
+        around("trees", n, |it| json!([it % 100 * 9 - 450, it / 100 * 9 - 450]))
+    }),
+    ("map, areas", [2000.0, 2001.0], DRAW, |n| {
+        around("areas", n, |_| json!({ "kind": "wood", "outline": outline(9.0) }))
+    }),
+    ("map, roads", [10_000.0, 10_001.0], DRAW, |n| {
+        around("roads", n, |it| json!({ "line": [[-900, it / 6 - 900], [900, it / 6 - 890]] }))
+    }),
+    ("map, coasts", [500.0, 501.0], DRAW, |n| {
+        around("coast", n, |it| json!({ "line": [[-900, 900 + it], [900, 900 + it]] }))
+    }),
+    ("map, coast's points", [20_000.0, 20_001.0], DRAW, |n| {
+        around("coast", 1.0, |_| json!({ "line": outline(n) }))
+    }),
+    ("map, corners", [200.0, 201.0], DRAW, |n| {
+        around("buildings", 1.0, |_| json!({ "outline": outline(n) }))
+    }),
+    ("map, heights", [1000.0, 1001.0], DRAW, |n| {
+        around(
+            "heights",
+            1.0,
+            |_| json!({ "x": -2000, "z": -2000, "step": 4, "rows": vec![vec![0; n as usize]; n as usize] }),
+        )
+    }),
 ];
-
-/// Returns the exit status, the wall time and the peak memory in MB, and what it said.
-fn run(command: &str, file: &str) -> (Option<i32>, Duration, f64, String) {
-    let home = tempfile::tempdir().expect("a temporary folder");
-    let said = home.path().join("said");
-    std::fs::write(home.path().join("file"), file).expect("room for the file");
-    let mut shell = Command::new("sh");
-    shell.args([
-        "-c",
-        &format!(r#"{CAPS}; exec "$0" {command} 2>said"#),
-        env!("CARGO_BIN_EXE_chicane"),
-    ]);
-    shell.current_dir(&home).env("CHICANE_HOME", home.path()).stdout(Stdio::null());
-    let (mut child, began, mut peak) = (shell.spawn().expect("a shell"), Instant::now(), 0.0_f64);
-    while child.try_wait().expect("it was started").is_none() {
-        peak = peak.max(usage::of(child.id()).peak_mb);
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    (
-        child.wait().ok().and_then(|it| it.code()),
-        began.elapsed(),
-        peak,
-        std::fs::read_to_string(said).unwrap_or_default(),
-    )
-}
-
-fn main() {
-    let word = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
-    let mut are_all_right = true;
-    for (name, figures, command, file) in LIMITS.iter().filter(|it| it.0.contains(&word)) {
-        for (figure, is_inside) in figures.iter().zip([true, false]) {
-            let (status, time, memory, said) =
-                run(&command.replace('N', &figure.to_string()), &file(*figure));
-            let is_right =
-                if is_inside { status == Some(0) } else { matches!(status, Some(1 | 2)) };
-            let said =
-                said.lines().find(|it| it.contains("error") || !is_right).unwrap_or_default();
-            let (verdict, seconds) = (if is_right { "ok" } else { "WRONG" }, time.as_secs_f64());
-            println!(
-                "{name:<19}{figure:>9} {verdict:<5}{seconds:>6.1} s{memory:>6.0} MB  {said:.110}"
-            );
-            are_all_right &= is_right;
-        }
-    }
-    assert!(are_all_right);
-}
