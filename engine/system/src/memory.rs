@@ -6,10 +6,18 @@
 pub fn release_free_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
-        // SAFETY: this is glibc's own signature, and the call has no preconditions.
+        use std::ffi::c_int;
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        // SAFETY: these are glibc's own signatures, and the calls have no preconditions.
         unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+            safe fn malloc_trim(pad: usize) -> c_int;
         }
+        // Left alone, these grow with the largest block that has been freed, such as a photograph,
+        // until each thread keeps up to 64 MB at the top of its heap, which no trim reaches.
+        mallopt(M_TRIM_THRESHOLD, 4 << 20);
+        mallopt(M_MMAP_THRESHOLD, 4 << 20);
         malloc_trim(0);
     }
 }
