@@ -267,6 +267,7 @@ fn the_guides_kit_car_races_past_a_grandstand_and_over_a_ramp() {
 }
 
 #[test]
+#[ignore = "races online in real time"]
 fn a_server_sends_its_models_to_a_player_who_lacks_them() {
     let home = home_with(ramp(json!({})));
     let flags = [

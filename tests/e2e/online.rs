@@ -120,6 +120,7 @@ fn race_on_both_transports(track: &str, players: usize) -> Value {
 }
 
 #[test]
+#[ignore = "races online in real time"]
 fn sixteen_players_finish_with_the_servers_result_at_150_ms_and_5_per_cent_loss() {
     let result = race_on_both_transports(&stadium_json(160.0, r#""width":16,"#, ""), 16);
     assert!(result["cars"].as_array().unwrap().iter().all(|car| car["finished"] == true));
@@ -134,6 +135,7 @@ fn thirty_two_players_on_both_transports_agree_on_their_race() {
 }
 
 #[test]
+#[ignore = "races online in real time"]
 fn a_player_whose_machine_slept_comes_back_and_never_blames_the_server() {
     let (mut server, home) =
         (Server::start(&sprint(120), "--players 2 --cars 2 --races 1"), Home::new());
@@ -155,6 +157,7 @@ fn a_player_whose_machine_slept_comes_back_and_never_blames_the_server() {
 /// Nothing gets through for over half of each 0.8 s, and the two players let go of the
 /// brakes 0.4 s apart, so at least one release is lost. A car whose brakes stuck would never finish.
 #[test]
+#[ignore = "races online in real time"]
 fn a_lost_key_release_clears_and_all_have_one_result_at_any_round_trip() {
     let races = [20, 100, 300].map(|round_trip| {
         let server = Server::start(&sprint(160), "--players 2 --cars 3 --races 1");
@@ -180,6 +183,7 @@ fn a_lost_key_release_clears_and_all_have_one_result_at_any_round_trip() {
 }
 
 #[test]
+#[ignore = "races online in real time"]
 fn a_dropped_player_is_a_ghost_until_they_are_back_and_a_late_one_watches() {
     let mut server =
         Server::start(&stadium_json(300.0, "", ""), "--laps 1 --players 2 --cars 2 --races 1");

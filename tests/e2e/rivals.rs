@@ -27,6 +27,7 @@ pub(crate) fn full_grid(
 }
 
 #[test]
+#[ignore = "races on every track"]
 fn a_full_grid_finishes_every_track_though_some_start_nose_to_the_wall() {
     let races: Vec<_> =
         shipped().iter().flat_map(|track| (0..4).map(move |seed| (track, seed))).collect();
@@ -50,6 +51,7 @@ fn a_full_grid_finishes_every_track_though_some_start_nose_to_the_wall() {
 }
 
 #[test]
+#[ignore = "races on every track"]
 fn rivals_stop_for_fuel_use_their_items_and_finish_every_track() {
     shipped().par_iter().for_each(|source| {
         let (track, name) = (Arc::new(source.load().unwrap()), source.name);

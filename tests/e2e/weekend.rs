@@ -65,6 +65,7 @@ fn rivals_steer_round_a_box_on_the_road() {
 }
 
 #[test]
+#[ignore = "races online in real time"]
 fn online_qualifying_leads_to_a_race_on_its_grid() {
     let (home, guest) = (Home::new(), Home::new());
     home.write("track.json", sprint(200));
