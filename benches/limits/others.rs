@@ -5,7 +5,6 @@ use std::io::{Cursor, Write};
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
-use crate::tracks::padded;
 use crate::{Limit, MIB};
 
 const CHECK: &str = "check file.json";

@@ -30,7 +30,7 @@ fn table(places: impl Iterator<Item = (f64, f64)>) -> String {
     places.map(|(x, y)| format!("{x:.3},{y:.3}\n")).collect()
 }
 
-pub(crate) fn padded(text: String, bytes: f64) -> String {
+fn padded(text: String, bytes: f64) -> String {
     let line = " ".repeat(999) + "\n";
     line.chars().cycle().take(bytes as usize - text.len()).collect::<String>() + &text
 }
