@@ -20,6 +20,8 @@ const STEP: f32 = 1.18;
 const DISTANCES: [f32; 2] = [2.0, 90.0];
 /// Fields of view, in radians. The camera steps back for a longer lens, so that the car keeps its size.
 const LENSES: [f32; 4] = [0.7, 0.42, 0.22, 1.15];
+/// In a picture that is narrower than this, by width over height, the field grows upwards instead.
+const NARROWEST: f32 = 1.25;
 /// Where the car stands across the picture, from its middle, in half heights.
 const FRAMINGS: [f32; 3] = [0.0, 0.55, -0.55];
 /// A photograph is this many pixels high, unless the window is higher.
@@ -98,21 +100,23 @@ impl PhotoMode {
         self.angles = (self.angles + by).with_y((self.angles.y + by.y).clamp(-0.05, 1.5));
     }
 
-    fn pose(&self, session: &RaceSession) -> CameraPose {
-        let (race, fov_y) = (session.race(), LENSES[self.lens]);
+    fn pose(&self, session: &RaceSession, frame: &Frame) -> CameraPose {
+        let (race, slope) = (session.race(), (LENSES[self.lens] / 2.0).tan());
+        let aspect = frame.width() as f32 / frame.height() as f32;
+        let fov_y = 2.0 * (slope * (NARROWEST / aspect).clamp(1.0, 3.0)).atan();
         let car = &race.cars()[session.view.panes[0].car];
         let body = car.pose_at(1.0).body;
         let middle = body.point(Vec3::Y * 0.55 * car.spec().body.height);
         let back = -body.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
         let arm = Quat::from_rotation_y(self.angles.x) * back * self.angles.y.cos()
             + Vec3::Y * self.angles.y.sin();
-        let wanted = self.distance * (LENSES[0] / 2.0).tan() / (fov_y / 2.0).tan();
+        let wanted = self.distance * (LENSES[0] / 2.0).tan() / slope;
         // It stays out of walls and the ground.
         let reach = race
             .line_of_sight(middle, middle + arm * wanted)
             .map_or(wanted, |it| (it - 0.3).max(0.5));
         let aside = arm.cross(Vec3::Y).normalize_or_zero() * FRAMINGS[self.framing];
-        CameraPose::level(middle + arm * reach, middle + aside * reach * (fov_y / 2.0).tan(), fov_y)
+        CameraPose::level(middle + arm * reach, middle + aside * reach * slope, fov_y)
     }
 
     /// `prompt` says what to press.
@@ -128,7 +132,7 @@ impl PhotoMode {
         let held = vec2(way(Nav::Left, Nav::Right), 0.6 * way(Nav::Down, Nav::Up));
         self.swing(held * SWING * elapsed.as_secs_f32().min(0.1));
         session.mute();
-        session.draw_scene_from(&self.pose(session), frame);
+        session.draw_scene_from(&self.pose(session, frame), frame);
         if self.shows_keys {
             let mut canvas = session.view.overlay.on(frame);
             hud::notice(&mut session.view.panes[0].hud.centred_pen(&mut canvas), prompt, 330.0);
@@ -143,8 +147,26 @@ impl PhotoMode {
     ) -> std::io::Result<Vec<u8>> {
         let scale = (HEIGHT as f32 / height.max(width / 3) as f32).max(1.0);
         let mut frame = Frame::new((width as f32 * scale) as u32, (height as f32 * scale) as u32);
-        let (pose, mut png) = (self.pose(session), Vec::new());
+        let (pose, mut png) = (self.pose(session, &frame), Vec::new());
         session.view.draw_still(&session.simulation.race, &pose, &mut frame);
         frame.write_png(&mut png).map(|()| png)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::play::tests::session_of;
+    use crate::test_races::solo_race;
+
+    #[test]
+    fn the_car_fits_across_an_upright_picture_as_it_does_a_wide_one() {
+        let session = session_of(solo_race());
+        let length = session.race().cars()[0].spec().body.length;
+        for (width, height) in [(160, 90), (90, 90), (90, 195)] {
+            let pose = PhotoMode::new(&session).pose(&session, &Frame::new(width, height));
+            let tall = 2.0 * pose.eye.distance(pose.target) * (pose.fov_y / 2.0).tan();
+            assert!(tall * width as f32 / height as f32 > 1.3 * length, "{width}x{height}");
+        }
     }
 }
