@@ -20,6 +20,9 @@ const ROW: f32 = 3.8;
 const HEAD: f32 = 5.4;
 /// The most choices that show at once.
 const CHOICES: usize = 12;
+/// A text's box takes another row for each so many characters, up to so many more rows.
+const ROW_OF_TEXT: usize = 32;
+const MORE_ROWS: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Inspector {
@@ -34,6 +37,8 @@ pub(super) struct Inspector {
 #[derive(Clone, Copy, PartialEq)]
 enum Row {
     Field(&'static Field),
+    /// More room for the field above.
+    More,
     Heading(&'static str),
     /// The messages of its label and its hint.
     Button([&'static str; 2], Action),
@@ -68,6 +73,11 @@ impl Editor {
                 }
             }
             rows.push(Row::Field(field));
+            if field.form == Form::Text {
+                let text = value_at(self.value_of(item), &field.key).as_str().unwrap_or_default();
+                let more = (text.chars().count() / ROW_OF_TEXT).min(MORE_ROWS);
+                rows.extend(std::iter::repeat_n(Row::More, more));
+            }
         }
         rows
     }
@@ -141,13 +151,18 @@ pub(super) fn draw(editor: &Editor, ui: &mut Widgets) {
     let shown = first..rows.len().min(first + editor.room_for_rows());
     let top = side.min + vec2(0.0, HEAD * unit);
     let (mut corner, mut open_box) = (top, None);
-    for &row in rows.get(shown.clone()).unwrap_or_default() {
+    let in_sight = rows.get(shown.clone()).unwrap_or_default();
+    for (index, &row) in in_sight.iter().enumerate() {
         // A part of the row, between two distances from the left in units.
         let part = |left: f32, right: f32| {
             Area::new(corner + vec2(left, 0.2) * unit, vec2(right - left, ROW - 0.4) * unit)
         };
         match row {
-            Row::Field(field) => open_box = field_row(editor, ui, field, &part).or(open_box),
+            Row::Field(field) => {
+                let more = in_sight[index + 1..].iter().take_while(|&&row| row == Row::More);
+                open_box = field_row(editor, ui, field, &part, more.count()).or(open_box);
+            }
+            Row::More => {}
             Row::Heading(group) => heading_row(editor, ui, group, part(1.0, 46.5)),
             Row::Button([label, hint], action) => {
                 let [label, hint] = [label, hint].map(|id| Words::current().format(id, []));
@@ -182,6 +197,7 @@ fn field_row(
     ui: &mut Widgets,
     field: &'static Field,
     part: &dyn Fn(f32, f32) -> Area,
+    more_rows: usize,
 ) -> Option<Area> {
     let (item, unit) = (editor.selection.primary(), ui.unit);
     let letter = fields::letter(item.kind, field);
@@ -197,7 +213,8 @@ fn field_row(
     }
     ui.explain(part(0.0, 48.0), field.about);
     let steps = field.steps();
-    let area = if steps { part(22.6, 39.4) } else { part(18.6, 43.4) };
+    let mut area = if steps { part(22.6, 39.4) } else { part(18.6, 43.4) };
+    area.max.y += more_rows as f32 * ROW * unit;
     if steps {
         ui.button(part(18.6, 22.2), "−", Look::Plain, Action::Step(field, -1));
         ui.button(part(39.8, 43.4), "+", Look::Plain, Action::Step(field, 1));
@@ -230,7 +247,9 @@ fn field_row(
         let corner = area.min + vec2(0.5 + 3.4 * index as f32, 0.5) * unit;
         ui.canvas.panel(Area::new(corner, vec2(3.0, 2.4) * unit), 0.4 * unit, colour);
     }
-    if colours.len() < 2 {
+    if more_rows > 0 {
+        ui.block(&text, area.grown(-0.5 * unit), style);
+    } else if colours.len() < 2 {
         ui.label(&text, area.centre(), area.size().x - unit, style);
     }
     None

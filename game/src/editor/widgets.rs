@@ -110,6 +110,27 @@ impl Widgets<'_, '_> {
         self.canvas.text_within(text, at, width, style);
     }
 
+    /// Lines round the middle of `area`, made to fit it. `style` is a centred one.
+    pub(super) fn block(&mut self, text: &str, area: Area, mut style: TextStyle) {
+        style.size *= self.text_scale;
+        // No box holds more bytes than this, and wrapping takes time.
+        let text = &text[..text.floor_char_boundary(1000)];
+        let (size, lead) = (area.size(), |style: TextStyle| 1.1 * style.size);
+        let room = |style| (size.y / lead(style)) as usize;
+        let style = self
+            .canvas
+            .shrink(style, |it, style| it.wrap(text, size.x, style).len() <= room(style));
+        let mut lines = self.canvas.wrap(text, size.x, style);
+        // The last line takes all that is left, and is cut.
+        let rest = lines.split_off(lines.len().min(room(style)).saturating_sub(1)).join(" ");
+        let mut at = area.centre() - Vec2::Y * lead(style) * lines.len() as f32 / 2.0;
+        for line in lines.into_iter().chain([rest.as_str()]) {
+            let line = self.canvas.shorten(line, size.x, style);
+            self.canvas.text(&line, at, style);
+            at.y += lead(style);
+        }
+    }
+
     /// Wraps text from `at` downwards, and moves `at` to the line after it.
     pub(super) fn paragraph(
         &mut self,

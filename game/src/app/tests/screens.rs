@@ -104,8 +104,6 @@ impl Survey {
             words::Words::current().language().tag(),
             if settings.large_text { ", large" } else { "" }
         );
-        // One line of the editor shows only the start of the track's own description.
-        seen.cut.retain(|text| name != "editing" || !text.starts_with("A friendly"));
         let mut faults: Vec<_> = seen.cut.iter().map(|text| format!("`{text}` is cut")).collect();
         // Signs and dials are lettered on canvases of their own.
         seen.lines.retain(|(text, _, canvas)| *canvas == size && !text.trim().is_empty());
