@@ -28,8 +28,8 @@ pub trait Network: Sync {
     }
 
     /// Opens a socket that hears IPv4 broadcasts to a port, which other programs may hear too.
-    fn hear_broadcasts(&self, port: u16) -> io::Result<Box<dyn Socket>> {
-        udp::hear_broadcasts(port)
+    fn listen_for_broadcasts(&self, port: u16) -> io::Result<Box<dyn Socket>> {
+        udp::listen_for_broadcasts(port)
     }
 
     /// Opens a `ws://` or `wss://` URL, which may take seconds. Each datagram is a binary message.

@@ -9,7 +9,7 @@ pub(crate) fn open(_: SocketAddr, _: Option<SocketAddr>) -> io::Result<Box<dyn S
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub(crate) fn hear_broadcasts(_: u16) -> io::Result<Box<dyn Socket>> {
+pub(crate) fn listen_for_broadcasts(_: u16) -> io::Result<Box<dyn Socket>> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -32,7 +32,7 @@ pub(crate) fn open(own: SocketAddr, peer: Option<SocketAddr>) -> io::Result<Box<
     Ok(if is_wildcard { WildcardSocket::around(socket) } else { Box::new(socket) })
 }
 
-pub(crate) fn hear_broadcasts(port: u16) -> io::Result<Box<dyn Socket>> {
+pub(crate) fn listen_for_broadcasts(port: u16) -> io::Result<Box<dyn Socket>> {
     let socket = socket2::Socket::new(Domain::IPV4, Type::DGRAM, None)?;
     socket.set_reuse_address(true)?;
     #[cfg(target_os = "macos")]

@@ -77,7 +77,7 @@ pub struct Nearby {
 impl Nearby {
     /// Fails where there is no UDP, or another program has the port to itself.
     pub fn listen() -> std::io::Result<Self> {
-        Ok(Self { socket: network().hear_broadcasts(PORT)?, games: Vec::new() })
+        Ok(Self { socket: network().listen_for_broadcasts(PORT)?, games: Vec::new() })
     }
 
     /// In the order in which they were first heard.

@@ -140,7 +140,7 @@ pub fn from_server() -> Vec<Vec<u8>> {
 }
 
 /// Gives a client what its server sends. Returns whether it took all of it.
-pub fn hear(input: &[u8]) -> bool {
+pub fn receive(input: &[u8]) -> bool {
     static BUNDLES: LazyLock<Vec<AssetBundle>> =
         LazyLock::new(|| rotation().bundles(0).cloned().collect());
     let (mut link, mut messages) = (Link::to_server(), Vec::new());
@@ -151,5 +151,5 @@ pub fn hear(input: &[u8]) -> bool {
         }
         messages.extend(std::iter::from_fn(|| link.receive()).map(|it| FromServer::decode(&it)));
     }
-    messages.into_iter().collect::<Option<_>>().is_some_and(|all| client::hear(all, &BUNDLES))
+    messages.into_iter().collect::<Option<_>>().is_some_and(|all| client::receive(all, &BUNDLES))
 }

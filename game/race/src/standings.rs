@@ -21,7 +21,7 @@ pub(crate) fn rank(order: &mut [usize], cars: &mut [Car]) {
         let by_result = if is_flag_out { results() } else { std::cmp::Ordering::Equal };
         by_result.then(distance(&cars[b]).total_cmp(&distance(&cars[a]))).then(a.cmp(&b))
     });
-    tell(order, cars);
+    assign_places(order, cars);
 }
 
 /// The same for a staggered start: by how far each is behind the best time to its latest checkpoint,
@@ -36,7 +36,7 @@ pub(crate) fn rank_by_time(order: &mut [usize], cars: &mut [Car]) {
     order.sort_unstable_by(|&a, &b| {
         deficit(a).total_cmp(&deficit(b)).then(cars[a].slot.cmp(&cars[b].slot))
     });
-    tell(order, cars);
+    assign_places(order, cars);
 }
 
 /// Those that still run by distance, and then the others by how long they lasted.
@@ -46,14 +46,14 @@ pub(crate) fn rank_by_survival(order: &mut [usize], cars: &mut [Car]) {
     order.sort_unstable_by(|&a, &b| {
         lasted(b).cmp(&lasted(a)).then(distance(b).total_cmp(&distance(a))).then(a.cmp(&b))
     });
-    tell(order, cars);
+    assign_places(order, cars);
 }
 
 pub(crate) fn rank_by_points(order: &mut [usize], cars: &mut [Car]) {
     order.sort_unstable_by_key(|&car| (Reverse(cars[car].drift.points()), cars[car].slot));
-    tell(order, cars);
+    assign_places(order, cars);
 }
 
-fn tell(order: &[usize], cars: &mut [Car]) {
+fn assign_places(order: &[usize], cars: &mut [Car]) {
     order.iter().enumerate().for_each(|(index, &car)| cars[car].place = index + 1);
 }

@@ -62,7 +62,7 @@ pub static READERS: [Reader; 17] = [
         name: "to_client",
         seeds: chicane_net::fuzz::from_server,
         damage: mutate::mutate_bytes,
-        read: chicane_net::fuzz::hear,
+        read: chicane_net::fuzz::receive,
     },
 ];
 

@@ -91,13 +91,13 @@ impl CarModel {
             )));
         }
         let (asset, given) = (&*model.asset, car.tags.clone().unwrap_or_default());
-        let survey = Survey { asset, posture: asset.rest_pose() };
+        let survey = Survey { asset, pose: asset.rest_pose() };
         let (extents, whole) = (survey.extents(Affine3A::IDENTITY), asset.bounds());
         let mut wheels = survey.wheels(&given, &extents, whole)?;
         let turn = facing(&wheels, &extents, whole) - car.turn.unwrap_or(0.0).to_radians();
         let turn = Affine3A::from_rotation_y(turn);
 
-        let (extents, whole) = (survey.extents(turn), asset.bounds_in(&survey.posture, turn));
+        let (extents, whole) = (survey.extents(turn), asset.bounds_in(&survey.pose, turn));
         let hubs = Bounds::around(wheels.iter().map(|wheel| extents[wheel.0].centre()));
         let mut warnings: Vec<_> = asset
             .warnings()

@@ -15,21 +15,20 @@ const ROUND: f32 = 1.35;
 /// A model's nodes at rest.
 pub(super) struct Survey<'a> {
     pub(super) asset: &'a Asset,
-    pub(super) posture: Pose,
+    pub(super) pose: Pose,
 }
 
 impl Survey<'_> {
     /// For each node, the box round it and its descendants after a transform.
     pub(super) fn extents(&self, transform: Affine3A) -> Vec<Bounds> {
         let nodes = self.asset.nodes();
-        let own =
-            (0..nodes.len()).map(|node| self.asset.node_bounds(&self.posture, node, transform));
+        let own = (0..nodes.len()).map(|node| self.asset.node_bounds(&self.pose, node, transform));
         let mut extents: Vec<_> = own.collect();
         for (number, node) in nodes.iter().enumerate().rev() {
             node.parent.into_iter().for_each(|it| extents[it] = extents[it].union(extents[number]));
         }
         // A node with no mesh marks a point.
-        for (extent, placement) in extents.iter_mut().zip(&self.posture.placements) {
+        for (extent, placement) in extents.iter_mut().zip(&self.pose.placements) {
             if extent.is_empty() {
                 *extent =
                     Bounds::around([transform.transform_point3(placement.translation.into())]);
@@ -125,7 +124,7 @@ impl Survey<'_> {
     /// A place for the bonnet camera, clear of all that is ahead of it.
     pub(super) fn over_the_nose(&self, to_car: Affine3A, bounds: Bounds) -> Vec3 {
         let (z, mut top) = (bounds.min.z + 0.25 * bounds.size().z, 0.5_f32);
-        self.asset.each_mesh(&self.posture, false, |mesh| {
+        self.asset.each_mesh(&self.pose, false, |mesh| {
             for triangle in &mesh.triangles {
                 let corners =
                     triangle.map(|it| to_car.transform_point3(mesh.vertices[it as usize].position));

@@ -215,10 +215,10 @@ impl Client {
 
 /// Hands a client these messages, and follows any race that they start. Returns whether it took them all.
 #[cfg(feature = "fuzz")]
-pub(crate) fn hear(messages: Vec<crate::message::FromServer>, bundles: &[AssetBundle]) -> bool {
+pub(crate) fn receive(messages: Vec<crate::message::FromServer>, bundles: &[AssetBundle]) -> bool {
     let (requests, received) = mpsc::channel();
     let mut session = Session::new(Arc::default(), received, &Player::default(), ["", ""]);
-    let heat = messages.into_iter().try_fold(None, |_, message| session.hear(message, bundles));
+    let heat = messages.into_iter().try_fold(None, |_, message| session.receive(message, bundles));
     if let Ok(Some(heat)) = &heat
         && let Ok(mut race) = heat.race()
     {

@@ -327,10 +327,9 @@ impl Session {
         state.lines_heard += 1;
     }
 
-    /// The race that has been called comes before the next.
     /// Takes a message as if it had come from the server, and gives the race that there then is.
     #[cfg(feature = "fuzz")]
-    pub(super) fn hear(
+    pub(super) fn receive(
         &mut self,
         message: FromServer,
         bundles: &[crate::bundle::AssetBundle],
@@ -344,6 +343,7 @@ impl Session {
         }))
     }
 
+    /// The race that has been called comes before the next.
     fn list_downloads(&mut self) {
         let needed = self.race.iter().flat_map(|it| it.0.listings());
         let offered = self.offer.iter().flat_map(|it| [&it.track].into_iter().chain(&it.cars));

@@ -88,15 +88,15 @@ pub(super) fn draw(view: &mut ModelView, viewport: &Viewport, stats: &Stats, fra
         viewport: *viewport,
         size,
     };
-    let (asset, posture, aids) = (&view.model.asset, view.figure.current_pose(), &view.aids);
+    let (asset, pose, aids) = (&view.model.asset, view.figure.current_pose(), &view.aids);
     let whisker = WHISKER * view.home.radius;
     if [Aid::Wireframe, Aid::Normals, Aid::Tangents].iter().any(|aid| aids.contains(aid)) {
         let has_tangents = aids.contains(&Aid::Tangents);
-        asset.each_mesh(posture, has_tangents, |mesh| {
+        asset.each_mesh(pose, has_tangents, |mesh| {
             draw_mesh(mesh, aids, whisker, &projector, frame)
         });
     }
-    let named = asset.nodes().iter().zip(&posture.placements).filter(|it| !it.0.name.is_empty());
+    let named = asset.nodes().iter().zip(&pose.placements).filter(|it| !it.0.name.is_empty());
     let tags: Vec<_> = named.take(if aids.contains(&Aid::Tags) { MOST_TAGS } else { 0 }).collect();
     for ((_, placement), (axis, colour)) in tags.iter().flat_map(|tag| AXES.map(|axis| (tag, axis)))
     {
@@ -107,7 +107,7 @@ pub(super) fn draw(view: &mut ModelView, viewport: &Viewport, stats: &Stats, fra
     let (canvas, line) = (&mut view.overlay.on(frame), (size.y / 38.0).max(14.0));
     let style = TextStyle::new(0.8 * line, Rgba::WHITE).shadowed();
     if aids.contains(&Aid::Joints) {
-        draw_joints(asset, posture, &projector, canvas);
+        draw_joints(asset, pose, &projector, canvas);
     }
     let mut labels = Vec::<Area>::new();
     for (node, placement) in tags {
