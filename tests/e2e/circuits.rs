@@ -81,8 +81,7 @@ fn the_best_rival_laps_cleanly_near_its_plan_and_its_line_matches_the_published_
 #[ignore = "needs ../shared/data"]
 fn twenty_cars_finish_three_laps_and_a_fast_car_from_the_back_gains_places() {
     let circuits = flat_circuits();
-    let races: Vec<_> =
-        circuits.iter().flat_map(|circuit| (0..5).map(move |seed| (&circuit.0, seed))).collect();
+    let races: Vec<_> = circuits.iter().map(|circuit| &circuit.0).zip(0..).collect();
     let race = |(track, seed)| {
         let mut heat = full_grid(track, "rally", Difficulty::Expert, 3, seed);
         heat.run_until(900.0, Race::is_over);

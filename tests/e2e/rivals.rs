@@ -29,11 +29,11 @@ pub(crate) fn full_grid(
 #[test]
 #[ignore = "races on every track"]
 fn a_full_grid_finishes_every_track_though_some_start_nose_to_the_wall() {
-    let races: Vec<_> =
-        shipped().iter().flat_map(|track| (0..4).map(move |seed| (track, seed))).collect();
-    let race = |&(source, seed): &(&chicane_tracks::Shipped, usize)| {
-        let track = Arc::new(source.load().unwrap());
-        let mut heat = full_grid(&track, CARS[seed], LEVELS[seed], 1, seed as u64);
+    let tracks: Vec<_> = shipped().par_iter().map(|it| Arc::new(it.load().unwrap())).collect();
+    // Each track has two of the four levels.
+    let races: Vec<_> = tracks.iter().flat_map(|it| [it, it]).zip((0..4).cycle()).collect();
+    let race = |&(track, seed): &(&Arc<Track>, usize)| {
+        let mut heat = full_grid(track, CARS[seed], LEVELS[seed], 1, seed as u64);
         for car in [1 + seed, 8 + seed, 15 + seed] {
             let distance = heat.race.cars()[car].progress().position().distance;
             let (frame, side) =

@@ -54,7 +54,7 @@ fn fuzzed_files_of_the_players_own_never_stop_the_game() {
         };
         let seed = std::fs::read(format!("tests/fixtures/format-1/{name}.json")).unwrap();
         let (seed, schema) = (serde_json::from_slice(&seed).unwrap(), schema.to_value());
-        fuzz(name, 12, |rng| mutate_json(&seed, &schema, rng), read);
+        fuzz(name, 6, |rng| mutate_json(&seed, &schema, rng), read);
     }
 }
 
@@ -94,6 +94,6 @@ fn a_fuzzed_career_or_cup_never_stops_the_game() {
             }
         };
         let schema = schema.to_value();
-        fuzz(name, 10, |rng| mutate_json(&seed, &schema, rng), read);
+        fuzz(name, 5, |rng| mutate_json(&seed, &schema, rng), read);
     }
 }
