@@ -91,6 +91,8 @@ fn any_rows_lap_can_be_watched_and_its_ghost_raced() {
     let mut window = Window::at_title(home.path());
     (window.game.store.settings.online.boards, window.game.store.settings.has_seen_controls) =
         (client.site().to_owned(), true);
+    // The default name changes with the language, which would fetch the board afresh.
+    window.game.store.settings.name = "Cy".to_owned();
     window.choose(&["Time trial", "Leaderboards"]);
     let print = Fingerprint::of_track(&track);
     window.draw_until(|window| window.game.boards.board(&print, &shipped_cars()[0].spec).is_some());
