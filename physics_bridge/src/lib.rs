@@ -13,6 +13,7 @@ mod deprecated;
 mod dispatcher;
 mod dyno;
 mod envelope;
+mod exact_math;
 mod gate;
 mod ground;
 mod impact;

@@ -65,3 +65,17 @@ fn the_binary_proves_the_solo_replays_in_the_first_releases_home() {
         assert!(proved["verified"] == true && proved["cars"][0]["finished"] == true, "{proved}");
     }
 }
+
+/// Systems differ in the last bit of `acosf` and the like, so a race must use none of theirs.
+#[test]
+#[cfg(target_os = "linux")]
+fn no_proof_depends_on_the_systems_mathematics() {
+    let home = Home::new();
+    home.compile("math.so", include_str!("wrong_math.c"));
+    for name in ["format-1/laps/models", "format-1/laps/knocks", "simulation-2/weekend"] {
+        let mut command = home.command(&["replay", "--verify"]);
+        command.arg(fixture(name).with_extension("replay")).env("LD_PRELOAD", home.path("math.so"));
+        let output = command.output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{name}: {output:?}");
+    }
+}

@@ -69,10 +69,7 @@ fn a_wheel_is_pulled_against_the_steering_and_let_go_when_the_window_is_left() {
 #[ignore = "needs Xvfb, xdotool and Mesa's Vulkan driver"]
 fn a_race_goes_on_through_softbuffer_when_the_gpu_is_lost() {
     let home = Home::new();
-    home.write("gpu.c", include_str!("failing_gpu.c"));
-    let mut compiler = Command::new("cc");
-    compiler.args(words("-shared -fPIC -o gpu.so gpu.c -ldl")).current_dir(home.path(""));
-    assert!(compiler.status().unwrap().success());
+    home.compile("gpu.so", include_str!("failing_gpu.c"));
     let driver = r#"{ "library_path": "./gpu.so", "api_version": "1.3.0" }"#;
     home.write("gpu.json", format!(r#"{{ "file_format_version": "1.0.0", "ICD": {driver} }}"#));
     let args =

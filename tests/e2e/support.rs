@@ -65,6 +65,15 @@ impl Home {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// Builds a shared library from C.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn compile(&self, name: &str, source: &str) {
+        self.write("library.c", source);
+        let mut compiler = Command::new("cc");
+        compiler.args(words("-shared -fPIC -fno-builtin library.c -ldl -o")).arg(name);
+        assert!(compiler.current_dir(self.path("")).status().unwrap().success());
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after, test } from "node:test";
 import {
   PHONE,
@@ -79,10 +79,13 @@ test("with one thread, the native game's challenge and the release's laps are pr
   const corpus = join(ROOT, "tests/fixtures/format-1/laps");
   const laps = readdirSync(corpus).filter((it) => it.endsWith(".replay"));
   assert(laps.length >= 5);
-  for (const name of laps.filter((it) => it !== "rivals.replay")) {
+  // The last changes its cars' masses often, which takes the functions that systems differ in.
+  const weekend = "../../simulation-2/weekend.replay";
+  for (const path of [...laps.filter((it) => it !== "rivals.replay"), weekend]) {
+    const name = basename(path);
     await page.evaluate(() => (location.hash = "#challenge=1.<b>cut"));
     await reach(page, { text: "The link is cut short" });
-    await drop(page, name, readFileSync(join(corpus, name)));
+    await drop(page, name, readFileSync(join(corpus, path)));
     await page.waitForFunction(() =>
       /roved|another race/.test(document.getElementById("notice").textContent),
     );
