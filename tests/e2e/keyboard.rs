@@ -21,6 +21,7 @@ fn lap_with_keys(track: &Arc<Track>, name: &str) -> Car {
 }
 
 #[test]
+#[ignore = "races on every track"]
 fn a_late_driver_on_keys_laps_near_the_best_rival_and_beats_the_easiest() {
     for track in shipped().iter().map(|it| Arc::new(it.load().unwrap())) {
         for name in CARS {

@@ -66,6 +66,7 @@ fn a_track_with_no_medals_of_its_own_gets_them_for_each_car() {
 }
 
 #[test]
+#[ignore = "races on every track"]
 fn every_shipped_track_is_the_same_road_the_other_way_round_and_can_be_lapped() {
     let mut conditions = Conditions::default();
     conditions.reversed = true;

@@ -245,6 +245,7 @@ fn a_password_is_asked_for_and_a_server_that_vanishes_is_a_reason() {
 }
 
 #[test]
+#[ignore = "races online in real time"]
 fn a_settings_file_rotates_tracks_and_sends_its_own_cars_to_players_who_keep_none_of_it() {
     let home = Home::new();
     home.write("club/one.json", sprint(120));

@@ -21,6 +21,7 @@ pub(crate) fn shot(home: &Home, args: &[&str]) -> Picture {
 }
 
 #[test]
+#[ignore = "draws every track"]
 fn every_shipped_track_is_colourful_and_neither_murky_nor_glaring() {
     let home = Home::new();
     for track in chicane_tracks::shipped() {

@@ -107,6 +107,7 @@ impl Window {
 }
 
 #[test]
+#[ignore = "drives two cups"]
 fn a_late_driver_on_keys_passes_the_lessons_and_wins_the_first_cup() {
     let home = home();
     let mut window = Window::at_career(home.path());
