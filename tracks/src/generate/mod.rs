@@ -47,7 +47,7 @@ impl Recipe {
         Self { seed, kind, theme: None }
     }
 
-    /// A track with no errors and no warnings. [`Track::json`] is its file.
+    /// A track with no errors. [`Track::json`] is its file.
     pub fn generate(&self) -> Track {
         let mut dice = Dice(fastrand::Rng::with_seed(self.seed ^ (self.kind as u64) << 61));
         let usual = dressing::theme(&mut dice, self.kind);
