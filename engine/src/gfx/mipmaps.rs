@@ -20,16 +20,17 @@ impl Default for Texels {
 }
 
 /// Where one level lies. Each row has a spare column, so a filter never wraps.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
 pub(crate) struct Level {
     pub(crate) start: i32,
     /// In halves: from a texel to the next across, and down.
     pub(crate) strides: i32,
-    /// Its share of the full size, across and down.
-    pub(crate) scale: [f32; 2],
     /// In halves: its size less one.
     pub(crate) masks: i32,
+    /// Its share of the full size, across and down.
+    pub(crate) scale: [f32; 2],
+    padding: [i32; 3],
 }
 
 pub(crate) struct Mipmaps {
@@ -93,6 +94,7 @@ impl Texels {
             strides: 1 | (image.width as i32 + 1) << 16,
             scale: shift.map(|shift| 1.0 / (1 << shift) as f32),
             masks: (last_x | last_y << 16) as i32,
+            padding: [0; 3],
         }
     }
 }

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 use super::bounds::length;
 use super::clustering::{self, BoundedTriangle};
 use super::colour::to_bytes;
-use super::simd::{Lanes, Simd};
+use super::simd::{Lanes, Simd, prefetch};
 use super::{BakedLight, Bounds, Id, Material, Mesh, Model, ShadowHull, Vertex};
 
 /// Positions by corner, then axis. Unused lanes hold a point, which covers no pixel.
@@ -159,22 +159,7 @@ impl PreparedMesh {
     /// Readies a packet to be projected.
     #[inline(always)]
     pub(crate) fn prefetch_corners<S: Simd>(&self, packet: u32) {
-        let start = self.corners.as_ptr().wrapping_add(packet as usize).cast::<[u8; 64]>();
-        (0..size_of::<Corners>().div_ceil(64))
-            .for_each(|line| S::prefetch(start.wrapping_add(line)));
-    }
-
-    /// Readies a packet to be shaded.
-    #[inline(always)]
-    pub(crate) fn prefetch<S: Simd>(&self, packet: u32, is_textured: bool) {
-        self.prefetch_corners::<S>(packet);
-        for attributes in &self.attributes[packet as usize] {
-            if is_textured {
-                S::prefetch(&attributes.uv);
-            }
-            S::prefetch(&attributes.colour);
-            S::prefetch(&attributes.light);
-        }
+        prefetch::<S, _>(self.corners[packet as usize].as_flattened());
     }
 
     /// Adds an empty cluster with room for so many packets, and returns its number.

@@ -8,12 +8,29 @@ use slotmap::{DefaultKey, SlotMap};
 use super::{Actor, Beam, Bounds, Decals, Environment, Id, Particle, Registry, Role, Viewport};
 use crate::Rect;
 
+/// What culling first asks of an actor. Its parent keeps it, so that most are never looked up.
+#[derive(Clone, Copy)]
+pub(crate) struct Child {
+    pub(crate) id: Id<Actor>,
+    /// Of a sphere round it and all below it, in its parent's space. There is none if nothing can show.
+    pub(crate) sphere: Option<(Vec3, f32)>,
+    pub(crate) draw_distance: f32,
+}
+
+impl Child {
+    fn of(id: Id<Actor>, Node { actor, bounds, .. }: &Node) -> Self {
+        let shows = actor.visible && !bounds.is_empty();
+        let sphere = shows.then(|| (bounds.centre(), bounds.radius()));
+        Self { id, sphere, draw_distance: actor.draw_distance }
+    }
+}
+
 pub(crate) struct Node {
     pub(crate) actor: Actor,
     parent: Option<Id<Actor>>,
-    pub(crate) children: Vec<Id<Actor>>,
+    pub(crate) children: Vec<Child>,
     /// Round its models, lights and descendants, in its parent's space.
-    pub(crate) bounds: Bounds,
+    bounds: Bounds,
     /// The bounds are out of date, as are those of every ancestor.
     stale: bool,
 }
@@ -62,7 +79,8 @@ impl Scene {
     pub fn add(&mut self, parent: Id<Actor>, actor: Actor) -> Id<Actor> {
         self.mark_stale(parent);
         let id = Id::new(self.nodes.insert(Node::new(actor, Some(parent))));
-        self.nodes.get_mut(parent.key).expect("the parent has been removed").children.push(id);
+        let child = Child::of(id, &self.nodes[id.key]);
+        self.nodes.get_mut(parent.key).expect("the parent has been removed").children.push(child);
         id
     }
 
@@ -71,11 +89,12 @@ impl Scene {
         let Some(parent) = self.nodes.get(id.key).and_then(|node| node.parent) else { return };
         self.mark_stale(parent);
         if let Some(parent) = self.nodes.get_mut(parent.key) {
-            parent.children.retain(|&child| child != id);
+            parent.children.retain(|child| child.id != id);
         }
         let mut removing = vec![id];
         while let Some(id) = removing.pop() {
-            removing.extend(self.nodes.remove(id.key).into_iter().flat_map(|node| node.children));
+            let children = self.nodes.remove(id.key).into_iter().flat_map(|node| node.children);
+            removing.extend(children.map(|child| child.id));
         }
     }
 
@@ -89,7 +108,7 @@ impl Scene {
         let mut waiting = vec![top];
         std::iter::from_fn(move || {
             let id = waiting.pop()?;
-            waiting.extend(self.nodes.get(id.key)?.children.iter().rev());
+            waiting.extend(self.nodes.get(id.key)?.children.iter().rev().map(|child| child.id));
             Some(id)
         })
     }
@@ -120,10 +139,10 @@ impl Scene {
         self.refresh_bounds(self.root);
     }
 
-    fn refresh_bounds(&mut self, id: Id<Actor>) -> Bounds {
-        let Some(node) = self.nodes.get_mut(id.key) else { return Bounds::EMPTY };
+    fn refresh_bounds(&mut self, id: Id<Actor>) {
+        let node = &mut self.nodes[id.key];
         if !std::mem::take(&mut node.stale) {
-            return node.bounds;
+            return;
         }
         let own = match node.actor.role {
             Role::Model(model) => self.registry.model_bounds(model),
@@ -135,14 +154,24 @@ impl Scene {
             },
             Role::Group | Role::Camera(_) => Bounds::EMPTY,
         };
-        let children = std::mem::take(&mut node.children);
-        let all = children.iter().fold(own, |all, &child| all.union(self.refresh_bounds(child)));
-        let Some(node) = self.nodes.get_mut(id.key) else { return Bounds::EMPTY };
+        let (mut children, mut all) = (std::mem::take(&mut node.children), own);
+        for child in &mut children {
+            if self.nodes[child.id.key].stale {
+                self.refresh_bounds(child.id);
+                *child = Child::of(child.id, &self.nodes[child.id.key]);
+            }
+            all = all.union(self.nodes[child.id.key].bounds);
+        }
+        let node = &mut self.nodes[id.key];
         node.children = children;
         // A transform that is not finite must not spoil the bounds of its siblings.
         let bounds = all.transformed(&node.actor.transform);
         node.bounds = if bounds.is_empty() { Bounds::EMPTY } else { bounds };
-        node.bounds
+    }
+
+    /// The root, as of the last [`Self::refresh`].
+    pub(crate) fn top(&self) -> Child {
+        Child::of(self.root, &self.nodes[self.root.key])
     }
 
     fn mark_stale(&mut self, id: Id<Actor>) {

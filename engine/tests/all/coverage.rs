@@ -73,19 +73,17 @@ fn any_triangle() -> impl Strategy<Value = [Vec3; 3]> {
     })
 }
 
-fn any_studio() -> impl Strategy<Value = ([u32; 2], bool, bool)> {
-    ([1..200_u32, 1..150_u32], any::<bool>(), any::<bool>())
+fn any_studio() -> impl Strategy<Value = ([u32; 2], bool, Instructions)> {
+    ([1..200_u32, 1..150_u32], any::<bool>(), prop::sample::select(&BACKENDS[..]))
 }
 
-fn studio_of((size, is_parallel, is_portable): ([u32; 2], bool, bool)) -> Studio {
+fn studio_of((size, is_parallel, instructions): ([u32; 2], bool, Instructions)) -> Studio {
     let mut studio = Studio { size, ..Studio::new() };
     studio.camera.far = 30.0;
     if is_parallel {
         studio.camera.projection = Projection::Parallel { height: 8.0 };
     }
-    if is_portable {
-        studio.settings.instructions = Instructions::Portable;
-    }
+    studio.settings.instructions = instructions;
     studio
 }
 
@@ -172,4 +170,32 @@ fn more_layers_than_a_tile_has_room_for_still_leave_the_nearest() {
         );
     }
     assert_eq!(count(&studio.draw(), |pixel| pixel != [246, 0, 0]), 0);
+}
+
+#[test]
+fn far_slivers_that_pass_between_rows_are_culled_and_no_others() {
+    let (mut studio, mut random) = (Studio::new(), fastrand::Rng::with_seed(1));
+    // Each is about five pixels long and a third of one high, and is a cluster of its own.
+    let sliver = |_| {
+        let middle = vec3(random.f32() - 0.5, random.f32() - 0.5, -1.0) * 100.0;
+        [vec3(-2.0, 0.0, 0.0), vec3(2.0, 0.0, 0.0), vec3(0.0, 0.2, -0.1)].map(|at| middle + at)
+    };
+    let slivers: Vec<_> = (0..200).map(sliver).collect();
+    for &corners in &slivers {
+        studio.add(triangle(corners), unlit(0xffffff));
+    }
+    compare(&mut studio, &slivers, 0, |_| WHITE);
+    assert!((40..120).contains(&studio.triangles_in_view()));
+}
+
+/// The sums of its edges would overflow, were they worked out as a smaller triangle's are.
+#[test]
+fn a_triangle_of_any_size_has_its_edge_in_the_right_place() {
+    for reach in [1.0, 20.0, 25.0, 45.0, 90.0, 180.0] {
+        let mut studio = Studio { size: [96, 64], ..Studio::new() };
+        studio.camera.projection = Projection::Parallel { height: 64.0 / 30.0 };
+        let corners = [vec3(-reach, -reach, -1.0), vec3(reach, -reach, -1.0), vec3(0.3, 0.4, -1.0)];
+        studio.add(triangle(corners), unlit(0xffffff));
+        compare(&mut studio, &[corners], 0, |_| WHITE);
+    }
 }

@@ -4,13 +4,15 @@ use std::f32::consts::{PI, TAU};
 
 use chicane_engine::Frame;
 use chicane_engine::gfx::{
-    Actor, Beam, Camera, Fog, Id, Light, Material, Mesh, Model, Particle, Projection, Renderer,
-    Role, Scene, Settings, Shading, ShadowHull, Sky, Stats, Texture, Transparency, Vertex,
-    Viewport, rgb, uvn,
+    Actor, Beam, Camera, Fog, Id, Instructions, Light, Material, Mesh, Model, Particle, Projection,
+    Renderer, Role, Scene, Settings, Shading, ShadowHull, Sky, Stats, Texture, Transparency,
+    Vertex, Viewport, rgb, uvn,
 };
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
 pub(crate) const SIZE: [u32; 2] = [200, 150];
+pub(crate) const BACKENDS: [Instructions; 3] =
+    [Instructions::Fastest, Instructions::Avx2, Instructions::Portable];
 pub(crate) const BLACK: [u8; 3] = [0; 3];
 pub(crate) const WHITE: [u8; 3] = [255; 3];
 

@@ -1,8 +1,8 @@
 //! Any input and any size, the same picture everywhere, and no allocation.
 
 use chicane_engine::gfx::{
-    Beam, Instructions, Material, Model, Particle, Projection, Renderer, Settings, Shading,
-    ShadowHull, Transparency, Viewport,
+    Beam, Material, Model, Particle, Projection, Renderer, Settings, Shading, ShadowHull,
+    Transparency, Viewport,
 };
 use chicane_engine::{Frame, Rect};
 use glam::{Affine3A, Vec3};
@@ -58,10 +58,11 @@ proptest! {
         points in prop::collection::vec(prop::array::uniform3(hostile_point()), 1..12),
         size in [1..140_u32, 1..100_u32],
         kind in 0..12_usize,
+        instructions in prop::sample::select(&BACKENDS[..]),
     ) {
         let mut studio = Studio::showcase();
         studio.look([0.0, 0.0, 5.0], [0.0; 3]);
-        studio.settings.instructions = [Instructions::Fastest, Instructions::Portable][kind % 2];
+        studio.settings.instructions = instructions;
         for (&corners, &looks) in points.iter().zip(points.iter().rev()) {
             let mut mesh = triangle(corners);
             for (vertex, value) in mesh.vertices.iter_mut().zip(looks) {
@@ -121,13 +122,12 @@ fn a_viewport_that_leaves_the_frame_is_cut_off() {
 
 #[test]
 fn the_picture_is_the_same_on_any_instructions_and_any_number_of_threads() {
-    let mut studio = Studio { size: [700, 500], ..Studio::showcase() };
-    for scale in [1.0, 0.7] {
-        studio.settings.scale = scale;
-        let expected = studio.picture(&format!("everything at {scale}"));
-        for (instructions, threads) in
-            [(Instructions::Portable, 1), (Instructions::Fastest, 2), (Instructions::Portable, 7)]
-        {
+    let mut studio = Studio::showcase();
+    // The last ends part of the way through a block, across and down.
+    for (size, scale) in [([700, 500], 1.0), ([700, 500], 0.7), ([333, 201], 1.0)] {
+        (studio.size, studio.settings.scale) = (size, scale);
+        let expected = studio.picture(&format!("everything at {scale} of {}", size[0]));
+        for (instructions, threads) in BACKENDS.into_iter().zip([2, 1, 7]) {
             let mut renderer =
                 Renderer::with_threads(Settings { instructions, ..studio.settings }, threads);
             assert!(

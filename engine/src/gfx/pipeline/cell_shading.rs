@@ -3,18 +3,18 @@
 //! Light and texture coordinates are worked out at the corners of eight cells at once, and blended
 //! across each. `columns` filters the texture.
 
-use super::columns::{Columns, Corners, Four};
+use super::columns::{Corners, Four};
 use super::fragments::{BlockList, CellMask, Fragment, Fragments};
 use super::gradient;
 use super::interpolate::{Pick, height};
-use super::pixels::{Colours, STRIP};
+use super::pixels::{CellPixels, Colours, STRIP};
 use super::sample::{self, HALF_TEXEL, paired};
 use super::setup::{UNIT, WHOLE};
 use super::shader::Shader;
 use super::texturing::Scratch;
 use crate::gfx::Wrap;
 use crate::gfx::mipmaps::{FRACTION_BITS, Mipmaps};
-use crate::gfx::simd::{Floats, Ints, Pairs, Simd, set_bits, stage};
+use crate::gfx::simd::{Floats, Ints, Pairs, Simd, Vector, set_bits, stage};
 
 /// The most that distance may change over a cell, across and down. Perspective is followed only down it.
 const BEND: [f32; 2] = [0.07, 0.2];
@@ -24,14 +24,14 @@ const LIGHT_ERROR: i32 = 2 * UNIT as i32 / 255;
 const SPACING: f32 = 0.75;
 
 impl Shader<'_> {
-    /// Hands `put` each block of the cells: its triangle's lane, its number, its mask and its pixels.
+    /// Hands `put` each cell, with its mask and its pixels.
     /// Cells that cannot be shaded from their corners join the fragments of blocks.
     #[inline(always)]
     pub(super) fn cells<S: Simd>(
         self,
         fragments: &mut Fragments,
         scratch: &mut Scratch,
-        put: impl FnMut(usize, usize, u8, Ints<S>),
+        put: impl FnMut(Fragment, CellMask, &CellPixels),
     ) {
         let (cells, masks, blocks) = fragments.take_cells();
         if cells.is_empty() {
@@ -49,8 +49,8 @@ impl Shader<'_> {
         cells: &[Fragment],
         masks: &[CellMask],
         blocks: &mut BlockList,
-        Scratch { corners, columns, .. }: &mut Scratch,
-        mut put: impl FnMut(usize, usize, u8, Ints<S>),
+        Scratch { corners, queue }: &mut Scratch,
+        mut put: impl FnMut(Fragment, CellMask, &CellPixels),
     ) {
         for (cells, masks) in cells.chunks(8).zip(masks.chunks(8)) {
             let all = 0xff >> (8 - cells.len());
@@ -58,40 +58,26 @@ impl Shader<'_> {
             for index in set_bits(all & !suited) {
                 blocks.add_cell(cells[index], masks[index]);
             }
-            macro_rules! each {
-                ($function:ident$(::$method:ident)?::<S>($from:expr)) => {
-                    for index in set_bits(suited) {
-                        let (cell, mask) = (cells[index], &masks[index]);
-                        // This changes nothing, but shows that no block wraps round the tile.
-                        let first = cell.block() & !(STRIP + 3);
-                        $function$(::$method)?::<S>(
-                            $from,
-                            index % 8,
-                            #[inline(always)]
-                            |number, offset, pixels| {
-                                put(cell.lane(), first + offset, mask[number], pixels)
-                            },
-                        );
-                    }
-                };
-            }
             let Some(mipmaps) = self.draw.mipmaps else {
-                each!(plain_cell::<S>(corners));
+                for index in set_bits(suited) {
+                    put(cells[index], masks[index], &plain_cell::<S::Native>(corners, index));
+                }
                 continue;
             };
-            let texture = (mipmaps, self.data.texels);
-            match self.setup.has_added {
-                true => stage!(columns.filter::<S, true>(corners, suited, texture)),
-                false => stage!(columns.filter::<S, false>(corners, suited, texture)),
-            }
-            each!(Columns::blocks::<S>(columns));
+            corners.filter::<S>(
+                suited,
+                (mipmaps, self.data.texels, self.setup.has_added),
+                queue,
+                #[inline(always)]
+                |index, pixels| put(cells[index], masks[index], pixels),
+            );
         }
     }
 
     /// Works out the corners of up to eight cells. Returns those that can be shaded from them.
     #[inline(always)]
     fn corners<S: Simd>(self, cells: &[Fragment], out: &mut Corners) -> u32 {
-        let (setup, [left, top]) = (self.setup, self.grid.corner());
+        let (setup, [left, top]) = (self.setup, self.grid.0);
         let (pick, blocks) = Fragment::lanes_and_blocks::<S>(cells);
         let x = (blocks >> STRIP.ilog2() as i32).to_floats() * 4.0 + left;
         let y = (blocks & (STRIP as i32 - 1)).to_floats() * 2.0 + top;
@@ -198,12 +184,12 @@ impl Shader<'_> {
 }
 
 #[inline(always)]
-fn plain_cell<S: Simd>(corners: &Corners, lane: usize, put: impl FnMut(usize, usize, Ints<S>)) {
-    let none = Colours::<S>::grey(Pairs::splat(0));
-    let mut colours = [none; 4];
+fn plain_cell<V: Vector>(corners: &Corners, lane: usize) -> CellPixels {
+    let mut colours = [Colours::<V>::grey(Pairs::splat(0)); 4];
     for (corner, colour) in colours.iter_mut().enumerate() {
         let scaled = Colours::lane(&corners.scaled[corner], lane).share(Pairs::splat(255 * 128));
-        *colour = scaled.plus(Colours::lane(&corners.added[corner], lane).times_four());
+        let added = Colours::lane(&corners.added[corner], lane);
+        *colour = scaled.plus(scaled).plus(added.times_four());
     }
-    gradient::fill(colours, none, put);
+    gradient::fill::<V, false>(colours)
 }

@@ -11,6 +11,8 @@ use super::view::{View, rows};
 use crate::gfx::bounds::length;
 use crate::gfx::mipmaps::Mipmaps;
 use crate::gfx::prepared::{PreparedMesh, PreparedModel};
+use crate::gfx::scene::Child;
+use crate::gfx::simd::Simd;
 use crate::gfx::{
     Actor, BakedLight, Id, Labels, Material, Role, Scene, Settings, Shading, ShadowBand,
     ShadowHull, Transparency,
@@ -67,6 +69,21 @@ impl Draw<'_> {
         (self.material.shading == Shading::Ground) | (self.pass == Pass::Msaa)
     }
 
+    /// Readies a packet to be shaded.
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, packet: u32) {
+        self.mesh.prefetch_corners::<S>(packet);
+        for attributes in &self.mesh.attributes[packet as usize] {
+            if self.mipmaps.is_some() {
+                S::prefetch(&attributes.uv);
+            }
+            S::prefetch(&attributes.colour);
+            if self.material.shading != Shading::Unlit {
+                S::prefetch(&attributes.light);
+            }
+        }
+    }
+
     /// Whether each pixel is lit on its own.
     #[inline(always)]
     pub(super) fn is_mapped(&self) -> bool {
@@ -76,7 +93,6 @@ impl Draw<'_> {
 
 #[derive(Clone, Copy)]
 pub(super) struct ClusterInView {
-    key: u32,
     pub(super) draw: u32,
     cluster: u32,
     packets: [u32; 2],
@@ -109,6 +125,8 @@ pub(super) struct DrawList<'a> {
     pub(super) lights: Lights,
     pub(super) triangles: usize,
     clusters: Vec<ClusterInView>,
+    /// For each cluster, a sort key above its number.
+    order: Vec<u64>,
 }
 
 /// What an actor passes to its children.
@@ -124,6 +142,18 @@ struct Inherited {
     group: Option<Group>,
     draw_distance: f32,
     label: Option<u8>,
+}
+
+/// Where the sphere round an actor is, in view space.
+struct Place {
+    centre: Vec3,
+    radius: f32,
+    distance: f32,
+    draw_distance: f32,
+    /// The distance at which it is no longer drawn.
+    end: f32,
+    seen: bool,
+    may_cast: bool,
 }
 
 struct Culler<'a, 'w> {
@@ -143,6 +173,7 @@ impl<'a> DrawList<'a> {
             draws: Vec::with_capacity(RESERVED),
             casters: Vec::with_capacity(RESERVED / 4),
             clusters: Vec::with_capacity(RESERVED),
+            order: Vec::with_capacity(RESERVED),
             ..Self::default()
         }
     }
@@ -150,9 +181,11 @@ impl<'a> DrawList<'a> {
     /// An empty list for another scene, in the same memory: `collect` reuses a vector in place.
     pub(super) fn recycled<'b>(mut self) -> DrawList<'b> {
         self.clusters.clear();
+        self.order.clear();
         let draws = self.draws.into_iter().map_while(|_| None).collect();
         let casters = self.casters.into_iter().map_while(|_| None).collect();
-        DrawList { draws, casters, lights: self.lights, triangles: 0, clusters: self.clusters }
+        let Self { lights, clusters, order, .. } = self;
+        DrawList { draws, casters, lights, triangles: 0, clusters, order }
     }
 
     pub(super) fn fill(
@@ -176,13 +209,13 @@ impl<'a> DrawList<'a> {
         };
         let reach = view.focal.y / (LEAST_RADIUS * settings.detail_error.max(0.0));
         let mut culler = Culler { list: self, scene, view, settings, labels, reach };
-        culler.visit(scene.root(), &world);
+        culler.visit(&scene.top(), &world);
         scene.decals.iter().for_each(|decals| culler.add_mesh(&decals.mesh, &world));
         self.lights.finish();
         if !self.lights.local.is_empty() {
             self.find_lights();
         }
-        self.clusters.sort_unstable_by_key(|cluster| cluster.key);
+        self.order.sort_unstable();
     }
 
     fn find_lights(&mut self) {
@@ -197,37 +230,46 @@ impl<'a> DrawList<'a> {
     }
 
     /// One of so many shares of the opaque clusters or, for the number after them, all the others.
-    pub(super) fn share(&self, number: usize, shares: usize) -> &[ClusterInView] {
-        let opaque = self.clusters.partition_point(|cluster| cluster.key >> ORDER_BITS == 0);
-        match number < shares {
-            true => &self.clusters[opaque * number / shares..opaque * (number + 1) / shares],
-            false => &self.clusters[opaque..],
-        }
+    pub(super) fn share(
+        &self,
+        number: usize,
+        shares: usize,
+    ) -> impl Iterator<Item = &ClusterInView> {
+        let opaque = self.order.partition_point(|key| key >> (32 + ORDER_BITS) == 0);
+        let keys = match number < shares {
+            true => &self.order[opaque * number / shares..opaque * (number + 1) / shares],
+            false => &self.order[opaque..],
+        };
+        keys.iter().map(|&key| &self.clusters[key as u32 as usize])
     }
 }
 
 impl<'a> Culler<'a, '_> {
-    fn visit(&mut self, id: Id<Actor>, parent: &Inherited) {
-        let Some(node) = self.scene.nodes.get(id.key) else { return };
-        let actor = &node.actor;
-        if !actor.visible || node.bounds.is_empty() {
-            return;
-        }
-        let centre = parent.to_view.transform_point3(node.bounds.centre());
-        let radius = node.bounds.radius() * parent.stretch;
+    #[inline(always)]
+    fn visit(&mut self, child: &Child, parent: &Inherited) {
+        let Some((centre, radius)) = child.sphere else { return };
+        let (centre, radius) = (parent.to_view.transform_point3(centre), radius * parent.stretch);
         let distance = length(centre) - radius;
         let draw_distance =
-            parent.draw_distance.min(actor.draw_distance * self.settings.draw_distance);
+            parent.draw_distance.min(child.draw_distance * self.settings.draw_distance);
         let end = match draw_distance.is_finite() && self.view.perspective {
             true => draw_distance.min(radius * self.reach),
             false => draw_distance,
         };
         let seen = self.view.in_frustum(centre, radius);
         let shadow_distance = self.settings.shadow_distance;
-        let may_cast = distance < shadow_distance && shadow_distance > 0.0;
-        if distance > end || !(seen || may_cast) {
+        let may_cast = (distance < shadow_distance) & (shadow_distance > 0.0);
+        if (distance > end) | !(seen | may_cast) {
             return;
         }
+        let place = Place { centre, radius, distance, draw_distance, end, seen, may_cast };
+        self.enter(child.id, place, parent);
+    }
+
+    fn enter(&mut self, id: Id<Actor>, place: Place, parent: &Inherited) {
+        let Place { centre, radius, distance, draw_distance, end, seen, may_cast } = place;
+        let (node, shadow_distance) = (&self.scene.nodes[id.key], self.settings.shadow_distance);
+        let actor = &node.actor;
         let to_view = parent.to_view * actor.transform;
         let axes = [to_view.matrix3.x_axis, to_view.matrix3.y_axis, to_view.matrix3.z_axis];
         let skew = (0..3).map(|axis| axes[axis].dot(axes[(axis + 1) % 3]).abs()).sum::<f32>();
@@ -247,7 +289,7 @@ impl<'a> Culler<'a, '_> {
             draw_distance,
             label: self.labels.and_then(|it| it.actors.get(id.key).copied()).or(parent.label),
         };
-        node.children.iter().for_each(|&child| self.visit(child, &own));
+        node.children.iter().for_each(|child| self.visit(child, &own));
         match actor.role {
             Role::Light(light) if seen => self.list.lights.add(light, &to_view),
             Role::Model(model) => {
@@ -297,11 +339,16 @@ impl<'a> Culler<'a, '_> {
             Transparency::Blended if material.layer > 0 && own.group.is_none() => Pass::Decal,
             Transparency::Blended => Pass::Blended,
         };
-        let list = &mut *self.list;
+        let (list, to_view) = (&mut *self.list, rows(&own.to_view));
         let (before, draw) = (list.clusters.len(), list.draws.len() as u32);
         for (number, cluster) in mesh.clusters.iter().enumerate() {
             let centre = own.to_view.transform_point3(cluster.bounds.centre());
-            if cluster.triangles > 0 && self.view.in_frustum(centre, cluster.radius * own.stretch) {
+            let radius = cluster.radius * own.stretch;
+            let is_missed = || {
+                let half = cluster.bounds.size() / 2.0;
+                pass != Pass::Msaa && self.view.is_between_rows(centre, radius, (&to_view, half))
+            };
+            if cluster.triangles > 0 && self.view.in_frustum(centre, radius) && !is_missed() {
                 // The bits of positive floats sort as the floats do.
                 let distance = (centre.z - self.view.near).max(0.0).to_bits() >> 2;
                 let order = match pass {
@@ -311,8 +358,8 @@ impl<'a> Culler<'a, '_> {
                 };
                 let key = (pass as u32) << ORDER_BITS | order;
                 let packets = [cluster.packets.start, cluster.packets.end];
+                list.order.push(u64::from(key) << 32 | list.clusters.len() as u64);
                 list.clusters.push(ClusterInView {
-                    key,
                     draw,
                     cluster: number as u32,
                     packets,
@@ -335,7 +382,7 @@ impl<'a> Culler<'a, '_> {
                 pass,
                 mipmaps,
                 maps,
-                to_view: rows(&own.to_view),
+                to_view,
                 mirrored: own.to_view.matrix3.determinant() < 0.0,
                 tint: own.tint,
                 light: own.light,

@@ -1,7 +1,7 @@
 //! Fragments: the pixels that one triangle covers of a block, or of a whole cell.
 
-use super::pixels::{BLOCKS, CELL_BLOCKS};
-use crate::gfx::simd::{Ints, Lanes, Simd};
+use super::pixels::{BLOCKS, Blocks, CELL_BLOCKS, CellPixels, TILE};
+use crate::gfx::simd::{Ints, Lanes, Simd, Vector, each_vector, unrolled};
 
 /// Some pixels of one block, and the triangle of a packet that covers them.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -42,6 +42,11 @@ impl Fragment {
         Self((self.0 + ((blocks as u32) << 8)) | pixels)
     }
 
+    #[inline(always)]
+    pub(super) fn without(self, pixels: u8) -> Self {
+        Self(self.0 & !u32::from(pixels))
+    }
+
     /// Of up to eight fragments. The last fills any lanes that are left.
     #[inline(always)]
     pub(super) fn lanes_and_blocks<S: Simd>(fragments: &[Self]) -> (Ints<S>, Ints<S>) {
@@ -63,6 +68,33 @@ const FEWEST_BLOCKS: u32 = 3;
 
 /// A byte of pixels for each of a cell's blocks, in the order of [`CELL_BLOCKS`].
 pub(super) type CellMask = [u8; 8];
+
+impl Blocks<'_, i32> {
+    /// Sets a fragment's pixels, and leaves the rest of its block.
+    #[inline(always)]
+    pub(super) fn set_fragment<S: Simd>(&mut self, fragment: Fragment, pixels: Ints<S>) {
+        let before = Ints::<S>::load(&self.get(fragment.block()));
+        self.set(fragment.block(), pixels.where_or(fragment.mask(), before).lanes());
+    }
+
+    /// The same for a cell.
+    #[inline(always)]
+    pub(super) fn set_cell<V: Vector>(
+        &mut self,
+        cell: Fragment,
+        mask: CellMask,
+        pixels: &CellPixels,
+    ) {
+        let (values, mask) = (self.cell(cell.block()).as_flattened_mut(), u64::from_le_bytes(mask));
+        unrolled!(strip in [0, 1] {
+            each_vector!(row in 8, V, {
+                let (at, shown) = (4 * (TILE * strip + row), mask >> (32 * strip + 4 * row));
+                let new = Ints::<V>::read(&pixels.0[strip], 4 * row);
+                new.where_or(Ints::from_signs(shown as u32), Ints::read(values, at)).write(values, at);
+            });
+        });
+    }
+}
 
 /// The top bit of each byte that has any pixels.
 #[inline(always)]
@@ -117,6 +149,11 @@ impl BlockList {
         self.extend((0..8).map(|n| cell.moved(CELL_BLOCKS[n], mask[n].into())));
     }
 
+    #[inline(always)]
+    pub(super) fn all(&self) -> &[Fragment] {
+        &self.list[..self.count]
+    }
+
     /// Empties the list, and gives what it held.
     #[inline(always)]
     pub(super) fn take(&mut self) -> &[Fragment] {
@@ -130,17 +167,17 @@ impl Fragments {
         self.blocks.count + self.cell_count == 0
     }
 
-    /// Has `find` work out each cell's mask. Cells with few pixels become fragments of blocks.
     #[inline(always)]
-    pub(super) fn add_cells(
-        &mut self,
-        cells: &[Fragment],
-        mut find: impl FnMut(Fragment) -> CellMask,
-    ) {
+    pub(super) fn cells(&self) -> impl Iterator<Item = (Fragment, CellMask)> {
+        self.cells[..self.cell_count].iter().copied().zip(self.masks.iter().copied())
+    }
+
+    /// Cells with few pixels become fragments of blocks.
+    #[inline(always)]
+    pub(super) fn add_cells(&mut self, cells: impl Iterator<Item = (Fragment, CellMask)>) {
         let (mut count, mut sparse_count) = (self.cell_count, 0);
         let (whole, masks, sparse) = (&mut *self.cells, &mut *self.masks, &mut *self.sparse);
-        for &cell in cells {
-            let mask = find(cell);
+        for (cell, mask) in cells {
             let blocks = used_blocks(mask).count_ones();
             (whole[count % PACKET_CELLS], masks[count % PACKET_CELLS]) = (cell, mask);
             sparse[sparse_count % PACKET_CELLS] = (cell, mask);

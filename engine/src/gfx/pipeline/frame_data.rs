@@ -6,7 +6,7 @@ use super::lights::Lights;
 use super::shadow_volumes::ShadowVolumes;
 use super::sprites::Sprites;
 use super::view::View;
-use crate::gfx::simd::TexelColumn;
+use crate::gfx::simd::{Simd, TexelColumn};
 
 /// All that a tile is drawn from.
 pub(super) struct FrameData<'a> {
@@ -25,6 +25,12 @@ impl FrameData<'_> {
     #[inline(always)]
     pub(super) fn packet(&self, id: TriangleId) -> &Packet {
         &self.batches[id as usize >> 24].packets[(id as usize & 0xff_ffff) >> 3]
+    }
+
+    /// Readies a packet to be shaded.
+    #[inline(always)]
+    pub(super) fn prefetch_mesh<S: Simd>(&self, id: TriangleId) {
+        self.draw_of(id).prefetch::<S>(self.packet(id).source.packet);
     }
 
     #[inline(always)]

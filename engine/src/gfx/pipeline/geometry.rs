@@ -2,12 +2,14 @@
 
 use super::bins::Bins;
 use super::clip;
-use super::cull::{ClusterInView, Draw, DrawList};
+use super::cull::{Draw, DrawList};
 use super::pixels::TILE;
 use super::projection::{OnScreen, Outlines, SUBPIXELS, corners_in_view, may_reach_view};
 use super::view::View;
 use crate::gfx::Shading;
-use crate::gfx::simd::{Floats, Ints, Kernel, Lanes, Simd, Triples, prefetch, set_bits, stage};
+use crate::gfx::simd::{
+    Floats, Ints, Kernel, Lanes, Simd, Triples, ahead, prefetch, set_bits, stage,
+};
 
 /// Each layer is brought forward by its depth's change over this many pixels, which outweighs the
 /// snapping, and by this share of the depth, which outweighs rounding.
@@ -18,6 +20,8 @@ const LAYER_SHARE: f32 = 3e-5;
 const TINY: i32 = 18;
 /// The same for a speck.
 const SPECK: i32 = 5;
+/// The same for one whose edge sums stay under 2³⁰ in every tile that it touches.
+const MODEST: i32 = 2500;
 
 /// Packets that go through each step together, so that one wrong guess does not hold up the rest.
 const GROUP: usize = 16;
@@ -41,6 +45,8 @@ pub(super) struct Packet {
     pub(super) is_tiny: bool,
     /// They are so much smaller still that this holds however they are lit.
     pub(super) is_speck: bool,
+    /// Some of them are not [`MODEST`].
+    pub(super) is_vast: bool,
     pub(super) is_textured_ground: bool,
 }
 
@@ -80,16 +86,17 @@ impl Default for Batch {
 pub(super) struct Job<'a> {
     pub(super) batch: &'a mut Batch,
     pub(super) list: &'a DrawList<'a>,
-    pub(super) clusters: &'a [ClusterInView],
+    /// As [`DrawList::share`] takes them.
+    pub(super) share: (usize, usize),
     pub(super) view: &'a View,
 }
 
 impl Kernel for Job<'_> {
     fn run<S: Simd>(self) {
-        let Self { batch, list, clusters, view } = self;
+        let Self { batch, list, share: (number, shares), view } = self;
         batch.packets.clear();
         batch.sources.clear();
-        for listed in clusters {
+        for listed in list.share(number, shares) {
             let source = |packet| Source { draw: listed.draw, packet, lights: listed.lights };
             batch.sources.extend(listed.packets().map(source));
         }
@@ -109,10 +116,9 @@ impl Batch {
         let mut outlines =
             [Outlines { first: [zero; 2], last: [zero; 2], size: zero, area: none, shown: zero };
                 GROUP];
-        let mut later = sources.iter().skip(GROUP / 2);
-        for group in sources.chunks(GROUP) {
-            for (source, out) in group.iter().zip(&mut on_screen) {
-                if let Some(later) = later.next() {
+        for (first, group) in (0..).step_by(GROUP).zip(sources.chunks(GROUP)) {
+            for (index, (source, out)) in (first..).zip(group.iter().zip(&mut on_screen)) {
+                for later in ahead::<S, _>(sources, index, GROUP / 2) {
                     draws[later.draw as usize].mesh.prefetch_corners::<S>(later.packet);
                 }
                 let corners = corners_in_view::<S>(&draws[source.draw as usize], source.packet);
@@ -191,6 +197,7 @@ impl Batch {
             source,
             is_tiny: !CLIPPED && (Ints::splat(TINY).less(size) & shown).signs() == 0,
             is_speck: !CLIPPED && (Ints::splat(SPECK).less(size) & shown).signs() == 0,
+            is_vast: (Ints::splat(MODEST).less(size) & shown).signs() != 0,
             is_textured_ground: draw.material.shading == Shading::Ground && draw.mipmaps.is_some(),
         });
 

@@ -141,8 +141,8 @@ fn colour_ramp<S: Simd>(
     let mut halves = weights;
     for (half, [first, second, third]) in halves.iter_mut().zip(ramp) {
         *half = pick.ints(first).pairs()
-            + pick.ints(second).pairs().mul_high(weights[0])
-            + pick.ints(third).pairs().mul_high(weights[1]);
+            + pick.ints(second).pairs().mul_round(weights[0])
+            + pick.ints(third).pairs().mul_round(weights[1]);
     }
     Colours(halves)
 }

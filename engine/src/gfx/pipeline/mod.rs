@@ -7,6 +7,8 @@ mod clip;
 mod columns;
 mod crossing;
 mod cull;
+mod depth;
+mod edge_functions;
 mod edges;
 mod fragments;
 mod frame_data;
@@ -24,6 +26,7 @@ mod pixels;
 mod projection;
 mod raster;
 mod sample;
+mod sample_queue;
 mod seams;
 mod setup;
 mod shade;
@@ -37,6 +40,7 @@ mod texturing;
 mod tile;
 mod upscale;
 mod view;
+mod visibility;
 
 use std::sync::Mutex;
 
@@ -178,8 +182,8 @@ impl Renderer {
         self.workers.share(jobs, |_, job| match job {
             GeometryJob::ShadowVolumes(hulls) => hulls.fill(&list, view),
             GeometryJob::Batch(number, batch) => {
-                let clusters = list.share(number, opaque_batches);
-                instructions.run(geometry::Job { batch, list: &list, clusters, view });
+                let share = (number, opaque_batches);
+                instructions.run(geometry::Job { batch, list: &list, share, view });
             }
         });
         stats.geometry = lap();
@@ -205,27 +209,16 @@ impl Renderer {
         }
         let jobs = Mutex::new(Target::split(pixels, stride, view.size).zip(&mut self.borders));
         self.workers.run(&|thread| {
-            let tile = &mut *lock(&self.tiles[thread]);
-            tile.setups.clear();
-            loop {
-                let run: [_; LONGEST_RUN] = {
-                    let mut jobs = lock(&jobs);
-                    // Runs shorten towards the end, so that the threads finish together.
-                    let run_length = (jobs.size_hint().0 / (8 * self.tiles.len())).max(1);
-                    std::array::from_fn(|n| if n < run_length { jobs.next() } else { None })
-                };
-                if run[0].is_none() {
-                    break;
-                }
-                for (target, border) in run.into_iter().flatten() {
-                    let origin = target.origin;
-                    instructions.run(TileJob { tile, data: &data, target, border });
-                    if let Some(layers) = &layers {
-                        let Layers { mask, depths, .. } = &mut **lock(layers);
-                        tile.mask.write(view, origin, (mask, depths));
-                    }
-                }
-            }
+            let runs = std::iter::from_fn(|| {
+                let mut jobs = lock(&jobs);
+                // Runs shorten towards the end, so that the threads finish together.
+                let length = (jobs.size_hint().0 / (8 * self.tiles.len())).max(1);
+                let run: [_; LONGEST_RUN] =
+                    std::array::from_fn(|n| if n < length { jobs.next() } else { None });
+                run[0].is_some().then_some(run)
+            });
+            let (tile, tiles) = (&mut *lock(&self.tiles[thread]), runs.flatten().flatten());
+            instructions.run(TileJob { tile, data: &data, layers: layers.as_ref(), tiles });
         });
         stats.tiles = lap();
 

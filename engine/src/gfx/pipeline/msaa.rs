@@ -5,16 +5,17 @@
 //! more samples. A triangle is coloured once for all four. The samples are drawn before the rest of
 //! the tile is shaded, so what they cover wholly never is.
 
+use super::depth::DepthBuffer;
 use super::fragments::PACKET_BLOCKS;
 use super::frame_data::FrameData;
-use super::geometry::{HIDDEN, TriangleId};
+use super::geometry::TriangleId;
 use super::msaa_raster::SampleDepths;
 use super::msaa_shadows::{FragmentShadows, Receiver};
 use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, Plane, first_block_of};
-use super::raster::DepthBuffer;
 use super::setup::SetupCache;
 use super::shader::Shader;
 use super::texturing::Scratch;
+use super::visibility::Visibility;
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, set_bits, stage};
 
 /// The colour of a sample that shows the rest of the tile. No other is negative.
@@ -46,7 +47,7 @@ impl Default for MsaaBuffer {
 /// The tile's own buffers, which this pass borrows.
 pub(super) struct TileBuffers<'a> {
     pub(super) depth: &'a mut DepthBuffer,
-    pub(super) grid: &'a Grid,
+    pub(super) grid: Grid,
     pub(super) setups: &'a mut SetupCache,
     pub(super) scratch: &'a mut Scratch,
 }
@@ -74,7 +75,7 @@ impl MsaaBuffer {
                 continue;
             };
             let draw = data.draw_of(id);
-            draw.mesh.prefetch::<S>(packet.source.packet, draw.mipmaps.is_some());
+            draw.prefetch::<S>(packet.source.packet);
             let cells = functions.cells::<S>();
             self.open::<S>(cells, &mut depth.depths);
             let count = stage!(self.samples.rasterise::<S>(&functions));
@@ -87,7 +88,7 @@ impl MsaaBuffer {
             let shader = Shader::new::<S>(data, id, setups, grid);
             let (fragments, pixels) = (&self.samples.fragments[..count], &mut self.pixels[..count]);
             let mut slots = pixels.iter_mut();
-            shader.solid::<S, true>(
+            shader.solid::<S>(
                 fragments,
                 scratch,
                 #[inline(always)]
@@ -122,9 +123,13 @@ impl MsaaBuffer {
 
     /// Takes out of the tile the cells in which no sample is empty.
     #[inline(always)]
-    pub(super) fn hide_covered<S: Simd>(&self, depth: &mut DepthBuffer, colours: &mut Plane<i32>) {
-        let (mut depths, mut triangles) = (depth.depths.blocks(), depth.triangles.blocks());
-        let mut colours = colours.blocks();
+    pub(super) fn hide_covered<S: Simd>(
+        &self,
+        depth: &mut DepthBuffer,
+        visibility: &mut Visibility,
+        colours: &mut Plane<i32>,
+    ) {
+        let (mut depths, mut colours) = (depth.depths.blocks(), colours.blocks());
         for cell in set_bits(self.open) {
             let blocks = CELL_BLOCKS.map(|offset| (first_block_of(cell % 64) + offset) % BLOCKS);
             let mut any_empty = Ints::<S>::splat(0);
@@ -136,6 +141,7 @@ impl MsaaBuffer {
             if any_empty.signs() != 0 {
                 continue;
             }
+            visibility.hide(cell);
             let mut farthest = Floats::<S>::splat(f32::MAX);
             for block in blocks {
                 let [a, b, c, d] = &self.samples.depths[block];
@@ -143,7 +149,6 @@ impl MsaaBuffer {
                     Floats::load(a).min(Floats::load(b)).min(Floats::load(c).min(Floats::load(d)));
                 farthest = farthest.min(least);
                 depths.set(block, least.lanes());
-                triangles.set(block, Lanes([HIDDEN; 8]));
                 colours.set(block, Lanes([0; 8]));
             }
             depth.farthest[cell / 8 % 8].0[cell % 8] = farthest.lowest();

@@ -5,9 +5,9 @@
 
 use bytemuck::cast_slice;
 
+use super::edge_functions::EdgeFunctions;
 use super::fragments::{Fragment, PACKET_BLOCKS};
 use super::pixels::{BLOCKS, LANE_X, LANE_Y, STRIP, coordinates, first_block_of};
-use super::raster::EdgeFunctions;
 use crate::gfx::simd::{Floats, Ints, Lanes, Simd, Triples, set_bits};
 
 /// In eighths of a pixel: a rotated grid, so that a level or upright edge passes through four shades.
@@ -96,7 +96,7 @@ impl SampleDepths {
     /// No sample of an open cell is farther than this.
     #[inline(always)]
     pub(super) fn farthest_in<S: Simd>(&self, cell: usize) -> f32 {
-        let (blocks, first) = (cast_slice(&*self.farthest), first_block_of(cell % 64));
+        let (blocks, first) = (&*self.farthest, first_block_of(cell % 64));
         let (left, right) = (Ints::<S>::read(blocks, first), Ints::read(blocks, first + STRIP - 4));
         Floats::<S>(right.where_or(Ints::mask(0xf0), left).0).lowest()
     }
@@ -238,10 +238,7 @@ impl Tester<'_> {
             for first_column in (0..right - left + 1).step_by(8) {
                 let (mut inside, first) = (0_u64, (left + first_column) * STRIP + top + first_row);
                 for column in 0..(right - left + 1 - first_column).min(8) {
-                    let drawn = Ints::<S>::read(
-                        cast_slice(self.farthest),
-                        (first + column * STRIP) % BLOCKS,
-                    );
+                    let drawn = Ints::<S>::read(self.farthest, (first + column * STRIP) % BLOCKS);
                     let is_hidden = nearest.less(Floats(drawn.0));
                     let outside = (strip[0] | strip[1] | strip[2] | past_end | is_hidden).signs();
                     nearest = nearest + by_x * 4.0;

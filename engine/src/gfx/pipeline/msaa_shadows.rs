@@ -5,12 +5,12 @@
 
 use glam::{Vec3, Vec4};
 
+use super::edge_functions::EdgeFunctions;
 use super::fragments::{Fragment, PACKET_BLOCKS};
 use super::frame_data::FrameData;
 use super::geometry::Packet;
 use super::pixels::coordinates;
 use super::projection::SUBPIXELS;
-use super::raster::EdgeFunctions;
 use super::shadow_volumes::MOST_EIGHTS;
 use super::shadows::{cover_of, darkened, tint};
 use crate::gfx::Shading;

@@ -197,7 +197,7 @@ impl Shader<'_> {
         let [b, c] = weights.at;
         let uv = [b * second.x + c * third.x + first.x, b * second.y + c * third.y + first.y];
         let level = sample::level_of(halvings).lanes().0[0];
-        let texel = Footprint::new(mipmaps, level, uv).filter::<S>(self.data.texels);
+        let texel = Footprint::<S>::new(mipmaps, level, uv).filter(self.data.texels);
         let unit = Floats::splat(1.0 / f32::from(WHITE_TEXEL));
         (texel.rgb() * unit, texel.alpha().to_floats() * unit)
     }

@@ -3,11 +3,11 @@
 //! A block is 4 pixels across and 2 down, one to a lane. Blocks run down a strip and then on to the
 //! next. A cell is 8 pixels a side, so a tile's cells are the bits of a `u64`, row by row.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples};
+use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Triples, Vector};
 
 /// A tile's side, in pixels.
 pub(super) const TILE: usize = 64;
@@ -54,6 +54,15 @@ impl<T: Pod> Plane<T> {
     }
 }
 
+/// The pixels of one cell: its two strips, row by row.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct CellPixels(pub(super) [[i32; 32]; 2]);
+
+impl CellPixels {
+    pub(super) const BLACK: Self = Self([[0; 32]; 2]);
+}
+
 /// What the passes after shading work on: one tile's place, depths and colours.
 pub(super) struct TilePlanes<'a> {
     pub(super) number: usize,
@@ -67,7 +76,7 @@ pub(super) struct TilePlanes<'a> {
 /// A plane borrowed for a hot loop, which then need not fetch its address after every store.
 pub(super) struct Blocks<'a, T>(&'a mut [[T; 8]; BLOCKS + STRIP]);
 
-impl<T: Copy> Blocks<'_, T> {
+impl<T: Pod> Blocks<'_, T> {
     #[inline(always)]
     pub(super) fn get(&self, block: usize) -> Lanes<T> {
         Lanes(self[block])
@@ -78,11 +87,6 @@ impl<T: Copy> Blocks<'_, T> {
         self[block] = lanes.0;
     }
 
-    #[inline(always)]
-    pub(super) fn run(&mut self, blocks: Range<usize>) -> &mut [[T; 8]] {
-        &mut self.0[blocks]
-    }
-
     /// The blocks from the first of a cell on, which [`CELL_BLOCKS`] can index with no checks.
     #[inline(always)]
     pub(super) fn cell(&mut self, first: usize) -> &mut [[T; 8]] {
@@ -90,8 +94,9 @@ impl<T: Copy> Blocks<'_, T> {
     }
 
     #[inline(always)]
-    pub(super) fn fill(&mut self, value: T) {
-        self.0[..BLOCKS].fill([value; 8]);
+    pub(super) fn fill<V: Vector>(&mut self, value: Ints<V>) {
+        let values = self.0[..BLOCKS].as_flattened_mut();
+        values.chunks_exact_mut(V::LANES).for_each(|lanes| value.write(lanes, 0));
     }
 }
 
@@ -128,55 +133,56 @@ pub(super) fn cells_between([left, top]: [usize; 2], [right, bottom]: [usize; 2]
     columns & u64::MAX << (top / 8 * 8) & u64::MAX >> (56 - bottom / 8 * 8)
 }
 
+/// The column of each pixel in some rows of a strip.
+#[inline(always)]
+pub(super) fn columns_of<V: Vector>(strip: usize) -> Floats<V> {
+    static COLUMNS: Aligned<[[f32; 16]; TILE / 4]> = {
+        let (mut columns, mut n) = ([[0.0; 16]; TILE / 4], 0);
+        while n < 4 * TILE {
+            columns[n / 16][n % 16] = (n / 16 * 4 + n % 4) as f32;
+            n += 1;
+        }
+        Aligned(columns)
+    };
+    Floats::read(&COLUMNS.0[strip % (TILE / 4)], 0)
+}
+
+/// The row of each pixel in a strip, from a row on.
+#[inline(always)]
+pub(super) fn rows_from<V: Vector>(row: usize) -> Floats<V> {
+    static ROWS: Aligned<[[f32; 4]; TILE + 3]> = {
+        let (mut rows, mut n) = ([[0.0; 4]; TILE + 3], 0);
+        while n < TILE {
+            rows[n] = [n as f32; 4];
+            n += 1;
+        }
+        Aligned(rows)
+    };
+    Floats::read(ROWS.0.as_flattened(), row % TILE * 4)
+}
+
 /// The coordinates of a block's pixels in its tile.
 #[inline(always)]
 pub(super) fn coordinates<S: Simd>(block: usize) -> [Floats<S>; 2] {
-    const fn table<const N: usize>(lanes: Lanes<f32>, step: usize) -> [Lanes<f32>; N] {
-        let (mut table, mut n) = ([lanes; N], 0);
-        while n < 8 * N {
-            table[n / 8].0[n % 8] += (n / 8 * step) as f32;
-            n += 1;
-        }
-        table
-    }
-    static ACROSS: [Lanes<f32>; TILE / 4] = table(LANE_X, 4);
-    static DOWN: [Lanes<f32>; STRIP] = table(LANE_Y, 2);
-    [Floats::load(&ACROSS[block % BLOCKS / STRIP]), Floats::load(&DOWN[block % STRIP])]
+    [columns_of(block / STRIP), rows_from(2 * block)]
 }
 
-/// The coordinates of one tile's pixels, from the middle of the picture.
-#[derive(Default)]
-pub(super) struct Grid {
-    across: [Lanes<f32>; TILE / 4],
-    down: [Lanes<f32>; STRIP],
-}
+/// The coordinates of one tile's first pixel, from the middle of the picture.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Grid(pub(super) [f32; 2]);
 
 impl Grid {
+    /// Those of a block's pixels.
     #[inline(always)]
-    pub(super) fn move_to<S: Simd>(&mut self, [left, top]: [f32; 2]) {
-        for (strip, across) in self.across.iter_mut().enumerate() {
-            *across = (coordinates::<S>(strip * STRIP)[0] + left).lanes();
-        }
-        for (block, down) in self.down.iter_mut().enumerate() {
-            *down = (coordinates::<S>(block)[1] + top).lanes();
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn corner(&self) -> [f32; 2] {
-        [self.across[0].0[0], self.down[0].0[0]]
-    }
-
-    #[inline(always)]
-    pub(super) fn of<S: Simd>(&self, block: usize) -> [Floats<S>; 2] {
-        let (across, down) = (&self.across[block % BLOCKS / STRIP], &self.down[block % STRIP]);
-        [Floats::load(across), Floats::load(down)]
+    pub(super) fn of<S: Simd>(self, block: usize) -> [Floats<S>; 2] {
+        let ([x, y], [left, top]) = (coordinates::<S>(block), self.0);
+        [x + left, y + top]
     }
 }
 
-/// Eight colours: blue with red, and green with alpha.
+/// A colour to a lane: blue with red, and green with alpha.
 #[derive(Clone, Copy)]
-pub(super) struct Colours<S: Simd>(pub(super) [Pairs<S>; 2]);
+pub(super) struct Colours<S: Vector>(pub(super) [Pairs<S>; 2]);
 
 macro_rules! by_half {
     ($($name:ident |$a:ident, $b:ident| $body:expr;)*) => {$(
@@ -190,11 +196,11 @@ macro_rules! by_half {
     )*};
 }
 
-impl<S: Simd> Colours<S> {
+impl<S: Vector> Colours<S> {
     by_half! {
         plus |a, b| a + b;
         minus |a, b| a - b;
-        mul_high |a, b| a.mul_high(b);
+        times |a, b| a.mul_round(b);
     }
 
     /// So many 32768ths of it.
@@ -204,45 +210,14 @@ impl<S: Simd> Colours<S> {
     }
 
     #[inline(always)]
-    pub(super) fn lanes(self) -> [Lanes<i32>; 2] {
-        [self.0[0].lanes(), self.0[1].lanes()]
-    }
-
-    #[inline(always)]
     pub(super) fn grey(level: Pairs<S>) -> Self {
         Self([level; 2])
     }
 
-    #[inline(always)]
-    pub(super) fn load([blue_red, green_alpha]: &[Lanes<i32>; 2]) -> Self {
-        Self([Pairs::load(blue_red), Pairs::load(green_alpha)])
-    }
-
-    /// One of the lanes, in all eight.
+    /// One of eight lanes, in all.
     #[inline(always)]
     pub(super) fn lane([blue_red, green_alpha]: &[Lanes<i32>; 2], lane: usize) -> Self {
         Self([Pairs::lane(blue_red, lane), Pairs::lane(green_alpha, lane)])
-    }
-
-    /// Rounds channels, and holds them between 0 and `most`.
-    #[inline(always)]
-    pub(super) fn new(rgb: Triples<S>, alpha: Floats<S>, most: f32) -> Self {
-        let (red, green) = (rgb.x.clamp(0.0, most).round(), rgb.y.clamp(0.0, most).round());
-        let (blue, alpha) = (rgb.z.clamp(0.0, most).round(), alpha.clamp(0.0, most).round());
-        Self([Pairs::join(blue, red), Pairs::join(green, alpha)])
-    }
-
-    /// The same, with an alpha of zero.
-    #[inline(always)]
-    pub(super) fn from_rgb(rgb: Triples<S>, most: f32) -> Self {
-        Self::new(rgb, Floats::splat(0.0), most)
-    }
-
-    #[inline(always)]
-    pub(super) fn rgb(self) -> Triples<S> {
-        let (blue_red, green) = (self.0[0].bits(), self.0[1].bits());
-        let (x, y, z) = (blue_red >> 16, green << 16 >> 16, blue_red << 16 >> 16);
-        Triples { x: x.to_floats(), y: y.to_floats(), z: z.to_floats() }
     }
 
     #[inline(always)]
@@ -252,7 +227,7 @@ impl<S: Simd> Colours<S> {
 
     #[inline(always)]
     pub(super) fn times_four(self) -> Self {
-        Self([self.0[0].times_four(), self.0[1].times_four()])
+        Self([self.0[0].doubled().doubled(), self.0[1].doubled().doubled()])
     }
 
     #[inline(always)]
@@ -277,5 +252,38 @@ impl<S: Simd> Colours<S> {
     pub(super) fn pack(self) -> Ints<S> {
         let [blue_red, green_alpha] = self.quarter().0;
         blue_red.to_bytes(green_alpha)
+    }
+}
+
+impl<S: Simd> Colours<S> {
+    #[inline(always)]
+    pub(super) fn lanes(self) -> [Lanes<i32>; 2] {
+        [self.0[0].lanes(), self.0[1].lanes()]
+    }
+
+    #[inline(always)]
+    pub(super) fn load([blue_red, green_alpha]: &[Lanes<i32>; 2]) -> Self {
+        Self([Pairs::load(blue_red), Pairs::load(green_alpha)])
+    }
+
+    /// Rounds channels, and holds them between 0 and `most`.
+    #[inline(always)]
+    pub(super) fn new(rgb: Triples<S>, alpha: Floats<S>, most: f32) -> Self {
+        let (red, green) = (rgb.x.clamp(0.0, most).round(), rgb.y.clamp(0.0, most).round());
+        let (blue, alpha) = (rgb.z.clamp(0.0, most).round(), alpha.clamp(0.0, most).round());
+        Self([Pairs::join(blue, red), Pairs::join(green, alpha)])
+    }
+
+    /// The same, with an alpha of zero.
+    #[inline(always)]
+    pub(super) fn from_rgb(rgb: Triples<S>, most: f32) -> Self {
+        Self::new(rgb, Floats::splat(0.0), most)
+    }
+
+    #[inline(always)]
+    pub(super) fn rgb(self) -> Triples<S> {
+        let (blue_red, green) = (self.0[0].bits(), self.0[1].bits());
+        let (x, y, z) = (blue_red >> 16, green << 16 >> 16, blue_red << 16 >> 16);
+        Triples { x: x.to_floats(), y: y.to_floats(), z: z.to_floats() }
     }
 }

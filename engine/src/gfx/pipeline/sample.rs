@@ -1,9 +1,10 @@
 //! Chooses mip levels (texture LOD), and filters texels.
 
+use super::gradient::in_halves;
 use super::pixels::Colours;
 use crate::gfx::Wrap;
 use crate::gfx::mipmaps::{FRACTION_BITS, LEVELS, Level, Mipmaps};
-use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, TexelColumn};
+use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, TexelColumn, Vector};
 
 /// A white texel, as [`Footprint::filter`] gives it.
 pub(super) const WHITE_TEXEL: i16 = 255 * 64;
@@ -57,14 +58,20 @@ pub(super) fn paired<S: Simd>(u: Floats<S>, v: Floats<S>) -> Ints<S> {
     u.round() & 0xffff | v.round() << 16
 }
 
-/// How eight blocks lie on their levels: each one's first pixel, and its steps across and down.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Steps([Lanes<i32>; 3]);
+/// How eight blocks lie on their levels.
+#[derive(Clone, Copy)]
+pub(super) struct Steps {
+    /// Each one's first pixel, and its steps across and down.
+    uv: [Lanes<i32>; 3],
+    /// The `start`, `strides` and `masks` of each one's [`Level`].
+    level: [Lanes<i32>; 3],
+}
 
 impl Steps {
     /// `uv` is at the blocks' middles. All are in fractional texels of the full size.
     #[inline(always)]
     pub(super) fn new<S: Simd>(
+        mipmaps: &Mipmaps,
         halvings: [Ints<S>; 2],
         uv: [Floats<S>; 2],
         across: [Floats<S>; 2],
@@ -76,49 +83,59 @@ impl Steps {
             (across[axis], down[axis]) = (across[axis] * scale, down[axis] * scale);
             first[axis] = uv[axis] * scale - (across[axis] * 1.5 + down[axis] * 0.5 + HALF_TEXEL);
         }
-        Self([
-            paired(first[0], first[1]).lanes(),
-            paired(across[0], across[1]).lanes(),
-            paired(down[0], down[1]).lanes(),
-        ])
+        let places = level_of(halvings) << (size_of::<Level>() / 4).ilog2() as i32;
+        let [start, strides, masks, _] =
+            S::gather_fours(bytemuck::cast_slice(mipmaps.levels.as_flattened()), places.0);
+        Self {
+            uv: [
+                paired(first[0], first[1]).lanes(),
+                paired(across[0], across[1]).lanes(),
+                paired(down[0], down[1]).lanes(),
+            ],
+            level: [Ints::<S>(start).lanes(), Ints::<S>(strides).lanes(), Ints::<S>(masks).lanes()],
+        }
     }
 
+    /// That of the pixels from a row of a block on.
     #[inline(always)]
-    pub(super) fn footprint<S: Simd>(
-        &self,
-        mipmaps: &Mipmaps,
-        number: i32,
-        lane: usize,
-    ) -> Footprint {
-        let ([first, across, down], level) = (&self.0, level(mipmaps, number));
-        let columns =
-            Pairs::load(&Lanes([0, 0x1_0001, 0x2_0002, 0x3_0003, 0, 0x1_0001, 0x2_0002, 0x3_0003]));
-        let lower_row = Ints::<S>::lane(down, lane) & Ints::mask(0xf0);
-        let across = Pairs::lane(across, lane).mul_low(columns);
-        Footprint::wrapped(level, Pairs::lane(first, lane) + lower_row.pairs() + across)
+    pub(super) fn footprint<V: Vector>(&self, block: usize, row: usize) -> Footprint<V> {
+        static COLUMNS: [i32; 16] = in_halves([0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3], 1);
+        let ([first, across, down], [start, strides, masks]) = (&self.uv, &self.level);
+        let lower_row = Ints::<V>::each_eight(down, block) & Ints::from_signs(0xf0f0 >> (4 * row));
+        let across = Ints::each_eight(across, block).pairs().mul_low(Pairs::read(&COLUMNS, 0));
+        let level = [
+            Ints::each_eight(start, block),
+            Ints::each_eight(strides, block),
+            Ints::each_eight(masks, block),
+        ];
+        Footprint::wrapped(
+            level,
+            Ints::each_eight(first, block).pairs() + lower_row.pairs() + across,
+        )
     }
 }
 
-/// Where eight pixels lie among the texels.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Footprint {
-    index: Lanes<i32>,
+/// Where pixels lie among the texels.
+#[derive(Clone, Copy)]
+pub(super) struct Footprint<V: Vector> {
+    pub(super) index: Ints<V>,
     /// As [`paired`] gives them. Only the fractions count.
-    uv: Lanes<i32>,
+    pub(super) uv: Ints<V>,
 }
 
-impl Footprint {
-    /// `uv` is in fractional texels of the level, as [`paired`] gives them.
+impl<V: Vector> Footprint<V> {
+    /// `uv` is in fractional texels of the [`Level`], as [`paired`] gives them.
     #[inline(always)]
-    pub(super) fn wrapped<S: Simd>(level: &Level, uv: Pairs<S>) -> Self {
-        let texel = uv.bits() >> FRACTION_BITS & level.masks;
-        let index = texel.pairs().dot(Ints::splat(level.strides).pairs()) + level.start;
-        Self { index: index.lanes(), uv: uv.lanes() }
+    pub(super) fn wrapped([start, strides, masks]: [Ints<V>; 3], uv: Pairs<V>) -> Self {
+        let texel = uv.bits() >> FRACTION_BITS & masks;
+        Self { index: texel.pairs().dot(strides.pairs()) + start, uv: uv.bits() }
     }
+}
 
+impl<S: Simd> Footprint<S> {
     /// `uv` is in fractional texels of the full size.
     #[inline(always)]
-    pub(super) fn new<S: Simd>(mipmaps: &Mipmaps, number: i32, uv: [Floats<S>; 2]) -> Self {
+    pub(super) fn new(mipmaps: &Mipmaps, number: i32, uv: [Floats<S>; 2]) -> Self {
         let level = level(mipmaps, number);
         let mut fixed = [Ints::splat(0); 2];
         for (axis, fixed) in fixed.iter_mut().enumerate() {
@@ -132,21 +149,20 @@ impl Footprint {
         let texel =
             (u >> FRACTION_BITS & 0xffff | v << (16 - FRACTION_BITS) & !0xffff) & level.masks;
         let index = texel.pairs().dot(Ints::splat(level.strides).pairs()) + level.start;
-        Self { index: index.lanes(), uv: (u & 0xffff | v << 16).lanes() }
+        Self { index, uv: u & 0xffff | v << 16 }
     }
 
     #[inline(always)]
-    pub(super) fn prefetch<S: Simd>(&self, texels: &[TexelColumn]) {
-        for lane in [0, 7] {
-            S::prefetch(texels.as_ptr().wrapping_add(self.index.0[lane] as usize));
-        }
+    pub(super) fn filter(self, texels: &[TexelColumn]) -> Colours<S> {
+        filter(texels, &self.index.lanes().0, self.uv)
     }
+}
 
-    #[inline(always)]
-    pub(super) fn filter<S: Simd>(&self, texels: &[TexelColumn]) -> Colours<S> {
-        let fractions = Ints::<S>::load(&self.uv) & 0x3f_003f;
-        let [a, b, c, d] = S::blend_columns(texels, &self.index, fractions.0);
-        let rightwards = (fractions << (15 - FRACTION_BITS)).spread();
-        Colours([Pairs(a), Pairs(b)]).towards(Colours([Pairs(c), Pairs(d)]), rightwards)
-    }
+/// Takes the parts of a [`Footprint`].
+#[inline(always)]
+pub(super) fn filter<V: Vector>(texels: &[TexelColumn], index: &[i32], uv: Ints<V>) -> Colours<V> {
+    let fractions = uv & 0x3f_003f;
+    let [a, b, c, d] = V::blend_columns(texels, index, fractions.0);
+    let rightwards = (fractions << (15 - FRACTION_BITS)).spread();
+    Colours([Pairs(a), Pairs(b)]).towards(Colours([Pairs(c), Pairs(d)]), rightwards)
 }

@@ -17,7 +17,7 @@ use crate::gfx::{Shading, Transparency, Wrap};
 /// The weight of a corner at that corner.
 pub(super) const WHOLE: f32 = 16384.0;
 /// A scale of 1 in [`TriangleSetup::scaled`]. Up to twice as much fits.
-pub(super) const UNIT: f32 = 4096.0;
+pub(super) const UNIT: f32 = 2048.0;
 const CACHED: usize = 192;
 
 /// A value at the first corner, and its changes to the second and third.
@@ -189,7 +189,7 @@ impl TriangleSetup {
             if self.has_added {
                 let (white, half_step) =
                     (Floats::splat(4.0 * WHITE), Colours::grey(Pairs::splat(8)));
-                let added = Colours::new(lit.added * white, alpha[1] * white, most - 8.0);
+                let added = Colours::new(lit.added * white, alpha[1] * white, 8.0 * WHITE);
                 set_corner(&mut self.added, corner, added.plus(half_step));
             }
             if has_pixel_lights {
@@ -200,8 +200,8 @@ impl TriangleSetup {
         if draw.mipmaps.is_some() {
             for (corner, contrast) in (1..).zip(&mut self.contrast) {
                 let added = if self.has_added { steepest::<S>(&self.added, corner) } else { zero };
-                *contrast =
-                    ((steepest::<S>(&self.scaled, corner) + added) * (255.0 / 4.0 / UNIT)).lanes();
+                let scaled = steepest::<S>(&self.scaled, corner);
+                *contrast = (scaled * (255.0 / 2.0 / UNIT) + added * (255.0 / 8.0 / WHITE)).lanes();
             }
         }
         if has_pixel_lights {
@@ -291,8 +291,8 @@ fn pixel_lights<S: Simd>(data: &FrameData, candidates: u32, corners: [Triples<S>
 #[inline(always)]
 fn set_corner<S: Simd>(ramp: &mut ColourRamp, corner: usize, colours: Colours<S>) {
     for (ramp, half) in ramp.iter_mut().zip(colours.0) {
-        // A weight is a quarter of what `mul_high` takes for 1.
+        // A weight is half of what `mul_round` takes for 1.
         ramp[corner] =
-            if corner == 0 { half } else { (half - Pairs::load(&ramp[0])).times_four() }.lanes();
+            if corner == 0 { half } else { (half - Pairs::load(&ramp[0])).doubled() }.lanes();
     }
 }

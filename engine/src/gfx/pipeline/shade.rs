@@ -3,9 +3,9 @@
 //! A loop runs over all eight triangles' fragments, and reads each one's lane as it goes. A loop
 //! for each triangle would end, and be mispredicted, every few blocks.
 
+use super::edge_functions::EdgeFunctions;
 use super::fragments::{Fragment, Fragments};
-use super::pixels::{Colours, Plane};
-use super::raster::EdgeFunctions;
+use super::pixels::{CELL_BLOCKS, Colours, Plane};
 use super::sample::WHITE_TEXEL;
 use super::shader::Shader;
 use super::texturing::Scratch;
@@ -25,26 +25,20 @@ impl Shader<'_> {
             fragments,
             scratch,
             #[inline(always)]
-            move |_, block, mask, pixels| {
-                let before = Ints::<S>::load(&blocks.get(block));
-                blocks.set(block, pixels.where_or(Ints::mask(mask), before).lanes());
-            },
+            move |cell, mask, pixels| blocks.set_cell::<S::Native>(cell, mask, pixels),
         );
         let mut colours = colours.blocks();
-        self.solid::<S, false>(
+        self.solid::<S>(
             fragments.blocks.take(),
             scratch,
             #[inline(always)]
-            move |fragment, pixels| {
-                let before = Ints::<S>::load(&colours.get(fragment.block()));
-                colours.set(fragment.block(), pixels.where_or(fragment.mask(), before).lanes());
-            },
+            move |fragment, pixels| colours.set_fragment(fragment, pixels),
         );
     }
 
-    /// Hands each opaque fragment's pixels to `put`. If they are `ORDERED`, it is in their own order.
+    /// Hands each opaque fragment's pixels to `put`, in order.
     #[inline(always)]
-    pub(super) fn solid<S: Simd, const ORDERED: bool>(
+    pub(super) fn solid<S: Simd>(
         self,
         fragments: &[Fragment],
         scratch: &mut Scratch,
@@ -57,10 +51,9 @@ impl Shader<'_> {
             return;
         }
         macro_rules! shade {
-            ($method:ident$(::<$($feature:literal),*>)?($($argument:expr),*)) => {
+            ($method:ident$(::<$($feature:literal),*>)?()) => {
                 stage!(self.$method::<S, $($($feature),*)?>(
                     fragments,
-                    $($argument,)*
                     #[inline(always)]
                     move |fragment, colour| put(fragment, colour.pack()),
                 ))
@@ -70,16 +63,7 @@ impl Shader<'_> {
             _ if self.draw.is_mapped() => shade!(mapped()),
             (None, false, false) => shade!(plain::<false, false>()),
             (None, _, _) => shade!(plain::<true, true>()),
-            (Some(mipmaps), ..) if ORDERED => {
-                shade!(textured::<true, true, true>(mipmaps, scratch))
-            }
-            (Some(mipmaps), false, false) => {
-                shade!(textured::<false, false, false>(mipmaps, scratch))
-            }
-            (Some(mipmaps), true, false) => {
-                shade!(textured::<true, false, false>(mipmaps, scratch))
-            }
-            (Some(mipmaps), _, true) => shade!(textured::<true, true, false>(mipmaps, scratch)),
+            (Some(mipmaps), ..) => self.textured::<S>(fragments, mipmaps, scratch, put),
         }
     }
 
@@ -122,17 +106,19 @@ impl Shader<'_> {
             large,
             scratch,
             #[inline(always)]
-            |lane, block, mask, pixels| {
-                put!(Fragment::new(lane, block, mask.into()), Colours::unpack(pixels))
+            |cell, mask, pixels| {
+                for (number, offset) in CELL_BLOCKS.into_iter().enumerate() {
+                    let pixels = Ints::read(pixels.0.as_flattened(), 8 * number);
+                    put!(cell.moved(offset, mask[number].into()), Colours::unpack(pixels));
+                }
             },
         );
         large.blocks.extend(small.iter().copied());
         let fragments = large.blocks.take();
         macro_rules! shade {
-            ($method:ident$(::<$($feature:literal),*>)?($($argument:expr),*)) => {
+            ($method:ident$(::<$($feature:literal),*>)?()) => {
                 stage!(self.$method::<S, $($($feature),*)?>(
                     fragments,
-                    $($argument,)*
                     #[inline(always)]
                     move |fragment, colour| put!(fragment, colour),
                 ))
@@ -140,7 +126,13 @@ impl Shader<'_> {
         }
         match self.draw.mipmaps {
             _ if self.draw.is_mapped() => shade!(mapped()),
-            Some(mipmaps) => shade!(textured::<true, true, true>(mipmaps, scratch)),
+            Some(mipmaps) => self.textured::<S>(
+                fragments,
+                mipmaps,
+                scratch,
+                #[inline(always)]
+                |fragment, pixels| put!(fragment, Colours::unpack(pixels)),
+            ),
             None => shade!(plain::<true, true>()),
         }
     }
@@ -158,7 +150,7 @@ impl Shader<'_> {
             let [second, third] = self.setup.weights::<S>(lane, self.grid.of(fragment.block()));
             let weights = [second.round(), third.round()];
             let [scaled, added] = self.setup.terms::<S, ADDED, PER_PIXEL>(lights, lane, weights);
-            put(fragment, white.mul_high(scaled).plus(added));
+            put(fragment, white.times(scaled).plus(added));
         }
     }
 }

@@ -12,7 +12,7 @@ pub(super) struct Shader<'a> {
     pub(super) data: &'a FrameData<'a>,
     pub(super) draw: &'a Draw<'a>,
     pub(super) setup: &'a TriangleSetup,
-    pub(super) grid: &'a Grid,
+    pub(super) grid: Grid,
 }
 
 impl<'a> Shader<'a> {
@@ -22,7 +22,7 @@ impl<'a> Shader<'a> {
         data: &'a FrameData,
         id: TriangleId,
         cache: &'a mut SetupCache,
-        grid: &'a Grid,
+        grid: Grid,
     ) -> Self {
         Self { data, draw: data.draw_of(id), setup: cache.of::<S>(data, id), grid }
     }

@@ -49,12 +49,11 @@ pub(super) fn tint<S: Simd>(data: &FrameData) -> Colours<S> {
 #[inline(always)]
 pub(super) fn darkened<S: Simd>(pixels: Ints<S>, cover: Ints<S>, tint: Colours<S>) -> Ints<S> {
     let share = pixels >> 17 & 0x7f80;
-    let from_sun =
-        Colours::grey(cover.spread().mul_high(share.spread())).mul_high(tint).times_four();
-    let contact = Colours::grey((cover >> 17).and_not(share.equal(Ints::splat(0))).spread());
+    let from_sun = tint.share(cover.spread().mul_round(share.spread()));
+    let contact = (cover >> 16).and_not(share.equal(Ints::splat(0))).spread();
     let colour = Colours::unpack(pixels);
-    let colour = colour.minus(colour.times_four().mul_high(from_sun));
-    colour.minus(colour.times_four().mul_high(contact)).pack()
+    let colour = colour.minus(colour.plus(colour).times(from_sun));
+    colour.minus(colour.share(contact)).pack()
 }
 
 impl ShadowMask {

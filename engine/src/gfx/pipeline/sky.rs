@@ -2,32 +2,30 @@
 
 use glam::Vec3;
 
+use super::depth::DepthBuffer;
 use super::frame_data::FrameData;
 use super::gradient::{self, FINE_BITS};
-use super::pixels::{CELL_BLOCKS, Colours, TilePlanes, cells_between, first_block_of};
-use super::raster::DepthBuffer;
-use crate::gfx::simd::{Floats, Ints, Lanes, Simd, Triples, set_bits};
-
-/// An ordered dither over the bits that packing drops, which hides the gradient's bands.
-const DITHER: Lanes<i32> = Lanes([0, 8, 4, 12, 12, 4, 8, 0]);
+use super::pixels::{Colours, TILE, TilePlanes, cells_between, first_block_of};
+use super::visibility::Visibility;
+use crate::gfx::simd::{
+    Floats, Ints, Lanes, Simd, Triples, Vector, each_vector, set_bits, unrolled,
+};
 
 /// The cells of which some pixels show the sky, and those of which all do.
 #[inline(always)]
-pub(super) fn open_cells<S: Simd>(depth: &DepthBuffer, far: f32) -> [u64; 2] {
-    let (triangles, mut unsure) = (depth.triangles.flat::<u32>(), 0);
+pub(super) fn open_cells<S: Simd>(
+    depth: &DepthBuffer,
+    visibility: &mut Visibility,
+    far: f32,
+) -> [u64; 2] {
+    let (mut unsure, mut some, mut whole) = (0, 0, 0);
     for (row, farthest) in depth.farthest.iter().enumerate() {
         let open = Floats::<S>::load(farthest).less_equal(Floats::splat(far));
         unsure |= u64::from(open.signs()) << (8 * row);
     }
-    let (mut some, mut whole) = (0, 0);
     for cell in set_bits(unsure) {
-        let (mut any, mut all) = (Ints::<S>::splat(0), Ints::<S>::splat(-1));
-        for offset in CELL_BLOCKS {
-            let ids = Ints::read(triangles, 8 * (first_block_of(cell % 64) + offset));
-            (any, all) = (any | ids, all & ids);
-        }
-        some |= u64::from(any.signs() != 0) << cell;
-        whole |= u64::from(all.signs() == 0xff) << cell;
+        let [any, all] = visibility.is_open(cell % 64);
+        (some, whole) = (some | u64::from(any) << cell, whole | u64::from(all) << cell);
     }
     [some & !whole, whole]
 }
@@ -41,7 +39,7 @@ pub(super) fn paint<S: Simd>(data: &FrameData, tile: &mut TilePlanes, cells: [u6
     if open == 0 {
         return;
     }
-    let (depths, mut colours) = (tile.depths.blocks(), tile.colours.blocks());
+    let (mut depths, mut colours) = (tile.depths.blocks(), tile.colours.blocks());
     let (view, origin) = (data.view, tile.origin);
     let (first, last) = (open.trailing_zeros() as usize / 8, open.ilog2() as usize / 8);
     // By row of corners, then the cells' left or right, then half of the colour.
@@ -62,32 +60,31 @@ pub(super) fn paint<S: Simd>(data: &FrameData, tile: &mut TilePlanes, cells: [u6
             *halves = [sky.0[0].lanes(), sky.0[1].lanes()];
         }
     }
-    let dither = Colours::grey(Ints::<S>::load(&DITHER).spread());
     macro_rules! fill {
-        ($cells:expr, |$block:ident, $sky:ident| $pixels:expr) => {
+        ($cells:expr, |$sky:ident, $depths:ident, $before:ident| $pixels:expr) => {
             for cell in set_bits($cells) {
-                let (row, column) = (cell / 8 % 8, cell % 8);
+                let (row, column, first) = (cell / 8 % 8, cell % 8, first_block_of(cell % 64));
                 let (above, below) = (&corners[row], &corners[row + 1]);
-                gradient::fill(
-                    [
-                        Colours::lane(&above[0], column),
-                        Colours::lane(&above[1], column),
-                        Colours::lane(&below[0], column),
-                        Colours::lane(&below[1], column),
-                    ],
-                    dither,
-                    #[inline(always)]
-                    |_, offset, $sky| {
-                        let $block = first_block_of(cell % 64) + offset;
-                        colours.set($block, $pixels.lanes());
-                    },
-                );
+                let sky = gradient::fill::<S::Native, true>([
+                    Colours::lane(&above[0], column),
+                    Colours::lane(&above[1], column),
+                    Colours::lane(&below[0], column),
+                    Colours::lane(&below[1], column),
+                ]);
+                let (depths, colours) = (depths.cell(first).as_flattened(), colours.cell(first).as_flattened_mut());
+                unrolled!(strip in [0, 1] {
+                    each_vector!(row in 8, S::Native, {
+                        let at = 4 * (TILE * strip + row);
+                        let $sky = Ints::<S::Native>::read(&sky.0[strip], 4 * row);
+                        let $depths = Floats::<S::Native>::read(depths, at);
+                        let $before = Ints::<S::Native>::read(colours, at);
+                        $pixels.write(colours, at);
+                    });
+                });
             }
         };
     }
-    fill!(cells[0], |block, sky| {
-        let is_open = Floats::load(&depths.get(block)).less_equal(Floats::splat(far));
-        sky.where_or(is_open, Ints::load(&colours.get(block)))
-    });
-    fill!(cells[1], |block, sky| sky);
+    fill!(cells[0], |sky, depths, before| sky
+        .where_or(depths.less_equal(Floats::splat(far)), before));
+    fill!(cells[1], |sky, _depths, _before| sky);
 }

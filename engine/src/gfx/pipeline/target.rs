@@ -3,7 +3,8 @@
 
 use std::marker::PhantomData;
 
-use super::pixels::{Plane, TILE, TilePlanes};
+use super::pixels::{Plane, TILE, TilePlanes, pixel_index};
+use crate::gfx::simd::Simd;
 
 /// The pixels of one tile. No two overlap.
 pub(super) struct Target<'a> {
@@ -45,8 +46,33 @@ impl<'a> Target<'a> {
         self.size
     }
 
+    /// The thread must [end its streams](Simd::end_streams) before it leaves the picture to others.
     #[inline(always)]
-    pub(super) fn rows(&mut self) -> impl Iterator<Item = &mut [u32]> {
+    pub(super) fn fill<S: Simd>(mut self, colours: &Plane<i32>) {
+        let colours = colours.flat::<u32>();
+        if self.size[0] == TILE {
+            let rows = self.rows().filter_map(<[u32]>::first_chunk_mut::<TILE>);
+            let (fours, _) = colours.as_chunks::<4>();
+            // SAFETY: this uses up the only way to those pixels, and `TileJob` ends its streams
+            // while the picture is still borrowed.
+            return unsafe {
+                S::stream(
+                    rows,
+                    #[inline(always)]
+                    |y, strip| fours[strip * TILE + y % TILE].map(|pixel| pixel & 0xff_ffff),
+                )
+            };
+        }
+        for (y, row) in self.rows().enumerate() {
+            for (strip, four) in row.chunks_mut(4).enumerate() {
+                let source = &colours[pixel_index(4 * strip, y)..][..4];
+                four.iter_mut().zip(source).for_each(|(pixel, colour)| *pixel = colour & 0xff_ffff);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rows(&mut self) -> impl Iterator<Item = &mut [u32]> {
         let Self { first, stride, size: [width, height], .. } = *self;
         // SAFETY: each row lies in the slice that `split` checked and borrowed, and in no other row
         // of this tile or any other.

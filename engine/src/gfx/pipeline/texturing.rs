@@ -4,19 +4,17 @@
 //! a block, eight blocks at a time, and their pixels only step across the texture. The others are
 //! worked out pixel by pixel.
 
-use super::columns::{Columns, Corners};
+use super::columns::Corners;
 use super::fragments::Fragment;
 use super::interpolate::{Pick, height, within_triangle};
 use super::pixels::{Colours, STRIP};
 use super::sample::{self, Footprint, Steps};
+use super::sample_queue::{QUEUED, SampleQueue};
 use super::setup::WHOLE;
 use super::shader::Shader;
 use crate::gfx::mipmaps::Mipmaps;
-use crate::gfx::simd::{Floats, Lanes, Pairs, Simd, set_bits};
+use crate::gfx::simd::{Floats, Ints, Lanes, Pairs, Simd, Vector, each_vector, set_bits, stage};
 
-/// Fragments that go through each step together: the bits of a `u64`. Short loops wait for several
-/// blocks' texels at once, where one long loop would wait for each in turn.
-const BATCH: usize = 64;
 /// From a block's middle to its farthest pixel, across and down.
 const REACH: [f32; 2] = [1.5, 0.5];
 /// The most that a block's pixels may differ from its middle: in colour, of 255, and in distance.
@@ -24,130 +22,119 @@ const COLOUR_ERROR: f32 = 2.0;
 const DISTANCE_SHARE: f32 = 0.08;
 
 /// Eight blocks, one to a lane.
-#[derive(Clone, Copy, Default)]
 struct BlockCentres {
-    levels: Lanes<i32>,
+    /// Those that their middles can stand for.
+    even: u32,
     steps: Steps,
     /// As [`TriangleSetup::terms`](super::setup::TriangleSetup::terms) gives them.
     terms: [[Lanes<i32>; 2]; 2],
 }
 
 impl BlockCentres {
+    /// Queues the first so many, from number `first` on.
     #[inline(always)]
-    fn light<S: Simd>(&self, lane: usize, texel: Colours<S>) -> Colours<S> {
-        let [scaled, added] = &self.terms;
-        texel.mul_high(Colours::lane(scaled, lane)).plus(Colours::lane(added, lane))
+    fn queue<V: Vector, const ADDED: bool>(
+        &self,
+        count: usize,
+        first: usize,
+        queue: &mut SampleQueue,
+    ) {
+        let mut block = 0;
+        while block < count.min(8) {
+            let mut terms = [Colours::<V>::grey(Pairs::splat(0)); 2];
+            for (term, [a, b]) in terms.iter_mut().zip(&self.terms) {
+                *term = Colours([
+                    Ints::each_eight(a, block).pairs(),
+                    Ints::each_eight(b, block).pairs(),
+                ]);
+            }
+            each_vector!(row in 2, V, {
+                let at = 8 * (first % QUEUED + block) + 4 * row;
+                queue.set::<V, ADDED>(at, self.steps.footprint(block, row), terms);
+            });
+            block += V::EIGHTS;
+        }
     }
 }
 
 /// What the steps hand on to each other.
+#[derive(Default)]
 pub(super) struct Scratch {
     pub(super) corners: Corners,
-    pub(super) columns: Columns,
-    centres: [BlockCentres; BATCH / 8],
-    weights: [[Lanes<f32>; 2]; BATCH],
-    footprints: [Footprint; BATCH],
-    texels: [[Lanes<i32>; 2]; BATCH],
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        let (corners, columns, centres, weights, footprint, texels) = Default::default();
-        let footprints = [footprint; BATCH];
-        Self {
-            corners,
-            columns,
-            centres,
-            weights: [weights; BATCH],
-            footprints,
-            texels: [texels; BATCH],
-        }
-    }
+    pub(super) queue: SampleQueue,
 }
 
 impl Shader<'_> {
-    /// Hands each fragment's colours to `put`. If they are `ORDERED`, it is in their own order.
+    /// Hands each fragment's pixels to `put`, in order.
     #[inline(always)]
-    pub(super) fn textured<
-        S: Simd,
-        const ADDED: bool,
-        const PER_PIXEL: bool,
-        const ORDERED: bool,
-    >(
+    pub(super) fn textured<S: Simd>(
         self,
         fragments: &[Fragment],
         mipmaps: &Mipmaps,
-        scratch: &mut Scratch,
-        mut put: impl FnMut(Fragment, Colours<S>),
+        Scratch { queue, .. }: &mut Scratch,
+        mut put: impl FnMut(Fragment, Ints<S>),
     ) {
-        let (setup, Scratch { centres, weights, footprints, texels, .. }) = (self.setup, scratch);
-        for batch in fragments.chunks(BATCH) {
-            let (all, mut even) = (u64::MAX >> (BATCH - batch.len()), 0);
-            for (number, (eight, centres)) in batch.chunks(8).zip(&mut *centres).enumerate() {
-                even |= u64::from(self.centres::<S, ADDED, PER_PIXEL>(mipmaps, eight, centres))
-                    << (8 * number);
-            }
-            let even = if ORDERED && all & !even != 0 { 0 } else { all & even };
-            let uneven = all & !even;
-            let centres_of = |index: usize| (&centres[index / 8 % 8], index % 8);
-            for index in set_bits(even) {
-                let (centres, lane) = centres_of(index);
-                footprints[index % BATCH] =
-                    centres.steps.footprint::<S>(mipmaps, centres.levels.0[lane], lane);
-            }
-            for index in set_bits(uneven) {
-                let [second, third] =
-                    setup.weights::<S>(batch[index].lane(), self.grid.of(batch[index].block()));
-                weights[index % BATCH] = [second.lanes(), third.lanes()];
-            }
-            for index in set_bits(uneven) {
-                let (triangle, [second, third]) = (batch[index].lane(), &weights[index % BATCH]);
-                let (weights, (centres, lane)) =
-                    ([Floats::<S>::load(second), Floats::load(third)], centres_of(index));
-                let uv = [
-                    setup.texture_coordinate(triangle, 0, weights),
-                    setup.texture_coordinate(triangle, 1, weights),
-                ];
-                footprints[index % BATCH] = Footprint::new(mipmaps, centres.levels.0[lane], uv);
-            }
-            for footprint in &footprints[..batch.len()] {
-                footprint.prefetch::<S>(self.data.texels);
-            }
-            if uneven == 0 {
-                for (index, (&fragment, footprint)) in batch.iter().zip(&*footprints).enumerate() {
-                    let (centres, lane) = centres_of(index);
-                    put(fragment, centres.light(lane, footprint.filter(self.data.texels)));
-                }
-                continue;
-            }
-            for (footprint, texel) in footprints[..batch.len()].iter().zip(&mut *texels) {
-                let [blue_red, green_alpha] = footprint.filter::<S>(self.data.texels).0;
-                *texel = [blue_red.lanes(), green_alpha.lanes()];
-            }
-            for index in set_bits(even) {
-                let (centres, lane) = centres_of(index);
-                put(batch[index], centres.light(lane, Colours::load(&texels[index % BATCH])));
-            }
-            for index in set_bits(uneven) {
-                let [second, third] = &weights[index % BATCH];
-                let weights = [Floats::<S>::load(second).round(), Floats::load(third).round()];
-                let (fragment, lights) = (batch[index], self.data.lights);
-                let [scaled, added] =
-                    setup.terms::<S, ADDED, PER_PIXEL>(lights, fragment.lane(), weights);
-                put(fragment, Colours::load(&texels[index % BATCH]).mul_high(scaled).plus(added));
+        for batch in fragments.chunks(QUEUED) {
+            self.colour_batch::<S>(batch, mipmaps, queue);
+            for (number, &fragment) in batch.iter().enumerate() {
+                put(fragment, queue.pixels(8 * (number % QUEUED)));
             }
         }
     }
 
-    /// Works out the middles of up to eight fragments. Returns those that can stand for their blocks.
+    #[inline(always)]
+    fn colour_batch<S: Simd>(
+        &self,
+        batch: &[Fragment],
+        mipmaps: &Mipmaps,
+        queue: &mut SampleQueue,
+    ) {
+        match (self.setup.has_added, self.setup.pixel_lights != 0) {
+            (false, false) => stage!(self.colour::<S, false, false>(batch, mipmaps, queue)),
+            (true, false) => stage!(self.colour::<S, true, false>(batch, mipmaps, queue)),
+            (_, true) => stage!(self.colour::<S, true, true>(batch, mipmaps, queue)),
+        }
+    }
+
+    #[inline(always)]
+    fn colour<S: Simd, const ADDED: bool, const PER_PIXEL: bool>(
+        self,
+        batch: &[Fragment],
+        mipmaps: &Mipmaps,
+        queue: &mut SampleQueue,
+    ) {
+        let (setup, mut levels) = (self.setup, [Lanes::default(); QUEUED / 8]);
+        let mut uneven = u64::MAX >> (QUEUED - batch.len());
+        for (number, (eight, levels)) in batch.chunks(8).zip(&mut levels).enumerate() {
+            if let Some(centres) = self.centres::<S, ADDED, PER_PIXEL>(mipmaps, eight, levels) {
+                uneven &= !(u64::from(centres.even) << (8 * number));
+                centres.queue::<S::Native, ADDED>(eight.len(), 8 * number, queue);
+            }
+        }
+        for index in set_bits(uneven) {
+            let lane = batch[index].lane();
+            let weights = setup.weights::<S>(lane, self.grid.of(batch[index].block()));
+            let uv = [
+                setup.texture_coordinate(lane, 0, weights),
+                setup.texture_coordinate(lane, 1, weights),
+            ];
+            let footprint = Footprint::new(mipmaps, levels[index / 8 % 8].0[index % 8], uv);
+            let rounded = [weights[0].round(), weights[1].round()];
+            let terms = setup.terms::<S, ADDED, PER_PIXEL>(self.data.lights, lane, rounded);
+            queue.set::<S, ADDED>(8 * (index % QUEUED), footprint, terms);
+        }
+        queue.filter::<S, ADDED>(batch.len(), self.data.texels);
+    }
+
+    /// Works out the middles of up to eight fragments. It gives them if any can stand for its block.
     #[inline(always)]
     fn centres<S: Simd, const ADDED: bool, const PER_PIXEL: bool>(
         self,
         mipmaps: &Mipmaps,
         fragments: &[Fragment],
-        out: &mut BlockCentres,
-    ) -> u32 {
-        let (setup, [left, top]) = (self.setup, self.grid.corner());
+        levels: &mut Lanes<i32>,
+    ) -> Option<BlockCentres> {
+        let (setup, [left, top]) = (self.setup, self.grid.0);
         let (pick, blocks) = Fragment::lanes_and_blocks::<S>(fragments);
         let x = (blocks >> STRIP.ilog2() as i32).to_floats() * 4.0 + (left + REACH[0]);
         let y = (blocks & (STRIP as i32 - 1)).to_floats() * 2.0 + (top + REACH[1]);
@@ -178,7 +165,7 @@ impl Shader<'_> {
         let uv_across = [u.y * across[0] + u.z * across[1], v.y * across[0] + v.z * across[1]];
         let uv_down = [u.y * down[0] + u.z * down[1], v.y * down[0] + v.z * down[1]];
         let halvings = sample::halvings(mipmaps, uv_across, uv_down);
-        out.levels = sample::level_of(halvings).lanes();
+        *levels = sample::level_of(halvings).lanes();
 
         let change = (across[0].abs() * REACH[0] + down[0].abs() * REACH[1])
             * pick.floats(&setup.contrast[0])
@@ -186,13 +173,12 @@ impl Shader<'_> {
                 * pick.floats(&setup.contrast[1]);
         let even = (is_straight & change.less(Floats::splat(COLOUR_ERROR * WHOLE))).signs();
         if even == 0 || !mipmaps.steps_fit {
-            return 0;
+            return None;
         }
         let uv = [u.y * exact[0] + u.x + u.z * exact[1], v.y * exact[0] + v.x + v.z * exact[1]];
-        out.steps = Steps::new(halvings, uv, uv_across, uv_down);
+        let steps = Steps::new(mipmaps, halvings, uv, uv_across, uv_down);
         let rounded = [inside[0].round(), inside[1].round()];
         let [scaled, added] = setup.terms::<S, ADDED, PER_PIXEL>(self.data.lights, pick, rounded);
-        out.terms = [scaled.0.map(Pairs::lanes), added.0.map(Pairs::lanes)];
-        even
+        Some(BlockCentres { even, steps, terms: [scaled.lanes(), added.lanes()] })
     }
 }

@@ -1,19 +1,21 @@
 //! Takes one tile from empty to finished.
 //!
-//! Opaque triangles are rasterised first, each leaving its id in the pixels and a list of the places
-//! where it was in front. What still has that id at the end is shaded, so each pixel is shaded
-//! once, and a hidden triangle is never lit at all.
+//! Opaque triangles are rasterised first, each leaving a list of the pixels where it was in front.
+//! Those that no later one took are shaded, so each pixel is shaded once, and a hidden triangle is
+//! never lit at all.
+
+use std::sync::Mutex;
 
 use super::antialias::Antialiaser;
 use super::cull::Pass;
+use super::depth::{DepthBuffer, FRAGMENTS, Listed};
 use super::edges::Shown;
-use super::fragments::{Fragment, Fragments};
+use super::fragments::Fragments;
 use super::frame_data::FrameData;
 use super::geometry::TriangleId;
 use super::mask::TileMask;
 use super::msaa::{MsaaBuffer, TileBuffers};
-use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, Plane, TILE, pixel_index};
-use super::raster::{DepthBuffer, FRAGMENTS, Listed};
+use super::pixels::{BLOCKS, Grid, Plane};
 use super::seams::Border;
 use super::setup::SetupCache;
 use super::shader::Shader;
@@ -21,12 +23,17 @@ use super::shadows::ShadowMask;
 use super::sky;
 use super::target::Target;
 use super::texturing::Scratch;
-use crate::gfx::simd::{Ints, Kernel, Lanes, Simd, set_bits, stage};
+use super::visibility::Visibility;
+use crate::gfx::Layers;
+use crate::gfx::simd::{BURST, Kernel, Simd, ahead, stage};
+use crate::gfx::workers::lock;
 
 /// The cells' depths are measured again when small triangles have won so many blocks, if so many
 /// packets are still to come.
 const STALE_BLOCKS: usize = 96;
 const WORTH_MEASURING: usize = 16;
+/// How many packets ahead of their use they are fetched.
+const AHEAD: usize = 3;
 
 /// One thread's working memory.
 #[derive(Default)]
@@ -35,39 +42,58 @@ pub(super) struct Tile {
     /// The top byte is zero but on ground, where it says how much a shadow would darken.
     colours: Plane<i32>,
     runs: Runs,
+    visibility: Visibility,
     visible: Fragments,
     grid: Grid,
-    pub(super) setups: SetupCache,
+    setups: SetupCache,
     scratch: Scratch,
     shadows: ShadowMask,
     antialiaser: Antialiaser,
     samples: MsaaBuffer,
-    pub(super) mask: TileMask,
+    mask: TileMask,
 }
 
-/// The opaque packets that were in front somewhere.
+/// A tile's opaque packets.
 struct Runs {
+    /// Those that touch it, and their lanes that do.
+    waiting: Vec<(TriangleId, u32)>,
+    /// Those that were in front somewhere.
     packets: Vec<TriangleId>,
-    /// Where the fragments end of the last of those, which wait to be shaded.
-    ends: Vec<Listed>,
+    /// Where the fragments start of the last of those, which wait to be shaded.
+    starts: Vec<Listed>,
 }
 
 impl Default for Runs {
     fn default() -> Self {
-        Self { packets: Vec::with_capacity(4 * FRAGMENTS), ends: Vec::with_capacity(2 * FRAGMENTS) }
+        Self {
+            waiting: Vec::with_capacity(4 * FRAGMENTS),
+            packets: Vec::with_capacity(4 * FRAGMENTS),
+            starts: Vec::with_capacity(2 * FRAGMENTS),
+        }
     }
 }
 
-pub(super) struct TileJob<'a> {
+/// All the tiles that one thread draws.
+pub(super) struct TileJob<'a, 'l, Tiles> {
     pub(super) tile: &'a mut Tile,
     pub(super) data: &'a FrameData<'a>,
-    pub(super) target: Target<'a>,
-    pub(super) border: &'a mut Border,
+    pub(super) layers: Option<&'a Mutex<&'l mut Layers>>,
+    pub(super) tiles: Tiles,
 }
 
-impl Kernel for TileJob<'_> {
+impl<'t, Tiles: Iterator<Item = (Target<'t>, &'t mut Border)>> Kernel for TileJob<'_, '_, Tiles> {
     fn run<S: Simd>(self) {
-        self.tile.draw::<S>(self.data, self.target, self.border);
+        let Self { tile, data, layers, tiles } = self;
+        tile.setups.clear();
+        for (target, border) in tiles {
+            let origin = target.origin;
+            tile.draw::<S>(data, target, border);
+            if let Some(layers) = layers {
+                let Layers { mask, depths, .. } = &mut **lock(layers);
+                tile.mask.write(data.view, origin, (mask, depths));
+            }
+        }
+        S::end_streams();
     }
 }
 
@@ -78,13 +104,14 @@ fn id_of(batch: usize, entry: u32) -> TriangleId {
 }
 
 impl Tile {
-    fn draw<S: Simd>(&mut self, data: &FrameData, mut target: Target, border: &mut Border) {
+    fn draw<S: Simd>(&mut self, data: &FrameData, target: Target, border: &mut Border) {
         let (number, origin) = (target.number, target.origin);
         let far = data.view.depth(data.view.far);
+        let centre = data.view.centre;
+        self.grid = Grid([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
         stage!({
-            let centre = data.view.centre;
-            self.grid.move_to::<S>([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
-            self.depth.begin(origin, target.size(), far);
+            self.depth.begin::<S::Native>(origin, target.size(), far);
+            self.visibility.begin::<S::Native>(data.smooth_edges || data.has_layers);
         });
         let later = data.batches.len() - 1;
         let mut rest = data.batches[later].bins.of(number);
@@ -92,22 +119,27 @@ impl Tile {
             let count = rest.partition_point(|&item| data.draw_of(id_of(later, item)).pass <= pass);
             rest.split_off(..count).unwrap_or_default()
         });
-        let any = stage!(self.rasterise_opaque::<S>(data, number));
+        let listed = stage!(self.rasterise_opaque::<S>(data, number));
+        let any = !self.runs.packets.is_empty();
         if any || !data.batches[later].bins.of(number).is_empty() {
             self.depth.cleared_to = None;
         }
         if !supersampled.is_empty() {
-            let Self { depth, colours, grid, setups, scratch, samples, .. } = self;
+            let Self { depth, colours, grid, setups, scratch, samples, visibility, .. } = self;
             let packets = supersampled.iter().map(|&entry| (id_of(later, entry), entry & 0xff));
-            let buffers = TileBuffers { depth, grid, setups, scratch };
+            let buffers = TileBuffers { depth, grid: *grid, setups, scratch };
             stage!(samples.draw::<S>(data, packets, (number, origin), buffers));
-            stage!(samples.hide_covered::<S>(depth, colours));
+            stage!(samples.hide_covered::<S>(depth, visibility, colours));
         }
-        self.shade_runs::<S>(data);
+        self.shade_runs::<S>(data, listed);
         if data.smooth_edges {
             border.prefetch::<S>();
         }
-        let open = if any { stage!(sky::open_cells::<S>(&self.depth, far)) } else { [0, !0] };
+        let open = if any {
+            stage!(sky::open_cells::<S>(&self.depth, &mut self.visibility, far))
+        } else {
+            [0, !0]
+        };
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         stage!(sky::paint::<S>(data, tile, open, far));
         self.draw_see_through::<S>(data, decals);
@@ -117,7 +149,7 @@ impl Tile {
         }
         if data.smooth_edges {
             let shown =
-                Shown { triangles: self.depth.triangles.flat(), packets: &self.runs.packets };
+                Shown { triangles: self.visibility.triangles.flat(), packets: &self.runs.packets };
             stage!(border.keep::<S>(shown, tile));
             if any {
                 self.antialiaser.antialias_tile::<S>(data, shown, tile);
@@ -134,83 +166,71 @@ impl Tile {
         self.draw_see_through::<S>(data, rest);
         let tile = &mut target.with(&mut self.depth.depths, &mut self.colours);
         stage!(data.sprites.paint::<S>(tile, &self.depth.farthest));
-        stage!(self.write_out::<S>(&mut target));
+        stage!(target.fill::<S>(&self.colours));
     }
 
-    /// Rasterises the opaque triangles, and returns whether any was in front.
+    /// Rasterises the opaque triangles, and returns where their fragments end.
     #[inline(always)]
-    fn rasterise_opaque<S: Simd>(&mut self, data: &FrameData, number: usize) -> bool {
+    fn rasterise_opaque<S: Simd>(&mut self, data: &FrameData, number: usize) -> Listed {
         let mut listed = Listed::default();
         self.runs.packets.clear();
-        let opaque = &data.batches[..data.batches.len() - 1];
-        let mut left: usize = opaque.iter().map(|batch| batch.bins.of(number).len()).sum();
+        let mut waiting = std::mem::take(&mut self.runs.waiting);
+        for (batch_number, batch) in data.batches[..data.batches.len() - 1].iter().enumerate() {
+            let entries = batch.bins.of(number).iter();
+            waiting.extend(entries.map(|&entry| (id_of(batch_number, entry), entry & 0xff)));
+        }
         let mut measured = 0;
-        for (batch_number, batch) in opaque.iter().enumerate() {
-            let entries = batch.bins.of(number);
-            for (index, &entry) in entries.iter().enumerate() {
-                if let Some(&next) = entries.get(index + 2) {
-                    batch.packets[next as usize >> 8].prefetch::<S>();
-                }
-                left -= 1;
-                if listed.blocks >= measured + STALE_BLOCKS && left >= WORTH_MEASURING {
-                    measured = listed.blocks;
-                    self.depth.find_farthest::<S>();
-                }
-                let packet = &batch.packets[entry as usize >> 8];
-                let Some(functions) = self.depth.edge_functions::<S, false>(packet, entry & 0xff)
-                else {
-                    continue;
-                };
-                if listed.blocks.max(listed.cells) + 2 * BLOCKS >= FRAGMENTS {
-                    self.shade_runs::<S>(data);
-                    (listed, measured) = (Listed::default(), 0);
-                }
-                let (start, id) = (listed, 8 * self.runs.packets.len() as i32);
-                for lane in set_bits(functions.lanes) {
-                    listed = self.depth.rasterise::<S, true>(&functions, id + lane as i32, listed);
-                }
-                if listed != start {
-                    self.runs.packets.push(id_of(batch_number, entry));
-                    self.runs.ends.push(listed);
-                    let draw = &data.draws[packet.source.draw as usize];
-                    draw.mesh.prefetch::<S>(packet.source.packet, draw.mipmaps.is_some());
+        for (index, &(id, lanes)) in waiting.iter().enumerate() {
+            for &(later, _) in ahead::<S, _>(&waiting, index, AHEAD) {
+                data.packet(later).prefetch::<S>();
+            }
+            if listed.blocks >= measured + STALE_BLOCKS && index + WORTH_MEASURING < waiting.len() {
+                measured = listed.blocks;
+                self.depth.find_farthest::<S>();
+            }
+            let packet = data.packet(id);
+            let Some(functions) = self.depth.edge_functions::<S, false>(packet, lanes) else {
+                continue;
+            };
+            if listed.blocks.max(listed.cells) + 2 * BLOCKS >= FRAGMENTS {
+                self.shade_runs::<S>(data, listed);
+                self.visibility.begin_round();
+                (listed, measured) = (Listed::default(), 0);
+            }
+            let start = listed;
+            listed = self.depth.rasterise::<S, true>(&functions, functions.lanes, listed);
+            if listed != start {
+                self.runs.packets.push(id);
+                self.runs.starts.push(start);
+                if !S::PREFETCH_WAITS {
+                    data.prefetch_mesh::<S>(id);
                 }
             }
         }
-        !self.runs.packets.is_empty()
+        waiting.clear();
+        self.runs.waiting = waiting;
+        listed
     }
 
-    /// Shades what still shows of the opaque fragments.
+    /// Shades what still shows of the opaque fragments, up to `end`.
     #[inline(never)]
-    fn shade_runs<S: Simd>(&mut self, data: &FrameData) {
-        let (mut start, first) =
-            (Listed::default(), self.runs.packets.len() - self.runs.ends.len());
-        stage!(for (run, end) in (first..).zip(self.runs.ends.drain(..)) {
-            let mut triangles = self.depth.triangles.blocks();
-            let ids = (Ints::<S>::count() + 8 * run as i32).lanes();
-            self.visible.blocks.extend(self.depth.blocks[start.blocks..end.blocks].iter().map(
-                #[inline(always)]
-                |block| {
-                    let found = Ints::<S>::load(&triangles.get(block.block()));
-                    block.moved(0, found.equal(Ints::lane(&ids, block.lane())).signs())
-                },
-            ));
-            self.visible.add_cells(
-                &self.depth.cells[start.cells..end.cells],
-                #[inline(always)]
-                |cell: Fragment| {
-                    let found = triangles.cell(cell.block());
-                    let mut shown = [Ints::<S>::lane(&ids, cell.lane()); 8];
-                    for (shown, offset) in shown.iter_mut().zip(CELL_BLOCKS) {
-                        *shown = shown.equal(Ints::load(&Lanes(found[offset]))).pinned();
-                    }
-                    Ints::all_signs(shown).to_le_bytes()
-                },
-            );
-            start = end;
+    fn shade_runs<S: Simd>(&mut self, data: &FrameData, mut end: Listed) {
+        let count = self.runs.packets.len();
+        stage!(for run in (count - self.runs.starts.len()..count).rev() {
+            if S::PREFETCH_WAITS && (count - run) % BURST == 1 {
+                let burst = self.runs.packets[..=run].iter().rev().take(BURST);
+                burst.for_each(|&id| data.prefetch_mesh::<S>(id));
+            }
+            let start = self.runs.starts.pop().unwrap_or_default();
+            let (DepthBuffer { blocks, cells, masks, .. }, these) =
+                (&self.depth, start.cells..end.cells);
+            let fragments =
+                (&blocks[start.blocks..end.blocks], &cells[these.clone()], &masks[these]);
+            self.visibility.take::<S>(fragments, 8 * run as i32, &mut self.visible);
+            end = start;
             if !self.visible.is_empty() {
                 let id = self.runs.packets[run];
-                let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
+                let shader = Shader::new::<S>(data, id, &mut self.setups, self.grid);
                 shader.opaque::<S>(&mut self.visible, &mut self.scratch, &mut self.colours);
             }
         });
@@ -218,7 +238,7 @@ impl Tile {
 
     #[inline(never)]
     fn draw_cut_out_with_mask<S: Simd>(&mut self, data: &FrameData, entries: &[u32]) {
-        let shown = (self.depth.triangles.flat(), &self.runs.packets[..]);
+        let shown = (self.visibility.triangles.flat(), &self.runs.packets[..]);
         self.mask.begin(data, shown, self.depth.depths.flat());
         let label = |&entry: &u32| data.draw_of(id_of(data.batches.len() - 1, entry)).label;
         for alike in entries.chunk_by(|a, b| label(a) == label(b)) {
@@ -243,42 +263,18 @@ impl Tile {
                 let large = functions.large & left & (left - 1);
                 let lanes = left & (large & large.wrapping_neg()).wrapping_sub(1);
                 left &= !lanes;
-                let mut listed = Listed::default();
-                for lane in set_bits(lanes) {
-                    listed = self.depth.rasterise::<S, false>(&functions, lane as i32, listed);
-                }
+                let listed = self.depth.rasterise::<S, false>(&functions, lanes, Listed::default());
                 if listed == Listed::default() {
                     continue;
                 }
                 let DepthBuffer { depths, blocks, cells, masks, .. } = &mut self.depth;
-                let mut masks = masks.iter().copied();
                 self.visible
-                    .add_cells(&cells[..listed.cells], |_| masks.next().unwrap_or_default());
+                    .add_cells(cells[..listed.cells].iter().copied().zip(masks.iter().copied()));
                 let fragments = (&mut self.visible, &blocks[..listed.blocks]);
-                let shader = Shader::new::<S>(data, id, &mut self.setups, &self.grid);
+                let shader = Shader::new::<S>(data, id, &mut self.setups, self.grid);
                 let planes = (&mut self.colours, depths);
                 shader.see_through::<S>(fragments, &functions, &mut self.scratch, planes);
             }
         });
-    }
-
-    #[inline(always)]
-    fn write_out<S: Simd>(&self, target: &mut Target) {
-        let colours = self.colours.flat::<u32>();
-        if target.size()[0] == TILE {
-            let rows = target.rows().filter_map(<[u32]>::first_chunk_mut::<TILE>);
-            let (fours, _) = colours.as_chunks::<4>();
-            return S::stream(
-                rows,
-                #[inline(always)]
-                |y, strip| fours[strip * TILE + y % TILE].map(|pixel| pixel & 0xff_ffff),
-            );
-        }
-        for (y, row) in target.rows().enumerate() {
-            for (strip, four) in row.chunks_mut(4).enumerate() {
-                let source = &colours[pixel_index(4 * strip, y)..][..4];
-                four.iter_mut().zip(source).for_each(|(pixel, colour)| *pixel = colour & 0xff_ffff);
-            }
-        }
     }
 }

@@ -103,6 +103,28 @@ impl View {
             & (centre.z - radius <= self.far)
     }
 
+    /// Whether a box passes between two rows of pixel centres, as far ground does in a small picture.
+    /// It has a sphere round it in view space, a transform to that, and half of its size.
+    #[inline]
+    pub(super) fn is_between_rows(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        (to_view, half): (&[Vec4; 3], Vec3),
+    ) -> bool {
+        // One that spans many rows with its sphere is seldom so thin.
+        if !self.perspective || centre.z < radius * (self.focal.y / 8.0).max(2.0) {
+            return false;
+        }
+        let slope = centre.y / centre.z;
+        let reach =
+            (to_view[1] - to_view[2] * slope).truncate().abs().dot(half) / (centre.z - radius);
+        let row = self.centre.y + slope * self.focal.y;
+        let from_middle = (row - (row as i32 as f32 + 0.5)).abs();
+        // The margin is for snapping and rounding.
+        from_middle + reach * self.focal.y < 0.49
+    }
+
     /// The pixels between two corners, if any.
     pub(super) fn extent(&self, low: Vec2, high: Vec2) -> Option<Extent> {
         let limit = Vec2::new(self.size[0] as f32, self.size[1] as f32) - 1.0;

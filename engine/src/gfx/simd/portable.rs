@@ -3,10 +3,13 @@
 use bytemuck::cast;
 use wide::{f32x4, f32x8, i16x16, i32x4, i32x8, u8x16, u32x8};
 
-use super::{Lanes, Simd, TexelColumn, unrolled};
+use super::{Simd, TexelColumn, Vector, unrolled};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
+
+/// SSE2 has none, and `wide` would go byte by byte.
+const LACKS_BYTE_SHUFFLE: bool = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
 
 macro_rules! operations {
     ($kind:ty: $($name:ident($($argument:ident),* $(; $count:ident)?) => $body:expr;)*) => {$(
@@ -23,13 +26,8 @@ fn to_byte(halves: i16x16) -> i16x16 {
     halves.max(i16x16::splat(0)).min(i16x16::splat(255))
 }
 
-impl Simd for Portable {
+impl Vector for Portable {
     type Bits = i32x8;
-
-    #[inline(never)]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
 
     operations! { f32x8:
         f_add(a, b) => a + b;
@@ -40,8 +38,6 @@ impl Simd for Portable {
         f_max(a, b) => a.fast_max(b);
         f_less(a, b) => a.simd_lt(b);
         f_less_equal(a, b) => a.simd_le(b);
-        f_sqrt(a) => a.sqrt();
-        f_round(a) => a.fast_round_int();
     }
 
     operations! { i32x8:
@@ -52,14 +48,12 @@ impl Simd for Portable {
         i_max(a, b) => a.max(b);
         i_less(a, b) => a.simd_lt(b);
         i_equal(a, b) => a.simd_eq(b);
-        i_to_float(a) => f32x8::from_i32x8(a);
         and(a, b) => a & b;
         or(a, b) => a | b;
         xor(a, b) => a ^ b;
         and_not(a, b) => a & !b;
         h_spread(a) => (a & i32x8::splat(0xffff)) | (a << 16);
         blend(mask, yes, no) => no ^ (mask >> 31) & (yes ^ no);
-        b_mean(a, b) => (a | b) - ((a ^ b) >> 1 & i32x8::splat(0x7f7f_7f7f));
         pin(a) => a;
         i_shift_left(a; count) => a << count;
         i_shift_right(a; count) => a >> count;
@@ -70,30 +64,15 @@ impl Simd for Portable {
         h_sub(a, b) => a - b;
         h_mul_low(a, b) => a * b;
         h_mul_round(a, b) => a.mul_scale_round(b);
-        h_dot(a, b) => a.dot(b);
         h_to_bytes(a, b) => to_byte(a) | to_byte(b) << 8;
+        h_dot(a, b) => a.dot(b);
         h_max(a, b) => a.max(b);
-        h_mul_high(a, b) => a.mul_keep_high(b);
         h_shift_right(a; count) => a >> count;
-    }
-
-    operations! { [u8x16; 2]:
-        b_min(a, b) => [a[0].min(b[0]), a[1].min(b[1])];
-        b_max(a, b) => [a[0].max(b[0]), a[1].max(b[1])];
-        b_sub(a, b) => [a[0].saturating_sub(b[0]), a[1].saturating_sub(b[1])];
     }
 
     #[inline(always)]
     fn splat(value: i32) -> i32x8 {
         i32x8::splat(value)
-    }
-
-    #[inline(always)]
-    fn transpose(rows: [i32x8; 4]) -> [i32x8; 4] {
-        let [a, b, c, d]: [[f32x4; 2]; 4] = cast(rows);
-        let low = f32x4::transpose([a[0], b[0], c[0], d[0]]);
-        let high = f32x4::transpose([a[1], b[1], c[1], d[1]]);
-        cast([[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]])
     }
 
     #[inline(always)]
@@ -109,7 +88,60 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn blend_columns(texels: &[TexelColumn], index: &[i32], lower: i32x8) -> [i32x8; 4] {
+        let (mut rows, last) = ([[0_u32; 4]; 8], texels.len() - 2);
+        unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7] {
+            let at = (index[lane] as u32 as usize).min(last);
+            rows[lane] = cast([texels[at], texels[at + 1]]);
+        });
+        let (mut words, lower): (_, i16x16) = (transposed(rows), cast(Self::h_spread(lower >> 16)));
+        let (upper, byte) = (i16x16::splat(64) - lower, i16x16::splat(0xff));
+        unrolled!(word in [0, 1, 2, 3] {
+            let both: i16x16 = cast(words[word]);
+            words[word] = cast((both & byte) * upper + ((both >> 8) & byte) * lower);
+        });
+        words
+    }
+}
+
+impl Simd for Portable {
+    type Native = Self;
+
+    #[inline(never)]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    operations! { f32x8:
+        f_sqrt(a) => a.sqrt();
+        f_round(a) => a.fast_round_int();
+    }
+
+    operations! { i32x8:
+        i_to_float(a) => f32x8::from_i32x8(a);
+        b_mean(a, b) => (a | b) - ((a ^ b) >> 1 & i32x8::splat(0x7f7f_7f7f));
+    }
+
+    operations! { [u8x16; 2]:
+        b_min(a, b) => [a[0].min(b[0]), a[1].min(b[1])];
+        b_max(a, b) => [a[0].max(b[0]), a[1].max(b[1])];
+        b_sub(a, b) => [a[0].saturating_sub(b[0]), a[1].saturating_sub(b[1])];
+    }
+
+    #[inline(always)]
+    fn transpose(rows: [i32x8; 4]) -> [i32x8; 4] {
+        let [a, b, c, d]: [[f32x4; 2]; 4] = cast(rows);
+        let low = f32x4::transpose([a[0], b[0], c[0], d[0]]);
+        let high = f32x4::transpose([a[1], b[1], c[1], d[1]]);
+        cast([[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]])
+    }
+
+    #[inline(always)]
     fn permute(a: i32x8, from: i32x8) -> i32x8 {
+        if LACKS_BYTE_SHUFFLE {
+            let (values, from) = (a.to_array(), from.to_array());
+            return cast(from.map(|lane| values[lane as usize % 8]));
+        }
         let [low, high]: [u8x16; 2] = cast(a);
         let bytes =
             (from & i32x8::splat(7)) * i32x8::splat(0x0404_0404) + i32x8::splat(0x0302_0100);
@@ -125,6 +157,10 @@ impl Simd for Portable {
     /// Multiplies by a power of two, whose bytes are looked up.
     #[inline(always)]
     fn i_shift_lanes(a: i32x8, counts: i32x8) -> i32x8 {
+        if LACKS_BYTE_SHUFFLE {
+            let (values, counts): ([u32; 8], [u32; 8]) = (cast(a), cast(counts));
+            return cast(std::array::from_fn::<_, 8, _>(|n| values[n].unbounded_shl(counts[n])));
+        }
         let bits: u8x16 = cast([1_u8, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
         let held = cast::<_, u32x8>(counts).min(u32x8::splat(32));
         let [low, high]: [u8x16; 2] = cast(held * u32x8::splat(0x0101_0101));
@@ -143,22 +179,6 @@ impl Simd for Portable {
             rows[lane].copy_from_slice(&values[starts[lane] as usize..][..4]);
         });
         transposed(rows)
-    }
-
-    #[inline(always)]
-    fn blend_columns(texels: &[TexelColumn], index: &Lanes<i32>, lower: i32x8) -> [i32x8; 4] {
-        let (mut rows, last) = ([[0_u32; 4]; 8], texels.len() - 2);
-        unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7] {
-            let at = (index.0[lane] as u32 as usize).min(last);
-            rows[lane] = cast([texels[at], texels[at + 1]]);
-        });
-        let (mut words, lower): (_, i16x16) = (transposed(rows), cast(Self::h_spread(lower >> 16)));
-        let (upper, byte) = (i16x16::splat(64) - lower, i16x16::splat(0xff));
-        unrolled!(word in [0, 1, 2, 3] {
-            let both: i16x16 = cast(words[word]);
-            words[word] = cast((both & byte) * upper + ((both >> 8) & byte) * lower);
-        });
-        words
     }
 }
 

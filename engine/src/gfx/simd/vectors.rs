@@ -2,14 +2,21 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Shl, Shr, Sub};
 
-use bytemuck::cast;
+use bytemuck::{Pod, cast};
 
-use super::Simd;
+use super::{Simd, Vector};
 
 /// Eight values at rest, aligned for one load.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(crate) struct Lanes<T>(pub(crate) [T; 8]);
+
+// SAFETY: eight such values fill it, with no padding.
+#[allow(unsafe_code)]
+unsafe impl bytemuck::Zeroable for Lanes<f32> {}
+// SAFETY: as above.
+#[allow(unsafe_code)]
+unsafe impl Pod for Lanes<f32> {}
 
 /// The numbers of the bits that are set, lowest first.
 #[inline(always)]
@@ -23,7 +30,7 @@ pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
 }
 
 /// For each byte, its bits as the lanes of a mask.
-static MASKS: [Lanes<i32>; 256] = {
+pub(super) static MASKS: [Lanes<i32>; 256] = {
     let mut masks = [Lanes([0; 8]); 256];
     let mut bit = 0;
     while bit < 256 * 8 {
@@ -34,19 +41,19 @@ static MASKS: [Lanes<i32>; 256] = {
 };
 
 #[derive(Clone, Copy)]
-pub(crate) struct Floats<S: Simd>(pub(crate) S::Bits);
+pub(crate) struct Floats<S: Vector>(pub(crate) S::Bits);
 
 /// Also serves as a mask, each lane all ones or all zeros.
 #[derive(Clone, Copy)]
-pub(crate) struct Ints<S: Simd>(pub(crate) S::Bits);
+pub(crate) struct Ints<S: Vector>(pub(crate) S::Bits);
 
 /// Two signed 16-bit numbers a lane: two channels of a colour.
 #[derive(Clone, Copy)]
-pub(crate) struct Pairs<S: Simd>(pub(crate) S::Bits);
+pub(crate) struct Pairs<S: Vector>(pub(crate) S::Bits);
 
 macro_rules! operators {
     ($vector:ident, $scalar:ty: $($trait:ident $method:ident $operation:ident),*) => {$(
-        impl<S: Simd> $trait for $vector<S> {
+        impl<S: Vector> $trait for $vector<S> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
@@ -54,7 +61,7 @@ macro_rules! operators {
             }
         }
 
-        impl<S: Simd> $trait<$scalar> for $vector<S> {
+        impl<S: Vector> $trait<$scalar> for $vector<S> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: $scalar) -> Self {
@@ -66,7 +73,7 @@ macro_rules! operators {
 
 macro_rules! shift {
     ($vector:ident: $trait:ident $method:ident $operation:ident) => {
-        impl<S: Simd> $trait<i32> for $vector<S> {
+        impl<S: Vector> $trait<i32> for $vector<S> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, count: i32) -> Self {
@@ -86,7 +93,31 @@ macro_rules! methods {
     )*};
 }
 
-macro_rules! memory {
+/// What vectors of every kind and width have.
+macro_rules! common {
+    ($element:ty) => {
+        /// As many values as it has lanes, from `start` on.
+        #[inline(always)]
+        pub(crate) fn read<T: Pod>(values: &[T], start: usize) -> Self {
+            Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[start..][..S::LANES])))
+        }
+
+        #[inline(always)]
+        pub(crate) fn write<T: Pod>(self, values: &mut [T], start: usize) {
+            bytemuck::cast_slice_mut(&mut values[start..][..S::LANES])
+                .copy_from_slice(bytemuck::bytes_of(&self.0));
+        }
+
+        /// One of eight lanes, in all.
+        #[inline(always)]
+        pub(crate) fn lane(lanes: &Lanes<$element>, lane: usize) -> Self {
+            Self(S::pin(S::splat(cast(lanes.0[lane & 7]))))
+        }
+    };
+}
+
+/// What those of eight lanes have too.
+macro_rules! eight {
     ($element:ty) => {
         #[inline(always)]
         pub(crate) fn load(lanes: &Lanes<$element>) -> Self {
@@ -97,22 +128,11 @@ macro_rules! memory {
         pub(crate) fn lanes(self) -> Lanes<$element> {
             Lanes(cast(self.0))
         }
-
-        /// One of the lanes, in all eight.
-        #[inline(always)]
-        pub(crate) fn lane(lanes: &Lanes<$element>, lane: usize) -> Self {
-            Self(S::pin(S::splat(cast(lanes.0[lane & 7]))))
-        }
     };
 }
 
 macro_rules! choices {
     () => {
-        #[inline(always)]
-        pub(crate) fn permuted(self, from: Ints<S>) -> Self {
-            Self(S::permute(self.0, from.0))
-        }
-
         /// Keeps the compiler from rearranging the sums that this is part of.
         #[inline(always)]
         pub(crate) fn pinned(self) -> Self {
@@ -135,11 +155,11 @@ shift!(Ints: Shl shl i_shift_left);
 shift!(Ints: Shr shr i_shift_right);
 shift!(Pairs: Shr shr h_shift_right);
 
-impl<S: Simd> Floats<S> {
-    memory!(f32);
+impl<S: Vector> Floats<S> {
+    common!(f32);
     choices!();
-    methods!(min(b) f_min -> Floats, max(b) f_max -> Floats, sqrt() f_sqrt -> Floats);
-    methods!(less(b) f_less -> Ints, less_equal(b) f_less_equal -> Ints, round() f_round -> Ints);
+    methods!(min(b) f_min -> Floats, max(b) f_max -> Floats);
+    methods!(less(b) f_less -> Ints, less_equal(b) f_less_equal -> Ints);
 
     #[inline(always)]
     pub(crate) fn splat(value: f32) -> Self {
@@ -198,67 +218,43 @@ impl<S: Simd> Floats<S> {
     }
 }
 
-impl<S: Simd> Ints<S> {
-    memory!(i32);
+impl<S: Simd> Floats<S> {
+    eight!(f32);
+    methods!(sqrt() f_sqrt -> Floats, round() f_round -> Ints);
+
+    #[inline(always)]
+    pub(crate) fn permuted(self, from: Ints<S>) -> Self {
+        Self(S::permute(self.0, from.0))
+    }
+}
+
+impl<S: Vector> Ints<S> {
+    common!(i32);
     choices!();
-    methods!(min(b) i_min -> Ints, max(b) i_max -> Ints, to_floats() i_to_float -> Floats);
+    methods!(min(b) i_min -> Ints, max(b) i_max -> Ints, and_not(b) and_not -> Ints);
     methods!(less(b) i_less -> Ints, equal(b) i_equal -> Ints, spread() h_spread -> Pairs);
-    methods!(and_not(b) and_not -> Ints, bytes_above(b) b_sub -> Ints);
-    methods!(least_bytes(b) b_min -> Ints, greatest_bytes(b) b_max -> Ints);
-    methods!(mean_bytes(b) b_mean -> Ints, shifted_by(b) i_shift_lanes -> Ints);
 
-    /// How far apart each byte is from its like in `other`.
+    /// See [`Vector::mask`].
     #[inline(always)]
-    pub(crate) fn bytes_apart(self, other: Self) -> Self {
-        self.bytes_above(other) | other.bytes_above(self)
+    pub(crate) fn from_signs(bits: u32) -> Self {
+        Self(S::mask(bits))
     }
 
-    /// See [`Simd::gather`].
+    /// See [`Vector::each_eight`].
     #[inline(always)]
-    pub(crate) fn gather(self, values: &[u32]) -> Self {
-        Self(S::gather(values, self.0))
+    pub(crate) fn each_eight(values: &Lanes<i32>, first: usize) -> Self {
+        Self(S::each_eight(values, first))
     }
 
-    /// See [`Simd::sign_bytes`].
+    /// See [`Vector::row_signs`].
     #[inline(always)]
-    pub(crate) fn sign_bytes([a, b, c, d]: [Self; 4]) -> u32 {
-        S::sign_bytes([a.0, b.0, c.0, d.0])
-    }
-
-    /// The signs of eight vectors, a byte for each.
-    #[inline(always)]
-    pub(crate) fn all_signs([a, b, c, d, e, f, g, h]: [Self; 8]) -> u64 {
-        u64::from(Self::sign_bytes([a, b, c, d])) | u64::from(Self::sign_bytes([e, f, g, h])) << 32
-    }
-
-    /// See [`Simd::transpose`].
-    #[inline(always)]
-    pub(crate) fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        let [a, b, c, d] = S::transpose([a.0, b.0, c.0, d.0]);
-        [Self(a), Self(b), Self(c), Self(d)]
+    pub(crate) fn row_signs([a, b, c, d, e, f, g, h]: [Self; 8]) -> u32 {
+        S::row_signs([a.0, b.0, c.0, d.0, e.0, f.0, g.0, h.0])
     }
 
     #[inline(always)]
     pub(crate) fn splat(value: i32) -> Self {
         Self(S::splat(value))
-    }
-
-    /// The reverse of [`Self::signs`].
-    #[inline(always)]
-    pub(crate) fn mask(bits: u8) -> Self {
-        Self::load(&MASKS[usize::from(bits)])
-    }
-
-    /// Each lane's number.
-    #[inline(always)]
-    pub(crate) fn count() -> Self {
-        Self::load(&Lanes([0, 1, 2, 3, 4, 5, 6, 7]))
-    }
-
-    /// Eight values from `start` on.
-    #[inline(always)]
-    pub(crate) fn read(values: &[u32], start: usize) -> Self {
-        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[start..start + 8])))
     }
 
     #[inline(always)]
@@ -273,11 +269,55 @@ impl<S: Simd> Ints<S> {
     }
 }
 
-impl<S: Simd> Pairs<S> {
-    memory!(i32);
-    methods!(max(b) h_max -> Pairs, mul_high(b) h_mul_high -> Pairs, dot(b) h_dot -> Ints);
-    methods!(mul_low(b) h_mul_low -> Pairs, to_bytes(b) h_to_bytes -> Ints);
-    methods!(mul_round(b) h_mul_round -> Pairs);
+impl<S: Simd> Ints<S> {
+    eight!(i32);
+    methods!(to_floats() i_to_float -> Floats, permuted(b) permute -> Ints);
+    methods!(least_bytes(b) b_min -> Ints, greatest_bytes(b) b_max -> Ints);
+    methods!(mean_bytes(b) b_mean -> Ints, bytes_above(b) b_sub -> Ints);
+    methods!(shifted_by(b) i_shift_lanes -> Ints);
+
+    /// How far apart each byte is from its like in `other`.
+    #[inline(always)]
+    pub(crate) fn bytes_apart(self, other: Self) -> Self {
+        self.bytes_above(other) | other.bytes_above(self)
+    }
+
+    /// See [`Simd::gather`].
+    #[inline(always)]
+    pub(crate) fn gather(self, values: &[u32]) -> Self {
+        Self(S::gather(values, self.0))
+    }
+
+    /// The signs of four vectors, a byte for each.
+    #[inline(always)]
+    pub(crate) fn sign_bytes([a, b, c, d]: [Self; 4]) -> u32 {
+        Self::row_signs([a, a, b, b, c, c, d, d])
+    }
+
+    /// See [`Simd::transpose`].
+    #[inline(always)]
+    pub(crate) fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let [a, b, c, d] = S::transpose([a.0, b.0, c.0, d.0]);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn mask(bits: u8) -> Self {
+        Self::from_signs(bits.into())
+    }
+
+    /// Each lane's number.
+    #[inline(always)]
+    pub(crate) fn count() -> Self {
+        Self::load(&Lanes([0, 1, 2, 3, 4, 5, 6, 7]))
+    }
+}
+
+impl<S: Vector> Pairs<S> {
+    common!(i32);
+    methods!(max(b) h_max -> Pairs, mul_low(b) h_mul_low -> Pairs);
+    methods!(mul_round(b) h_mul_round -> Pairs, dot(b) h_dot -> Ints);
+    methods!(to_bytes(b) h_to_bytes -> Ints);
 
     #[inline(always)]
     pub(crate) fn splat(value: i16) -> Self {
@@ -296,9 +336,8 @@ impl<S: Simd> Pairs<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn times_four(self) -> Self {
-        let twice = self + self;
-        twice + twice
+    pub(crate) fn doubled(self) -> Self {
+        self + self
     }
 
     /// Goes `amount` 32768ths of the way to `other`.
@@ -306,4 +345,8 @@ impl<S: Simd> Pairs<S> {
     pub(crate) fn towards(self, other: Self, amount: Self) -> Self {
         self + (other - self).mul_round(amount)
     }
+}
+
+impl<S: Simd> Pairs<S> {
+    eight!(i32);
 }
