@@ -15,6 +15,12 @@ const DROPS: i32 = 1100;
 /// Half of the time that the shutter is open, in seconds, in which the camera smears each drop.
 const SHUTTER: f32 = 0.006;
 
+/// From 0 to 1. `floor` would be a call for each drop, on processors with no instruction for it.
+fn wrapped(value: f32) -> f32 {
+    let fraction = value - value as i32 as f32;
+    fraction + f32::from(fraction < 0.0)
+}
+
 /// `travel` is the camera's velocity, in m/s.
 pub(super) fn fall(
     scene: &mut Scene,
@@ -51,10 +57,10 @@ pub(super) fn fall(
     let drops = if rain > 0.0 { (DROPS as f32 * rain) as i32 } else { DROPS };
     scene.particles.extend((0..drops).map(|drop| {
         let start = Vec3::new(hash(drop, 21), hash(drop, 22), hash(drop, 23)) * BOX;
-        let swing = ((clock * 0.3 + start.x).rem_euclid(2.0) - 1.0).abs();
+        let swing = (2.0 * wrapped((clock * 0.3 + start.x) / 2.0) - 1.0).abs();
         let moved = velocity * clock * (0.8 + 0.4 * hash(drop, 24))
             + Vec3::X * sway * smooth_step(0.0, 1.0, swing);
-        let position = corner + ((start + moved - corner) / BOX).fract_gl() * BOX;
+        let position = corner + ((start + moved - corner) / BOX).map(wrapped) * BOX;
         // A drop on the lens would be a blot, and one at the box's side would pop.
         let inside = 1.0 - ((position - centre) / BOX * 2.0).abs().max_element();
         let fade =
