@@ -20,6 +20,8 @@ const BUDGET: f32 = 1000.0 / 60.0;
 pub(super) struct FrameTimes {
     counts: Vec<u32>,
     total: Duration,
+    /// Of the same frames, without their waits.
+    busy: Duration,
     scale_sum: f64,
     /// Smoothed, in milliseconds.
     stages: Vec<(&'static str, f32)>,
@@ -31,6 +33,7 @@ pub(crate) struct FrameReport {
     pub(crate) frames: u32,
     pub(crate) fps: f64,
     pub(crate) frame_p99_ms: f64,
+    pub(crate) draw_ms: f64,
     pub(crate) render_scale: f64,
 }
 
@@ -39,16 +42,18 @@ impl FrameTimes {
         Self {
             counts: vec![0; BUCKETS],
             total: Duration::ZERO,
+            busy: Duration::ZERO,
             scale_sum: 0.0,
             stages: Vec::new(),
             interval: BUDGET,
         }
     }
 
-    /// Counts a frame of the race that came `interval` after the one before.
-    pub(super) fn count(&mut self, interval: Duration, render_scale: f32) {
+    /// Counts a frame of the race that came `interval` after the one before, and took `busy`.
+    pub(super) fn count(&mut self, interval: Duration, busy: Duration, render_scale: f32) {
         self.counts[(interval.div_duration_f32(BUCKET) as usize).min(BUCKETS - 1)] += 1;
         self.total += interval;
+        self.busy += busy;
         self.scale_sum += f64::from(render_scale);
     }
 
@@ -69,6 +74,7 @@ impl FrameTimes {
             fps: rounded(f64::from(frames) / self.total.as_secs_f64().max(1e-9), 2),
             frame_p99_ms: p99
                 .map_or(0.0, |bucket| rounded((bucket + 1) as f64 * BUCKET.as_secs_f64() * 1e3, 1)),
+            draw_ms: rounded(self.busy.as_secs_f64() * 1e3 / f64::from(frames.max(1)), 3),
             render_scale: if frames == 0 {
                 1.0
             } else {
@@ -126,9 +132,11 @@ mod tests {
     fn the_report_gives_the_mean_rate_and_the_99th_percentile() {
         let mut times = FrameTimes::new();
         for (count, micros) in [(980, 9_950), (10, 24_950), (10, 99_950)] {
-            (0..count).for_each(|_| times.count(Duration::from_micros(micros), 0.5));
+            let interval = Duration::from_micros(micros);
+            (0..count).for_each(|_| times.count(interval, interval / 2, 0.5));
         }
-        let FrameReport { frames, fps, frame_p99_ms, render_scale } = times.report();
+        let FrameReport { frames, fps, frame_p99_ms, draw_ms, render_scale } = times.report();
         assert_eq!((frames, fps, frame_p99_ms, render_scale), (1000, 90.91, 25.0, 0.5));
+        assert_eq!(draw_ms, 5.5);
     }
 }

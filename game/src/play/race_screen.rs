@@ -208,9 +208,7 @@ impl RaceScreen {
         (input, settings): (&mut Input, &Settings),
         host: &mut Host,
     ) {
-        if self.race().clock() > 0.0 {
-            self.times.count(elapsed, self.session.view.scene.render_scale());
-        }
+        let is_counted = self.race().clock() > 0.0;
         let (began, bindings, is_driven) =
             (Stopwatch::start(), &settings.bindings, self.is_driven());
         let is_rewinding = self.can_rewind()
@@ -265,6 +263,9 @@ impl RaceScreen {
         let stats = self.draw(frame);
         if let Some(report) = &self.broken_save {
             hud::draw_report(&mut self.session.view.overlay.on(frame), report, hud::REPORT_TOP);
+        }
+        if is_counted {
+            self.times.count(elapsed, began.elapsed(), self.session.view.scene.render_scale());
         }
         let last = [("overlay", self.session.view.hud_time), ("present", host.present_time())];
         self.times
