@@ -1,11 +1,14 @@
-//! `chicane-bindgen WASM FOLDER` writes `game_bg.wasm` there, with its JavaScript, its types, its
-//! fonts, and the messages that the page needs before the game has loaded.
+//! `chicane-bindgen WASM FOLDER` writes `game_bg.wasm` and `game_strict.wasm` there, with their
+//! JavaScript, their types, their fonts, and the messages that the page needs before the game has loaded.
+
+mod simd;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
 use damascene_fonts_inter::{INTER_VARIABLE, INTER_VARIABLE_ITALIC};
+use wasmparser::{Validator, WasmFeatures};
 
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -27,8 +30,17 @@ fn main() -> anyhow::Result<()> {
     let catalogues = serde_json::to_string(&BTreeMap::from_iter(languages))?;
     fs::create_dir_all(folder.join("page"))?;
     fs::write(folder.join("page/catalogues.ts"), format!("export default {catalogues};"))?;
+    let mut module = walrus::Module::from_file(wasm)?;
+    simd::fill_placeholders(&mut module)?;
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(wasm).out_name("game").web(true)?.typescript(true);
+    bindgen.input_bytes("game", module.emit_wasm()).out_name("game").web(true)?.typescript(true);
     // Functions keep their names for a profiler only if asked, since they are a tenth of the download.
-    bindgen.remove_name_section(std::env::var_os("CHICANE_NAMES").is_none()).generate(folder)
+    bindgen.remove_name_section(std::env::var_os("CHICANE_NAMES").is_none());
+    let mut output = bindgen.generate_output()?;
+    output.emit(folder)?;
+    simd::make_strict(output.wasm_mut());
+    let strict = output.wasm_mut().emit_wasm();
+    let features = WasmFeatures::default() - WasmFeatures::RELAXED_SIMD;
+    Validator::new_with_features(features).validate_all(&strict)?;
+    Ok(fs::write(folder.join("game_strict.wasm"), strict)?)
 }

@@ -2,6 +2,7 @@
 
 import type { SavedFile } from "../messages.js";
 import { element } from "./elements.js";
+import { moduleAnswer } from "./module.js";
 
 /** The smallest module with a SIMD instruction. */
 const SIMD = [
@@ -33,7 +34,7 @@ export function lacking(): string | undefined {
 
 /** Compiles it as it arrives, and moves the bar. */
 export async function fetchModule(): Promise<WebAssembly.Module> {
-  const answer = await fetch(new URL("../worker/game_bg.wasm", import.meta.url));
+  const answer = await moduleAnswer;
   if (!answer.ok || !answer.body) throw new Error(`HTTP ${answer.status}`);
   const bar = element<HTMLProgressElement>("progress");
   const counter = new TransformStream<Uint8Array, Uint8Array>({

@@ -5,6 +5,7 @@ import { listenToCanvas } from "./canvas.js";
 import { button, clearWarning, copy, cover, download, element, warn } from "./elements.js";
 import { listenToKeys, offerTyping } from "./keyboard.js";
 import { fetchFonts, fetchModule, lacking } from "./loading.js";
+import { moduleName } from "./module.js";
 import { listenToPads, rumble } from "./pads.js";
 import { startSoundWhenAllowed } from "./sound.js";
 import { Storage } from "./storage.js";
@@ -80,7 +81,8 @@ function showStatus({ screen, page, row, notice, is_on_touch }: Status): void {
   element("notice").textContent = notice;
   element("cover").hidden = true;
   // Not before, or keeping the game would slow its first load.
-  if (isFirst) navigator.serviceWorker?.register("offline.js").catch(console.warn);
+  if (isFirst)
+    navigator.serviceWorker?.register(`offline.js?module=${moduleName}`).catch(console.warn);
 }
 
 async function setFullScreen(isWanted: boolean): Promise<void> {

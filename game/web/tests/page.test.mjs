@@ -46,9 +46,31 @@ async function isKept(page) {
   }
 }
 
-test("the module is under 5 MB, gzipped", () => {
-  const { length } = gzipSync(readFileSync(join(SITE, currentGame(), "worker/game_bg.wasm")));
-  assert(length < 5e6, `${length} bytes`);
+test("each module is under 5 MB, gzipped", () => {
+  for (const name of ["game_bg.wasm", "game_strict.wasm"]) {
+    const { length } = gzipSync(readFileSync(join(SITE, currentGame(), "worker", name)));
+    assert(length < 5e6, `${name} has ${length} bytes`);
+  }
+});
+
+test("without relaxed SIMD, the other module is fetched, and draws the same picture", async (t) => {
+  const shoot = async (edits) => {
+    const stills = { "now - this.drawnAt": "0", "Math.random()": "0.5", "Date.now()": "0" };
+    const change = (text) =>
+      Object.entries({ ...stills, ...edits }).reduce((all, edit) => all.replaceAll(...edit), text);
+    const [context, { url }] = [await profile(t, browser), await host(t, { change })];
+    const modules = [];
+    context.on("request", (request) => modules.push(...(/\w+\.wasm$/.exec(request.url()) ?? [])));
+    const page = await open(context, `${url}?full-resolution#watch=meridian`, { screen: "race" });
+    const picture = await page.screenshot();
+    await page.close();
+    return { modules, picture };
+  };
+  const [usual, strict] = [await shoot({}), await shoot({ "Uint8Array.from(PROBE)": "null" })];
+  assert.deepEqual(strict.modules, ["game_strict.wasm"]);
+  if (process.arch === "x64") assert.deepEqual(usual.modules, ["game_bg.wasm"]);
+  // A plain picture would pack into far less.
+  assert(usual.picture.length > 100_000 && usual.picture.equals(strict.picture));
 });
 
 test("a browser that is too old is told what it lacks", async (t) => {
@@ -115,8 +137,9 @@ test("it installs, takes an update, gains threads, and runs offline with its sav
   const waitUntilKept = async () => {
     const isActive = async (game) => {
       const { installing, waiting, active } = await navigator.serviceWorker.ready;
-      const hasIt = await caches.match(`${game}/worker/game_bg.wasm`);
-      return !!hasIt && !installing && !waiting && active.state === "activated";
+      const kept = (name) => caches.match(`${game}/worker/${name}.wasm`);
+      const hasOne = !(await kept("game_bg")) !== !(await kept("game_strict"));
+      return hasOne && !installing && !waiting && active.state === "activated";
     };
     for (let turn = 0; !(await page.evaluate(isActive, game)); turn++) {
       assert(turn < 1000, `${game} is never kept`);

@@ -127,7 +127,8 @@ class Runner {
     const { frames, draw, present } = this.cost;
     this.cost = { frames: 0, draw: 0, present: 0 };
     return {
-      draw_ms: draw / frames,
+      // The game's own `draw_ms` leaves out turning the picture into the canvas's bytes.
+      call_ms: draw / frames,
       present_ms: present / frames,
       memory_mb: this.memory.buffer.byteLength / 1e6,
     };

@@ -11,7 +11,10 @@ const cacheName = `${home} ${VERSION}`;
 const PATIENCE = 3000;
 
 async function install(): Promise<void> {
-  await (await caches.open(cacheName)).addAll([new Request(home, { cache: "no-cache" }), ...FILES]);
+  // Of the two modules, it keeps the one that the page has chosen.
+  const module = new URLSearchParams(service.location.search).get("module") ?? "";
+  const files = FILES.filter((file) => !file.endsWith(".wasm") || file.endsWith(module));
+  await (await caches.open(cacheName)).addAll([new Request(home, { cache: "no-cache" }), ...files]);
   await service.skipWaiting();
 }
 
