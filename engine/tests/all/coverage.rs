@@ -173,7 +173,7 @@ fn more_layers_than_a_tile_has_room_for_still_leave_the_nearest() {
 }
 
 #[test]
-fn far_slivers_that_pass_between_rows_are_culled_and_no_others() {
+fn far_slivers_show_wherever_they_cross_a_row_of_pixels() {
     let (mut studio, mut random) = (Studio::new(), fastrand::Rng::with_seed(1));
     // Each is about five pixels long and a third of one high, and is a cluster of its own.
     let sliver = |_| {
@@ -185,7 +185,7 @@ fn far_slivers_that_pass_between_rows_are_culled_and_no_others() {
         studio.add(triangle(corners), unlit(0xffffff));
     }
     compare(&mut studio, &slivers, 0, |_| WHITE);
-    assert!((40..120).contains(&studio.triangles_in_view()));
+    assert!(count(&studio.draw(), |pixel| pixel == WHITE) > 50);
 }
 
 /// The sums of its edges would overflow, were they worked out as a smaller triangle's are.

@@ -344,11 +344,12 @@ impl<'a> Culler<'a, '_> {
         for (number, cluster) in mesh.clusters.iter().enumerate() {
             let centre = own.to_view.transform_point3(cluster.bounds.centre());
             let radius = cluster.radius * own.stretch;
-            let is_missed = || {
-                let half = cluster.bounds.size() / 2.0;
-                pass != Pass::Msaa && self.view.is_between_rows(centre, radius, (&to_view, half))
-            };
-            if cluster.triangles > 0 && self.view.in_frustum(centre, radius) && !is_missed() {
+            if cluster.triangles == 0 || !self.view.in_frustum(centre, radius) {
+                continue;
+            }
+            list.triangles += cluster.triangles as usize;
+            let half = cluster.bounds.size() / 2.0;
+            if pass == Pass::Msaa || !self.view.is_between_rows(centre, radius, (&to_view, half)) {
                 // The bits of positive floats sort as the floats do.
                 let distance = (centre.z - self.view.near).max(0.0).to_bits() >> 2;
                 let order = match pass {
@@ -365,7 +366,6 @@ impl<'a> Culler<'a, '_> {
                     packets,
                     lights: 0,
                 });
-                list.triangles += cluster.triangles as usize;
             }
         }
         if list.clusters.len() > before {
