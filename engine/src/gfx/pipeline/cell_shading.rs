@@ -77,7 +77,7 @@ impl Shader<'_> {
     /// Works out the corners of up to eight cells. Returns those that can be shaded from them.
     #[inline(always)]
     fn corners<S: Simd>(self, cells: &[Fragment], out: &mut Corners) -> u32 {
-        let (setup, [left, top]) = (self.setup, self.grid.0);
+        let (setup, [left, top]) = (self.setup, self.corner.0);
         let (pick, blocks) = Fragment::lanes_and_blocks::<S>(cells);
         let x = (blocks >> STRIP.ilog2() as i32).to_floats() * 4.0 + left;
         let y = (blocks & (STRIP as i32 - 1)).to_floats() * 2.0 + top;

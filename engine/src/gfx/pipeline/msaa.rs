@@ -11,7 +11,7 @@ use super::frame_data::FrameData;
 use super::geometry::TriangleId;
 use super::msaa_raster::SampleDepths;
 use super::msaa_shadows::{FragmentShadows, Receiver};
-use super::pixels::{BLOCKS, CELL_BLOCKS, Grid, Plane, first_block_of};
+use super::pixels::{BLOCKS, CELL_BLOCKS, Plane, TileCorner, first_block_of};
 use super::setup::SetupCache;
 use super::shader::Shader;
 use super::texturing::Scratch;
@@ -47,7 +47,7 @@ impl Default for MsaaBuffer {
 /// The tile's own buffers, which this pass borrows.
 pub(super) struct TileBuffers<'a> {
     pub(super) depth: &'a mut DepthBuffer,
-    pub(super) grid: Grid,
+    pub(super) corner: TileCorner,
     pub(super) setups: &'a mut SetupCache,
     pub(super) scratch: &'a mut Scratch,
 }
@@ -60,7 +60,7 @@ impl MsaaBuffer {
         data: &FrameData,
         packets: impl Iterator<Item = (TriangleId, u32)> + Clone,
         (tile, origin): (usize, [usize; 2]),
-        TileBuffers { depth, grid, setups, scratch }: TileBuffers,
+        TileBuffers { depth, corner, setups, scratch }: TileBuffers,
     ) {
         // The samples hide later packets, but not yet anything else.
         let farthest = depth.farthest;
@@ -85,7 +85,7 @@ impl MsaaBuffer {
             for cell in set_bits(cells) {
                 depth.farthest[cell / 8 % 8].0[cell % 8] = self.samples.farthest_in::<S>(cell);
             }
-            let shader = Shader::new::<S>(data, id, setups, grid);
+            let shader = Shader::new::<S>(data, id, setups, corner);
             let (fragments, pixels) = (&self.samples.fragments[..count], &mut self.pixels[..count]);
             let mut slots = pixels.iter_mut();
             shader.solid::<S>(

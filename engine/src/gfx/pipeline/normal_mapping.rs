@@ -161,7 +161,7 @@ impl Shader<'_> {
     #[inline(always)]
     fn weights<S: Simd>(self, fragment: Fragment) -> Weights<S> {
         let (lane, pixels, planes) =
-            (fragment.lane(), self.grid.of::<S>(fragment.block()), &self.setup.planes);
+            (fragment.lane(), self.corner.pixels_of::<S>(fragment.block()), &self.setup.planes);
         let divisor = height(lane.triples(&planes[0]), pixels).recip();
         let second = height(lane.triples(&planes[1]), pixels) * divisor;
         let [second, third] =

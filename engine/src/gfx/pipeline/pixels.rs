@@ -169,12 +169,12 @@ pub(super) fn coordinates<S: Simd>(block: usize) -> [Floats<S>; 2] {
 
 /// The coordinates of one tile's first pixel, from the middle of the picture.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Grid(pub(super) [f32; 2]);
+pub(super) struct TileCorner(pub(super) [f32; 2]);
 
-impl Grid {
+impl TileCorner {
     /// Those of a block's pixels.
     #[inline(always)]
-    pub(super) fn of<S: Simd>(self, block: usize) -> [Floats<S>; 2] {
+    pub(super) fn pixels_of<S: Simd>(self, block: usize) -> [Floats<S>; 2] {
         let ([x, y], [left, top]) = (coordinates::<S>(block), self.0);
         [x + left, y + top]
     }

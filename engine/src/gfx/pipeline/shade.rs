@@ -147,7 +147,8 @@ impl Shader<'_> {
         let white = Colours::grey(Pairs::splat(WHITE_TEXEL));
         for &fragment in fragments {
             let (lane, lights) = (fragment.lane(), self.data.lights);
-            let [second, third] = self.setup.weights::<S>(lane, self.grid.of(fragment.block()));
+            let [second, third] =
+                self.setup.weights::<S>(lane, self.corner.pixels_of(fragment.block()));
             let weights = [second.round(), third.round()];
             let [scaled, added] = self.setup.terms::<S, ADDED, PER_PIXEL>(lights, lane, weights);
             put(fragment, white.times(scaled).plus(added));

@@ -3,7 +3,7 @@
 use super::cull::Draw;
 use super::frame_data::FrameData;
 use super::geometry::TriangleId;
-use super::pixels::Grid;
+use super::pixels::TileCorner;
 use super::setup::{SetupCache, TriangleSetup};
 use crate::gfx::simd::Simd;
 
@@ -12,7 +12,7 @@ pub(super) struct Shader<'a> {
     pub(super) data: &'a FrameData<'a>,
     pub(super) draw: &'a Draw<'a>,
     pub(super) setup: &'a TriangleSetup,
-    pub(super) grid: Grid,
+    pub(super) corner: TileCorner,
 }
 
 impl<'a> Shader<'a> {
@@ -22,8 +22,8 @@ impl<'a> Shader<'a> {
         data: &'a FrameData,
         id: TriangleId,
         cache: &'a mut SetupCache,
-        grid: Grid,
+        corner: TileCorner,
     ) -> Self {
-        Self { data, draw: data.draw_of(id), setup: cache.of::<S>(data, id), grid }
+        Self { data, draw: data.draw_of(id), setup: cache.of::<S>(data, id), corner }
     }
 }

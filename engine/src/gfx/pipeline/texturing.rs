@@ -113,7 +113,7 @@ impl Shader<'_> {
         }
         for index in set_bits(uneven) {
             let lane = batch[index].lane();
-            let weights = setup.weights::<S>(lane, self.grid.of(batch[index].block()));
+            let weights = setup.weights::<S>(lane, self.corner.pixels_of(batch[index].block()));
             let uv = [
                 setup.texture_coordinate(lane, 0, weights),
                 setup.texture_coordinate(lane, 1, weights),
@@ -134,7 +134,7 @@ impl Shader<'_> {
         fragments: &[Fragment],
         levels: &mut Lanes<i32>,
     ) -> Option<BlockCentres> {
-        let (setup, [left, top]) = (self.setup, self.grid.0);
+        let (setup, [left, top]) = (self.setup, self.corner.0);
         let (pick, blocks) = Fragment::lanes_and_blocks::<S>(fragments);
         let x = (blocks >> STRIP.ilog2() as i32).to_floats() * 4.0 + (left + REACH[0]);
         let y = (blocks & (STRIP as i32 - 1)).to_floats() * 2.0 + (top + REACH[1]);

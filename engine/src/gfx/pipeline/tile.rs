@@ -15,7 +15,7 @@ use super::frame_data::FrameData;
 use super::geometry::TriangleId;
 use super::mask::TileMask;
 use super::msaa::{MsaaBuffer, TileBuffers};
-use super::pixels::{BLOCKS, Grid, Plane};
+use super::pixels::{BLOCKS, Plane, TileCorner};
 use super::seams::Border;
 use super::setup::SetupCache;
 use super::shader::Shader;
@@ -44,7 +44,7 @@ pub(super) struct Tile {
     runs: Runs,
     visibility: Visibility,
     visible: Fragments,
-    grid: Grid,
+    corner: TileCorner,
     setups: SetupCache,
     scratch: Scratch,
     shadows: ShadowMask,
@@ -108,7 +108,7 @@ impl Tile {
         let (number, origin) = (target.number, target.origin);
         let far = data.view.depth(data.view.far);
         let centre = data.view.centre;
-        self.grid = Grid([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
+        self.corner = TileCorner([origin[0] as f32 - centre.x, origin[1] as f32 - centre.y]);
         stage!({
             self.depth.begin::<S::Native>(origin, target.size(), far);
             self.visibility.begin::<S::Native>(data.smooth_edges || data.has_layers);
@@ -125,9 +125,9 @@ impl Tile {
             self.depth.cleared_to = None;
         }
         if !supersampled.is_empty() {
-            let Self { depth, colours, grid, setups, scratch, samples, visibility, .. } = self;
+            let Self { depth, colours, corner, setups, scratch, samples, visibility, .. } = self;
             let packets = supersampled.iter().map(|&entry| (id_of(later, entry), entry & 0xff));
-            let buffers = TileBuffers { depth, grid: *grid, setups, scratch };
+            let buffers = TileBuffers { depth, corner: *corner, setups, scratch };
             stage!(samples.draw::<S>(data, packets, (number, origin), buffers));
             stage!(samples.hide_covered::<S>(depth, visibility, colours));
         }
@@ -230,7 +230,7 @@ impl Tile {
             end = start;
             if !self.visible.is_empty() {
                 let id = self.runs.packets[run];
-                let shader = Shader::new::<S>(data, id, &mut self.setups, self.grid);
+                let shader = Shader::new::<S>(data, id, &mut self.setups, self.corner);
                 shader.opaque::<S>(&mut self.visible, &mut self.scratch, &mut self.colours);
             }
         });
@@ -271,7 +271,7 @@ impl Tile {
                 self.visible
                     .add_cells(cells[..listed.cells].iter().copied().zip(masks.iter().copied()));
                 let fragments = (&mut self.visible, &blocks[..listed.blocks]);
-                let shader = Shader::new::<S>(data, id, &mut self.setups, self.grid);
+                let shader = Shader::new::<S>(data, id, &mut self.setups, self.corner);
                 let planes = (&mut self.colours, depths);
                 shader.see_through::<S>(fragments, &functions, &mut self.scratch, planes);
             }

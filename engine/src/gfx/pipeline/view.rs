@@ -156,3 +156,35 @@ impl View {
 pub(super) fn rows(transform: &Affine3A) -> [Vec4; 3] {
     [0, 1, 2].map(|row| Vec3::from(transform.matrix3.row(row)).extend(transform.translation[row]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rect;
+    use crate::gfx::Camera;
+
+    #[test]
+    fn a_box_is_between_rows_only_if_all_its_corners_are() {
+        let viewport = Viewport::new(Camera::default(), Affine3A::IDENTITY, Rect::default());
+        let (view, mut random) =
+            (View::new(&viewport, [96; 2], [96; 2]), fastrand::Rng::with_seed(1));
+        let mut between = 0;
+        for _ in 0..2000 {
+            let mut up_to = |most: Vec3| most * Vec3::from([(); 3].map(|()| random.f32()));
+            let centre = up_to(Vec3::new(20.0, 10.0, 300.0)) + Vec3::Z * 20.0;
+            let half = up_to(Vec3::new(8.0, 1.0, 8.0));
+            let turn = Affine3A::from_rotation_y(random.f32() * 6.0);
+            if view.is_between_rows(centre, half.length(), (&rows(&turn), half)) {
+                between += 1;
+                let row_above = |point| view.project(point).y.floor();
+                for corner in 0..8 {
+                    let side =
+                        Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+                    let corner = centre + turn.transform_point3(side * half);
+                    assert_eq!(row_above(corner), row_above(centre));
+                }
+            }
+        }
+        assert!(between > 200, "{between}");
+    }
+}

@@ -65,7 +65,7 @@ macro_rules! operations {
             h_sub(a, b) => i16x8_sub(a, b);
             h_mul_low(a, b) => i16x8_mul(a, b);
             h_mul_round(a, b) => multiply(a, b);
-        h_dot(a, b) => i32x4_dot_i16x8(a, b);
+            h_dot(a, b) => i32x4_dot_i16x8(a, b);
             h_max(a, b) => i16x8_max(a, b);
             h_shift_right(a; count) => i16x8_shr(a, count as u32);
             h_spread(a) => i16x8_shuffle::<0, 0, 2, 2, 4, 4, 6, 6>(a, a);
