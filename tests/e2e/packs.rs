@@ -148,7 +148,7 @@ fn a_bad_pack_is_refused_with_the_cause() {
         (claiming(whole.clone(), 1), "is damaged"),
         (flipped, "is damaged"),
         (whole[..whole.len() / 2].to_vec(), "cut short"),
-        (track.clone().into_bytes(), "not a pack"),
+        (track.clone().into_bytes(), "not a zip file"),
         (zipped(&[("notes.txt", "")]), "has no track or car"),
         (zipped(&[("a.json", &track), ("b.json", &track)]), "more than one"),
     ] {

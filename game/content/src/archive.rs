@@ -61,20 +61,25 @@ fn open(path: &Path) -> Result<Zip, Finding> {
         return Err(refusal("this is not a file"));
     }
     if info.length > LARGEST_PACK {
-        return Err(refusal(format!("the pack is over the limit of {} MB", LARGEST_PACK >> 20)));
+        return Err(refusal(format!(
+            "the zip file is over the limit of {} MB",
+            LARGEST_PACK >> 20
+        )));
     }
     ZipArchive::new(BufReader::new(files().open(path).map_err(unreadable)?)).map_err(|error| {
-        refusal(format!("this is not a pack, or it is cut short or damaged ({error})"))
-            .help("a pack is a zip file, as `chicane pack` makes it")
+        refusal(format!("this is not a zip file, or it is cut short or damaged ({error})"))
+            .help("`chicane pack` makes a pack, and `chicane saves export` a file of saves")
     })
 }
 
 /// Refuses from the index alone, so that nothing is unpacked first.
 fn entries(zip: &mut Zip) -> Result<Vec<Entry>, Finding> {
     if zip.len() > MOST_ENTRIES {
-        return Err(refusal(format!("the pack has more than the limit of {MOST_ENTRIES} files")));
+        return Err(refusal(format!(
+            "the zip file has more than the limit of {MOST_ENTRIES} files"
+        )));
     }
-    let damaged = |error: ZipError| refusal(format!("the pack is damaged: {error}"));
+    let damaged = |error: ZipError| refusal(format!("the zip file is damaged: {error}"));
     let mut entries = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index).map_err(damaged)?;
@@ -85,7 +90,7 @@ fn entries(zip: &mut Zip) -> Result<Vec<Entry>, Finding> {
             || parts.contains(&"..")
             || entry.is_symlink()
         {
-            return Err(refusal(format!("{} leads outside the pack's folder", quoted(&name))));
+            return Err(refusal(format!("{} leads outside the zip file's folder", quoted(&name))));
         }
         // A Mac's archiver adds files of its own.
         let is_hidden = parts.iter().any(|part| part.starts_with('.') || *part == "__MACOSX");
@@ -107,8 +112,8 @@ fn check_sizes(sizes: impl IntoIterator<Item = u64>) -> Result<(), Finding> {
     }
     let [total, file, all] = [total, LARGEST_FILE, LARGEST_TOTAL].map(|bytes| bytes >> 20);
     Err(refusal(format!(
-        "the pack is too large: it unpacks to {total} MB, and the limits are {file} MB for a file \
-         and {all} MB in all"
+        "the zip file is too large: it unpacks to {total} MB, and the limits are {file} MB for a \
+         file and {all} MB in all"
     )))
 }
 
@@ -126,15 +131,17 @@ fn strip_top_folder(entries: &mut [Entry]) {
 fn inflate(zip: &mut Zip, entry: &Entry) -> Result<Arc<[u8]>, Finding> {
     let name = quoted(&entry.name);
     let mut file = zip.by_index(entry.index).map_err(|error| {
-        refusal(format!("{name} in the pack cannot be read: {error}"))
+        refusal(format!("{name} in the zip file cannot be read: {error}"))
             .help("zip it again, with the usual compression and no password")
     })?;
     let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, entry.size as usize).collect();
     // The checksum is only compared at the end of the data.
     match file.read_exact(Arc::make_mut(&mut bytes)).and_then(|()| file.read(&mut [0])) {
         Ok(0) => Ok(bytes),
-        Ok(_) => Err(refusal(format!("{name} in the pack is damaged: it is longer than it says"))),
-        Err(error) => Err(refusal(format!("{name} in the pack is damaged: {error}"))),
+        Ok(_) => {
+            Err(refusal(format!("{name} in the zip file is damaged: it is longer than it says")))
+        }
+        Err(error) => Err(refusal(format!("{name} in the zip file is damaged: {error}"))),
     }
 }
 
@@ -153,5 +160,5 @@ pub fn write(files: &Files) -> Result<Vec<u8>, Finding> {
         }
         Ok(zip.finish()?.into_inner())
     };
-    write().map_err(|error| refusal(format!("the pack cannot be made: {error}")))
+    write().map_err(|error| refusal(format!("the zip file cannot be made: {error}")))
 }
