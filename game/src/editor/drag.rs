@@ -11,6 +11,7 @@ use super::Editor;
 use super::arranging::{metres_between, slid};
 use super::item::{Item, Selection};
 use super::profile::Chart;
+use super::scrolling::Scroll;
 use super::stroke::Stroke;
 use super::version::Version;
 
@@ -45,6 +46,7 @@ pub(super) enum Grip {
     /// The picture, whose middle is so far from the pointer.
     Picture(Vec2),
     Stroke(Stroke),
+    Scroll(Scroll),
     Box,
     Map,
     Orbit,
@@ -77,6 +79,10 @@ impl Editor {
         match (&mut drag.grip, &drag.base.track) {
             (Grip::Map, _) => self.map.centre -= step / self.map.zoom,
             (Grip::Orbit, _) => self.preview.orbit(step),
+            (Grip::Scroll(scroll), _) => {
+                let (list, rows) = scroll.follow((drag.from.y - to.y) / self.layout.unit);
+                self.scroll(list, rows);
+            }
             (Grip::Stroke(stroke), Some(track)) if drag.has_moved => {
                 stroke.extend(track.road(), self.map.place(to))
             }
@@ -119,7 +125,7 @@ impl Editor {
                 let at = self.coordinates(place + offset);
                 ["x", "z"].into_iter().for_each(|key| self.set_tracing(key, at[key].clone()));
             }
-            Grip::Stroke(_) | Grip::Box | Grip::Map | Grip::Orbit => {}
+            Grip::Stroke(_) | Grip::Scroll(_) | Grip::Box | Grip::Map | Grip::Orbit => {}
         }
     }
 
@@ -129,6 +135,8 @@ impl Editor {
         let Some(Drag { grip, button, has_moved, .. }) = self.drag.take() else { return };
         match (grip, band) {
             (Grip::Map, _) if button == MouseButton::Right && !has_moved => self.right_click(),
+            // Nothing in a list has a command for the app.
+            (Grip::Scroll(Scroll { action: Some(action), .. }), _) => _ = self.act(action),
             (Grip::Stroke(stroke), _) => self.add_drawn(self.tool, &stroke),
             // A press on one of several keeps them all, in case it is a drag.
             (Grip::Body(_) | Grip::Height { .. }, _) if !has_moved && !self.modifiers.shift => {

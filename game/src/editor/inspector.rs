@@ -16,7 +16,7 @@ use super::widgets::{ACCENT, INK, Look, PALE, PANEL, RAISED, Widgets};
 use super::{Action, Editor, fault_list, fields, values};
 
 /// In units.
-const ROW: f32 = 3.8;
+pub(super) const ROW: f32 = 3.8;
 const HEAD: f32 = 5.4;
 /// The most choices that show at once.
 const CHOICES: usize = 12;

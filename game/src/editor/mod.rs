@@ -30,6 +30,7 @@ mod question;
 mod saving;
 mod schema;
 mod scratch;
+mod scrolling;
 mod setting;
 mod sharing;
 mod sites;
@@ -70,6 +71,8 @@ use serde_json::{Value, json};
 use tools::Tool;
 use tracing::Tracing;
 use widgets::{INK, PALE, Widgets};
+
+use crate::menu::upright::is_upright;
 
 /// In the data folder, for what the editor keeps besides the track.
 pub(crate) const SCRATCH_FOLDER: &str = "editor";
@@ -290,7 +293,11 @@ impl Editor {
         self.is_stale |= self.poll_disk() | (layout != self.layout);
         // The plan shows as much in a window of any size.
         self.map.zoom *= layout.unit / self.layout.unit;
+        let has_turned = is_upright(layout.size) != is_upright(self.layout.size);
         (self.layout, self.map.area) = (layout, layout.main);
+        if has_turned {
+            self.fit();
+        }
         if self.is_stale {
             self.follow_pointer();
             self.check_selection();

@@ -12,7 +12,7 @@ use super::{Action, Editor};
 
 /// In units.
 pub(super) const WIDTH: f32 = 31.0;
-const ROW: f32 = 3.5;
+pub(super) const ROW: f32 = 3.5;
 
 #[derive(Default)]
 pub(super) struct Palette {

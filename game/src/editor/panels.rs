@@ -5,7 +5,7 @@ use chicane_content::words::Words;
 use chicane_engine::overlay::{Area, Rgba, TextStyle};
 use glam::{Vec2, vec2};
 
-use super::layout::Layout;
+use super::layout::{BAR, Layout};
 use super::tools::{Tool, colour};
 use super::widgets::{ACCENT, INK, Look, PALE, RAISED, Widgets};
 use super::{Action, Editor, Exit, inspector, palette, profile};
@@ -37,8 +37,12 @@ fn toolbar(editor: &Editor, ui: &mut Widgets) {
         &[(other_view, Look::Plain, Action::SwapViews), ("editor-fit", Look::Plain, Action::Fit)],
         &[("editor-drive", is_sound, Action::Drive), ("editor-pack", is_sound, Action::Pack)],
     ];
-    let mut corner = vec2(unit, 0.8 * unit);
-    for group in groups.into_iter().filter(|group| !group.is_empty()) {
+    let (mut corner, last_row) = (vec2(unit, 0.8 * unit), toolbar.max.y - BAR * unit);
+    for (index, group) in groups.into_iter().enumerate().filter(|it| !it.1.is_empty()) {
+        // With two rows, the last group has the second.
+        if index == groups.len() - 1 && last_row > corner.y + unit + 1.0 {
+            corner = vec2(unit, last_row);
+        }
         for &(label, look, action) in group {
             ui.next_button(&mut corner, label, look, action);
         }
@@ -49,7 +53,7 @@ fn toolbar(editor: &Editor, ui: &mut Widgets) {
         .as_ref()
         .map(|it| format!("  ·  {}", tr!("unit-metres", value = it.lap_length().round())));
     let title = editor.disk.name() + &length.unwrap_or_default();
-    let at = vec2(toolbar.max.x - 2.0 * unit, toolbar.centre().y);
+    let at = vec2(toolbar.max.x - 2.0 * unit, corner.y + 2.0 * unit);
     ui.label(&title, at, at.x - corner.x, ui.style(PALE).right());
 }
 

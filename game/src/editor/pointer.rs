@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::drag::{Drag, Grip};
 use super::handles::{Handle, Part, REACH};
 use super::item::{Item, Kind, Selection};
+use super::scrolling::Scroll;
 use super::sites::Site;
 use super::stroke::Stroke;
 use super::tools::Tool;
@@ -23,7 +24,13 @@ impl Editor {
     pub(super) fn press(&mut self, button: MouseButton) -> Option<Command> {
         self.release();
         let is_in = |area: Area| area.contains(self.pointer);
-        if let Some(action) = self.target() {
+        let can_scroll = button == MouseButton::Left && self.question.is_none();
+        if let Some(list) = self.list_under_pointer().filter(|_| can_scroll) {
+            self.status.clear();
+            let grip = Grip::Scroll(Scroll::new(list, self.target()));
+            self.drag = Some(Drag::new(self, grip, button));
+            return None;
+        } else if let Some(action) = self.target() {
             return if button == MouseButton::Left { self.act(action) } else { None };
         } else if self.question.is_some() {
             return None;
@@ -133,12 +140,10 @@ impl Editor {
         }
         if self.scene_area().contains(self.pointer) {
             self.preview.zoom(notches);
-        } else if self.palette_area().is_some_and(|area| area.contains(self.pointer)) {
-            self.palette.scroll = self.palette.scroll.saturating_add_signed(rows);
+        } else if let Some(list) = self.list_under_pointer() {
+            self.scroll(list, rows);
         } else if self.layout.main.contains(self.pointer) {
             self.zoom_about(self.pointer, notches);
-        } else if self.layout.side.contains(self.pointer) {
-            self.inspector.scroll = self.inspector.scroll.saturating_add_signed(rows);
         }
     }
 

@@ -97,9 +97,14 @@ impl Bench {
 
     /// With no 3D view, which is slow to build.
     pub(super) fn paint(&mut self) -> Frame {
-        let mut frame = Frame::new(1280, 720);
+        let size = self.editor.layout.size;
+        let mut frame = Frame::new(size.x as u32, size.y as u32);
         self.editor.paint(&mut frame);
         frame
+    }
+
+    pub(super) fn resize(&mut self, width: u32, height: u32) {
+        self.editor.draw(&mut Frame::new(width, height), Duration::ZERO);
     }
 
     pub(super) fn press_button(&mut self, action: Action) {

@@ -62,3 +62,38 @@ fn a_picture_from_another_folder_is_shown_by_its_name() {
     assert_eq!(values::shown(field, &json!(std::env::temp_dir().join("map.png"))), "map.png");
     assert_eq!(values::shown(field, &json!("old/map.png")), "old/map.png");
 }
+
+#[test]
+fn an_upright_window_has_the_whole_road_and_every_button_at_a_size_to_read() {
+    let mut bench = Bench::with(CIRCUIT);
+    bench.editor.has_menu = true;
+    for (width, height) in [(390, 720), (360, 800), (768, 1024)] {
+        bench.resize(width, height);
+        let Editor { layout, map, targets, .. } = &bench.editor;
+        assert!(layout.unit > 4.0);
+        assert!(plan::outline(&bench.track()).all(|it| layout.main.contains(map.pixel(it))));
+        for (area, action) in targets {
+            let holds = |part: &Area| part.contains(area.min) && part.contains(area.max - 0.5);
+            assert!([layout.toolbar, layout.tools, layout.side].iter().any(holds), "{action:?}");
+        }
+    }
+}
+
+#[test]
+fn a_drag_scrolls_a_list_and_presses_nothing_in_it() {
+    let mut bench = Bench::with(CIRCUIT);
+    bench.resize(390, 720);
+    bench.press_button(Action::Use(Tool::Prop));
+    bench.paint();
+    let editor = &bench.editor;
+    let row = Vec2::Y * inspector::ROW * editor.layout.unit;
+    let last_in = |list: Area| editor.targets.iter().rfind(|it| list.contains(it.0.centre()));
+    let lists = [editor.layout.side, editor.palette_area().unwrap()];
+    for from in lists.map(|list| last_in(list).unwrap().0.centre()) {
+        bench.drag_pixels(MouseButton::Left, &[from, from - 3.1 * row, from - 2.1 * row]);
+    }
+    let editor = &bench.editor;
+    assert_eq!([editor.inspector.scroll, editor.palette.scroll], [2, 2]);
+    assert!(editor.entry.is_none() && editor.inspector.open.is_empty());
+    assert_eq!((&editor.next_prop["kind"], &*bench.text()), (&json!("oak"), CIRCUIT));
+}
