@@ -23,7 +23,7 @@ use super::helpers::Helpers;
 use super::scoring::Scoring;
 use super::{FrameReport, Mode, RaceSession, Stakes};
 use crate::input::{Devices, Input};
-use crate::store::{Action, Settings, Store};
+use crate::store::{Action, ReplayFile, Settings, Store};
 
 /// From the last player's finish to the results, in seconds.
 const RESULT_DELAY: f64 = 2.0;
@@ -50,6 +50,7 @@ pub(crate) struct RaceScreen {
     pub(crate) broken_save: Option<Report>,
     times: FrameTimes,
     helpers: Helpers,
+    replay_file: ReplayFile,
 }
 
 impl RaceScreen {
@@ -86,6 +87,7 @@ impl RaceScreen {
             broken_save: None,
             times: FrameTimes::new(),
             helpers: Helpers::default(),
+            replay_file: ReplayFile::default(),
         }
     }
 
@@ -300,11 +302,18 @@ impl RaceScreen {
         if self.is_driven() {
             self.scoring.settle(&mut self.session, store);
         }
+        self.save_replay(store);
     }
 
     /// Call this as the race is left.
     pub(crate) fn close(&mut self, store: &mut Store) {
         self.score(store);
+        self.replay_file = ReplayFile::default();
+    }
+
+    /// At the results, since a browser's tab closes without warning, and again as the race is left,
+    /// since rivals may have finished meanwhile.
+    fn save_replay(&self, store: &Store) {
         let is_worth_it =
             self.race().clock() > WORTH_KEEPING || self.race().cars()[0].has_finished();
         if let Some(replay) = self
@@ -313,7 +322,7 @@ impl RaceScreen {
             .recording()
             .filter(|_| is_worth_it && self.mode != Mode::TestDrive)
         {
-            store.add_replay(Arc::new(replay));
+            store.save_replay(&self.replay_file, replay);
         }
     }
 

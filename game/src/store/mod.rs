@@ -38,7 +38,7 @@ pub(crate) use file::{faults, own_or_shipped};
 pub(crate) use key::driver_key;
 pub(crate) use library::{CarEntry, Library, TrackEntry, own_cast};
 pub(crate) use records::{Record, Records};
-pub(crate) use replays::{add as add_replay, read as read_replay};
+pub(crate) use replays::{ReplayFile, add as add_replay, read as read_replay};
 pub(crate) use settings::{GhostChoice, Help, MusicSource, RaceChoices, Settings};
 pub(crate) use source::Source;
 pub(crate) use transfer::is_saves;
@@ -159,9 +159,9 @@ impl Store {
         replays::list(&self.data_folder.join("replays"))
     }
 
-    pub(crate) fn add_replay(&self, replay: Arc<Replay>) {
-        let folder = self.data_folder.join("replays");
-        self.later(move |_| replays::add(&folder, &replay).map(drop));
+    pub(crate) fn save_replay(&self, file: &ReplayFile, replay: Replay) {
+        let (folder, file) = (self.data_folder.join("replays"), file.clone());
+        self.later(move |_| file.save(&folder, &replay));
     }
 
     pub(crate) fn ghost(&self, track: &Track, car: &CarSpec) -> Option<Arc<Replay>> {

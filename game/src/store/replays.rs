@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
 use chicane_content::paths;
@@ -12,6 +13,20 @@ use chicane_system::files;
 use super::file;
 
 const EXTENSION: &str = "replay";
+
+/// One race's file, which takes its number when it is first saved.
+#[derive(Clone, Default)]
+pub(crate) struct ReplayFile(Arc<OnceLock<PathBuf>>);
+
+impl ReplayFile {
+    pub(super) fn save(&self, folder: &Path, replay: &Replay) -> Result<(), String> {
+        let Some(path) = self.0.get() else {
+            return add(folder, replay).map(|path| _ = self.0.set(path));
+        };
+        let _lock = file::lock_folder(path)?;
+        files().replace(path, &replay.to_bytes()).map_err(|error| file::not_saved(path, &error))
+    }
+}
 
 pub(crate) fn read(path: &Path) -> anyhow::Result<Replay> {
     let name = paths::shown(path);

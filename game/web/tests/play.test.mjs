@@ -54,6 +54,7 @@ test("a dropped track is raced by keys, its record outlasts a reload, and its la
     [
       [true, 1],
       [true, 8],
+      [true, 1],
     ],
   );
   assert.equal(record.track, "<i>Strip</i>");

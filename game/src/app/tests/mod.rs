@@ -111,6 +111,20 @@ fn a_pointer_at_rest_chooses_no_row() {
 }
 
 #[test]
+fn a_race_has_one_replay_from_the_moment_that_its_results_show() {
+    let home = home();
+    let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
+    for races in [1, 2] {
+        window.drive_to_the_results(5.0);
+        window.game.store.flush();
+        let saved = window.game.store.replays();
+        assert_eq!(saved.len(), races);
+        assert!(store::read_replay(&saved[0]).unwrap().verify().unwrap().is_over());
+        window.choose(&["Race again"]);
+    }
+}
+
+#[test]
 fn a_replay_ends_with_its_race_however_long_the_results_are_read() {
     let home = home();
     let mut window = Window::in_race(home.path(), solo_race(), Mode::QuickRace);
