@@ -156,6 +156,7 @@ row-port = Port
 row-port-help = Für Freunde außerhalb deines Netzes: Leite diesen UDP-Port im Router weiter
 row-address = Adresse
 row-address-help = Etwa 192.168.1.20, mit :PORT, wenn der Gastgeber ihn geändert hat
+row-address-web-help = Die Webadresse des Servers, etwa 192.168.1.20:8080
 row-server = Letzte Server
 row-nearby = In diesem Netz
 row-nearby-help = Wähle eins, um beizutreten

@@ -161,6 +161,7 @@ row-port = Port
 row-port-help = For friends outside your network, forward this UDP port on your router
 row-address = Address
 row-address-help = Such as 192.168.1.20, with :PORT if the host changed it
+row-address-web-help = The server's web address, such as 192.168.1.20:8080
 row-server = Recent servers
 row-nearby = On this network
 row-nearby-help = Choose one to join it

@@ -156,6 +156,7 @@ row-port = Puerto
 row-port-help = Para amigos de fuera de tu red, abre este puerto UDP en el router
 row-address = Dirección
 row-address-help = Como 192.168.1.20, con :PUERTO si el anfitrión lo cambió
+row-address-web-help = La dirección web del servidor, como 192.168.1.20:8080
 row-server = Servidores recientes
 row-nearby = En esta red
 row-nearby-help = Elige una para unirte

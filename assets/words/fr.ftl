@@ -156,6 +156,7 @@ row-port = Port
 row-port-help = Pour des amis hors de votre réseau, redirigez ce port UDP sur votre routeur
 row-address = Adresse
 row-address-help = Par exemple 192.168.1.20, suivi de « :PORT » si l’hôte l’a changé
+row-address-web-help = L’adresse web du serveur, par exemple 192.168.1.20:8080
 row-server = Serveurs récents
 row-nearby = Sur ce réseau
 row-nearby-help = Choisissez-en une pour la rejoindre

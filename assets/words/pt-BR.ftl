@@ -156,6 +156,7 @@ row-port = Porta
 row-port-help = Para amigos fora da sua rede, redirecione esta porta UDP no roteador
 row-address = Endereço
 row-address-help = Como 192.168.1.20, com :PORTA se o anfitrião a mudou
+row-address-web-help = O endereço web do servidor, como 192.168.1.20:8080
 row-server = Servidores recentes
 row-nearby = Nesta rede
 row-nearby-help = Escolha uma para entrar

@@ -291,7 +291,9 @@ impl Input {
     /// What to press for an action, on the device that the player is using.
     pub(crate) fn prompt(&self, action: Action, devices: Devices, bindings: &Bindings) -> String {
         let order = match self.in_use(devices) {
+            // Players who share the screen are told their own keys.
             _ if self.is_on_touch
+                && devices == Devices::All
                 && let Some(label) = touch_label(action) =>
             {
                 return label;

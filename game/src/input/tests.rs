@@ -100,8 +100,12 @@ fn players_share_pads_and_the_keyboard_without_touching_each_others_cars() {
     let levers = [0, 1, 2].map(|player| input.controls(player, devices[player], &settings));
     let levers = levers.map(|it| [it.steer(), it.throttle(), it.brake()]);
     assert_eq!(levers, [[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]);
-    let prompts = devices.iter().map(|&it| input.prompt(Action::Reset, it, &settings.bindings));
-    assert_eq!(prompts.collect::<Vec<_>>(), ["Y", "R", "Backspace"]);
+    for is_on_touch in [false, true] {
+        input.is_on_touch = is_on_touch;
+        let prompts = devices.iter().map(|&it| input.prompt(Action::Reset, it, &settings.bindings));
+        assert_eq!(prompts.collect::<Vec<_>>(), ["Y", "R", "Backspace"]);
+    }
+    assert_eq!(input.prompt(Action::Reset, Devices::All, &settings.bindings), "Reset");
 }
 
 #[test]

@@ -324,6 +324,7 @@ impl Menu {
                     };
                     let text =
                         tr!(words, "menu-player", number = self.chooser(cx) + 1) + "   " + &device;
+                    upright::above(pen, upright::TABLE);
                     let lettering = pen.figures(40.0).coloured(pen.palette.accent).right();
                     pen.text_within(&text, vec2(560.0, -250.0), 620.0, lettering);
                 }

@@ -220,7 +220,9 @@ impl PageLayout {
             let id = if words.find(&own).is_some() { own } else { general };
             row.label = words.find(&id);
             if row.help.is_empty() {
-                row.help = words.find(&format!("{id}-help")).unwrap_or_default();
+                let own = words.find(&format!("{id}-web-help"));
+                let own = own.filter(|_| cfg!(target_family = "wasm"));
+                row.help = own.or_else(|| words.find(&format!("{id}-help"))).unwrap_or_default();
             }
         }
     }
