@@ -1,5 +1,6 @@
 //! Photo mode: a free camera round a car, while the race stands still.
 
+use std::f32::consts::PI;
 use std::time::Duration;
 
 use chicane_engine::Frame;
@@ -24,6 +25,8 @@ const LENSES: [f32; 4] = [0.7, 0.42, 0.22, 1.15];
 const NARROWEST: f32 = 1.25;
 /// Where the car stands across the picture, from its middle, in half heights.
 const FRAMINGS: [f32; 3] = [0.0, 0.55, -0.55];
+/// Where the camera may begin, round from behind the car, in radians. The best come first.
+const SIDES: [f32; 6] = [2.5, -2.5, 0.6, -0.6, PI, 0.0];
 /// A photograph is this many pixels high, unless the window is higher.
 const HEIGHT: u32 = 2160;
 
@@ -43,12 +46,32 @@ pub(crate) enum PhotoCommand {
     Leave,
 }
 
+/// The first of the [`SIDES`] whose line of sight has `room` from the `others`, or else the one with
+/// most. They, and the camera's place `behind` the car, are measured from the car.
+fn open_side(behind: Vec3, others: &[Vec3], room: f32) -> f32 {
+    let lack = |side: &f32| {
+        let eye = Quat::from_rotation_y(*side) * behind;
+        let in_front = others.iter().filter(|other| other.dot(eye) > 0.0);
+        let gaps =
+            in_front.map(|it| it.distance(eye * (it.dot(eye) / eye.length_squared()).min(1.0)));
+        room - gaps.fold(room, f32::min)
+    };
+    SIDES.into_iter().min_by(|a, b| lack(a).total_cmp(&lack(b))).unwrap_or_default()
+}
+
 impl PhotoMode {
     pub(crate) fn new(session: &RaceSession) -> Self {
-        let distance = 1.7 * session.race().cars()[session.view.panes[0].car].spec().body.length;
+        let (cars, own) = (session.race().cars(), session.view.panes[0].car);
+        let (body, length) = (cars[own].pose_at(1.0).body, cars[own].spec().body.length);
+        let others = cars.iter().enumerate().filter(|&(index, _)| index != own);
+        let others: Vec<_> = others
+            .map(|(_, car)| car.pose_at(1.0).body.point(Vec3::ZERO) - body.point(Vec3::ZERO))
+            .collect();
+        let distance = 1.7 * length;
+        let back = -body.forward().with_y(0.0).normalize_or(Vec3::NEG_Z);
         let (lens, framing, mouse, is_dragged) = Default::default();
         Self {
-            angles: vec2(2.5, 0.14),
+            angles: vec2(open_side(back * distance, &others, 0.6 * length), 0.14),
             distance,
             lens,
             framing,
@@ -158,6 +181,14 @@ mod tests {
     use super::*;
     use crate::play::tests::session_of;
     use crate::test_races::solo_race;
+
+    #[test]
+    fn the_camera_begins_on_a_side_where_no_rival_hides_the_car() {
+        let side = |others: &[Vec3]| open_side(Vec3::Z * 7.0, others, 2.4);
+        let (left, right) = (Vec3::new(-2.5, 0.0, -3.0), Vec3::new(2.5, 0.0, -3.0));
+        assert_eq!([side(&[]), side(&[Vec3::Z * 5.0]), side(&[left])], [2.5; 3]);
+        assert_eq!([side(&[right]), side(&[left, right])], [-2.5, 0.6]);
+    }
 
     #[test]
     fn the_car_fits_across_an_upright_picture_as_it_does_a_wide_one() {
