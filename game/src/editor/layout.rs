@@ -3,13 +3,12 @@
 use chicane_engine::overlay::Area;
 use glam::{Vec2, vec2};
 
-use crate::menu::upright::is_upright;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Layout {
     /// The measure of all sizes, in pixels.
     pub(super) unit: f32,
     pub(super) size: Vec2,
+    pub(super) is_upright: bool,
     pub(super) toolbar: Area,
     pub(super) tools: Area,
     /// The large view, and the small one by the side panel.
@@ -34,7 +33,7 @@ fn area([left, right]: [f32; 2], [top, bottom]: [f32; 2]) -> Area {
 
 impl Layout {
     pub(super) fn new(size: Vec2) -> Self {
-        if is_upright(size) { Self::upright(size) } else { Self::wide(size) }
+        if size.y > size.x { Self::upright(size) } else { Self::wide(size) }
     }
 
     fn wide(size: Vec2) -> Self {
@@ -45,6 +44,7 @@ impl Layout {
         Self {
             unit,
             size,
+            is_upright: false,
             toolbar: area([0.0, size.x], [0.0, top]),
             tools: area([0.0, left], [top, size.y]),
             main: area([left, right], [top, under_main]),
@@ -65,6 +65,7 @@ impl Layout {
         Self {
             unit,
             size,
+            is_upright: true,
             toolbar: area([0.0, size.x], [0.0, top]),
             tools: area([0.0, left], [top, under_tools]),
             main: area([left, size.x], [top, under_main]),

@@ -72,8 +72,6 @@ use tools::Tool;
 use tracing::Tracing;
 use widgets::{INK, PALE, Widgets};
 
-use crate::menu::upright::is_upright;
-
 /// In the data folder, for what the editor keeps besides the track.
 pub(crate) const SCRATCH_FOLDER: &str = "editor";
 
@@ -293,7 +291,7 @@ impl Editor {
         self.is_stale |= self.poll_disk() | (layout != self.layout);
         // The plan shows as much in a window of any size.
         self.map.zoom *= layout.unit / self.layout.unit;
-        let has_turned = is_upright(layout.size) != is_upright(self.layout.size);
+        let has_turned = layout.is_upright != self.layout.is_upright;
         (self.layout, self.map.area) = (layout, layout.main);
         if has_turned {
             self.fit();

@@ -37,11 +37,11 @@ fn toolbar(editor: &Editor, ui: &mut Widgets) {
         &[(other_view, Look::Plain, Action::SwapViews), ("editor-fit", Look::Plain, Action::Fit)],
         &[("editor-drive", is_sound, Action::Drive), ("editor-pack", is_sound, Action::Pack)],
     ];
-    let (mut corner, last_row) = (vec2(unit, 0.8 * unit), toolbar.max.y - BAR * unit);
+    let mut corner = vec2(unit, 0.8 * unit);
     for (index, group) in groups.into_iter().enumerate().filter(|it| !it.1.is_empty()) {
-        // With two rows, the last group has the second.
-        if index == groups.len() - 1 && last_row > corner.y + unit + 1.0 {
-            corner = vec2(unit, last_row);
+        // Upright, the last group has a row of its own.
+        if index == groups.len() - 1 && editor.layout.is_upright {
+            corner = vec2(unit, corner.y + BAR * unit);
         }
         for &(label, look, action) in group {
             ui.next_button(&mut corner, label, look, action);
